@@ -1,0 +1,130 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/ext"
+	"cel.dev/cel-go/interpreter"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// MaxExpressionCost is the limit of one evaluation, in CEL's own units. The API server allows a validation rule the same.
+const MaxExpressionCost = 1_000_000
+
+// expression is `cel=EXPR`.
+type expression struct {
+	text    string
+	program cel.Program
+	// reads are the fields that the expression names, to show what it saw.
+	reads []string
+}
+
+func celVariables() []string { return []string{"object", "metadata", "spec", "status"} }
+
+func parseExpression(text string) (Condition, error) {
+	if inner := unquote(text); inner != text && !strings.Contains(inner, text[:1]) {
+		text = inner
+	}
+	if text == "" {
+		return nil, errors.New("give an expression, as in cel=status.readyReplicas >= 3")
+	}
+	options := []cel.EnvOption{cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings(), ext.Lists(), ext.Sets()}
+	for _, name := range celVariables() {
+		options = append(options, cel.Variable(name, cel.DynType))
+	}
+	env, err := cel.NewEnv(options...)
+	if err != nil {
+		return nil, err
+	}
+	checked, issues := env.Compile(text)
+	if issues.Err() != nil {
+		return nil, pointAt(text, issues.Errors()[0])
+	}
+	if t := checked.OutputType(); !t.IsAssignableType(cel.BoolType) {
+		return nil, fmt.Errorf("it gives a %s, not true or false; compare it, as in cel=status.readyReplicas >= 3", t)
+	}
+	program, err := env.Program(checked, cel.CostLimit(MaxExpressionCost), cel.EvalOptions(cel.OptOptimize))
+	if err != nil {
+		return nil, err
+	}
+	return &expression{text: text, program: program, reads: fieldsRead(checked.NativeRep().Expr())}, nil
+}
+
+func pointAt(text string, fault *cel.Error) error {
+	lines := strings.Split(text, "\n")
+	line, column := lines[min(max(fault.Location.Line(), 1), len(lines))-1], max(fault.Location.Column(), 0)
+	return fmt.Errorf("column %d: %s\n%s\n%s^\nan expression reads object, metadata, spec and status, as in cel=status.readyReplicas >= 3",
+		column+1, brief(fault.Message), line, strings.Repeat(" ", column))
+}
+
+// fieldsRead lists the longest chains of fields that start at a variable, such as "status.members".
+func fieldsRead(root ast.Expr) []string {
+	var paths []string
+	ast.PreOrderVisit(root, ast.NewExprVisitor(func(e ast.Expr) {
+		var fields []string
+		for e.Kind() == ast.SelectKind {
+			fields, e = slices.Insert(fields, 0, e.AsSelect().FieldName()), e.AsSelect().Operand()
+		}
+		if len(fields) == 0 || e.Kind() != ast.IdentKind || !slices.Contains(celVariables(), e.AsIdent()) {
+			return
+		}
+		path := strings.TrimPrefix(e.AsIdent()+"."+strings.Join(fields, "."), "object.")
+		if !slices.ContainsFunc(paths, func(p string) bool { return strings.HasPrefix(p+".", path+".") }) {
+			paths = append(paths, path)
+		}
+	}))
+	return paths
+}
+
+func (e *expression) evaluate(s *scene) Verdict {
+	fields := s.Object.Unstructured(s.Kind)
+	variables := map[string]any{"object": fields}
+	for _, name := range celVariables()[1:] {
+		if variables[name] = fields[name]; fields[name] == nil {
+			variables[name] = map[string]any{} // so that has(status.x) can be asked before there is a status
+		}
+	}
+	out, _, err := e.program.Eval(variables)
+	text, saw := brief(e.text), e.saw(object.ValueOf(fields))
+	if s.secret() {
+		text, saw = "the expression", ""
+	}
+	if _, costly := errors.AsType[interpreter.EvalCancelledError](err); costly {
+		return failed(InputError, "%s costs more than the limit of %d; loop over less, or nest fewer loops", text, MaxExpressionCost)
+	}
+	if err != nil {
+		if !s.secret() {
+			saw = ": " + brief(err.Error()) + saw
+		}
+		return pending("FieldMissing", "%s has no value yet%s", text, saw)
+	}
+	switch holds, ok := out.Value().(bool); {
+	case !ok:
+		return failed(InputError, "%s gives a %s, not true or false; compare it with something", text, out.Type().TypeName())
+	case holds:
+		return met("%s is true%s", text, saw)
+	}
+	return pending("ExpressionFalse", "%s is false%s", text, saw)
+}
+
+func (e *expression) saw(o object.Value) string {
+	const most = 6
+	var values []string
+	for _, path := range e.reads[:min(len(e.reads), most)] {
+		if v := o.Get(path); v.Exists() {
+			values = append(values, path+" is "+brief(v.String()))
+		} else {
+			values = append(values, path+" is missing")
+		}
+	}
+	if len(values) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(values, ", ") + ")"
+}

@@ -1,0 +1,166 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+const failFastRemedy = "fail-fast=false would have kept waiting"
+
+// diagnose adds what is wrong with the object's pods to a verdict, and fails a pending one on a crash state.
+// It runs for verdicts that are met too, so that restarts are counted from the start of the wait.
+func (s *scene) diagnose(v *Verdict) {
+	var pods fleet
+	var problems []Problem
+	if s.hasPods() {
+		if pods = s.pods(Purpose{Advisory: s.StableFor == 0}); pods.access == Known {
+			problems = s.podProblems(pods.current, v)
+		}
+	}
+	own := s.ownCrash(v)
+	if v.State == Met {
+		return
+	}
+	if s.Kind.Is(kinds.Job) && pods.access == Known {
+		if len(problems) > 0 || len(pods.current) > 0 {
+			s.History.problems = problems
+		}
+		problems = s.History.problems
+	}
+	v.Problems = problems
+	if v.Asked && len(problems) == 0 {
+		v.Problems = logsOf(pods.current)
+	}
+	if v.State == Failed {
+		return
+	}
+	switch {
+	case own.State == Failed && s.FailFast:
+		v.State, v.Reason, v.Message, v.Advice = Failed, own.Reason, own.Message, own.Advice
+	case s.FailFast && s.tooFewLeft(pods, problems):
+		v.State, v.Reason, v.Advice, v.ByPods = Failed, problems[0].Reason, problems[0].remedy, s.Object.Pod == nil
+	case own.Reason != "":
+		v.Reason = own.Reason
+		if own.Message != v.Message {
+			v.Message += "; " + own.Message
+		}
+	case len(problems) > 0 && !problems[0].Routine():
+		v.Reason = problems[0].Reason
+	case len(problems) == 0:
+		s.noteStuckOldPod(pods, v)
+	}
+}
+
+// logsOf has the logs of a pod shown when fail-on holds and no container is at fault.
+func logsOf(pods []*object.Object) (problems []Problem) {
+	for _, pod := range pods {
+		for run := range pod.Pod.Runs() {
+			if run.Lasting() && run.State.Waiting == nil {
+				problems = append(problems, Problem{
+					Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts,
+					Reason: "FailOn", Summary: fmt.Sprintf("container %q has not crashed", run.Name), Logs: CurrentLogs,
+				})
+			}
+		}
+	}
+	sortProblems(problems)
+	return problems
+}
+
+// noteStuckOldPod explains the rollout that a StatefulSet never starts, because it waits for a broken old pod.
+func (s *scene) noteStuckOldPod(pods fleet, v *Verdict) {
+	if !s.Kind.Is(kinds.StatefulSet) || v.Reason != rollingOut {
+		return
+	}
+	stuck := slices.DeleteFunc(slices.Clone(pods.old), func(pod *object.Object) bool { return pod.Terminating() || pod.Pod.Ready() })
+	if len(stuck) > 0 {
+		v.Advice = fmt.Sprintf("%s of an older revision is not Ready, and a StatefulSet does not replace it: delete the pod", namePods(stuck))
+	}
+}
+
+func (s *scene) tooFewLeft(pods fleet, problems []Problem) bool {
+	lost := map[string]bool{}
+	for _, p := range problems {
+		if p.severity == fatal {
+			lost[p.PodUID] = true
+		}
+	}
+	if quorum, ok := s.podQuorum(); ok && len(lost) > 0 {
+		w, _ := object.As[workload](s.Object)
+		wanted, _ := w.wanted(s.Kind.Kind)
+		return wanted-len(lost) < quorum.Of(wanted)
+	}
+	return len(lost) > 0
+}
+
+// ownCrash reads the crash states that the object itself reports. One that may yet clear is Pending with a Reason.
+func (s *scene) ownCrash(v *Verdict) Verdict {
+	crash := Verdict{}
+	switch pod := s.Object.Pod; {
+	case pod != nil && pod.Status.Phase == "Failed" && (s.Origin != Selected || s.Object.Controller().UID == ""):
+		crash = failed(cmp.Or(pod.Status.Reason, "PodFailed"), "it is in phase Failed")
+	case pod != nil && pod.Status.Phase == "Succeeded" && s.Origin != Selected && s.wants(isTrue("Ready")):
+		crash = failed("PodCompleted", "it has succeeded, so it will never be Ready")
+		crash.Advice = "--for=ready accepts a pod that has succeeded"
+	case pod != nil:
+	case s.Kind.Is(kinds.Job):
+		if result := jobResult(s.Object); result.Type == "Failed" && s.Object == s.History.finished {
+			crash = failed(cmp.Or(result.Reason, "JobFailed"), "it has %s", result)
+		}
+	case s.replicated():
+		return s.workloadCrash(v)
+	case s.Kind.Custom():
+		crash = customFailure(s)
+	}
+	if crash.State == Failed {
+		crash.Advice = cmp.Or(crash.Advice, failFastRemedy)
+	}
+	return crash
+}
+
+func (s *scene) workloadCrash(v *Verdict) Verdict {
+	deadline, replicas := s.current("Progressing"), s.current("ReplicaFailure")
+	exceeded := deadline.Reason == "ProgressDeadlineExceeded"
+	exceededFor := s.History.lasted("Progressing", exceeded, s.Now)
+	refusedFor := s.History.lasted("ReplicaFailure", replicas.True(), s.Now)
+	var crash Verdict
+	var lasted time.Duration
+	switch {
+	case exceeded && deadline.Changed.Time().After(s.Began):
+		crash = failed(deadline.Reason, "it has %s", deadline)
+		crash.Advice = "raise its progressDeadlineSeconds; " + failFastRemedy
+		return crash
+	case replicas.True():
+		crash, lasted = pending("ReplicaFailure", "it cannot create pods: %s", replicas.Message), refusedFor
+	case exceeded:
+		crash, lasted = pending(deadline.Reason, "it has %s", deadline), exceededFor
+	default:
+		return crash
+	}
+	if s.outOfGrace(lasted, v) {
+		crash.State, crash.Advice = Failed, s.graceRemedy()
+	}
+	return crash
+}
+
+func (s *scene) outOfGrace(lasted time.Duration, v *Verdict) bool {
+	if s.Once || lasted >= s.ErrorGrace {
+		return true
+	}
+	if s.FailFast {
+		v.recheckIn(s.ErrorGrace - lasted)
+	}
+	return false
+}
+
+func (s *scene) graceRemedy() string {
+	if s.Once {
+		return "nothing can clear in a single look; a wait with a timeout tolerates this for error-grace, and fail-fast=false for good"
+	}
+	return fmt.Sprintf("it outlasted error-grace (%s); a longer one would have kept waiting", s.ErrorGrace)
+}

@@ -1,0 +1,102 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// podProblems judges every container of the pods and moves their histories on. The timers that it sets go to v.
+func (s *scene) podProblems(pods []*object.Object, v *Verdict) []Problem {
+	h := s.History
+	first := !h.diagnosed && !h.late
+	before := h.containers
+	h.diagnosed, h.containers = true, nil // only what is seen again is kept, so that churn leaves nothing behind
+	var problems []Problem
+	for _, pod := range pods {
+		found := len(problems)
+		for run := range pod.Pod.Runs() {
+			p, state := inspect(pod, run)
+			if state == healthy && run.Restarts == 0 {
+				continue
+			}
+			key := containerKey{pod.UID, run.Name}
+			past := before[key]
+			if past == nil {
+				past = s.newContainerHistory(run, state, first)
+			}
+			if h.containers == nil {
+				h.containers = map[containerKey]*containerHistory{}
+			}
+			h.containers[key] = past
+			h.restarts += max(0, run.Restarts-past.restarts)
+			past.restarts = run.Restarts
+			s.weigh(&p, state, pod, run, past, v)
+			// Containers that wait for an init container in trouble add nothing to what that one says.
+			if state != healthy && (p.Reason != "ContainerCreating" || len(problems) == found) {
+				problems = append(problems, p)
+			}
+		}
+		if p, ok := podProblem(pod); ok && (len(problems) == found || p.Detail != "") {
+			problems = append(problems, p)
+		}
+	}
+	sortProblems(problems)
+	return problems
+}
+
+func (s *scene) newContainerHistory(run object.Run, state trouble, first bool) *containerHistory {
+	past := &containerHistory{inherited: -1}
+	if !first {
+		return past
+	}
+	past.restarts = run.Restarts
+	switch {
+	case state == healthy:
+		past.forgiven = run.Restarts
+	case run.Restarts > s.MaxRestarts || run.Restarts == s.MaxRestarts && state != starting:
+		past.inherited = run.Restarts
+	}
+	return past
+}
+
+// weigh decides how bad a container's state is, given how long it has lasted and how often it has restarted.
+func (s *scene) weigh(p *Problem, state trouble, pod *object.Object, run object.Run, past *containerHistory, v *Verdict) {
+	if p.Reason == "ImagePullBackOff" {
+		if !strings.HasPrefix(p.Detail, "Back-off") {
+			past.cause = p.Detail
+		}
+		p.Detail = cmp.Or(past.cause, p.Detail)
+	}
+	// A Job's controller decides when its retries are used up, and a pod that has finished is judged by its phase.
+	restartsCount := s.MaxRestarts >= 0 && pod.Controller().Kind != "Job" && !pod.Pod.Finished() &&
+		(pod.Pod.Spec.RestartPolicy != "Never" || run.Restarts > 0 || run.Spec.RestartPolicy != "")
+	looping := restartsCount && run.Restarts-past.forgiven >= s.MaxRestarts
+	ran := state == down || state == notStarted && p.ExitCode != nil
+	// The first restart comes with no back-off, so the crash before it can pass unseen.
+	missed := state == starting && restartsCount && run.Restarts-past.forgiven > s.MaxRestarts && past.inherited < 0
+
+	switch {
+	case pod.Pod.Finished():
+	case state == unusable:
+		p.severity, p.remedy = fatal, failFastRemedy
+	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil:
+		if missed {
+			*p, _ = Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: PreviousLogs}.
+				ended(fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
+		}
+		p.severity, p.remedy = fatal, fmt.Sprintf("it crashed past max-restarts (%d); a higher one would have kept waiting", s.MaxRestarts)
+	case state == notStarted || ran && looping:
+		if past.since.IsZero() {
+			past.since = s.Now
+		}
+		if p.severity = recoverable; s.outOfGrace(s.Now.Sub(past.since), v) {
+			p.severity, p.remedy = fatal, s.graceRemedy()
+		}
+	case state == healthy || state == down || run.State.Running != nil:
+		past.since = time.Time{} // it has started; between attempts it is only "being created", which clears nothing
+	}
+}

@@ -1,0 +1,170 @@
+package check
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+)
+
+// ruleFor looks for the kind's own rule, and then its group's.
+func ruleFor(kind kinds.Resource) (rule, bool) {
+	if r, ok := rules()[kind.Group+" "+kind.Kind]; ok {
+		return r, true
+	}
+	r, ok := rules()[kind.Group+" *"]
+	return r, ok
+}
+
+var rules = sync.OnceValue(func() map[string]rule {
+	byKind := map[string]rule{}
+	for key, r := range ruleTable() {
+		names := strings.Fields(key)
+		for _, kind := range names[1:] {
+			byKind[names[0]+" "+kind] = r
+		}
+	}
+	return byKind
+})
+
+// ruleTable is keyed by an API group and its kinds, with * for the rest of the group. An empty rule leaves the kind to
+// the general one, and says that it does get a status. The terms are in custom_terms.go.
+func ruleTable() map[string]rule {
+	general, static := rule{}, rule{static: tests{always}}
+	isReady := rule{ready: tests{has("Ready")}}
+	return map[string]rule{
+		// Argo
+		"argoproj.io Application": {
+			ready:  tests{field("status.health.status", "Healthy"), field("status.sync.status", "Synced")},
+			unless: tests{field("operation"), field("status.operationState.phase", "Running", "Terminating"), field("status.operationState.phase", "Failed", "Error")},
+		},
+		"argoproj.io ApplicationSet": {ready: tests{has("ResourcesUpToDate")}, unless: tests{has("ErrorOccurred"), has("RolloutProgressing")}},
+		"argoproj.io Rollout": {
+			ready: tests{
+				when(phase(), phase("Healthy")), replicas("updatedReplicas"), replicas("availableReplicas"),
+				when(not(phase()), replicas("replicas")), when(field("status.stableRS"), same("status.stableRS", "status.currentPodHash")),
+				when(field("status.blueGreen.activeSelector"), same("status.blueGreen.activeSelector", "status.currentPodHash")),
+				caughtUp("status.workloadObservedGeneration", "rollout.argoproj.io/workload-generation"),
+			},
+			unless: tests{has("InvalidSpec"), has("Progressing=False"), field("status.abort", "true"), field("status.pauseConditions")},
+		},
+		"argoproj.io AnalysisRun Experiment": {ready: tests{phase("Successful")}, failed: tests{phase("Failed", "Error", "Inconclusive")}},
+		"argoproj.io Workflow":               {ready: tests{phase("Succeeded")}, failed: tests{phase("Failed", "Error")}},
+		"argoproj.io CronWorkflow":           {static: tests{always}, unless: tests{has("SpecError"), has("SubmissionError")}},
+		"argoproj.io EventBus":               {ready: tests{has("Configured"), has("Deployed")}},
+		"argoproj.io EventSource Sensor":     {ready: tests{has("Deployed")}},
+		"argoproj.io AppProject AnalysisTemplate ClusterAnalysisTemplate WorkflowTemplate ClusterWorkflowTemplate": static,
+
+		// Flux and Flagger. A Helm repository of type oci, an Alert and a Provider are only data.
+		"source.toolkit.fluxcd.io HelmRepository":       {static: tests{field("spec.type", "oci")}},
+		"source.toolkit.fluxcd.io *":                    general,
+		"kustomize.toolkit.fluxcd.io *":                 general,
+		"helm.toolkit.fluxcd.io *":                      general,
+		"image.toolkit.fluxcd.io *":                     general,
+		"notification.toolkit.fluxcd.io Alert Provider": {static: tests{not(field("status.conditions"))}},
+		"flagger.app Canary":                            {ready: tests{phase("Initialized", "Succeeded")}},
+		"flagger.app MetricTemplate AlertProvider":      static,
+
+		// Certificates and secrets
+		"cert-manager.io *": general,
+		"cert-manager.io CertificateRequest": {
+			ready: tests{has("Ready")}, failed: tests{has("Denied"), has("InvalidRequest"), has("Ready=False,reason=Failed")},
+		},
+		"acme.cert-manager.io Order Challenge": {
+			ready: tests{field("status.state", "valid")}, failed: tests{field("status.state", "invalid", "expired", "errored")},
+		},
+		"external-secrets.io ExternalSecret ClusterExternalSecret PushSecret SecretStore ClusterSecretStore": isReady,
+		"bitnami.com SealedSecret":                       {ready: tests{has("Synced")}},
+		"secrets-store.csi.x-k8s.io SecretProviderClass": static,
+
+		// Gateway API, OpenShift routes and Istio
+		"gateway.networking.k8s.io GatewayClass": {ready: tests{has("Accepted")}},
+		"gateway.networking.k8s.io Gateway": {
+			ready:  tests{has("Accepted"), has("Programmed"), when(field("status.listeners"), each("listeners", "", "Accepted Programmed ResolvedRefs"))},
+			unless: tests{has("ResolvedRefs=False")},
+		},
+		"gateway.networking.k8s.io HTTPRoute GRPCRoute TCPRoute TLSRoute UDPRoute": {
+			ready: tests{each("parents", "Accepted", "ResolvedRefs Programmed"), covers("status.parents", "spec.parentRefs", "")},
+		},
+		"gateway.networking.k8s.io BackendTLSPolicy": {ready: tests{each("ancestors", "Accepted", "ResolvedRefs")}},
+		"gateway.networking.k8s.io ReferenceGrant":   static,
+		"route.openshift.io Route":                   {ready: tests{each("ingress", "Admitted", "")}},
+		"networking.istio.io *":                      static,
+		"security.istio.io *":                        static,
+		"telemetry.istio.io *":                       static,
+
+		// Crossplane. Managed and composite resources follow the general rule, by Ready and Synced.
+		"pkg.crossplane.io Provider Configuration Function":                      {ready: tests{has("Installed"), has("Healthy")}},
+		"pkg.crossplane.io DeploymentRuntimeConfig ControllerConfig ImageConfig": static,
+		"apiextensions.crossplane.io CompositeResourceDefinition": {
+			ready: tests{has("Established"), when(field("spec.claimNames"), has("Offered"))},
+		},
+		"apiextensions.crossplane.io Composition CompositionRevision EnvironmentConfig": static,
+
+		// Cluster API, which has Available from v1beta2 on where it had Ready, and Karpenter
+		"cluster.x-k8s.io Cluster": {
+			ready: tests{phase("Provisioned"), either(has("Ready"), has("Available"))}, unless: tests{has("RollingOut")},
+			failed: tests{field("status.failureReason")},
+		},
+		"cluster.x-k8s.io Machine":     {ready: tests{phase("Running"), has("Ready")}, failed: tests{field("status.failureReason")}},
+		"cluster.x-k8s.io MachinePool": general,
+		"cluster.x-k8s.io MachineDeployment": {
+			ready: tests{phase("Running"), replicas("readyReplicas"), replicas("replicas"), either(replicas("updatedReplicas"), replicas("upToDateReplicas"))},
+		},
+		"cluster.x-k8s.io MachineHealthCheck": {ready: tests{same("status.currentHealthy", "status.expectedMachines")}},
+		"karpenter.sh NodeClaim NodePool":     {ready: tests{has("Ready")}, unless: tests{has("Disrupting")}},
+
+		// Serving and scaling
+		"serving.knative.dev *":  isReady,
+		"eventing.knative.dev *": general,
+		"serving.kserve.io InferenceService": {
+			ready: tests{has("Ready"), when(field("status.modelStatus.transitionStatus"), field("status.modelStatus.transitionStatus", "UpToDate"))},
+		},
+		"serving.kserve.io ServingRuntime ClusterServingRuntime":     static,
+		"keda.sh ScaledObject ScaledJob":                             {ready: tests{has("Ready")}, unless: tests{has("Fallback")}},
+		"keda.sh TriggerAuthentication ClusterTriggerAuthentication": static,
+
+		// Data stores and brokers
+		"kafka.strimzi.io KafkaNodePool": {ready: tests{replicas("replicas")}},
+		"kafka.strimzi.io *":             general,
+		"postgresql.cnpg.io Cluster": {
+			ready:  tests{has("Ready"), phase("Cluster in healthy state"), same("status.readyInstances", "spec.instances")},
+			unless: tests{annotated("cnpg.io/hibernation", "on"), annotated("cnpg.io/reconciliationLoop", "disabled")},
+		},
+		"postgresql.cnpg.io Backup":                                    {ready: tests{phase("completed")}, failed: tests{phase("failed")}},
+		"postgresql.cnpg.io ScheduledBackup ImageCatalog":              static,
+		"rabbitmq.com RabbitmqCluster":                                 {ready: tests{has("AllReplicasReady"), has("ClusterAvailable"), has("ReconcileSuccess")}},
+		"rabbitmq.com *":                                               general,
+		"minio.min.io Tenant":                                          {ready: tests{field("status.currentState", "Initialized")}},
+		"snapshot.storage.k8s.io VolumeSnapshot VolumeSnapshotContent": general,
+		"elasticsearch.k8s.elastic.co Elasticsearch": {
+			ready: tests{phase("Ready"), field("status.health", "green"), covers("status.availableNodes", "spec.nodeSets", "count")},
+		},
+
+		// Prometheus operator
+		"monitoring.coreos.com Prometheus PrometheusAgent Alertmanager ThanosRuler": {ready: tests{has("Available"), has("Reconciled")}},
+		"monitoring.coreos.com *": static,
+
+		// OLM and OpenShift
+		"operators.coreos.com Subscription": {
+			ready:  tests{field("status.state", "AtLatestKnown"), field("status.installedCSV")},
+			unless: tests{has("ResolutionFailed"), has("InstallPlanFailed"), has("BundleUnpackFailed")},
+		},
+		"operators.coreos.com ClusterServiceVersion": {ready: tests{phase("Succeeded")}},
+		"operators.coreos.com InstallPlan":           {ready: tests{phase("Complete")}, failed: tests{phase("Failed")}},
+		"operators.coreos.com CatalogSource":         {ready: tests{field("status.connectionState.lastObservedState", "READY")}},
+		"operators.coreos.com OperatorGroup":         static,
+		"apps.openshift.io DeploymentConfig": {
+			ready: tests{has("Progressing,reason=NewReplicationControllerAvailable"), replicas("availableReplicas"), replicas("replicas")},
+		},
+		"build.openshift.io Build":       {ready: tests{phase("Complete")}, failed: tests{phase("Failed", "Error", "Cancelled")}},
+		"build.openshift.io BuildConfig": static,
+		"image.openshift.io ImageStream": static,
+
+		// Work that runs to completion
+		"tekton.dev PipelineRun TaskRun": {ready: tests{has("Succeeded")}, failed: tests{has("Succeeded=False")}},
+		"tekton.dev Pipeline Task":       static,
+		"velero.io Backup Restore":       {ready: tests{phase("Completed")}, failed: tests{phase("Failed", "FailedValidation", "PartiallyFailed")}},
+		"velero.io Schedule":             {ready: tests{phase("Enabled")}},
+	}
+}

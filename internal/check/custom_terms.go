@@ -1,0 +1,170 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// rule is what one kind needs beyond the general rule. custom_rules.go has the table.
+type rule struct {
+	// ready tests must all hold. With none, the general rule decides.
+	ready []test
+	// unless tests keep the object pending.
+	unless []test
+	// failed tests find states that the kind's API calls terminal.
+	failed []test
+	// static tests find objects that no controller reports readiness for.
+	static []test
+}
+
+// test says what it saw, and whether that is what it looks for.
+type test func(*custom) (seen string, holds bool)
+
+type tests = []test
+
+func anyHolds(c *custom, list []test) (string, bool) {
+	for _, t := range list {
+		if seen, ok := t(c); ok {
+			return seen, true
+		}
+	}
+	return "", false
+}
+
+func always(*custom) (string, bool) { return "", true }
+
+// has tests a condition, written as after `condition=`.
+func has(text string) test {
+	return func(c *custom) (string, bool) {
+		want, err := parseStatusCondition(text)
+		if err != nil {
+			return err.Error(), false
+		}
+		v := want.evaluate(c.scene)
+		return v.Message, v.State == Met
+	}
+}
+
+// field tests that a field has one of the values, in any letter case, or with none given that it is set.
+func field(path string, values ...string) test {
+	return func(c *custom) (string, bool) {
+		v := c.root.Get(path)
+		if v.Empty() {
+			return path + " is not set", false
+		}
+		return fmt.Sprintf("%s is %q", path, brief(v.String())),
+			len(values) == 0 || slices.ContainsFunc(values, func(want string) bool { return strings.EqualFold(want, v.Text()) })
+	}
+}
+
+func phase(values ...string) test { return field("status.phase", values...) }
+
+// same tests that two fields are equal. Go's omitempty leaves out a count of 0.
+func same(a, b string) test {
+	return func(c *custom) (string, bool) {
+		x, y := cmp.Or(c.root.Get(a).Text(), "0"), cmp.Or(c.root.Get(b).Text(), "0")
+		return fmt.Sprintf("%s is %s, and %s is %s", a, brief(x), b, brief(y)), x == y
+	}
+}
+
+func annotated(name, value string) test {
+	return func(c *custom) (string, bool) {
+		return fmt.Sprintf("it is annotated %s=%s", name, value), strings.EqualFold(c.Object.Annotation(name), value)
+	}
+}
+
+func not(t test) test {
+	return func(c *custom) (string, bool) {
+		seen, ok := t(c)
+		return seen, !ok
+	}
+}
+
+// when applies t only to objects that guard holds for; for the others it holds.
+func when(guard, t test) test {
+	return func(c *custom) (string, bool) {
+		if seen, ok := guard(c); !ok {
+			return seen, true
+		}
+		return t(c)
+	}
+}
+
+func either(list ...test) test {
+	return func(c *custom) (string, bool) {
+		if seen, ok := anyHolds(c, list); ok {
+			return seen, true
+		}
+		return list[0](c)
+	}
+}
+
+// each tests the conditions of every entry of a list in the status: those in needed must be True, and those in
+// optional must be if they are there.
+func each(list, needed, optional string) test {
+	return func(c *custom) (string, bool) {
+		entries := c.status.Key(list).List()
+		for i, entry := range entries {
+			conditions := object.ConditionsOf(entry.Key("conditions"))
+			for kind := range strings.FieldsSeq(needed + " " + optional) {
+				cond := conditions.Get(kind)
+				if v, stale := c.stale(cond.Observed); stale {
+					return fmt.Sprintf("status.%s[%d]: %s", list, i, v.Message), false
+				}
+				if cond.Type == "" && hasWord(needed, kind) {
+					return fmt.Sprintf("status.%s[%d] has no %s condition", list, i, kind), false
+				}
+				if cond.Type != "" && !cond.True() {
+					return fmt.Sprintf("status.%s[%d] has %s", list, i, cond), false
+				}
+			}
+		}
+		if len(entries) == 0 {
+			return "status." + list + " is empty", false
+		}
+		return fmt.Sprintf("every entry of status.%s has %s=True", list, needed), true
+	}
+}
+
+// covers tests that a number, or the length of a list, reaches a sum over a list in the spec. With no item field,
+// each item counts as one.
+func covers(have, list, item string) test {
+	return func(c *custom) (string, bool) {
+		got, isNumber := c.root.Get(have).Int()
+		if !isNumber {
+			got = int64(len(c.root.Get(have).List()))
+		}
+		var wanted int64
+		for _, entry := range c.root.Get(list).List() {
+			n, _ := entry.Key(item).Int()
+			if wanted += n; item == "" {
+				wanted++
+			}
+		}
+		return fmt.Sprintf("%s counts %d, of %d in %s", have, got, wanted, list), got >= wanted
+	}
+}
+
+// replicas tests that a count in the status is spec.replicas, which is 1 if it is not set.
+func replicas(count string) test {
+	return func(c *custom) (string, bool) {
+		wanted, set := c.root.Get("spec.replicas").Int()
+		if !set {
+			wanted = 1
+		}
+		got, _ := c.status.Key(count).Int()
+		return fmt.Sprintf("status.%s is %d of %d", count, got, wanted), got == wanted
+	}
+}
+
+// caughtUp tests that a field in the status has reached the generation in an annotation.
+func caughtUp(path, annotation string) test {
+	return func(c *custom) (string, bool) {
+		observed, current := object.ParseGeneration(c.root.Get(path).Text()), object.ParseGeneration(c.Object.Annotation(annotation))
+		return fmt.Sprintf("%s is %d of %d", path, observed.N, current.N), c.IgnoreGeneration || !observed.Behind(current)
+	}
+}

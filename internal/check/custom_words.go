@@ -1,0 +1,147 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// The vocabulary of the general rule. docs/readiness.md spells it out for users.
+const (
+	goodWords = `ready running active available healthy succeeded successful success successfully complete completed bound
+		deployed established provisioned installed synced synchronized insync reconciled applied online green ok up uptodate
+		operational valid done finished connected accepted admitted programmed published stable normal serving issued
+		configured passed true`
+	badWords = `fail failed failure failing failures error errors errored erred invalid degraded unhealthy unavailable unready
+		unknown red yellow down offline lost broken crash crashed stalled stuck blocked denied rejected refused aborted
+		cancelled canceled expired timeout timedout exceeded missing unreachable disconnected conflict conflicted terminal
+		terminated deleted stopped paused suspended hibernated inactive disabled partial partially outofsync unsynced
+		unschedulable unrecoverable irrecoverable inconclusive misconfigured unsupported false`
+	busyWords = `pending progressing progress inprogress reconciling creating updating upgrading provisioning initializing
+		initialising installing deploying starting restarting scaling waiting wait queued deleting terminating stopping
+		processing syncing applying configuring preparing building issuing migrating restoring recovering rolling
+		resizing rebalancing bootstrapping draining disrupting finalizing promoting retrying new`
+)
+
+// meaning is what a phase says of readiness.
+type meaning int
+
+const (
+	unknown meaning = iota
+	good
+	busy
+	bad
+)
+
+// meaningOf reads a phase, in any style: "Ready", "NOT_READY", "Cluster in healthy state". Its worst word decides.
+func meaningOf(phase string) meaning {
+	parts := words(phase)
+	if len(parts) > 8 { // a sentence, in which a word proves nothing
+		return unknown
+	}
+	whole := strings.Join(parts, "")
+	result := unknown
+	for _, word := range append(parts, whole) {
+		switch {
+		case word == "not" || word == "no" || hasWord(badWords, word) || strings.HasPrefix(word, "not") && hasWord(goodWords, word[3:]):
+			return bad
+		case hasWord(busyWords, word):
+			result = busy
+		}
+	}
+	// A good word must be all of the phase or its last word: "SettingUp" and "ReadyForUpgrade" are not ready.
+	if len(parts) > 0 && parts[len(parts)-1] == "state" {
+		parts = parts[:len(parts)-1]
+	}
+	if n := len(parts); result == unknown && (hasWord(goodWords, whole) ||
+		n > 1 && hasWord("ready running healthy succeeded successful successfully success completed available deployed", parts[n-1])) {
+		return good
+	}
+	return result
+}
+
+// class is the part that a type of condition plays.
+type class int
+
+const (
+	neutral class = iota
+	// summary conditions speak for the whole object.
+	summary
+	// milestone conditions are enough where there is no summary.
+	milestone
+	// part conditions count against readiness when they are not True, but never for it.
+	part
+	negative
+	transitional
+)
+
+func classify(c object.Condition) class {
+	name := c.Type[strings.LastIndex(c.Type, "/")+1:]
+	parts := words(name)
+	if len(parts) == 0 {
+		return neutral
+	}
+	whole, last := strings.Join(parts, ""), parts[len(parts)-1]
+	switch {
+	case hasWord("ready available healthy succeeded", whole):
+		return summary
+	case parts[0] == "no" || hasWord("warning warnings unknown disabled inactive expired", last) && len(parts) > 1:
+		return neutral
+	case whole == "progressing": // as on a Deployment, it may stay True with a reason that says it is done
+		if reason := words(c.Reason); len(reason) > 0 && hasWord(goodWords, reason[len(reason)-1]) && meaningOf(c.Reason) != bad {
+			return neutral
+		}
+		return transitional
+	case slices.Contains(parts, "not") && hasWord(goodWords, last), hasWord(badWords, last),
+		hasWord("failed error invalid partially degraded", parts[0]):
+		return negative
+	case hasWord(busyWords, last) && (len(parts) == 1 || hasWord("progress progressing pending", last)):
+		return transitional
+	case whole == "active" && c.False(), hasWord("running complete completed", whole) && c.False():
+		return part
+	case hasWord(goodWords, whole), hasWord("reconcilesuccess reconcilesucceeded reconcilecomplete reconciliationsucceeded", whole),
+		hasWord("allreplicasready deploymentready deploymentavailable clusterready resourcesynced", whole):
+		return milestone
+	case hasWord("ready available healthy succeeded synced synchronized valid reconciled accepted resolved refs installed deployed", last):
+		return part
+	}
+	return neutral
+}
+
+// vetoes reports whether the condition's being False outweighs Ready=True: the last change was not applied, or what
+// was applied does not work.
+func vetoes(c object.Condition) bool {
+	name := strings.Join(words(c.Type[strings.LastIndex(c.Type, "/")+1:]), "")
+	return hasWord("available healthy succeeded synced resourcesynced reconciled reconcilesuccess valid accepted uptodate", name)
+}
+
+// runsToCompletion reports whether a kind's name says that Running is not yet done.
+func runsToCompletion(kind string) bool {
+	parts := words(kind)
+	return len(parts) > 0 && !slices.Contains(parts, "cron") && !slices.Contains(parts, "scheduled") &&
+		hasWord("job run workflow backup restore build migration snapshot task test import export request execution", parts[len(parts)-1])
+}
+
+// words splits CamelCase, snake_case and phrases into lower-case words.
+func words(text string) []string {
+	var spaced strings.Builder
+	runes := []rune(brief(text))
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) && (unicode.IsLower(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func hasWord(list, word string) bool {
+	for each := range strings.FieldsSeq(list) {
+		if strings.EqualFold(each, word) {
+			return true
+		}
+	}
+	return false
+}

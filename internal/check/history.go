@@ -1,0 +1,102 @@
+package check
+
+import (
+	"time"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// History is what verdicts on one object need to know of its past. The zero value is an object not yet looked at.
+type History struct {
+	looked bool
+	// late marks an object that was not there at the first look, so all that happens to it happens during the wait.
+	late bool
+	// uid is the first incarnation's, and gone says that it has been seen to go.
+	uid        string
+	seen, gone bool
+
+	// running says that a Job was seen alive and without a result; finished is its last version with one.
+	running  bool
+	finished *object.Object
+
+	diagnosed  bool
+	containers map[containerKey]*containerHistory
+	// since is when each of the object's own recoverable states was first seen.
+	since map[string]time.Time
+	// problems outlive their pods, which a Job's controller deletes as it fails.
+	problems []Problem
+	restarts int
+	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
+	owned map[string]bool
+}
+
+// Late returns the history of an object that appeared during the wait.
+func Late() History { return History{late: true} }
+
+// Seen reports whether the object has ever been there.
+func (h *History) Seen() bool { return h.seen }
+
+// Restarts counts the container restarts that were seen in the object's current pods. It never goes down.
+func (h *History) Restarts() int { return h.restarts }
+
+// Saw records a version of the object, or with nil its absence.
+func (h *History) Saw(kind kinds.Resource, o *object.Object) {
+	if !h.looked {
+		h.looked, h.late = true, h.late || o == nil
+	}
+	if o == nil {
+		h.gone = h.seen
+		return
+	}
+	if !h.seen {
+		h.seen, h.uid = true, o.UID
+	}
+	h.gone = h.gone || o.UID != h.uid
+	if kind.Is(kinds.Job) {
+		h.sawJob(o)
+	}
+}
+
+// sawJob keeps a Job's result for when the Job is gone. One that was already being deleted by hand when it was first
+// seen is the previous deploy's, and counts for nothing.
+func (h *History) sawJob(o *object.Object) {
+	result := jobResult(o)
+	known := h.running || h.finished != nil && h.finished.UID == o.UID
+	switch {
+	case result.Type == "":
+		h.finished, h.running = nil, h.running || !o.Terminating()
+	case known || !o.Terminating() || hasTTL(o):
+		h.finished, h.running = o, false
+	}
+}
+
+// lasted returns how long the state has been seen, and forgets it when it no longer holds.
+func (h *History) lasted(state string, holds bool, now time.Time) time.Duration {
+	if !holds {
+		delete(h.since, state)
+		return 0
+	}
+	if h.since == nil {
+		h.since = map[string]time.Time{}
+	}
+	if _, ok := h.since[state]; !ok {
+		h.since[state] = now
+	}
+	return now.Sub(h.since[state])
+}
+
+type containerKey struct{ pod, name string }
+
+// containerHistory is kept only for containers that have restarted or are in trouble.
+type containerHistory struct {
+	// forgiven restarts came before the wait, to a container that was Ready when it began.
+	forgiven int
+	// inherited is the restart count of a crash loop that was there when the wait began, and else -1.
+	inherited int
+	restarts  int
+	// since is when a recoverable crash state was first seen.
+	since time.Time
+	// cause is the last ErrImagePull message, which ImagePullBackOff replaces with one that may not say why.
+	cause string
+}

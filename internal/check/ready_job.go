@@ -1,0 +1,58 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+type job struct {
+	Spec struct {
+		Completions *int          `json:"completions"`
+		Suspend     bool          `json:"suspend"`
+		TTL         *int          `json:"ttlSecondsAfterFinished"`
+		Selector    labelSelector `json:"selector"`
+	} `json:"spec"`
+	Status struct {
+		Active    int `json:"active"`
+		Succeeded int `json:"succeeded"`
+		Failed    int `json:"failed"`
+	} `json:"status"`
+}
+
+func jobReady(s *scene, j *job) Verdict {
+	wanted := 1
+	if j.Spec.Completions != nil {
+		wanted = *j.Spec.Completions
+	}
+	progress := fmt.Sprintf("%d/%d completions, %d active, %d failed", j.Status.Succeeded, wanted, j.Status.Active, j.Status.Failed)
+	var v Verdict
+	switch result := jobResult(s.Object); {
+	case result.Type == "Complete":
+		v = met("it is complete")
+	case result.Type == "Failed":
+		v = pending("JobFailed", "it has %s", result)
+	case j.Spec.Suspend:
+		v = pending("Suspended", "it is suspended, with %s", progress)
+	default:
+		v = pending("NotComplete", "%s", progress)
+	}
+	v.Ready, v.Wanted = j.Status.Succeeded, wanted
+	return v
+}
+
+// jobResult is the Complete or Failed condition that is True, if the Job has one.
+func jobResult(o *object.Object) object.Condition {
+	for _, kind := range []string{"Failed", "Complete"} {
+		if c := o.Status().Conditions.Get(kind); c.True() {
+			c.Type = kind
+			return c
+		}
+	}
+	return object.Condition{}
+}
+
+func hasTTL(o *object.Object) bool {
+	j, _ := object.As[job](o)
+	return j.Spec.TTL != nil
+}

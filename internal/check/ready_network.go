@@ -1,0 +1,142 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// exposed is a Service or an Ingress.
+type exposed struct {
+	Spec struct {
+		Type     string            `json:"type"`
+		Selector map[string]string `json:"selector"`
+	} `json:"spec"`
+	Status struct {
+		LoadBalancer struct {
+			Ingress []struct {
+				IP       string `json:"ip"`
+				Hostname string `json:"hostname"`
+			} `json:"ingress"`
+		} `json:"loadBalancer"`
+	} `json:"status"`
+}
+
+func (e *exposed) address() string {
+	for _, ingress := range e.Status.LoadBalancer.Ingress {
+		if address := cmp.Or(ingress.Hostname, ingress.IP); address != "" {
+			return address
+		}
+	}
+	return ""
+}
+
+func ingressReady(_ *scene, ingress *exposed) Verdict {
+	if ingress.address() == "" {
+		v := pending("NoAddress", "it has no address")
+		v.Advice = "some ingress controllers never write an address; with those, use for: create"
+		return v
+	}
+	v := met("it has the address %s", ingress.address())
+	v.Value = ingress.address()
+	return v
+}
+
+func serviceReady(s *scene, service *exposed) Verdict {
+	v := met("it exists")
+	if len(service.Spec.Selector) > 0 && service.Spec.Type != "ExternalName" {
+		v = s.backed(service.Spec.Selector)
+	}
+	if service.Spec.Type == "LoadBalancer" {
+		if v.Value = service.address(); v.Value == "" {
+			return pending("NoAddress", "its load balancer has no address")
+		}
+		v.Message = "it has the address " + v.Value + "; " + v.Message
+	}
+	return v
+}
+
+func (s *scene) backed(selector map[string]string) Verdict {
+	switch ready, access := s.hasEndpoint(s.Key); {
+	case access == Loading:
+		return loading("endpoints")
+	case access == Denied:
+		return met("it exists").noting("its endpoints were not checked")
+	case ready:
+		return met("it has a ready endpoint")
+	}
+	pods, access := s.Related.Find(Query{
+		Kind: kinds.Pod, Namespace: s.Key.Namespace, Labels: selector, Purpose: Purpose{Advisory: s.Origin == Named},
+	})
+	v := pending("NoEndpoints", "it has no ready endpoint")
+	switch {
+	case access != Known:
+	case len(pods) > 0:
+		v.Message += "; it selects " + namePods(pods)
+	case s.Origin == Named:
+		v.Message += "; no pod has the labels " + labels.Set(selector).String()
+	default: // charts ship Services for components that are switched off
+		return met("it exists").noting("it selects no pod (" + labels.Set(selector).String() + ")")
+	}
+	return v
+}
+
+func (s *scene) hasEndpoint(service object.Key) (bool, Access) {
+	type endpoints struct {
+		Endpoints []struct {
+			Conditions struct {
+				Ready *bool `json:"ready"`
+			} `json:"conditions"`
+		} `json:"endpoints"`
+	}
+	found, access := s.Related.Find(Query{
+		Kind: kinds.EndpointSlice, Namespace: service.Namespace, Labels: map[string]string{"kubernetes.io/service-name": service.Name},
+	})
+	return slices.ContainsFunc(found, func(o *object.Object) bool {
+		slice, _ := object.As[endpoints](o)
+		for _, e := range slice.Endpoints {
+			if e.Conditions.Ready == nil || *e.Conditions.Ready { // the API reads a missing value as true
+				return true
+			}
+		}
+		return false
+	}), access
+}
+
+type webhooks struct {
+	Webhooks []struct {
+		Name   string `json:"name"`
+		Client struct {
+			CABundle string `json:"caBundle"`
+			Service  *struct {
+				Namespace string `json:"namespace"`
+				Name      string `json:"name"`
+			} `json:"service"`
+		} `json:"clientConfig"`
+	} `json:"webhooks"`
+}
+
+func webhooksReady(s *scene, config *webhooks) Verdict {
+	parts := []Verdict{met("its webhooks can be called")}
+	for _, hook := range config.Webhooks {
+		service := hook.Client.Service
+		if service == nil {
+			continue
+		}
+		switch ready, access := s.hasEndpoint(object.Key(*service)); {
+		case hook.Client.CABundle == "":
+			parts = append(parts, pending("NoCABundle", "webhook %q has no caBundle", hook.Name))
+		case access == Loading:
+			parts = append(parts, loading("endpoints"))
+		case access == Denied:
+			parts[0].Note = "its endpoints were not checked"
+		case !ready:
+			parts = append(parts, pending("NoEndpoints", "Service %s/%s has no ready endpoint", service.Namespace, service.Name))
+		}
+	}
+	return join(parts, "; ")
+}

@@ -1,0 +1,118 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Rules are what a wait asks of each of its objects.
+type Rules struct {
+	For, ForAny, FailOn []Condition
+	// Quorum applies here to a named workload's pods; a selection's objects are counted by the caller.
+	Quorum           Quorum
+	NoProbeDelay     time.Duration
+	WaitForOldPods   bool
+	IgnoreGeneration bool
+	FailFast         bool
+	// MaxRestarts is negative for no limit.
+	MaxRestarts int
+	ErrorGrace  time.Duration
+	// StableFor makes a pass rest on the pods' restart counts as well.
+	StableFor time.Duration
+	// Once is a single look, in which nothing can clear. Local is one with no cluster.
+	Once, Local bool
+}
+
+// Validate refuses conditions that can never hold together.
+func (r *Rules) Validate() error {
+	if slices.ContainsFunc(r.For, isTrue("Complete")) && slices.ContainsFunc(r.For, isTrue("Failed")) {
+		return errors.New("for: condition=Complete and condition=Failed never hold together; to wait for either, give both to for-any")
+	}
+	if slices.ContainsFunc(r.For, is[deleted]) && slices.ContainsFunc(r.For, needsObject) {
+		return errors.New("for: delete never holds together with a condition on the object; give them to for-any, or use two entries of waits")
+	}
+	if slices.ContainsFunc(r.wanted(), is[unschedulable]) {
+		return errors.New(`for: "unschedulable" is only for fail-on, as in --fail-on=unschedulable`)
+	}
+	return nil
+}
+
+func (r *Rules) wanted() []Condition { return slices.Concat(r.For, r.ForAny) }
+
+func (r *Rules) wants(match func(Condition) bool) bool {
+	return slices.ContainsFunc(r.For, match) || slices.ContainsFunc(r.ForAny, match)
+}
+
+func (r *Rules) uses(match func(Condition) bool) bool {
+	return r.wants(match) || slices.ContainsFunc(r.FailOn, match)
+}
+
+// WantsHealth reports whether the wait is for something that a crash stands in the way of: fail-fast's "auto".
+func (r *Rules) WantsHealth() bool {
+	return r.wants(is[ready]) || r.wants(isTrue("Ready")) || r.wants(isTrue("Available")) || r.wants(isTrue("Complete"))
+}
+
+// Deletes reports whether the objects' going can meet the wait.
+func (r *Rules) Deletes() bool { return r.wants(is[deleted]) }
+
+// AcceptsAbsence reports whether an object that was never there meets the wait.
+func (r *Rules) AcceptsAbsence() bool {
+	return r.Deletes() && !slices.ContainsFunc(r.For, func(c Condition) bool { return !is[deleted](c) })
+}
+
+// ReadsWhole reports whether a condition may read any field of an object.
+func (r *Rules) ReadsWhole() bool { return r.uses(is[*path]) || r.uses(is[*expression]) }
+
+// ReadsLogs reports whether a condition reads container logs.
+func (r *Rules) ReadsLogs() bool { return r.uses(is[logLine]) }
+
+// Quorum is how many of a set are enough. The zero value is all of them.
+type Quorum struct {
+	N       int
+	Percent bool
+}
+
+// UnmarshalText reads "all", "N" or "N%".
+func (q *Quorum) UnmarshalText(text []byte) error {
+	if strings.EqualFold(string(text), "all") {
+		*q = Quorum{}
+		return nil
+	}
+	number, percent := strings.CutSuffix(string(text), "%")
+	n, err := strconv.Atoi(strings.TrimSpace(number))
+	if err != nil || n < 1 || percent && n > 100 {
+		return errors.New("use a number from 1 (3), a percentage up to 100 (50%), or all")
+	}
+	*q = Quorum{N: n, Percent: percent}
+	return nil
+}
+
+// Of is how many of total are enough.
+func (q Quorum) Of(total int) int {
+	switch {
+	case q.N == 0:
+		return total
+	case q.Percent:
+		return (total*q.N + 99) / 100
+	}
+	return q.N
+}
+
+func (q Quorum) String() string {
+	if q.Percent {
+		return fmt.Sprintf("%d%%", q.N)
+	}
+	return strconv.Itoa(q.N)
+}
+
+// podQuorum is the quorum of the object's own pods, which only a named workload has.
+func (s *scene) podQuorum() (Quorum, bool) {
+	if s.Quorum.N == 0 || s.Origin == Selected || !s.replicated() {
+		return Quorum{}, false
+	}
+	return s.Quorum, true
+}

@@ -1,0 +1,62 @@
+// Package kinds names the kinds that a cluster serves, and finds the ones that a user means.
+package kinds
+
+import "strings"
+
+// Resource is one served version of a kind.
+type Resource struct {
+	Group, Version string
+	Kind, Plural   string
+	Namespaced     bool
+	// NoStatus is set when discovery shows that the kind has no status subresource.
+	NoStatus bool
+}
+
+// APIVersion is the resource's apiVersion field.
+func (r Resource) APIVersion() string {
+	return strings.TrimPrefix(r.Group+"/"+r.Version, "/")
+}
+
+// ID is the kind without its version, as in "Deployment.apps" or "Pod".
+func (r Resource) ID() string { return qualify(r.Kind, r.Group) }
+
+// Singular is the name that kubectl prints before an object's name, as in "deployment.apps".
+func (r Resource) Singular() string { return qualify(strings.ToLower(r.Kind), r.Group) }
+
+// String is the name that RBAC rules and errors use, as in "deployments.apps".
+func (r Resource) String() string { return qualify(r.Plural, r.Group) }
+
+// Is reports whether both are the same kind, in any version.
+func (r Resource) Is(other Resource) bool { return r.Kind == other.Kind && r.Group == other.Group }
+
+// Custom reports whether the kind comes from outside Kubernetes itself.
+func (r Resource) Custom() bool {
+	switch r.Group {
+	case "", "apps", "autoscaling", "batch", "extensions", "policy":
+		return false
+	}
+	switch name, _ := strings.CutSuffix(r.Group, ".k8s.io"); name {
+	case "admissionregistration", "apiextensions", "apiregistration", "certificates", "coordination", "discovery",
+		"events", "flowcontrol.apiserver", "internal.apiserver", "metrics", "networking", "node", "rbac.authorization",
+		"resource", "scheduling", "storage", "storagemigration":
+		return name == r.Group
+	}
+	return true
+}
+
+// Of is the resource of an object that no cluster has been asked about.
+func Of(apiVersion, kind string) Resource {
+	ref := Ref{APIVersion: apiVersion, Kind: kind}
+	if found := Builtin().Resolve(ref); len(found) == 1 {
+		return found[0]
+	}
+	group, version := ref.groupVersion()
+	return Resource{Group: group, Version: version, Kind: kind, Plural: strings.ToLower(kind), Namespaced: true}
+}
+
+func qualify(name, group string) string {
+	if group == "" {
+		return name
+	}
+	return name + "." + group
+}

@@ -1,0 +1,81 @@
+package object
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Tolerant accepts the JSON that Kubernetes accepts: repeated names and broken UTF-8.
+func Tolerant() json.Options {
+	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// Unmarshal decodes JSON into v. Files written by hand have `version: 1` and `status: True` where the API has
+// strings, so any scalar is taken for a string, on a slower second pass that an API server's output never needs.
+func Unmarshal[T any](data []byte, v *T) error {
+	if json.Unmarshal(data, v, Tolerant()) == nil {
+		return nil
+	}
+	*v = *new(T)
+	return json.Unmarshal(data, v, Tolerant(), json.WithUnmarshalers(json.UnmarshalFromFunc(scalarAsString)))
+}
+
+func scalarAsString(dec *jsontext.Decoder, s *string) error {
+	switch kind := dec.PeekKind(); kind {
+	case '{', '[':
+		return fmt.Errorf("found %s where text belongs", kind)
+	case 'n':
+		return dec.SkipValue()
+	}
+	token, err := dec.ReadToken()
+	if err == nil {
+		*s = token.String()
+	}
+	return err
+}
+
+// Generation is a generation or an observedGeneration, which operators write as a number or as a string.
+// Anything else, such as the hash that some write there, leaves it unknown.
+type Generation struct {
+	N     int64
+	Known bool
+}
+
+// ParseGeneration reads a generation from its text.
+func ParseGeneration(text string) Generation {
+	n, err := strconv.ParseInt(strings.TrimSuffix(strings.Trim(text, `" `), ".0"), 10, 64)
+	return Generation{N: n, Known: err == nil}
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (g *Generation) UnmarshalJSON(data []byte) error {
+	*g = ParseGeneration(string(data))
+	return nil
+}
+
+// Behind reports whether g is known to be older than current.
+func (g Generation) Behind(current Generation) bool {
+	return g.Known && current.Known && g.N < current.N
+}
+
+// Timestamp is a time as the API writes it: RFC 3339, cut to the second.
+type Timestamp string
+
+// Time is the zero time for a missing or malformed timestamp.
+func (t Timestamp) Time() time.Time {
+	parsed, _ := time.Parse(time.RFC3339, string(t))
+	return parsed
+}
+
+// UnmarshalJSON implements json.Unmarshaler. It takes any value, since a timestamp's form never decides anything.
+func (t *Timestamp) UnmarshalJSON(data []byte) error {
+	if *t = ""; string(data) != "null" {
+		*t = Timestamp(strings.Trim(string(data), `"`))
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+// Package object holds a Kubernetes object as the rules read it: typed metadata, and the rest decoded on demand.
+package object
+
+import (
+	"bytes"
+	"fmt"
+	"time"
+
+	kjson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+)
+
+// Object is one version of one object.
+type Object struct {
+	Meta
+	// Pod is set for pods, which are numerous enough to be decoded once and have their JSON dropped.
+	Pod *Pod
+	// Seen is when this version arrived, by the API server's clock.
+	Seen time.Time
+
+	raw   []byte
+	views []any
+}
+
+// Meta is the part of an object's metadata that kubewait reads.
+type Meta struct {
+	Name            string            `json:"name"`
+	Namespace       string            `json:"namespace"`
+	UID             string            `json:"uid"`
+	ResourceVersion string            `json:"resourceVersion"`
+	Generation      Generation        `json:"generation"`
+	Created         Timestamp         `json:"creationTimestamp"`
+	Deleted         Timestamp         `json:"deletionTimestamp"`
+	Labels          map[string]string `json:"labels"`
+	Owners          []Owner           `json:"ownerReferences"`
+	Finalizers      []string          `json:"finalizers"`
+}
+
+// Owner is an owner reference.
+type Owner struct {
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	UID        string `json:"uid"`
+	Controller bool   `json:"controller"`
+}
+
+// Key tells the objects of one kind apart.
+type Key struct{ Namespace, Name string }
+
+// Key returns the object's namespace and name.
+func (m *Meta) Key() Key { return Key{m.Namespace, m.Name} }
+
+// Terminating reports whether the object is being deleted.
+func (m *Meta) Terminating() bool { return m.Deleted != "" }
+
+// Controller returns the owner that manages the object, or a zero Owner.
+func (m *Meta) Controller() Owner {
+	for _, owner := range m.Owners {
+		if owner.Controller {
+			return owner
+		}
+	}
+	return Owner{}
+}
+
+// Decode reads one object's JSON, which it does not hold on to. Unless whole is set, it keeps only what the
+// readiness rules read of pods, ConfigMaps and Secrets.
+func Decode(data []byte, kind kinds.Resource, whole bool) (*Object, error) {
+	o := &Object{}
+	if kind.Is(kinds.Pod) {
+		var doc struct {
+			Meta Meta `json:"metadata"`
+			Pod
+		}
+		if Unmarshal(data, &doc) == nil {
+			pod := doc.Pod
+			o.Meta, o.Pod = doc.Meta, &pod
+		}
+	}
+	if o.Pod == nil {
+		var doc struct {
+			Meta Meta `json:"metadata"`
+		}
+		if err := Unmarshal(data, &doc); err != nil {
+			return nil, fmt.Errorf("read a %s's metadata: %w", kind.Kind, err)
+		}
+		o.Meta = doc.Meta
+	}
+	if bulky := o.Pod != nil || kind.Is(kinds.ConfigMap) || kind.Is(kinds.Secret); whole || !bulky {
+		o.raw = bytes.Clone(data)
+	}
+	return o, nil
+}
+
+// As decodes the object into T, once, and returns the same value from then on.
+func As[T any](o *Object) (*T, error) {
+	for _, view := range o.views {
+		if v, ok := view.(*T); ok {
+			return v, nil
+		}
+	}
+	v := new(T)
+	if err := Unmarshal(o.raw, v); err != nil {
+		return new(T), err
+	}
+	o.views = append(o.views, v)
+	return v, nil
+}
+
+// Unstructured decodes the whole object anew, with whole numbers as int64. List items come without their
+// apiVersion and kind, so those are filled in.
+func (o *Object) Unstructured(kind kinds.Resource) map[string]any {
+	var fields map[string]any
+	if err := kjson.Unmarshal(o.raw, &fields); err != nil || fields == nil {
+		fields = map[string]any{"metadata": map[string]any{"name": o.Name, "namespace": o.Namespace}}
+	}
+	if fields["kind"] == nil {
+		fields["apiVersion"], fields["kind"] = kind.APIVersion(), kind.Kind
+	}
+	return fields
+}
+
+// Annotation returns one annotation of an object whose JSON was kept.
+func (o *Object) Annotation(name string) string {
+	view, _ := As[struct {
+		Meta struct {
+			Annotations map[string]string `json:"annotations"`
+		} `json:"metadata"`
+	}](o)
+	return view.Meta.Annotations[name]
+}

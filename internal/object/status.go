@@ -1,0 +1,106 @@
+package object
+
+import (
+	"strings"
+
+	kjson "k8s.io/apimachinery/pkg/util/json"
+)
+
+// Status is the part of a status that the API conventions give every kind.
+type Status struct {
+	Observed   Generation
+	Conditions Conditions
+	Phase      string
+}
+
+// Status reads the conventional part of the object's status. What is malformed reads as missing.
+func (o *Object) Status() Status {
+	if o.Pod != nil {
+		s := &o.Pod.Status
+		return Status{Observed: s.Observed, Conditions: s.Conditions, Phase: s.Phase}
+	}
+	view, _ := As[struct {
+		Status Status `json:"status"`
+	}](o)
+	return view.Status
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (s *Status) UnmarshalJSON(data []byte) error {
+	var status Value
+	err := kjson.Unmarshal(data, &status.v)
+	*s = Status{
+		Observed:   ParseGeneration(status.Key("observedGeneration").Text()),
+		Conditions: ConditionsOf(status.Key("conditions")),
+		Phase:      status.Key("phase").Text(),
+	}
+	return err
+}
+
+// Condition is one entry of a list of conditions.
+type Condition struct {
+	Type     string     `json:"type"`
+	Status   string     `json:"status"`
+	Reason   string     `json:"reason"`
+	Message  string     `json:"message"`
+	Observed Generation `json:"observedGeneration"`
+	// Changed is lastUpdateTime where the kind has one, and else lastTransitionTime. It is not read for pods.
+	Changed Timestamp `json:"-"`
+}
+
+// True reports whether the status is True, in any letter case.
+func (c Condition) True() bool { return strings.EqualFold(c.Status, "True") }
+
+// False reports whether the status is False, in any letter case.
+func (c Condition) False() bool { return strings.EqualFold(c.Status, "False") }
+
+// String gives the condition with its reason and message, as in "Ready=False (Expired: renew it)".
+func (c Condition) String() string {
+	text := c.Type + "=" + c.Status
+	if why := strings.Trim(c.Reason+": "+c.Message, ": "); why != "" {
+		text += " (" + why + ")"
+	}
+	return text
+}
+
+// Conditions is a list of conditions with one entry for each type.
+type Conditions []Condition
+
+// ConditionsOf reads a list of conditions, or a map of them by type. Where an operator keeps a history, the newest
+// entry of each type counts.
+func ConditionsOf(field Value) Conditions {
+	var list Conditions
+	position := map[string]int{}
+	add := func(kind string, entry Value) {
+		c := Condition{
+			Type: kind, Status: entry.Key("status").Text(), Reason: entry.Key("reason").Text(),
+			Message: entry.Key("message").Text(), Observed: ParseGeneration(entry.Key("observedGeneration").Text()),
+			Changed: Timestamp(max(entry.Key("lastUpdateTime").Text(), entry.Key("lastTransitionTime").Text())),
+		}
+		switch i, repeated := position[strings.ToLower(kind)]; {
+		case kind == "":
+		case !repeated:
+			position[strings.ToLower(kind)] = len(list)
+			list = append(list, c)
+		case c.Changed >= list[i].Changed:
+			list[i] = c
+		}
+	}
+	for _, entry := range field.List() {
+		add(entry.Key("type").Text(), entry)
+	}
+	for _, kind := range field.Keys() {
+		add(kind, field.Key(kind))
+	}
+	return list
+}
+
+// Get returns the condition of that type, in any letter case. A missing one has an empty Type.
+func (list Conditions) Get(kind string) Condition {
+	for _, c := range list {
+		if strings.EqualFold(c.Type, kind) {
+			return c
+		}
+	}
+	return Condition{}
+}

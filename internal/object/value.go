@@ -1,0 +1,101 @@
+package object
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Value is a place in an unstructured object. Every method takes any shape, so an odd field reads as a missing one.
+type Value struct{ v any }
+
+// ValueOf wraps decoded JSON.
+func ValueOf(v any) Value { return Value{v} }
+
+// Key returns one field of a map.
+func (v Value) Key(name string) Value {
+	fields, _ := v.v.(map[string]any)
+	return Value{fields[name]}
+}
+
+// Get follows a path of field names joined by dots.
+func (v Value) Get(path string) Value {
+	for name := range strings.SplitSeq(path, ".") {
+		v = v.Key(name)
+	}
+	return v
+}
+
+// Keys returns a map's field names in order.
+func (v Value) Keys() []string {
+	fields, _ := v.v.(map[string]any)
+	return slices.Sorted(maps.Keys(fields))
+}
+
+// List returns a list's items.
+func (v Value) List() []Value {
+	items, _ := v.v.([]any)
+	list := make([]Value, len(items))
+	for i, item := range items {
+		list[i] = Value{item}
+	}
+	return list
+}
+
+// Exists reports whether the field is there and not null.
+func (v Value) Exists() bool { return v.v != nil }
+
+// Empty reports whether the field is missing or holds nothing: "", [] or a map of empty fields.
+func (v Value) Empty() bool {
+	switch x := v.v.(type) {
+	case map[string]any:
+		for _, field := range x {
+			if !(Value{field}).Empty() {
+				return false
+			}
+		}
+		return true
+	case []any:
+		return len(x) == 0
+	}
+	return v.v == nil || v.v == ""
+}
+
+// Text is a scalar as it would be typed, and "" for anything else.
+func (v Value) Text() string {
+	switch x := v.v.(type) {
+	case string:
+		return x
+	case bool:
+		return strconv.FormatBool(x)
+	case int64:
+		return strconv.FormatInt(x, 10)
+	case float64:
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	return ""
+}
+
+// String is a scalar's text, and JSON for a map or a list.
+func (v Value) String() string {
+	switch v.v.(type) {
+	case map[string]any, []any:
+		var out strings.Builder
+		enc := json.NewEncoder(&out)
+		enc.SetEscapeHTML(false)
+		_ = enc.Encode(v.v) // what was decoded from JSON encodes again
+		return strings.TrimSpace(out.String())
+	}
+	return v.Text()
+}
+
+// Int reads a whole number, also from a string.
+func (v Value) Int() (n int64, ok bool) {
+	n, err := strconv.ParseInt(v.Text(), 10, 64)
+	return n, err == nil
+}
+
+// True reports whether the field is true or "True".
+func (v Value) True() bool { return strings.EqualFold(v.Text(), "true") }
