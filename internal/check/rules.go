@@ -67,8 +67,8 @@ func (r *Rules) AcceptsAbsence() bool {
 // ReadsWhole reports whether a condition may read any field of an object.
 func (r *Rules) ReadsWhole() bool { return r.uses(is[*path]) || r.uses(is[*expression]) }
 
-// ReadsLogs reports whether a condition reads container logs.
-func (r *Rules) ReadsLogs() bool { return r.uses(is[logLine]) }
+// FailsOnLogs reports whether a line in a log can fail the wait.
+func (r *Rules) FailsOnLogs() bool { return slices.ContainsFunc(r.FailOn, is[logLine]) }
 
 // Quorum is how many of a set are enough. The zero value is all of them.
 type Quorum struct {

@@ -124,3 +124,12 @@ func (c *Catalog) Nearest(ref Ref) (nearest string, slip bool) {
 	}
 	return suggest.Nearest(typed, names)
 }
+
+// Guess is the resource to report for a kind that the cluster does not serve.
+func (r Ref) Guess() Resource {
+	if r.APIVersion != "" {
+		return Of(r.APIVersion, r.Kind)
+	}
+	name, group, _ := strings.Cut(r.Kind, ".")
+	return Resource{Group: group, Kind: name, Plural: name, Namespaced: true}
+}

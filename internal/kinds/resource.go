@@ -60,3 +60,9 @@ func qualify(name, group string) string {
 	}
 	return name + "." + group
 }
+
+// Canonical makes a discovered built-in kind equal to its entry in Builtin, so that both share one watch.
+func (r Resource) Canonical() Resource {
+	r.NoStatus = r.NoStatus && r.Custom()
+	return r
+}

@@ -1,0 +1,21 @@
+// Command kubewait waits until Kubernetes objects are really ready, and says why when they are not.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/kubewait/kubewait/internal/cli"
+)
+
+func main() {
+	debug.SetMemoryLimit(450 << 20) // soft: the collector works harder near it, which only the largest inputs reach
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed log must not end the process before its reports
+	code := cli.Run(ctx, cli.Process{Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+	stop()
+	os.Exit(code)
+}

@@ -1,0 +1,97 @@
+// Package config declares each input once, and reads it from flags, action inputs and variables.
+package config
+
+import (
+	"reflect"
+
+	"github.com/kubewait/kubewait/internal/check"
+)
+
+// Entry holds the inputs of one wait: the top level's, or an entry of waits. Those tagged `inherit` pass from the top
+// level to the entries.
+type Entry struct {
+	Targets       List   `env:"targets" help:"What to wait for: deploy/web job/migrate, deploy web api, or kinds such as deploy,sts with a selector or all"`
+	Manifests     List   `env:"manifests" short:"f" help:"Files, folders, globs, URLs or - that name the objects: YAML, JSON or kind/name lines"`
+	Recursive     Bool   `env:"recursive" short:"R" inherit:"" help:"Read the folders in manifests to any depth"`
+	Namespace     string `env:"namespace" short:"n" inherit:"" help:"The namespace, in place of the context's. A manifest's own wins"`
+	AllNamespaces Bool   `env:"all-namespaces" short:"A" inherit:"" help:"Select in every namespace"`
+	Selector      List   `env:"selector" short:"l" help:"Label selectors, all of which must match. Objects join and leave during the wait"`
+	FieldSelector List   `env:"field-selector" help:"Field selectors, all of which must match"`
+	All           Bool   `env:"all" help:"Select every object of the kinds in targets"`
+
+	For    List `env:"for" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`
+	ForAny List `env:"for-any" help:"Conditions of which one must hold. With it, for has no default"`
+	FailOn List `env:"fail-on" help:"Conditions that fail the wait at once, even if for holds. Also takes unschedulable"`
+
+	MinCount         Count        `env:"min-count" envDefault:"1" inherit:"" help:"How many objects a selection needs. 0 lets an empty one pass"`
+	Quorum           check.Quorum `env:"quorum" envDefault:"all" inherit:"" help:"N or N% that is enough, of a selection's objects or of a named workload's current pods"`
+	StableFor        Duration     `env:"stable-for" envDefault:"0" inherit:"" help:"How long the conditions must hold unbroken, with no container restart"`
+	NoProbeDelay     Duration     `env:"no-probe-delay" envDefault:"5s" inherit:"" help:"How long a container with no readiness probe must have run to count as ready"`
+	WaitForOldPods   Bool         `env:"wait-for-old-pods" inherit:"" help:"Also wait until departing pods are gone: old revisions' with ready, all the object's with delete"`
+	IgnoreGeneration Bool         `env:"ignore-generation" inherit:"" help:"Accept a status whose observedGeneration lags"`
+	Timeout          Deadline     `env:"timeout" envDefault:"5m" inherit:"" help:"One deadline for everything. 0 checks once, and a negative one is a week"`
+	AppearTimeout    Duration     `env:"appear-timeout" inherit:"" help:"Give up sooner if a target has still not appeared"`
+	FailFast         Auto         `env:"fail-fast" envDefault:"auto" inherit:"" help:"Whether crash states end the wait. auto is yes for ready and the conditions Ready, Available and Complete"`
+	MaxRestarts      Limit        `env:"max-restarts" envDefault:"3" inherit:"" help:"A container that is down again after this many restarts is a crash state. -1 is no limit"`
+	ErrorGrace       Duration     `env:"error-grace" envDefault:"45s" inherit:"" help:"How long a recoverable crash state, such as a failing image pull, may last"`
+}
+
+// Inputs holds every input.
+type Inputs struct {
+	Entry
+	Waits Document `env:"waits" help:"A YAML list of further waits, run together"`
+
+	ConnectTimeout       Duration `env:"connect-timeout" envDefault:"30s" help:"How long the API server may take to answer for the first time"`
+	Kubeconfig           string   `env:"kubeconfig" help:"The path of a kubeconfig, in place of kubectl's rules and then in-cluster credentials"`
+	KubeconfigData       Document `env:"kubeconfig-data" help:"A kubeconfig's text, or its base64"`
+	Context              string   `env:"context" help:"The kubeconfig's context, in place of its current one"`
+	Server               string   `env:"server" short:"s" help:"The API server's address"`
+	Token                string   `env:"token" help:"A bearer token for the API server"`
+	CertificateAuthority string   `env:"certificate-authority" help:"The path, or the PEM text, of the API server's certificate authority"`
+	Local                Bool     `env:"local" help:"Judge the objects in manifests as they stand, once, with no cluster"`
+
+	LogLines   Count  `env:"log-lines" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
+	StatusFile string `env:"status-file" help:"Where to write the status JSON"`
+	JUnitFile  string `env:"junit-file" help:"Where to write a JUnit report"`
+	DotenvFile string `env:"dotenv-file" help:"Where to write a dotenv report"`
+	Output     Raw    `env:"output" short:"o" help:"Print the matched objects as name, json, yaml, jsonpath=TEMPLATE or go-template=TEMPLATE"`
+	Quiet      Bool   `env:"quiet" short:"q" help:"Print no progress: only warnings, and why a wait did not pass"`
+}
+
+// Input describes one input, for flags, action.yml and the docs.
+type Input struct {
+	Name, Short, Default, Help string
+	// List inputs take an item a line, and Switch ones need no value on the command line.
+	List, Switch bool
+
+	field              string
+	verbatim           bool
+	inEntry, inherited bool
+}
+
+// Declared lists the inputs in their order above.
+func Declared() []Input {
+	var inputs []Input
+	for _, f := range reflect.VisibleFields(reflect.TypeFor[Inputs]()) {
+		if f.Anonymous {
+			continue
+		}
+		_, inherited := f.Tag.Lookup("inherit")
+		in := Input{
+			Name: f.Tag.Get("env"), Short: f.Tag.Get("short"), Default: f.Tag.Get("envDefault") + f.Tag.Get("shown"), Help: f.Tag.Get("help"),
+			field: f.Name, inEntry: len(f.Index) > 1, inherited: inherited,
+		}
+		switch f.Type {
+		case reflect.TypeFor[List]():
+			in.List = true
+		case reflect.TypeFor[Bool]():
+			in.Switch, in.Default = true, "false"
+		case reflect.TypeFor[Auto]():
+			in.Switch = true
+		case reflect.TypeFor[Document](), reflect.TypeFor[Raw]():
+			in.verbatim = true
+		}
+		inputs = append(inputs, in)
+	}
+	return inputs
+}

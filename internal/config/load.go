@@ -1,0 +1,115 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/caarlos0/env/v11"
+
+	"github.com/kubewait/kubewait/internal/suggest"
+)
+
+// Config is the inputs of one invocation.
+type Config struct {
+	Inputs
+	Kubectl
+	Help, Version bool
+	Warnings      []string
+
+	// given is the inputs' text by name, which the entries of waits inherit from.
+	given values
+}
+
+// values maps input names to their text. An input that is unset is not in it.
+type values map[string]string
+
+// set stores one spelling of an input. A list may have several items, each with several lines.
+func (v values) set(in Input, items ...string) {
+	var kept []string
+	for _, item := range items {
+		switch item = strings.TrimPrefix(item, "\uFEFF"); {
+		case strings.TrimSpace(item) == "":
+		case in.verbatim:
+			kept = append(kept, item)
+		default:
+			kept = append(kept, strings.TrimSpace(item))
+		}
+	}
+	switch {
+	case len(kept) == 0:
+	case in.List:
+		v[in.Name] = strings.Join(kept, itemSeparator)
+	default:
+		v[in.Name] = kept[len(kept)-1]
+	}
+}
+
+// lines splits the text of a list into its items.
+func (in Input) lines(text string) []string {
+	if !in.List {
+		return []string{text}
+	}
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
+// Variable is the input's KUBEWAIT_ variable.
+func (in Input) Variable() string { return "KUBEWAIT_" + in.upper() }
+
+// ActionVariable is the variable in which the action passes the input.
+func (in Input) ActionVariable() string { return "INPUT_" + in.upper() }
+
+func (in Input) upper() string { return strings.ToUpper(strings.ReplaceAll(in.Name, "-", "_")) }
+
+// Load reads the inputs: flags first, then action inputs, then variables. With an error it still returns those that
+// it could read, so that the reports can be written.
+func Load(args []string, environment map[string]string) (*Config, error) {
+	c := &Config{given: values{}}
+	declared := Declared()
+	for _, in := range declared {
+		for _, name := range []string{in.Variable(), in.ActionVariable(), "INPUT_" + strings.ToUpper(in.Name)} {
+			c.given.set(in, in.lines(environment[name])...)
+		}
+	}
+	c.warnOfUnknown(declared, environment)
+	flagErr := c.readFlags(declared, args)
+	return c, cmp.Or(flagErr, parse(&c.Inputs, c.given))
+}
+
+func parse[T Inputs | Entry](into *T, given values) error {
+	err := env.ParseWithOptions(into, env.Options{Environment: given})
+	if fault, ok := errors.AsType[env.ParseError](err); ok { // it names the Go field
+		declared := Declared()
+		name := declared[slices.IndexFunc(declared, func(in Input) bool { return in.field == fault.Name })].Name
+		return &inputError{name, fmt.Errorf("%q: %w", given[name], fault.Err)}
+	}
+	return err
+}
+
+// inputError is a fault in one input's value.
+type inputError struct {
+	input string
+	err   error
+}
+
+func (e *inputError) Error() string { return e.input + ": " + e.err.Error() }
+
+func invalid(input, format string, args ...any) error {
+	return &inputError{input, fmt.Errorf(format, args...)}
+}
+
+func (c *Config) warnOfUnknown(declared []Input, environment map[string]string) {
+	known := []string{"KUBEWAIT_BINARY"} // the action's launcher reads that one
+	for _, in := range declared {
+		known = append(known, in.Variable())
+	}
+	for _, name := range slices.Sorted(maps.Keys(environment)) {
+		if strings.HasPrefix(strings.ToUpper(name), "KUBEWAIT_") && !slices.Contains(known, name) {
+			nearest, _ := suggest.Nearest(strings.ToUpper(name), known)
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s is not an input, and is ignored; the nearest is %s", name, nearest))
+		}
+	}
+}

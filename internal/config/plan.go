@@ -1,0 +1,196 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/manifest"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+const (
+	maxTargets = manifest.MaxObjects
+	// MaxLogLines bounds the evidence for one container.
+	MaxLogLines = 5000
+)
+
+// Plan checks the inputs against each other, compiles the conditions and reads the manifests, which can block.
+// The notes tell of what the manifests held that is not waited for.
+func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, notes []string, err error) {
+	if c.LogLines > MaxLogLines {
+		return plan, nil, invalid("log-lines", "%d is past the limit of %d", c.LogLines, MaxLogLines)
+	}
+	entries, err := c.entries()
+	if err != nil {
+		return plan, nil, err
+	}
+	plan.ConnectTimeout = cmp.Or(time.Duration(c.ConnectTimeout), time.Duration(c.Timeout), time.Minute)
+	for _, e := range entries {
+		w, err := c.compile(&e.Entry)
+		if err != nil {
+			return plan, nil, e.locate(err)
+		}
+		plan.Waits = append(plan.Waits, w)
+	}
+	reader := &manifest.Reader{Stdin: stdin, Whole: bool(c.Local)}
+	for i, e := range entries {
+		if err := e.addManifests(ctx, reader, &plan.Waits[i]); err != nil {
+			return plan, nil, e.locate(err)
+		}
+	}
+	return plan, reader.Notes, nil
+}
+
+// entries returns the top level's wait, if it has one, and those of waits.
+func (c *Config) entries() ([]placed, error) {
+	entries, err := parseWaits(string(c.Waits), c.given)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(c.Targets)+len(c.Manifests) > 0 || len(entries) == 0:
+		return slices.Insert(entries, 0, placed{Entry: c.Entry}), nil
+	case len(c.For)+len(c.ForAny)+len(c.FailOn)+len(c.Selector)+len(c.FieldSelector) > 0:
+		return nil, errors.New("waits: its entries inherit no condition or selector, and the top level has no targets for those; move them into the entries")
+	}
+	return entries, nil
+}
+
+func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
+	w = wait.Wait{
+		AllNamespaces: bool(e.AllNamespaces), MinCount: int(e.MinCount),
+		Timeout: time.Duration(min(e.Timeout, c.Timeout)), AppearTimeout: time.Duration(e.AppearTimeout),
+	}
+	if w.Rules, err = e.rules(); err != nil {
+		return w, err
+	}
+	w.Local, w.Once = bool(c.Local), bool(c.Local) || w.Timeout == 0
+	if w.Namespace, err = tidyNamespace(e.Namespace); err != nil {
+		return w, &inputError{"namespace", fmt.Errorf("it %w", err)}
+	}
+	if w.Selector, w.Fields, err = e.selectors(); err != nil {
+		return w, err
+	}
+	for _, line := range e.Targets {
+		targets, err := parseTargets(line)
+		if err != nil {
+			return w, err
+		}
+		w.Targets = append(w.Targets, targets...)
+	}
+	return w, e.checkTargets(&w)
+}
+
+func (e *Entry) rules() (r check.Rules, err error) {
+	r = check.Rules{
+		Quorum: e.Quorum, NoProbeDelay: time.Duration(e.NoProbeDelay), StableFor: time.Duration(e.StableFor),
+		WaitForOldPods: bool(e.WaitForOldPods), IgnoreGeneration: bool(e.IgnoreGeneration),
+		MaxRestarts: int(e.MaxRestarts), ErrorGrace: time.Duration(e.ErrorGrace),
+	}
+	wanted := e.For
+	if len(e.For)+len(e.ForAny) == 0 {
+		wanted = List{"ready"}
+	}
+	for _, list := range []struct {
+		input string
+		texts List
+		into  *[]check.Condition
+	}{{"for", wanted, &r.For}, {"for-any", e.ForAny, &r.ForAny}, {"fail-on", e.FailOn, &r.FailOn}} {
+		for _, text := range list.texts {
+			condition, err := check.Parse(strings.TrimPrefix(text, "- "))
+			if err != nil {
+				return r, &inputError{list.input, err}
+			}
+			*list.into = append(*list.into, condition)
+		}
+	}
+	r.FailFast = bool(e.FailFast.Value) || !e.FailFast.Set && r.WantsHealth()
+	return r, r.Validate()
+}
+
+func (e *Entry) selectors() (labels.Selector, string, error) {
+	selector := labels.NewSelector()
+	for _, text := range e.Selector {
+		requirements, err := labels.ParseToRequirements(text)
+		if err != nil {
+			return nil, "", invalid("selector", "%q: %v; use app=web, or tier in (web,api),!canary", text, err)
+		}
+		selector = selector.Add(requirements...)
+	}
+	var terms []string
+	for _, text := range e.FieldSelector {
+		parsed, err := fields.ParseAndTransformSelector(text, func(field, value string) (string, string, error) {
+			return strings.TrimSpace(field), strings.TrimSpace(value), nil
+		})
+		if err != nil || parsed.Empty() {
+			return nil, "", invalid("field-selector", "%q is not a field selector; use status.phase=Running, or metadata.name!=web", text)
+		}
+		terms = append(terms, parsed.String())
+	}
+	return selector, strings.Join(terms, ","), nil
+}
+
+func selects(t wait.Target) bool { return t.Name == "" }
+
+func (e *Entry) checkTargets(w *wait.Wait) error {
+	selection := slices.IndexFunc(w.Targets, selects)
+	switch narrowed := len(e.Selector)+len(e.FieldSelector) > 0; {
+	case len(w.Targets)+len(e.Manifests) == 0:
+		return invalid("targets", "there is nothing to wait for; give targets, as in deploy/web, or manifests, or waits")
+	case w.Local && len(w.Targets) > 0:
+		return invalid("local", "it judges saved objects and takes no targets; give them in manifests, as in --local -f saved.yaml")
+	case selection >= 0 && !narrowed && !bool(e.All):
+		kind := w.Targets[selection].Kind.Kind
+		return invalid("targets", "%q names no object; use %s/NAME, or add a selector (-l app=web) or all (--all)", kind, kind)
+	case selection < 0 && (len(e.FieldSelector) > 0 || narrowed && len(w.Targets) > 0):
+		return invalid("selector", "it cannot stand beside names; give only the kind, as in deploy -l app=web")
+	case selection < 0 && w.AllNamespaces && len(w.Targets) > 0:
+		return invalid("all-namespaces", "an object cannot be named across namespaces; give its namespace, or use --field-selector=metadata.name=NAME")
+	}
+	return nil
+}
+
+func (e *Entry) addManifests(ctx context.Context, reader *manifest.Reader, w *wait.Wait) error {
+	if len(e.Manifests) == 0 {
+		return nil
+	}
+	found, err := reader.Read(ctx, e.Manifests, bool(e.Recursive))
+	if err != nil {
+		return err
+	}
+	if !w.Selector.Empty() && len(w.Targets) == 0 { // as in kubectl, it picks among the manifests' objects
+		found = slices.DeleteFunc(found, func(m manifest.Entry) bool { return !w.Selector.Matches(labels.Set(m.Labels)) })
+		if len(found) == 0 {
+			return invalid("selector", "%q matches no object in the manifests", w.Selector)
+		}
+	}
+	for _, m := range found {
+		t := wait.Target{
+			Kind: kinds.Ref{APIVersion: m.APIVersion, Kind: m.Kind}, Namespace: m.Namespace, Name: m.Name, Manifest: true, Optional: m.Hook,
+		}
+		switch {
+		case !w.Local:
+			err = tidy(&t)
+		case m.JSON == nil:
+			err = errors.New("is only a name, and local needs the whole object, as from kubectl get -o yaml")
+		default:
+			t.Saved, err = object.Decode(m.JSON, kinds.Of(m.APIVersion, m.Kind), true)
+		}
+		if err != nil {
+			return invalid("manifests", "%s: %v", m.Source, err)
+		}
+		w.Targets = append(w.Targets, t)
+	}
+	return nil
+}

@@ -1,0 +1,230 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kubewait/kubewait/internal/suggest"
+)
+
+// The limits of waits, which docs/limits.md states.
+const (
+	maxWaitsBytes = 1 << 20
+	maxWaits      = 1000
+)
+
+const waitsForm = "write a list, as in\n- targets: deploy/web\n  for: ready"
+
+// placed is a wait's inputs, and where in waits they stand. The top level's has no line.
+type placed struct {
+	Entry
+	line  int
+	lines map[string]int
+}
+
+func (p *placed) locate(err error) error {
+	if p.line == 0 {
+		return err
+	}
+	line := p.line
+	if fault, ok := errors.AsType[*inputError](err); ok {
+		line = cmp.Or(p.lines[fault.input], line)
+	}
+	return fmt.Errorf("waits, line %d: %w", line, err)
+}
+
+func atLine(n *yaml.Node, format string, args ...any) error {
+	return fmt.Errorf("waits, line %d: %s", n.Line, fmt.Sprintf(format, args...))
+}
+
+// waitsReader reads the entries of waits.
+type waitsReader struct {
+	inputs []Input
+	top    values
+	// spent counts the text that has been taken, which aliases can make more than was written.
+	spent int
+}
+
+func parseWaits(text string, top values) ([]placed, error) {
+	if text == "" {
+		return nil, nil
+	}
+	if len(text) > maxWaitsBytes {
+		return nil, invalid("waits", "it is larger than %d MiB, which is the limit", maxWaitsBytes>>20)
+	}
+	r := waitsReader{top: top, inputs: slices.DeleteFunc(Declared(), func(in Input) bool { return !in.inEntry })}
+	var entries []placed
+	for dec := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var doc yaml.Node
+		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
+			return entries, nil
+		} else if err != nil {
+			return nil, invalid("waits", "%s; %s", strings.TrimPrefix(err.Error(), "yaml: "), waitsForm)
+		}
+		for _, item := range itemsOf(doc.Content[0]) {
+			if len(entries) == maxWaits {
+				return nil, invalid("waits", "it has more than %d entries, which is the limit", maxWaits)
+			}
+			entry, err := r.entry(item)
+			if err != nil {
+				return nil, err
+			}
+			entries = append(entries, entry)
+		}
+	}
+}
+
+func follow(n *yaml.Node) *yaml.Node { return cmp.Or(n.Alias, n) }
+
+// itemsOf takes a single value for a list of one, and leaves out empty items.
+func itemsOf(n *yaml.Node) (items []*yaml.Node) {
+	all := []*yaml.Node{n}
+	if n = follow(n); n.Kind == yaml.SequenceNode {
+		all = n.Content
+	}
+	for _, item := range all {
+		if item = follow(item); item.Tag != "!!null" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (r *waitsReader) entry(n *yaml.Node) (placed, error) {
+	p := placed{line: n.Line, lines: map[string]int{}}
+	own := values{}
+	if err := r.keys(n, own, p.lines, 0); err != nil {
+		return p, err
+	}
+	for _, in := range r.inputs {
+		overridden := in.Name == "all-namespaces" && own["namespace"] != ""
+		if _, set := own[in.Name]; !set && in.inherited && !overridden {
+			own.set(in, r.top[in.Name])
+		}
+	}
+	if err := parse(&p.Entry, own); err != nil {
+		return p, p.locate(err)
+	}
+	return p, nil
+}
+
+// keys reads an entry's mapping. What it merges with << is read first, so that its own keys win.
+func (r *waitsReader) keys(n *yaml.Node, own values, lines map[string]int, depth int) error {
+	if r.spent += len(n.Content); n.Kind != yaml.MappingNode || depth > 10 || r.spent > 8*maxWaitsBytes {
+		return atLine(n, "an entry is a map of inputs; %s", waitsForm)
+	}
+	for i := 0; i < len(n.Content); i += 2 {
+		for _, merged := range itemsOf(n.Content[i+1]) {
+			if n.Content[i].Tag != "!!merge" {
+				break
+			}
+			if err := r.keys(merged, own, lines, depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	var seen []string
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		if key.Tag == "!!merge" {
+			continue
+		}
+		in, err := r.input(key)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(seen, in.Name) {
+			return atLine(key, "%s is given twice; a new entry starts with \"- \", and several values go in a list", in.Name)
+		}
+		items, err := r.value(in, n.Content[i+1])
+		if err != nil {
+			return err
+		}
+		seen, lines[in.Name] = append(seen, in.Name), key.Line
+		own.set(in, items...)
+	}
+	return nil
+}
+
+func (r *waitsReader) input(key *yaml.Node) (Input, error) {
+	name := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(key.Value)), "_", "-")
+	if name == "type" {
+		name = "targets"
+	}
+	var names []string
+	for _, in := range r.inputs {
+		if names = append(names, in.Name); in.Name == name {
+			return in, nil
+		}
+	}
+	nearest, _ := suggest.Nearest(name, names)
+	return Input{}, atLine(key, "unknown key %q; the nearest is %q, and an entry takes: %s", key.Value, nearest, strings.Join(names, ", "))
+}
+
+func (r *waitsReader) value(in Input, n *yaml.Node) (items []string, err error) {
+	isList := follow(n).Kind == yaml.SequenceNode
+	if isList && !in.List {
+		return nil, atLine(n, "%s takes one value, not a list", in.Name)
+	}
+	for _, item := range itemsOf(n) {
+		if r.spent += len(item.Value) + len(item.Content) + 1; r.spent > 8*maxWaitsBytes {
+			return nil, atLine(n, "its aliases expand to more than %d MiB, which is the limit", 8*maxWaitsBytes>>20)
+		}
+		switch {
+		case item.Kind == yaml.ScalarNode && isList:
+			items = append(items, item.Value)
+		case item.Kind == yaml.ScalarNode:
+			items = append(items, in.lines(item.Value)...)
+		case item.Kind == yaml.MappingNode && (in.Name == "for" || in.Name == "for-any" || in.Name == "fail-on"):
+			text, err := conditionMap(item)
+			if err != nil {
+				return nil, err
+			}
+			items = append(items, text)
+		case item.Kind == yaml.MappingNode && in.Name == "selector": // as matchLabels is written
+			for i := 0; i < len(item.Content); i += 2 {
+				if follow(item.Content[i+1]).Kind != yaml.ScalarNode {
+					return nil, atLine(item, "a selector is text, a list, or a map of labels, as in [app=web]")
+				}
+				items = append(items, item.Content[i].Value+"="+follow(item.Content[i+1]).Value)
+			}
+		default:
+			return nil, atLine(item, "%s takes text; put it in quotes if it has \": \" or starts with a bracket", in.Name)
+		}
+	}
+	return items, nil
+}
+
+// conditionMap turns Ansible's wait_condition into `condition=`.
+func conditionMap(n *yaml.Node) (string, error) {
+	const form = "as in {type: Progressing, status: Unknown, reason: DeploymentPaused}"
+	parts := map[string]string{}
+	for i := 0; i < len(n.Content); i += 2 {
+		key, value := strings.ToLower(n.Content[i].Value), follow(n.Content[i+1])
+		if !slices.Contains([]string{"type", "status", "reason"}, key) || value.Kind != yaml.ScalarNode {
+			return "", atLine(n.Content[i], "unknown key %q; a condition takes type, status and reason, %s, and text with \": \" needs quotes", n.Content[i].Value, form)
+		}
+		if value.Tag != "!!null" {
+			parts[key] = strings.TrimSpace(value.Value)
+		}
+	}
+	if parts["type"] == "" {
+		return "", atLine(n, "the condition has no type, %s", form)
+	}
+	var truth Bool
+	status := cmp.Or(parts["status"], "True")
+	if truth.UnmarshalText([]byte(status)) == nil { // Ansible's YAML reads yes and no as booleans
+		status = map[Bool]string{true: "True", false: "False"}[truth]
+	}
+	text := "condition=" + parts["type"] + "=" + status
+	if parts["reason"] != "" {
+		text += ",reason=" + parts["reason"]
+	}
+	return text, nil
+}

@@ -1,0 +1,114 @@
+// Package explain turns a result into the published status, with bounded evidence for what did not pass.
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+// mostProblems is how many different problems are given for one object.
+const mostProblems = 3
+
+// Describe gives the status that a result holds by itself. Gather adds what needs requests.
+func Describe(result wait.Result) status.Status {
+	s := status.Status{
+		SchemaVersion: status.SchemaVersion, Result: string(result.Outcome), Reason: result.Reason, Message: result.Message,
+		Elapsed: status.Seconds(result.Elapsed), Shortfall: result.Shortfall, Objects: make([]status.Object, 0, len(result.Objects)),
+	}
+	for _, o := range result.Objects {
+		if o.State == check.LeftOut {
+			s.LeftOut = append(s.LeftOut, status.LeftOut{Ref: refOf(o), Message: o.Message, Label: o.String()})
+			continue
+		}
+		if o.Warning != "" {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: %s", o, o.Warning))
+		}
+		s.Objects = append(s.Objects, Object(o))
+	}
+	return s
+}
+
+func refOf(o wait.Object) status.Ref {
+	return status.Ref{APIVersion: o.Kind.APIVersion(), Kind: o.Kind.Kind, Namespace: o.Namespace, Name: o.Name}
+}
+
+// Object describes one object, with identical pods folded into one entry.
+func Object(o wait.Object) status.Object {
+	out := status.Object{
+		Ref: refOf(o), State: status.Pending, Reason: o.Reason, Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
+		Note: o.Note, Hint: cmp.Or(o.Hint, o.Advice), Pods: []status.Pod{}, Events: []status.Event{},
+		Label: o.String(), Resource: o.Kind.Plural + "/" + o.Name,
+	}
+	switch o.State {
+	case check.Met:
+		out.State, out.Hint = status.Met, o.Hint
+		return out
+	case check.Failed:
+		out.State = status.Failed
+	default:
+	}
+	folds := fold(o.Problems)
+	for _, f := range folds {
+		out.Pods = append(out.Pods, status.Pod{
+			Name: f.Pod, Container: f.Container, Reason: f.Reason, Message: f.Summary, Detail: f.Detail,
+			ExitCode: f.ExitCode, Restarts: f.Restarts, Alike: f.alike, Logs: []string{},
+		})
+	}
+	out.Next = nextCommand(o, folds)
+	return out
+}
+
+type folded struct {
+	check.Problem
+	alike int
+}
+
+// fold keeps the first, and so the worst, of problems that differ only in their pod and their restarts.
+func fold(problems []check.Problem) []folded {
+	code := func(p check.Problem) int { return *cmp.Or(p.ExitCode, new(-1)) }
+	var folds []folded
+	for _, p := range problems {
+		i := slices.IndexFunc(folds, func(f folded) bool {
+			return f.Container == p.Container && f.Reason == p.Reason && code(f.Problem) == code(p)
+		})
+		switch {
+		case i >= 0:
+			folds[i].alike++
+		case len(folds) == mostProblems, p.Routine() && len(folds) > 0 && !folds[0].Routine():
+		default:
+			folds = append(folds, folded{Problem: p})
+		}
+	}
+	return folds
+}
+
+// nextCommand is safe to paste into a shell.
+func nextCommand(o wait.Object, folds []folded) string {
+	kubectl := "kubectl"
+	if o.Namespace != "" {
+		kubectl += " -n " + shellWord(o.Namespace)
+	}
+	switch {
+	case o.Last == nil || o.Reason == check.NotFound || o.Reason == "JobVanished":
+		return ""
+	case len(folds) == 0:
+		return kubectl + " describe " + shellWord(o.String())
+	case folds[0].Logs == check.NoLogs:
+		return kubectl + " describe pod " + shellWord(folds[0].Pod)
+	}
+	// Without --previous: while a container waits to restart, the kubelet serves the log of its last run.
+	return fmt.Sprintf("%s logs %s -c %s", kubectl, shellWord(folds[0].Pod), shellWord(folds[0].Container))
+}
+
+func shellWord(text string) string {
+	if strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:") == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,120 @@
+package explain
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+const (
+	// Budget is how long evidence may take. What has not come by then is left out.
+	Budget = 2 * time.Second
+	// MostExplained is how many objects get logs and events: the failed ones first.
+	MostExplained = 10
+	mostEvents    = 5
+)
+
+// ErrForbidden starts the error of a Reader that lacks a permission.
+var ErrForbidden = errors.New("no permission")
+
+// Reader fetches evidence. Its methods are called at the same time.
+type Reader interface {
+	// Warnings returns an object's warning events, oldest first.
+	Warnings(ctx context.Context, namespace, uid string) ([]status.Event, error)
+	LogTail(ctx context.Context, tail Tail) ([]string, error)
+}
+
+// Tail is the end of a container's log.
+type Tail struct {
+	Namespace, Pod, Container string
+	Previous                  bool
+	Lines                     int
+}
+
+// finding is what one request adds to the status. It is applied by the goroutine that owns the status.
+type finding struct {
+	apply func()
+	err   error
+}
+
+// Gather adds logs and events to the status that Describe gave for the result.
+func Gather(ctx context.Context, reader Reader, result wait.Result, s *status.Status, logLines int) {
+	ctx, cancel := context.WithTimeout(ctx, Budget)
+	defer cancel()
+	var requests []func() finding
+	judged := slices.DeleteFunc(slices.Clone(result.Objects), func(o wait.Object) bool { return o.State == check.LeftOut })
+	explained := 0
+	for _, state := range []check.State{check.Failed, check.Pending} {
+		for i, o := range judged {
+			if o.State == state && o.Last != nil && explained < MostExplained {
+				explained++
+				requests = append(requests, requestsFor(ctx, reader, o, &s.Objects[i], logLines)...)
+			}
+		}
+	}
+	findings := make(chan finding, len(requests))
+	for _, request := range requests {
+		go func() { findings <- request() }()
+	}
+	for range requests {
+		select {
+		case <-ctx.Done(): // a credential plugin ignores its context, so the requests are not waited for
+			s.Warnings = append(s.Warnings, "some logs or events did not come in time")
+			return
+		case f := <-findings:
+			if f.apply(); errors.Is(f.err, ErrForbidden) && !slices.Contains(s.Warnings, f.err.Error()) {
+				s.Warnings = append(s.Warnings, f.err.Error())
+			}
+		}
+	}
+}
+
+func requestsFor(ctx context.Context, reader Reader, o wait.Object, out *status.Object, logLines int) (requests []func() finding) {
+	uids := []string{o.Last.UID}
+	for i, f := range fold(o.Problems) {
+		if !slices.Contains(uids, f.PodUID) {
+			uids = append(uids, f.PodUID)
+		}
+		if f.Logs == check.NoLogs || logLines == 0 {
+			continue
+		}
+		requests = append(requests, func() finding {
+			tail := Tail{Namespace: o.Namespace, Pod: f.Pod, Container: f.Container, Previous: f.Logs == check.PreviousLogs, Lines: logLines}
+			lines, err := reader.LogTail(ctx, tail)
+			if len(lines) == 0 && f.Restarts > 0 && !errors.Is(err, ErrForbidden) { // it may have restarted since the verdict
+				tail.Previous = !tail.Previous
+				lines, err = reader.LogTail(ctx, tail)
+			}
+			return finding{func() { out.Pods[i].Logs = append(out.Pods[i].Logs, lines...) }, err}
+		})
+	}
+	for _, uid := range uids {
+		requests = append(requests, func() finding {
+			events, err := reader.Warnings(ctx, o.Namespace, uid)
+			return finding{func() { addEvents(out, events) }, err}
+		})
+	}
+	return requests
+}
+
+// addEvents keeps the newest events, without those that only say that the kubelet is backing off.
+func addEvents(out *status.Object, events []status.Event) {
+	for _, e := range events {
+		e.Message = check.WithoutAccount(strings.TrimSpace(e.Message))
+		i := slices.IndexFunc(out.Events, func(other status.Event) bool { return other.Reason == e.Reason && other.Message == e.Message })
+		switch {
+		case e.Reason == "BackOff" || e.Message == "Error: ErrImagePull" || e.Message == "Error: ImagePullBackOff":
+		case i >= 0:
+			out.Events[i].Count += e.Count
+		default:
+			out.Events = append(out.Events, e)
+		}
+	}
+	out.Events = out.Events[max(0, len(out.Events)-mostEvents):]
+}

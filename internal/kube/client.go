@@ -1,0 +1,142 @@
+// Package kube is all the code that talks to a cluster. It only ever sends GET.
+package kube
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-logr/logr"
+	"golang.org/x/time/rate"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // as in kubectl
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
+	"k8s.io/klog/v2"
+
+	"github.com/kubewait/kubewait/internal/version"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+// Client implements wait.Cluster, whose methods are for one goroutine, and explain.Reader.
+type Client struct {
+	ctx    context.Context
+	base   *url.URL
+	http   *http.Client
+	pool   *http.Transport
+	events chan wait.Event
+
+	watchers map[wait.ID]*watcher
+	stops    map[wait.ID]context.CancelFunc
+	polls    *rate.Limiter
+	// following and scanning bound the log requests that are open at once.
+	following, scanning chan struct{}
+	// answered is set by the first response, and troubledAt is the time of the last fault, in Unix nanoseconds.
+	answered   atomic.Bool
+	troubledAt atomic.Int64
+}
+
+// Connect prepares a client, without a request. Its watches end with ctx. Each line that a credential plugin prints
+// goes to pluginOutput, from another goroutine.
+func Connect(ctx context.Context, s Settings, pluginOutput func(string)) (*Client, error) {
+	klog.SetLogger(logr.Discard())
+	config := rest.CopyConfig(s.rest)
+	config.UserAgent = "kubewait/" + version.String()
+	base, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return nil, fmt.Errorf("server: %w", err)
+	}
+	if path := config.BearerTokenFile; path != "" { // read it again on a 401, and not only once a minute
+		config.Wrap(transport.ResettableTokenSourceWrapTransport(transport.NewCachedFileTokenSource(path)))
+		config.BearerToken, config.BearerTokenFile = "", ""
+	}
+	if s.fromData { // there is no file to keep a refreshed token in
+		config.AuthConfigPersister = forgetful{}
+	}
+	settings, err := transportConfig(config, pluginOutput)
+	if err != nil {
+		return nil, fmt.Errorf("credentials: %w", err)
+	}
+	pool, err := newPool(settings)
+	if err != nil {
+		return nil, fmt.Errorf("certificates: %w", err)
+	}
+	wrapped, err := transport.HTTPWrappersForConfig(settings, pool)
+	if err != nil {
+		return nil, fmt.Errorf("credentials: %w", err)
+	}
+	return &Client{
+		ctx: ctx, base: base, pool: pool, events: make(chan wait.Event, 256),
+		// A redirect would carry the token to wherever it points.
+		http:     &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		watchers: map[wait.ID]*watcher{}, stops: map[wait.ID]context.CancelFunc{}, polls: rate.NewLimiter(mostPollsPerSecond, mostPollsPerSecond),
+		following: make(chan struct{}, mostFollowedLogs), scanning: make(chan struct{}, mostScannedLogs),
+	}, nil
+}
+
+// transportConfig gives a credential plugin a pipe for its standard error. client-go hands it os.Stderr, where it
+// could forge a CI command, and where one that hangs would keep the step's log open after kubewait has ended.
+func transportConfig(config *rest.Config, pluginOutput func(string)) (*transport.Config, error) {
+	if config.ExecProvider == nil {
+		return config.TransportConfig()
+	}
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		for lines := bufio.NewScanner(r); lines.Scan(); {
+			pluginOutput(lines.Text())
+		}
+	}()
+	stderr := os.Stderr
+	defer func() { os.Stderr = stderr }()
+	os.Stderr = w
+	return config.TransportConfig()
+}
+
+// newPool is client-go's transport with quicker HTTP/2 pings: its own takes 45 seconds to notice a dead connection.
+func newPool(settings *transport.Config) (*http.Transport, error) {
+	tls, err := transport.TLSConfigFor(settings)
+	if err != nil {
+		return nil, err
+	}
+	pool := &http.Transport{
+		Proxy: settings.Proxy, TLSClientConfig: tls, TLSHandshakeTimeout: 10 * time.Second,
+		DialContext:       (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+		ForceAttemptHTTP2: true, HTTP2: &http.HTTP2Config{SendPingTimeout: 3 * time.Second, PingTimeout: 4 * time.Second},
+		MaxIdleConnsPerHost: 25, IdleConnTimeout: 10 * time.Second, DisableCompression: settings.DisableCompression,
+	}
+	if pool.Proxy == nil {
+		pool.Proxy = utilnet.NewProxierWithNoProxyCIDR(http.ProxyFromEnvironment)
+	}
+	if settings.DialHolder != nil { // a plugin's, which closes connections when its certificate changes
+		pool.DialContext = settings.DialHolder.Dial
+	}
+	return pool, nil
+}
+
+type forgetful struct{}
+
+func (forgetful) Persist(map[string]string) error { return nil }
+
+// Server is the API server's address, without any credentials in it.
+func (c *Client) Server() string {
+	return (&url.URL{Scheme: c.base.Scheme, Host: c.base.Host, Path: c.base.Path}).String()
+}
+
+// Events carries the answers to the wait.Cluster methods.
+func (c *Client) Events() <-chan wait.Event { return c.events }
+
+func (c *Client) send(ev wait.Event) {
+	select {
+	case c.events <- ev:
+	case <-c.ctx.Done():
+	}
+}

@@ -1,0 +1,122 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// pageSize bounds what the server has to hold for one response. Items are decoded as they arrive, whatever it is.
+const pageSize = "2500"
+
+var errNotKubernetes = errors.New("the answer is not from a Kubernetes API; check the server's address")
+
+type snapshot struct {
+	objects []*object.Object
+	version string
+	skew    time.Duration
+}
+
+// list gives no resourceVersion, which makes it a consistent read: a cached one could show the previous rollout.
+func (w *watcher) list(ctx context.Context) (snapshot, error) {
+	var got snapshot
+	query := w.query()
+	query.Set("limit", pageSize)
+	for {
+		next, err := w.page(ctx, query, &got)
+		switch {
+		case codeOf(err) == http.StatusGone && query.Has("continue"):
+			got, query = snapshot{}, w.query() // too slow for pages: take it whole
+		case err != nil || next == "":
+			return got, err
+		default:
+			query.Set("continue", next)
+		}
+	}
+}
+
+func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (next string, err error) {
+	r, err := w.client.get(ctx, collectionPath(w.scope.Kind, w.scope.Namespace), query, "")
+	if err != nil {
+		return "", err
+	}
+	defer r.close()
+	var page struct {
+		Meta struct {
+			Version  string `json:"resourceVersion"`
+			Continue string `json:"continue"`
+		} `json:"metadata"`
+		Items items `json:"items"`
+	}
+	page.Items.each = func(item jsontext.Value) error {
+		o, err := object.Decode(item, w.scope.Kind, w.scope.Whole)
+		got.objects = append(got.objects, o)
+		return err
+	}
+	if err := json.UnmarshalRead(r, &page, object.Tolerant()); err != nil {
+		return "", err
+	}
+	if !page.Items.seen { // or any 200 would read as "all deleted"
+		return "", errNotKubernetes
+	}
+	if got.version, got.skew = page.Meta.Version, r.skew; got.version == "" {
+		w.method = pollingList // an aggregated API with nothing to watch from
+	}
+	return page.Meta.Continue, nil
+}
+
+// items hands over a list's items one by one, so that the whole response is never in memory.
+type items struct {
+	each func(jsontext.Value) error
+	seen bool
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (list *items) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	list.seen = true
+	if dec.PeekKind() == 'n' {
+		return dec.SkipValue()
+	}
+	if token, err := dec.ReadToken(); err != nil || token.Kind() != '[' {
+		return errors.Join(err, errNotKubernetes)
+	}
+	for dec.PeekKind() != ']' {
+		item, err := dec.ReadValue()
+		if err == nil {
+			err = list.each(item)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := dec.ReadToken()
+	return err
+}
+
+func (w *watcher) getOne(ctx context.Context) (snapshot, error) {
+	r, err := w.client.get(ctx, collectionPath(w.scope.Kind, w.scope.Namespace)+"/"+w.scope.Name, nil, "")
+	if refused, ok := errors.AsType[*refusal](err); ok && refused.code == http.StatusNotFound && refused.name != "" {
+		return snapshot{}, nil
+	}
+	if err != nil {
+		return snapshot{}, err
+	}
+	defer r.close()
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return snapshot{}, err
+	}
+	o, err := object.Decode(data, w.scope.Kind, w.scope.Whole)
+	if err != nil || o.Name != w.scope.Name {
+		return snapshot{}, errNotKubernetes
+	}
+	return snapshot{objects: []*object.Object{o}, skew: r.skew}, nil
+}

@@ -1,0 +1,101 @@
+package kube
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+const (
+	firstDelay   = 50 * time.Millisecond
+	longestDelay = 1500 * time.Millisecond
+	// benefitOfDoubt is how long a refusal is retried that may be a token being renewed or a server starting up.
+	benefitOfDoubt = 5 * time.Second
+)
+
+// retrier decides what each failure of one watch, log or discovery means, and how long to pause after it.
+type retrier struct {
+	client *Client
+	id     wait.ID
+	// failures counts those since the last success, and refusedAt is the first of them that may be final.
+	failures  int
+	refusedAt time.Time
+	worked    bool
+}
+
+func (r *retrier) succeeded() { r.failures, r.refusedAt, r.worked = 0, time.Time{}, true }
+
+func (r *retrier) doubting() bool {
+	if r.refusedAt.IsZero() {
+		r.refusedAt = time.Now()
+	}
+	return time.Since(r.refusedAt) < benefitOfDoubt
+}
+
+// forbidden reports whether err is a 403 to be believed. A server that has just started refuses everything until it
+// has read its roles.
+func (r *retrier) forbidden(err error) bool {
+	shaky := r.worked || time.Since(time.Unix(0, r.client.troubledAt.Load())) < 2*benefitOfDoubt
+	return codeOf(err) == http.StatusForbidden && (!shaky || !r.doubting())
+}
+
+// failed reports a failure to the engine, and returns false if there is no use in trying again.
+func (r *retrier) failed(err error) (again bool) {
+	c, code := r.client, codeOf(err)
+	reason, remedy, final := diagnose(err, c.answered.Load())
+	if err = fmt.Errorf("%s: %w", c.Server(), err); remedy != "" {
+		err = fmt.Errorf("%w; %s", err, remedy)
+	}
+	if reason == "" && code != http.StatusForbidden {
+		r.refusedAt = time.Time{}
+		c.troubledAt.Store(time.Now().UnixNano())
+	}
+	if reason != "" && (final || !r.doubting()) {
+		c.send(wait.Aborted{Outcome: wait.Error, Reason: reason, Err: err})
+		return false
+	}
+	c.send(wait.Lost{ID: r.id, Err: err, Answered: code == http.StatusTooManyRequests})
+	return true
+}
+
+// diagnose names the failures that waiting does not cure. It gives no reason for one that is to be retried.
+func diagnose(err error, answeredBefore bool) (reason, remedy string, final bool) {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch code, text := codeOf(err), err.Error(); {
+	case untrusted:
+		return "BadCertificate", "check certificate-authority, or the kubeconfig's, against the server's certificate", !answeredBefore
+	case code == http.StatusUnauthorized || strings.Contains(text, "remote error: tls:") && strings.Contains(text, "certificate"):
+		return "Unauthorized", "the credentials were refused: check that the token or certificate is for this cluster and has not expired", false
+	case strings.HasPrefix(text, "getting credentials:"): // client-go gives these no type
+		return "CredentialPlugin", "install the kubeconfig's credential plugin on the PATH, and check that it runs by itself",
+			strings.Contains(text, "not found") || strings.Contains(text, "no such file")
+	case code >= 300 && code < 400 || code == http.StatusProxyAuthRequired || code == http.StatusMethodNotAllowed:
+		return "Refused", "check the server's address, and any proxy on the way", false
+	case code == http.StatusNotFound:
+		return "", "check the server's address, and its path", false
+	}
+	return "", "", false
+}
+
+// pause waits before the next try. Cancelling hurry cuts it short, except where the server has asked for the pause.
+func (r *retrier) pause(ctx, hurry context.Context, err error) {
+	delay := min(longestDelay, firstDelay<<min(r.failures, 10))
+	r.failures++
+	if refused, ok := errors.AsType[*refusal](err); ok && refused.retryAfter > 0 {
+		hurry, delay = ctx, max(delay, refused.retryAfter)
+	}
+	sleep(hurry, delay)
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}

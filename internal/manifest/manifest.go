@@ -1,0 +1,255 @@
+// Package manifest reads the objects that manifests name, within limits on their size.
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// The limits, which docs/limits.md states.
+const (
+	MaxBytes   = 64 << 20
+	MaxObjects = 50_000
+	MaxDepth   = 200
+	// MaxNodes bounds the memory that parsing one YAML document takes.
+	MaxNodes = 2_000_000
+)
+
+// Entry is one object of a manifest.
+type Entry struct {
+	// APIVersion is empty for a line of `-o name`, whose Kind is as kubectl prints it.
+	APIVersion, Kind string
+	Namespace, Name  string
+	Labels           map[string]string
+	// Hook marks a Helm hook that runs on install or upgrade.
+	Hook bool
+	// Source is the file and the line.
+	Source string
+	// JSON is the whole object, if Reader.Whole is set.
+	JSON []byte
+}
+
+// Reader reads manifests. Its limits hold for all that it reads together.
+type Reader struct {
+	Stdin io.Reader
+	// Whole keeps each object's JSON, and takes objects that have no name.
+	Whole bool
+	// Notes tell of documents that were skipped.
+	Notes []string
+
+	entries []Entry
+	// bytes counts what was read, expanded what YAML became once its aliases were followed.
+	bytes, expanded, objects int
+	stdinRead                bool
+}
+
+// Read returns the objects of files, folders, globs, URLs and "-".
+func (r *Reader) Read(ctx context.Context, sources []string, recursive bool) ([]Entry, error) {
+	r.entries = nil
+	before := r.objects
+	for _, source := range sources {
+		if err := r.source(ctx, source, recursive); err != nil {
+			return nil, fmt.Errorf("manifests: %w", err)
+		}
+	}
+	if r.objects == before {
+		return nil, fmt.Errorf("manifests: there is no object in %s; check that the command before this one worked", describe(sources))
+	}
+	return r.entries, nil
+}
+
+func (r *Reader) parse(name string, text []byte) error {
+	if r.names(name, text) {
+		if r.objects > MaxObjects {
+			return errTooMany
+		}
+		return nil
+	}
+	if values, ok := jsonValues(text); ok {
+		for _, v := range values {
+			if err := r.document(fmt.Sprintf("%s, line %d", name, v.line), v.data); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return r.yaml(name, text)
+}
+
+// names reads the output of `kubectl apply`, with or without `-o name`, and reports whether the text is that.
+func (r *Reader) names(name string, text []byte) bool {
+	form := regexp.MustCompile(`^([A-Za-z][A-Za-z0-9.-]*)/([^\s/]*[^\s/:])(?:\s+(?:created|configured|unchanged|serverside-applied))?$`)
+	var entries []Entry
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' || string(line) == "---" {
+			continue
+		}
+		match := form.FindSubmatch(line[:min(len(line), 1000)])
+		if match == nil {
+			return false
+		}
+		if entries = append(entries, Entry{Kind: string(match[1]), Name: string(match[2]), Source: fmt.Sprintf("%s, line %d", name, number)}); len(entries) > MaxObjects {
+			break
+		}
+	}
+	r.entries, r.objects = append(r.entries, entries...), r.objects+len(entries)
+	return true
+}
+
+type jsonValue struct {
+	line int
+	data []byte
+}
+
+// jsonValues splits JSON documents that follow one another, as `kubectl -o json` and `jq` print them. YAML cannot.
+func jsonValues(text []byte) (values []jsonValue, ok bool) {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(text), object.Tolerant())
+	line, counted := 1, 0
+	for len(values) <= MaxObjects {
+		value, err := dec.ReadValue()
+		if err != nil {
+			return values, errors.Is(err, io.EOF)
+		}
+		if value.Kind() == 'n' || len(value) == len("{}") {
+			continue
+		}
+		end := int(dec.InputOffset())
+		start := end - len(value)
+		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
+		values = append(values, jsonValue{line, text[start:end]})
+	}
+	return values, true
+}
+
+type header struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Meta       struct {
+		Name        string            `json:"name"`
+		Namespace   string            `json:"namespace"`
+		Generate    string            `json:"generateName"`
+		Labels      map[string]string `json:"labels"`
+		Annotations struct {
+			Hook string `json:"helm.sh/hook"`
+		} `json:"annotations"`
+	} `json:"metadata"`
+	Items present `json:"items"`
+}
+
+// present notes that a field is there, without keeping it.
+type present bool
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (p *present) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	*p = true
+	return dec.SkipValue()
+}
+
+func (r *Reader) document(where string, data []byte) error {
+	if err := checkDepth(data); err != nil {
+		return fmt.Errorf("%s: %w", where, err)
+	}
+	return r.object(where, data, header{})
+}
+
+// object takes one object, or a List's. An item of a typed List, such as a PodList, gets its kind from list.
+func (r *Reader) object(where string, data []byte, list header) error {
+	switch kind := jsontext.Value(data).Kind(); {
+	case kind == 'n' || string(data) == "{}":
+		return nil
+	case kind == '[':
+		return r.items(where, data, list)
+	case kind != '{':
+		return fmt.Errorf("%s: this is not a Kubernetes object, which has apiVersion, kind and metadata.name", where)
+	}
+	var h header
+	if err := object.Unmarshal(data, &h); err != nil {
+		return fmt.Errorf("%s: its apiVersion, kind or metadata is malformed: %w", where, err)
+	}
+	if strings.HasSuffix(h.Kind, "List") && (bool(h.Items) || h.Kind == "List") && h.Meta.Name == "" || bool(h.Items) && h.Kind == "List" {
+		var doc struct {
+			Items jsontext.Value `json:"items"`
+		}
+		if err := object.Unmarshal(data, &doc); err != nil || len(doc.Items) == 0 {
+			return err
+		}
+		return r.object(where, doc.Items, h)
+	}
+	if h.Kind == "" && list.Kind != "List" {
+		h.APIVersion, h.Kind = cmp.Or(h.APIVersion, list.APIVersion), strings.TrimSuffix(list.Kind, "List")
+	}
+	return r.add(where, data, h)
+}
+
+func (r *Reader) items(where string, data []byte, list header) error {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data), object.Tolerant())
+	_, err := dec.ReadToken()
+	for n := 1; err == nil && dec.PeekKind() != ']'; n++ {
+		var item jsontext.Value
+		if item, err = dec.ReadValue(); err == nil && item.Kind() == '[' {
+			err = fmt.Errorf("%s, item %d: this is a list, not a Kubernetes object", where, n)
+		} else if err == nil && item.Kind() != 'n' {
+			err = r.object(fmt.Sprintf("%s, item %d", where, n), item, list)
+		}
+	}
+	return err
+}
+
+func (r *Reader) add(where string, data []byte, h header) error {
+	e := Entry{
+		APIVersion: strings.TrimSpace(h.APIVersion), Kind: strings.TrimSpace(h.Kind), Source: where,
+		Namespace: strings.TrimSpace(h.Meta.Namespace), Name: strings.TrimSpace(h.Meta.Name), Labels: h.Meta.Labels,
+	}
+	if strings.HasPrefix(e.APIVersion, "kustomize.config.k8s.io/") {
+		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is kustomize's own; for what it makes, pipe in `kustomize build`", where))
+		return nil
+	}
+	if r.objects++; r.objects > MaxObjects {
+		return errTooMany
+	}
+	hooks := strings.FieldsFunc(strings.ToLower(h.Meta.Annotations.Hook), func(c rune) bool { return c == ',' || c == ' ' })
+	e.Hook = slices.ContainsFunc(hooks, func(hook string) bool {
+		return strings.HasSuffix(hook, "-install") || strings.HasSuffix(hook, "-upgrade")
+	})
+	switch {
+	case e.Kind == "" || e.APIVersion == "":
+		return fmt.Errorf("%s: the document has no apiVersion or no kind; an object starts like `apiVersion: apps/v1`, `kind: Deployment`", where)
+	case r.Whole:
+		e.Name, e.JSON = cmp.Or(e.Name, h.Meta.Generate, "unnamed"), bytes.Clone(data)
+	case len(hooks) > 0 && (!e.Hook || e.Name == ""):
+		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s/%s: it is a Helm %s hook", strings.ToLower(e.Kind), cmp.Or(e.Name, h.Meta.Generate), strings.Join(hooks, ",")))
+		return nil
+	case e.Name == "":
+		return fmt.Errorf("%s: the %s has no metadata.name; for generateName, pipe in `kubectl create -o name`", where, e.Kind)
+	}
+	r.entries = append(r.entries, e)
+	return nil
+}
+
+var (
+	errTooMany = fmt.Errorf("there are more than %d objects, which is the limit", MaxObjects)
+	errTooDeep = fmt.Errorf("it is nested more than %d levels deep, which is the limit", MaxDepth)
+)
+
+func checkDepth(data []byte) error {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data), object.Tolerant())
+	for dec.StackDepth() <= MaxDepth {
+		if _, err := dec.ReadToken(); err != nil {
+			return nil //nolint:nilerr // the end: it has been read as JSON before
+		}
+	}
+	return errTooDeep
+}

@@ -1,0 +1,40 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/status"
+)
+
+// longestDotenvValue keeps the file under GitLab's 5 KB.
+const longestDotenvValue = 4000
+
+// dotenv is read by GitLab, which knows no quoting and expands $, and by shells. No quoting suits both, so whatever
+// either would act on is percent-encoded.
+func dotenv(s *status.Status) (data []byte, warnings []string) {
+	value := inert(s.Value())
+	switch {
+	case len(value) > longestDotenvValue:
+		value, warnings = "", []string{"WAIT_VALUE is left empty, as the value is too long for a dotenv report; the status JSON has it"}
+	case value != s.Value():
+		warnings = []string{"WAIT_VALUE is percent-encoded, as the value has characters that a dotenv report cannot hold safely"}
+	}
+	return fmt.Appendf(nil, "WAIT_RESULT=%s\nWAIT_REASON=%s\nWAIT_COUNT=%d\nWAIT_VALUE=%s\n", s.Result, inert(cut(s.Reason, 200)), len(s.Matched()), value), warnings
+}
+
+func inert(text string) string {
+	safe := func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune("_.,:/@+=-", r) }
+	if !strings.ContainsFunc(strings.TrimSuffix(text, "%"), func(r rune) bool { return !safe(r) }) {
+		return text
+	}
+	var out strings.Builder
+	for _, b := range []byte(text) {
+		if safe(rune(b)) {
+			out.WriteByte(b)
+		} else {
+			fmt.Fprintf(&out, "%%%02X", b)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/kubewait/kubewait/internal/status"
+)
+
+// Files are the paths of the reports. An empty one is not written.
+type Files struct {
+	Status, JUnit, Dotenv string
+	// outputs and summary belong to a GitHub step, and are appended to.
+	outputs, summary string
+}
+
+// WithGitHub adds the step's files, and a place for the status if it has none.
+func (f Files) WithGitHub(environment map[string]string) Files {
+	if !OnGitHub(environment) {
+		return f
+	}
+	f.outputs, f.summary = environment["GITHUB_OUTPUT"], environment["GITHUB_STEP_SUMMARY"]
+	if f.Status == "" && f.outputs != "" {
+		folder := environment["RUNNER_TEMP"]
+		if folder == "" {
+			folder = filepath.Dir(f.outputs)
+		}
+		f.Status = filepath.Join(folder, "kubewait-"+rand.Text()[:10]+".json")
+	}
+	return f
+}
+
+// WriteReports writes the reports that the user asked for, each whether or not another could be.
+func (f Files) WriteReports(s *status.Status) (warnings []string, err error) {
+	var faults []error
+	if f.Status != "" {
+		data, _ := json.MarshalIndent(s, "", "  ") // plain structs always encode
+		faults = append(faults, write("status-file", f.Status, append(data, '\n'), os.O_TRUNC))
+	}
+	if f.JUnit != "" {
+		faults = append(faults, write("junit-file", f.JUnit, junit(s), os.O_TRUNC))
+	}
+	if f.Dotenv != "" {
+		var data []byte
+		data, warnings = dotenv(s)
+		faults = append(faults, write("dotenv-file", f.Dotenv, data, os.O_TRUNC))
+	}
+	return warnings, errors.Join(faults...)
+}
+
+// WriteStep appends to a GitHub step's outputs and summary.
+func (f Files) WriteStep(s *status.Status) (warnings []string, err error) {
+	var faults []error
+	if f.outputs != "" {
+		var text string
+		text, warnings = githubOutputs(s, f.Status)
+		faults = append(faults, write("the step's outputs", f.outputs, []byte(text), os.O_APPEND))
+	}
+	if f.summary != "" {
+		faults = append(faults, write("the step's summary", f.summary, []byte(summary(s)), os.O_APPEND))
+	}
+	return warnings, errors.Join(faults...)
+}
+
+func write(what, path string, data []byte, mode int) error {
+	err := os.MkdirAll(filepath.Dir(path), 0o777)
+	var f *os.File
+	if err == nil {
+		f, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	}
+	if err == nil {
+		_, err = f.Write(data)
+		err = errors.Join(err, f.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("%s: cannot write %s: %w", what, path, err)
+	}
+	return nil
+}

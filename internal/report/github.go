@@ -1,0 +1,75 @@
+package report
+
+import (
+	"crypto/rand"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// The runner keeps this many annotations of each level from a step, and this many characters of each.
+const (
+	mostAnnotations   = 10
+	longestAnnotation = 4000
+)
+
+// OnGitHub reports whether this is a step of a GitHub Actions job.
+func OnGitHub(environment map[string]string) bool { return environment["GITHUB_ACTIONS"] == "true" }
+
+// github writes workflow commands. This file is all that knows their syntax.
+type github struct {
+	out  io.Writer
+	used map[string]int
+}
+
+func (g *github) command(name, title, data string) {
+	escape := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace
+	if title != "" {
+		name += " title=" + strings.NewReplacer(":", "%3A", ",", "%2C").Replace(escape(title))
+	}
+	_, _ = fmt.Fprintf(g.out, "::%s::%s\n", name, escape(data))
+}
+
+func (g *github) fold(title string) func() {
+	g.command("group", "", defuse(title))
+	return func() { g.command("endgroup", "", "") }
+}
+
+func (g *github) annotate(l level, title, message string) bool {
+	name, room := [...]string{"notice", "notice", "warning", "error"}[l], mostAnnotations
+	if l == progressNotice {
+		room--
+	}
+	if g.used[name] >= room {
+		return false
+	}
+	if g.used == nil {
+		g.used = map[string]int{}
+	}
+	g.used[name]++
+	g.command(name, defuse(cut(title, 200)), cut(defuse(message), longestAnnotation))
+	return true
+}
+
+// Verbatim runs print, which writes cluster text unchanged to standard output, with the runner's commands turned off.
+// With openLine, the text does not end its last line, and the command after it must not join that.
+func (l *Log) Verbatim(print func(), openLine bool) {
+	if g, ok := l.platform.(*github); ok {
+		token := rand.Text()
+		g.command("stop-commands", "", token)
+		defer g.command(token, "", "")
+		if openLine {
+			defer l.line(plain, "")
+		}
+	}
+	print()
+}
+
+// outputLine is one output in the syntax of the GITHUB_OUTPUT file.
+func outputLine(name, value string) string {
+	if !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' }) && !strings.Contains(value, "<<") {
+		return name + "=" + value + "\n"
+	}
+	delimiter := "kubewait_" + rand.Text()
+	return name + "<<" + delimiter + "\n" + value + "\n" + delimiter + "\n"
+}

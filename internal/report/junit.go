@@ -1,0 +1,80 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Time     string      `xml:"time,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Class   string        `xml:"classname,attr"`
+	Name    string        `xml:"name,attr"`
+	Time    string        `xml:"time,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
+}
+
+type junitProblem struct {
+	Type    string `xml:"type,attr,omitempty"`
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// junit has a test case for each object, and one for the wait itself when no object accounts for a bad result.
+func junit(s *status.Status) []byte {
+	seconds := func(d status.Seconds) string { return fmt.Sprintf("%.3f", time.Duration(d).Seconds()) }
+	suite := junitSuite{Name: "kubewait", Time: seconds(s.Elapsed)}
+	blamed := map[*status.Object]bool{}
+	for _, o := range culprits(s) {
+		blamed[o] = true
+	}
+	uses := map[string]int{}
+	for i := range s.Objects {
+		o := &s.Objects[i]
+		c := junitCase{Class: "kubewait", Name: o.Label, Time: seconds(o.Elapsed)}
+		if o.Namespace != "" {
+			c.Name += " in " + o.Namespace
+		}
+		if uses[c.Name]++; uses[c.Name] > 1 { // GitLab drops a name that comes twice
+			c.Name += fmt.Sprintf(" (%d)", uses[c.Name])
+		}
+		switch {
+		case blamed[o]:
+			a := accountOf(o)
+			c.Failure, suite.Failures = &junitProblem{o.Reason, a.headline, a.text()}, suite.Failures+1
+		case o.State != status.Met:
+			c.Skipped, suite.Skipped = &junitProblem{Message: o.Message}, suite.Skipped+1
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	if outcome := wait.Outcome(s.Result); outcome != wait.Met && suite.Failures == 0 {
+		c, problem := junitCase{Class: "kubewait", Name: "kubewait", Time: suite.Time}, &junitProblem{s.Reason, s.Message, s.Message}
+		if slices.Contains([]wait.Outcome{wait.Timeout, wait.Failed}, outcome) {
+			c.Failure, suite.Failures = problem, 1
+		} else {
+			c.Error, suite.Errors = problem, 1
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	suite.Tests = len(suite.Cases)
+	data, _ := xml.MarshalIndent(struct { // plain structs always encode
+		XMLName xml.Name   `xml:"testsuites"`
+		Suite   junitSuite `xml:"testsuite"`
+	}{Suite: suite}, "", "  ")
+	return slices.Concat([]byte(xml.Header), data, []byte("\n"))
+}

@@ -1,0 +1,154 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+// colour is an SGR code.
+type colour string
+
+const (
+	plain  colour = ""
+	faint  colour = "2"
+	red    colour = "31"
+	green  colour = "32"
+	yellow colour = "33"
+)
+
+// platform is what a CI system adds to plain lines. It gets text that has been through the sanitiser.
+type platform interface {
+	// fold starts lines that are shown on demand, and returns the function that ends them.
+	fold(title string) (end func())
+	// annotate raises a message above the log. It reports whether that also put it in the log.
+	annotate(level level, title, message string) bool
+}
+
+type level int
+
+const (
+	// progressNotice is a notice that must leave room for the result's.
+	progressNotice level = iota
+	notice
+	warning
+	failure
+)
+
+type noPlatform struct{}
+
+func (noPlatform) fold(string) func()                  { return func() {} }
+func (noPlatform) annotate(level, string, string) bool { return false }
+
+// Log is standard error: progress, notes and the explanation. It may be used from several goroutines.
+type Log struct {
+	mu       sync.Mutex
+	out      io.Writer
+	clean    Sanitiser
+	platform platform
+	coloured bool
+	quiet    bool
+	// live is nil unless a person is watching in a terminal.
+	live     *liveView
+	progress progressLines
+	warnings []string
+	closed   bool
+}
+
+// NewLog picks the form of the log from the environment and from whether out is a terminal.
+func NewLog(out io.Writer, environment map[string]string, quiet bool) *Log {
+	l := &Log{out: out, platform: noPlatform{}, quiet: quiet, progress: progressLines{announced: map[string]bool{}}}
+	switch {
+	case OnGitHub(environment):
+		l.platform = &github{out: out}
+	case environment["GITLAB_CI"] == "true":
+		l.platform = &gitlab{out: out}
+	default:
+		l.live = newLiveView(out, environment)
+		l.coloured = l.live != nil && environment["NO_COLOR"] == ""
+	}
+	return l
+}
+
+// Hide keeps credentials out of all that follows. On GitHub, those that came in inputs are masked for later steps too.
+func (l *Log) Hide(given, stored []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.clean = NewSanitiser(append(stored, given...))
+	if g, ok := l.platform.(*github); ok {
+		for _, secret := range worthHiding(given) {
+			g.command("add-mask", "", secret)
+		}
+	}
+}
+
+// Sanitiser returns the one that the log uses.
+func (l *Log) Sanitiser() Sanitiser { return l.clean }
+
+// Word makes a name safe to print beside the log. No name that a cluster accepts for a workload is changed.
+func (l *Log) Word(name string) string { return defuse(Sanitiser{}.Line(name)) }
+
+// Note implements wait.Observer.
+func (l *Log) Note(n wait.Note) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed {
+		return
+	}
+	text := l.clean.Line(n.Text)
+	switch n.Level {
+	case wait.Warning:
+		l.warn(text)
+	case wait.Hint:
+		l.line(yellow, "hint: %s", text)
+	default:
+		if !l.quiet {
+			l.line(faint, "%s", text)
+		}
+	}
+}
+
+func (l *Log) warn(text string) {
+	const most = 50
+	if len(l.warnings) < most {
+		l.warnings = append(l.warnings, text)
+	}
+	if !l.platform.annotate(warning, "kubewait", text) {
+		l.line(yellow, "warning: %s", text)
+	}
+}
+
+// Warnings returns those that have been logged.
+func (l *Log) Warnings() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.warnings
+}
+
+// Error logs a fault of kubewait's own, such as a report that could not be written. Its line breaks are kept.
+func (l *Log) Error(err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	text := l.clean.Lines(err.Error())
+	if !l.platform.annotate(failure, "kubewait", text) {
+		for line := range strings.Lines(text) {
+			l.line(red, "error: %s", strings.TrimSuffix(line, "\n"))
+		}
+	}
+}
+
+// line is the only way that text reaches the log.
+func (l *Log) line(c colour, format string, args ...any) {
+	l.live.erase()
+	_, _ = io.WriteString(l.out, l.paint(c, defuse(l.clean.Line(fmt.Sprintf(format, args...))))+"\n")
+}
+
+func (l *Log) paint(c colour, text string) string {
+	if !l.coloured || c == plain {
+		return text
+	}
+	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+}

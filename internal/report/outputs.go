@@ -1,0 +1,99 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/status"
+)
+
+// LongestOutput keeps an output usable in a later step's environment, where one string fails at 128 KiB.
+const LongestOutput = 99_000
+
+// Output is one output of the action.
+type Output struct {
+	Name, Help string
+	// value also reports whether it had to be cut.
+	value func(s *status.Status, statusFile string) (string, bool)
+}
+
+// Outputs declares the action's outputs, for the binary, action.yml and the docs.
+func Outputs() []Output {
+	whole := func(f func(*status.Status) string) func(*status.Status, string) (string, bool) {
+		return func(s *status.Status, _ string) (string, bool) { return f(s), false }
+	}
+	return []Output{
+		{"result", "met, timeout, invalid, failed, error or cancelled", whole(func(s *status.Status) string { return s.Result })},
+		{"reason", "The cause in one word, such as CrashLoopBackOff", whole(func(s *status.Status) string { return defuse(s.Reason) })},
+		{"message", "The cause in one line", whole(func(s *status.Status) string { return defuse(s.Message) })},
+		{"matched", "A JSON array of the objects that met their conditions, each with apiVersion, kind, namespace and name", matchedOutput},
+		{"count", "How many objects met their conditions", whole(func(s *status.Status) string { return strconv.Itoa(len(s.Matched())) })},
+		{"value", "What the first matched object's JSONPath selected, or its address. Empty for a Secret", valueOutput},
+		{"status", "The status JSON on one line. Past 100 kB it drops detail and says that it is truncated", statusOutput},
+		{"status-file", "The path of the whole status JSON", func(_ *status.Status, path string) (string, bool) { return path, false }},
+	}
+}
+
+func githubOutputs(s *status.Status, statusFile string) (text string, warnings []string) {
+	for _, output := range Outputs() {
+		value, wasCut := output.value(s, statusFile)
+		if text += outputLine(output.Name, value); wasCut {
+			warnings = append(warnings, fmt.Sprintf("the output %q is cut to %d bytes; the file at status-file has all of it", output.Name, LongestOutput))
+		}
+	}
+	return text, warnings
+}
+
+// oneLine is JSON that a later step can also echo, since no runner finds a command in it.
+func oneLine[T any](v T) string {
+	data, _ := json.Marshal(v) // plain structs always encode
+	return string(bytes.ReplaceAll(data, []byte("##["), []byte(`#\u0023[`)))
+}
+
+// fitting returns the first of the items that fit a JSON array of that size.
+func fitting[T any](items []T, room int) []T {
+	for i := range items {
+		if room -= len(oneLine(items[i])) + len(","); room < len("[]") {
+			return items[:i]
+		}
+	}
+	return items
+}
+
+func matchedOutput(s *status.Status, _ string) (string, bool) {
+	refs := []status.Ref{}
+	for _, o := range s.Matched() {
+		refs = append(refs, o.Ref)
+	}
+	kept := fitting(refs, LongestOutput)
+	return oneLine(kept), len(kept) < len(refs)
+}
+
+func valueOutput(s *status.Status, _ string) (string, bool) {
+	value := strings.ReplaceAll(s.Value(), "\x00", "") // no environment can hold one
+	return cut(value, LongestOutput), len(value) > LongestOutput
+}
+
+// statusOutput drops long values and evidence first, then the objects that passed, and then the others from the end.
+func statusOutput(s *status.Status, _ string) (string, bool) {
+	if text := oneLine(s); len(text) <= LongestOutput {
+		return text, false
+	}
+	short := *s
+	short.Truncated, short.LeftOut, short.Warnings, short.Objects = true, nil, nil, []status.Object{}
+	room := LongestOutput - len(oneLine(short))
+	for _, o := range slices.Concat(s.In(status.Failed), s.In(status.Pending), s.In(status.Met)) {
+		o := *o
+		o.Value, o.Events, o.Pods = cut(o.Value, longestLine), []status.Event{}, slices.Clone(o.Pods)
+		for i := range o.Pods {
+			o.Pods[i].Logs, o.Pods[i].Detail = []string{}, cut(o.Pods[i].Detail, longestLine)
+		}
+		short.Objects = append(short.Objects, o)
+	}
+	short.Objects = fitting(short.Objects, room)
+	return oneLine(short), false
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+const (
+	heartbeat = 30 * time.Second
+	// A Progress gets at most mostAtOnce lines. After mostLines in all, only the heartbeat is left: GitLab cuts a job's
+	// log at 4 MiB, and the explanation comes last.
+	mostAtOnce = 10
+	mostLines  = 1000
+)
+
+// progressLines is the state of progress as plain lines.
+type progressLines struct {
+	lines     int
+	lastAt    time.Duration
+	shortfall string
+	// announced are the objects that have had their notice.
+	announced map[string]bool
+}
+
+// Progress implements wait.Observer.
+func (l *Log) Progress(p wait.Progress) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.quiet:
+	case l.live != nil:
+		l.live.draw(l, p)
+	default:
+		l.printChanges(p)
+	}
+}
+
+func (l *Log) printChanges(p wait.Progress) {
+	state := &l.progress
+	say := func(format string, args ...any) {
+		l.line(plain, "[%5s] %s", status.Seconds(p.Elapsed), fmt.Sprintf(format, args...))
+		state.lines, state.lastAt = state.lines+1, p.Elapsed
+	}
+	if state.lines < mostLines {
+		for _, o := range p.Changed[:min(len(p.Changed), mostAtOnce)] {
+			if say("%s %s: %s", glyph(o.State), o, describe(o)); o.State == check.Met {
+				l.announce(o.String(), o.Namespace, status.Seconds(o.Elapsed), o.Message)
+			}
+		}
+		if more := len(p.Changed) - mostAtOnce; more > 0 {
+			say("and %d more changed; %d of %d are met", more, p.Met, p.Total)
+		}
+		if p.Shortfall != state.shortfall && p.Shortfall != "" {
+			say("… %s", p.Shortfall)
+		}
+	}
+	state.shortfall = p.Shortfall
+	if p.Elapsed-state.lastAt >= heartbeat {
+		say("still waiting, %s left: %d of %d are met%s", status.Seconds(p.Left), p.Met, p.Total, firstPending(p))
+	}
+}
+
+// announce raises a notice for an object that has become ready, once.
+func (l *Log) announce(label, namespace string, after status.Seconds, message string) {
+	if key := namespace + "/" + label; !l.progress.announced[key] && len(l.progress.announced) < mostAnnotations {
+		l.progress.announced[key] = true
+		l.platform.annotate(progressNotice, l.clean.Line(label), l.clean.Line(fmt.Sprintf("%s met its conditions after %s: %s", label, after, message)))
+	}
+}
+
+func firstPending(p wait.Progress) string {
+	for _, o := range p.Rows {
+		if o.State != check.Met {
+			return fmt.Sprintf("; %s: %s", o, describe(o))
+		}
+	}
+	if p.Shortfall != "" {
+		return "; " + p.Shortfall
+	}
+	return ""
+}
+
+func glyph(state check.State) string {
+	return map[check.State]string{check.Pending: "…", check.Met: "✓", check.Failed: "✗", check.LeftOut: "-"}[state]
+}
+
+// describe gives a verdict in one line, with its worst problem.
+func describe(o wait.Object) string {
+	switch {
+	case o.State == check.LeftOut:
+		return "left out, as " + o.Message
+	case o.State == check.Met || len(o.Problems) == 0 || o.Problems[0].Routine():
+		return o.Message
+	}
+	p := o.Problems[0]
+	text := fmt.Sprintf("%s; %s: %s", o.Message, p.Reason, p.Summary)
+	if p.Logs == check.NoLogs && p.Detail != "" {
+		text += ": " + cut(p.Detail, 300)
+	}
+	return text
+}

@@ -1,0 +1,170 @@
+// Package report tells people and later steps how a wait went: one reporter a file, and one sanitiser for all text.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kubewait/kubewait/internal/status"
+)
+
+// longestLine is how many bytes of a message or a log line are kept.
+const longestLine = 2000
+
+// Sanitiser makes text from a cluster or a user safe to show. The zero value hides no secrets.
+type Sanitiser struct{ secrets *strings.Replacer }
+
+// NewSanitiser returns one that also hides these credentials, wherever they turn up.
+func NewSanitiser(secrets []string) Sanitiser {
+	var pairs []string
+	for _, secret := range worthHiding(secrets) {
+		pairs = append(pairs, secret, "***")
+	}
+	return Sanitiser{strings.NewReplacer(pairs...)}
+}
+
+// worthHiding returns the secrets, longest first, without those so short that they would be found in ordinary words.
+// One of several lines is hidden line by line, if those are base64 and not a kubeconfig's keys.
+func worthHiding(secrets []string) (kept []string) {
+	for _, secret := range secrets {
+		for line := range strings.Lines(secret) {
+			if line = strings.TrimSpace(line); len(line) >= 6 && (line == strings.TrimSpace(secret) || len(line) >= 20 && !strings.ContainsAny(line, ": ")) {
+				kept = append(kept, line)
+			}
+		}
+	}
+	slices.SortFunc(kept, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	return slices.Compact(kept)
+}
+
+func (s Sanitiser) hide(text string) string {
+	if s.secrets == nil {
+		return text
+	}
+	return s.secrets.Replace(text)
+}
+
+var escapeSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`) })
+
+// Line returns the text as one bounded line with no control character, and no colour codes.
+func (s Sanitiser) Line(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = escapeSequence().ReplaceAllString(text, "")
+	}
+	return cut(s.hide(strings.Map(printable, text)), longestLine)
+}
+
+func printable(r rune) rune {
+	switch {
+	case r >= ' ' && r < 0x7f:
+		return r
+	case r == '\n' || r == '\r' || r == '\t' || unicode.In(r, unicode.Zl, unicode.Zp):
+		return ' '
+	case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\uFEFF' || r == '\uFFFE' || r == '\uFFFF':
+		return utf8.RuneError
+	}
+	return r
+}
+
+// Lines is Line for text whose line breaks are to be kept.
+func (s Sanitiser) Lines(text string) string {
+	const most = 20
+	var lines []string
+	for line := range strings.Lines(s.hide(text)) {
+		if lines = append(lines, s.Line(strings.TrimRight(line, "\r\n"))); len(lines) == most {
+			break
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Status cleans all the text of a status in place. Values stay as they are, apart from credentials: later steps use them.
+func (s Sanitiser) Status(st *status.Status) {
+	clean := func(fields ...*string) {
+		for _, field := range fields {
+			*field = s.Line(*field)
+		}
+	}
+	ref := func(r *status.Ref) { clean(&r.APIVersion, &r.Kind, &r.Namespace, &r.Name) }
+	clean(&st.Reason, &st.Message, &st.Shortfall)
+	for i := range st.Warnings {
+		clean(&st.Warnings[i])
+	}
+	for i := range st.LeftOut {
+		ref(&st.LeftOut[i].Ref)
+		clean(&st.LeftOut[i].Message, &st.LeftOut[i].Label)
+	}
+	for i := range st.Objects {
+		o := &st.Objects[i]
+		ref(&o.Ref)
+		clean(&o.Reason, &o.Message, &o.Note, &o.Hint, &o.Label, &o.Resource, &o.Next)
+		o.Value = s.hide(o.Value)
+		for j := range o.Events {
+			clean(&o.Events[j].Reason, &o.Events[j].Message)
+		}
+		for j := range o.Pods {
+			p := &o.Pods[j]
+			clean(&p.Name, &p.Container, &p.Reason, &p.Message)
+			p.Detail = s.Lines(p.Detail)
+			for k := range p.Logs {
+				clean(&p.Logs[k])
+			}
+		}
+	}
+}
+
+// defuse breaks what a CI runner would obey in a line of log: GitHub's `::command` at its start and `##[command]`
+// anywhere, Azure's `##vso[`, and GitLab's section markers.
+func defuse(line string) string {
+	if strings.HasPrefix(strings.TrimLeftFunc(line, unicode.IsSpace), "::") {
+		line = strings.Replace(line, "::", "·::", 1)
+	}
+	for _, pair := range [][2]string{{"##[", "## ["}, {"##vso[", "## vso["}, {"section_start:", "section_start :"}, {"section_end:", "section_end :"}} {
+		line = strings.ReplaceAll(line, pair[0], pair[1])
+	}
+	return line
+}
+
+// cut shortens text to at most n bytes, on a character's boundary.
+func cut(text string, n int) string {
+	const mark = "…"
+	if len(text) <= n {
+		return text
+	}
+	return strings.ToValidUTF8(text[:n-len(mark)], "") + mark
+}
+
+// markdown writes as character references all that Markdown, HTML or an autolink would act on. It is good in a table
+// cell, a heading and a <pre>.
+func markdown(text string) string {
+	var out strings.Builder
+	for i, r := range text {
+		link := r == ':' && strings.HasPrefix(text[i:], "://") || r == '.' && strings.HasSuffix(strings.ToLower(text[max(0, i-3):i]), "www")
+		if link || strings.ContainsRune("\\`*_[]<>&|~#$@", r) {
+			fmt.Fprintf(&out, "&#%d;", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// plainWord keeps only what no format gives a meaning to, for a Mermaid label.
+func plainWord(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isAlphanumeric(r) || strings.ContainsRune("./-", r) {
+			return r
+		}
+		return '_'
+	}, text)
+}
+
+func isAlphanumeric(r rune) bool {
+	return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+// liveView redraws a row for each object at the bottom of a terminal. It leaves the cursor and the input alone, so
+// nothing needs restoring if the process is killed.
+type liveView struct {
+	out *os.File
+	// drawn is how many lines are on the screen.
+	drawn int
+}
+
+func newLiveView(out io.Writer, environment map[string]string) *liveView {
+	f, ok := out.(*os.File)
+	legacyConsole := runtime.GOOS == "windows" && environment["WT_SESSION"] == ""
+	if !ok || !term.IsTerminal(int(f.Fd())) || environment["TERM"] == "dumb" || environment["CI"] != "" || legacyConsole {
+		return nil
+	}
+	return &liveView{out: f}
+}
+
+func (v *liveView) erase() {
+	if v != nil {
+		_, _ = v.out.WriteString(v.eraser())
+	}
+}
+
+func (v *liveView) eraser() (codes string) {
+	if v.drawn > 0 {
+		codes, v.drawn = fmt.Sprintf("\r\x1b[%dA\x1b[J", v.drawn), 0
+	}
+	return codes
+}
+
+func (v *liveView) draw(l *Log, p wait.Progress) {
+	width, height, err := term.GetSize(int(v.out.Fd()))
+	if err != nil || width < 1 {
+		width, height = 80, 24
+	}
+	rows := p.Rows[:min(len(p.Rows), max(1, height-3))]
+	nameWidth := 0
+	for _, o := range rows {
+		nameWidth = min(max(nameWidth, len(o.String())), width/2)
+	}
+	var lines []string
+	add := func(c colour, text string) {
+		if runes := []rune(l.clean.Line(text)); len(runes) > width {
+			text = string(runes[:width-1]) + "…"
+		}
+		lines = append(lines, l.paint(c, l.clean.Line(text)))
+	}
+	for _, o := range rows {
+		add(rowColour(o), fmt.Sprintf("%s %-*s %s %s", glyph(o.State), nameWidth, o, bar(o.Ready, o.Wanted), describe(o)))
+	}
+	footer := fmt.Sprintf("%d of %d met · %s elapsed · %s left", p.Met, p.Total, status.Seconds(p.Elapsed), status.Seconds(p.Left))
+	if p.Shortfall != "" {
+		footer += " · " + p.Shortfall
+	}
+	add(faint, footer)
+	// With wrapping off, a row of wide characters still takes one line, so the count of lines stays true.
+	_, _ = v.out.WriteString(v.eraser() + "\x1b[?7l" + strings.Join(lines, "\n") + "\n\x1b[?7h")
+	v.drawn = len(lines)
+}
+
+func rowColour(o wait.Object) colour {
+	switch {
+	case o.State == check.Met:
+		return green
+	case o.State == check.Failed:
+		return red
+	case len(o.Problems) > 0 && !o.Problems[0].Routine():
+		return yellow
+	}
+	return plain
+}
+
+func bar(ready, wanted int) string {
+	const cells = 10
+	if wanted <= 0 {
+		return strings.Repeat(" ", cells)
+	}
+	full := min(cells, max(0, ready)*cells/wanted)
+	return strings.Repeat("█", full) + strings.Repeat("░", cells-full)
+}

@@ -1,0 +1,129 @@
+// Package status is the result of a wait as it is published: the status JSON, and what the other reports add to it.
+package status
+
+import (
+	"strconv"
+	"time"
+)
+
+// SchemaVersion changes only with a change that breaks readers; docs/status.schema.json describes it.
+const SchemaVersion = 1
+
+// The states of an object.
+const (
+	Met     = "met"
+	Pending = "pending"
+	Failed  = "failed"
+)
+
+// Status is the whole result.
+type Status struct {
+	SchemaVersion int      `json:"schemaVersion"`
+	Result        string   `json:"result"`
+	Reason        string   `json:"reason"`
+	Message       string   `json:"message"`
+	Elapsed       Seconds  `json:"elapsedSeconds"`
+	Objects       []Object `json:"objects"`
+	// LeftOut are objects that did not count, such as evicted pods and absent hooks.
+	LeftOut  []LeftOut `json:"leftOut,omitempty"`
+	Warnings []string  `json:"warnings,omitempty"`
+	// Truncated says that detail was dropped to fit a size limit.
+	Truncated bool `json:"truncated,omitempty"`
+
+	// Shortfall is what the wait lacked beyond any one object.
+	Shortfall string `json:"-"`
+}
+
+// Ref identifies an object.
+type Ref struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace"`
+	Name       string `json:"name"`
+}
+
+// Object is one object's verdict and the evidence for it.
+type Object struct {
+	Ref
+	State   string  `json:"state"`
+	Reason  string  `json:"reason"`
+	Message string  `json:"message"`
+	Value   string  `json:"value"`
+	Elapsed Seconds `json:"elapsedSeconds"`
+	Note    string  `json:"note,omitempty"`
+	Hint    string  `json:"hint,omitempty"`
+	Pods    []Pod   `json:"pods"`
+	Events  []Event `json:"events"`
+
+	// Label is as in "deployment.apps/web", and Resource as in "deployments/web".
+	Label    string `json:"-"`
+	Resource string `json:"-"`
+	// Next is a command that shows more.
+	Next string `json:"-"`
+}
+
+// LeftOut is an object that did not count, and why.
+type LeftOut struct {
+	Ref
+	Message string `json:"message"`
+	Label   string `json:"-"`
+}
+
+// Pod is one problem, and stands for all the pods that have it.
+type Pod struct {
+	Name      string `json:"name"`
+	Container string `json:"container"`
+	Reason    string `json:"reason"`
+	Message   string `json:"message"`
+	// Detail is the container's termination message, or the kubelet's or the scheduler's.
+	Detail   string   `json:"detail,omitempty"`
+	ExitCode *int     `json:"exitCode,omitempty"`
+	Restarts int      `json:"restarts"`
+	Alike    int      `json:"alike,omitempty"`
+	Logs     []string `json:"logs"`
+}
+
+// Event is a warning event.
+type Event struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	Count   int    `json:"count"`
+}
+
+// Seconds is a duration that is written as a number of seconds.
+type Seconds time.Duration
+
+// MarshalJSON implements json.Marshaler.
+func (s Seconds) MarshalJSON() ([]byte, error) {
+	return strconv.AppendFloat(nil, float64(time.Duration(s).Milliseconds())/1000, 'f', -1, 64), nil
+}
+
+// String rounds for a person: "0.4s", "41s", "2m5s".
+func (s Seconds) String() string {
+	if d := time.Duration(s); d >= 9950*time.Millisecond {
+		return d.Round(time.Second).String()
+	}
+	return strconv.FormatFloat(time.Duration(s).Seconds(), 'f', 1, 64) + "s"
+}
+
+// Matched returns the objects that met their conditions.
+func (s *Status) Matched() []*Object { return s.In(Met) }
+
+// In returns the objects in a state.
+func (s *Status) In(state string) []*Object {
+	var objects []*Object
+	for i := range s.Objects {
+		if s.Objects[i].State == state {
+			objects = append(objects, &s.Objects[i])
+		}
+	}
+	return objects
+}
+
+// Value is the first matched object's value.
+func (s *Status) Value() string {
+	if matched := s.Matched(); len(matched) > 0 {
+		return matched[0].Value
+	}
+	return ""
+}

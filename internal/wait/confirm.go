@@ -1,0 +1,163 @@
+package wait
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+)
+
+const (
+	// together is how close the first lists must be to count as one look at the cluster.
+	together = time.Second
+	// lastLook is how long past the deadline the server may take to show that the timeout is true.
+	lastLook = 2 * time.Second
+)
+
+// confirmation guards against deciding on a stale view. Watches lag each other and can go silent, so the caches
+// together may show a state that never was. Unless a verdict has just come from the one watch that it rests on, or
+// from the first lists, all that it rests on is read again, and the verdict must survive that.
+type confirmation struct {
+	outcome Outcome
+	round   int
+	streams []*stream
+	// waited is set once the first look has been found wanting.
+	waited bool
+	// lastRound is the round of the look at the deadline.
+	lastRound int
+}
+
+func (r *run) unconfirm() {
+	r.round, r.streams = 0, nil
+	r.waited = r.waited || r.firstLookDone()
+}
+
+// interrupted starts a confirmation over when one of its streams fails: the others' answers would be old by its end.
+func (r *run) interrupted(s *stream) {
+	if slices.Contains(r.streams, s) {
+		r.unconfirm()
+	}
+}
+
+func (r *run) confirmed(outcome Outcome, basis func() []*stream) bool {
+	e := r.engine
+	if r.outcome != outcome {
+		r.outcome, r.round, r.streams = outcome, 0, nil
+	}
+	if r.round != 0 && !r.answered() {
+		return false
+	}
+	streams := basis()
+	if slices.ContainsFunc(streams, func(s *stream) bool { return s.state != live && s.state != absent }) {
+		r.round, r.streams = 0, nil
+		return false
+	}
+	if r.round == 0 {
+		if r.fresh(streams) {
+			return true
+		}
+		r.round = e.newRound()
+	}
+	r.streams = streams
+	for _, s := range streams {
+		e.refresh(s, r.round)
+	}
+	return r.answered()
+}
+
+func (r *run) answered() bool {
+	return !slices.ContainsFunc(r.streams, func(s *stream) bool { return s.round < r.round && s.state != denied })
+}
+
+func (r *run) fresh(streams []*stream) bool {
+	e := r.engine
+	if len(streams) == 1 && streams[0].eventStep == e.steps && !streams[0].replaying {
+		return true
+	}
+	return !slices.ContainsFunc(streams, func(s *stream) bool {
+		return r.waited || s.replaying || s.heardAt.After(s.listedAt) || e.now.Sub(s.listedAt) > together
+	})
+}
+
+// basis is the streams that a pass rests on.
+func (r *run) basis() []*stream {
+	set := r.selectionStreams()
+	r.members(func(m *member) { m.addStreams(set, false) })
+	return inOrder(set)
+}
+
+// blame is the streams that a member's failure rests on.
+func (r *run) blame(m *member) []*stream {
+	set := map[*stream]bool{}
+	if m.selection != nil {
+		set = r.selectionStreams()
+	}
+	if m.verdict.ByPods {
+		m.addStreams(set, true)
+	} else if m.own != nil {
+		set[m.own] = true
+	}
+	return inOrder(set)
+}
+
+func (r *run) selectionStreams() map[*stream]bool {
+	set := map[*stream]bool{}
+	for _, t := range r.selecting {
+		for _, sel := range t.selections {
+			if sel.stream != nil && !r.AcceptsAbsence() || sel.stream != nil && !sel.looked {
+				set[sel.stream] = true
+			}
+		}
+	}
+	return set
+}
+
+func (m *member) addStreams(set map[*stream]bool, advisory bool) {
+	if m.own != nil {
+		set[m.own] = true
+	}
+	for _, in := range m.interests {
+		if advisory || !in.advisory {
+			set[in.stream] = true
+		}
+	}
+}
+
+func inOrder(set map[*stream]bool) []*stream {
+	return slices.SortedFunc(maps.Keys(set), func(a, b *stream) int { return cmp.Compare(a.id, b.id) })
+}
+
+// expire ends a run at its deadline: with a timeout if the server shows that nothing was missed, and else with an error.
+func (r *run) expire() {
+	e := r.engine
+	if r.lastRound == 0 {
+		r.lastRound = e.newRound()
+	}
+	var unheard []*link
+	for _, s := range r.basis() {
+		if s.state == lost || s.state == unserved && !e.reached || s.heardAt.Before(r.deadline.Add(-together)) {
+			e.refresh(s, r.lastRound)
+			unheard = append(unheard, &s.link)
+		}
+	}
+	if d := &e.discovery; d.asking && (d.state != live || d.heardAt.Before(r.deadline.Add(-lastLook))) && r.awaitsKind() {
+		unheard = append(unheard, &d.link)
+	}
+	if i := slices.IndexFunc(unheard, func(l *link) bool { return l.state == lost && (l.id == 0 || l.lostAt.After(r.deadline)) }); i >= 0 {
+		e.unreachable(unheard[i].err)
+		return
+	}
+	late := e.due(r.deadline.Add(lastLook))
+	switch {
+	case len(unheard) > 0 && late && unheard[0].state == lost:
+		e.unreachable(unheard[0].err)
+	case len(unheard) > 0 && late:
+		e.unreachable(nil)
+	case late || len(unheard) == 0 && r.round == 0 && r.opening == 0:
+		e.finish(r.timedOut(false))
+	}
+}
+
+func (r *run) awaitsKind() bool {
+	return !r.engine.reached || slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
+}

@@ -1,0 +1,60 @@
+package wait
+
+import (
+	"context"
+	"time"
+)
+
+// Observer is told how a wait is going.
+type Observer interface {
+	Note(Note)
+	Progress(Progress)
+}
+
+const (
+	// progressDelay lets a burst of changes, or a wait that is over at once, pass without a line for each.
+	progressDelay = 200 * time.Millisecond
+	// idleProgress keeps a live view's clock moving.
+	idleProgress = time.Second
+	// mostUnjudged is how many events about related objects are taken in before they are judged.
+	mostUnjudged = 500
+)
+
+// Run drives the engine with events and the clock until it has a result, or ctx is cancelled.
+func (e *Engine) Run(ctx context.Context, events <-chan Event, observer Observer) Result {
+	alarm := time.NewTimer(0)
+	defer alarm.Stop()
+	reported := time.Now()
+	for {
+		now := time.Now()
+		result, wakeAt := e.Step(now)
+		for _, note := range e.Notes() {
+			observer.Note(note)
+		}
+		if result != nil {
+			return *result
+		}
+		reportAt := reported.Add(idleProgress)
+		if len(e.changes) > 0 {
+			reportAt = reported.Add(progressDelay)
+		}
+		if !now.Before(reportAt) {
+			observer.Progress(e.Progress(now))
+			reported, reportAt = now, now.Add(idleProgress)
+		}
+		if wakeAt.IsZero() || reportAt.Before(wakeAt) {
+			wakeAt = reportAt
+		}
+		alarm.Reset(time.Until(wakeAt))
+
+		select {
+		case <-ctx.Done():
+			return *e.Cancel(time.Now())
+		case <-alarm.C:
+		case ev := <-events:
+			for n := 0; !e.Apply(ev, time.Now()) && len(events) > 0 && n < mostUnjudged; n++ {
+				ev = <-events
+			}
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package wait
+
+import (
+	"container/heap"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// member is one object of one wait, whether or not it exists.
+type member struct {
+	run       *run
+	target    *target
+	selection *selection
+	origin    check.Origin
+	kind      kinds.Resource // zero until it is resolved
+	key       object.Key
+
+	// own is the watch that has the object. It is not believed before ownRound.
+	own      *stream
+	ownRound int
+	// object is nil while it is absent, and last is its last version.
+	object, last *object.Object
+
+	history check.History
+	verdict check.Verdict
+	reading
+	// decidedAt is when the verdict last became met or failed.
+	decidedAt time.Time
+	wakeAt    time.Time
+
+	// neverSeen is as of the last verdict.
+	neverSeen bool
+
+	dirty, changed, left bool
+}
+
+func (m *member) need() need {
+	return need{group: group{m.kind, m.key.Namespace}, name: m.key.Name}
+}
+
+func (m *member) bind(kind kinds.Resource) {
+	r := m.run
+	m.key.Namespace = m.target.group(kind).namespace
+	id := identity{kind.ID(), m.key}
+	if other := r.named[id]; other != nil && other != m {
+		r.leave(m)
+		return
+	}
+	if m.own != nil {
+		delete(m.own.named, m.key)
+	}
+	r.named[id], m.kind, m.own = m, kind, nil
+	r.engine.request(m.need(), m.attach)
+}
+
+func (m *member) attach(s *stream) {
+	e := m.run.engine
+	m.own, m.object = s, s.objects[m.key]
+	s.named[m.key] = append(s.named[m.key], m)
+	switch {
+	case s.state == denied:
+		e.refuse(s)
+	case m.object != nil:
+		m.saw(m.object, false)
+	case s.loaded() && m.last != nil: // another watch has shown the object, and this one may be behind it
+		m.ownRound = e.newRound()
+		e.refresh(s, m.ownRound)
+	}
+	e.mark(m)
+}
+
+// saw takes a new version. A deleted object's last version goes into the history first: it may hold a Job's result.
+func (m *member) saw(o *object.Object, gone bool) {
+	if m.run.done {
+		return
+	}
+	m.history.Saw(m.kind, o)
+	if m.object, m.last = o, o; gone {
+		m.object = nil
+		m.history.Saw(m.kind, nil)
+	}
+	m.run.engine.mark(m)
+	m.run.engine.urgent = true
+}
+
+// known reports whether m.object can be believed: an unread cache looks just like a deleted object.
+func (m *member) known() bool {
+	switch {
+	case m.target.Saved != nil:
+		return true
+	case m.own == nil:
+		return m.kind.Kind == "" && m.target.kind.absent
+	}
+	return m.own.loaded() && m.own.round >= m.ownRound
+}
+
+func (m *member) judge() {
+	r, e := m.run, m.run.engine
+	r.count(m, -1)
+	m.forget()
+	restarts := m.history.Restarts()
+	v := m.decide()
+	if v.State == check.Met && m.history.Restarts() > restarts {
+		r.heldSince = time.Time{}
+	}
+	if v.State != m.verdict.State {
+		m.decidedAt = e.now
+	}
+	if v.State != m.verdict.State || v.Message != m.verdict.Message || headline(v) != headline(m.verdict) {
+		e.noteChange(m)
+	}
+	m.verdict, m.neverSeen = v, !m.history.Seen()
+	r.count(m, +1)
+
+	if v.Hint != "" {
+		e.note(Hint, "%s", v.Hint)
+	}
+	if at := e.now.Add(v.Recheck); v.Recheck > 0 && (m.wakeAt.IsZero() || at.Before(m.wakeAt)) {
+		m.wakeAt = at
+		heap.Push(&e.timers, timer{at, m})
+	}
+	switch {
+	case v.Reason == check.InputError:
+		e.abort(Invalid, v.Reason, v.Message)
+	case m.selection != nil && m.object == nil && v.Reason == check.NotFound && !r.Deletes():
+		m.selection.drop(m)
+	}
+}
+
+func (m *member) decide() check.Verdict {
+	e := m.run.engine
+	if m.own != nil && m.own.round < m.ownRound {
+		m.watch(m.own, indexKey{}, false)
+	}
+	if !m.known() {
+		if k := m.target.kind; k.looked && k.resources == nil {
+			m.opening = k.doubt == ""
+			return check.Verdict{Reason: check.NotFound, Message: k.why()}
+		}
+		m.loading, m.opening = true, m.own == nil || m.own.state != lost
+		return check.Verdict{Reason: Loading, Message: "it has not been read"}
+	}
+	v := m.run.Judge(check.Subject{
+		Kind: m.kind, Key: m.key, Origin: m.origin, Object: m.object,
+		Began: e.start.Add(e.skew), Now: e.now.Add(e.skew), Related: m, History: &m.history,
+	})
+	switch {
+	case v.State == check.Met && m.loading:
+		v.State, v.Reason, v.Message = check.Pending, Loading, "what its verdict rests on has not been read"
+	case v.Reason == check.NotFound && m.target.Optional:
+		v = check.Verdict{State: check.LeftOut, Message: "it is a Helm hook that is not there"}
+	case v.Reason == check.NotFound && m.target.kind != nil && m.target.kind.absent:
+		v.Message = m.target.kind.why()
+	}
+	return v
+}
+
+// Loading is the reason of an object that cannot be judged until something has been read.
+const Loading = "Loading"
+
+func headline(v check.Verdict) string {
+	if len(v.Problems) == 0 || v.Problems[0].Routine() {
+		return ""
+	}
+	return v.Problems[0].Summary
+}
+
+type timer struct {
+	at     time.Time
+	member *member
+}
+
+// timers is a heap, earliest first.
+type timers []timer
+
+func (t timers) Len() int           { return len(t) }
+func (t timers) Less(i, j int) bool { return t[i].at.Before(t[j].at) }
+func (t timers) Swap(i, j int)      { t[i], t[j] = t[j], t[i] }
+func (t *timers) Push(x any)        { *t = append(*t, x.(timer)) }
+
+func (t *timers) Pop() any {
+	last := len(*t) - 1
+	top := (*t)[last]
+	(*t)[last], *t = timer{}, (*t)[:last]
+	return top
+}

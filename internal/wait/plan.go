@@ -1,0 +1,63 @@
+// Package wait tracks a set of objects until their conditions hold. Engine is a state machine with no I/O and no
+// clock; Run is the one goroutine around it.
+package wait
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// Plan is everything that one invocation waits for.
+type Plan struct {
+	Waits []Wait
+	// Namespace is for waits and targets that name none.
+	Namespace      string
+	ConnectTimeout time.Duration
+	// Whole keeps every field of the objects, to print them.
+	Whole bool
+}
+
+// Wait is a set of objects and what must hold for all of them at one moment.
+type Wait struct {
+	check.Rules
+	Targets       []Target
+	Namespace     string
+	AllNamespaces bool
+	// Selector and Fields narrow the targets that have no name. Selector is never nil.
+	Selector labels.Selector
+	Fields   string
+	MinCount int
+	// Timeout is unused when Rules.Once is set. AppearTimeout is 0 for none.
+	Timeout, AppearTimeout time.Duration
+}
+
+// Target is one object, or with no Name a selection of a kind.
+type Target struct {
+	Kind            kinds.Ref
+	Namespace, Name string
+	Manifest        bool
+	// Optional targets are judged only while they exist.
+	Optional bool
+	// Saved is the object itself, when there is no cluster.
+	Saved *object.Object
+}
+
+// Timeout is the latest of the waits' deadlines, counted from the start.
+func (p *Plan) Timeout() (longest time.Duration) {
+	for i := range p.Waits {
+		longest = max(longest, p.limit(&p.Waits[i]))
+	}
+	return longest
+}
+
+func (p *Plan) limit(w *Wait) time.Duration {
+	if w.Once {
+		return p.ConnectTimeout
+	}
+	return w.Timeout
+}

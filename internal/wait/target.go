@@ -1,0 +1,182 @@
+package wait
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// target is a Target in a running wait.
+type target struct {
+	Target
+	run  *run
+	kind *kindState
+	// members is the one member of a named target. A selection's are in selections, one for each kind.
+	members    []*member
+	selections []*selection
+}
+
+// identity tells objects of all kinds apart, so that one that is given twice counts once.
+type identity struct {
+	kind string
+	key  object.Key
+}
+
+func (e *Engine) addTarget(r *run, given Target, byRef map[kinds.Ref]*kindState) {
+	t := &target{Target: given, run: r}
+	r.targets = append(r.targets, t)
+	if t.Name == "" {
+		r.selecting = append(r.selecting, t)
+	} else {
+		m := &member{run: r, target: t, key: object.Key{Namespace: t.namespace(), Name: t.Name}}
+		if t.Manifest {
+			m.origin = check.Manifest
+		}
+		t.members = []*member{m}
+		r.join(m)
+		if t.Saved != nil {
+			m.kind, m.key, m.object = kinds.Of(t.Kind.APIVersion, t.Kind.Kind), object.Key{Namespace: t.Namespace, Name: t.Name}, t.Saved
+			return
+		}
+	}
+	if byRef[t.Kind] == nil {
+		byRef[t.Kind] = &kindState{ref: t.Kind}
+		e.discovery.kinds = append(e.discovery.kinds, byRef[t.Kind])
+	}
+	t.kind = byRef[t.Kind]
+	t.kind.targets = append(t.kind.targets, t)
+}
+
+func (t *target) namespace() string {
+	if t.Name == "" && t.run.AllNamespaces {
+		return ""
+	}
+	return cmp.Or(t.Namespace, t.run.Namespace, t.run.engine.plan.Namespace)
+}
+
+func (t *target) group(kind kinds.Resource) group {
+	if !kind.Namespaced {
+		return group{kind: kind}
+	}
+	return group{kind, t.namespace()}
+}
+
+// bind points the targets of a kind at the resources that it has turned out to be.
+func (e *Engine) bind(k *kindState, resources []kinds.Resource) {
+	k.resources, k.looked = resources, true
+	for _, t := range k.targets {
+		switch {
+		case t.run.done:
+		case t.Name == "":
+			t.selectAll(resources)
+		case len(resources) > 1:
+			e.abort(Invalid, "InvalidInput", fmt.Sprintf("targets: %q is several kinds, so it takes a selector and no name, as in %s -l app=web", t.Kind.Kind, t.Kind.Kind))
+		case t.members[0].kind != resources[0]:
+			t.members[0].bind(resources[0])
+		}
+	}
+}
+
+func (t *target) selectAll(resources []kinds.Resource) {
+	r := t.run
+	for _, kind := range resources {
+		if r.selected[kind] {
+			continue
+		}
+		r.selected[kind] = true
+		sel := &selection{run: r, target: t, kind: kind, members: map[object.Key]*member{}}
+		t.selections = append(t.selections, sel)
+		n := need{group: t.group(kind), fields: r.Fields}
+		// A watch reports an object that stops matching as deleted, so a deletion is watched for without the labels.
+		if !r.Deletes() {
+			n.selector = r.Selector.String()
+		}
+		r.engine.request(n, sel.attach)
+	}
+}
+
+// selection is the live set of one kind's objects that match a wait's selectors.
+type selection struct {
+	run     *run
+	target  *target
+	kind    kinds.Resource
+	stream  *stream
+	members map[object.Key]*member
+	// looked is set once the first list is in.
+	looked bool
+}
+
+func (sel *selection) attach(s *stream) {
+	sel.stream = s
+	s.selections = append(s.selections, sel)
+	for _, o := range s.objects {
+		sel.saw(o, false)
+	}
+	if sel.looked = s.loaded(); s.state == denied {
+		sel.run.engine.refuse(s)
+	}
+}
+
+// saw lets an object join, change or leave, and reports whether it is or was a member.
+func (sel *selection) saw(o *object.Object, gone bool) bool {
+	r, m := sel.run, sel.members[o.Key()]
+	if r.done {
+		return false
+	}
+	namespace := sel.target.group(sel.kind).namespace
+	matches := (namespace == "" || namespace == o.Namespace) && r.Selector.Matches(labels.Set(o.Labels))
+	switch {
+	case m != nil && r.Deletes():
+		return false // it is followed by name
+	case m != nil && (!matches || gone && r.Fields != ""):
+		sel.drop(m)
+	case m != nil:
+		m.saw(o, gone)
+	case !matches || gone || sel.looked && r.AcceptsAbsence():
+		return false
+	default:
+		sel.add(o)
+	}
+	return true
+}
+
+func (sel *selection) add(o *object.Object) {
+	m := &member{run: sel.run, target: sel.target, selection: sel, origin: check.Selected, kind: sel.kind, key: o.Key(), own: sel.stream}
+	if sel.looked {
+		m.history = check.Late()
+	}
+	sel.members[m.key] = m
+	sel.run.join(m)
+	m.saw(o, false)
+	if sel.run.Deletes() {
+		m.own = nil
+		sel.run.engine.request(m.need(), m.attach)
+	}
+}
+
+func (sel *selection) drop(m *member) {
+	delete(sel.members, m.key)
+	sel.run.leave(m)
+	sel.run.engine.urgent = true
+}
+
+// each yields the target's members in a fixed order.
+func (t *target) each(yield func(*member) bool) {
+	members := slices.Clone(t.members)
+	for _, sel := range t.selections {
+		members = append(members, slices.SortedFunc(maps.Values(sel.members), func(a, b *member) int {
+			return cmp.Or(cmp.Compare(a.key.Namespace, b.key.Namespace), cmp.Compare(a.key.Name, b.key.Name))
+		})...)
+	}
+	for _, m := range members {
+		if !m.left && !yield(m) {
+			return
+		}
+	}
+}
