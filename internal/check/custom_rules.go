@@ -147,7 +147,8 @@ func ruleTable() map[string]rule {
 
 		// OLM and OpenShift
 		"operators.coreos.com Subscription": {
-			ready:  tests{field("status.state", "AtLatestKnown"), field("status.installedCSV")},
+			// With manual approval, an upgrade that awaits it is the steady state of an installed operator.
+			ready:  tests{field("status.installedCSV"), either(field("status.state", "AtLatestKnown"), has("InstallPlanPending,reason=RequiresApproval"))},
 			unless: tests{has("ResolutionFailed"), has("InstallPlanFailed"), has("BundleUnpackFailed")},
 		},
 		"operators.coreos.com ClusterServiceVersion": {ready: tests{phase("Succeeded")}},

@@ -107,7 +107,7 @@ func either(list ...test) test {
 // optional must be if they are there.
 func each(list, needed, optional string) test {
 	return func(c *custom) (string, bool) {
-		entries := c.status.Key(list).List()
+		entries := c.entries(list)
 		for i, entry := range entries {
 			conditions := object.ConditionsOf(entry.Key("conditions"))
 			for kind := range strings.FieldsSeq(needed + " " + optional) {
@@ -130,13 +130,36 @@ func each(list, needed, optional string) test {
 	}
 }
 
+// entries returns a list of the status. Gateway controllers leave a route's former parents in it: those that the spec
+// no longer names, and those that their controller passed over when it wrote this generation's.
+func (c *custom) entries(list string) []object.Value {
+	all := c.status.Key(list).List()
+	if list != "parents" {
+		return all
+	}
+	stale := func(entry object.Value) bool {
+		return object.ConditionsOf(entry.Key("conditions")).Get("Accepted").Observed.Behind(c.Object.Generation)
+	}
+	named, current := map[string]bool{}, map[string]bool{}
+	for _, ref := range c.root.Get("spec.parentRefs").List() {
+		named[ref.Key("name").Text()] = true
+	}
+	for _, entry := range all {
+		controller := entry.Key("controllerName").Text()
+		current[controller] = current[controller] || !stale(entry)
+	}
+	return slices.DeleteFunc(all, func(entry object.Value) bool {
+		return stale(entry) && (current[entry.Key("controllerName").Text()] || !named[entry.Get("parentRef.name").Text()])
+	})
+}
+
 // covers tests that a number, or the length of a list, reaches a sum over a list in the spec. With no item field,
 // each item counts as one.
 func covers(have, list, item string) test {
 	return func(c *custom) (string, bool) {
 		got, isNumber := c.root.Get(have).Int()
 		if !isNumber {
-			got = int64(len(c.root.Get(have).List()))
+			got = int64(len(c.entries(strings.TrimPrefix(have, "status."))))
 		}
 		var wanted int64
 		for _, entry := range c.root.Get(list).List() {

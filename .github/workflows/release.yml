@@ -1,0 +1,45 @@
+name: release
+on:
+  push:
+    tags: ["v*.*.*"]
+
+permissions: {}
+
+jobs:
+  release:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write # the release, and the major tag
+      packages: write # the image
+      id-token: write # provenance
+      attestations: write
+    steps:
+      - uses: actions/checkout@v5
+        with: {fetch-depth: 0}
+      - name: The tag is the committed version, by which the action finds its binary
+        run: |
+          test "$GITHUB_REF_NAME" = "v$(cat internal/version/VERSION)"
+          echo "IMAGE=ghcr.io/${GITHUB_REPOSITORY,,}" >>"$GITHUB_ENV"
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod, cache: false}
+      - uses: docker/setup-buildx-action@v3
+      - uses: docker/login-action@v3
+        with:
+          registry: ghcr.io
+          username: ${{ github.actor }}
+          password: ${{ github.token }}
+      - uses: goreleaser/goreleaser-action@v6
+        with:
+          version: "~> v2"
+          args: release --clean
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+      - uses: actions/attest-build-provenance@v3
+        with: {subject-checksums: dist/checksums.txt}
+      - uses: actions/attest-build-provenance@v3
+        with: {subject-checksums: dist/digests.txt}
+      - name: Move the major tag
+        if: ${{ !contains(github.ref_name, '-') }}
+        run: |
+          git tag --force "${GITHUB_REF_NAME%%.*}"
+          git push --force origin "refs/tags/${GITHUB_REF_NAME%%.*}"

@@ -1,0 +1,19 @@
+version: "2"
+run:
+  build-tags: [clients]
+  timeout: 20m
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, durationcheck, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    misspell:
+      ignore-rules: [cancelled]
+  exclusions:
+    rules:
+      - path: _test\.go
+        linters: [unparam]
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/kubewait/kubewait]
