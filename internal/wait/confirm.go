@@ -8,8 +8,11 @@ import (
 )
 
 const (
-	// together is how close the first lists must be to count as one look at the cluster.
-	together = time.Second
+	// A list is recent for this long, and the lists of different targets are one look if they came this close together.
+	recent   = time.Second
+	together = 100 * time.Millisecond
+	// mostRepeats bounds the rounds that are repeated because an object changed: some objects always do.
+	mostRepeats = 3
 	// lastLook is how long past the deadline the server may take to show that the timeout is true.
 	lastLook = 2 * time.Second
 )
@@ -21,6 +24,8 @@ type confirmation struct {
 	outcome Outcome
 	round   int
 	streams []*stream
+	// askedStep is the engine's step in which the round began, and repeats counts the rounds before it.
+	askedStep, repeats int
 	// waited is set once the first look has been found wanting.
 	waited bool
 	// lastRound is the round of the look at the deadline.
@@ -28,7 +33,7 @@ type confirmation struct {
 }
 
 func (r *run) unconfirm() {
-	r.round, r.streams = 0, nil
+	r.round, r.streams, r.repeats = 0, nil, 0
 	r.waited = r.waited || r.firstLookDone()
 }
 
@@ -52,11 +57,15 @@ func (r *run) confirmed(outcome Outcome, basis func() []*stream) bool {
 		r.round, r.streams = 0, nil
 		return false
 	}
-	if r.round == 0 {
-		if r.fresh(streams) {
-			return true
-		}
-		r.round = e.newRound()
+	// Objects that are the same before and after a moment were all so at that moment. One that changed proves nothing.
+	changed := slices.ContainsFunc(streams, func(s *stream) bool { return s.changedStep > r.askedStep })
+	switch {
+	case r.round == 0 && r.fresh(streams):
+		return true
+	case r.round == 0:
+		r.round, r.askedStep = e.newRound(), e.steps
+	case changed && len(streams) > 1 && r.repeats < mostRepeats:
+		r.round, r.askedStep, r.repeats = e.newRound(), e.steps, r.repeats+1
 	}
 	r.streams = streams
 	for _, s := range streams {
@@ -74,9 +83,22 @@ func (r *run) fresh(streams []*stream) bool {
 	if len(streams) == 1 && streams[0].eventStep == e.steps && !streams[0].replaying {
 		return true
 	}
-	return !slices.ContainsFunc(streams, func(s *stream) bool {
-		return r.waited || s.replaying || s.heardAt.After(s.listedAt) || e.now.Sub(s.listedAt) > together
-	})
+	var firstTarget time.Time
+	for _, s := range streams {
+		if r.waited || s.replaying || s.heardAt.After(s.listedAt) || e.now.Sub(s.listedAt) > recent {
+			return false
+		}
+		if len(s.named)+len(s.selections) == 0 {
+			continue
+		}
+		if firstTarget.IsZero() {
+			firstTarget = s.listedAt
+		}
+		if s.listedAt.Sub(firstTarget).Abs() > together/2 {
+			return false
+		}
+	}
+	return true
 }
 
 // basis is the streams that a pass rests on.
@@ -104,7 +126,7 @@ func (r *run) selectionStreams() map[*stream]bool {
 	set := map[*stream]bool{}
 	for _, t := range r.selecting {
 		for _, sel := range t.selections {
-			if sel.stream != nil && !r.AcceptsAbsence() || sel.stream != nil && !sel.looked {
+			if sel.stream != nil && (!r.AcceptsAbsence() || !sel.looked) {
 				set[sel.stream] = true
 			}
 		}
@@ -135,7 +157,7 @@ func (r *run) expire() {
 	}
 	var unheard []*link
 	for _, s := range r.basis() {
-		if s.state == lost || s.state == unserved && !e.reached || s.heardAt.Before(r.deadline.Add(-together)) {
+		if s.state == lost || s.state == unserved && !e.reached || s.heardAt.Before(r.deadline.Add(-recent)) {
 			e.refresh(s, r.lastRound)
 			unheard = append(unheard, &s.link)
 		}

@@ -7,6 +7,9 @@ func (ev Listed) apply(e *Engine) {
 	e.skew, e.urgent = ev.Skew, true
 	e.heard(&s.link, live)
 	changed := e.replace(s, ev.Objects)
+	if changed {
+		s.changedStep = e.steps
+	}
 	// A refresh that finds what the watch had not told is a gap too.
 	if ev.Gap || changed && !ev.Polled {
 		s.gapAt = e.now
@@ -20,7 +23,7 @@ func (ev Changed) apply(e *Engine) {
 		s.heardAt = e.now
 	}
 	if e.put(s, ev.Object, ev.Gone) {
-		s.eventStep = e.steps
+		s.eventStep, s.changedStep = e.steps, e.steps
 	}
 }
 

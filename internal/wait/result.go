@@ -141,7 +141,8 @@ func (r *run) timedOut(early bool) Result {
 	}
 	result.Message = fmt.Sprintf("timed out waiting for the condition on %s: %s", subject, why)
 	if early {
-		result.Message += fmt.Sprintf(" after appear-timeout (%s)", r.AppearTimeout)
+		result.Reason, result.Shortfall = check.NotFound, fmt.Sprintf("gave up after appear-timeout (%s)", r.AppearTimeout)
+		result.Message += "; " + result.Shortfall
 	}
 	return result
 }

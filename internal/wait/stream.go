@@ -41,8 +41,8 @@ type stream struct {
 	listedAt, gapAt time.Time
 	// asked and round are the last refresh requested, and the last one answered.
 	asked, round int
-	// eventStep is the engine's step in which the last change came.
-	eventStep int
+	// eventStep is the engine's step of the last news that a member depends on, and changedStep that of the last change.
+	eventStep, changedStep int
 	// replaying is set once a watch has resumed: its events may be history rather than news.
 	replaying bool
 

@@ -1,0 +1,97 @@
+package check
+
+import (
+	"testing"
+	"time"
+)
+
+type fields = map[string]any
+
+// container sets the state of the fixture's pods' first container.
+func (f *fixture) container(restarts int, state string, detail fields) *fixture {
+	const path = "status.containerStatuses."
+	return f.set("Pod", path+"restartCount", restarts).set("Pod", path+"state", fields{state: detail}).set("Pod", path+"ready", false).
+		set("Pod", path+"lastState", fields{"terminated": fields{"exitCode": 1}})
+}
+
+func (f *fixture) exits(restarts int) *fixture {
+	return f.container(restarts, "terminated", fields{"exitCode": 1})
+}
+
+func (f *fixture) waits(reason, message string) *fixture {
+	return f.container(0, "waiting", fields{"reason": reason, "message": message})
+}
+
+func TestCrashDuringTheWait(t *testing.T) {
+	f := captured(t, "deployment-crashing")
+	f.exits(2).requires(t, Pending, "CrashLoopBackOff", "")
+	f.after(time.Hour).requires(t, Pending, "CrashLoopBackOff", "")
+	f.container(3, "running", fields{}).requires(t, Pending, "RollingOut", "restarted 3 times")
+	f.exits(3).requires(t, Failed, "CrashLoopBackOff", "max-restarts (3)")
+	f.container(3, "terminated", fields{"exitCode": 137, "reason": "OOMKilled"}).requires(t, Failed, "OOMKilled", "out of memory")
+	f.container(4, "running", fields{}).requires(t, Failed, "CrashLoopBackOff", "") // the crash itself was not seen
+	f.rules.MaxRestarts = -1
+	f.exits(99).requires(t, Pending, "CrashLoopBackOff", "")
+}
+
+func TestCrashLoopThatWasAlreadyThere(t *testing.T) {
+	f := captured(t, "deployment-crashing").exits(7)
+	if v := f.requires(t, Pending, "CrashLoopBackOff", ""); v.Recheck != 45*time.Second {
+		t.Errorf("recheck in %s", v.Recheck)
+	}
+	f.after(44*time.Second).requires(t, Pending, "CrashLoopBackOff", "")
+	f.after(time.Second).requires(t, Failed, "CrashLoopBackOff", "error-grace (45s)")
+
+	f = captured(t, "deployment-crashing").exits(7)
+	f.judge()
+	f.container(8, "running", fields{}).after(time.Minute).requires(t, Pending, "RollingOut", "") // it may be getting well
+	f.exits(8).requires(t, Failed, "CrashLoopBackOff", "max-restarts")
+
+	f = captured(t, "deployment-crashing")
+	f.rules.Once = true
+	f.requires(t, Failed, "CrashLoopBackOff", "single look")
+	f.rules.FailFast = false
+	f.requires(t, Pending, "CrashLoopBackOff", "")
+}
+
+func TestRestartsOfAReadyContainerCountFromTheStart(t *testing.T) {
+	f := captured(t, "pod-ready").set("Pod", "status.containerStatuses.restartCount", 10)
+	f.requires(t, Met, "", "")
+	f.set("Pod", "status.conditions", nil).exits(12).after(time.Hour).requires(t, Pending, "CrashLoopBackOff", "")
+	f.exits(13).requires(t, Failed, "CrashLoopBackOff", "")
+}
+
+func TestGraceSpansChangesOfReason(t *testing.T) {
+	f := captured(t, "deployment-missing-image")
+	f.waits("ErrImagePull", "no such tag").judge()
+	f.waits("ImagePullBackOff", "Back-off pulling image").after(20*time.Second).requires(t, Pending, "ImagePullBackOff", "no such tag")
+	f.waits("ContainerCreating", "").after(30*time.Second).requires(t, Pending, "RollingOut", "")
+	f.waits("CreateContainerConfigError", "no secret").requires(t, Failed, "CreateContainerConfigError", "no secret")
+	if v := f.waits("ErrImagePull", "toomanyrequests: as 'alice'").judge(); v.Problems[0].Detail != "toomanyrequests: the registry's rate limit was reached" {
+		t.Errorf("the detail is %q", v.Problems[0].Detail)
+	}
+}
+
+func TestProgressDeadline(t *testing.T) {
+	exceeded := func(at string) *fixture {
+		return captured(t, "deployment-rolling").set("Deployment", "status.conditions",
+			[]any{fields{"type": "Progressing", "status": "False", "reason": "ProgressDeadlineExceeded", "lastUpdateTime": at}})
+	}
+	exceeded("2100-01-01T00:00:09Z").requires(t, Failed, "ProgressDeadlineExceeded", "progressDeadlineSeconds")
+	f := exceeded("2099-12-31T00:00:00Z")
+	f.requires(t, Pending, "ProgressDeadlineExceeded", "")
+	f.after(45*time.Second).requires(t, Failed, "ProgressDeadlineExceeded", "error-grace")
+	f.set("Deployment", "metadata.generation", 9).requires(t, Pending, "StaleStatus", "")
+}
+
+func TestOnlyTheCurrentRevisionCrashes(t *testing.T) {
+	for _, name := range []string{"deployment-fixing-a-crash", "deployment-paused-over-a-crash"} {
+		f := captured(t, name)
+		if f.rules.Once, f.rules.MaxRestarts = true, 1; f.judge().State != Pending {
+			t.Errorf("%s: %+v", name, f.judge())
+		}
+	}
+	f := captured(t, "statefulset-ready").exits(9).set("StatefulSet", "metadata.generation", 2)
+	f.rules.Once = true
+	f.requires(t, Pending, "StaleStatus", "")
+}

@@ -1,0 +1,137 @@
+package check
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// fixture is an object and those related to it. The files in testdata were captured from Kubernetes 1.34, one object a
+// line, with the subject first.
+type fixture struct {
+	docs    []map[string]any
+	rules   Rules
+	origin  Origin
+	history History
+	// access is the answer to every query, and absent hides the subject.
+	access     Access
+	absent     bool
+	began, now time.Time
+}
+
+type fataler interface{ Fatal(...any) }
+
+func newFixture(t fataler, docs ...[]byte) *fixture {
+	f := &fixture{access: Known, rules: Rules{
+		For: []Condition{ready{}}, FailFast: true, MaxRestarts: 3, ErrorGrace: 45 * time.Second, NoProbeDelay: 5 * time.Second,
+	}}
+	for _, doc := range docs {
+		var fields map[string]any
+		if err := yaml.Unmarshal(doc, &fields); err != nil {
+			t.Fatal(err)
+		}
+		f.docs = append(f.docs, fields)
+	}
+	f.began = time.Date(2100, time.January, 1, 0, 0, 0, 0, time.UTC)
+	f.now = f.began
+	return f
+}
+
+func captured(t fataler, name string) *fixture {
+	data, err := os.ReadFile("testdata/" + name + ".json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newFixture(t, slices.Collect(bytes.Lines(data))...)
+}
+
+// set replaces a field, given by a dotted path, in the objects of a kind. A list stands for its first item.
+func (f *fixture) set(kind, path string, value any) *fixture {
+	names := strings.Split(path, ".")
+	for _, at := range f.docs {
+		if at["kind"] != kind {
+			continue
+		}
+		for _, name := range names[:len(names)-1] {
+			if list, ok := at[name].([]any); ok {
+				at = list[0].(map[string]any)
+			} else {
+				at = at[name].(map[string]any)
+			}
+		}
+		at[names[len(names)-1]] = value
+	}
+	return f
+}
+
+func (f *fixture) want(t fataler, texts ...string) *fixture {
+	f.rules.For = nil
+	for _, text := range texts {
+		c, err := Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f.rules.For = append(f.rules.For, c)
+	}
+	return f
+}
+
+func decode(fields map[string]any) (kinds.Resource, *object.Object) {
+	kind := kinds.Of(object.ValueOf(fields["apiVersion"]).Text(), object.ValueOf(fields["kind"]).Text())
+	data, _ := json.Marshal(fields)
+	o, _ := object.Decode(data, kind, true)
+	return kind, o
+}
+
+func (f *fixture) judge() Verdict {
+	kind, o := decode(f.docs[0])
+	s := Subject{Kind: kind, Key: o.Key(), Origin: f.origin, Object: o, Began: f.began, Now: f.now, Related: f, History: &f.history}
+	if f.absent {
+		s.Object = nil
+	}
+	return f.rules.Judge(s)
+}
+
+func (f *fixture) after(d time.Duration) *fixture {
+	f.now = f.now.Add(d)
+	return f
+}
+
+func (f *fixture) Find(q Query) (found []*object.Object, access Access) {
+	for _, doc := range f.docs[1:] {
+		kind, o := decode(doc)
+		if f.access == Known && kind.Is(q.Kind) && (q.Name == "" || q.Name == o.Name) &&
+			(q.Owner == "" || slices.Contains(OwnerKeys(o), q.Owner)) && labels.SelectorFromSet(q.Labels).Matches(labels.Set(o.Labels)) {
+			found = append(found, o)
+		}
+	}
+	return found, f.access
+}
+
+func (f *fixture) Logged(*object.Object, string, *regexp.Regexp) (bool, Access) {
+	return false, f.access
+}
+
+func (f *fixture) requires(t *testing.T, state State, reason, text string) Verdict {
+	t.Helper()
+	v := f.judge()
+	said := v.Message + v.Note + v.Warning + v.Hint + v.Advice
+	for _, p := range v.Problems {
+		said += p.Summary + p.Detail
+	}
+	if v.State != state || v.Reason != reason || !strings.Contains(said, text) {
+		t.Errorf("want state %d, reason %q and %q; got %+v", state, reason, text, v)
+	}
+	return v
+}

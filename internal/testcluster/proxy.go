@@ -1,0 +1,164 @@
+package testcluster
+
+import (
+	"encoding/pem"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/client-go/rest"
+)
+
+// Fault may answer a request in place of the cluster, and reports whether it did.
+type Fault func(http.ResponseWriter, *http.Request) bool
+
+// Proxy stands on loopback in front of the cluster, with the administrator's credentials. It counts requests and
+// injects faults.
+type Proxy struct {
+	*httptest.Server
+	mu       sync.Mutex
+	fault    Fault
+	requests []string
+	conns    []*freezable
+}
+
+// Proxy starts one that speaks TLS with HTTP/2, or HTTP/1.1 alone.
+func (c *Cluster) Proxy(http2 bool) (*Proxy, error) {
+	upstream, err := url.Parse(c.Config.Host)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := rest.TransportFor(c.Config)
+	if err != nil {
+		return nil, err
+	}
+	quiet := log.New(io.Discard, "", 0)
+	forward := &httputil.ReverseProxy{Transport: transport, FlushInterval: -1, ErrorLog: quiet, Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(upstream)
+		r.Out.Header.Del("Authorization")
+	}}
+	p := &Proxy{}
+	p.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		p.mu.Lock()
+		fault := p.fault
+		p.requests = append(p.requests, r.Method+" "+r.URL.String())
+		p.mu.Unlock()
+		if fault == nil || !fault(w, r) {
+			forward.ServeHTTP(w, r)
+		}
+	}))
+	p.Listener, p.EnableHTTP2, p.Config.ErrorLog = tracking{p.Listener, p}, http2, quiet
+	p.StartTLS()
+	return p, nil
+}
+
+// CA is the PEM text of the proxy's certificate.
+func (p *Proxy) CA() []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.Certificate().Raw})
+}
+
+// Inject sets the fault for new requests; nil ends it.
+func (p *Proxy) Inject(fault Fault) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.fault = fault
+}
+
+// Requests returns the method and the URL of each request so far.
+func (p *Proxy) Requests() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.requests)
+}
+
+// Cut closes every connection.
+func (p *Proxy) Cut() {
+	p.eachConn(func(c *freezable) { _ = c.Conn.Close() })
+}
+
+// Freeze makes every present connection pass nothing more to the client, not even its end.
+func (p *Proxy) Freeze() {
+	p.eachConn(func(c *freezable) { c.frozen.Store(true) })
+}
+
+// Stop ends the proxy, with whatever is still connected.
+func (p *Proxy) Stop() {
+	p.Cut()
+	p.Close()
+}
+
+func (p *Proxy) eachConn(do func(*freezable)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, c := range p.conns {
+		do(c)
+	}
+}
+
+type tracking struct {
+	net.Listener
+	proxy *Proxy
+}
+
+func (l tracking) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	c := &freezable{Conn: conn}
+	l.proxy.mu.Lock()
+	defer l.proxy.mu.Unlock()
+	l.proxy.conns = append(l.proxy.conns, c)
+	return c, nil
+}
+
+type freezable struct {
+	net.Conn
+	frozen atomic.Bool
+}
+
+func (c *freezable) Write(p []byte) (int, error) {
+	if c.frozen.Load() {
+		return len(p), nil
+	}
+	return c.Conn.Write(p)
+}
+
+func (c *freezable) Close() error {
+	if c.frozen.Load() {
+		return nil
+	}
+	return c.Conn.Close()
+}
+
+// Refuse answers every request with a Status of that code, and with a Retry-After unless that is 0.
+func Refuse(code int, retryAfter time.Duration) Fault {
+	return func(w http.ResponseWriter, _ *http.Request) bool {
+		if retryAfter > 0 {
+			w.Header().Set("Retry-After", fmt.Sprint(retryAfter.Seconds()))
+		}
+		w.WriteHeader(code)
+		_, _ = fmt.Fprint(w, Fields{"kind": "Status", "code": code})
+		return true
+	}
+}
+
+// When limits a fault to some requests.
+func When(match func(*http.Request) bool, fault Fault) Fault {
+	return func(w http.ResponseWriter, r *http.Request) bool { return match(r) && fault(w, r) }
+}
+
+// Hang never answers.
+func Hang(_ http.ResponseWriter, r *http.Request) bool {
+	<-r.Context().Done()
+	return true
+}

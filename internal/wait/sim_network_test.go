@@ -1,0 +1,173 @@
+package wait_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+// network is a wait.Cluster that tells a world's history on a virtual clock. Until calmAt each stream is delayed on
+// its own, goes silent, is cut, and then resumes or is listed again.
+type network struct {
+	rand   *rand.Rand
+	world  *world
+	now    time.Duration
+	calmAt time.Duration
+	queue  []delivery
+	feeds  map[wait.ID]*feed
+}
+
+type delivery struct {
+	at time.Duration
+	// do returns the event, or nil if it has been overtaken.
+	do func() wait.Event
+}
+
+type feed struct {
+	id    wait.ID
+	scope wait.Scope
+	// next is the first change that has not been told, and epoch voids what an earlier connection had in flight.
+	next, epoch, round, answered int
+	listing, down                bool
+}
+
+const slowestList = 2 * time.Second
+
+func (n *network) after(d time.Duration, do func() wait.Event) {
+	at := n.now + d
+	i, _ := slices.BinarySearchFunc(n.queue, at, func(d delivery, at time.Duration) int {
+		if d.at <= at {
+			return -1
+		}
+		return 1
+	})
+	n.queue = slices.Insert(n.queue, i, delivery{at, do})
+}
+
+func (n *network) upTo(d time.Duration) time.Duration { return time.Duration(n.rand.Int64N(int64(d))) }
+
+func (n *network) misbehaves(oneIn int) bool { return n.now < n.calmAt && n.rand.IntN(oneIn) == 0 }
+
+func (n *network) Watch(id wait.ID, scope wait.Scope) {
+	n.feeds[id] = &feed{id: id, scope: scope}
+	n.list(n.feeds[id])
+}
+
+func (n *network) Refresh(id wait.ID, round int) {
+	f := n.feeds[id]
+	if f.round = round; !f.listing {
+		n.list(f)
+	}
+}
+
+func (n *network) Discover() {
+	n.after(n.upTo(300*time.Millisecond), func() wait.Event {
+		return wait.Discovered{Catalog: &kinds.Catalog{Entries: []kinds.Entry{{Resource: widgetKind}}}}
+	})
+}
+
+func (n *network) Follow(wait.ID, wait.Log) { panic("no logs are simulated") }
+func (n *network) Stop(wait.ID)             { panic("no logs are simulated") }
+
+func (n *network) list(f *feed) {
+	f.epoch++
+	f.listing = true
+	round, delay := f.round, n.upTo(20*time.Millisecond)
+	if n.misbehaves(4) {
+		delay = n.upTo(slowestList)
+	}
+	n.after(delay, func() wait.Event {
+		if n.misbehaves(10) {
+			f.down = true
+			n.list(f)
+			return wait.Lost{ID: f.id, Err: errors.New("503")}
+		}
+		ev := wait.Listed{ID: f.id, Round: round, Gap: f.down}
+		ev.Objects, f.next = n.world.list(f.scope.Kind, f.scope.Name, n.now)
+		n.after(n.upTo(10*time.Millisecond), func() wait.Event {
+			if f.listing, f.down, f.answered = false, false, round; f.round > round {
+				n.list(f)
+			} else {
+				n.watch(f)
+			}
+			return ev
+		})
+		return nil
+	})
+}
+
+// watch schedules the feed's next change, or a fault in its place.
+func (n *network) watch(f *feed) {
+	changes, epoch := n.world.changes, f.epoch
+	for f.next < len(changes) && (changes[f.next].kind != f.scope.Kind || f.scope.Name != "" && f.scope.Name != changes[f.next].name) {
+		f.next++
+	}
+	if f.next == len(changes) {
+		return
+	}
+	c := &changes[f.next]
+	delay := max(0, c.at-n.now) + n.upTo(5*time.Millisecond)
+	cut := n.misbehaves(6)
+	switch {
+	case cut && n.rand.IntN(3) == 0:
+		delay += n.upTo(25 * time.Second) // silent first
+	case n.misbehaves(3):
+		delay += n.upTo(3 * time.Second)
+	}
+	n.after(delay, func() wait.Event {
+		switch {
+		case f.epoch != epoch:
+			return nil
+		case cut:
+			n.reconnect(f)
+			return wait.Lost{ID: f.id, Err: errors.New("cut")}
+		}
+		f.next++
+		n.watch(f)
+		return wait.Changed{ID: f.id, Object: c.object(), Gone: c.gone}
+	})
+}
+
+func (n *network) reconnect(f *feed) {
+	f.down = true
+	epoch := f.epoch
+	n.after(n.upTo(4*time.Second), func() wait.Event {
+		switch {
+		case f.epoch != epoch:
+			return nil
+		case n.rand.IntN(2) == 0: // 410
+			n.list(f)
+			return nil
+		}
+		f.down = false
+		n.watch(f)
+		return wait.Resumed{ID: f.id}
+	})
+}
+
+// drive runs the engine as Run does, on the virtual clock.
+func (n *network) drive(e *wait.Engine, epoch time.Time) *wait.Result {
+	for range 100_000 {
+		result, wakeAt := e.Step(epoch.Add(n.now))
+		if result != nil {
+			return result
+		}
+		for stepDue := false; !stepDue; {
+			if len(n.queue) == 0 || wakeAt.Sub(epoch) < n.queue[0].at {
+				n.now = wakeAt.Sub(epoch)
+				break
+			}
+			d := n.queue[0]
+			n.now, n.queue = d.at, n.queue[1:]
+			if ev := d.do(); ev != nil {
+				e.Apply(ev, epoch.Add(n.now))
+				stepDue = true
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,240 @@
+package wait_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+var (
+	histories = flag.Int("histories", 3000, "how many histories to simulate")
+	firstSeed = flag.Int("seed", 0, "the first history's seed")
+	mutate    = flag.Bool("mutate", false, "check that the simulation catches broken gates")
+)
+
+// scenario is a wait, and the oracle's reading of it.
+type scenario struct {
+	wait  wait.Wait
+	holds func(start, now *truth) bool
+}
+
+func conditions(texts ...string) (list []check.Condition) {
+	for _, text := range texts {
+		c, err := check.Parse(text)
+		if err != nil {
+			panic(err)
+		}
+		list = append(list, c)
+	}
+	return list
+}
+
+func target(kind, name string) wait.Target {
+	return wait.Target{Kind: kinds.Ref{Kind: kind}, Name: name}
+}
+
+func pickScenario(r *rand.Rand) scenario {
+	s := scenario{wait: wait.Wait{
+		Rules:    check.Rules{For: conditions("ready"), FailFast: true, MaxRestarts: 2, ErrorGrace: 10 * time.Second, NoProbeDelay: time.Duration(r.IntN(2)) * time.Second},
+		Selector: labels.Everything(), MinCount: 1, Timeout: 10 * time.Minute,
+	}}
+	w := &s.wait
+	if r.IntN(4) == 0 {
+		w.StableFor = 3 * time.Second
+	}
+	selected := func(t *truth) bool {
+		return slices.ContainsFunc(t.widgets[:], func(x simWidget) bool { return x.exists }) &&
+			!slices.ContainsFunc(t.widgets[:], func(x simWidget) bool { return x.exists && !x.isReady() })
+	}
+	switch r.IntN(6) {
+	case 0:
+		w.Targets, s.holds = []wait.Target{target("deploy", "web")}, func(_, t *truth) bool { return t.deploymentReady() }
+	case 1, 2:
+		w.Targets = []wait.Target{target("deploy", "web"), target("widgets", "w0"), target("widget", "w1")}
+		s.holds = func(_, t *truth) bool { return t.deploymentReady() && t.widgets[0].isReady() && t.widgets[1].isReady() }
+	case 3:
+		w.Targets, s.holds = []wait.Target{target("widgets", "")}, func(_, t *truth) bool { return selected(t) }
+	case 4:
+		w.Targets = []wait.Target{target("widgets", ""), target("deploy", "web")}
+		s.holds = func(_, t *truth) bool { return t.deploymentReady() && selected(t) }
+	default:
+		w.For, w.FailFast, w.StableFor = conditions("delete"), false, 0
+		if w.Targets = []wait.Target{target("cm", "lock0"), target("cm", "lock1")}; r.IntN(2) == 0 {
+			w.Targets = []wait.Target{target("cm", "")}
+		}
+		s.holds = func(start, t *truth) bool {
+			return (start.locks[0] == 0 || t.locks[0] != start.locks[0]) && (start.locks[1] == 0 || t.locks[1] != start.locks[1])
+		}
+	}
+	return s
+}
+
+// simulate runs one history, and returns what the oracle finds wrong with the result.
+func simulate(seed int) (wait.Outcome, error) {
+	r := rand.New(rand.NewPCG(uint64(seed), 0))
+	s := pickScenario(r)
+	w := &world{rand: r, now: truth{revision: 1}, keepWidgets: s.wait.StableFor > 0}
+	w.writeDeployment()
+	w.toggleLock(0)
+	w.settle()
+	for range r.IntN(12) {
+		w.stir()
+	}
+	start := w.now.at + time.Duration(r.IntN(100))*time.Millisecond
+	for range r.IntN(40) {
+		w.stir()
+	}
+	if r.IntN(3) > 0 {
+		w.settle()
+		for i, uid := range w.now.locks {
+			if uid != 0 {
+				w.toggleLock(i)
+			}
+		}
+	}
+
+	epoch := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
+	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[wait.ID]*feed{}}
+	plan := wait.Plan{Waits: []wait.Wait{s.wait}, Namespace: "shop", ConnectTimeout: time.Minute}
+	result := n.drive(wait.New(plan, n, epoch.Add(start)), epoch)
+	if result == nil {
+		return "", fmt.Errorf("seed %d: the engine never ended", seed)
+	}
+	if fault := s.judge(w, result, start, n.now); fault != "" {
+		return result.Outcome, fmt.Errorf("seed %d: %s: %s at %s: %s", seed, fault, result.Outcome, n.now-start, result.Message)
+	}
+	return result.Outcome, nil
+}
+
+func (s *scenario) judge(w *world, result *wait.Result, start, end time.Duration) (fault string) {
+	states := w.during(start, end)
+	// After the last change: a silent stream, its reconnection, and some slow lists.
+	const slowest = 45 * time.Second
+	final := &w.past[len(w.past)-1]
+	holdsForGood := s.holds(&states[0], final) && (!s.wait.Deletes() || final.locks == [2]int{}) &&
+		!slices.ContainsFunc(final.pods, func(p simPod) bool { return !p.ready }) // a status that lags its pods is no lasting state
+	switch result.Outcome {
+	case wait.Met:
+		if !s.held(states, start, end) {
+			return "false green"
+		}
+		if holdsForGood && end > max(start, final.at)+slowest {
+			return "late"
+		}
+	case wait.Failed:
+		failed := slices.IndexFunc(result.Objects, func(o wait.Object) bool { return o.State == check.Failed })
+		pod := result.Objects[failed].Problems[0].Pod
+		if !slices.ContainsFunc(w.during(max(start, end-2*slowestList), end), func(t truth) bool {
+			return slices.ContainsFunc(t.pods, func(p simPod) bool {
+				return p.name == pod && p.revision == t.revision && p.restarts >= s.wait.MaxRestarts
+			})
+		}) {
+			return "false red, for a pod of another revision or one that had not crashed"
+		}
+	case wait.Timeout:
+		if holdsForGood {
+			return "false red, for a state that held for good"
+		}
+	default:
+		return "false red, on a network that had long been well"
+	}
+	return ""
+}
+
+// held reports whether the conditions ever held for stable-for.
+func (s *scenario) held(states []truth, start, end time.Duration) bool {
+	since := time.Duration(-1)
+	for i := range states {
+		until := end
+		if i+1 < len(states) {
+			until = states[i+1].at
+		}
+		switch {
+		case !s.holds(&states[0], &states[i]):
+			since = -1
+			continue
+		case since < 0:
+			since = max(start, states[i].at)
+		}
+		if until-since >= s.wait.StableFor {
+			return true
+		}
+	}
+	return false
+}
+
+func TestSimulation(t *testing.T) {
+	var mu sync.Mutex
+	var workers sync.WaitGroup
+	outcomes, faults := map[wait.Outcome]int{}, 0
+	for worker := range runtime.NumCPU() {
+		workers.Go(func() {
+			for i := worker; i < *histories; i += runtime.NumCPU() {
+				outcome, err := simulate(*firstSeed + i)
+				mu.Lock()
+				if outcomes[outcome]++; err != nil {
+					if faults++; faults <= 10 {
+						t.Error(err)
+					}
+				}
+				mu.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+	t.Logf("%d histories, %d wrong: %v", *histories, faults, outcomes)
+	for _, outcome := range []wait.Outcome{wait.Met, wait.Failed, wait.Timeout} {
+		if *histories >= 1000 && outcomes[outcome] < *histories/100 {
+			t.Errorf("only %d histories end in %s, so that outcome is hardly tested", outcomes[outcome], outcome)
+		}
+	}
+}
+
+func TestSimulationCatchesBrokenGates(t *testing.T) {
+	if !*mutate {
+		t.Skip("it compiles the engine once for each gate; run `make mutate`")
+	}
+	for _, m := range []struct{ gate, file, old, new, finding string }{
+		{"generation", "../check/subject.go", "if s.IgnoreGeneration || !observed.Behind", "if true || !observed.Behind", "false green"},
+		{"sync", "member.go", "return m.own.loaded() && m.own.round >= m.ownRound", "return true", "false green"},
+		{"confirmation", "confirm.go", "case r.round == 0 && r.fresh(streams):", "case true:", "false green"},
+		{"revision", "../check/pods.go", "return i == current", "return i == current || true", "another revision"},
+	} {
+		t.Run(m.gate, func(t *testing.T) {
+			path, _ := filepath.Abs(m.file)
+			source, err := os.ReadFile(path)
+			if err != nil || !strings.Contains(string(source), m.old) {
+				t.Fatalf("%s no longer has %q: %v", m.file, m.old, err)
+			}
+			broken, overlay := filepath.Join(t.TempDir(), "broken.go"), filepath.Join(t.TempDir(), "overlay.json")
+			replace, _ := json.Marshal(map[string]map[string]string{"Replace": {path: broken}})
+			for name, data := range map[string]string{broken: strings.Replace(string(source), m.old, m.new, 1), overlay: string(replace)} {
+				if err := os.WriteFile(name, []byte(data), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			out, err := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-run", "TestSimulation$", ".").CombinedOutput()
+			if err == nil || !strings.Contains(string(out), m.finding) {
+				t.Fatalf("the simulation did not find %q:\n%s", m.finding, out)
+			}
+			_, tally, _ := strings.Cut(string(out), " histories, ")
+			t.Log(tally[:strings.Index(tally, ":")])
+		})
+	}
+}
