@@ -72,7 +72,7 @@ func (b *bench) few() {
 func (b *bench) many() {
 	b.deployments("two-hundred", 200)
 	all := b.compare("200 ready Deployments", 3, b.kubewait("deploy --all -n two-hundred"),
-		b.kubectl("wait deploy --all --for=condition=Available -n two-hundred"), b.curl(fmt.Sprintf(deployments, "two-hundred")))
+		b.kubectl("wait deploy --all --for=condition=Available --timeout=5m -n two-hundred"), b.curl(fmt.Sprintf(deployments, "two-hundred")))
 	b.bar("200 Deployments: time ÷ `kubectl wait`", ratio(all[0].time, all[1].time), 0.02)
 
 	selection := func(n int, namespace string) []measure {

@@ -40,6 +40,8 @@ func parsePath(text string) (Condition, error) {
 		return nil, errors.New(`compare with one "="; if the value itself starts with "=", put it in quotes`)
 	case strings.HasSuffix(inner, "<") || strings.HasSuffix(inner, ">") || strings.ContainsAny(afterPath(inner), "<>"):
 		return nil, errors.New("a JSONPath is compared only with = or !=; for an order use CEL, as in cel=status.readyReplicas >= 3")
+	case strings.HasPrefix(inner, "{") || strings.HasPrefix(inner, "range "):
+		return nil, errors.New("it is not a single path in one pair of braces; " + pathForms)
 	case !strings.HasPrefix(inner, ".") && !strings.HasPrefix(inner, "["):
 		inner = "." + inner
 	}

@@ -52,7 +52,7 @@ func TestConditionsOwnGenerationComesFirst(t *testing.T) {
 func TestBadConditionsShowACorrectForm(t *testing.T) {
 	for text, want := range map[string]string{
 		"available": "condition=Ready", "ready=true": "not a condition", "condition=": "TYPE[=STATUS]", "condition=A,B": "reason=REASON",
-		"condition=A==True": "TYPE", "jsonpath=": "{.status.phase}=Running", "jsonpath={.a": "unclosed", "jsonpath={.a}=": "{.status.phase}",
+		"condition=A==True": "TYPE", "jsonpath=": "{.status.phase}=Running", "jsonpath={.a": "pair of braces", "jsonpath={.a}=": "{.status.phase}",
 		"jsonpath={.a}{.b}": "single path", "jsonpath={.a}==1": `one "="`, "jsonpath={.a}>=1": "cel=", "jsonpath={.a}>1": "cel=",
 		`jsonpath={.a[?(@.b="c")]}`: "no operator", "jsonpath={range .a[*]}": "use jsonpath", "jsonpath={.a[?(@.b==c)]}": "quoted string",
 		"cel=": "cel=status", "cel=status.a >> 1": "column 11", "cel=1 + 1": "gives a int", "cel=stats.a": "stats", "log=(": "log=listening", "log=": "RE2",

@@ -55,39 +55,41 @@ func (c *custom) fittingCondition() string {
 // weighConditions reports whether a condition that sums up the whole object is True. Beside such a one, conditions on
 // parts of the object are its controller's business.
 func (c *custom) weighConditions(list object.Conditions, f *findings) (summed bool) {
-	summed = slices.ContainsFunc(list, func(cond object.Condition) bool { return classify(cond) == summary && cond.True() })
-	ready := list.Get("Ready")
+	var summedAt object.Timestamp
 	for _, cond := range list {
-		class := classify(cond)
-		_, stale := c.stale(cond.Observed)
-		switch {
-		case class == negative || class == transitional:
-			if (cond.True() || cond.Status == "") && !superseded(cond, list) && (!stale || !summed) {
-				f.add(false, "it has %s", cond)
-			}
-		case class == neutral, cond.Status == "" && class != summary:
-		case cond.True() || cond.Status == "":
-			if v, _ := c.stale(cond.Observed); stale && class != part && (class == summary || !summed) && !ready.True() {
-				f.add(false, "%s", v.Message)
-			} else if class == summary || class == milestone {
-				f.add(true, "it has %s", cond)
-			}
-		case class == summary && (!ready.True() || cond.False() && vetoes(cond)), !summed, vetoes(cond) && cond.False():
-			f.add(false, "it has %s", cond)
+		if classify(cond, c.Kind.Kind) == summary && cond.True() {
+			summed, summedAt = true, max(summedAt, cond.Changed)
 		}
 	}
-	if progress := list.Get("Progressing"); progress.False() && meaningOf(progress.Reason) == bad {
+	ready := list.Get("Ready").True()
+	for _, cond := range list {
+		class := classify(cond, c.Kind.Kind)
+		lag, stale := c.stale(cond.Observed)
+		// The condition that speaks for the object: Ready if that is True, else the summaries, else all of them.
+		decisive := !ready && (class == summary || !summed)
+		switch {
+		case class == negative || class == transitional:
+			// Some operators keep conditions as a history, and leave the steps on the way True.
+			passed := summed && (stale || hasWord("creating pending initializing provisioning installing", cond.Type) && cond.Changed < summedAt)
+			if cond.True() && !passed {
+				f.add(false, "it has %s", cond)
+			}
+		case class == neutral || cond.Status == "":
+		case !cond.True():
+			if decisive || cond.False() && vetoes(cond) {
+				f.add(false, "it has %s", cond)
+			}
+		case class == part:
+		case stale && decisive:
+			f.add(false, "%s", lag.Message)
+		default:
+			f.add(true, "it has %s", cond)
+		}
+	}
+	if progress := list.Get("Progressing"); progress.False() && meaningOf(progress.Reason) == bad || !ready && strings.EqualFold(progress.Status, "Unknown") {
 		f.add(false, "it has %s", progress)
 	}
 	return summed
-}
-
-// superseded is for operators that append conditions as a history and leave the earlier ones True.
-func superseded(cond object.Condition, list object.Conditions) bool {
-	return classify(cond) == transitional && hasWord("creating created pending initializing provisioning installing running", cond.Type) &&
-		slices.ContainsFunc(list, func(later object.Condition) bool {
-			return classify(later) == summary && later.True() && later.Changed > cond.Changed
-		})
 }
 
 // weighNestedConditions reads the status that is kept for each parent, as Gateway API's routes and policies do.
@@ -103,33 +105,42 @@ func (c *custom) weighNestedConditions(f *findings) {
 }
 
 func phaseFields() []string {
-	return strings.Fields(`phase state status health healthStatus health.status health.state currentState currentStatus
-		currentPhase overallStatus clusterStatus clusterState updateStatus syncStatus sync.status result stage summary.state`)
+	return strings.Fields("phase state status health healthStatus health.status health.state currentState currentStatus updateStatus compliant")
+}
+
+// phases returns the fields that hold a phase: the usual ones, or where there is none of those and no condition, any
+// whose name ends like one, such as clusterState and jobStatus.state.
+func (c *custom) phases() []string {
+	missing := func(name string) bool { return c.status.Get(name).Text() == "" }
+	names := slices.DeleteFunc(phaseFields(), missing)
+	if len(names) > 0 || len(c.conditions) > 0 {
+		return names
+	}
+	for _, name := range c.status.Keys() {
+		if parts := words(name); len(parts) > 0 && hasWord("phase state status health result", parts[len(parts)-1]) && !hasWord("last previous", parts[0]) {
+			names = append(names, name, name+".phase", name+".state", name+".status")
+		}
+	}
+	return slices.DeleteFunc(names, missing)
 }
 
 func (c *custom) weighPhases(f *findings, summed bool) {
-	names := phaseFields()
-	if kind := c.Kind.Kind; kind != "" {
-		own := strings.ToLower(kind[:1]) + kind[1:]
-		names = append(names, own+"Status", own+"State", own+"Phase")
-	}
 	weigh := func(name, word string) {
 		meaning := meaningOf(word)
-		if meaning == good && runsToCompletion(c.Kind.Kind) && hasWord("running active started", word) {
+		if meaning == good && runsToCompletion(c.Kind.Kind) && hasWord("running active", word) {
 			meaning = busy
 		}
 		switch {
-		case word == "":
 		case meaning == good:
 			f.add(true, "%s is %q", name, brief(word))
 		case meaning != unknown:
 			f.add(false, "%s is %q%s", name, brief(word), c.ownWords())
-		case !summed && name == "status.phase" && len(f.pro) > 0:
+		case !summed && name == "status.phase":
 			f.pro = nil // a milestone is no proof beside a phase that is not understood
 		}
 	}
 	weigh("status", c.status.Text())
-	for _, name := range names {
+	for _, name := range c.phases() {
 		weigh("status."+name, c.status.Get(name).Text())
 	}
 }
@@ -166,7 +177,7 @@ func (c *custom) weighReplicas(f *findings, summed bool) {
 			f.add(n >= wanted, "status.%s is %d of %d", name, n, wanted)
 		}
 	}
-	if total, _ := c.status.Key("replicas").Int(); counted && !summed && total > wanted {
+	if total, _ := c.status.Key("replicas").Int(); counted && (!summed || c.status.Key("updatedReplicas").Exists()) && total > wanted {
 		f.add(false, "it has %d replicas, and wants %d", total, wanted)
 	}
 	if n, _ := c.status.Key("unavailableReplicas").Int(); n > 0 {

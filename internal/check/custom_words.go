@@ -13,12 +13,15 @@ const (
 	goodWords = `ready running active available healthy succeeded successful success successfully complete completed bound
 		deployed established provisioned installed synced synchronized insync reconciled applied online green ok up uptodate
 		operational valid done finished connected accepted admitted programmed published stable normal serving issued
-		configured passed true`
+		configured passed true enabled exists compliant updated`
+	// doneWords are the good ones that can end a longer phrase, as in "ClusterReady".
+	doneWords = `ready running healthy succeeded successful successfully success complete completed available deployed reconciled ok`
 	badWords = `fail failed failure failing failures error errors errored erred invalid degraded unhealthy unavailable unready
 		unknown red yellow down offline lost broken crash crashed stalled stuck blocked denied rejected refused aborted
 		cancelled canceled expired timeout timedout exceeded missing unreachable disconnected conflict conflicted terminal
 		terminated deleted stopped paused suspended hibernated inactive disabled partial partially outofsync unsynced
-		unschedulable unrecoverable irrecoverable inconclusive misconfigured unsupported false`
+		unschedulable unrecoverable irrecoverable inconclusive misconfigured unsupported false err warn
+		recoverable noncompliant non hibernation fallback`
 	busyWords = `pending progressing progress inprogress reconciling creating updating upgrading provisioning initializing
 		initialising installing deploying starting restarting scaling waiting wait queued deleting terminating stopping
 		processing syncing applying configuring preparing building issuing migrating restoring recovering rolling
@@ -41,22 +44,25 @@ func meaningOf(phase string) meaning {
 	if len(parts) > 8 { // a sentence, in which a word proves nothing
 		return unknown
 	}
+	if len(parts) == 0 {
+		return unknown
+	}
 	whole := strings.Join(parts, "")
 	result := unknown
 	for _, word := range append(parts, whole) {
 		switch {
 		case word == "not" || word == "no" || hasWord(badWords, word) || strings.HasPrefix(word, "not") && hasWord(goodWords, word[3:]):
 			return bad
-		case hasWord(busyWords, word):
+		case hasWord(busyWords, word) || strings.HasSuffix(word, "ing") && word == parts[0] && !hasWord(goodWords, word):
 			result = busy
 		}
 	}
 	// A good word must be all of the phase or its last word: "SettingUp" and "ReadyForUpgrade" are not ready.
-	if len(parts) > 0 && parts[len(parts)-1] == "state" {
+	if parts[len(parts)-1] == "state" {
 		parts = parts[:len(parts)-1]
 	}
 	if n := len(parts); result == unknown && (hasWord(goodWords, whole) ||
-		n > 1 && hasWord("ready running healthy succeeded successful successfully success completed available deployed", parts[n-1])) {
+		n > 1 && hasWord(doneWords, parts[n-1])) {
 		return good
 	}
 	return result
@@ -77,9 +83,13 @@ const (
 	transitional
 )
 
-func classify(c object.Condition) class {
-	name := c.Type[strings.LastIndex(c.Type, "/")+1:]
-	parts := words(name)
+// typeWords are the words of a condition's type, after any prefix such as "example.com/" or "ACK.".
+func typeWords(c object.Condition) []string {
+	return words(c.Type[strings.LastIndexAny(c.Type, "/.")+1:])
+}
+
+func classify(c object.Condition, kind string) class {
+	parts := typeWords(c)
 	if len(parts) == 0 {
 		return neutral
 	}
@@ -90,7 +100,7 @@ func classify(c object.Condition) class {
 	case parts[0] == "no" || hasWord("warning warnings unknown disabled inactive expired", last) && len(parts) > 1:
 		return neutral
 	case whole == "progressing": // as on a Deployment, it may stay True with a reason that says it is done
-		if reason := words(c.Reason); len(reason) > 0 && hasWord(goodWords, reason[len(reason)-1]) && meaningOf(c.Reason) != bad {
+		if reason := words(c.Reason); len(reason) > 0 && hasWord(doneWords, reason[len(reason)-1]) && meaningOf(c.Reason) != bad {
 			return neutral
 		}
 		return transitional
@@ -99,29 +109,32 @@ func classify(c object.Condition) class {
 		return negative
 	case hasWord(busyWords, last) && (len(parts) == 1 || hasWord("progress progressing pending", last)):
 		return transitional
-	case whole == "active" && c.False(), hasWord("running complete completed", whole) && c.False():
-		return part
+	case hasWord("running active", whole) && runsToCompletion(kind):
+		return neutral
+	case hasWord("enabled updated", whole) && !c.True():
+		return neutral
 	case hasWord(goodWords, whole), hasWord("reconcilesuccess reconcilesucceeded reconcilecomplete reconciliationsucceeded", whole),
 		hasWord("allreplicasready deploymentready deploymentavailable clusterready resourcesynced", whole):
 		return milestone
-	case hasWord("ready available healthy succeeded synced synchronized valid reconciled accepted resolved refs installed deployed", last):
-		return part
+	case !hasWord("ready available healthy succeeded synced synchronized valid reconciled accepted resolved refs installed deployed", last):
+		return neutral
+	case len(parts) > 1 && strings.HasSuffix(strings.ToLower(kind), strings.TrimSuffix(whole, last)): // a Dashboard's DashboardSynced
+		return milestone
 	}
-	return neutral
+	return part
 }
 
 // vetoes reports whether the condition's being False outweighs Ready=True: the last change was not applied, or what
 // was applied does not work.
 func vetoes(c object.Condition) bool {
-	name := strings.Join(words(c.Type[strings.LastIndex(c.Type, "/")+1:]), "")
-	return hasWord("available healthy succeeded synced resourcesynced reconciled reconcilesuccess valid accepted uptodate", name)
+	return hasWord("available healthy succeeded synced resourcesynced reconciled reconcilesuccess valid accepted installed uptodate", strings.Join(typeWords(c), ""))
 }
 
 // runsToCompletion reports whether a kind's name says that Running is not yet done.
 func runsToCompletion(kind string) bool {
 	parts := words(kind)
 	return len(parts) > 0 && !slices.Contains(parts, "cron") && !slices.Contains(parts, "scheduled") &&
-		hasWord("job run workflow backup restore build migration snapshot task test import export request execution", parts[len(parts)-1])
+		hasWord("job run workflow backup restore build migration snapshot task test import export request execution experiment", parts[len(parts)-1])
 }
 
 // words splits CamelCase, snake_case and phrases into lower-case words.

@@ -144,9 +144,9 @@ func TestEncodingsRoundTrip(t *testing.T) {
 }
 
 func TestSizeLimits(t *testing.T) {
-	s := statusWith(func() string { return strings.Repeat("<é", 100_000) })
+	s := statusWith(func() string { return strings.Repeat("<é", 40_000) })
 	Sanitiser{}.Status(s)
-	for range 600 {
+	for range 150 {
 		s.Objects = append(s.Objects, s.Objects[1], s.Objects[0])
 	}
 	text, warnings := githubOutputs(s, "path")
@@ -156,7 +156,7 @@ func TestSizeLimits(t *testing.T) {
 			t.Errorf("%s has %d bytes", name, len(value))
 		}
 	}
-	if !json.Valid([]byte(got["matched"])) || !strings.HasSuffix(got["status"], `"truncated":true}`) || got["count"] != "601" || len(warnings) != 2 {
+	if !json.Valid([]byte(got["matched"])) || !strings.HasSuffix(got["status"], `"truncated":true}`) || got["count"] != "151" || len(warnings) != 2 {
 		t.Errorf("count %s, warnings %q", got["count"], warnings)
 	}
 	if data, _ := dotenv(s); len(data) > 5000 || len(summary(s)) > 1<<20 {

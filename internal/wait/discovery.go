@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 )
 
@@ -126,7 +127,7 @@ func (e *Engine) unknownKind(k *kindState, catalog *kinds.Catalog) {
 	deletes := slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.AcceptsAbsence() && !t.Manifest })
 	switch {
 	case slip && deletes:
-		e.abort(Invalid, "InvalidInput", fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))
+		e.abort(Invalid, check.InputError, fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))
 	case k.doubt == "":
 		e.note(Warning, "the server has no kind %q at present; the nearest that it serves is %q", k.ref.String(), nearest)
 	}

@@ -27,6 +27,10 @@ type logStreams struct {
 // Logged implements check.Related.
 func (m *member) Logged(pod *object.Object, container string, pattern *regexp.Regexp) (bool, check.Access) {
 	e := m.run.engine
+	if m.run.Local {
+		e.abort(Invalid, check.InputError, "log= needs to read logs, and local has no cluster to read them from")
+		return false, check.Denied
+	}
 	key := logKey{pod.UID, container, pattern.String()}
 	log := e.logs.byKey[key]
 	if log == nil {

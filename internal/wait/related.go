@@ -53,7 +53,7 @@ func (m *member) Find(q check.Query) ([]*object.Object, check.Access) {
 	e := m.run.engine
 	if m.run.Local {
 		if q.Input != "" {
-			e.abort(Invalid, "InvalidInput", fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", q.Input, q.Kind))
+			e.abort(Invalid, check.InputError, fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", q.Input, q.Kind))
 		}
 		return nil, check.Denied
 	}

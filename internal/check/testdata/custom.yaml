@@ -11,6 +11,9 @@ Widget.example.com:
     - status: {state: READY}
     - status: {health: {status: Healthy}}
     - status: {ready: true}
+    - status: {jobStatus: {state: RUNNING}, lastUpdateStatus: Failed}
+    - status: {conditions: [{type: WidgetSynchronized, status: "True"}]}
+    - status: {conditions: [{type: ACK.ResourceSynced, status: "True"}]}
     - status: {ancestors: [{conditions: [{type: Accepted, status: "True"}]}]}
     - {spec: {replicas: 2}, status: {replicas: 2, readyReplicas: 2}}
   pending:
@@ -27,6 +30,8 @@ Widget.example.com:
     - status: {conditions: [{type: Ready, status: "True"}], phase: Upgrading}
     - status: {conditions: [{type: Initialized, status: "True"}]}
     - status: {conditions: [{type: Accepted, status: "True"}, {type: DatabaseReady, status: "False"}]}
+    - status: {conditions: [{type: DatabaseReady, status: "True"}]}
+    - status: {conditions: [{type: Ready, status: "True"}], state: expanding}
     - status: {phase: NotReady}
     - status: {phase: Failed}
     - status: {phase: Setting up}
