@@ -97,7 +97,7 @@ func (b *bench) remote() {
 	b.each(200, func(i int) {
 		b.send("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", testcluster.CRD(fmt.Sprintf("g%d.example.com", i)))
 	})
-	b.kubectlUntil("wait crd/widgets.g199.example.com --for=condition=Established")
+	b.kubectlUntil("wait crd/widgets.g199.example.com --for=jsonpath={.status.acceptedNames.kind}=Widget")
 	b.server = delayed(b.server, 50*time.Millisecond)
 	far := b.compare("1 ready Deployment, 200 CRDs, 50 ms a round trip", 9, b.oneDeployment("one")...)
 	b.bar("200 CRDs and 50 ms: time ÷ the faster kubectl", ratio(far[0].time, min(far[1].time, far[2].time)), 1)

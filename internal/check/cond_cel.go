@@ -34,7 +34,8 @@ func parseExpression(text string) (Condition, error) {
 	if text == "" {
 		return nil, errors.New("give an expression, as in cel=status.readyReplicas >= 3")
 	}
-	options := []cel.EnvOption{cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings(), ext.Lists(), ext.Sets()}
+	// Not the lists and sets extensions: their quadratic functions are charged only after they have run.
+	options := []cel.EnvOption{cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings()}
 	for _, name := range celVariables() {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}

@@ -27,7 +27,7 @@ func TestConditions(t *testing.T) {
 		"cel=status.readyReplicas >= 2 && object.kind == 'Deployment'": Met, "cel=status.readyReplicas > 2.5": Pending,
 		"cel=status.nope == 1": Pending, "cel=!has(status.nope)": Met, "cel=status.conditions[9].type == 'x'": Pending,
 		"cel=status.conditions.all(c, c.status == 'True')": Met, "cel=metadata.name.upperAscii() == 'WEB'": Met,
-		"cel=status.replicas": Failed, "cel=lists.range(200).all(a, lists.range(200).all(b, lists.range(200).all(c, c >= 0)))": Failed,
+		"cel=status.replicas": Failed, "cel=" + strings.Repeat("[0,1,2,3,4,5,6,7,8,9].all(n, ", 8) + "n >= 0))))))))": Failed,
 	} {
 		f := captured(t, "deployment-ready").want(t, text).set("Deployment", "metadata.annotations", fields{"example.com/query": "a=b=="})
 		if v := f.judge(); v.State != want {

@@ -36,7 +36,8 @@ func (s *scene) diagnose(v *Verdict) {
 	if v.Asked && len(problems) == 0 {
 		v.Problems = logsOf(pods.current)
 	}
-	if v.State == Failed {
+	// What is being deleted is about to be replaced, or missed; a pod that is stopped passes through Failed on its way.
+	if v.State == Failed || s.departing() {
 		return
 	}
 	switch {
@@ -162,5 +163,5 @@ func (s *scene) graceRemedy() string {
 	if s.Once {
 		return "nothing can clear in a single look; a wait with a timeout tolerates this for error-grace, and fail-fast=false for good"
 	}
-	return fmt.Sprintf("it outlasted error-grace (%s); a longer one would have kept waiting", s.ErrorGrace)
+	return fmt.Sprintf("a longer error-grace than %s would have kept waiting", s.ErrorGrace)
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,12 +13,14 @@ import (
 // podProblems judges every container of the pods and moves their histories on. The timers that it sets go to v.
 func (s *scene) podProblems(pods []*object.Object, v *Verdict) []Problem {
 	h := s.History
-	first := !h.diagnosed && !h.late
-	before := h.containers
-	h.diagnosed, h.containers = true, nil // only what is seen again is kept, so that churn leaves nothing behind
+	knownPods, before := h.pods, h.containers
+	h.pods, h.containers = make(map[string]bool, len(pods)), nil // only what is seen again is kept, so churn leaves nothing behind
 	var problems []Problem
 	for _, pod := range pods {
 		found := len(problems)
+		// An older pod may come into view late: by a label, a rollback, or a generation that is observed only now.
+		first := !knownPods[pod.UID] && !pod.Created.Time().After(s.Began)
+		h.pods[pod.UID] = true
 		for run := range pod.Pod.Runs() {
 			p, state := inspect(pod, run)
 			if state == healthy && run.Restarts == 0 {
@@ -41,7 +44,7 @@ func (s *scene) podProblems(pods []*object.Object, v *Verdict) []Problem {
 			}
 		}
 		if p, ok := podProblem(pod); ok && (len(problems) == found || p.Detail != "") {
-			problems = append(problems, p)
+			problems = slices.Insert(problems, found, p) // an eviction is the cause of its containers' ends
 		}
 	}
 	sortProblems(problems)
@@ -57,7 +60,7 @@ func (s *scene) newContainerHistory(run object.Run, state trouble, first bool) *
 	switch {
 	case state == healthy:
 		past.forgiven = run.Restarts
-	case run.Restarts > s.MaxRestarts || run.Restarts == s.MaxRestarts && state != starting:
+	case run.Restarts > s.MaxRestarts || run.Restarts == s.MaxRestarts && (state == down || state == notStarted && run.Restarts > 0):
 		past.inherited = run.Restarts
 	}
 	return past
@@ -88,7 +91,7 @@ func (s *scene) weigh(p *Problem, state trouble, pod *object.Object, run object.
 			*p, _ = Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: PreviousLogs}.
 				ended(fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
 		}
-		p.severity, p.remedy = fatal, fmt.Sprintf("it crashed past max-restarts (%d); a higher one would have kept waiting", s.MaxRestarts)
+		p.severity, p.remedy = fatal, fmt.Sprintf("a higher max-restarts than %d would have kept waiting", s.MaxRestarts)
 	case state == notStarted || ran && looping:
 		if past.since.IsZero() {
 			past.since = s.Now

@@ -27,7 +27,7 @@ func TestCrashDuringTheWait(t *testing.T) {
 	f.exits(2).requires(t, Pending, "CrashLoopBackOff", "")
 	f.after(time.Hour).requires(t, Pending, "CrashLoopBackOff", "")
 	f.container(3, "running", fields{}).requires(t, Pending, "RollingOut", "restarted 3 times")
-	f.exits(3).requires(t, Failed, "CrashLoopBackOff", "max-restarts (3)")
+	f.exits(3).requires(t, Failed, "CrashLoopBackOff", "max-restarts than 3")
 	f.container(3, "terminated", fields{"exitCode": 137, "reason": "OOMKilled"}).requires(t, Failed, "OOMKilled", "out of memory")
 	f.container(4, "running", fields{}).requires(t, Failed, "CrashLoopBackOff", "") // the crash itself was not seen
 	f.rules.MaxRestarts = -1
@@ -40,7 +40,7 @@ func TestCrashLoopThatWasAlreadyThere(t *testing.T) {
 		t.Errorf("recheck in %s", v.Recheck)
 	}
 	f.after(44*time.Second).requires(t, Pending, "CrashLoopBackOff", "")
-	f.after(time.Second).requires(t, Failed, "CrashLoopBackOff", "error-grace (45s)")
+	f.after(time.Second).requires(t, Failed, "CrashLoopBackOff", "error-grace than 45s")
 
 	f = captured(t, "deployment-crashing").exits(7)
 	f.judge()
@@ -59,6 +59,28 @@ func TestRestartsOfAReadyContainerCountFromTheStart(t *testing.T) {
 	f.requires(t, Met, "", "")
 	f.set("Pod", "status.conditions", nil).exits(12).after(time.Hour).requires(t, Pending, "CrashLoopBackOff", "")
 	f.exits(13).requires(t, Failed, "CrashLoopBackOff", "")
+}
+
+func TestOlderPodThatComesIntoViewLate(t *testing.T) {
+	f := captured(t, "statefulset-rolling").set("StatefulSet", "metadata.generation", 3).container(9, "running", fields{})
+	f.requires(t, Pending, "StaleStatus", "")
+	f.set("StatefulSet", "status.observedGeneration", 3).requires(t, Pending, "RollingOut", "restarted 9 times")
+}
+
+func TestPodThatIsBeingReplacedIsNotBlamed(t *testing.T) {
+	f := captured(t, "pod-ready").set("Pod", "status.phase", "Failed").exits(0)
+	f.requires(t, Failed, "PodFailed", "")
+	f.set("Pod", "metadata.deletionTimestamp", "2100-01-01T00:00:00Z").requires(t, Pending, "Terminating", "")
+	f.origin = Selected
+	f.requires(t, LeftOut, "", "terminating")
+	f.rules.WaitForOldPods = true
+	f.requires(t, Pending, "Terminating", "")
+}
+
+func TestFailOnSeesPodsThatAreLeftOut(t *testing.T) {
+	f := captured(t, "pod-ready").set("Pod", "status.phase", "Failed").set("Pod", "metadata.ownerReferences", []any{fields{"uid": "1", "controller": true}})
+	f.origin, f.rules.FailOn = Selected, captured(t, "pod-ready").want(t, "jsonpath=.status.phase=Failed").rules.For
+	f.requires(t, Failed, "FailOn", "")
 }
 
 func TestGraceSpansChangesOfReason(t *testing.T) {

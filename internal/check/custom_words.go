@@ -16,7 +16,7 @@ const (
 		configured passed true enabled exists compliant updated`
 	// doneWords are the good ones that can end a longer phrase, as in "ClusterReady".
 	doneWords = `ready running healthy succeeded successful successfully success complete completed available deployed reconciled ok`
-	badWords = `fail failed failure failing failures error errors errored erred invalid degraded unhealthy unavailable unready
+	badWords  = `fail failed failure failing failures error errors errored erred invalid degraded unhealthy unavailable unready
 		unknown red yellow down offline lost broken crash crashed stalled stuck blocked denied rejected refused aborted
 		cancelled canceled expired timeout timedout exceeded missing unreachable disconnected conflict conflicted terminal
 		terminated deleted stopped paused suspended hibernated inactive disabled partial partially outofsync unsynced

@@ -10,7 +10,7 @@ import (
 // History is what verdicts on one object need to know of its past. The zero value is an object not yet looked at.
 type History struct {
 	looked bool
-	// late marks an object that was not there at the first look, so all that happens to it happens during the wait.
+	// late marks an object that was not there at the first look.
 	late bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
@@ -20,7 +20,7 @@ type History struct {
 	running  bool
 	finished *object.Object
 
-	diagnosed  bool
+	pods       map[string]bool
 	containers map[containerKey]*containerHistory
 	// since is when each of the object's own recoverable states was first seen.
 	since map[string]time.Time
@@ -30,9 +30,6 @@ type History struct {
 	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
 	owned map[string]bool
 }
-
-// Late returns the history of an object that appeared during the wait.
-func Late() History { return History{late: true} }
 
 // Seen reports whether the object has ever been there.
 func (h *History) Seen() bool { return h.seen }

@@ -18,11 +18,14 @@ func (r *Rules) Judge(subject Subject) Verdict {
 			return failed("JobVanished", "it was deleted before any result was seen")
 		}
 	}
-	if v, ok := s.leftOut(); ok {
-		return v
+	out, isOut := s.leftOut()
+	if isOut && s.Object.Terminating() {
+		return out
 	}
-
 	trigger := s.failOn()
+	if isOut && trigger.State != Failed {
+		return out
+	}
 	v := s.wantedVerdict()
 	if trigger.State == Failed {
 		trigger.Value = v.Value
@@ -32,7 +35,7 @@ func (r *Rules) Judge(subject Subject) Verdict {
 	if s.Object != nil && (r.wants(needsObject) || v.State == Failed) {
 		s.diagnose(&v)
 	}
-	if s.secret() {
+	if v.Value = cmp.Or(v.Value, s.address()); s.secret() {
 		v.Value = ""
 	}
 	return v

@@ -4,7 +4,7 @@ package check
 type ready struct{}
 
 func (ready) evaluate(s *scene) Verdict {
-	if s.Object.Terminating() && s.Object != s.History.finished {
+	if s.departing() {
 		return s.stillThere()
 	}
 	if s.Kind.Custom() {
@@ -15,6 +15,9 @@ func (ready) evaluate(s *scene) Verdict {
 	}
 	return met("it exists")
 }
+
+// departing reports whether the object is being deleted, which does not undo a Job's result.
+func (s *scene) departing() bool { return s.Object.Terminating() && s.Object != s.History.finished }
 
 func builtinRule(kind string) func(*scene) Verdict {
 	switch kind {

@@ -35,15 +35,22 @@ func (e *exposed) address() string {
 	return ""
 }
 
+// address is a Service's or an Ingress's, and empty for any other object.
+func (s *scene) address() string {
+	if s.Object == nil || s.Kind.Custom() || s.Kind.Kind != "Service" && s.Kind.Kind != "Ingress" {
+		return ""
+	}
+	e, _ := object.As[exposed](s.Object)
+	return e.address()
+}
+
 func ingressReady(_ *scene, ingress *exposed) Verdict {
 	if ingress.address() == "" {
 		v := pending("NoAddress", "it has no address")
 		v.Advice = "some ingress controllers never write an address; with those, use for: create"
 		return v
 	}
-	v := met("it has the address %s", ingress.address())
-	v.Value = ingress.address()
-	return v
+	return met("it has the address %s", ingress.address())
 }
 
 func serviceReady(s *scene, service *exposed) Verdict {
@@ -52,10 +59,10 @@ func serviceReady(s *scene, service *exposed) Verdict {
 		v = s.backed(service.Spec.Selector)
 	}
 	if service.Spec.Type == "LoadBalancer" {
-		if v.Value = service.address(); v.Value == "" {
+		if service.address() == "" {
 			return pending("NoAddress", "its load balancer has no address")
 		}
-		v.Message = "it has the address " + v.Value + "; " + v.Message
+		v.Message = "it has the address " + service.address() + "; " + v.Message
 	}
 	return v
 }

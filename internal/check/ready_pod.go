@@ -72,6 +72,8 @@ func (s *scene) leftOut() (Verdict, bool) {
 	status, owner := &s.Object.Pod.Status, s.Object.Controller()
 	v := Verdict{State: LeftOut}
 	switch {
+	case s.Object.Terminating() && s.WaitForOldPods:
+		return s.stillThere(), true
 	case s.Object.Terminating():
 		v.Message = "it is terminating"
 	case status.Phase == "Succeeded" && slices.ContainsFunc(s.For, isTrue("Ready")):

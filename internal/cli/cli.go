@@ -22,6 +22,9 @@ import (
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
+// latest is how long after the timeout evidence may still be fetched.
+const latest = 4 * time.Second
+
 // Process is what the operating system gives an invocation.
 type Process struct {
 	Args, Environ  []string
@@ -97,7 +100,7 @@ func (in *invocation) wait(ctx context.Context) (wait.Result, status.Status) {
 		return in.refuse(in.err)
 	}
 	for _, note := range in.notes {
-		in.log.Note(wait.Note{Text: "note: " + note})
+		in.log.Note(note)
 	}
 	if in.config.Local {
 		result := wait.New(in.plan, nil, in.start).Run(ctx, nil, in.log)
@@ -112,6 +115,8 @@ func (in *invocation) wait(ctx context.Context) (wait.Result, status.Status) {
 	result := wait.New(in.plan, client, in.start).Run(ctx, client.Events(), in.log)
 	s := explain.Describe(result)
 	if result.Outcome == wait.Failed || result.Outcome == wait.Timeout {
+		ctx, cancel := context.WithDeadline(ctx, in.start.Add(in.plan.Timeout()+latest))
+		defer cancel()
 		explain.Gather(ctx, client, result, &s, int(in.config.LogLines))
 	}
 	return result, s
@@ -136,7 +141,7 @@ func (in *invocation) opening(server string) string {
 // prepared is the inputs made ready for a wait, with no request to the cluster.
 type prepared struct {
 	plan     wait.Plan
-	notes    []string
+	notes    []wait.Note
 	printer  *printer.Printer
 	settings kube.Settings
 	err      error

@@ -11,56 +11,67 @@ import (
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
-// publish writes the result everywhere that it goes, files first: a log's reader may be gone, or may not be reading.
-func (in *invocation) publish(result wait.Result, s status.Status) int {
-	warn := func(warnings []string) {
-		for _, text := range warnings {
-			in.log.Note(wait.Note{Level: wait.Warning, Text: text})
-		}
-	}
-	warn(s.Warnings)
-	s.Warnings = slices.Clone(in.log.Warnings())
-	in.log.Sanitiser().Status(&s)
-	// A pass that a later step cannot read is no pass.
-	spoil := func(reason string, err error) (spoiled bool) {
-		if spoiled = err != nil && wait.Outcome(s.Result) == wait.Met; spoiled {
-			s.Result, s.Reason, s.Message, result.Message = string(wait.Error), reason, in.log.Sanitiser().Line(err.Error()), err.Error()
-		}
-		return spoiled
-	}
-
-	stdout, printErr := in.render(result)
-	if spoil("OutputNotPrinted", printErr) {
-		printErr = nil
-	}
-	files := report.Files{Status: in.config.StatusFile, JUnit: in.config.JUnitFile, Dotenv: in.config.DotenvFile}.WithGitHub(in.environment)
-	warnings, reportErr := files.WriteReports(&s)
-	if spoil("ReportNotWritten", reportErr) {
-		_, _ = files.WriteReports(&s)
-		reportErr = nil
-	}
-	stepWarnings, stepErr := files.WriteStep(&s)
-	if spoil("ReportNotWritten", stepErr) {
-		_, _ = files.WriteReports(&s)
-		stepErr = nil
-	}
-	warn(append(warnings, stepWarnings...))
-
-	in.log.Verdict(&s, result.Message)
-	if err := errors.Join(printErr, reportErr, stepErr); err != nil {
-		in.log.Error(err)
-	}
-	if err := in.print(stdout); spoil("OutputNotPrinted", err) {
-		in.log.Error(err)
-	}
-	return ExitCode(wait.Outcome(s.Result))
+// publication is a result on its way out.
+type publication struct {
+	*invocation
+	result wait.Result
+	status status.Status
+	// faults are those that the result does not tell of.
+	faults []error
 }
 
-func (in *invocation) render(result wait.Result) ([]byte, error) {
+// publish writes the result everywhere that it goes. Files come first, since the reader of a stream may be gone or
+// not be reading, and the verdict last, where a person looks.
+func (in *invocation) publish(result wait.Result, s status.Status) int {
+	p := &publication{invocation: in, result: result, status: s}
+	p.warn(s.Warnings)
+	p.status.Warnings = slices.Clone(p.log.Warnings())
+	p.log.Sanitiser().Status(&p.status)
+
+	stdout, err := p.render()
+	p.spoiled("OutputNotPrinted", err)
+	files := report.Files{Status: p.config.StatusFile, JUnit: p.config.JUnitFile, Dotenv: p.config.DotenvFile}.WithGitHub(p.environment)
+	for _, write := range []func(*status.Status) ([]string, error){files.WriteReports, files.WriteStep} {
+		warnings, err := write(&p.status)
+		if p.warn(warnings); p.spoiled("ReportNotWritten", err) {
+			_, _ = files.WriteReports(&p.status) // those that can be written must not say "met"
+		}
+	}
+
+	p.log.EndProgress()
+	p.spoiled("OutputNotPrinted", p.print(stdout))
+	p.log.Verdict(&p.status, p.result.Message)
+	if len(p.faults) > 0 {
+		p.log.Error(errors.Join(p.faults...))
+	}
+	return ExitCode(wait.Outcome(p.status.Result))
+}
+
+func (p *publication) warn(warnings []string) {
+	for _, text := range warnings {
+		p.log.Note(wait.Note{Level: wait.Warning, Text: text})
+	}
+}
+
+// spoiled records a fault, and reports whether it has changed the result: a pass that a later step cannot read is no pass.
+func (p *publication) spoiled(reason string, err error) bool {
+	if err == nil {
+		return false
+	}
+	if wait.Outcome(p.status.Result) != wait.Met {
+		p.faults = append(p.faults, err)
+		return false
+	}
+	p.result.Message = err.Error()
+	p.status.Result, p.status.Reason, p.status.Message = string(wait.Error), reason, p.log.Sanitiser().Line(err.Error())
+	return true
+}
+
+func (p *publication) render() ([]byte, error) {
 	var matched []wait.Object
-	for _, o := range result.Objects {
+	for _, o := range p.result.Objects {
 		if o.State == check.Met {
-			o.Name, o.Kind.Kind, o.Kind.Group = in.log.Word(o.Name), in.log.Word(o.Kind.Kind), in.log.Word(o.Kind.Group)
+			o.Name, o.Kind.Kind, o.Kind.Group = report.Word(o.Name), report.Word(o.Kind.Kind), report.Word(o.Kind.Group)
 			matched = append(matched, o)
 		}
 	}
@@ -68,16 +79,16 @@ func (in *invocation) render(result wait.Result) ([]byte, error) {
 		return nil, nil
 	}
 	var out bytes.Buffer
-	err := in.printer.Print(&out, matched)
+	err := p.printer.Print(&out, matched)
 	return out.Bytes(), err
 }
 
-func (in *invocation) print(data []byte) (err error) {
-	write := func() { _, err = in.Stdout.Write(data) }
+func (p *publication) print(data []byte) (err error) {
+	write := func() { _, err = p.Stdout.Write(data) }
 	switch {
 	case len(data) == 0:
-	case in.printer.Whole():
-		in.log.Verbatim(write, data[len(data)-1] != '\n')
+	case p.printer.Whole():
+		p.log.Verbatim(write, data[len(data)-1] != '\n')
 	default:
 		write()
 	}

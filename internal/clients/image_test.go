@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/kubewait/kubewait/internal/testcluster"
@@ -31,6 +32,11 @@ func TestImage(t *testing.T) {
 		podman --cgroup-manager=cgroupfs --runtime runc run --rm --pull=never --network=host --ulimit nofile=1024:1024 --ulimit nproc=1024:1024 -e KUBEWAIT_KUBECONFIG_DATA `
 	s.run(0, podman+"--user 12345:12345 --read-only -e KUBEWAIT_TARGETS=deploy/web kubewait", "deployment.apps/web condition met")
 	s.run(0, podman+`--entrypoint "" -e GITLAB_CI=true kubewait sh -c 'kubewait deploy/web | grep met && grep -c CERTIFICATE /etc/ssl/certs/ca-certificates.crt'`)
+	s.Write("account/token", s.Token(Allow("list watch", "deployments replicasets pods")))
+	s.Write("account/ca.crt", string(s.Config.CAData))
+	s.Write("account/namespace", s.Namespace)
+	s.run(0, podman+`-e KUBEWAIT_KUBECONFIG_DATA= -v "$PWD/account:/var/run/secrets/kubernetes.io/serviceaccount" -e KUBERNETES_SERVICE_HOST=127.0.0.1 `+
+		"-e KUBERNETES_SERVICE_PORT="+s.Config.Host[strings.LastIndex(s.Config.Host, ":")+1:]+" kubewait deploy/web", "namespace "+s.Namespace+"\n", "condition met")
 	// As for `uses: docker://`, where the inputs' variables have hyphens.
 	s.Write("github/outputs", "")
 	s.run(1, podman+`-v "$PWD/github:/github" -e GITHUB_ACTIONS=true -e GITHUB_OUTPUT=/github/outputs -e INPUT_TARGETS=deploy/none -e INPUT_APPEAR-TIMEOUT=1 kubewait`)

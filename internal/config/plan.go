@@ -22,13 +22,14 @@ import (
 
 const (
 	maxTargets = manifest.MaxObjects
+	mostNotes  = 100
 	// MaxLogLines bounds the evidence for one container.
 	MaxLogLines = 5000
 )
 
 // Plan checks the inputs against each other, compiles the conditions and reads the manifests, which can block.
 // The notes tell of what the manifests held that is not waited for.
-func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, notes []string, err error) {
+func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, notes []wait.Note, err error) {
 	if c.LogLines > MaxLogLines {
 		return plan, nil, invalid("log-lines", "%d is past the limit of %d", c.LogLines, MaxLogLines)
 	}
@@ -50,7 +51,13 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 			return plan, nil, e.locate(err)
 		}
 	}
-	return plan, reader.Notes, nil
+	for _, text := range reader.Notes {
+		notes = append(notes, wait.Note{Text: "note: " + text})
+	}
+	for _, text := range reader.Warnings {
+		notes = append(notes, wait.Note{Level: wait.Warning, Text: text})
+	}
+	return plan, notes[:min(len(notes), mostNotes)], nil
 }
 
 // entries returns the top level's wait, if it has one, and those of waits.
@@ -77,7 +84,7 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 	}
 	w.Local, w.Once = bool(c.Local), bool(c.Local) || w.Timeout == 0
 	if w.Namespace, err = tidyNamespace(e.Namespace); err != nil {
-		return w, &inputError{"namespace", fmt.Errorf("it %w", err)}
+		return w, &inputError{"namespace", err}
 	}
 	if w.Selector, w.Fields, err = e.selectors(); err != nil {
 		return w, err
@@ -185,10 +192,12 @@ func (e *Entry) addManifests(ctx context.Context, reader *manifest.Reader, w *wa
 		case m.JSON == nil:
 			err = errors.New("is only a name, and local needs the whole object, as from kubectl get -o yaml")
 		default:
-			t.Saved, err = object.Decode(m.JSON, kinds.Of(m.APIVersion, m.Kind), true)
+			if t.Saved, err = object.Decode(m.JSON, kinds.Of(m.APIVersion, m.Kind), true); err != nil {
+				err = fmt.Errorf("is malformed: %w", err)
+			}
 		}
 		if err != nil {
-			return invalid("manifests", "%s: %v", m.Source, err)
+			return invalid("manifests", "%s: it %v", m.Source, err)
 		}
 		w.Targets = append(w.Targets, t)
 	}

@@ -62,7 +62,8 @@ func parseTargets(line string) ([]wait.Target, error) {
 // tidy checks the parts of a target that go into a URL, and folds letter case where it cannot matter.
 func tidy(t *wait.Target) (err error) {
 	kind := strings.ToLower(t.Kind.Kind)
-	if kind == "" || kind[0] == '.' || kind[0] == '-' || strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
+	if kind == "" || kind[0] == '.' || kind[0] == '-' || t.Kind.APIVersion != "" && strings.Contains(kind, ".") ||
+		strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
 		return fmt.Errorf("has %q, which cannot be a kind", t.Kind.Kind)
 	}
 	if len(t.Name) > 253 || t.Name == "." || t.Name == ".." || strings.ContainsAny(t.Name, "/%") {
@@ -76,13 +77,15 @@ func tidy(t *wait.Target) (err error) {
 			return fmt.Errorf("has %q, which cannot be a name (for a pattern, use a selector)", t.Name)
 		}
 	}
-	t.Namespace, err = tidyNamespace(t.Namespace)
-	return err
+	if t.Namespace, err = tidyNamespace(t.Namespace); err != nil {
+		return fmt.Errorf("has a bad namespace: %w", err)
+	}
+	return nil
 }
 
 func tidyNamespace(name string) (string, error) {
 	if name = strings.ToLower(name); name != "" && len(validation.IsDNS1123Label(name)) > 0 {
-		return "", fmt.Errorf("has %q, which cannot be a namespace: use letters, digits and hyphens, as in my-shop", name)
+		return "", fmt.Errorf("%q cannot be a namespace; use letters, digits and hyphens, as in my-shop", name)
 	}
 	return name, nil
 }

@@ -152,6 +152,23 @@ func TestCRDIsRemovedAndInstalledAgain(t *testing.T) {
 	p.ends(wait.Met)
 }
 
+func TestCRDChangesItsVersion(t *testing.T) {
+	s := parallel(t)
+	w := s.Widget("w", Conditions("Ready", "False"))
+	named, selected := s.start(w).reports("Ready=False"), s.start(s.Widgets()+" --all").reports("Ready=False")
+	deleted := s.start(s.Widgets() + " --all --for=delete").reports("not been requested")
+	v1 := CRD(s.Group())["spec"].(Fields)["versions"].([]Fields)[0]
+	s.Patch("crd/"+s.Widgets(), Spec(Fields{"versions": []Fields{v1.With(Fields{"served": false}), v1.With(Fields{"name": "v2", "storage": false})}}))
+	w = "widgets.v2." + s.Group() + "/w"
+	s.Until(w, "{.kind}", "Widget")
+	deleted.outlasts(6 * time.Second) // a version that has gone is not an object that has
+	s.SetStatus(w, Conditions("Ready", "True"))
+	named.ends(wait.Met)
+	selected.ends(wait.Met)
+	s.Kubectl("delete " + w)
+	deleted.ends(wait.Met)
+}
+
 // TestBrokenAPIGroup is not parallel: a broken group also keeps namespaces from being deleted.
 func TestBrokenAPIGroup(t *testing.T) {
 	s := alone(t)

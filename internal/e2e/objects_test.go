@@ -203,8 +203,9 @@ func TestManifestsAndWaits(t *testing.T) {
 	s.Write("k8s/web.yaml", "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata: {name: web}\n---\n"+
 		"apiVersion: batch/v1\nkind: Job\nmetadata: {name: gone, annotations: {helm.sh/hook: pre-install}}\n---\n"+
 		"apiVersion: v1\nkind: Pod\nmetadata: {name: smoke, annotations: {helm.sh/hook: test}}\n")
+	s.Write("k8s/overlay/other.yaml", "cm/other")
 	s.stdin = strings.NewReader("service/web\ndeployment.apps/web\n")
-	s.start("-f k8s -f - -f "+server.URL+" -o name").ends(wait.Met, "job.batch/gone is left out", "skipped pod/smoke").
+	s.start("-f k8s -f - -f "+server.URL+" -o name").ends(wait.Met, "job.batch/gone is left out", "skipped pod/smoke", "overlay is not read").
 		prints("deployment.apps/web\nservice/web\nconfigmap/from-url\n")
 
 	s.stdin = nil

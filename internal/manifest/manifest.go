@@ -5,25 +5,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kubewait/kubewait/internal/object"
-)
-
-// The limits, which docs/limits.md states.
-const (
-	MaxBytes   = 64 << 20
-	MaxObjects = 50_000
-	MaxDepth   = 200
-	// MaxNodes bounds the memory that parsing one YAML document takes.
-	MaxNodes = 2_000_000
 )
 
 // Entry is one object of a manifest.
@@ -45,13 +34,13 @@ type Reader struct {
 	Stdin io.Reader
 	// Whole keeps each object's JSON, and takes objects that have no name.
 	Whole bool
-	// Notes tell of documents that were skipped.
-	Notes []string
+	// Notes tell of documents that were skipped, and Warnings of folders.
+	Notes, Warnings []string
 
-	entries []Entry
-	// bytes counts what was read, expanded what YAML became once its aliases were followed.
-	bytes, expanded, objects int
-	stdinRead                bool
+	entries        []Entry
+	bytes, objects int
+	expanded       expansion
+	stdinRead      bool
 }
 
 // Read returns the objects of files, folders, globs, URLs and "-".
@@ -84,54 +73,16 @@ func (r *Reader) parse(name string, text []byte) error {
 		}
 		return nil
 	}
-	return r.yaml(name, text)
-}
-
-// names reads the output of `kubectl apply`, with or without `-o name`, and reports whether the text is that.
-func (r *Reader) names(name string, text []byte) bool {
-	form := regexp.MustCompile(`^([A-Za-z][A-Za-z0-9.-]*)/([^\s/]*[^\s/:])(?:\s+(?:created|configured|unchanged|serverside-applied))?$`)
-	var entries []Entry
-	number := 0
-	for line := range bytes.Lines(text) {
-		number++
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' || string(line) == "---" {
-			continue
+	if items, line, ok := listItems(text); ok {
+		for _, item := range items {
+			if err := r.yaml(name, item, line); err != nil {
+				return err
+			}
+			line += bytes.Count(item, []byte("\n"))
 		}
-		match := form.FindSubmatch(line[:min(len(line), 1000)])
-		if match == nil {
-			return false
-		}
-		if entries = append(entries, Entry{Kind: string(match[1]), Name: string(match[2]), Source: fmt.Sprintf("%s, line %d", name, number)}); len(entries) > MaxObjects {
-			break
-		}
+		return nil
 	}
-	r.entries, r.objects = append(r.entries, entries...), r.objects+len(entries)
-	return true
-}
-
-type jsonValue struct {
-	line int
-	data []byte
-}
-
-// jsonValues splits JSON documents that follow one another, as `kubectl -o json` and `jq` print them. YAML cannot.
-func jsonValues(text []byte) (values []jsonValue, ok bool) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(text), object.Tolerant())
-	line, counted := 1, 0
-	for len(values) <= MaxObjects {
-		value, err := dec.ReadValue()
-		if err != nil {
-			return values, errors.Is(err, io.EOF)
-		}
-		if value.Kind() == 'n' || len(value) == len("{}") {
-			continue
-		}
-		end := int(dec.InputOffset())
-		start := end - len(value)
-		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
-		values = append(values, jsonValue{line, text[start:end]})
-	}
-	return values, true
+	return r.yaml(name, text, 0)
 }
 
 type header struct {
@@ -159,8 +110,8 @@ func (p *present) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 }
 
 func (r *Reader) document(where string, data []byte) error {
-	if err := checkDepth(data); err != nil {
-		return fmt.Errorf("%s: %w", where, err)
+	if tooDeep(data) {
+		return fmt.Errorf("%s: %w", where, errTooDeep)
 	}
 	return r.object(where, data, header{})
 }
@@ -174,6 +125,9 @@ func (r *Reader) object(where string, data []byte, list header) error {
 		return r.items(where, data, list)
 	case kind != '{':
 		return fmt.Errorf("%s: this is not a Kubernetes object, which has apiVersion, kind and metadata.name", where)
+	}
+	if tooDense(data, "items") {
+		return fmt.Errorf("%s: %w", where, errTooDense)
 	}
 	var h header
 	if err := object.Unmarshal(data, &h); err != nil {
@@ -227,6 +181,8 @@ func (r *Reader) add(where string, data []byte, h header) error {
 	switch {
 	case e.Kind == "" || e.APIVersion == "":
 		return fmt.Errorf("%s: the document has no apiVersion or no kind; an object starts like `apiVersion: apps/v1`, `kind: Deployment`", where)
+	case r.Whole && tooDense(data, ""):
+		return fmt.Errorf("%s: %w", where, errTooDense)
 	case r.Whole:
 		e.Name, e.JSON = cmp.Or(e.Name, h.Meta.Generate, "unnamed"), bytes.Clone(data)
 	case len(hooks) > 0 && (!e.Hook || e.Name == ""):
@@ -237,19 +193,4 @@ func (r *Reader) add(where string, data []byte, h header) error {
 	}
 	r.entries = append(r.entries, e)
 	return nil
-}
-
-var (
-	errTooMany = fmt.Errorf("there are more than %d objects, which is the limit", MaxObjects)
-	errTooDeep = fmt.Errorf("it is nested more than %d levels deep, which is the limit", MaxDepth)
-)
-
-func checkDepth(data []byte) error {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data), object.Tolerant())
-	for dec.StackDepth() <= MaxDepth {
-		if _, err := dec.ReadToken(); err != nil {
-			return nil //nolint:nilerr // the end: it has been read as JSON before
-		}
-	}
-	return errTooDeep
 }

@@ -53,6 +53,7 @@ func TestFormsAsTheyAreSaved(t *testing.T) {
 	savings := map[string]func(string) string{
 		"clean": func(s string) string { return s }, "BOM": func(s string) string { return "\uFEFF" + s },
 		"CRLF":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":              func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"trailing spaces": func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", "  \n") + "\n\n" },
 		"UTF-16LE":        utf16(unicode.LittleEndian), "UTF-16BE": utf16(unicode.BigEndian),
 	}
@@ -69,6 +70,19 @@ func TestFormsAsTheyAreSaved(t *testing.T) {
 				t.Errorf("%s of %q: got %q, %v", how, text, got, err)
 			}
 		}
+	}
+}
+
+func TestLargeListIsReadItemByItem(t *testing.T) {
+	item := "- apiVersion: v1\r\n  kind: Pod\r\n\r\n  metadata: {name: a}\r\n  data: |\r\n    - " + strings.Repeat(",", MaxNodes/4) + "\r\n"
+	list := func(items string) io.Reader {
+		return strings.NewReader("apiVersion: v1\r\nitems:\r\n" + items + "kind: List\r\nmetadata:\r\n  resourceVersion: ''\r\n")
+	}
+	if got, err := read(t, list(item+strings.Repeat("- {apiVersion: v1, kind: Pod, metadata: {name: b}} #"+strings.Repeat(",", MaxNodes/4)+"\n", 4))); got != "Pod/a"+strings.Repeat(", Pod/b", 4) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := read(t, list(strings.Repeat(item, 4)+"- kind: Pod\n")); err == nil || !strings.Contains(err.Error(), "line 27") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -119,12 +133,14 @@ func TestRefusals(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"": "no object in standard input", "---\n# nothing\n": "no object", `{"kind": "List", "items": []}`: "no object",
-		chart + "---\nkind: Pod\n":                                       "standard input, line 16: the document has no apiVersion",
-		chart + "---\nkind: [\n":                                         "line 16",
-		chart + "- {apiVersion: v1, kind: Pod}\n":                        "line 11, item 2: the Pod has no metadata.name",
-		"Error: release not found\n":                                     "no apiVersion",
-		"kind: Pod\nmetadata:\n  name: {{ .Release.Name }}\n":            "render the template first",
-		"{}\n\n" + `{"apiVersion": "v1", "kind": "Pod", "metadata": []}`: "line 3: its apiVersion, kind or metadata is malformed",
+		chart + "---\nkind: Pod\n":                                           "standard input, line 16: the document has no apiVersion",
+		chart + "---\nkind: [\n":                                             "line 16",
+		chart + "- {apiVersion: v1, kind: Pod}\n":                            "line 11, item 2: the Pod has no metadata.name",
+		"kind: Secret\nstringData: {a: *hunter2}\n":                          "a value starts with *",
+		`{"kind": "Pod", "spec": [` + strings.Repeat("1,", MaxNodes) + "1]}": "more than 2000000 values",
+		"Error: release not found\n":                                         "no apiVersion",
+		"kind: Pod\nmetadata:\n  name: {{ .Release.Name }}\n":                "render the template first",
+		"{}\n\n" + `{"apiVersion": "v1", "kind": "Pod", "metadata": []}`:     "line 3: its apiVersion, kind or metadata is malformed",
 		"a: &a [*a]\n": "nested more than",
 		strings.Repeat("[", MaxDepth+2) + strings.Repeat("]", MaxDepth+2): "nested more than",
 		strings.Repeat("pod/a\n", MaxObjects+1):                           "more than 50000 objects",

@@ -82,7 +82,10 @@ func (r *Reader) path(root string, recursive bool) error {
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", root, err)
-		case entry.IsDir() && path != "." && (!recursive || strings.HasPrefix(entry.Name(), ".")):
+		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case entry.IsDir() && path != "." && !recursive: // as kubectl apply does, and kubectl wait does not
+			r.Warnings = append(r.Warnings, fmt.Sprintf("the folder %s is not read; set recursive (-R) to wait for its objects too", filepath.Join(root, path)))
 			return fs.SkipDir
 		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
 			return nil
@@ -125,9 +128,11 @@ func (r *Reader) read(name string, from io.Reader) error {
 	if r.bytes += len(text); r.bytes > MaxBytes {
 		return fmt.Errorf("%s: the manifests are larger than %d MiB, which is the limit", name, MaxBytes>>20)
 	}
-	// Files that were joined with cat bring their byte order marks along.
-	if mark := []byte("\n\uFEFF"); bytes.Contains(text, mark) {
-		text = bytes.ReplaceAll(text, mark, []byte("\n"))
+	// The last of these is where files with byte order marks were joined by cat.
+	for _, lineEnd := range []string{"\r\n", "\r", "\n\uFEFF"} {
+		if bytes.Contains(text, []byte(lineEnd)) {
+			text = bytes.ReplaceAll(text, []byte(lineEnd), []byte("\n"))
+		}
 	}
 	return r.parse(name, text)
 }

@@ -13,21 +13,24 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-func (r *Reader) yaml(name string, text []byte) error {
+// yaml reads a stream of documents that starts after that many lines of its file.
+func (r *Reader) yaml(name string, text []byte, before int) error {
 	meter := &nodeMeter{Reader: bytes.NewReader(text)}
 	dec := yaml.NewDecoder(meter)
+	lastLine := before + 1
 	for documents := 0; documents <= 4*MaxObjects; documents++ {
 		var doc yaml.Node
 		switch err := dec.Decode(&doc); {
 		case meter.nodes > MaxNodes:
-			return fmt.Errorf("%s: a document has more than %d values, which is the limit; split it with ---", name, MaxNodes)
+			return fmt.Errorf("%s: %w", name, errTooDense)
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return fmt.Errorf("%s: %s; it must be YAML, JSON or lines of kind/name", name, strings.TrimPrefix(err.Error(), "yaml: "))
+			return syntaxError(name, err, before, lastLine)
 		}
 		root := doc.Content[0]
-		where := fmt.Sprintf("%s, line %d", name, root.Line)
+		lastLine = before + root.Line
+		where := fmt.Sprintf("%s, line %d", name, lastLine)
 		c := converter{spent: &r.expanded}
 		if err := c.node(root, 0); err != nil {
 			return fmt.Errorf("%s: %w", where, err)
@@ -42,6 +45,27 @@ func (r *Reader) yaml(name string, text []byte) error {
 		}
 	}
 	return fmt.Errorf("%s: there are more than %d documents, which is the limit", name, 4*MaxObjects)
+}
+
+// syntaxError gives the parser's error a line of the file, which for some is only that of the last good document.
+func syntaxError(name string, err error, before, lastLine int) error {
+	text, where := strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d or later", lastLine)
+	var line int
+	if _, err := fmt.Sscanf(text, "line %d:", &line); err == nil {
+		_, text, _ = strings.Cut(text, ": ")
+		where = fmt.Sprint("line ", before+line)
+	}
+	switch {
+	case strings.Contains(text, "unknown anchor"): // its name may be a password
+		text = "a value starts with * and is not an alias; put it in quotes"
+	case strings.Contains(text, "max depth"):
+		text = errTooDeep.Error()
+	case strings.Contains(text, "cannot start any token"):
+		text += "; indent with spaces and not tabs, and quote a value that starts with @ or `"
+	default:
+		text += "; it must be YAML, JSON or lines of kind/name"
+	}
+	return fmt.Errorf("%s, %s: %s", name, where, text)
 }
 
 // nodeMeter stops the parser before it has made too many nodes, each of which takes a hundred times its text.
@@ -72,21 +96,15 @@ func (m *nodeMeter) Read(p []byte) (int, error) {
 // converter writes a YAML document as JSON, counting what its aliases expand to.
 type converter struct {
 	out      []byte
-	spent    *int
+	spent    *expansion
 	anchored bool
 }
 
-var errExpands = fmt.Errorf("its aliases expand to more than %d MiB, which is the limit", 2*MaxBytes>>20)
-
 func (c *converter) spend(n *yaml.Node, depth int) error {
-	c.anchored = c.anchored || n.Anchor != ""
-	switch *c.spent += len(n.Value) + 8; {
-	case depth > MaxDepth:
+	if c.anchored = c.anchored || n.Anchor != ""; depth > MaxDepth {
 		return errTooDeep
-	case *c.spent > 2*MaxBytes:
-		return errExpands
 	}
-	return nil
+	return c.spent.add(n.Value)
 }
 
 func (c *converter) node(n *yaml.Node, depth int) error {

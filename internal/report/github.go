@@ -51,18 +51,11 @@ func (g *github) annotate(l level, title, message string) bool {
 	return true
 }
 
-// Verbatim runs print, which writes cluster text unchanged to standard output, with the runner's commands turned off.
-// With openLine, the text does not end its last line, and the command after it must not join that.
-func (l *Log) Verbatim(print func(), openLine bool) {
-	if g, ok := l.platform.(*github); ok {
-		token := rand.Text()
-		g.command("stop-commands", "", token)
-		defer g.command(token, "", "")
-		if openLine {
-			defer l.line(plain, "")
-		}
-	}
-	print()
+// verbatim turns the runner's commands off, and returns the function that turns them on again.
+func (g *github) verbatim() func() {
+	token := rand.Text()
+	g.command("stop-commands", "", token)
+	return func() { g.command(token, "", "") }
 }
 
 // outputLine is one output in the syntax of the GITHUB_OUTPUT file.

@@ -43,6 +43,8 @@ func junit(s *status.Status) []byte {
 	for _, o := range culprits(s) {
 		blamed[o] = true
 	}
+	outcome := wait.Outcome(s.Result)
+	broke := !slices.Contains([]wait.Outcome{wait.Met, wait.Timeout, wait.Failed}, outcome)
 	uses := map[string]int{}
 	for i := range s.Objects {
 		o := &s.Objects[i]
@@ -57,17 +59,19 @@ func junit(s *status.Status) []byte {
 		case blamed[o]:
 			a := accountOf(o)
 			c.Failure, suite.Failures = &junitProblem{o.Reason, a.headline, a.text()}, suite.Failures+1
+		case o.State != status.Met && broke:
+			c.Error, suite.Errors = &junitProblem{s.Reason, s.Message, o.Message}, suite.Errors+1
 		case o.State != status.Met:
 			c.Skipped, suite.Skipped = &junitProblem{Message: o.Message}, suite.Skipped+1
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
-	if outcome := wait.Outcome(s.Result); outcome != wait.Met && suite.Failures == 0 {
+	if outcome != wait.Met && suite.Failures+suite.Errors == 0 {
 		c, problem := junitCase{Class: "kubewait", Name: "kubewait", Time: suite.Time}, &junitProblem{s.Reason, s.Message, s.Message}
-		if slices.Contains([]wait.Outcome{wait.Timeout, wait.Failed}, outcome) {
-			c.Failure, suite.Failures = problem, 1
-		} else {
+		if broke {
 			c.Error, suite.Errors = problem, 1
+		} else {
+			c.Failure, suite.Failures = problem, 1
 		}
 		suite.Cases = append(suite.Cases, c)
 	}

@@ -85,11 +85,16 @@ func (l *Log) Hide(given, stored []string) {
 	}
 }
 
+// EndProgress takes the live view off the screen, and shuts out what other goroutines still have to say.
+func (l *Log) EndProgress() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closed = true
+	l.live.erase()
+}
+
 // Sanitiser returns the one that the log uses.
 func (l *Log) Sanitiser() Sanitiser { return l.clean }
-
-// Word makes a name safe to print beside the log. No name that a cluster accepts for a workload is changed.
-func (l *Log) Word(name string) string { return defuse(Sanitiser{}.Line(name)) }
 
 // Note implements wait.Observer.
 func (l *Log) Note(n wait.Note) {
@@ -126,6 +131,18 @@ func (l *Log) Warnings() []string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.warnings
+}
+
+// Verbatim runs write, which sends cluster text unchanged to standard output. With openLine, that text does not end
+// its last line, and the log must not go on in it.
+func (l *Log) Verbatim(write func(), openLine bool) {
+	g, onGitHub := l.platform.(*github)
+	if onGitHub {
+		defer g.verbatim()()
+	}
+	if write(); openLine && (onGitHub || !l.quiet) {
+		l.line(plain, "")
+	}
 }
 
 // Error logs a fault of kubewait's own, such as a report that could not be written. Its line breaks are kept.

@@ -119,6 +119,9 @@ func (s Sanitiser) Status(st *status.Status) {
 	}
 }
 
+// Word makes a name safe to print beside the log. No name that a cluster accepts for a workload is changed.
+func Word(name string) string { return defuse(Sanitiser{}.Line(name)) }
+
 // defuse breaks what a CI runner would obey in a line of log: GitHub's `::command` at its start and `##[command]`
 // anywhere, Azure's `##vso[`, and GitLab's section markers.
 func defuse(line string) string {

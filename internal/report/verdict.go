@@ -102,13 +102,11 @@ func (a account) text() string {
 	return strings.Join(append(lines, a.after...), "\n")
 }
 
-// Verdict writes how the wait ended. Nothing is logged by other goroutines after it. detail is the message of an
-// invalid input with its line breaks, which may point at a column.
+// Verdict writes how the wait ended. detail is the message of an invalid input with its line breaks, which may point
+// at a column.
 func (l *Log) Verdict(s *status.Status, detail string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.closed = true
-	l.live.erase()
 	l.remarks(s)
 	switch wait.Outcome(s.Result) {
 	case wait.Met:

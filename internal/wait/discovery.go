@@ -83,8 +83,8 @@ func (e *Engine) resolve(k *kindState, catalog *kinds.Catalog) {
 	if len(found) > 0 {
 		k.missingSince, k.absent = time.Time{}, false
 		for _, s := range e.streamsOf(k) {
-			if s.state == unserved && !slices.Contains(found, s.scope.Kind) && k.doubt == "" {
-				e.believeAbsent(s) // one kind of a category, or a version that is no longer served
+			if s.state == unserved && !slices.ContainsFunc(found, s.scope.Kind.Is) && k.doubt == "" {
+				e.believeAbsent(s) // one kind of a category
 			}
 		}
 		e.bind(k, found)
@@ -124,7 +124,8 @@ func (e *Engine) unknownKind(k *kindState, catalog *kinds.Catalog) {
 		return
 	}
 	nearest, slip := catalog.Nearest(k.ref)
-	deletes := slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.AcceptsAbsence() && !t.Manifest })
+	// A manifest's custom kind was served once, and has gone with its CRD.
+	deletes := slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.AcceptsAbsence() && (!t.Manifest || !k.ref.Guess().Custom()) })
 	switch {
 	case slip && deletes:
 		e.abort(Invalid, check.InputError, fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))

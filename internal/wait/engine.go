@@ -25,6 +25,8 @@ type Engine struct {
 	// urgent says that a step should come before the next event, or a state that holds for a moment could be missed.
 	urgent bool
 	dirty  []*member
+	// halt cuts a step short, and leaves it without a result. Costly expressions on many objects can make one long.
+	halt func() bool
 
 	streams  map[ID]*stream
 	served   map[needKey]*stream
@@ -46,7 +48,7 @@ type Engine struct {
 // New prepares the plan's waits, with deadlines counted from start. cluster is nil when all the objects are saved ones.
 func New(plan Plan, cluster Cluster, start time.Time) *Engine {
 	e := &Engine{
-		plan: plan, cluster: cluster, whole: plan.Whole, start: start, now: start,
+		plan: plan, cluster: cluster, whole: plan.Whole, start: start, now: start, halt: func() bool { return false },
 		streams: map[ID]*stream{}, served: map[needKey]*stream{}, narrowed: map[needKey]bool{}, noted: map[string]bool{},
 		logs: logStreams{byKey: map[logKey]*logStream{}, byID: map[ID]*logStream{}},
 	}
@@ -55,7 +57,7 @@ func New(plan Plan, cluster Cluster, start time.Time) *Engine {
 		w := &plan.Waits[i]
 		r := &run{
 			Wait: w, engine: e, deadline: start.Add(plan.limit(w)),
-			named: map[identity]*member{}, selected: map[kinds.Resource]bool{}, blamed: map[*member]struct{}{},
+			named: map[identity]*member{}, selected: map[string]*selection{}, blamed: map[*member]struct{}{},
 		}
 		e.runs, e.whole = append(e.runs, r), e.whole || w.ReadsWhole()
 		for _, t := range w.Targets {
@@ -90,7 +92,9 @@ func (e *Engine) Step(now time.Time) (result *Result, wakeAt time.Time) {
 		}
 	}
 	for e.result == nil {
-		e.judgeDirty()
+		if !e.judgeDirty() {
+			return e.result, now
+		}
 		e.stepRuns()
 		if e.result != nil || len(e.requests) == 0 { // a wait that is over opens no more watches
 			break
@@ -109,8 +113,11 @@ func (e *Engine) Step(now time.Time) (result *Result, wakeAt time.Time) {
 	return e.result, e.wakeAt
 }
 
-func (e *Engine) judgeDirty() {
+func (e *Engine) judgeDirty() (done bool) {
 	for i := 0; i < len(e.dirty); i++ {
+		if e.result != nil || e.halt() {
+			return false
+		}
 		m := e.dirty[i]
 		if m.dirty = false; !m.left && !m.run.done {
 			m.judge()
@@ -118,6 +125,7 @@ func (e *Engine) judgeDirty() {
 	}
 	clear(e.dirty)
 	e.dirty = e.dirty[:0]
+	return true
 }
 
 func (e *Engine) stepRuns() {

@@ -85,12 +85,10 @@ func (e *Engine) refuse(s *stream) {
 			if s.scope.Name != "" {
 				fail(m.run)
 			} else {
-				m.own = nil
-				e.request(m.need(), m.attach)
+				m.follow(m.kind)
 			}
 		}
 	}
-	clear(s.named)
 }
 
 func (s *stream) permission() string {

@@ -16,6 +16,8 @@ const (
 	progressDelay = 200 * time.Millisecond
 	// idleProgress keeps a live view's clock moving.
 	idleProgress = time.Second
+	// overrun is how long after its last look a step may still be judging.
+	overrun = 500 * time.Millisecond
 	// mostUnjudged is how many events about related objects are taken in before they are judged.
 	mostUnjudged = 500
 )
@@ -25,9 +27,16 @@ func (e *Engine) Run(ctx context.Context, events <-chan Event, observer Observer
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
 	reported := time.Now()
+	latest := e.start.Add(e.plan.Timeout() + lastLook + overrun)
+	e.halt = func() bool { return ctx.Err() != nil || time.Now().After(latest) }
 	for {
 		now := time.Now()
 		result, wakeAt := e.Step(now)
+		if result == nil && time.Now().After(latest) {
+			e.now = time.Now()
+			e.abort(Timeout, "NotJudged", "timed out waiting for the condition: judging the objects took until the deadline; use a cheaper expression")
+			result = e.result
+		}
 		for _, note := range e.Notes() {
 			observer.Note(note)
 		}

@@ -2,6 +2,7 @@ package wait
 
 import (
 	"container/heap"
+	"slices"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
@@ -37,10 +38,6 @@ type member struct {
 	dirty, changed, left bool
 }
 
-func (m *member) need() need {
-	return need{group: group{m.kind, m.key.Namespace}, name: m.key.Name}
-}
-
 func (m *member) bind(kind kinds.Resource) {
 	r := m.run
 	m.key.Namespace = m.target.group(kind).namespace
@@ -49,11 +46,18 @@ func (m *member) bind(kind kinds.Resource) {
 		r.leave(m)
 		return
 	}
-	if m.own != nil {
-		delete(m.own.named, m.key)
+	r.named[id] = m
+	m.follow(kind)
+}
+
+// follow has the object watched by its name, in place of any watch that it had.
+func (m *member) follow(kind kinds.Resource) {
+	if old := m.own; old != nil {
+		old.named[m.key] = slices.DeleteFunc(slices.Clone(old.named[m.key]), func(other *member) bool { return other == m })
 	}
-	r.named[id], m.kind, m.own = m, kind, nil
-	r.engine.request(m.need(), m.attach)
+	m.kind, m.own = kind, nil
+	m.run.engine.request(need{group: group{kind, m.key.Namespace}, name: m.key.Name}, m.attach)
+	m.run.engine.mark(m)
 }
 
 func (m *member) attach(s *stream) {

@@ -111,6 +111,9 @@ func (r *run) failure(m *member) Result {
 	if len(o.Problems) > 0 && !o.Problems[0].Routine() {
 		message += "; " + o.Problems[0].Summary
 	}
+	if o.Advice != "" {
+		message += "; " + o.Advice
+	}
 	return Result{Outcome: Failed, Reason: o.Reason, Message: message}
 }
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
-	"github.com/kubewait/kubewait/internal/kinds"
 )
 
 // run is a Wait in progress. It keeps counts, so that an event costs the same however many members there are.
@@ -18,7 +17,7 @@ type run struct {
 	targets   []*target
 	selecting []*target
 	named     map[identity]*member
-	selected  map[kinds.Resource]bool
+	selected  map[string]*selection
 
 	// byName and bySelector count members in each check.State.
 	byName, bySelector [4]int
@@ -107,12 +106,13 @@ func (r *run) holds() bool {
 
 // culprit is the member that has failed the wait, if one has.
 func (r *run) culprit() *member {
-	n := r.matching()
-	tooFew := n-r.bySelector[check.Failed] < r.Quorum.Of(n)
-	read, _ := r.selectionsRead()
 	if len(r.blamed) == 0 {
 		return nil
 	}
+	n := r.matching()
+	expected := max(n, r.MinCount)
+	tooFew := expected-r.bySelector[check.Failed] < r.Quorum.Of(expected)
+	read, _ := r.selectionsRead()
 	var candidates []*member
 	for m := range r.blamed {
 		switch {

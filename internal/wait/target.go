@@ -84,20 +84,15 @@ func (e *Engine) bind(k *kindState, resources []kinds.Resource) {
 }
 
 func (t *target) selectAll(resources []kinds.Resource) {
-	r := t.run
 	for _, kind := range resources {
-		if r.selected[kind] {
-			continue
+		sel := t.run.selected[kind.ID()]
+		if sel == nil {
+			sel = &selection{run: t.run, target: t, members: map[object.Key]*member{}}
+			t.run.selected[kind.ID()], t.selections = sel, append(t.selections, sel)
 		}
-		r.selected[kind] = true
-		sel := &selection{run: r, target: t, kind: kind, members: map[object.Key]*member{}}
-		t.selections = append(t.selections, sel)
-		n := need{group: t.group(kind), fields: r.Fields}
-		// A watch reports an object that stops matching as deleted, so a deletion is watched for without the labels.
-		if !r.Deletes() {
-			n.selector = r.Selector.String()
+		if sel.target == t && sel.kind != kind {
+			sel.bind(kind)
 		}
-		r.engine.request(n, sel.attach)
 	}
 }
 
@@ -110,6 +105,32 @@ type selection struct {
 	members map[object.Key]*member
 	// looked is set once the first list is in.
 	looked bool
+}
+
+// bind starts the selection, or moves it to another version of its kind when a CRD stops serving one.
+func (sel *selection) bind(kind kinds.Resource) {
+	r := sel.run
+	if old := sel.stream; old != nil {
+		old.selections = slices.DeleteFunc(old.selections, func(other *selection) bool { return other == sel })
+	}
+	sel.kind, sel.stream = kind, nil
+	for _, m := range sel.members {
+		if r.Deletes() {
+			m.follow(kind)
+		} else {
+			sel.drop(m)
+		}
+	}
+	if sel.looked && r.AcceptsAbsence() {
+		return // it takes no more members
+	}
+	sel.looked = false
+	n := need{group: sel.target.group(kind), fields: r.Fields}
+	// A watch reports an object that stops matching as deleted, so a deletion is watched for without the labels.
+	if !r.Deletes() {
+		n.selector = r.Selector.String()
+	}
+	r.engine.request(n, sel.attach)
 }
 
 func (sel *selection) attach(s *stream) {
@@ -148,15 +169,12 @@ func (sel *selection) saw(o *object.Object, gone bool) bool {
 
 func (sel *selection) add(o *object.Object) {
 	m := &member{run: sel.run, target: sel.target, selection: sel, origin: check.Selected, kind: sel.kind, key: o.Key(), own: sel.stream}
-	if sel.looked {
-		m.history = check.Late()
-	}
 	sel.members[m.key] = m
 	sel.run.join(m)
 	m.saw(o, false)
 	if sel.run.Deletes() {
 		m.own = nil
-		sel.run.engine.request(m.need(), m.attach)
+		m.follow(sel.kind)
 	}
 }
 
