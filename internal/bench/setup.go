@@ -22,8 +22,8 @@ func (b *bench) send(method, path string, body tc.Fields) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer func() { _ = response.Body.Close() }()
-	if text := must(io.ReadAll(response.Body)); response.StatusCode >= 300 && response.StatusCode != http.StatusConflict {
+	text := must(io.ReadAll(response.Body))
+	if _ = response.Body.Close(); response.StatusCode >= 300 && response.StatusCode != http.StatusConflict {
 		log.Fatalf("%s %s: %s", method, path, text)
 	}
 }

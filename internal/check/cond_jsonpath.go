@@ -80,7 +80,7 @@ func supported(node jsonpath.Node) error {
 	case *jsonpath.ListNode:
 		children = n.Nodes
 	case *jsonpath.FilterNode:
-		if !strings.Contains(" exists == != < <= > >= ", " "+n.Operator+" ") {
+		if !hasWord("exists == != < <= > >=", n.Operator) {
 			return fmt.Errorf("a filter has no operator %q", n.Operator)
 		}
 		children = []jsonpath.Node{n.Left, n.Right}

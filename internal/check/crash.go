@@ -43,7 +43,7 @@ func (s *scene) diagnose(v *Verdict) {
 	switch {
 	case own.State == Failed && s.FailFast:
 		v.State, v.Reason, v.Message, v.Advice = Failed, own.Reason, own.Message, own.Advice
-	case s.FailFast && s.tooFewLeft(pods, problems):
+	case s.FailFast && s.tooFewLeft(problems):
 		v.State, v.Reason, v.Advice, v.ByPods = Failed, problems[0].Reason, problems[0].remedy, s.Object.Pod == nil
 	case own.Reason != "":
 		v.Reason = own.Reason
@@ -84,7 +84,7 @@ func (s *scene) noteStuckOldPod(pods fleet, v *Verdict) {
 	}
 }
 
-func (s *scene) tooFewLeft(pods fleet, problems []Problem) bool {
+func (s *scene) tooFewLeft(problems []Problem) bool {
 	lost := map[string]bool{}
 	for _, p := range problems {
 		if p.severity == fatal {

@@ -12,11 +12,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/report"
 	"github.com/kubewait/kubewait/internal/wait"
-	"sigs.k8s.io/yaml"
 )
 
 func run(t *testing.T, stdin io.Reader, args ...string) (code int, stdout, stderr string) {

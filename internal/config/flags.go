@@ -46,7 +46,7 @@ func (c *Config) parseFlags(declared []Input, args []string, lenient bool) error
 	}
 	flags.BoolVarP(&c.Help, "help", "h", false, "")
 	flags.BoolVar(&c.Version, "version", false, "")
-	c.Kubectl.bind(flags)
+	c.bind(flags)
 
 	err := flags.Parse(args)
 	for i, in := range declared {

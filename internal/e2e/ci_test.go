@@ -14,7 +14,7 @@ import (
 )
 
 func (s *scene) onGitHub(inputs ...string) {
-	s.env = append(inputs, "GITHUB_ACTIONS=true", "GITHUB_OUTPUT="+s.Write("outputs", ""), "GITHUB_STEP_SUMMARY="+s.Write("summary", ""))
+	s.env = append([]string{"GITHUB_ACTIONS=true", "GITHUB_OUTPUT=" + s.Write("outputs", ""), "GITHUB_STEP_SUMMARY=" + s.Write("summary", "")}, inputs...)
 }
 
 func (s *scene) fileHas(name string, texts ...string) {
@@ -42,7 +42,7 @@ func TestPodLogsStayText(t *testing.T) {
 	s.onGitHub()
 	p := s.start("job/evil").ends(wait.Failed, "::error title=job.batch/evil%3A BackoffLimitExceeded::", "::group::", "│ ::add-mask::A").lacks("\x1b", "\r")
 	for _, command := range regexp.MustCompile(`(?m)^\s*::[\w-]+|##\[`).FindAllString(p.stderr.String(), -1) {
-		if !strings.Contains("::error ::group ::endgroup", command) {
+		if command != "::error" && command != "::group" && command != "::endgroup" {
 			t.Errorf("the runner would obey %q", command)
 		}
 	}

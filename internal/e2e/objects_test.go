@@ -154,10 +154,12 @@ func TestDelete(t *testing.T) {
 	s.Kubectl("delete cm/a")
 	p.ends(wait.Met).prints("configmap/a condition met\nconfigmap/b condition met\n")
 
+	selected := s.start("cm --field-selector=metadata.name=brief --for=create --for=delete").reports("nothing matches")
 	p = s.start("cm/brief --for=create --for=delete").reports("does not exist")
 	s.Apply(ConfigMap("brief"))
 	s.Kubectl("delete cm/brief")
 	p.ends(wait.Met)
+	selected.ends(wait.Met).prints("configmap/brief condition met\n")
 }
 
 func TestCascadingDelete(t *testing.T) {

@@ -3,7 +3,7 @@ package kube
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -53,23 +53,20 @@ type subresource struct {
 
 // Discover implements wait.Cluster.
 func (c *Client) Discover() {
-	go func() {
-		retry := retrier{client: c}
-		for c.ctx.Err() == nil {
-			catalog, err := c.discover(c.ctx)
-			switch {
-			case err == nil:
-				c.send(wait.Discovered{Catalog: catalog})
-				return
-			case retry.forbidden(err):
-				c.send(wait.Aborted{Outcome: wait.Error, Reason: "Forbidden", Err: errors.Join(errors.New("no permission to discover the server's kinds"), err)})
-				return
-			case !retry.failed(err):
-				return
-			}
-			retry.pause(c.ctx, c.ctx, err)
+	retry := retrier{client: c}
+	go repeat(c.ctx, func(ctx context.Context) bool {
+		catalog, err := c.discover(ctx)
+		switch {
+		case err == nil:
+			c.send(wait.Discovered{Catalog: catalog})
+		case retry.forbidden(err):
+			c.send(wait.Aborted{Outcome: wait.Error, Reason: "Forbidden", Err: fmt.Errorf("no permission to discover the server's kinds: %w", err)})
+		case retry.failed(err):
+			retry.pause(ctx, ctx, err)
+			return true
 		}
-	}()
+		return false
+	})
 }
 
 func (c *Client) discover(ctx context.Context) (*kinds.Catalog, error) {

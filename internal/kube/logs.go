@@ -35,10 +35,7 @@ func (c *Client) Follow(id wait.ID, log wait.Log) {
 	ctx, stop := context.WithCancel(c.ctx)
 	c.stops[id] = stop
 	f := &follower{retrier: retrier{client: c, id: id}, Log: log}
-	go func() {
-		for ctx.Err() == nil && f.turn(ctx) {
-		}
-	}()
+	go repeat(ctx, f.turn)
 }
 
 // Stop implements wait.Cluster.
@@ -124,7 +121,8 @@ func eachLine(r io.Reader, longest int, yield func([]byte) bool) error {
 			continue
 		case err != nil && !errors.Is(err, io.EOF):
 			return err
-		case len(line) > 0 && !yield(bytes.TrimRight(line, "\r\n")), err != nil:
+		}
+		if len(line) == 0 || !yield(bytes.TrimRight(line, "\r\n")) {
 			return nil
 		}
 		line = line[:0]

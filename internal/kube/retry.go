@@ -93,6 +93,12 @@ func (r *retrier) pause(ctx, hurry context.Context, err error) {
 	sleep(hurry, delay)
 }
 
+func repeat(ctx context.Context, turn func(context.Context) (again bool)) {
+	for again := true; again && ctx.Err() == nil; {
+		again = turn(ctx)
+	}
+}
+
 func sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():

@@ -56,10 +56,7 @@ type watcher struct {
 func (c *Client) Watch(id wait.ID, scope wait.Scope) {
 	w := &watcher{retrier: retrier{client: c, id: id}, scope: scope, interrupt: func() {}}
 	c.watchers[id] = w
-	go func() {
-		for c.ctx.Err() == nil && w.turn(c.ctx) {
-		}
-	}()
+	go repeat(c.ctx, w.turn)
 }
 
 // Refresh implements wait.Cluster.

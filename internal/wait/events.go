@@ -1,6 +1,9 @@
 package wait
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 func (ev Listed) apply(e *Engine) {
 	s := e.streams[ev.ID]
@@ -15,6 +18,10 @@ func (ev Listed) apply(e *Engine) {
 		s.gapAt = e.now
 	}
 	s.listedAt, s.round, s.replaying, s.eventStep = e.now, ev.Round, false, e.steps
+	s.behind = slices.DeleteFunc(s.behind, func(m *member) bool {
+		e.mark(m)
+		return m.ownRound <= s.round
+	})
 }
 
 func (ev Changed) apply(e *Engine) {

@@ -70,7 +70,7 @@ func (m *member) attach(s *stream) {
 	case m.object != nil:
 		m.saw(m.object, false)
 	case s.loaded() && m.last != nil: // another watch has shown the object, and this one may be behind it
-		m.ownRound = e.newRound()
+		m.ownRound, s.behind = e.newRound(), append(s.behind, m)
 		e.refresh(s, m.ownRound)
 	}
 	e.mark(m)
@@ -136,9 +136,6 @@ func (m *member) judge() {
 
 func (m *member) decide() check.Verdict {
 	e := m.run.engine
-	if m.own != nil && m.own.round < m.ownRound {
-		m.watch(m.own, indexKey{}, false)
-	}
 	if !m.known() {
 		if k := m.target.kind; k.looked && k.resources == nil {
 			m.opening = k.doubt == ""
@@ -170,24 +167,4 @@ func headline(v check.Verdict) string {
 		return ""
 	}
 	return v.Problems[0].Summary
-}
-
-type timer struct {
-	at     time.Time
-	member *member
-}
-
-// timers is a heap, earliest first.
-type timers []timer
-
-func (t timers) Len() int           { return len(t) }
-func (t timers) Less(i, j int) bool { return t[i].at.Before(t[j].at) }
-func (t timers) Swap(i, j int)      { t[i], t[j] = t[j], t[i] }
-func (t *timers) Push(x any)        { *t = append(*t, x.(timer)) }
-
-func (t *timers) Pop() any {
-	last := len(*t) - 1
-	top := (*t)[last]
-	(*t)[last], *t = timer{}, (*t)[:last]
-	return top
 }

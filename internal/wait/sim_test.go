@@ -234,7 +234,8 @@ func TestSimulationCatchesBrokenGates(t *testing.T) {
 				t.Fatalf("the simulation did not find %q:\n%s", m.finding, out)
 			}
 			_, tally, _ := strings.Cut(string(out), " histories, ")
-			t.Log(tally[:strings.Index(tally, ":")])
+			tally, _, _ = strings.Cut(tally, ":")
+			t.Log(tally)
 		})
 	}
 }

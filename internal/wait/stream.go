@@ -48,6 +48,8 @@ type stream struct {
 
 	named      map[object.Key][]*member
 	selections []*selection
+	// behind are named members that wait for a refresh before they believe this stream.
+	behind []*member
 	// indexes are made on first use, for each way that related objects are looked up.
 	indexes  map[string]map[string]map[object.Key]*object.Object
 	watchers map[indexKey]map[*member]struct{}
