@@ -89,5 +89,5 @@ func TestTemplateUnderGitLab(t *testing.T) {
 	s.Write("repo/.gitlab-ci.yml", strings.ReplaceAll(pipeline, "namespace: shop", "namespace: "+s.Namespace))
 	s.run(0, `cd repo; git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm test
 		gitlab-ci-local --shell-isolation --force-shell-executor --no-color --home "$PWD/../home" --variable KUBECONFIG="$KUBECONFIG"
-		grep -c '<testcase' kubewait/junit.xml`, "met: serving at lb.example.com", "(?m)^2$")
+		find .gitlab-ci-local -name junit.xml -exec grep -c '<testcase' {} ';'`, "met: serving at lb.example.com", "(?m)^2$")
 }

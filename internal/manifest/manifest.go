@@ -167,7 +167,7 @@ func (r *Reader) add(where string, data []byte, h header) error {
 		APIVersion: strings.TrimSpace(h.APIVersion), Kind: strings.TrimSpace(h.Kind), Source: where,
 		Namespace: strings.TrimSpace(h.Meta.Namespace), Name: strings.TrimSpace(h.Meta.Name), Labels: h.Meta.Labels,
 	}
-	if strings.HasPrefix(e.APIVersion, "kustomize.config.k8s.io/") {
+	if strings.HasPrefix(e.APIVersion, "kustomize.config.k8s.io/") || e.Kind == "" && strings.Contains(where, "kustomization.y") {
 		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is kustomize's own; for what it makes, pipe in `kustomize build`", where))
 		return nil
 	}

@@ -60,7 +60,7 @@ api_stop() {
 
 api_start() { rm -f "$TEST_CLUSTER/api.hold"; }
 
-kubeconfig() { # PORT
+print_kubeconfig() { # PORT
   cat <<END
 apiVersion: v1
 kind: Config
@@ -75,8 +75,8 @@ configure() { # PORT
   openssl req -x509 -newkey rsa:2048 -nodes -days 30 -subj /CN=test -keyout tls.key -out tls.crt \
     -addext "subjectAltName=IP:127.0.0.1,IP:$NODE_IP,DNS:localhost" 2>/dev/null
   echo "$(openssl rand -hex 16),admin,admin,system:masters" >tokens.csv
-  kubeconfig "$1" >kubeconfig
-  kubeconfig 6443 >kubeconfig.inside
+  print_kubeconfig "$1" >kubeconfig
+  print_kubeconfig 6443 >kubeconfig.inside
   echo 'nameserver 127.0.0.1' >resolv.conf
   mkdir -p cni hosts/docker.io
   printf 'server = "%s"\n[host."%s"]\n' http://127.0.0.1:5000{,} >hosts/docker.io/hosts.toml
