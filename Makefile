@@ -13,7 +13,8 @@ demo: build
 
 # Unit and end-to-end tests, with the race detector in the tests and in the binary that they run.
 test:
-	$(CLUSTER) go test -race -count=1 -parallel=12 -timeout=20m ./...
+	go test -race $$(go list ./... | grep -v /e2e)
+	$(CLUSTER) go test -race -count=1 -parallel=12 -timeout=20m ./internal/e2e
 
 # The action under act, the template under gitlab-ci-local, the image under podman, and Helm.
 test-clients:

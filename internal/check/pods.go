@@ -83,9 +83,9 @@ func (f *fleet) add(pods []*object.Object, current func(*object.Object) bool) {
 // addDeployment finds the current ReplicaSet as the controller does: the oldest with the Deployment's template. The
 // revision annotation still names the previous one while a Deployment is paused, or while Recreate drains it.
 func (f *fleet) addDeployment(s *scene, w *workload, pods Query) {
-	f.find(s, pods) // finds none, but has the pods fetched beside the ReplicaSets rather than after them
 	query := pods
-	query.Kind = kinds.ReplicaSet
+	query.Kind, pods.Owner = kinds.ReplicaSet, "Deployment/"+s.Key.Name
+	byName := f.find(s, pods)
 	sets := slices.SortedFunc(slices.Values(f.find(s, query)), func(a, b *object.Object) int {
 		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Name, b.Name))
 	})
@@ -93,6 +93,17 @@ func (f *fleet) addDeployment(s *scene, w *workload, pods Query) {
 		other, err := object.As[workload](set)
 		return err == nil && w.sameTemplate(other)
 	})
+	// The controller compares quantities by value, so it can count as updated a template that is spelled differently.
+	if _, behind := s.unobserved(); current < 0 && !behind && w.Status.Updated > 0 {
+		current = slices.IndexFunc(sets, func(set *object.Object) bool {
+			other, _ := object.As[workload](set)
+			return other.Meta.Annotations.Revision == w.Meta.Annotations.Revision
+		})
+	}
+	// An old ReplicaSet can be pruned while its pods are still terminating.
+	f.add(slices.DeleteFunc(byName, func(pod *object.Object) bool {
+		return !pod.Terminating() || slices.ContainsFunc(sets, func(set *object.Object) bool { return set.UID == pod.Controller().UID })
+	}), func(*object.Object) bool { return false })
 	for i, set := range sets {
 		pods.Owner = set.UID
 		f.add(f.find(s, pods), func(*object.Object) bool { return i == current })

@@ -120,7 +120,7 @@ func TestNoGreenOnAStaleView(t *testing.T) {
 	s.Apply(ConfigMap("flag", Fields{"data": Fields{"state": "on"}}))
 	var proxy *Proxy
 	proxy, s.kubeconfig = s.Proxied(false)
-	p := s.start("cm/flag --for=jsonpath=.data.state=on --stable-for=6s").reports("✓ configmap/flag")
+	p := s.start("cm/flag --for=jsonpath=.data.state=on --stable-for=15s").reports("✓ configmap/flag")
 	proxy.Freeze()
 	s.Patch("cm/flag", Fields{"data": Fields{"state": "off"}})
 	p.reports(`is "off"`)

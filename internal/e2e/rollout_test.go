@@ -23,6 +23,23 @@ func TestUpdateIsNotPassedOnThePreviousRevision(t *testing.T) {
 	}
 }
 
+func TestOldPodsOfAPrunedReplicaSetDrain(t *testing.T) {
+	s := parallel(t)
+	noHistory := Spec(Fields{"revisionHistoryLimit": 0}).With(PodSpec(Fields{"terminationGracePeriodSeconds": 30}))
+	s.RollOut(Deployment("web", Container(SlowExit, 0), noHistory))
+	s.Apply(Deployment("web", Container(Idle, 0, newImage), noHistory))
+	s.start("deploy/web --wait-for-old-pods").ends(wait.Met)
+	s.requires("pods", "{.items[*].spec.containers[0].image}", "busybox:1.37")
+}
+
+func TestRespelledQuantityIsTheSameRevision(t *testing.T) {
+	s := parallel(t)
+	for _, memory := range []string{"64Mi", "67108864"} {
+		s.RollOut(Deployment("web", Container(Idle, 0, Fields{"resources": Fields{"limits": Fields{"memory": memory}}})))
+	}
+	s.start("deploy/web").ends(wait.Met)
+}
+
 func TestPartitionAndOnDeleteKeepOldPods(t *testing.T) {
 	s := parallel(t)
 	two := Spec(Fields{"replicas": 2, "podManagementPolicy": "Parallel"})
@@ -78,7 +95,7 @@ func TestCrashStates(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := parallel(t)
 			s.Apply(c.workload)
-			s.start("deploy/web"+quick).ends(wait.Failed, `failed after \S+: (`+c.reason+")\n", c.says)
+			s.start("deploy/web --no-probe-delay=30s"+quick).ends(wait.Failed, `failed after \S+: (`+c.reason+")\n", c.says)
 		})
 	}
 }

@@ -14,7 +14,7 @@ type Resource struct {
 
 // APIVersion is the resource's apiVersion field.
 func (r Resource) APIVersion() string {
-	return strings.TrimPrefix(r.Group+"/"+r.Version, "/")
+	return strings.Trim(r.Group+"/"+r.Version, "/")
 }
 
 // ID is the kind without its version, as in "Deployment.apps" or "Pod".

@@ -139,5 +139,12 @@ func credentials(user *api.AuthInfo) []string {
 			found = append(found, user.AuthProvider.Config[name])
 		}
 	}
+	if user.Exec != nil {
+		for _, variable := range user.Exec.Env {
+			if name := strings.ToUpper(variable.Name); strings.Contains(name, "SECRET") || strings.HasSuffix(name, "TOKEN") || strings.HasSuffix(name, "PASSWORD") {
+				found = append(found, variable.Value)
+			}
+		}
+	}
 	return found
 }
