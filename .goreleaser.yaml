@@ -17,19 +17,29 @@ archives:
 checksum:
   name_template: checksums.txt
 
-dockers_v2:
-  - images: ["{{ .Env.IMAGE }}"]
-    tags:
-      - "{{ .Version }}"
-      - "{{ if not .Prerelease }}{{ .Major }}{{ end }}"
-      - "{{ if not .Prerelease }}latest{{ end }}"
-    platforms: [linux/amd64, linux/arm64]
+dockers:
+  - image_templates: ["{{ .Env.IMAGE }}:{{ .Version }}-amd64"]
+    use: buildx
+    goarch: amd64
     extra_files: [go.mod, go.sum, cmd, internal]
-    labels:
-      org.opencontainers.image.source: "{{ .GitURL }}"
-      org.opencontainers.image.version: "{{ .Version }}"
-docker_digest:
-  name_template: digests.txt
+    build_flag_templates:
+      - --platform=linux/amd64
+      - --provenance=false # it would make the image a list, which a manifest cannot hold
+      - --label=org.opencontainers.image.source={{ .GitURL }}
+  - image_templates: ["{{ .Env.IMAGE }}:{{ .Version }}-arm64"]
+    use: buildx
+    goarch: arm64
+    extra_files: [go.mod, go.sum, cmd, internal]
+    build_flag_templates:
+      - --platform=linux/arm64
+      - --provenance=false # it would make the image a list, which a manifest cannot hold
+      - --label=org.opencontainers.image.source={{ .GitURL }}
+docker_manifests:
+  - name_template: "{{ .Env.IMAGE }}:{{ .Version }}"
+    image_templates: &images ["{{ .Env.IMAGE }}:{{ .Version }}-amd64", "{{ .Env.IMAGE }}:{{ .Version }}-arm64"]
+  - name_template: "{{ .Env.IMAGE }}:{{ .Major }}"
+    image_templates: *images
+    skip_push: auto # not for a prerelease
 
 release:
   prerelease: auto

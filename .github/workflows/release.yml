@@ -30,14 +30,19 @@ jobs:
           password: ${{ github.token }}
       - uses: goreleaser/goreleaser-action@v6
         with:
-          version: "~> v2"
+          version: v2.11.2 # the one that `make release-check` runs
           args: release --clean
         env:
           GITHUB_TOKEN: ${{ github.token }}
       - uses: actions/attest-build-provenance@v3
         with: {subject-checksums: dist/checksums.txt}
+      - id: image
+        run: echo "digest=$(docker buildx imagetools inspect "$IMAGE:${GITHUB_REF_NAME#v}" --format '{{json .Manifest}}' | jq -r .digest)" >>"$GITHUB_OUTPUT"
       - uses: actions/attest-build-provenance@v3
-        with: {subject-checksums: dist/digests.txt}
+        with:
+          subject-name: ${{ env.IMAGE }}
+          subject-digest: ${{ steps.image.outputs.digest }}
+          push-to-registry: true
       - name: Move the major tag
         if: ${{ !contains(github.ref_name, '-') }}
         run: |

@@ -2,12 +2,11 @@
 # Checks .goreleaser.yaml and builds every archive of a release, without publishing. It needs goreleaser.
 set -euo pipefail
 
-# goreleaser wants a remote, which a copy of the repository may lack.
-if ! git remote get-url origin 2>/dev/null | grep -q github; then
-  export GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_0=remote.release.url GIT_CONFIG_VALUE_0=https://github.com/OWNER/kubewait
-  GIT_CONFIG_KEY_1="branch.$(git branch --show-current).remote"
-  export GIT_CONFIG_KEY_1 GIT_CONFIG_VALUE_1=release
-fi
+# goreleaser reads the repository's owner and name from its remote, which a local copy lacks. So git is shown one.
+remote=$(git ls-remote --get-url 2>/dev/null) || remote=
+export GIT_CONFIG_COUNT=1 GIT_CONFIG_VALUE_0=${remote:-https://github.com/OWNER/kubewait} GIT_CONFIG_KEY_0=remote.origin.url
+[[ -z $remote ]] || GIT_CONFIG_KEY_0=url.https://github.com/OWNER/kubewait.insteadOf
+
 export IMAGE=ghcr.io/owner/kubewait
 goreleaser check
 goreleaser release --snapshot --clean --skip=docker --parallelism=1 --timeout=60m

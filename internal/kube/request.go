@@ -62,6 +62,14 @@ func codeOf(err error) int {
 	return 0
 }
 
+// retryAfter is the pause that a refusal asks for, or 0.
+func retryAfter(err error) time.Duration {
+	if r, ok := errors.AsType[*refusal](err); ok {
+		return r.retryAfter
+	}
+	return 0
+}
+
 // response is a body whose reads fail after mostSilence.
 type response struct {
 	body   io.ReadCloser

@@ -87,8 +87,8 @@ func diagnose(err error, answeredBefore bool) (reason, remedy string, final bool
 func (r *retrier) pause(ctx, hurry context.Context, err error) {
 	delay := min(longestDelay, firstDelay<<min(r.failures, 10))
 	r.failures++
-	if refused, ok := errors.AsType[*refusal](err); ok && refused.retryAfter > 0 {
-		hurry, delay = ctx, max(delay, refused.retryAfter)
+	if asked := retryAfter(err); asked > 0 {
+		hurry, delay = ctx, max(delay, asked)
 	}
 	sleep(hurry, delay)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/fields"
 
+	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/wait"
 )
@@ -113,7 +114,7 @@ func (w *watcher) recover(ctx, untilRefresh context.Context, verb string, round 
 		c.send(wait.Denied{ID: w.id, Verb: verb, Err: err})
 		return false
 	case code == http.StatusBadRequest && w.scope.Fields != "":
-		c.send(wait.Aborted{Outcome: wait.Invalid, Reason: "InvalidInput",
+		c.send(wait.Aborted{Outcome: wait.Invalid, Reason: check.InputError,
 			Err: fmt.Errorf("field-selector: %q: %w; every kind takes metadata.name=NAME", w.scope.Fields, err)})
 		return false
 	case code == http.StatusNotFound:
@@ -127,7 +128,7 @@ func (w *watcher) recover(ctx, untilRefresh context.Context, verb string, round 
 		w.version = ""
 	}
 	// Some proxies pass lists and break watches. While the server is down this list fails too, and the watch keeps its place.
-	if verb == "watch" && w.version != "" && w.failures >= 2 && w.failures%2 == 0 && code != http.StatusTooManyRequests {
+	if verb == "watch" && w.version != "" && w.failures >= 2 && w.failures%2 == 0 && retryAfter(err) == 0 {
 		failures := w.failures
 		_ = w.read(ctx, round)
 		w.failures = failures
