@@ -46,7 +46,7 @@ mutate:
 	go test ./internal/wait -run TestSimulationCatchesBrokenGates -v -mutate
 
 fuzz:
-	go test ./internal/config -run '^$$' -fuzz FuzzTargets -fuzztime $(FUZZTIME)
-	go test ./internal/config -run '^$$' -fuzz FuzzWaits -fuzztime $(FUZZTIME)
-	go test ./internal/check -run '^$$' -fuzz FuzzCondition -fuzztime $(FUZZTIME)
-	go test ./internal/manifest -run '^$$' -fuzz FuzzManifest -fuzztime $(FUZZTIME)
+	go test ./internal/config -run '^$$' -fuzz FuzzTargets -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./internal/config -run '^$$' -fuzz FuzzWaits -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./internal/check -run '^$$' -fuzz FuzzCondition -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./internal/manifest -run '^$$' -fuzz FuzzManifest -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
