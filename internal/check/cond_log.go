@@ -11,6 +11,8 @@ import (
 // logLine is `log=REGEX`.
 type logLine struct{ pattern *regexp.Regexp }
 
+const logNotMatched = "LogNotMatched"
+
 func parseLogLine(text string) (Condition, error) {
 	const form = "use a regular expression in RE2 syntax, as in log=listening on [0-9]+"
 	if text == "" {
@@ -46,7 +48,7 @@ func (l logLine) evaluate(s *scene) Verdict {
 	if total == 0 {
 		return pending("NoPods", "it has no pod whose log could match /%s/", l.pattern)
 	}
-	v := pending("LogNotMatched", "%d/%d pods have logged a line that matches /%s/", matched, total, l.pattern)
+	v := pending(logNotMatched, "%d/%d pods have logged a line that matches /%s/", matched, total, l.pattern)
 	if matched >= needed {
 		v.State, v.Reason = Met, ""
 	}

@@ -33,7 +33,7 @@ func (s *scene) diagnose(v *Verdict) {
 		problems = s.History.problems
 	}
 	v.Problems = problems
-	if v.Asked && len(problems) == 0 {
+	if (v.Asked || v.Reason == logNotMatched) && len(problems) == 0 {
 		v.Problems = logsOf(pods.current)
 	}
 	// What is being deleted is about to be replaced, or missed; a pod that is stopped passes through Failed on its way.
@@ -57,14 +57,14 @@ func (s *scene) diagnose(v *Verdict) {
 	}
 }
 
-// logsOf has the logs of a pod shown when fail-on holds and no container is at fault.
+// logsOf has the pods' logs shown where no container is at fault: when fail-on holds, or log= has not matched.
 func logsOf(pods []*object.Object) (problems []Problem) {
 	for _, pod := range pods {
 		for run := range pod.Pod.Runs() {
 			if run.Lasting() && run.State.Waiting == nil {
 				problems = append(problems, Problem{
 					Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts,
-					Reason: "FailOn", Summary: fmt.Sprintf("container %q has not crashed", run.Name), Logs: CurrentLogs,
+					Reason: "NoFault", Summary: fmt.Sprintf("container %q has no fault of its own", run.Name), Logs: CurrentLogs,
 				})
 			}
 		}

@@ -182,7 +182,7 @@ func TestLogLine(t *testing.T) {
 	s.Apply(Deployment("web", Container(script, 0), Spec(Fields{"replicas": 2})))
 	s.start("deploy/web", "--for=log=^listening on [0-9]+$").ends(wait.Met)
 	s.start("deploy/web --timeout=0", "--for=log=listening").ends(wait.Met)
-	s.start("deploy/web --timeout=0", "--for=log=never").ends(wait.Timeout, "0/2 pods have logged")
+	s.start("deploy/web --timeout=0", "--for=log=never").ends(wait.Timeout, "0/2 pods have logged", "│ listening on 8080")
 	s.start("deploy/web", "--fail-on=log=listening").ends(wait.Failed, "fail-on holds: pod/web-")
 	s.start("deploy/web", "--fail-on=log=FATAL").ends(wait.Met)
 }

@@ -1,0 +1,66 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+// reader has logs only from the previous run, and never answers about the Deployment's own events.
+type reader struct{}
+
+func (reader) Warnings(ctx context.Context, _, uid string) ([]status.Event, error) {
+	if uid == "web" {
+		<-ctx.Done()
+		time.Sleep(time.Second)
+	}
+	return []status.Event{{Reason: "BackOff", Count: 9}, {Reason: "Unhealthy", Message: "no backend\n", Count: 2}}, nil
+}
+
+func (reader) LogTail(_ context.Context, tail Tail) ([]string, error) {
+	if !tail.Previous {
+		return nil, nil
+	}
+	return []string{"log of " + tail.Pod}, nil
+}
+
+func TestIdenticalPodsAreFoldedAndEvidenceIsBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o := wait.Object{Kind: kinds.Deployment, Key: object.Key{Namespace: "shop", Name: "web"}, Last: &object.Object{Meta: object.Meta{UID: "web"}}}
+		for n, code := range []int{1, 1, 2, 1} {
+			name := fmt.Sprint("web-", n)
+			o.Problems = append(o.Problems, check.Problem{Pod: name, PodUID: name, Container: "api", ExitCode: &code, Restarts: 4 - n, Logs: check.CurrentLogs})
+		}
+		result, start := wait.Result{Outcome: wait.Timeout, Objects: []wait.Object{o}}, time.Now()
+		s := Describe(result)
+		Gather(t.Context(), reader{}, result, &s, 20)
+
+		got := s.Objects[0]
+		if diff := cmp.Diff([]status.Pod{
+			{Name: "web-0", Container: "api", ExitCode: new(1), Restarts: 4, Alike: 2, Logs: []string{"log of web-0"}},
+			{Name: "web-2", Container: "api", ExitCode: new(2), Restarts: 2, Logs: []string{"log of web-2"}},
+		}, got.Pods) + cmp.Diff([]status.Event{{Reason: "Unhealthy", Message: "no backend", Count: 4}}, got.Events); diff != "" {
+			t.Error(diff)
+		}
+		if got.Next != "kubectl -n shop logs web-0 -c api" || time.Since(start) != Budget || len(s.Warnings) != 1 {
+			t.Errorf("next is %q after %s, with the warnings %q", got.Next, time.Since(start), s.Warnings)
+		}
+		time.Sleep(time.Second) // for the request that was left behind
+	})
+}
+
+func TestShellWord(t *testing.T) {
+	if got, want := shellWord("a'$(id)"), `'a'\''$(id)'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
