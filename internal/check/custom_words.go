@@ -113,12 +113,13 @@ func classify(c object.Condition, kind string) class {
 		return neutral
 	case hasWord("enabled updated", whole) && !c.True():
 		return neutral
-	case hasWord(goodWords, whole), hasWord("reconcilesuccess reconcilesucceeded reconcilecomplete reconciliationsucceeded", whole),
-		hasWord("allreplicasready deploymentready deploymentavailable clusterready resourcesynced", whole):
+	case hasWord(goodWords, whole), hasWord("synced synchronized reconciled applied", last),
+		strings.HasPrefix(whole, "reconcil") && hasWord(doneWords, last),
+		hasWord("allreplicasready podsready deploymentready deploymentavailable clusterready", whole):
 		return milestone
-	case !hasWord("ready available healthy succeeded synced synchronized valid reconciled accepted resolved refs installed deployed", last):
+	case !hasWord("ready available healthy succeeded valid accepted resolved refs installed deployed", last):
 		return neutral
-	case len(parts) > 1 && strings.HasSuffix(strings.ToLower(kind), strings.TrimSuffix(whole, last)): // a Dashboard's DashboardSynced
+	case len(parts) > 1 && strings.HasSuffix(strings.ToLower(kind), strings.TrimSuffix(whole, last)): // a Dashboard's DashboardReady
 		return milestone
 	}
 	return part

@@ -12,7 +12,8 @@ Widget.example.com:
     - status: {health: {status: Healthy}}
     - status: {ready: true}
     - status: {jobStatus: {state: RUNNING}, lastUpdateStatus: Failed}
-    - status: {conditions: [{type: WidgetSynchronized, status: "True"}]}
+    - status: {conditions: [{type: WidgetReady, status: "True"}]}
+    - status: {conditions: [{type: RemoteSynced, status: "True"}]}
     - status: {conditions: [{type: ACK.ResourceSynced, status: "True"}]}
     - status: {ancestors: [{conditions: [{type: Accepted, status: "True"}]}]}
     - {spec: {replicas: 2}, status: {replicas: 2, readyReplicas: 2}}
