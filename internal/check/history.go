@@ -40,7 +40,7 @@ func (h *History) Restarts() int { return h.restarts }
 // Saw records a version of the object, or with nil its absence.
 func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 	if !h.looked {
-		h.looked, h.late = true, h.late || o == nil
+		h.looked, h.late = true, o == nil
 	}
 	if o == nil {
 		h.gone = h.seen

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// A list is recent for this long, and the lists of different targets are one look if they came this close together.
+	// A list is recent for this long, and the lists of different targets are one look if they came this close to the first.
 	recent   = time.Second
-	together = 100 * time.Millisecond
+	together = 50 * time.Millisecond
 	// mostRepeats bounds the rounds that are repeated because an object changed: some objects always do.
 	mostRepeats = 3
 	// lastLook is how long past the deadline the server may take to show that the timeout is true.
@@ -94,7 +94,7 @@ func (r *run) fresh(streams []*stream) bool {
 		if firstTarget.IsZero() {
 			firstTarget = s.listedAt
 		}
-		if s.listedAt.Sub(firstTarget).Abs() > together/2 {
+		if s.listedAt.Sub(firstTarget).Abs() > together {
 			return false
 		}
 	}

@@ -117,7 +117,6 @@ func (ev Unserved) apply(e *Engine) {
 	}
 	e.setState(&s.link, state)
 	s.heardAt, s.round, e.urgent = e.now, ev.Round, true
-	s.err = fmt.Errorf("the server answers 404 for %s", s.scope.Kind)
 	if state == unserved {
 		e.markUsers(s)
 		e.discovery.wanted = true

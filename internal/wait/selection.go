@@ -82,13 +82,14 @@ func (sel *selection) saw(o *object.Object, gone bool) bool {
 }
 
 func (sel *selection) add(o *object.Object) {
-	m := &member{run: sel.run, target: sel.target, selection: sel, origin: check.Selected, kind: sel.kind, key: o.Key(), own: sel.stream}
+	m := &member{run: sel.run, target: sel.target, selection: sel, origin: check.Selected, kind: sel.kind, key: o.Key()}
 	sel.members[m.key] = m
 	sel.run.join(m)
 	m.saw(o, false)
 	if sel.run.Deletes() {
-		m.own = nil
 		m.follow(sel.kind)
+	} else {
+		m.own = sel.stream
 	}
 }
 
