@@ -12,6 +12,7 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // MaxExpressionCost is the limit of one evaluation, in CEL's own units. The API server allows a validation rule the same.
@@ -61,7 +62,7 @@ func pointAt(text string, fault *cel.Error) error {
 	lines := strings.Split(text, "\n")
 	line, column := lines[min(max(fault.Location.Line(), 1), len(lines))-1], max(fault.Location.Column(), 0)
 	return fmt.Errorf("column %d: %s\n%s\n%s^\nan expression reads object, metadata, spec and status, as in cel=status.readyReplicas >= 3",
-		column+1, brief(fault.Message), line, strings.Repeat(" ", column))
+		column+1, verdict.Brief(fault.Message), line, strings.Repeat(" ", column))
 }
 
 // fieldsRead lists the longest chains of fields that start at a variable, such as "status.members".
@@ -83,7 +84,7 @@ func fieldsRead(root ast.Expr) []string {
 	return paths
 }
 
-func (e *expression) evaluate(s *scene) Verdict {
+func (e *expression) evaluate(s *scene) verdict.Verdict {
 	fields := s.Object.Unstructured(s.Kind)
 	variables := map[string]any{"object": fields}
 	for _, name := range celVariables()[1:] {
@@ -92,26 +93,26 @@ func (e *expression) evaluate(s *scene) Verdict {
 		}
 	}
 	out, _, err := e.program.Eval(variables)
-	text, saw := brief(e.text), e.saw(object.ValueOf(fields))
+	text, saw := verdict.Brief(e.text), e.saw(object.ValueOf(fields))
 	if s.secret() {
 		text, saw = "the expression", ""
 	}
 	if _, costly := errors.AsType[interpreter.EvalCancelledError](err); costly {
-		return failed(InputError, "%s costs more than the limit of %d; loop over less, or nest fewer loops", text, MaxExpressionCost)
+		return verdict.Failedf(verdict.InputError, "%s costs more than the limit of %d; loop over less, or nest fewer loops", text, MaxExpressionCost)
 	}
 	if err != nil {
 		if !s.secret() {
-			saw = ": " + brief(err.Error()) + saw
+			saw = ": " + verdict.Brief(err.Error()) + saw
 		}
-		return pending("FieldMissing", "%s has no value yet%s", text, saw)
+		return verdict.Pendingf("FieldMissing", "%s has no value yet%s", text, saw)
 	}
 	switch holds, ok := out.Value().(bool); {
 	case !ok:
-		return failed(InputError, "%s gives a %s, not true or false; compare it with something", text, out.Type().TypeName())
+		return verdict.Failedf(verdict.InputError, "%s gives a %s, not true or false; compare it with something", text, out.Type().TypeName())
 	case holds:
-		return met("%s is true%s", text, saw)
+		return verdict.Metf("%s is true%s", text, saw)
 	}
-	return pending("ExpressionFalse", "%s is false%s", text, saw)
+	return verdict.Pendingf("ExpressionFalse", "%s is false%s", text, saw)
 }
 
 func (e *expression) saw(o object.Value) string {
@@ -119,7 +120,7 @@ func (e *expression) saw(o object.Value) string {
 	var values []string
 	for _, path := range e.reads[:min(len(e.reads), most)] {
 		if v := o.Get(path); v.Exists() {
-			values = append(values, path+" is "+brief(v.String()))
+			values = append(values, path+" is "+verdict.Brief(v.String()))
 		} else {
 			values = append(values, path+" is missing")
 		}

@@ -6,17 +6,18 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // created is `create`.
 type created struct{}
 
-func (created) evaluate(s *scene) Verdict {
+func (created) evaluate(s *scene) verdict.Verdict {
 	switch {
 	case s.Object != nil:
-		return met("it exists")
+		return verdict.Metf("it exists")
 	case s.History.Seen() && slices.ContainsFunc(s.For, is[deleted]):
-		return met("it was seen")
+		return verdict.Metf("it was seen")
 	}
 	return s.absent()
 }
@@ -24,10 +25,10 @@ func (created) evaluate(s *scene) Verdict {
 // deleted is `delete`.
 type deleted struct{}
 
-func (deleted) evaluate(s *scene) Verdict {
+func (deleted) evaluate(s *scene) verdict.Verdict {
 	h := s.History
 	gone := h.gone || h.late && s.AcceptsAbsence()
-	departing := Verdict{State: Met}
+	departing := verdict.Verdict{State: verdict.Met}
 	if s.WaitForOldPods {
 		departing = s.departingPods(gone) // asked while the owner is there too, to learn what it owns
 	}
@@ -36,19 +37,19 @@ func (deleted) evaluate(s *scene) Verdict {
 		return s.absent()
 	case !gone:
 		return s.stillThere()
-	case departing.State != Met:
+	case departing.State != verdict.Met:
 		return departing
 	case s.Object != nil:
-		return met("it was deleted, and another has taken its name")
+		return verdict.Metf("it was deleted, and another has taken its name")
 	}
-	return met("it is gone")
+	return verdict.Metf("it is gone")
 }
 
-func (s *scene) stillThere() Verdict {
+func (s *scene) stillThere() verdict.Verdict {
 	if !s.Object.Terminating() {
-		return pending("NotDeleted", "it exists, and its deletion has not been requested")
+		return verdict.Pendingf("NotDeleted", "it exists, and its deletion has not been requested")
 	}
-	v := pending("Terminating", "it is being deleted")
+	v := verdict.Pendingf("Terminating", "it is being deleted")
 	if finalizers := s.Object.Finalizers; len(finalizers) > 0 {
 		v.Message += ", held by the finalizers " + strings.Join(finalizers, ", ")
 	}
@@ -64,9 +65,9 @@ func (s *scene) stillThere() Verdict {
 
 // departingPods is met when no pod of the deleted object is left. Owners are matched by kind and name, since they
 // may have gone before the wait began; what belongs to a successor of the same name does not count.
-func (s *scene) departingPods(gone bool) Verdict {
+func (s *scene) departingPods(gone bool) verdict.Verdict {
 	if !s.Kind.Namespaced && !s.Kind.Custom() {
-		return met("it owns no pods")
+		return verdict.Metf("it owns no pods")
 	}
 	d := descent{scene: s, kept: map[string]bool{}}
 	if gone && s.Object != nil {
@@ -89,9 +90,9 @@ func (s *scene) departingPods(gone bool) Verdict {
 	case d.loading:
 		return loading("pods")
 	case len(left) > 0:
-		return pending("PodsRemain", "it is gone, but not %s", namePods(left))
+		return verdict.Pendingf("PodsRemain", "it is gone, but not %s", namePods(left))
 	}
-	return met("its pods are gone")
+	return verdict.Metf("its pods are gone")
 }
 
 // intermediaries are the kinds that can stand between the object and its pods, owners first.

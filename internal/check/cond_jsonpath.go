@@ -8,6 +8,7 @@ import (
 	"k8s.io/client-go/util/jsonpath"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // path is `jsonpath=PATH[=VALUE]` or `jsonpath={PATH}!=VALUE`.
@@ -137,26 +138,26 @@ func (p *path) selectFrom(fields map[string]any) (values []string, err error) {
 	return values, err
 }
 
-func (p *path) evaluate(s *scene) Verdict {
+func (p *path) evaluate(s *scene) verdict.Verdict {
 	values, err := p.selectFrom(s.Object.Unstructured(s.Kind))
 	if err != nil && !s.secret() {
-		return pending("FieldMissing", "%s selects nothing: %s", p.text, brief(err.Error()))
+		return verdict.Pendingf("FieldMissing", "%s selects nothing: %s", p.text, verdict.Brief(err.Error()))
 	}
 	if err != nil || len(values) == 0 {
-		return pending("FieldMissing", "%s selects nothing", p.text)
+		return verdict.Pendingf("FieldMissing", "%s selects nothing", p.text)
 	}
 	value := strings.Join(values, " ")
-	got, want := fmt.Sprintf("%q", brief(value)), fmt.Sprintf("%q", p.value)
+	got, want := fmt.Sprintf("%q", verdict.Brief(value)), fmt.Sprintf("%q", p.value)
 	if s.secret() {
 		got, want = "set", "the given value"
 	}
-	v := met("%s is %s", p.text, got)
+	v := verdict.Metf("%s is %s", p.text, got)
 	for _, each := range values {
 		switch equal := strings.TrimSpace(each) == strings.TrimSpace(p.value); {
 		case p.compare && p.negate && equal:
-			v = pending("ValueMismatch", "%s is %s, and must differ from %s", p.text, got, want)
+			v = verdict.Pendingf("ValueMismatch", "%s is %s, and must differ from %s", p.text, got, want)
 		case p.compare && !p.negate && !equal:
-			v = pending("ValueMismatch", "%s is %s, not %s", p.text, got, want)
+			v = verdict.Pendingf("ValueMismatch", "%s is %s, not %s", p.text, got, want)
 		}
 	}
 	v.Value = value

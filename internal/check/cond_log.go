@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // logLine is `log=REGEX`.
@@ -25,7 +26,7 @@ func parseLogLine(text string) (Condition, error) {
 	return logLine{pattern}, nil
 }
 
-func (l logLine) evaluate(s *scene) Verdict {
+func (l logLine) evaluate(s *scene) verdict.Verdict {
 	pods := s.pods(Purpose{Input: "log="})
 	if pods.access != Known {
 		return loading("pods")
@@ -46,25 +47,25 @@ func (l logLine) evaluate(s *scene) Verdict {
 		needed = quorum.Of(total)
 	}
 	if total == 0 {
-		return pending("NoPods", "it has no pod whose log could match /%s/", l.pattern)
+		return verdict.Pendingf("NoPods", "it has no pod whose log could match /%s/", l.pattern)
 	}
-	v := pending(logNotMatched, "%d/%d pods have logged a line that matches /%s/", matched, total, l.pattern)
+	v := verdict.Pendingf(logNotMatched, "%d/%d pods have logged a line that matches /%s/", matched, total, l.pattern)
 	if matched >= needed {
-		v.State, v.Reason = Met, ""
+		v.State, v.Reason = verdict.Met, ""
 	}
 	return v
 }
 
 // inAnyPod is the condition under fail-on, where one pod's line is enough.
-func (l logLine) inAnyPod(s *scene) Verdict {
+func (l logLine) inAnyPod(s *scene) verdict.Verdict {
 	if s.Object != nil {
 		for _, pod := range s.pods(Purpose{Input: "log="}).current {
 			if l.in(s, pod) {
-				return met("pod/%s logged a line that matches /%s/", pod.Name, l.pattern)
+				return verdict.Metf("pod/%s logged a line that matches /%s/", pod.Name, l.pattern)
 			}
 		}
 	}
-	return Verdict{}
+	return verdict.Verdict{}
 }
 
 func (l logLine) in(s *scene, pod *object.Object) bool {

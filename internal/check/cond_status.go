@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // statusCondition is `condition=TYPE[=STATUS][,reason=REASON]`.
@@ -42,11 +43,11 @@ func (want statusCondition) String() string {
 	return want.kind + "=" + want.status
 }
 
-func (want statusCondition) evaluate(s *scene) Verdict {
+func (want statusCondition) evaluate(s *scene) verdict.Verdict {
 	status := s.Object.Status()
 	got := status.Conditions.Get(want.kind)
 	if got.Type == "" {
-		v := pending("ConditionMissing", "it has no %s condition%s", want.kind, listConditions("; it has ", status.Conditions))
+		v := verdict.Pendingf("ConditionMissing", "it has no %s condition%s", want.kind, listConditions("; it has ", status.Conditions))
 		if strings.EqualFold(want.kind, "Ready") && !s.Kind.Custom() && s.Kind.Kind != "Pod" && s.Kind.Kind != "Node" {
 			v.Hint = fmt.Sprintf("a %s never has a Ready condition; use --for=ready", s.Kind.Kind)
 		}
@@ -56,10 +57,10 @@ func (want statusCondition) evaluate(s *scene) Verdict {
 		return v
 	}
 	if !strings.EqualFold(got.Status, want.status) || want.reason != "" && !strings.EqualFold(got.Reason, want.reason) {
-		return pending("ConditionNotMet", "it has %s, not %s", got, want)
+		return verdict.Pendingf("ConditionNotMet", "it has %s, not %s", got, want)
 	}
-	v := met("it has %s", got)
-	if s.Kind.Is(kinds.Deployment) && isTrue("Available")(want) && !s.wants(is[ready]) && view(deploymentStatus)(s).State != Met {
+	v := verdict.Metf("it has %s", got)
+	if s.Kind.Is(kinds.Deployment) && isTrue("Available")(want) && !s.wants(is[ready]) && view(deploymentStatus)(s).State != verdict.Met {
 		v.Hint = "condition=Available holds in mid-rollout, while old pods still serve; --for=ready waits for the new revision"
 	}
 	return v
@@ -73,5 +74,5 @@ func listConditions(intro string, list object.Conditions) string {
 	for _, c := range list {
 		names = append(names, c.Type+"="+c.Status)
 	}
-	return intro + brief(strings.Join(names, ", "))
+	return intro + verdict.Brief(strings.Join(names, ", "))
 }

@@ -3,12 +3,14 @@ package check
 import (
 	"fmt"
 	"strings"
+
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Condition is one item of for, for-any or fail-on.
 type Condition interface {
 	// evaluate gives Met when the condition holds. Only create and delete are asked about an absent object.
-	evaluate(s *scene) Verdict
+	evaluate(s *scene) verdict.Verdict
 }
 
 // MaxConditionLength bounds the work of parsing a condition.
@@ -19,7 +21,7 @@ const conditionForms = "ready, create, delete, condition=Ready, jsonpath={.statu
 // Parse reads and compiles a condition.
 func Parse(text string) (Condition, error) {
 	if len(text) > MaxConditionLength {
-		return nil, fmt.Errorf("%q: a condition is limited to %d characters", brief(text), MaxConditionLength)
+		return nil, fmt.Errorf("%q: a condition is limited to %d characters", verdict.Brief(text), MaxConditionLength)
 	}
 	form, argument, hasArgument := strings.Cut(unquote(strings.TrimSpace(text)), "=")
 	form, argument = strings.ToLower(strings.TrimSpace(form)), strings.TrimSpace(argument)
@@ -57,6 +59,3 @@ func is[T Condition](c Condition) bool {
 }
 
 func needsObject(c Condition) bool { return !is[created](c) && !is[deleted](c) }
-
-// InputError is a fault in a condition that shows only when it meets an object. It is the Reason of that verdict.
-const InputError = "InvalidInput"

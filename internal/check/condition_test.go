@@ -3,31 +3,33 @@ package check
 import (
 	"strings"
 	"testing"
+
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 func TestConditions(t *testing.T) {
-	for text, want := range map[string]State{
-		" READY ": Met, "create": Met, "Delete": Pending,
-		"condition=available": Met, "Condition = Available = TRUE": Met, "condition=Available=false": Pending, "condition=Nope": Pending,
-		"condition=Progressing, reason=newreplicasetavailable": Met, "condition=Progressing=True,reason=Other": Pending,
+	for text, want := range map[string]verdict.State{
+		" READY ": verdict.Met, "create": verdict.Met, "Delete": verdict.Pending,
+		"condition=available": verdict.Met, "Condition = Available = TRUE": verdict.Met, "condition=Available=false": verdict.Pending, "condition=Nope": verdict.Pending,
+		"condition=Progressing, reason=newreplicasetavailable": verdict.Met, "condition=Progressing=True,reason=Other": verdict.Pending,
 
-		"jsonpath={.status.replicas}=2": Met, "jsonpath='{.status.replicas}'='2'": Met, "jsonpath=.status.replicas=2": Met,
-		"jsonpath=status.replicas": Met, "jsonpath={status.replicas}=3": Pending, "jsonpath={$.status.replicas}!=3": Met,
-		"'jsonpath={.status.replicas}=2'": Met, "jsonpath={.status.nope}": Pending, "jsonpath={.status.nope}!=x": Pending,
-		"jsonpath={.status.conditions[9].type}": Pending, "jsonpath={.status.conditions[*].status}=True": Met,
-		"jsonpath={.status.conditions[*].type}=Available":                                           Pending,
-		"jsonpath={.status.conditions[*].type}!=Available":                                          Pending,
-		`jsonpath={.status.conditions[?(@.type=="Available")].status}=True`:                         Met,
-		`jsonpath='{.status.conditions[?(@.type=='Available')].status}'=True`:                       Met,
-		`jsonpath=.status.conditions[?(@.type!="Available")].type=Progressing`:                      Met,
-		`jsonpath={.spec.template.spec.containers[?(@.readinessProbe.periodSeconds>=2)].name}=main`: Met,
-		`jsonpath={.spec.template.spec.containers[?(@.readinessProbe.periodSeconds<=1)]}`:           Pending,
-		`jsonpath={.metadata.annotations.example\.com/query}=a=b==`:                                 Met,
+		"jsonpath={.status.replicas}=2": verdict.Met, "jsonpath='{.status.replicas}'='2'": verdict.Met, "jsonpath=.status.replicas=2": verdict.Met,
+		"jsonpath=status.replicas": verdict.Met, "jsonpath={status.replicas}=3": verdict.Pending, "jsonpath={$.status.replicas}!=3": verdict.Met,
+		"'jsonpath={.status.replicas}=2'": verdict.Met, "jsonpath={.status.nope}": verdict.Pending, "jsonpath={.status.nope}!=x": verdict.Pending,
+		"jsonpath={.status.conditions[9].type}": verdict.Pending, "jsonpath={.status.conditions[*].status}=True": verdict.Met,
+		"jsonpath={.status.conditions[*].type}=Available":                                           verdict.Pending,
+		"jsonpath={.status.conditions[*].type}!=Available":                                          verdict.Pending,
+		`jsonpath={.status.conditions[?(@.type=="Available")].status}=True`:                         verdict.Met,
+		`jsonpath='{.status.conditions[?(@.type=='Available')].status}'=True`:                       verdict.Met,
+		`jsonpath=.status.conditions[?(@.type!="Available")].type=Progressing`:                      verdict.Met,
+		`jsonpath={.spec.template.spec.containers[?(@.readinessProbe.periodSeconds>=2)].name}=main`: verdict.Met,
+		`jsonpath={.spec.template.spec.containers[?(@.readinessProbe.periodSeconds<=1)]}`:           verdict.Pending,
+		`jsonpath={.metadata.annotations.example\.com/query}=a=b==`:                                 verdict.Met,
 
-		"cel=status.readyReplicas >= 2 && object.kind == 'Deployment'": Met, "cel=status.readyReplicas > 2.5": Pending,
-		"cel=status.nope == 1": Pending, "cel=!has(status.nope)": Met, "cel=status.conditions[9].type == 'x'": Pending,
-		"cel=status.conditions.all(c, c.status == 'True')": Met, "cel=metadata.name.upperAscii() == 'WEB'": Met,
-		"cel=status.replicas": Failed, "cel=" + strings.Repeat("[0,1,2,3,4,5,6,7,8,9].all(n, ", 8) + "n >= 0))))))))": Failed,
+		"cel=status.readyReplicas >= 2 && object.kind == 'Deployment'": verdict.Met, "cel=status.readyReplicas > 2.5": verdict.Pending,
+		"cel=status.nope == 1": verdict.Pending, "cel=!has(status.nope)": verdict.Met, "cel=status.conditions[9].type == 'x'": verdict.Pending,
+		"cel=status.conditions.all(c, c.status == 'True')": verdict.Met, "cel=metadata.name.upperAscii() == 'WEB'": verdict.Met,
+		"cel=status.replicas": verdict.Failed, "cel=" + strings.Repeat("[0,1,2,3,4,5,6,7,8,9].all(n, ", 8) + "n >= 0))))))))": verdict.Failed,
 	} {
 		f := captured(t, "deployment-ready").want(t, text).set("Deployment", "metadata.annotations", fields{"example.com/query": "a=b=="})
 		if v := f.judge(); v.State != want {
@@ -37,11 +39,11 @@ func TestConditions(t *testing.T) {
 }
 
 func TestConditionsOwnGenerationComesFirst(t *testing.T) {
-	for doc, want := range map[string]State{
-		"{observedGeneration: 1, conditions: [{type: A, status: 'True', observedGeneration: 2}]}":   Met,
-		"{observedGeneration: 2, conditions: [{type: A, status: 'True', observedGeneration: '1'}]}": Pending,
-		"{observedGeneration: 1, conditions: [{type: A, status: 'True'}]}":                          Pending,
-		"{observedGeneration: 5f6d, conditions: [7, {type: A, status: true}]}":                      Met,
+	for doc, want := range map[string]verdict.State{
+		"{observedGeneration: 1, conditions: [{type: A, status: 'True', observedGeneration: 2}]}":   verdict.Met,
+		"{observedGeneration: 2, conditions: [{type: A, status: 'True', observedGeneration: '1'}]}": verdict.Pending,
+		"{observedGeneration: 1, conditions: [{type: A, status: 'True'}]}":                          verdict.Pending,
+		"{observedGeneration: 5f6d, conditions: [7, {type: A, status: true}]}":                      verdict.Met,
 	} {
 		if v := widget(t, "Widget.example.com", "status: "+doc).want(t, "condition=A").judge(); v.State != want {
 			t.Errorf("%s: %+v", doc, v)

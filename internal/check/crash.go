@@ -8,22 +8,23 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 const failFastRemedy = "fail-fast=false would have kept waiting"
 
 // diagnose adds what is wrong with the object's pods to a verdict, and fails a pending one on a crash state.
 // It runs for verdicts that are met too, so that restarts are counted from the start of the wait.
-func (s *scene) diagnose(v *Verdict) {
+func (s *scene) diagnose(v *verdict.Verdict) {
 	var pods fleet
-	var problems []Problem
+	var problems []verdict.Problem
 	if s.hasPods() {
 		if pods = s.pods(Purpose{Advisory: s.StableFor == 0}); pods.access == Known {
 			problems = s.podProblems(pods.current, v)
 		}
 	}
 	own := s.ownCrash(v)
-	if v.State == Met {
+	if v.State == verdict.Met {
 		return
 	}
 	if s.Kind.Is(kinds.Job) && pods.access == Known {
@@ -33,24 +34,24 @@ func (s *scene) diagnose(v *Verdict) {
 		problems = s.History.problems
 	}
 	v.Problems = problems
-	if (v.Asked || v.Reason == logNotMatched) && len(problems) == 0 {
+	if (v.FromFailOn || v.Reason == logNotMatched) && len(problems) == 0 {
 		v.Problems = logsOf(pods.current)
 	}
 	// What is being deleted is about to be replaced, or missed; a pod that is stopped passes through Failed on its way.
-	if v.State == Failed || s.departing() {
+	if v.State == verdict.Failed || s.departing() {
 		return
 	}
 	switch {
-	case own.State == Failed && s.FailFast:
-		v.State, v.Reason, v.Message, v.Advice = Failed, own.Reason, own.Message, own.Advice
+	case own.State == verdict.Failed && s.FailFast:
+		v.State, v.Reason, v.Message, v.Advice = verdict.Failed, own.Reason, own.Message, own.Advice
 	case s.FailFast && s.tooFewLeft(problems):
-		v.State, v.Reason, v.Advice, v.ByPods = Failed, problems[0].Reason, problems[0].remedy, s.Object.Pod == nil
+		v.State, v.Reason, v.Advice, v.FromRelated = verdict.Failed, problems[0].Reason, problems[0].Advice, s.Object.Pod == nil
 	case own.Reason != "":
 		v.Reason = own.Reason
 		if own.Message != v.Message {
 			v.Message += "; " + own.Message
 		}
-	case len(problems) > 0 && !problems[0].Routine():
+	case len(problems) > 0 && problems[0].Severity != verdict.Routine:
 		v.Reason = problems[0].Reason
 	case len(problems) == 0:
 		s.noteStuckOldPod(pods, v)
@@ -58,13 +59,13 @@ func (s *scene) diagnose(v *Verdict) {
 }
 
 // logsOf has the pods' logs shown where no container is at fault: when fail-on holds, or log= has not matched.
-func logsOf(pods []*object.Object) (problems []Problem) {
+func logsOf(pods []*object.Object) (problems []verdict.Problem) {
 	for _, pod := range pods {
 		for run := range pod.Pod.Runs() {
 			if run.Lasting() && run.State.Waiting == nil {
-				problems = append(problems, Problem{
+				problems = append(problems, verdict.Problem{
 					Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts,
-					Reason: "NoFault", Summary: fmt.Sprintf("container %q has no fault of its own", run.Name), Logs: CurrentLogs,
+					Reason: "NoFault", Summary: fmt.Sprintf("container %q has no fault of its own", run.Name), Logs: verdict.CurrentLogs,
 				})
 			}
 		}
@@ -74,7 +75,7 @@ func logsOf(pods []*object.Object) (problems []Problem) {
 }
 
 // noteStuckOldPod explains the rollout that a StatefulSet never starts, because it waits for a broken old pod.
-func (s *scene) noteStuckOldPod(pods fleet, v *Verdict) {
+func (s *scene) noteStuckOldPod(pods fleet, v *verdict.Verdict) {
 	if !s.Kind.Is(kinds.StatefulSet) || v.Reason != rollingOut {
 		return
 	}
@@ -84,10 +85,10 @@ func (s *scene) noteStuckOldPod(pods fleet, v *Verdict) {
 	}
 }
 
-func (s *scene) tooFewLeft(problems []Problem) bool {
+func (s *scene) tooFewLeft(problems []verdict.Problem) bool {
 	lost := map[string]bool{}
 	for _, p := range problems {
-		if p.severity == fatal {
+		if p.Severity == verdict.Fatal {
 			lost[p.PodUID] = true
 		}
 	}
@@ -100,61 +101,61 @@ func (s *scene) tooFewLeft(problems []Problem) bool {
 }
 
 // ownCrash reads the crash states that the object itself reports. One that may yet clear is Pending with a Reason.
-func (s *scene) ownCrash(v *Verdict) Verdict {
-	crash := Verdict{}
+func (s *scene) ownCrash(v *verdict.Verdict) verdict.Verdict {
+	crash := verdict.Verdict{}
 	switch pod := s.Object.Pod; {
 	case pod != nil && pod.Status.Phase == "Failed" && (s.Origin != Selected || s.Object.Controller().UID == ""):
-		crash = failed(cmp.Or(pod.Status.Reason, "PodFailed"), "it is in phase Failed")
+		crash = verdict.Failedf(cmp.Or(pod.Status.Reason, "PodFailed"), "it is in phase Failed")
 	case pod != nil && pod.Status.Phase == "Succeeded" && s.Origin != Selected && s.wants(isTrue("Ready")):
-		crash = failed("PodCompleted", "it has succeeded, so it will never be Ready")
+		crash = verdict.Failedf("PodCompleted", "it has succeeded, so it will never be Ready")
 		crash.Advice = "--for=ready accepts a pod that has succeeded"
 	case pod != nil:
 	case s.Kind.Is(kinds.Job):
 		if result := jobResult(s.Object); result.Type == "Failed" && s.Object == s.History.finished {
-			crash = failed(cmp.Or(result.Reason, "JobFailed"), "it has %s", result)
+			crash = verdict.Failedf(cmp.Or(result.Reason, "JobFailed"), "it has %s", result)
 		}
 	case s.replicated():
 		return s.workloadCrash(v)
 	case s.Kind.Custom():
 		crash = customFailure(s)
 	}
-	if crash.State == Failed {
+	if crash.State == verdict.Failed {
 		crash.Advice = cmp.Or(crash.Advice, failFastRemedy)
 	}
 	return crash
 }
 
-func (s *scene) workloadCrash(v *Verdict) Verdict {
+func (s *scene) workloadCrash(v *verdict.Verdict) verdict.Verdict {
 	deadline, replicas := s.current("Progressing"), s.current("ReplicaFailure")
 	exceeded := deadline.Reason == "ProgressDeadlineExceeded"
 	exceededFor := s.History.lasted("Progressing", exceeded, s.Now)
 	refusedFor := s.History.lasted("ReplicaFailure", replicas.True(), s.Now)
-	var crash Verdict
+	var crash verdict.Verdict
 	var lasted time.Duration
 	switch {
 	case exceeded && deadline.Changed.Time().After(s.Began):
-		crash = failed(deadline.Reason, "it has %s", deadline)
+		crash = verdict.Failedf(deadline.Reason, "it has %s", deadline)
 		crash.Advice = "raise its progressDeadlineSeconds; " + failFastRemedy
 		return crash
 	case replicas.True():
-		crash, lasted = pending("ReplicaFailure", "it cannot create pods: %s", replicas.Message), refusedFor
+		crash, lasted = verdict.Pendingf("ReplicaFailure", "it cannot create pods: %s", replicas.Message), refusedFor
 	case exceeded:
-		crash, lasted = pending(deadline.Reason, "it has %s", deadline), exceededFor
+		crash, lasted = verdict.Pendingf(deadline.Reason, "it has %s", deadline), exceededFor
 	default:
 		return crash
 	}
 	if s.outOfGrace(lasted, v) {
-		crash.State, crash.Advice = Failed, s.graceRemedy()
+		crash.State, crash.Advice = verdict.Failed, s.graceRemedy()
 	}
 	return crash
 }
 
-func (s *scene) outOfGrace(lasted time.Duration, v *Verdict) bool {
+func (s *scene) outOfGrace(lasted time.Duration, v *verdict.Verdict) bool {
 	if s.Once || lasted >= s.ErrorGrace {
 		return true
 	}
 	if s.FailFast {
-		v.recheckIn(s.ErrorGrace - lasted)
+		v.RecheckIn(s.ErrorGrace - lasted)
 	}
 	return false
 }

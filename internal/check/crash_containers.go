@@ -8,14 +8,15 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // podProblems judges every container of the pods and moves their histories on. The timers that it sets go to v.
-func (s *scene) podProblems(pods []*object.Object, v *Verdict) []Problem {
+func (s *scene) podProblems(pods []*object.Object, v *verdict.Verdict) []verdict.Problem {
 	h := s.History
 	knownPods, before := h.pods, h.containers
 	h.pods, h.containers = make(map[string]bool, len(pods)), nil // only what is seen again is kept, so churn leaves nothing behind
-	var problems []Problem
+	var problems []verdict.Problem
 	for _, pod := range pods {
 		found := len(problems)
 		// An older pod may come into view late: by a label, a rollback, or a generation that is observed only now.
@@ -67,7 +68,7 @@ func (s *scene) newContainerHistory(run object.Run, state trouble, first bool) *
 }
 
 // weigh decides how bad a container's state is, given how long it has lasted and how often it has restarted.
-func (s *scene) weigh(p *Problem, state trouble, pod *object.Object, run object.Run, past *containerHistory, v *Verdict) {
+func (s *scene) weigh(p *verdict.Problem, state trouble, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict) {
 	if p.Reason == "ImagePullBackOff" {
 		if !strings.HasPrefix(p.Detail, "Back-off") {
 			past.cause = p.Detail
@@ -85,19 +86,19 @@ func (s *scene) weigh(p *Problem, state trouble, pod *object.Object, run object.
 	switch {
 	case pod.Pod.Finished():
 	case state == unusable:
-		p.severity, p.remedy = fatal, failFastRemedy
+		p.Severity, p.Advice = verdict.Fatal, failFastRemedy
 	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil:
 		if missed {
-			*p, _ = Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: PreviousLogs}.
-				ended(fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
+			*p, _ = exitProblem(verdict.Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: verdict.PreviousLogs},
+				fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
 		}
-		p.severity, p.remedy = fatal, fmt.Sprintf("a higher max-restarts than %d would have kept waiting", s.MaxRestarts)
+		p.Severity, p.Advice = verdict.Fatal, fmt.Sprintf("a higher max-restarts than %d would have kept waiting", s.MaxRestarts)
 	case state == notStarted || ran && looping:
 		if past.since.IsZero() {
 			past.since = s.Now
 		}
-		if p.severity = recoverable; s.outOfGrace(s.Now.Sub(past.since), v) {
-			p.severity, p.remedy = fatal, s.graceRemedy()
+		if p.Severity = verdict.Recoverable; s.outOfGrace(s.Now.Sub(past.since), v) {
+			p.Severity, p.Advice = verdict.Fatal, s.graceRemedy()
 		}
 	case state == healthy || state == down || run.State.Running != nil:
 		past.since = time.Time{} // it has started; between attempts it is only "being created", which clears nothing

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // findings is what the parts of a status say for readiness and against it.
@@ -20,7 +21,7 @@ func (f *findings) add(good bool, format string, args ...any) {
 }
 
 // general is the rule for a kind that nobody has listed: something must speak for readiness, and nothing against it.
-func (c *custom) general() Verdict {
+func (c *custom) general() verdict.Verdict {
 	var f findings
 	summed := c.weighConditions(c.conditions, &f)
 	if len(c.conditions) == 0 {
@@ -31,11 +32,11 @@ func (c *custom) general() Verdict {
 	c.weighReplicas(&f, summed)
 	switch {
 	case len(f.con) > 0:
-		return pending("NotReady", "%s", strings.Join(f.con[:min(len(f.con), 3)], "; "))
+		return verdict.Pendingf("NotReady", "%s", strings.Join(f.con[:min(len(f.con), 3)], "; "))
 	case len(f.pro) > 0:
-		return met("%s", f.pro[0])
+		return verdict.Metf("%s", f.pro[0])
 	}
-	v := pending("UnknownStatus", "its status does not say whether it is ready: %s", brief(c.status.String()))
+	v := verdict.Pendingf("UnknownStatus", "its status does not say whether it is ready: %s", verdict.Brief(c.status.String()))
 	v.Advice = "say what to wait for, as in " + c.fittingCondition()
 	return v
 }
@@ -46,7 +47,7 @@ func (c *custom) fittingCondition() string {
 	}
 	for _, name := range slices.Concat(phaseFields(), c.status.Keys()) {
 		if value := c.status.Get(name).Text(); value != "" && name != "observedGeneration" {
-			return fmt.Sprintf("--for='jsonpath={.status.%s}=%s'", name, brief(value))
+			return fmt.Sprintf("--for='jsonpath={.status.%s}=%s'", name, verdict.Brief(value))
 		}
 	}
 	return "--for=create"
@@ -132,9 +133,9 @@ func (c *custom) weighPhases(f *findings, summed bool) {
 		}
 		switch {
 		case meaning == good:
-			f.add(true, "%s is %q", name, brief(word))
+			f.add(true, "%s is %q", name, verdict.Brief(word))
 		case meaning != unknown:
-			f.add(false, "%s is %q%s", name, brief(word), c.ownWords())
+			f.add(false, "%s is %q%s", name, verdict.Brief(word), c.ownWords())
 		case !summed && name == "status.phase":
 			f.pro = nil // a milestone is no proof beside a phase that is not understood
 		}
@@ -153,7 +154,7 @@ func (c *custom) weighFlags(f *findings) {
 	}
 	for _, name := range []string{"error", "errors", "errorMessage", "failureMessage", "failureReason"} {
 		if v := c.status.Key(name); !v.Empty() && !hasWord("false 0 none", v.Text()) {
-			f.add(false, "status.%s is %s", name, brief(v.String()))
+			f.add(false, "status.%s is %s", name, verdict.Brief(v.String()))
 		}
 	}
 }

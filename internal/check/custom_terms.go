@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // rule is what one kind needs beyond the general rule. custom_rules.go has the table.
@@ -45,7 +46,7 @@ func has(text string) test {
 			return err.Error(), false
 		}
 		v := want.evaluate(c.scene)
-		return v.Message, v.State == Met
+		return v.Message, v.State == verdict.Met
 	}
 }
 
@@ -56,7 +57,7 @@ func field(path string, values ...string) test {
 		if v.Empty() {
 			return path + " is not set", false
 		}
-		return fmt.Sprintf("%s is %q", path, brief(v.String())),
+		return fmt.Sprintf("%s is %q", path, verdict.Brief(v.String())),
 			len(values) == 0 || slices.ContainsFunc(values, func(want string) bool { return strings.EqualFold(want, v.Text()) })
 	}
 }
@@ -67,7 +68,7 @@ func phase(values ...string) test { return field("status.phase", values...) }
 func same(a, b string) test {
 	return func(c *custom) (string, bool) {
 		x, y := cmp.Or(c.root.Get(a).Text(), "0"), cmp.Or(c.root.Get(b).Text(), "0")
-		return fmt.Sprintf("%s is %s, and %s is %s", a, brief(x), b, brief(y)), x == y
+		return fmt.Sprintf("%s is %s, and %s is %s", a, verdict.Brief(x), b, verdict.Brief(y)), x == y
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
+
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 func TestMain(m *testing.M) {
@@ -39,7 +41,7 @@ func TestCustomResources(t *testing.T) {
 	for kind, states := range table {
 		for state, objects := range states {
 			for _, body := range objects {
-				want := map[string]State{"met": Met, "pending": Pending, "failed": Failed}[state]
+				want := map[string]verdict.State{"met": verdict.Met, "pending": verdict.Pending, "failed": verdict.Failed}[state]
 				if v := widget(t, kind, string(body[1:len(body)-1])).judge(); v.State != want {
 					t.Errorf("%s %s: want %s, got %+v", kind, body, state, v)
 				}
@@ -50,18 +52,18 @@ func TestCustomResources(t *testing.T) {
 
 func TestCustomResourceWithoutAStatus(t *testing.T) {
 	f := widget(t, "Widget.example.com", "spec: {}")
-	f.after(time.Hour).requires(t, Pending, "NoStatus", "--for=create")
+	f.after(time.Hour).requires(t, verdict.Pending, "NoStatus", "--for=create")
 	f.origin, f.now = Manifest, f.began
-	if v := f.requires(t, Pending, "NoStatus", ""); v.Recheck != 45*time.Second {
+	if v := f.requires(t, verdict.Pending, "NoStatus", ""); v.Recheck != 45*time.Second {
 		t.Errorf("recheck in %s", v.Recheck)
 	}
-	f.after(45*time.Second).requires(t, Met, "", "no status after error-grace")
+	f.after(45*time.Second).requires(t, verdict.Met, "", "no status after error-grace")
 	f.rules.Local = true
-	f.requires(t, Pending, "NoStatus", "")
+	f.requires(t, verdict.Pending, "NoStatus", "")
 
 	f = widget(t, "Certificate.cert-manager.io", "spec: {}")
 	f.origin = Manifest
-	f.after(time.Hour).requires(t, Pending, "NoStatus", "")
+	f.after(time.Hour).requires(t, verdict.Pending, "NoStatus", "")
 }
 
 func anyJSON(depth int) *rapid.Generator[any] {
@@ -87,7 +89,7 @@ func TestAnyStatusGivesAVerdict(t *testing.T) {
 		}
 		f := widget(t, kind, "").want(t, "ready", "condition=Ready", "jsonpath={.status.conditions[?(@.type>1)].status}=True")
 		f.docs[0]["spec"], f.docs[0]["status"] = value.Draw(t, "spec"), value.Draw(t, "status")
-		if v := f.judge(); v.Message == "" || v.State != Met && v.Reason == "" {
+		if v := f.judge(); v.Message == "" || v.State != verdict.Met && v.Reason == "" {
 			t.Fatalf("%+v", v)
 		}
 	})
@@ -118,7 +120,7 @@ func TestDamagedObjectGivesAVerdict(t *testing.T) {
 		f := captured(t, name)
 		doc, part := rapid.SampledFrom(f.docs).Draw(t, "doc"), rapid.SampledFrom([]string{"spec", "status"}).Draw(t, "part")
 		doc[part] = damage(t, doc[part])
-		if v := f.judge(); v.Message == "" || name == "job-failed" && v.State == Met {
+		if v := f.judge(); v.Message == "" || name == "job-failed" && v.State == verdict.Met {
 			t.Fatalf("%+v", v)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // The vocabulary of the general rule. docs/readiness.md spells it out for users.
@@ -141,7 +142,7 @@ func runsToCompletion(kind string) bool {
 // words splits CamelCase, snake_case and phrases into lower-case words.
 func words(text string) []string {
 	var spaced strings.Builder
-	runes := []rune(brief(text))
+	runes := []rune(verdict.Brief(text))
 	for i, r := range runes {
 		if i > 0 && unicode.IsUpper(r) && (unicode.IsLower(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
 			spaced.WriteByte(' ')

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // fixture is an object and those related to it. The files in testdata were captured from Kubernetes 1.34, one object a
@@ -94,7 +95,7 @@ func decode(fields map[string]any) (kinds.Resource, *object.Object) {
 	return kind, o
 }
 
-func (f *fixture) judge() Verdict {
+func (f *fixture) judge() verdict.Verdict {
 	kind, o := decode(f.docs[0])
 	s := Subject{Kind: kind, Key: o.Key(), Origin: f.origin, Object: o, Began: f.began, Now: f.now, Related: f, History: &f.history}
 	if f.absent {
@@ -123,7 +124,7 @@ func (f *fixture) Logged(*object.Object, string, *regexp.Regexp) (bool, Access) 
 	return false, f.access
 }
 
-func (f *fixture) requires(t *testing.T, state State, reason, text string) Verdict {
+func (f *fixture) requires(t *testing.T, state verdict.State, reason, text string) verdict.Verdict {
 	t.Helper()
 	v := f.judge()
 	said := v.Message + v.Note + v.Warning + v.Hint + v.Advice

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // History is what verdicts on one object need to know of its past. The zero value is an object not yet looked at.
@@ -25,7 +26,7 @@ type History struct {
 	// since is when each of the object's own recoverable states was first seen.
 	since map[string]time.Time
 	// problems outlive their pods, which a Job's controller deletes as it fails.
-	problems []Problem
+	problems []verdict.Problem
 	restarts int
 	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
 	owned map[string]bool

@@ -3,19 +3,19 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Judge gives the verdict on one object, in this order: fail-on, the wanted conditions, crash states.
 // So fail-on beats a condition that holds, and a condition that holds beats a crash state.
-func (r *Rules) Judge(subject Subject) Verdict {
+func (r *Rules) Judge(subject Subject) verdict.Verdict {
 	s := &scene{subject, r}
 	s.History.Saw(s.Kind, s.Object)
 	if s.Object == nil && s.Kind.Is(kinds.Job) && !r.Deletes() {
 		if s.Object = s.History.finished; s.Object == nil && s.History.running && r.FailFast {
-			return failed("JobVanished", "it was deleted before any result was seen")
+			return verdict.Failedf("JobVanished", "it was deleted before any result was seen")
 		}
 	}
 	out, isOut := s.leftOut()
@@ -23,16 +23,16 @@ func (r *Rules) Judge(subject Subject) Verdict {
 		return out
 	}
 	trigger := s.failOn()
-	if isOut && trigger.State != Failed {
+	if isOut && trigger.State != verdict.Failed {
 		return out
 	}
 	v := s.wantedVerdict()
-	if trigger.State == Failed {
+	if trigger.State == verdict.Failed {
 		trigger.Value = v.Value
 		v = trigger
 	}
-	v.recheckIn(trigger.Recheck)
-	if s.Object != nil && (r.wants(needsObject) || v.State == Failed) {
+	v.RecheckIn(trigger.Recheck)
+	if s.Object != nil && (r.wants(needsObject) || v.State == verdict.Failed) {
 		s.diagnose(&v)
 	}
 	if v.Value = cmp.Or(v.Value, s.address()); s.secret() {
@@ -41,15 +41,15 @@ func (r *Rules) Judge(subject Subject) Verdict {
 	return v
 }
 
-func (s *scene) evaluate(c Condition) Verdict {
+func (s *scene) evaluate(c Condition) verdict.Verdict {
 	if s.Object == nil && needsObject(c) {
 		return s.absent()
 	}
 	return c.evaluate(s)
 }
 
-func (s *scene) absent() Verdict {
-	v := pending(NotFound, "it does not exist")
+func (s *scene) absent() verdict.Verdict {
+	v := verdict.Pendingf(verdict.NotFound, "it does not exist")
 	switch {
 	case s.History.Seen():
 		v.Message = "it was deleted"
@@ -59,73 +59,46 @@ func (s *scene) absent() Verdict {
 	return v
 }
 
-func (s *scene) failOn() Verdict {
-	var none Verdict
+func (s *scene) failOn() verdict.Verdict {
+	var none verdict.Verdict
 	for _, c := range s.FailOn {
-		var v Verdict
+		var v verdict.Verdict
 		switch c := c.(type) {
 		case logLine:
 			v = c.inAnyPod(s)
 		case deleted:
 			if s.History.Seen() && s.History.gone {
-				v = met("it was deleted")
+				v = verdict.Metf("it was deleted")
 			}
 		default:
 			v = s.evaluate(c)
 		}
-		if v.Reason == InputError {
+		if v.Reason == verdict.InputError {
 			return v
 		}
-		if v.State == Met {
-			trigger := failed(cmp.Or(v.Reason, "FailOn"), "fail-on holds: %s", v.Message)
-			trigger.Asked, trigger.ByPods = true, is[logLine](c) || is[unschedulable](c)
+		if v.State == verdict.Met {
+			trigger := verdict.Failedf(cmp.Or(v.Reason, "FailOn"), "fail-on holds: %s", v.Message)
+			trigger.FromFailOn, trigger.FromRelated = true, is[logLine](c) || is[unschedulable](c)
 			return trigger
 		}
-		none.recheckIn(v.Recheck)
+		none.RecheckIn(v.Recheck)
 	}
 	return none
 }
 
 // wantedVerdict joins for and for-any. Every condition is evaluated, so that each keeps its watches and its timers.
-func (s *scene) wantedVerdict() Verdict {
-	var parts, options []Verdict
+func (s *scene) wantedVerdict() verdict.Verdict {
+	var parts, options []verdict.Verdict
 	for _, c := range s.For {
 		parts = append(parts, s.evaluate(c))
 	}
 	for _, c := range s.ForAny {
 		options = append(options, s.evaluate(c))
 	}
-	if i := slices.IndexFunc(options, func(v Verdict) bool { return v.State == Met }); i >= 0 {
+	if i := slices.IndexFunc(options, func(v verdict.Verdict) bool { return v.State == verdict.Met }); i >= 0 {
 		parts = append(parts, options[i])
 	} else if len(options) > 0 {
-		parts = append(parts, join(options, "; or "))
+		parts = append(parts, verdict.Join(options, "; or "))
 	}
-	return join(parts, "; ")
-}
-
-// join is met when all parts are, and else speaks of those that are not.
-func join(parts []Verdict, separator string) Verdict {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	whole := Verdict{State: Met}
-	if slices.ContainsFunc(parts, func(v Verdict) bool { return v.State != Met }) {
-		whole.State = Pending
-	}
-	var messages []string
-	for _, v := range parts {
-		if v.Reason == InputError {
-			return v
-		}
-		whole.Value, whole.Hint = cmp.Or(whole.Value, v.Value), cmp.Or(whole.Hint, v.Hint)
-		whole.Ready, whole.Wanted = max(whole.Ready, v.Ready), max(whole.Wanted, v.Wanted)
-		whole.recheckIn(v.Recheck)
-		if v.State == whole.State && !slices.Contains(messages, v.Message) {
-			messages = append(messages, v.Message)
-			whole.Reason, whole.Advice = cmp.Or(whole.Reason, v.Reason), cmp.Or(whole.Advice, v.Advice)
-			whole.Note, whole.Warning = cmp.Or(whole.Note, v.Note), cmp.Or(whole.Warning, v.Warning)
-		}
-	}
-	whole.Message = strings.Join(messages, separator)
-	return whole
+	return verdict.Join(parts, "; ")
 }

@@ -7,53 +7,12 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Problem is what keeps one pod, or one of its containers, from being ready.
-type Problem struct {
-	Pod, PodUID string
-	Container   string
-	Reason      string
-	// Summary says it in a phrase, and Detail is the cluster's own message.
-	Summary, Detail string
-	ExitCode        *int
-	Restarts        int
-	// Logs says which run of the container has the log that explains it.
-	Logs Logs
-
-	severity severity
-	// remedy names the input that would have tolerated a fatal problem.
-	remedy string
-}
-
-// Logs picks a run of a container.
-type Logs int
-
-// The runs whose log the API serves.
-const (
-	NoLogs Logs = iota
-	CurrentLogs
-	PreviousLogs
-)
-
-type severity int
-
-const (
-	// routine states are passed through by every healthy pod.
-	routine severity = iota
-	// shown states are trouble, and never end a wait.
-	shown
-	// recoverable states end a wait when they outlast error-grace.
-	recoverable
-	fatal
-)
-
-// Routine reports whether healthy pods pass through this state too.
-func (p Problem) Routine() bool { return p.severity == routine }
-
-func sortProblems(problems []Problem) {
-	slices.SortStableFunc(problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(b.severity, a.severity), cmp.Compare(b.Restarts, a.Restarts), cmp.Compare(a.Pod, b.Pod))
+func sortProblems(problems []verdict.Problem) {
+	slices.SortStableFunc(problems, func(a, b verdict.Problem) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Restarts, a.Restarts), cmp.Compare(a.Pod, b.Pod))
 	})
 }
 
@@ -70,11 +29,11 @@ const (
 
 // inspect reads one container's status. A container that crashes at once is `terminated` for most of its back-off,
 // and only briefly CrashLoopBackOff, so both count as down.
-func inspect(pod *object.Object, run object.Run) (Problem, trouble) {
+func inspect(pod *object.Object, run object.Run) (verdict.Problem, trouble) {
 	if run.Ready && run.State.Running != nil {
-		return Problem{}, healthy
+		return verdict.Problem{}, healthy
 	}
-	p := Problem{Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts, severity: shown}
+	p := verdict.Problem{Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts, Severity: verdict.Reported}
 	who := fmt.Sprintf("container %q", run.Name)
 	if !run.Lasting() {
 		who = "init " + who
@@ -82,25 +41,25 @@ func inspect(pod *object.Object, run object.Run) (Problem, trouble) {
 	ended, waiting := run.State.Terminated, run.State.Waiting
 	switch {
 	case ended != nil && ended.ExitCode == 0 && !restartsOnSuccess(pod.Pod, run):
-		return Problem{}, healthy
+		return verdict.Problem{}, healthy
 	case ended != nil:
-		p.Logs = CurrentLogs
+		p.Logs = verdict.CurrentLogs
 	case waiting != nil && waiting.Reason == "CrashLoopBackOff":
-		p.Logs, ended = PreviousLogs, cmp.Or(run.Last.Terminated, &object.Termination{ExitCode: -1, Message: waiting.Message})
+		p.Logs, ended = verdict.PreviousLogs, cmp.Or(run.Last.Terminated, &object.Termination{ExitCode: -1, Message: waiting.Message})
 	case waiting != nil:
-		p.Reason, p.Detail = waiting.Reason, WithoutAccount(waiting.Message)
-		return p.waiting(who, run)
+		p.Reason, p.Detail = waiting.Reason, verdict.WithoutAccount(waiting.Message)
+		return waitingProblem(p, who, run)
 	default:
-		p.Reason, p.Logs, p.severity = "NotReady", CurrentLogs, routine
+		p.Reason, p.Logs, p.Severity = "NotReady", verdict.CurrentLogs, verdict.Routine
 		if p.Summary = who + " is running, and has not passed its probes"; !run.Lasting() {
 			p.Summary = who + " is still running"
 		}
 		if last := run.Last.Terminated; last != nil {
-			p.Summary += fmt.Sprintf("; restarted %s, last with exit code %d", Count(run.Restarts, "time"), last.ExitCode)
+			p.Summary += fmt.Sprintf("; restarted %s, last with exit code %d", verdict.Count(run.Restarts, "time"), last.ExitCode)
 		}
 		return p, starting
 	}
-	return p.ended(who, pod.Pod, ended)
+	return exitProblem(p, who, pod.Pod, ended)
 }
 
 func restartsOnSuccess(pod *object.Pod, run object.Run) bool {
@@ -108,10 +67,10 @@ func restartsOnSuccess(pod *object.Pod, run object.Run) bool {
 	return run.Lasting() && policy == "Always" && !pod.Finished()
 }
 
-func (p Problem) waiting(who string, run object.Run) (Problem, trouble) {
+func waitingProblem(p verdict.Problem, who string, run object.Run) (verdict.Problem, trouble) {
 	switch p.Reason {
 	case "", "ContainerCreating", "PodInitializing":
-		p.Reason, p.Summary, p.severity = "ContainerCreating", who+" is being created", routine
+		p.Reason, p.Summary, p.Severity = "ContainerCreating", who+" is being created", verdict.Routine
 		return p, starting
 	case "InvalidImageName", "ErrImageNeverPull":
 		p.Summary = fmt.Sprintf("%s cannot use the image %q", who, run.Spec.Image)
@@ -127,7 +86,7 @@ func (p Problem) waiting(who string, run object.Run) (Problem, trouble) {
 	return p, starting
 }
 
-func (p Problem) ended(who string, pod *object.Pod, end *object.Termination) (Problem, trouble) {
+func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Termination) (verdict.Problem, trouble) {
 	p.Reason, p.Detail = "CrashLoopBackOff", strings.TrimSpace(end.Message)
 	p.Summary = who + " exited"
 	if end.ExitCode >= 0 {
@@ -138,27 +97,19 @@ func (p Problem) ended(who string, pod *object.Pod, end *object.Termination) (Pr
 	case end.Reason == "OOMKilled":
 		p.Reason, p.Summary = end.Reason, p.Summary+", out of memory"
 	case end.Reason == "StartError" || end.Reason == "ContainerCannotRun":
-		p.Reason, p.Summary, p.Logs, state = "RunContainerError", who+" cannot start", NoLogs, notStarted
+		p.Reason, p.Summary, p.Logs, state = "RunContainerError", who+" cannot start", verdict.NoLogs, notStarted
 	case pod.Finished() || pod.Spec.RestartPolicy == "Never":
 		p.Reason = cmp.Or(end.Reason, "Error")
 	}
 	if p.Restarts > 0 {
-		p.Summary += ", restarted " + Count(p.Restarts, "time")
+		p.Summary += ", restarted " + verdict.Count(p.Restarts, "time")
 	}
 	return p, state
 }
 
-// WithoutAccount cuts Docker Hub's rate-limit message, whose end can name the account.
-func WithoutAccount(message string) string {
-	if before, _, limited := strings.Cut(message, "toomanyrequests"); limited {
-		return before + "toomanyrequests: the registry's rate limit was reached"
-	}
-	return message
-}
-
 // podProblem is what is wrong with a pod as a whole, where no container says more.
-func podProblem(pod *object.Object) (Problem, bool) {
-	p := Problem{Pod: pod.Name, PodUID: pod.UID, severity: shown}
+func podProblem(pod *object.Object) (verdict.Problem, bool) {
+	p := verdict.Problem{Pod: pod.Name, PodUID: pod.UID, Severity: verdict.Reported}
 	status := &pod.Pod.Status
 	switch c := notScheduled(pod); {
 	case status.Phase == "Failed":

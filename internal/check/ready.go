@@ -1,9 +1,11 @@
 package check
 
+import "github.com/kubewait/kubewait/internal/verdict"
+
 // ready is `ready`: the object's own kind says that this revision is done.
 type ready struct{}
 
-func (ready) evaluate(s *scene) Verdict {
+func (ready) evaluate(s *scene) verdict.Verdict {
 	if s.departing() {
 		return s.stillThere()
 	}
@@ -13,13 +15,13 @@ func (ready) evaluate(s *scene) Verdict {
 	if rule := builtinRule(s.Kind.Kind); rule != nil {
 		return rule(s)
 	}
-	return met("it exists")
+	return verdict.Metf("it exists")
 }
 
 // departing reports whether the object is being deleted, which does not undo a Job's result.
 func (s *scene) departing() bool { return s.Object.Terminating() && s.Object != s.History.finished }
 
-func builtinRule(kind string) func(*scene) Verdict {
+func builtinRule(kind string) func(*scene) verdict.Verdict {
 	switch kind {
 	case "Deployment":
 		return rollout(deploymentStatus)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 type job struct {
@@ -20,22 +21,22 @@ type job struct {
 	} `json:"status"`
 }
 
-func jobReady(s *scene, j *job) Verdict {
+func jobReady(s *scene, j *job) verdict.Verdict {
 	wanted := 1
 	if j.Spec.Completions != nil {
 		wanted = *j.Spec.Completions
 	}
 	progress := fmt.Sprintf("%d/%d completions, %d active, %d failed", j.Status.Succeeded, wanted, j.Status.Active, j.Status.Failed)
-	var v Verdict
+	var v verdict.Verdict
 	switch result := jobResult(s.Object); {
 	case result.Type == "Complete":
-		v = met("it is complete")
+		v = verdict.Metf("it is complete")
 	case result.Type == "Failed":
-		v = pending("JobFailed", "it has %s", result)
+		v = verdict.Pendingf("JobFailed", "it has %s", result)
 	case j.Spec.Suspend:
-		v = pending("Suspended", "it is suspended, with %s", progress)
+		v = verdict.Pendingf("Suspended", "it is suspended, with %s", progress)
 	default:
-		v = pending("NotComplete", "%s", progress)
+		v = verdict.Pendingf("NotComplete", "%s", progress)
 	}
 	v.Ready, v.Wanted = j.Status.Succeeded, wanted
 	return v

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // exposed is a Service or an Ingress.
@@ -44,42 +45,42 @@ func (s *scene) address() string {
 	return e.address()
 }
 
-func ingressReady(_ *scene, ingress *exposed) Verdict {
+func ingressReady(_ *scene, ingress *exposed) verdict.Verdict {
 	if ingress.address() == "" {
-		v := pending("NoAddress", "it has no address")
+		v := verdict.Pendingf("NoAddress", "it has no address")
 		v.Advice = "some ingress controllers never write an address; with those, use for: create"
 		return v
 	}
-	return met("it has the address %s", ingress.address())
+	return verdict.Metf("it has the address %s", ingress.address())
 }
 
-func serviceReady(s *scene, service *exposed) Verdict {
-	v := met("it exists")
+func serviceReady(s *scene, service *exposed) verdict.Verdict {
+	v := verdict.Metf("it exists")
 	if len(service.Spec.Selector) > 0 && service.Spec.Type != "ExternalName" {
 		v = s.backed(service.Spec.Selector)
 	}
 	if service.Spec.Type == "LoadBalancer" {
 		if service.address() == "" {
-			return pending("NoAddress", "its load balancer has no address")
+			return verdict.Pendingf("NoAddress", "its load balancer has no address")
 		}
 		v.Message = "it has the address " + service.address() + "; " + v.Message
 	}
 	return v
 }
 
-func (s *scene) backed(selector map[string]string) Verdict {
+func (s *scene) backed(selector map[string]string) verdict.Verdict {
 	switch ready, access := s.hasEndpoint(s.Key); {
 	case access == Loading:
 		return loading("endpoints")
 	case access == Denied:
-		return met("it exists").noting("its endpoints were not checked")
+		return verdict.Metf("it exists").WithNote("its endpoints were not checked")
 	case ready:
-		return met("it has a ready endpoint")
+		return verdict.Metf("it has a ready endpoint")
 	}
 	pods, access := s.Related.Find(Query{
 		Kind: kinds.Pod, Namespace: s.Key.Namespace, Labels: selector, Purpose: Purpose{Advisory: s.Origin == Named},
 	})
-	v := pending("NoEndpoints", "it has no ready endpoint")
+	v := verdict.Pendingf("NoEndpoints", "it has no ready endpoint")
 	switch {
 	case access != Known:
 	case len(pods) > 0:
@@ -87,7 +88,7 @@ func (s *scene) backed(selector map[string]string) Verdict {
 	case s.Origin == Named:
 		v.Message += "; no pod has the labels " + labels.Set(selector).String()
 	default: // charts ship Services for components that are switched off
-		return met("it exists").noting("it selects no pod (" + labels.Set(selector).String() + ")")
+		return verdict.Metf("it exists").WithNote("it selects no pod (" + labels.Set(selector).String() + ")")
 	}
 	return v
 }
@@ -127,8 +128,8 @@ type webhooks struct {
 	} `json:"webhooks"`
 }
 
-func webhooksReady(s *scene, config *webhooks) Verdict {
-	parts := []Verdict{met("its webhooks can be called")}
+func webhooksReady(s *scene, config *webhooks) verdict.Verdict {
+	parts := []verdict.Verdict{verdict.Metf("its webhooks can be called")}
 	for _, hook := range config.Webhooks {
 		service := hook.Client.Service
 		if service == nil {
@@ -136,14 +137,14 @@ func webhooksReady(s *scene, config *webhooks) Verdict {
 		}
 		switch ready, access := s.hasEndpoint(object.Key(*service)); {
 		case hook.Client.CABundle == "":
-			parts = append(parts, pending("NoCABundle", "webhook %q has no caBundle", hook.Name))
+			parts = append(parts, verdict.Pendingf("NoCABundle", "webhook %q has no caBundle", hook.Name))
 		case access == Loading:
 			parts = append(parts, loading("endpoints"))
 		case access == Denied:
 			parts[0].Note = "its endpoints were not checked"
 		case !ready:
-			parts = append(parts, pending("NoEndpoints", "Service %s/%s has no ready endpoint", service.Namespace, service.Name))
+			parts = append(parts, verdict.Pendingf("NoEndpoints", "Service %s/%s has no ready endpoint", service.Namespace, service.Name))
 		}
 	}
-	return join(parts, "; ")
+	return verdict.Join(parts, "; ")
 }

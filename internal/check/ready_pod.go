@@ -8,18 +8,19 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-func podReady(s *scene) Verdict {
+func podReady(s *scene) verdict.Verdict {
 	pod := s.Object.Pod
 	if pod == nil {
-		return pending("Malformed", "it does not have the form of a Pod")
+		return verdict.Pendingf("Malformed", "it does not have the form of a Pod")
 	}
 	if pod.Status.Phase == "Succeeded" {
-		return Verdict{State: Met, Message: "it has succeeded"}
+		return verdict.Verdict{State: verdict.Met, Message: "it has succeeded"}
 	}
 	if pod.Status.Phase == "Failed" || !pod.Ready() {
-		return pending("NotReady", "it is %s and not Ready", cmp.Or(pod.Status.Phase, "Pending"))
+		return verdict.Pendingf("NotReady", "it is %s and not Ready", cmp.Or(pod.Status.Phase, "Pending"))
 	}
 	if v, stale := s.stale(pod.Status.Observed); stale {
 		return v
@@ -27,7 +28,7 @@ func podReady(s *scene) Verdict {
 	if left := s.unproven(s.Object); left > 0 {
 		return s.settling(left)
 	}
-	return Verdict{State: Met, Message: "it is Ready"}
+	return verdict.Verdict{State: verdict.Met, Message: "it is Ready"}
 }
 
 func (s *scene) probeDelay() time.Duration {
@@ -56,21 +57,21 @@ func (s *scene) unproven(pod *object.Object) (left time.Duration) {
 	return left
 }
 
-func (s *scene) settling(left time.Duration) Verdict {
-	v := pending("Starting", "a container with no readiness probe has run for less than %s", s.NoProbeDelay)
+func (s *scene) settling(left time.Duration) verdict.Verdict {
+	v := verdict.Pendingf("Starting", "a container with no readiness probe has run for less than %s", s.NoProbeDelay)
 	v.Advice = "add a readiness probe, or lower no-probe-delay"
 	v.Recheck = left
 	return v
 }
 
 // leftOut picks the pods of a selection that will never be ready and are nobody's fault.
-func (s *scene) leftOut() (Verdict, bool) {
+func (s *scene) leftOut() (verdict.Verdict, bool) {
 	if s.Origin != Selected || s.Object == nil || s.Object.Pod == nil || s.Deletes() ||
 		!s.wants(is[ready]) && !s.wants(is[statusCondition]) {
-		return Verdict{}, false
+		return verdict.Verdict{}, false
 	}
 	status, owner := &s.Object.Pod.Status, s.Object.Controller()
-	v := Verdict{State: LeftOut}
+	v := verdict.Verdict{State: verdict.LeftOut}
 	switch {
 	case s.Object.Terminating() && s.WaitForOldPods:
 		return s.stillThere(), true
@@ -81,7 +82,7 @@ func (s *scene) leftOut() (Verdict, bool) {
 	case status.Phase == "Failed" && owner.UID != "":
 		v.Message = fmt.Sprintf("it has failed (%s), and belongs to %s %s", cmp.Or(status.Reason, "Error"), owner.Kind, owner.Name)
 	default:
-		return Verdict{}, false
+		return verdict.Verdict{}, false
 	}
 	if status.Phase == "Failed" && owner.Kind == "Job" && s.FailFast {
 		jobs, _ := s.Related.Find(Query{Kind: kinds.Job, Namespace: s.Key.Namespace, Name: owner.Name, Purpose: Purpose{Advisory: true}})
@@ -89,7 +90,7 @@ func (s *scene) leftOut() (Verdict, bool) {
 			// The Reason tells the caller that the wait has failed if nothing else matches.
 			result := jobResult(jobs[0])
 			v.Reason, v.Message = cmp.Or(result.Reason, "JobFailed"), fmt.Sprintf("its Job %s has %s", owner.Name, result)
-			v.Problems, v.ByPods = s.podProblems([]*object.Object{s.Object}, &v), true
+			v.Problems, v.FromRelated = s.podProblems([]*object.Object{s.Object}, &v), true
 		}
 	}
 	return v, true

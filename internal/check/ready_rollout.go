@@ -5,20 +5,21 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // rollout is `ready` for a workload: what its status says, and then what only its pods can show.
-func rollout(status func(*scene, *workload) Verdict) func(*scene) Verdict {
-	return view(func(s *scene, w *workload) Verdict {
+func rollout(status func(*scene, *workload) verdict.Verdict) func(*scene) verdict.Verdict {
+	return view(func(s *scene, w *workload) verdict.Verdict {
 		v := status(s, w)
 		if quorum, ok := s.podQuorum(); ok {
 			if _, behind := s.unobserved(); !behind {
 				v = s.enoughPods(quorum, v)
 			}
-		} else if v.State == Met && v.Wanted > 0 && s.probeDelay() > 0 {
+		} else if v.State == verdict.Met && v.Wanted > 0 && s.probeDelay() > 0 {
 			v = s.provenPods(w, v)
 		}
-		if v.State == Met && s.WaitForOldPods {
+		if v.State == verdict.Met && s.WaitForOldPods {
 			v = s.drained(v)
 		}
 		return v
@@ -27,7 +28,7 @@ func rollout(status func(*scene, *workload) Verdict) func(*scene) Verdict {
 
 // provenPods holds back a workload whose status is complete until each of its pods has been seen ready for long enough.
 // Counting them is what keeps a pod cache that lags, and so is empty, from passing.
-func (s *scene) provenPods(w *workload, v Verdict) Verdict {
+func (s *scene) provenPods(w *workload, v verdict.Verdict) verdict.Verdict {
 	pods := s.pods(Purpose{})
 	if pods.access == Denied {
 		return v
@@ -42,33 +43,33 @@ func (s *scene) provenPods(w *workload, v Verdict) Verdict {
 	}
 	switch {
 	case pods.access == Loading:
-		return v.instead(loading("pods"))
+		return loading("pods").WithCountsOf(v)
 	case ready < wanted:
-		return v.instead(pending(rollingOut, "%d/%d of its pods are Ready", ready, wanted))
+		return verdict.Pendingf(rollingOut, "%d/%d of its pods are Ready", ready, wanted).WithCountsOf(v)
 	case proven < wanted:
-		return v.instead(s.settling(left))
+		return s.settling(left).WithCountsOf(v)
 	}
 	return v
 }
 
-func (s *scene) enoughPods(quorum Quorum, status Verdict) Verdict {
+func (s *scene) enoughPods(quorum Quorum, status verdict.Verdict) verdict.Verdict {
 	pods := s.pods(Purpose{Input: "quorum"})
 	if pods.access != Known {
-		return status.instead(loading("pods"))
+		return loading("pods").WithCountsOf(status)
 	}
 	needed := quorum.Of(status.Wanted)
 	if needed == 0 {
 		return status
 	}
 	ready, proven, left := s.countReady(pods.current)
-	v := pending(rollingOut, "%d/%d current pods are Ready, and the quorum is %d", ready, status.Wanted, needed)
+	v := verdict.Pendingf(rollingOut, "%d/%d current pods are Ready, and the quorum is %d", ready, status.Wanted, needed)
 	switch {
 	case proven >= needed:
-		v.State, v.Reason = Met, ""
+		v.State, v.Reason = verdict.Met, ""
 	case ready >= needed:
 		v = s.settling(left)
 	case needed > status.Wanted:
-		v.Hint = fmt.Sprintf("a quorum of %d is more than the %s that it wants", needed, Count(status.Wanted, "replica"))
+		v.Hint = fmt.Sprintf("a quorum of %d is more than the %s that it wants", needed, verdict.Count(status.Wanted, "replica"))
 	}
 	v.Ready, v.Wanted = ready, status.Wanted
 	return v
@@ -90,10 +91,10 @@ func (s *scene) countReady(pods []*object.Object) (ready, proven int, next time.
 	return ready, proven, next
 }
 
-func (s *scene) drained(v Verdict) Verdict {
+func (s *scene) drained(v verdict.Verdict) verdict.Verdict {
 	pods := s.pods(Purpose{Input: "wait-for-old-pods"})
 	if pods.access != Known {
-		return v.instead(loading("pods"))
+		return loading("pods").WithCountsOf(v)
 	}
 	var left []*object.Object
 	for _, pod := range pods.old {
@@ -103,13 +104,7 @@ func (s *scene) drained(v Verdict) Verdict {
 		}
 	}
 	if len(left) > 0 {
-		return v.instead(pending("PodsRemain", "%s; still departing: %s", v.Message, namePods(left)))
+		return verdict.Pendingf("PodsRemain", "%s; still departing: %s", v.Message, namePods(left)).WithCountsOf(v)
 	}
 	return v
-}
-
-// instead replaces a verdict and keeps its replica counts.
-func (v Verdict) instead(other Verdict) Verdict {
-	other.Ready, other.Wanted = v.Ready, v.Wanted
-	return other
 }

@@ -7,29 +7,30 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-func inPhase(phases ...string) func(*scene) Verdict {
-	return func(s *scene) Verdict {
+func inPhase(phases ...string) func(*scene) verdict.Verdict {
+	return func(s *scene) verdict.Verdict {
 		phase := s.Object.Status().Phase
 		if slices.Contains(phases, phase) {
-			return met("it is %s", phase)
+			return verdict.Metf("it is %s", phase)
 		}
-		return pending("NotReady", "it is %s, not %s", cmp.Or(phase, "in no phase"), strings.Join(phases, " or "))
+		return verdict.Pendingf("NotReady", "it is %s, not %s", cmp.Or(phase, "in no phase"), strings.Join(phases, " or "))
 	}
 }
 
-func hasCondition(kind string) func(*scene) Verdict {
+func hasCondition(kind string) func(*scene) verdict.Verdict {
 	return statusCondition{kind: kind, status: "True"}.evaluate
 }
 
 // autoscalerReady asks only that the controller has looked: an HPA reports no generation, and its metrics come late.
-func autoscalerReady(s *scene) Verdict {
+func autoscalerReady(s *scene) verdict.Verdict {
 	// autoscaling/v1 has no conditions, and carries them in an annotation.
 	if len(s.Object.Status().Conditions) == 0 && s.Object.Annotation("autoscaling.alpha.kubernetes.io/conditions") == "" {
-		return pending("NotObserved", "its controller has not reported a condition yet")
+		return verdict.Pendingf("NotObserved", "its controller has not reported a condition yet")
 	}
-	v := met("its controller has seen it")
+	v := verdict.Metf("its controller has seen it")
 	for _, kind := range []string{"ScalingActive", "AbleToScale"} {
 		if c := s.Object.Status().Conditions.Get(kind); c.False() {
 			v.Note = "it has " + c.String()
@@ -38,11 +39,11 @@ func autoscalerReady(s *scene) Verdict {
 	return v
 }
 
-func budgetReady(s *scene) Verdict {
+func budgetReady(s *scene) verdict.Verdict {
 	if v, behind := s.unobserved(); behind {
 		return v
 	}
-	return met("its controller has seen it")
+	return verdict.Metf("its controller has seen it")
 }
 
 type claim struct {
@@ -52,7 +53,7 @@ type claim struct {
 	} `json:"spec"`
 }
 
-func claimReady(s *scene, c *claim) Verdict {
+func claimReady(s *scene, c *claim) verdict.Verdict {
 	v := inPhase("Bound")(s)
 	// The scheduler names a node once a pod uses the claim; from then on it is the provisioner that is awaited.
 	consumed := s.Object.Annotation("volume.kubernetes.io/selected-node") != ""
@@ -70,7 +71,7 @@ func claimReady(s *scene, c *claim) Verdict {
 		Mode string `json:"volumeBindingMode"`
 	}](classes[0])
 	if class.Mode == "WaitForFirstConsumer" {
-		return met("it is Pending").noting("it is bound only when a pod first uses it")
+		return verdict.Metf("it is Pending").WithNote("it is bound only when a pod first uses it")
 	}
 	return v
 }

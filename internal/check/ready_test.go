@@ -5,29 +5,30 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 func TestCapturedObjects(t *testing.T) {
 	for _, c := range []struct {
 		name         string
-		state        State
+		state        verdict.State
 		reason, text string
 	}{
-		{"deployment-ready", Met, "", "2/2 replicas of revision 1"},
-		{"deployment-unprobed", Met, "", "1/1"},
-		{"deployment-rolling", Pending, "RollingOut", "0/2 replicas of revision 2 are available; 1 updated, 2 old"},
-		{"deployment-crashing", Pending, "CrashLoopBackOff", "exited with code 1, restarted 3 times"},
-		{"deployment-fixing-a-crash", Pending, "RollingOut", "has not passed its probes"},
-		{"deployment-paused-over-a-crash", Pending, "Paused", "rollout resume"},
-		{"deployment-missing-image", Pending, "ImagePullBackOff", "busybox:missing"},
-		{"deployment-unschedulable", Pending, "Unschedulable", "node affinity/selector"},
-		{"statefulset-ready", Met, "", "2/2"},
-		{"statefulset-rolling", Pending, "RollingOut", "1 updated, 1 old"},
-		{"daemonset-ready", Met, "", "1/1"},
-		{"daemonset-rolling", Pending, "RollingOut", "0/1"},
-		{"job-complete", Met, "", "complete"},
-		{"job-failed", Failed, "BackoffLimitExceeded", "exited with code 3"},
-		{"pod-ready", Met, "", "Ready"},
+		{"deployment-ready", verdict.Met, "", "2/2 replicas of revision 1"},
+		{"deployment-unprobed", verdict.Met, "", "1/1"},
+		{"deployment-rolling", verdict.Pending, "RollingOut", "0/2 replicas of revision 2 are available; 1 updated, 2 old"},
+		{"deployment-crashing", verdict.Pending, "CrashLoopBackOff", "exited with code 1, restarted 3 times"},
+		{"deployment-fixing-a-crash", verdict.Pending, "RollingOut", "has not passed its probes"},
+		{"deployment-paused-over-a-crash", verdict.Pending, "Paused", "rollout resume"},
+		{"deployment-missing-image", verdict.Pending, "ImagePullBackOff", "busybox:missing"},
+		{"deployment-unschedulable", verdict.Pending, "Unschedulable", "node affinity/selector"},
+		{"statefulset-ready", verdict.Met, "", "2/2"},
+		{"statefulset-rolling", verdict.Pending, "RollingOut", "1 updated, 1 old"},
+		{"daemonset-ready", verdict.Met, "", "1/1"},
+		{"daemonset-rolling", verdict.Pending, "RollingOut", "0/1"},
+		{"job-complete", verdict.Met, "", "complete"},
+		{"job-failed", verdict.Failed, "BackoffLimitExceeded", "exited with code 3"},
+		{"pod-ready", verdict.Met, "", "Ready"},
 	} {
 		t.Run(c.name, func(t *testing.T) { captured(t, c.name).requires(t, c.state, c.reason, c.text) })
 	}
@@ -36,33 +37,33 @@ func TestCapturedObjects(t *testing.T) {
 func TestNothingStaleOrDepartingIsReady(t *testing.T) {
 	for name, kind := range map[string]string{"deployment-ready": "Deployment", "statefulset-ready": "StatefulSet", "daemonset-ready": "DaemonSet", "pod-ready": "Pod"} {
 		f := captured(t, name).set(kind, "metadata.generation", 2)
-		f.requires(t, Pending, "StaleStatus", "generation 1")
+		f.requires(t, verdict.Pending, "StaleStatus", "generation 1")
 		f.rules.IgnoreGeneration = true
-		f.requires(t, Met, "", "")
-		f.set(kind, "metadata.deletionTimestamp", "2100-01-01T00:00:00Z").requires(t, Pending, "Terminating", "being deleted")
+		f.requires(t, verdict.Met, "", "")
+		f.set(kind, "metadata.deletionTimestamp", "2100-01-01T00:00:00Z").requires(t, verdict.Pending, "Terminating", "being deleted")
 	}
-	captured(t, "deployment-ready").set("Deployment", "status", nil).set("Deployment", "spec.replicas", 0).requires(t, Pending, "NotObserved", "generation")
-	captured(t, "deployment-ready").set("Deployment", "status.replicas", "many").requires(t, Pending, "Malformed", "")
+	captured(t, "deployment-ready").set("Deployment", "status", nil).set("Deployment", "spec.replicas", 0).requires(t, verdict.Pending, "NotObserved", "generation")
+	captured(t, "deployment-ready").set("Deployment", "status.replicas", "many").requires(t, verdict.Pending, "Malformed", "")
 }
 
 func TestNoProbeDelay(t *testing.T) {
 	f := captured(t, "deployment-unprobed")
 	_, pod := decode(f.docs[2])
 	f.now = pod.Pod.Status.Containers[0].State.Running.StartedAt.Time().Add(2 * time.Second)
-	if v := f.requires(t, Pending, "Starting", "no readiness probe"); v.Recheck != 4*time.Second {
+	if v := f.requires(t, verdict.Pending, "Starting", "no readiness probe"); v.Recheck != 4*time.Second {
 		t.Errorf("recheck in %s: startedAt may be almost a second early", v.Recheck)
 	}
 	f.rules.Once = true
-	f.requires(t, Met, "", "")
+	f.requires(t, verdict.Met, "", "")
 	f.rules.Once = false
-	f.after(4*time.Second).requires(t, Met, "", "")
+	f.after(4*time.Second).requires(t, verdict.Met, "", "")
 
 	f.access = Loading
-	f.requires(t, Pending, "Loading", "")
+	f.requires(t, verdict.Pending, "Loading", "")
 	f.access = Denied
-	f.requires(t, Met, "", "")
+	f.requires(t, verdict.Met, "", "")
 	f.access, f.docs = Known, f.docs[:2] // a pod cache that lags
-	f.requires(t, Pending, "RollingOut", "0/1 of its pods")
+	f.requires(t, verdict.Pending, "RollingOut", "0/1 of its pods")
 }
 
 func TestSelectionLeavesOutPods(t *testing.T) {
@@ -70,13 +71,13 @@ func TestSelectionLeavesOutPods(t *testing.T) {
 	for _, c := range []struct {
 		phase, condition string
 		owners           []object.Owner
-		want             State
+		want             verdict.State
 	}{
-		{"Failed", "ready", owned, LeftOut},
-		{"Failed", "ready", nil, Failed},
-		{"Failed", "jsonpath=.status.phase=Failed", owned, Met},
-		{"Succeeded", "ready", nil, Met},
-		{"Succeeded", "condition=Ready", nil, LeftOut},
+		{"Failed", "ready", owned, verdict.LeftOut},
+		{"Failed", "ready", nil, verdict.Failed},
+		{"Failed", "jsonpath=.status.phase=Failed", owned, verdict.Met},
+		{"Succeeded", "ready", nil, verdict.Met},
+		{"Succeeded", "condition=Ready", nil, verdict.LeftOut},
 	} {
 		f := captured(t, "pod-ready").want(t, c.condition).set("Pod", "status.phase", c.phase).set("Pod", "metadata.ownerReferences", c.owners)
 		if f.origin = Selected; f.judge().State != c.want {
@@ -89,18 +90,18 @@ func TestJobOutlivesItsDeletion(t *testing.T) {
 	const deleted = "2100-01-01T00:00:00Z"
 	f := captured(t, "job-complete")
 	f.judge()
-	f.set("Job", "metadata.deletionTimestamp", deleted).requires(t, Met, "", "complete")
+	f.set("Job", "metadata.deletionTimestamp", deleted).requires(t, verdict.Met, "", "complete")
 	f.absent = true
-	f.requires(t, Met, "", "complete")
+	f.requires(t, verdict.Met, "", "complete")
 
 	// One that is already being deleted by hand is the previous deploy's.
 	for _, name := range []string{"job-complete", "job-failed"} {
 		f = captured(t, name).set("Job", "metadata.deletionTimestamp", deleted)
-		f.requires(t, Pending, f.judge().Reason, "being deleted")
+		f.requires(t, verdict.Pending, f.judge().Reason, "being deleted")
 		f.absent = true
-		f.requires(t, Pending, NotFound, "deleted")
+		f.requires(t, verdict.Pending, verdict.NotFound, "deleted")
 	}
-	captured(t, "job-complete").set("Job", "metadata.deletionTimestamp", deleted).set("Job", "spec.ttlSecondsAfterFinished", 0).requires(t, Met, "", "")
+	captured(t, "job-complete").set("Job", "metadata.deletionTimestamp", deleted).set("Job", "spec.ttlSecondsAfterFinished", 0).requires(t, verdict.Met, "", "")
 }
 
 func TestDepartingPodsOfADeletedOwner(t *testing.T) {
@@ -111,11 +112,11 @@ func TestDepartingPodsOfADeletedOwner(t *testing.T) {
 	}
 	f := departing()
 	f.docs = append(f.docs[:1], f.docs[2:]...) // the ReplicaSet has gone too
-	f.requires(t, Pending, "PodsRemain", "and 1 more")
-	departing().set("ReplicaSet", "metadata.ownerReferences", nil).requires(t, Met, "", "gone") // --cascade=orphan
+	f.requires(t, verdict.Pending, "PodsRemain", "and 1 more")
+	departing().set("ReplicaSet", "metadata.ownerReferences", nil).requires(t, verdict.Met, "", "gone") // --cascade=orphan
 
 	f = departing()
 	f.judge()
 	f.absent = false // a successor, whose pods stay
-	f.requires(t, Met, "", "another has taken its name")
+	f.requires(t, verdict.Met, "", "another has taken its name")
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // workload is a Deployment, StatefulSet, DaemonSet, ReplicaSet or ReplicationController.
@@ -71,34 +73,34 @@ type counts struct {
 	of string
 }
 
-func deploymentStatus(s *scene, w *workload) Verdict {
+func deploymentStatus(s *scene, w *workload) verdict.Verdict {
 	c := counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}
 	if revision := w.Meta.Annotations.Revision; revision != "" {
 		c.of = " of revision " + revision
 	}
 	v := c.judge(s, w)
-	if v.State != Met && w.Spec.Paused && v.Reason == rollingOut {
+	if v.State != verdict.Met && w.Spec.Paused && v.Reason == rollingOut {
 		v.Reason, v.Message = "Paused", fmt.Sprintf("it is paused, with %d/%d replicas updated and %d available", c.updated, v.Wanted, c.available)
 		v.Advice = fmt.Sprintf("kubectl -n %s rollout resume deployment/%s", s.Key.Namespace, s.Key.Name)
 	}
 	return v
 }
 
-func statefulSetStatus(s *scene, w *workload) Verdict {
+func statefulSetStatus(s *scene, w *workload) verdict.Verdict {
 	return counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}.judge(s, w)
 }
 
-func daemonSetStatus(s *scene, w *workload) Verdict {
+func daemonSetStatus(s *scene, w *workload) verdict.Verdict {
 	return counts{total: w.Status.NodesWanted, updated: w.Status.NodesUpdated, available: w.Status.NodesAvailable}.judge(s, w)
 }
 
-func replicaSetStatus(s *scene, w *workload) Verdict {
+func replicaSetStatus(s *scene, w *workload) verdict.Verdict {
 	return counts{total: w.Status.Replicas, updated: w.Status.Replicas, available: w.Status.Available}.judge(s, w)
 }
 
 const rollingOut = "RollingOut"
 
-func (c counts) judge(s *scene, w *workload) Verdict {
+func (c counts) judge(s *scene, w *workload) verdict.Verdict {
 	wanted, toUpdate := w.wanted(s.Kind.Kind)
 	v, behind := s.unobserved()
 	if behind {
@@ -111,21 +113,21 @@ func (c counts) judge(s *scene, w *workload) Verdict {
 	progress := fmt.Sprintf("%d/%d replicas%s are available", ready, wanted, c.of)
 	switch {
 	case c.updated < toUpdate && old > 0:
-		v = pending(rollingOut, "%s; %d updated, %d old", progress, c.updated, old)
+		v = verdict.Pendingf(rollingOut, "%s; %d updated, %d old", progress, c.updated, old)
 	case c.total > wanted && old > 0:
-		v = pending(rollingOut, "%s; %s still counted", progress, Count(old, "old replica"))
+		v = verdict.Pendingf(rollingOut, "%s; %s still counted", progress, verdict.Count(old, "old replica"))
 	case c.total > wanted:
-		v = pending(rollingOut, "it is scaling down from %d replicas to %d", c.total, wanted)
+		v = verdict.Pendingf(rollingOut, "it is scaling down from %d replicas to %d", c.total, wanted)
 	case c.updated < toUpdate || c.available < wanted:
-		v = pending(rollingOut, "%s", progress)
+		v = verdict.Pendingf(rollingOut, "%s", progress)
 	case wanted == 0:
-		v = met("it has no pods").noting("it wants no pods")
+		v = verdict.Metf("it has no pods").WithNote("it wants no pods")
 	case old > 0 && w.Spec.Strategy.Type == "OnDelete":
-		v = met("%s", progress).noting(fmt.Sprintf("%d of them run an older revision, which OnDelete leaves until they are deleted", old))
+		v = verdict.Metf("%s", progress).WithNote(fmt.Sprintf("%d of them run an older revision, which OnDelete leaves until they are deleted", old))
 	case old > 0:
-		v = met("%s", progress).noting(fmt.Sprintf("the partition keeps %d of them on an older revision", old))
+		v = verdict.Metf("%s", progress).WithNote(fmt.Sprintf("the partition keeps %d of them on an older revision", old))
 	default:
-		v = met("%s", progress)
+		v = verdict.Metf("%s", progress)
 	}
 	v.Ready, v.Wanted = ready, wanted
 	return v

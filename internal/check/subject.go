@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Origin is how an object came to be waited for.
@@ -96,20 +97,20 @@ type scene struct {
 func (s *scene) secret() bool { return s.Kind.Is(kinds.Secret) }
 
 // stale reports whether a status that observed this generation describes an earlier spec.
-func (s *scene) stale(observed object.Generation) (Verdict, bool) {
+func (s *scene) stale(observed object.Generation) (verdict.Verdict, bool) {
 	if s.IgnoreGeneration || !observed.Behind(s.Object.Generation) {
-		return Verdict{}, false
+		return verdict.Verdict{}, false
 	}
-	v := pending("StaleStatus", "its status is of generation %d, and its spec of generation %d", observed.N, s.Object.Generation.N)
+	v := verdict.Pendingf("StaleStatus", "its status is of generation %d, and its spec of generation %d", observed.N, s.Object.Generation.N)
 	v.Advice = "check that its controller is running; ignore-generation accepts a status that lags"
 	return v, true
 }
 
 // unobserved is stale for kinds that always report a generation, once their controller has seen them.
-func (s *scene) unobserved() (Verdict, bool) {
+func (s *scene) unobserved() (verdict.Verdict, bool) {
 	observed := s.Object.Status().Observed
 	if !observed.Known || observed.N == 0 {
-		return pending("NotObserved", "its controller has not observed generation %d yet", max(1, s.Object.Generation.N)), true
+		return verdict.Pendingf("NotObserved", "its controller has not observed generation %d yet", max(1, s.Object.Generation.N)), true
 	}
 	return s.stale(observed)
 }
@@ -133,14 +134,14 @@ func observedBy(c object.Condition, status object.Generation) object.Generation 
 }
 
 // view decodes the object for a rule. An object that does not fit the kind's schema is never ready.
-func view[T any](rule func(*scene, *T) Verdict) func(*scene) Verdict {
-	return func(s *scene) Verdict {
+func view[T any](rule func(*scene, *T) verdict.Verdict) func(*scene) verdict.Verdict {
+	return func(s *scene) verdict.Verdict {
 		v, err := object.As[T](s.Object)
 		if err != nil {
-			return pending("Malformed", "it does not have the form of a %s: %s", s.Kind.Kind, brief(err.Error()))
+			return verdict.Pendingf("Malformed", "it does not have the form of a %s: %s", s.Kind.Kind, verdict.Brief(err.Error()))
 		}
 		return rule(s, v)
 	}
 }
 
-func loading(what string) Verdict { return pending("Loading", "reading its %s", what) }
+func loading(what string) verdict.Verdict { return verdict.Pendingf("Loading", "reading its %s", what) }

@@ -11,12 +11,13 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/explain"
 	"github.com/kubewait/kubewait/internal/kube"
 	"github.com/kubewait/kubewait/internal/report"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/version"
 	"github.com/kubewait/kubewait/internal/wait"
 )
@@ -31,9 +32,22 @@ type Process struct {
 	Stdout, Stderr io.Writer
 }
 
-// ExitCode is the process's exit code for an outcome.
-func ExitCode(outcome wait.Outcome) int {
-	return map[wait.Outcome]int{wait.Met: 0, wait.Timeout: 1, wait.Invalid: 2, wait.Failed: 3, wait.Error: 4, wait.Cancelled: 130}[outcome]
+// ExitCode is the process's exit code for an outcome. An outcome that it does not know is an error, and never a pass.
+func ExitCode(outcome result.Outcome) int {
+	switch outcome {
+	case result.Met:
+		return 0
+	case result.Timeout:
+		return 1
+	case result.Invalid:
+		return 2
+	case result.Failed:
+		return 3
+	case result.Cancelled:
+		return 130
+	default:
+		return 4
+	}
 }
 
 // invocation is one run of kubewait.
@@ -62,7 +76,7 @@ func Run(ctx context.Context, p Process) int {
 	}
 	in.log = report.NewLog(p.Stderr, in.environment, bool(in.config.Quiet))
 	for _, warning := range in.config.Warnings {
-		in.log.Note(wait.Note{Level: wait.Warning, Text: warning})
+		in.log.Note(result.Note{Level: result.Warning, Text: warning})
 	}
 	if err != nil {
 		return in.publish(in.refuse(err))
@@ -70,16 +84,16 @@ func Run(ctx context.Context, p Process) int {
 	return in.publish(in.wait(ctx))
 }
 
-func (in *invocation) early(outcome wait.Outcome, reason, message string) (wait.Result, status.Status) {
-	result := wait.Result{Outcome: outcome, Reason: reason, Message: message, Elapsed: time.Since(in.start)}
-	return result, explain.Describe(result)
+func (in *invocation) early(outcome result.Outcome, reason, message string) (result.Result, status.Status) {
+	res := result.Result{Outcome: outcome, Reason: reason, Message: message, Elapsed: time.Since(in.start)}
+	return res, explain.Describe(res)
 }
 
-func (in *invocation) refuse(err error) (wait.Result, status.Status) {
-	return in.early(wait.Invalid, check.InputError, err.Error())
+func (in *invocation) refuse(err error) (result.Result, status.Status) {
+	return in.early(result.Invalid, verdict.InputError, err.Error())
 }
 
-func (in *invocation) wait(ctx context.Context) (wait.Result, status.Status) {
+func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	// Standard input, a URL and even a kubeconfig can hang, and cannot all be interrupted: they are left behind.
 	limit := cmp.Or(time.Duration(in.config.Timeout), time.Duration(in.config.ConnectTimeout), time.Minute)
 	ready := make(chan prepared, 1)
@@ -88,11 +102,11 @@ func (in *invocation) wait(ctx context.Context) (wait.Result, status.Status) {
 	case in.prepared = <-ready:
 	case <-ctx.Done():
 	case <-time.After(time.Until(in.start.Add(max(limit, time.Second)))):
-		return in.early(wait.Timeout, "InputNotRead", fmt.Sprintf(
+		return in.early(result.Timeout, "InputNotRead", fmt.Sprintf(
 			"timed out after %s while reading the inputs; check that standard input is closed, and that each URL in manifests answers", limit))
 	}
 	if ctx.Err() != nil {
-		return in.early(wait.Cancelled, "Cancelled", "the wait was cancelled")
+		return in.early(result.Cancelled, "Cancelled", "the wait was cancelled")
 	}
 	in.log.Hide(in.settings.Given, in.settings.Stored)
 	if in.err != nil {
@@ -102,23 +116,23 @@ func (in *invocation) wait(ctx context.Context) (wait.Result, status.Status) {
 		in.log.Note(note)
 	}
 	if in.config.Local {
-		result := wait.New(in.plan, nil, in.start).Run(ctx, nil, in.log)
-		return result, explain.Describe(result)
+		res := wait.New(in.plan, nil, in.start).Run(ctx, nil, in.log)
+		return res, explain.Describe(res)
 	}
 
-	client, err := kube.Connect(ctx, in.settings, func(line string) { in.log.Note(wait.Note{Text: "credential plugin: " + line}) })
+	client, err := kube.Connect(ctx, in.settings, func(line string) { in.log.Note(result.Note{Text: "credential plugin: " + line}) })
 	if err != nil {
-		return in.early(wait.Error, "BadCredentials", err.Error())
+		return in.early(result.Error, "BadCredentials", err.Error())
 	}
-	in.log.Note(wait.Note{Text: in.opening(client.Server())})
-	result := wait.New(in.plan, client, in.start).Run(ctx, client.Events(), in.log)
-	s := explain.Describe(result)
-	if result.Outcome == wait.Failed || result.Outcome == wait.Timeout {
+	in.log.Note(result.Note{Text: in.opening(client.Server())})
+	res := wait.New(in.plan, client, in.start).Run(ctx, client.Events(), in.log)
+	s := explain.Describe(res)
+	if res.Outcome == result.Failed || res.Outcome == result.Timeout {
 		ctx, cancel := context.WithDeadline(ctx, in.start.Add(in.plan.Timeout()+latest))
 		defer cancel()
-		explain.Gather(ctx, client, result, &s, int(in.config.LogLines))
+		explain.Gather(ctx, client, res, &s, int(in.config.LogLines))
 	}
-	return result, s
+	return res, s
 }
 
 // opening says which cluster is used, since a wrong one looks just like objects that are not there yet.

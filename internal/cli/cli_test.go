@@ -17,7 +17,7 @@ import (
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/report"
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 func run(t *testing.T, stdin io.Reader, args ...string) (code int, stdout, stderr string) {
@@ -102,7 +102,7 @@ func TestCompatibility(t *testing.T) {
 	for _, out := range report.Outputs() {
 		add("output %s", out.Name)
 	}
-	for _, outcome := range []wait.Outcome{wait.Met, wait.Timeout, wait.Invalid, wait.Failed, wait.Error, wait.Cancelled} {
+	for _, outcome := range []result.Outcome{result.Met, result.Timeout, result.Invalid, result.Failed, result.Error, result.Cancelled} {
 		add("exit %d %s", ExitCode(outcome), outcome)
 	}
 	var schema any
@@ -134,6 +134,14 @@ func TestCompatibility(t *testing.T) {
 	for _, line := range have {
 		if !slices.Contains(released, line) {
 			t.Errorf("add to testdata/released.txt: %s", line)
+		}
+	}
+}
+
+func TestUnknownOutcomeIsAnError(t *testing.T) {
+	for _, outcome := range []result.Outcome{"", "paused"} {
+		if code := ExitCode(outcome); code != 4 {
+			t.Errorf("%q exits with %d", outcome, code)
 		}
 	}
 }

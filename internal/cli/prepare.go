@@ -8,13 +8,14 @@ import (
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/kube"
 	"github.com/kubewait/kubewait/internal/printer"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
 // prepared is the inputs made ready for a wait, with no request to the cluster.
 type prepared struct {
 	plan     wait.Plan
-	notes    []wait.Note
+	notes    []result.Note
 	printer  *printer.Printer
 	settings kube.Settings
 	err      error

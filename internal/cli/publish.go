@@ -5,16 +5,16 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/report"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // publication is a result on its way out.
 type publication struct {
 	*invocation
-	result wait.Result
+	result result.Result
 	status status.Status
 	// faults are those that the result does not tell of.
 	faults []error
@@ -22,8 +22,8 @@ type publication struct {
 
 // publish writes the result everywhere that it goes. Files come first, since the reader of a stream may be gone or
 // not be reading, and the verdict last, where a person looks.
-func (in *invocation) publish(result wait.Result, s status.Status) int {
-	p := &publication{invocation: in, result: result, status: s}
+func (in *invocation) publish(res result.Result, s status.Status) int {
+	p := &publication{invocation: in, result: res, status: s}
 	p.warn(s.Warnings)
 	p.status.Warnings = slices.Clone(p.log.Warnings())
 	p.log.Sanitiser().Status(&p.status)
@@ -44,12 +44,12 @@ func (in *invocation) publish(result wait.Result, s status.Status) int {
 	if len(p.faults) > 0 {
 		p.log.Error(errors.Join(p.faults...))
 	}
-	return ExitCode(wait.Outcome(p.status.Result))
+	return ExitCode(p.status.Result)
 }
 
 func (p *publication) warn(warnings []string) {
 	for _, text := range warnings {
-		p.log.Note(wait.Note{Level: wait.Warning, Text: text})
+		p.log.Note(result.Note{Level: result.Warning, Text: text})
 	}
 }
 
@@ -58,19 +58,19 @@ func (p *publication) spoiled(reason string, err error) bool {
 	if err == nil {
 		return false
 	}
-	if wait.Outcome(p.status.Result) != wait.Met {
+	if p.status.Result != result.Met {
 		p.faults = append(p.faults, err)
 		return false
 	}
 	p.result.Message = err.Error()
-	p.status.Result, p.status.Reason, p.status.Message = string(wait.Error), reason, p.log.Sanitiser().Line(err.Error())
+	p.status.Result, p.status.Reason, p.status.Message = result.Error, reason, p.log.Sanitiser().Line(err.Error())
 	return true
 }
 
 func (p *publication) render() ([]byte, error) {
-	var matched []wait.Object
+	var matched []result.Object
 	for _, o := range p.result.Objects {
-		if o.State == check.Met {
+		if o.State == verdict.Met {
 			o.Name, o.Kind.Kind, o.Kind.Group = report.Word(o.Name), report.Word(o.Kind.Kind), report.Word(o.Kind.Group)
 			matched = append(matched, o)
 		}

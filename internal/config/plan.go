@@ -17,6 +17,7 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/manifest"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -29,7 +30,7 @@ const (
 
 // Plan checks the inputs against each other, compiles the conditions and reads the manifests, which can block.
 // The notes tell of what the manifests held that is not waited for.
-func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, notes []wait.Note, err error) {
+func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, notes []result.Note, err error) {
 	if c.LogLines > MaxLogLines {
 		return plan, nil, invalid("log-lines", "%d is past the limit of %d", c.LogLines, MaxLogLines)
 	}
@@ -52,10 +53,10 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		}
 	}
 	for _, text := range reader.Notes {
-		notes = append(notes, wait.Note{Text: "note: " + text})
+		notes = append(notes, result.Note{Text: "note: " + text})
 	}
 	for _, text := range reader.Warnings {
-		notes = append(notes, wait.Note{Level: wait.Warning, Text: text})
+		notes = append(notes, result.Note{Level: result.Warning, Text: text})
 	}
 	return plan, notes[:min(len(notes), mostNotes)], nil
 }

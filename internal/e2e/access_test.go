@@ -13,8 +13,8 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/internal/testcluster"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 func (s *scene) withPlugin(command string, args ...string) string {
@@ -33,13 +33,13 @@ echo '::error::signing in' >&2
 [ -e used ] && token=`+token+` || token=expired
 touch used
 echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "'$token'"}}'`))
-	s.start("cm/a").ends(wait.Met).lacks(token, "\n::error")
+	s.start("cm/a").ends(result.Met).lacks(token, "\n::error")
 
 	file := s.Write("token", "expired")
 	s.kubeconfig = s.KubeconfigWith(func(_ *api.Cluster, user *api.AuthInfo) { *user = api.AuthInfo{TokenFile: file} })
 	p := s.start("cm/a").reports("Unauthorized")
 	s.Write("token", token)
-	p.ends(wait.Met)
+	p.ends(result.Met)
 }
 
 func TestBadCredentialsAreNamed(t *testing.T) {
@@ -52,10 +52,10 @@ func TestBadCredentialsAreNamed(t *testing.T) {
 		s.withPlugin("false"):          {"CredentialPlugin", "exit code 1"},
 	} {
 		s.kubeconfig = kubeconfig
-		s.start("deploy/web").ends(wait.Error, want[1]).because(want[0]).lacks("wrong-t0ken")
+		s.start("deploy/web").ends(result.Error, want[1]).because(want[0]).lacks("wrong-t0ken")
 	}
 	s.kubeconfig = s.withPlugin("sleep", "10")
-	s.start("deploy/web --timeout=1s").ends(wait.Error, "credential plugin")
+	s.start("deploy/web --timeout=1s").ends(result.Error, "credential plugin")
 }
 
 func TestWaysToGiveTheCluster(t *testing.T) {
@@ -72,10 +72,10 @@ func TestWaysToGiveTheCluster(t *testing.T) {
 		{"KUBEWAIT_SERVER=" + s.Config.Host, "KUBEWAIT_TOKEN=" + token, "KUBEWAIT_CERTIFICATE_AUTHORITY=" + string(s.Config.CAData)},
 	} {
 		s.env = env
-		s.start("cm/a").ends(wait.Met).lacks(token)
+		s.start("cm/a").ends(result.Met).lacks(token)
 	}
 	s.env, s.kubeconfig = nil, s.Kubeconfig
-	s.start("cm/a --as=nobody").ends(wait.Error, `User "nobody"`).because("Forbidden")
+	s.start("cm/a --as=nobody").ends(result.Error, `User "nobody"`).because("Forbidden")
 }
 
 func TestPathPrefixAndHTTPSProxy(t *testing.T) {
@@ -105,7 +105,7 @@ func TestPathPrefixAndHTTPSProxy(t *testing.T) {
 		*c = api.Cluster{Server: "https://cluster.invalid/k8s-proxy/", TLSServerName: "example.com", CertificateAuthorityData: proxy.CA()}
 	})
 	s.env = []string{"HTTPS_PROXY=" + tunnel.URL}
-	if s.start("cm/a hpa.v1.autoscaling/none --for-any=create --for-any=delete").ends(wait.Met, "cluster.invalid/k8s-proxy"); tunnels.Load() == 0 {
+	if s.start("cm/a hpa.v1.autoscaling/none --for-any=create --for-any=delete").ends(result.Met, "cluster.invalid/k8s-proxy"); tunnels.Load() == 0 {
 		t.Error("the proxy was not used")
 	}
 }
@@ -124,10 +124,10 @@ func TestNarrowRoles(t *testing.T) {
 			s.kubeconfig = s.Role(rule)
 			p := s.start("cm a b --stable-for=2s").reports("configmap/b: it does not exist")
 			s.Apply(ConfigMap("b"))
-			p.ends(wait.Met)
+			p.ends(result.Met)
 			p = s.start("cm a b --for=delete").reports("not been requested")
 			s.Kubectl("delete cm a b")
-			p.ends(wait.Met)
+			p.ends(result.Met)
 		})
 	}
 }
@@ -137,22 +137,22 @@ func TestMissingPermissionsAreNamed(t *testing.T) {
 	release := s.held()
 	s.kubeconfig = s.Role(Allow("get list watch", "deployments replicasets services"))
 	p := s.start("deploy/web").reports("no permission to list pods in namespace " + s.Namespace)
-	s.start("deploy/web --timeout=0").ends(wait.Timeout, "no permission to list events")
+	s.start("deploy/web --timeout=0").ends(result.Timeout, "no permission to list events")
 	release()
-	if log := p.ends(wait.Met).stderr.String(); strings.Count(log, "no permission") != 1 {
+	if log := p.ends(result.Met).stderr.String(); strings.Count(log, "no permission") != 1 {
 		t.Error("the permission should be named once")
 	}
 	s.Apply(Service("web"), Job("migrate", "echo column exists | tee /dev/termination-log | tr c C; exit 3"))
-	s.start("svc/web").ends(wait.Met, "list endpointslices")
+	s.start("svc/web").ends(result.Met, "list endpointslices")
 	for _, asked := range []string{"--quorum=1", "--wait-for-old-pods", "--for=log=x", "--fail-on=unschedulable"} {
-		s.start("deploy/web "+asked).ends(wait.Error, "no permission to list pods").because("Forbidden")
+		s.start("deploy/web "+asked).ends(result.Error, "no permission to list pods").because("Forbidden")
 	}
-	s.start("job/migrate").ends(wait.Error, "no permission to get jobs.batch in namespace "+s.Namespace)
-	s.start("deploy --all -A").ends(wait.Error, "list deployments.apps across the cluster")
+	s.start("job/migrate").ends(result.Error, "no permission to get jobs.batch in namespace "+s.Namespace)
+	s.start("deploy --all -A").ends(result.Error, "list deployments.apps across the cluster")
 
 	s.kubeconfig = s.Role(Allow("list watch", "deployments replicasets jobs pods events"))
-	s.start("job/migrate").ends(wait.Failed, "> column exists", "no permission to get pods/log")
-	s.start("deploy/web --for=log=x").ends(wait.Error, "pods/log")
+	s.start("job/migrate").ends(result.Failed, "> column exists", "no permission to get pods/log")
+	s.start("deploy/web --for=log=x").ends(result.Error, "pods/log")
 }
 
 // The role in docs/security.md is the one that is tested.
@@ -164,6 +164,6 @@ func TestDocumentedRoleIsEnough(t *testing.T) {
 	s.Kubectl("apply -f " + s.Write("role.yaml", role))
 	s.Kubectl("create rolebinding kubewait --role=kubewait --user=ci")
 	s.Apply(Deployment("web", Container("echo up; "+Idle, 0)), Service("web"), Job("migrate", Crash))
-	s.start("deploy/web svc/web --as=ci --wait-for-old-pods").ends(wait.Met).lacks("no permission")
-	s.start("job/migrate --as=ci").ends(wait.Failed, "cannot reach the database").lacks("no permission")
+	s.start("deploy/web svc/web --as=ci --wait-for-old-pods").ends(result.Met).lacks("no permission")
+	s.start("job/migrate --as=ci").ends(result.Failed, "cannot reach the database").lacks("no permission")
 }

@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/internal/testcluster"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 func (s *scene) onGitHub(inputs ...string) {
@@ -30,17 +30,17 @@ func TestGitHubStep(t *testing.T) {
 	s := parallel(t)
 	s.Apply(ConfigMap("a", Fields{"data": Fields{"x": "two\nresult=forged"}}))
 	s.onGitHub("INPUT_TARGETS=cm/a\r\n", "INPUT_FOR=jsonpath={.data.x}", "INPUT_SELECTOR=")
-	s.start("").ends(wait.Met, "::notice title=configmap/a::", "::notice title=kubewait::")
+	s.start("").ends(result.Met, "::notice title=configmap/a::", "::notice title=kubewait::")
 	s.fileHas("outputs", "result=met\n", "count=1\n", `matched=[{"apiVersion":"v1","kind":"ConfigMap"`, "value<<kubewait_")
 	s.fileHas("summary", "✅ kubewait: met", "configmap/a", "```mermaid")
-	s.start("-o jsonpath={.data.x}").ends(wait.Met, "::stop-commands::").prints("two\nresult=forged")
+	s.start("-o jsonpath={.data.x}").ends(result.Met, "::stop-commands::").prints("two\nresult=forged")
 }
 
 func TestPodLogsStayText(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Job("evil", `echo ::add-mask::A; echo 'a ##[error]B'; printf 'b\r::error::C\n\033[2J</pre><img src=x>\n'; exit 1`))
 	s.onGitHub()
-	p := s.start("job/evil").ends(wait.Failed, "::error title=job.batch/evil%3A BackoffLimitExceeded::", "::group::", "│ ::add-mask::A").lacks("\x1b", "\r")
+	p := s.start("job/evil").ends(result.Failed, "::error title=job.batch/evil%3A BackoffLimitExceeded::", "::group::", "│ ::add-mask::A").lacks("\x1b", "\r")
 	for _, command := range regexp.MustCompile(`(?m)^\s*::[\w-]+|##\[`).FindAllString(p.stderr.String(), -1) {
 		if command != "::error" && command != "::group" && command != "::endgroup" {
 			t.Errorf("the runner would obey %q", command)
@@ -51,7 +51,7 @@ func TestPodLogsStayText(t *testing.T) {
 	}
 
 	s.env = []string{"GITLAB_CI=true"}
-	s.start("job/evil cm/none --junit-file=out/junit.xml --dotenv-file=out/wait.env").ends(wait.Failed, `section_start:\d+:\w+\[collapsed=true\]`, "section_end:")
+	s.start("job/evil cm/none --junit-file=out/junit.xml --dotenv-file=out/wait.env").ends(result.Failed, `section_start:\d+:\w+\[collapsed=true\]`, "section_end:")
 	s.fileHas("out/wait.env", "WAIT_RESULT=failed\nWAIT_REASON=BackoffLimitExceeded\nWAIT_COUNT=0\nWAIT_VALUE=\n")
 	s.fileHas("out/junit.xml", `tests="2" failures="1"`, "&lt;img src=x&gt;")
 }
@@ -62,10 +62,10 @@ func TestSecretsStaySecret(t *testing.T) {
 	encoded := base64.StdEncoding.EncodeToString([]byte(password))
 	s.Kubectl("apply -f " + s.Write("secret.json", Object("v1", "Secret", "db", Fields{"stringData": Fields{"password": password}}).String()))
 	s.onGitHub("INPUT_JUNIT_FILE=junit.xml", "INPUT_DOTENV_FILE=wait.env")
-	for condition, outcome := range map[string]wait.Outcome{
-		"jsonpath={.data.password}": wait.Met, "jsonpath={.data.password}=" + encoded: wait.Met, "jsonpath={.data.password}!=" + encoded: wait.Timeout,
-		"jsonpath={.metadata.annotations}=x": wait.Timeout, "jsonpath={.data.password[?(@.x)]}": wait.Timeout,
-		"cel=object.data.password != '" + encoded + "'": wait.Timeout, "cel=object.data[object.data.password] == 1": wait.Timeout,
+	for condition, outcome := range map[string]result.Outcome{
+		"jsonpath={.data.password}": result.Met, "jsonpath={.data.password}=" + encoded: result.Met, "jsonpath={.data.password}!=" + encoded: result.Timeout,
+		"jsonpath={.metadata.annotations}=x": result.Timeout, "jsonpath={.data.password[?(@.x)]}": result.Timeout,
+		"cel=object.data.password != '" + encoded + "'": result.Timeout, "cel=object.data[object.data.password] == 1": result.Timeout,
 	} {
 		s.start("secret/db --timeout=0", "--for="+condition).ends(outcome).lacks(password, encoded)
 		for _, name := range []string{"outputs", "summary", "junit.xml", "wait.env"} {
@@ -74,7 +74,7 @@ func TestSecretsStaySecret(t *testing.T) {
 			}
 		}
 	}
-	s.start("secret/db -o jsonpath={.data.password}").ends(wait.Met).prints(encoded)
+	s.start("secret/db -o jsonpath={.data.password}").ends(result.Met).prints(encoded)
 }
 
 func TestCancelledStepHasOutputs(t *testing.T) {
@@ -83,7 +83,7 @@ func TestCancelledStepHasOutputs(t *testing.T) {
 		s.onGitHub()
 		p := s.start("deploy/web").reports("does not exist")
 		_ = p.cmd.Process.Signal(signal)
-		p.ends(wait.Cancelled)
+		p.ends(result.Cancelled)
 		s.fileHas("outputs", "result=cancelled\n", `"name":"web"`)
 	}
 }
@@ -93,8 +93,8 @@ func TestReportThatCannotBeWritten(t *testing.T) {
 	s.Apply(ConfigMap("a"))
 	s.onGitHub()
 	path := filepath.Join(s.Write("file", ""), "junit.xml")
-	s.start("cm/a --dotenv-file=wait.env --junit-file="+path).ends(wait.Error, regexp.QuoteMeta(path)).because("ReportNotWritten")
+	s.start("cm/a --dotenv-file=wait.env --junit-file="+path).ends(result.Error, regexp.QuoteMeta(path)).because("ReportNotWritten")
 	s.fileHas("wait.env", "WAIT_RESULT=error")
 	s.fileHas("outputs", "result=error")
-	s.start("cm/none --timeout=0 --junit-file="+path).ends(wait.Timeout, regexp.QuoteMeta(path))
+	s.start("cm/none --timeout=0 --junit-file="+path).ends(result.Timeout, regexp.QuoteMeta(path))
 }

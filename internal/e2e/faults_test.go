@@ -14,8 +14,8 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/internal/testcluster"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 func isWatch(r *http.Request) bool { return r.URL.Query().Has("watch") }
@@ -36,14 +36,14 @@ func TestAPIServerRestart(t *testing.T) {
 	if err := s.StartAPI(); err != nil {
 		t.Fatal(err)
 	}
-	late.ends(wait.Met)
+	late.ends(result.Met)
 	s.Eventually("the API server is ready", func() bool { _, err := s.Cluster.Kubectl("", "get", "--raw", "/readyz"); return err == nil })
 	s.Kubectl("delete cm/lock")
 	deleted.reports("✓ configmap/lock").outlasts(4 * time.Second) // a CRD that is listed late has not been deleted
 	s.Kubectl("delete " + w)
-	deleted.ends(wait.Met)
+	deleted.ends(result.Met)
 	rollout()
-	ready.ends(wait.Met, "answers again")
+	ready.ends(result.Met, "answers again")
 }
 
 func TestOutage(t *testing.T) {
@@ -60,7 +60,7 @@ func TestOutage(t *testing.T) {
 			release()
 			p.reports("retrying").outlasts(2 * time.Second)
 			proxy.Inject(nil)
-			if log := p.ends(wait.Met).stderr.String(); strings.Count(log, "retrying") != 1 {
+			if log := p.ends(result.Met).stderr.String(); strings.Count(log, "retrying") != 1 {
 				t.Error("an outage should cost one warning")
 			}
 		})
@@ -72,7 +72,7 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 	var proxy *Proxy
 	proxy, s.kubeconfig = s.Proxied(true)
 	proxy.Inject(Refuse(429, time.Hour))
-	s.start("cm/a --timeout=4s").ends(wait.Error, "429")
+	s.start("cm/a --timeout=4s").ends(result.Error, "429")
 	if requests := proxy.Requests(); len(requests) != 1 {
 		t.Errorf("the requests were %q", requests)
 	}
@@ -108,7 +108,7 @@ func TestChangeInAGapIsNotMissed(t *testing.T) {
 			proxy.Freeze()
 			s.Kubectl("delete cm/lock")
 			c.then(proxy)
-			if p.ends(wait.Met).status.Elapsed > 170 {
+			if p.ends(result.Met).status.Elapsed > 170 {
 				t.Error("only the look at the deadline found it")
 			}
 		})
@@ -138,7 +138,7 @@ func TestExpiredContinueToken(t *testing.T) {
 	})
 	for _, expired := range []bool{false, true} {
 		expire.Store(expired)
-		s.start("cm -l app=x -o name").ends(wait.Met).prints("configmap/a\nconfigmap/b\nconfigmap/c\n")
+		s.start("cm -l app=x -o name").ends(result.Met).prints("configmap/a\nconfigmap/b\nconfigmap/c\n")
 	}
 }
 
@@ -149,7 +149,7 @@ func TestCRDIsRemovedAndInstalledAgain(t *testing.T) {
 	s.Kubectl("delete crd/" + s.Widgets())
 	p.reports("it was deleted").outlasts(2 * time.Second)
 	s.Widget("w", Conditions("Ready", "True"))
-	p.ends(wait.Met)
+	p.ends(result.Met)
 }
 
 func TestCRDChangesItsVersion(t *testing.T) {
@@ -163,10 +163,10 @@ func TestCRDChangesItsVersion(t *testing.T) {
 	s.Until(w, "{.kind}", "Widget")
 	deleted.outlasts(6 * time.Second) // a version that has gone is not an object that has
 	s.SetStatus(w, Conditions("Ready", "True"))
-	named.ends(wait.Met)
-	selected.ends(wait.Met)
+	named.ends(result.Met)
+	selected.ends(result.Met)
 	s.Kubectl("delete " + w)
-	deleted.ends(wait.Met)
+	deleted.ends(result.Met)
 }
 
 // TestBrokenAPIGroup is not parallel: a broken group also keeps namespaces from being deleted.
@@ -185,10 +185,10 @@ func TestBrokenAPIGroup(t *testing.T) {
 		return false
 	})
 	for _, s.kubeconfig = range []string{s.Kubeconfig, legacy} {
-		s.start(w).ends(wait.Met).lacks("broken")
-		s.start("gadgets."+group+"/g --for=delete --timeout=1s").ends(wait.Timeout, "fails discovery")
-		s.start("gadgets/g --for=delete --timeout=0").ends(wait.Timeout, "fails discovery")
-		s.start("gadgets.elsewhere.example.com/g --for=delete").ends(wait.Met)
+		s.start(w).ends(result.Met).lacks("broken")
+		s.start("gadgets."+group+"/g --for=delete --timeout=1s").ends(result.Timeout, "fails discovery")
+		s.start("gadgets/g --for=delete --timeout=0").ends(result.Timeout, "fails discovery")
+		s.start("gadgets.elsewhere.example.com/g --for=delete").ends(result.Met)
 	}
 }
 
@@ -198,8 +198,8 @@ func TestWhatIsNotAClusterDeletesNothing(t *testing.T) {
 	proxy, s.kubeconfig = s.Proxied(true)
 	for _, fault := range []Fault{Refuse(404, 0), func(w http.ResponseWriter, _ *http.Request) bool { _, _ = io.WriteString(w, "{}"); return true }} {
 		proxy.Inject(fault)
-		s.start("cm/lock widgets/w --for=delete --timeout=1s").ends(wait.Error, "check the server's address")
-		s.start("cm/lock --for=delete --timeout=1s").ends(wait.Error, "check the server's address")
+		s.start("cm/lock widgets/w --for=delete --timeout=1s").ends(result.Error, "check the server's address")
+		s.start("cm/lock --for=delete --timeout=1s").ends(result.Error, "check the server's address")
 	}
 }
 
@@ -210,9 +210,9 @@ func TestDeadlineIsAbsolute(t *testing.T) {
 		var proxy *Proxy
 		proxy, s.kubeconfig = s.Proxied(true)
 		proxy.Inject(Hang)
-		s.start("widgets/w --timeout=1s").ends(wait.Error, "not reached before the deadline")
-		s.start("cm/a --connect-timeout=1s").ends(wait.Error, "connect-timeout")
-		s.start("cm/a --timeout=0 --connect-timeout=1s").ends(wait.Error)
+		s.start("widgets/w --timeout=1s").ends(result.Error, "not reached before the deadline")
+		s.start("cm/a --connect-timeout=1s").ends(result.Error, "connect-timeout")
+		s.start("cm/a --timeout=0 --connect-timeout=1s").ends(result.Error)
 	})
 	t.Run("out of reach at the end", func(t *testing.T) {
 		s := parallel(t)
@@ -221,7 +221,7 @@ func TestDeadlineIsAbsolute(t *testing.T) {
 		p := s.start("cm/a --timeout=10s").reports("does not exist")
 		proxy.Inject(Hang)
 		proxy.Freeze()
-		p.ends(wait.Error, "out of reach at the deadline")
+		p.ends(result.Error, "out of reach at the deadline")
 	})
 	t.Run("evidence", func(t *testing.T) {
 		s := parallel(t)
@@ -229,23 +229,23 @@ func TestDeadlineIsAbsolute(t *testing.T) {
 		var proxy *Proxy
 		proxy, s.kubeconfig = s.Proxied(true)
 		proxy.Inject(When(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/events") }, Hang))
-		s.start("deploy/web --timeout=0").ends(wait.Timeout, "did not come in time", "SchedulingGated")
+		s.start("deploy/web --timeout=0").ends(result.Timeout, "did not come in time", "SchedulingGated")
 	})
 	t.Run("inputs", func(t *testing.T) {
 		s := parallel(t)
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { Hang(w, r) }))
 		defer server.Close()
-		s.start("--timeout=1s -f " + server.URL + "/app.yaml").ends(wait.Timeout).because("InputNotRead")
+		s.start("--timeout=1s -f " + server.URL + "/app.yaml").ends(result.Timeout).because("InputNotRead")
 		r, w, _ := os.Pipe()
 		defer func() { _ = w.Close() }()
 		s.stdin = r
-		s.start("--timeout=1s -f -").ends(wait.Timeout, "standard input")
+		s.start("--timeout=1s -f -").ends(result.Timeout, "standard input")
 	})
 	t.Run("nothing listens", func(t *testing.T) {
 		s := parallel(t)
 		listener, _ := net.Listen("tcp", "127.0.0.1:0")
 		_ = listener.Close()
 		s.kubeconfig = s.KubeconfigWith(func(c *api.Cluster, _ *api.AuthInfo) { c.Server = "https://" + listener.Addr().String() })
-		s.start("deploy/web --timeout=1s").ends(wait.Error, listener.Addr().String(), "refused")
+		s.start("deploy/web --timeout=1s").ends(result.Error, listener.Addr().String(), "refused")
 	})
 }

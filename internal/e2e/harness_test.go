@@ -20,9 +20,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/kubewait/kubewait/internal/cli"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	. "github.com/kubewait/kubewait/internal/testcluster"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 var binary string
@@ -154,7 +154,7 @@ var schema = sync.OnceValue(func() *jsonschema.Schema {
 })
 
 // ends requires the outcome in the exit code and in a valid status, and each pattern in the output.
-func (p *process) ends(outcome wait.Outcome, patterns ...string) *process {
+func (p *process) ends(outcome result.Outcome, patterns ...string) *process {
 	p.T.Helper()
 	p.Eventually("kubewait ended", func() bool { return !p.running() })
 	if code := p.cmd.ProcessState.ExitCode(); code != cli.ExitCode(outcome) {

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/internal/testcluster"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 var newImage = Fields{"image": "busybox:1.37"}
@@ -17,7 +17,7 @@ func TestUpdateIsNotPassedOnThePreviousRevision(t *testing.T) {
 			s := parallel(t)
 			s.RollOut(Workload(kind, "web", Container(Idle, 0)))
 			s.Apply(Workload(kind, "web", Container(Idle, 4, newImage)))
-			s.start(kind+"/web --wait-for-old-pods").ends(wait.Met, `\.apps/web condition met`)
+			s.start(kind+"/web --wait-for-old-pods").ends(result.Met, `\.apps/web condition met`)
 			s.requires("pods", "{.items[*].spec.containers[0].image} {.items[*].status.containerStatuses[0].ready}", "busybox:1.37 true")
 		})
 	}
@@ -28,7 +28,7 @@ func TestOldPodsOfAPrunedReplicaSetDrain(t *testing.T) {
 	noHistory := Spec(Fields{"revisionHistoryLimit": 0}).With(PodSpec(Fields{"terminationGracePeriodSeconds": 30}))
 	s.RollOut(Deployment("web", Container(SlowExit, 0), noHistory))
 	s.Apply(Deployment("web", Container(Idle, 0, newImage), noHistory))
-	s.start("deploy/web --wait-for-old-pods").ends(wait.Met)
+	s.start("deploy/web --wait-for-old-pods").ends(result.Met)
 	s.requires("pods", "{.items[*].spec.containers[0].image}", "busybox:1.37")
 }
 
@@ -37,7 +37,7 @@ func TestRespelledQuantityIsTheSameRevision(t *testing.T) {
 	for _, memory := range []string{"64Mi", "67108864"} {
 		s.RollOut(Deployment("web", Container(Idle, 0, Fields{"resources": Fields{"limits": Fields{"memory": memory}}})))
 	}
-	s.start("deploy/web").ends(wait.Met)
+	s.start("deploy/web").ends(result.Met)
 }
 
 func TestPartitionAndOnDeleteKeepOldPods(t *testing.T) {
@@ -45,10 +45,10 @@ func TestPartitionAndOnDeleteKeepOldPods(t *testing.T) {
 	two := Spec(Fields{"replicas": 2, "podManagementPolicy": "Parallel"})
 	s.RollOut(Workload("StatefulSet", "db", Container(Idle, 0), two))
 	s.Apply(Workload("StatefulSet", "db", Container(Idle, 2, newImage), two, Spec(Fields{"updateStrategy": Fields{"rollingUpdate": Fields{"partition": 1}}})))
-	s.start("sts/db --wait-for-old-pods").ends(wait.Met, "the partition keeps 1")
+	s.start("sts/db --wait-for-old-pods").ends(result.Met, "the partition keeps 1")
 	s.requires("pods", "{.items[*].spec.containers[0].image}", "busybox:1.36 busybox:1.37")
 	s.Patch("sts/db", Spec(Fields{"updateStrategy": Fields{"type": "OnDelete", "rollingUpdate": nil}}))
-	s.start("sts/db").ends(wait.Met, "1 of them run an older revision")
+	s.start("sts/db").ends(result.Met, "1 of them run an older revision")
 }
 
 func TestPausedDeploymentSaysSo(t *testing.T) {
@@ -56,16 +56,16 @@ func TestPausedDeploymentSaysSo(t *testing.T) {
 	s.RollOut(Deployment("web", Container(Idle, 0)))
 	s.Apply(Deployment("web", Container(Idle, 0, newImage), Spec(Fields{"paused": true})))
 	s.Until("deploy/web", "{.status.observedGeneration}", "2")
-	s.start("deploy/web --timeout=0").ends(wait.Timeout, "timed out waiting for the condition on deployments/web", "rollout resume").because("Paused")
-	s.start("deploy/web --for=condition=progressing=unknown,reason=deploymentpaused").ends(wait.Met)
-	s.start("deploy/web --for=condition=Available").ends(wait.Met, "hint: condition=Available holds in mid-rollout")
-	s.start("deploy/web --for=condition=Ready --timeout=0").ends(wait.Timeout, "a Deployment never has a Ready condition")
+	s.start("deploy/web --timeout=0").ends(result.Timeout, "timed out waiting for the condition on deployments/web", "rollout resume").because("Paused")
+	s.start("deploy/web --for=condition=progressing=unknown,reason=deploymentpaused").ends(result.Met)
+	s.start("deploy/web --for=condition=Available").ends(result.Met, "hint: condition=Available holds in mid-rollout")
+	s.start("deploy/web --for=condition=Ready --timeout=0").ends(result.Timeout, "a Deployment never has a Ready condition")
 }
 
 func TestCrashLoopIsExplained(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("web", Container(Crash, 30), Spec(Fields{"replicas": 3})))
-	p := s.start("deploy/web"+quick).ends(wait.Failed, `✗ deployment.apps/web failed after \S+: CrashLoopBackOff`, "0/3 replicas of revision 1",
+	p := s.start("deploy/web"+quick).ends(result.Failed, `✗ deployment.apps/web failed after \S+: CrashLoopBackOff`, "0/3 replicas of revision 1",
 		`container "main" exited with code 1, restarted \d times? \(pod/web-`, "│ cannot reach the database", "max-restarts|error-grace", "next: kubectl -n .* logs web-")
 	if pod := p.prints("").status.Objects[0].Pods[0]; *pod.ExitCode != 1 || pod.Logs[0] != "cannot reach the database" {
 		t.Errorf("the status has %+v", pod)
@@ -95,7 +95,7 @@ func TestCrashStates(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := parallel(t)
 			s.Apply(c.workload)
-			s.start("deploy/web --no-probe-delay=30s"+quick).ends(wait.Failed, `failed after \S+: (`+c.reason+")\n", c.says)
+			s.start("deploy/web --no-probe-delay=30s"+quick).ends(result.Failed, `failed after \S+: (`+c.reason+")\n", c.says)
 		})
 	}
 }
@@ -105,22 +105,22 @@ func TestTransientStatesClear(t *testing.T) {
 	t.Run("two crashes", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Deployment("web", Container(FailsFirst(2), 3)))
-		s.start("deploy/web").ends(wait.Met, "CrashLoopBackOff")
+		s.start("deploy/web").ends(result.Met, "CrashLoopBackOff")
 	})
 	t.Run("a late secret", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Deployment("web", Container(Idle, 0, Fields{"envFrom": []Fields{{"secretRef": Fields{"name": "db"}}}})))
 		p := s.start("deploy/web").reports("CreateContainerConfigError")
 		s.Apply(Object("v1", "Secret", "db"))
-		p.ends(wait.Met)
+		p.ends(result.Met)
 	})
 	t.Run("no node", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Deployment("web", Container(Idle, 0), PodSpec(Fields{"nodeSelector": Fields{s.Namespace: "yes"}})))
 		p := s.start("deploy/web" + quick).reports("Unschedulable").outlasts(6 * time.Second)
-		s.start("deploy/web --fail-on=unschedulable").ends(wait.Failed, "node affinity/selector").because("Unschedulable")
+		s.start("deploy/web --fail-on=unschedulable").ends(result.Failed, "node affinity/selector").because("Unschedulable")
 		s.Kubectl("label nodes --all " + s.Namespace + "=yes")
-		p.ends(wait.Met)
+		p.ends(result.Met)
 	})
 }
 
@@ -128,9 +128,9 @@ func TestOldRevisionsAndNeighboursAreNotBlamed(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("web", Container(Crash, 30)), Pod("lookalike", Container(Crash, 30), Labelled("web")))
 	s.Until("pods -l pod-template-hash", "{.items[*].status.containerStatuses[0].restartCount}", "2")
-	s.start("deploy/web --fail-fast=false --timeout=0"+quick).ends(wait.Timeout, "CrashLoopBackOff")
+	s.start("deploy/web --fail-fast=false --timeout=0"+quick).ends(result.Timeout, "CrashLoopBackOff")
 	s.Apply(Deployment("web", Container(Idle, 8)))
-	s.start("deploy/web" + quick).ends(wait.Met).lacks("CrashLoopBackOff")
+	s.start("deploy/web" + quick).ends(result.Met).lacks("CrashLoopBackOff")
 }
 
 func TestTimeoutShowsTheFailingProbe(t *testing.T) {
@@ -139,18 +139,18 @@ func TestTimeoutShowsTheFailingProbe(t *testing.T) {
 	s.Apply(Deployment("web", Container("echo warming up; "+Idle, 0, probe)))
 	s.Until("events", "{.items[*].message}", "no backend")
 	s.Until("pods", "{.items[*].status.phase}", "Running")
-	s.start("deploy/web --timeout=1s").ends(wait.Timeout, "has not passed its probes", "│ warming up", "event Unhealthy.*no backend")
-	s.start("deploy/web --timeout=1s --log-lines=0").ends(wait.Timeout).lacks("warming up")
+	s.start("deploy/web --timeout=1s").ends(result.Timeout, "has not passed its probes", "│ warming up", "event Unhealthy.*no backend")
+	s.start("deploy/web --timeout=1s --log-lines=0").ends(result.Timeout).lacks("warming up")
 }
 
 func TestStableFor(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("brief", Container("sleep 5; exit 1", 0)), Deployment("web", Container(Idle, 0)))
 	brief := s.start("deploy/brief --stable-for=40s --max-restarts=1")
-	if p := s.start("deploy/web --stable-for=3s").ends(wait.Met); p.status.Elapsed < 3 {
+	if p := s.start("deploy/web --stable-for=3s").ends(result.Met); p.status.Elapsed < 3 {
 		t.Errorf("it passed after %vs", p.status.Elapsed)
 	}
-	brief.ends(wait.Failed)
+	brief.ends(result.Failed)
 }
 
 func TestQuorumOfAWorkloadsPods(t *testing.T) {
@@ -158,8 +158,8 @@ func TestQuorumOfAWorkloadsPods(t *testing.T) {
 	script := `[ "$HOSTNAME" != db-2 ] || exit 1; ` + Idle
 	s.Apply(Workload("StatefulSet", "db", Container(script, 8), Spec(Fields{"replicas": 3, "podManagementPolicy": "Parallel"})))
 	all := s.start("sts/db --quorum=67%" + quick)
-	s.start("sts/db --quorum=2" + quick).ends(wait.Met)
-	all.ends(wait.Failed, "pod/db-2")
+	s.start("sts/db --quorum=2" + quick).ends(result.Met)
+	all.ends(result.Failed, "pod/db-2")
 }
 
 func TestJobs(t *testing.T) {
@@ -167,14 +167,14 @@ func TestJobs(t *testing.T) {
 	t.Run("fails", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Job("migrate", "echo column exists; exit 3"))
-		s.start("job/migrate --for=condition=Complete").ends(wait.Failed, "exited with code 3", "│ column exists").because("BackoffLimitExceeded")
-		s.start("job/migrate --for-any=condition=Complete --for-any=condition=Failed").ends(wait.Met)
-		s.start("pods -l app=migrate --for=condition=Ready").ends(wait.Failed, "its Job migrate has Failed", "column exists")
+		s.start("job/migrate --for=condition=Complete").ends(result.Failed, "exited with code 3", "│ column exists").because("BackoffLimitExceeded")
+		s.start("job/migrate --for-any=condition=Complete --for-any=condition=Failed").ends(result.Met)
+		s.start("pods -l app=migrate --for=condition=Ready").ends(result.Failed, "its Job migrate has Failed", "column exists")
 	})
 	t.Run("passes on a retry", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Job("migrate", "echo x >>/keep/runs; [ $(wc -l </keep/runs) -gt 2 ]", Spec(Fields{"backoffLimit": 6}), PodSpec(Fields{"restartPolicy": "OnFailure"})))
-		s.start("job/migrate" + quick).ends(wait.Met)
+		s.start("job/migrate" + quick).ends(result.Met)
 	})
 	t.Run("is removed by its TTL", func(t *testing.T) {
 		s := parallel(t)
@@ -182,16 +182,16 @@ func TestJobs(t *testing.T) {
 		s.Apply(Job("migrate", "true", Spec(Fields{"ttlSecondsAfterFinished": 0})))
 		s.Eventually("the Job is gone", func() bool { return s.Kubectl("get jobs -o name") == "" })
 		s.Apply(ConfigMap("later"), Job("seed", "true"))
-		named.ends(wait.Met).prints("job.batch/migrate condition met\nconfigmap/later condition met\n")
-		selected.ends(wait.Met).prints("job.batch/migrate condition met\njob.batch/seed condition met\n")
-		s.start("job/migrate --timeout=0").ends(wait.Timeout, "ttlSecondsAfterFinished")
+		named.ends(result.Met).prints("job.batch/migrate condition met\nconfigmap/later condition met\n")
+		selected.ends(result.Met).prints("job.batch/migrate condition met\njob.batch/seed condition met\n")
+		s.start("job/migrate --timeout=0").ends(result.Timeout, "ttlSecondsAfterFinished")
 	})
 	t.Run("vanishes", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Job("migrate", Idle))
 		p := s.start("job/migrate").reports("0/1 completions")
 		s.Kubectl("delete job/migrate")
-		p.ends(wait.Failed).because("JobVanished")
+		p.ends(result.Failed).because("JobVanished")
 	})
 }
 
@@ -199,8 +199,8 @@ func TestPods(t *testing.T) {
 	s := parallel(t)
 	never := Spec(Fields{"restartPolicy": "Never"})
 	s.Apply(Pod("done", Unprobed("true"), never), Pod("broken", Unprobed(Crash), never), Pod("up", Container(Idle, 0)))
-	s.start("pod/done pod/up").ends(wait.Met)
-	s.start("pod/done --for=condition=Ready").ends(wait.Failed).because("PodCompleted")
-	s.start("pod/broken").ends(wait.Failed, "cannot reach the database")
-	s.start("pods -l app!=broken --for=condition=Ready").ends(wait.Met, "pod/done is left out").prints("pod/up condition met\n")
+	s.start("pod/done pod/up").ends(result.Met)
+	s.start("pod/done --for=condition=Ready").ends(result.Failed).because("PodCompleted")
+	s.start("pod/broken").ends(result.Failed, "cannot reach the database")
+	s.start("pods -l app!=broken --for=condition=Ready").ends(result.Met, "pod/done is left out").prints("pod/up condition met\n")
 }

@@ -7,22 +7,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // mostProblems is how many different problems are given for one object.
 const mostProblems = 3
 
 // Describe gives the status that a result holds by itself. Gather adds what needs requests.
-func Describe(result wait.Result) status.Status {
+func Describe(res result.Result) status.Status {
 	s := status.Status{
-		SchemaVersion: status.SchemaVersion, Result: string(result.Outcome), Reason: result.Reason, Message: result.Message,
-		Elapsed: status.Seconds(result.Elapsed), Shortfall: result.Shortfall, Objects: make([]status.Object, 0, len(result.Objects)),
+		SchemaVersion: status.SchemaVersion, Result: res.Outcome, Reason: res.Reason, Message: res.Message,
+		Elapsed: status.Seconds(res.Elapsed), Shortfall: res.Shortfall, Objects: make([]status.Object, 0, len(res.Objects)),
 	}
-	for _, o := range result.Objects {
-		if o.State == check.LeftOut {
+	for _, o := range res.Objects {
+		if o.State == verdict.LeftOut {
 			s.LeftOut = append(s.LeftOut, status.LeftOut{Ref: refOf(o), Message: o.Message, Label: o.String()})
 			continue
 		}
@@ -34,22 +34,22 @@ func Describe(result wait.Result) status.Status {
 	return s
 }
 
-func refOf(o wait.Object) status.Ref {
+func refOf(o result.Object) status.Ref {
 	return status.Ref{APIVersion: o.Kind.APIVersion(), Kind: o.Kind.Kind, Namespace: o.Namespace, Name: o.Name}
 }
 
 // Object describes one object, with identical pods folded into one entry.
-func Object(o wait.Object) status.Object {
+func Object(o result.Object) status.Object {
 	out := status.Object{
 		Ref: refOf(o), State: status.Pending, Reason: o.Reason, Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
 		Note: o.Note, Hint: cmp.Or(o.Hint, o.Advice), Pods: []status.Pod{}, Events: []status.Event{},
 		Label: o.String(), Resource: o.Kind.Plural + "/" + o.Name,
 	}
 	switch o.State {
-	case check.Met:
+	case verdict.Met:
 		out.State, out.Hint = status.Met, o.Hint
 		return out
-	case check.Failed:
+	case verdict.Failed:
 		out.State = status.Failed
 	default:
 	}
@@ -65,13 +65,13 @@ func Object(o wait.Object) status.Object {
 }
 
 type folded struct {
-	check.Problem
+	verdict.Problem
 	alike int
 }
 
 // fold keeps the first, and so the worst, of problems that differ only in their pod and their restarts.
-func fold(problems []check.Problem) []folded {
-	code := func(p check.Problem) int { return *cmp.Or(p.ExitCode, new(-1)) }
+func fold(problems []verdict.Problem) []folded {
+	code := func(p verdict.Problem) int { return *cmp.Or(p.ExitCode, new(-1)) }
 	var folds []folded
 	for _, p := range problems {
 		i := slices.IndexFunc(folds, func(f folded) bool {
@@ -80,7 +80,7 @@ func fold(problems []check.Problem) []folded {
 		switch {
 		case i >= 0:
 			folds[i].alike++
-		case len(folds) == mostProblems, p.Routine() && len(folds) > 0 && !folds[0].Routine():
+		case len(folds) == mostProblems, p.Severity == verdict.Routine && len(folds) > 0 && folds[0].Severity != verdict.Routine:
 		default:
 			folds = append(folds, folded{Problem: p})
 		}
@@ -89,17 +89,17 @@ func fold(problems []check.Problem) []folded {
 }
 
 // nextCommand is safe to paste into a shell.
-func nextCommand(o wait.Object, folds []folded) string {
+func nextCommand(o result.Object, folds []folded) string {
 	kubectl := "kubectl"
 	if o.Namespace != "" {
 		kubectl += " -n " + shellWord(o.Namespace)
 	}
 	switch {
-	case o.Last == nil || o.Reason == check.NotFound || o.Reason == "JobVanished":
+	case o.Last == nil || o.Reason == verdict.NotFound || o.Reason == "JobVanished":
 		return ""
 	case len(folds) == 0:
 		return kubectl + " describe " + shellWord(o.String())
-	case folds[0].Logs == check.NoLogs:
+	case folds[0].Logs == verdict.NoLogs:
 		return kubectl + " describe pod " + shellWord(folds[0].Pod)
 	}
 	// Without --previous: while a container waits to restart, the kubelet serves the log of its last run.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // reader has logs only from the previous run, and never answers about the Deployment's own events.
@@ -36,14 +36,14 @@ func (reader) LogTail(_ context.Context, tail Tail) ([]string, error) {
 
 func TestIdenticalPodsAreFoldedAndEvidenceIsBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		o := wait.Object{Kind: kinds.Deployment, Key: object.Key{Namespace: "shop", Name: "web"}, Last: &object.Object{Meta: object.Meta{UID: "web"}}}
+		o := result.Object{Kind: kinds.Deployment, Key: object.Key{Namespace: "shop", Name: "web"}, Last: &object.Object{Meta: object.Meta{UID: "web"}}}
 		for n, code := range []int{1, 1, 2, 1} {
 			name := fmt.Sprint("web-", n)
-			o.Problems = append(o.Problems, check.Problem{Pod: name, PodUID: name, Container: "api", ExitCode: &code, Restarts: 4 - n, Logs: check.CurrentLogs})
+			o.Problems = append(o.Problems, verdict.Problem{Pod: name, PodUID: name, Container: "api", ExitCode: &code, Restarts: 4 - n, Logs: verdict.CurrentLogs})
 		}
-		result, start := wait.Result{Outcome: wait.Timeout, Objects: []wait.Object{o}}, time.Now()
-		s := Describe(result)
-		Gather(t.Context(), reader{}, result, &s, 20)
+		res, start := result.Result{Outcome: result.Timeout, Objects: []result.Object{o}}, time.Now()
+		s := Describe(res)
+		Gather(t.Context(), reader{}, res, &s, 20)
 
 		got := s.Objects[0]
 		if diff := cmp.Diff([]status.Pod{

@@ -7,17 +7,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 const (
 	// Budget is how long evidence may take. What has not come by then is left out.
-	Budget = 2 * time.Second
-	// MostExplained is how many objects get logs and events: the failed ones first.
-	MostExplained = 10
-	mostEvents    = 5
+	Budget     = 2 * time.Second
+	mostEvents = 5
 )
 
 // ErrForbidden starts the error of a Reader that lacks a permission.
@@ -44,15 +42,15 @@ type finding struct {
 }
 
 // Gather adds logs and events to the status that Describe gave for the result.
-func Gather(ctx context.Context, reader Reader, result wait.Result, s *status.Status, logLines int) {
+func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Status, logLines int) {
 	ctx, cancel := context.WithTimeout(ctx, Budget)
 	defer cancel()
 	var requests []func() finding
-	judged := slices.DeleteFunc(slices.Clone(result.Objects), func(o wait.Object) bool { return o.State == check.LeftOut })
+	judged := slices.DeleteFunc(slices.Clone(res.Objects), func(o result.Object) bool { return o.State == verdict.LeftOut })
 	explained := 0
-	for _, state := range []check.State{check.Failed, check.Pending} {
+	for _, state := range []verdict.State{verdict.Failed, verdict.Pending} {
 		for i, o := range judged {
-			if o.State == state && o.Last != nil && explained < MostExplained {
+			if o.State == state && o.Last != nil && explained < status.MostExplained {
 				explained++
 				requests = append(requests, requestsFor(ctx, reader, o, &s.Objects[i], logLines)...)
 			}
@@ -75,17 +73,17 @@ func Gather(ctx context.Context, reader Reader, result wait.Result, s *status.St
 	}
 }
 
-func requestsFor(ctx context.Context, reader Reader, o wait.Object, out *status.Object, logLines int) (requests []func() finding) {
+func requestsFor(ctx context.Context, reader Reader, o result.Object, out *status.Object, logLines int) (requests []func() finding) {
 	uids := []string{o.Last.UID}
 	for i, f := range fold(o.Problems) {
 		if !slices.Contains(uids, f.PodUID) {
 			uids = append(uids, f.PodUID)
 		}
-		if f.Logs == check.NoLogs || logLines == 0 {
+		if f.Logs == verdict.NoLogs || logLines == 0 {
 			continue
 		}
 		requests = append(requests, func() finding {
-			tail := Tail{Namespace: o.Namespace, Pod: f.Pod, Container: f.Container, Previous: f.Logs == check.PreviousLogs, Lines: logLines}
+			tail := Tail{Namespace: o.Namespace, Pod: f.Pod, Container: f.Container, Previous: f.Logs == verdict.PreviousLogs, Lines: logLines}
 			lines, err := reader.LogTail(ctx, tail)
 			if len(lines) == 0 && f.Restarts > 0 && !errors.Is(err, ErrForbidden) { // it may have restarted since the verdict
 				tail.Previous = !tail.Previous
@@ -106,7 +104,7 @@ func requestsFor(ctx context.Context, reader Reader, o wait.Object, out *status.
 // addEvents keeps the newest events, without those that only say that the kubelet is backing off.
 func addEvents(out *status.Object, events []status.Event) {
 	for _, e := range events {
-		e.Message = check.WithoutAccount(strings.TrimSpace(e.Message))
+		e.Message = verdict.WithoutAccount(strings.TrimSpace(e.Message))
 		i := slices.IndexFunc(out.Events, func(other status.Event) bool { return other.Reason == e.Reason && other.Message == e.Message })
 		switch {
 		case e.Reason == "BackOff" || e.Message == "Error: ErrImagePull" || e.Message == "Error: ImagePullBackOff":

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -60,7 +61,7 @@ func (c *Client) Discover() {
 		case err == nil:
 			c.send(wait.Discovered{Catalog: catalog})
 		case retry.forbidden(err):
-			c.send(wait.Aborted{Outcome: wait.Error, Reason: "Forbidden", Err: fmt.Errorf("no permission to discover the server's kinds: %w", err)})
+			c.send(wait.Aborted{Outcome: result.Error, Reason: "Forbidden", Err: fmt.Errorf("no permission to discover the server's kinds: %w", err)})
 		case retry.failed(err):
 			retry.pause(ctx, ctx, err)
 			return true

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -57,7 +58,7 @@ func (r *retrier) failed(err error) (again bool) {
 		c.troubledAt.Store(time.Now().UnixNano())
 	}
 	if reason != "" && (final || !r.doubting()) {
-		c.send(wait.Aborted{Outcome: wait.Error, Reason: reason, Err: err})
+		c.send(wait.Aborted{Outcome: result.Error, Reason: reason, Err: err})
 		return false
 	}
 	c.send(wait.Lost{ID: r.id, Err: err, Answered: code == http.StatusTooManyRequests})

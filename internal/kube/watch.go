@@ -15,8 +15,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/fields"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -114,7 +115,7 @@ func (w *watcher) recover(ctx, untilRefresh context.Context, verb string, round 
 		c.send(wait.Denied{ID: w.id, Verb: verb, Err: err})
 		return false
 	case code == http.StatusBadRequest && w.scope.Fields != "":
-		c.send(wait.Aborted{Outcome: wait.Invalid, Reason: check.InputError,
+		c.send(wait.Aborted{Outcome: result.Invalid, Reason: verdict.InputError,
 			Err: fmt.Errorf("field-selector: %q: %w; every kind takes metadata.name=NAME", w.scope.Fields, err)})
 		return false
 	case code == http.StatusNotFound:

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 // Options are kubectl's printing flags.
@@ -118,7 +118,7 @@ func renderYAML(w io.Writer, fields map[string]any) error {
 func (p *Printer) Whole() bool { return p.render != nil }
 
 // Print writes the objects. One that has been deleted is printed as it was last seen.
-func (p *Printer) Print(w io.Writer, objects []wait.Object) (err error) {
+func (p *Printer) Print(w io.Writer, objects []result.Object) (err error) {
 	defer recoverInto(&err)
 	for i, o := range objects {
 		if i > 0 {
@@ -136,7 +136,7 @@ func (p *Printer) Print(w io.Writer, objects []wait.Object) (err error) {
 	return nil
 }
 
-func (p *Printer) fields(o wait.Object) map[string]any {
+func (p *Printer) fields(o result.Object) map[string]any {
 	if o.Last == nil {
 		return map[string]any{"apiVersion": o.Kind.APIVersion(), "kind": o.Kind.Kind, "metadata": map[string]any{"name": o.Name, "namespace": o.Namespace}}
 	}

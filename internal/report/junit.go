@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 type junitSuite struct {
@@ -43,8 +43,8 @@ func junit(s *status.Status) []byte {
 	for _, o := range culprits(s) {
 		blamed[o] = true
 	}
-	outcome := wait.Outcome(s.Result)
-	broke := !slices.Contains([]wait.Outcome{wait.Met, wait.Timeout, wait.Failed}, outcome)
+	outcome := s.Result
+	broke := !slices.Contains([]result.Outcome{result.Met, result.Timeout, result.Failed}, outcome)
 	uses := map[string]int{}
 	for i := range s.Objects {
 		o := &s.Objects[i]
@@ -66,7 +66,7 @@ func junit(s *status.Status) []byte {
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
-	if outcome != wait.Met && suite.Failures+suite.Errors == 0 {
+	if outcome != result.Met && suite.Failures+suite.Errors == 0 {
 		c, problem := junitCase{Class: "kubewait", Name: "kubewait", Time: suite.Time}, &junitProblem{s.Reason, s.Message, s.Message}
 		if broke {
 			c.Error, suite.Errors = problem, 1

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 // colour is an SGR code.
@@ -97,7 +97,7 @@ func (l *Log) EndProgress() {
 func (l *Log) Sanitiser() Sanitiser { return l.clean }
 
 // Note implements wait.Observer.
-func (l *Log) Note(n wait.Note) {
+func (l *Log) Note(n result.Note) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.closed {
@@ -105,9 +105,9 @@ func (l *Log) Note(n wait.Note) {
 	}
 	text := l.clean.Line(n.Text)
 	switch n.Level {
-	case wait.Warning:
+	case result.Warning:
 		l.warn(text)
-	case wait.Hint:
+	case result.Hint:
 		l.line(yellow, "hint: %s", text)
 	default:
 		if !l.quiet {

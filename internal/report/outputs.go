@@ -27,7 +27,7 @@ func Outputs() []Output {
 		return func(s *status.Status, _ string) (string, bool) { return f(s), false }
 	}
 	return []Output{
-		{"result", "met, timeout, invalid, failed, error or cancelled", whole(func(s *status.Status) string { return s.Result })},
+		{"result", "met, timeout, invalid, failed, error or cancelled", whole(func(s *status.Status) string { return string(s.Result) })},
 		{"reason", "The cause in one word, such as CrashLoopBackOff", whole(func(s *status.Status) string { return defuse(s.Reason) })},
 		{"message", "The cause in one line", whole(func(s *status.Status) string { return defuse(s.Message) })},
 		{"matched", "A JSON array of the objects that met their conditions, each with apiVersion, kind, namespace and name", matchedOutput},

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 const (
@@ -27,7 +26,7 @@ type progressLines struct {
 }
 
 // Progress implements wait.Observer.
-func (l *Log) Progress(p wait.Progress) {
+func (l *Log) Progress(p result.Progress) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
@@ -39,7 +38,7 @@ func (l *Log) Progress(p wait.Progress) {
 	}
 }
 
-func (l *Log) printChanges(p wait.Progress) {
+func (l *Log) printChanges(p result.Progress) {
 	state := &l.progress
 	say := func(format string, args ...any) {
 		l.line(plain, "[%5s] %s", status.Seconds(p.Elapsed), fmt.Sprintf(format, args...))
@@ -47,8 +46,9 @@ func (l *Log) printChanges(p wait.Progress) {
 	}
 	if state.lines < mostLines {
 		for _, o := range p.Changed[:min(len(p.Changed), mostAtOnce)] {
-			if say("%s %s: %s", glyph(o.State), o, describe(o)); o.State == check.Met {
-				l.announce(o.String(), o.Namespace, status.Seconds(o.Elapsed), o.Message)
+			say("%s %s: %s", glyph(o.State), o.Label, o.Text)
+			if o.State == result.RowMet {
+				l.announce(o.Label, o.Namespace, status.Seconds(o.Elapsed), o.Text)
 			}
 		}
 		if more := len(p.Changed) - mostAtOnce; more > 0 {
@@ -72,10 +72,10 @@ func (l *Log) announce(label, namespace string, after status.Seconds, message st
 	}
 }
 
-func firstPending(p wait.Progress) string {
+func firstPending(p result.Progress) string {
 	for _, o := range p.Rows {
-		if o.State != check.Met {
-			return fmt.Sprintf("; %s: %s", o, describe(o))
+		if o.State != result.RowMet {
+			return fmt.Sprintf("; %s: %s", o.Label, o.Text)
 		}
 	}
 	if p.Shortfall != "" {
@@ -84,22 +84,6 @@ func firstPending(p wait.Progress) string {
 	return ""
 }
 
-func glyph(state check.State) string {
-	return map[check.State]string{check.Pending: "…", check.Met: "✓", check.Failed: "✗", check.LeftOut: "-"}[state]
-}
-
-// describe gives a verdict in one line, with its worst problem.
-func describe(o wait.Object) string {
-	switch {
-	case o.State == check.LeftOut:
-		return "left out, as " + o.Message
-	case o.State == check.Met || len(o.Problems) == 0 || o.Problems[0].Routine():
-		return o.Message
-	}
-	p := o.Problems[0]
-	text := fmt.Sprintf("%s; %s: %s", o.Message, p.Reason, p.Summary)
-	if p.Logs == check.NoLogs && p.Detail != "" {
-		text += ": " + cut(p.Detail, 300)
-	}
-	return text
+func glyph(state result.RowState) string {
+	return [...]string{result.RowPending: "…", result.RowTroubled: "…", result.RowMet: "✓", result.RowFailed: "✗", result.RowLeftOut: "-"}[state]
 }

@@ -17,11 +17,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/kubewait/kubewait/internal/check"
-	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 func TestMain(m *testing.M) {
@@ -68,11 +65,11 @@ func TestLogStaysText(t *testing.T) {
 		l := NewLog(&out, environment, false)
 		l.Hide(nil, []string{"s3cr3t-token"})
 		text := hostile().Draw(t, "note")
-		l.Note(wait.Note{Text: text})
-		l.Note(wait.Note{Level: wait.Warning, Text: text})
-		l.Progress(wait.Progress{Changed: []wait.Object{{Key: object.Key{Name: text}, Verdict: check.Verdict{State: check.Met, Message: text}}}})
+		l.Note(result.Note{Text: text})
+		l.Note(result.Note{Level: result.Warning, Text: text})
+		l.Progress(result.Progress{Changed: []result.Row{{Label: text, State: result.RowMet, Text: text}}})
 		s := hostileStatus(t)
-		s.Result = rapid.SampledFrom([]string{"failed", "met", "invalid"}).Draw(t, "result")
+		s.Result = rapid.SampledFrom([]result.Outcome{result.Failed, result.Met, result.Invalid}).Draw(t, "result")
 		l.Verdict(s, text)
 		for line := range strings.SplitSeq(section.ReplaceAllString(out.String(), ""), "\n") {
 			command := strings.HasPrefix(strings.TrimSpace(line), "::") && (!own.MatchString(line) || !OnGitHub(environment))
@@ -183,10 +180,10 @@ func TestSizeLimits(t *testing.T) {
 func TestProgressPrintsOnChangeAndOnAHeartbeat(t *testing.T) {
 	var out bytes.Buffer
 	l := NewLog(&out, nil, false)
-	web := []wait.Object{{Kind: kinds.Deployment, Key: object.Key{Name: "web"}, Verdict: check.Verdict{Message: "0/1"}}}
-	l.Progress(wait.Progress{Elapsed: time.Second, Changed: web, Rows: web})
+	web := []result.Row{{Label: "deployment.apps/web", Text: "0/1"}}
+	l.Progress(result.Progress{Elapsed: time.Second, Changed: web, Rows: web})
 	for elapsed := range 40 {
-		l.Progress(wait.Progress{Elapsed: time.Duration(elapsed) * time.Second, Left: time.Minute, Total: 1, Rows: web})
+		l.Progress(result.Progress{Elapsed: time.Duration(elapsed) * time.Second, Left: time.Minute, Total: 1, Rows: web})
 	}
 	if want := "[ 1.0s] … deployment.apps/web: 0/1\n[  31s] still waiting, 1m0s left: 0 of 1 are met; deployment.apps/web: 0/1\n"; out.String() != want {
 		t.Errorf("got %q", &out)

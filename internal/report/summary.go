@@ -7,9 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/explain"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 // These keep a summary readable, and far below the 1 MiB past which GitHub drops it whole.
@@ -23,7 +22,7 @@ const (
 // summary is the step summary, in GitHub's Markdown.
 func summary(s *status.Status) string {
 	var out strings.Builder
-	icon := map[wait.Outcome]string{wait.Met: "✅", wait.Timeout: "⏱️", wait.Cancelled: "⏹️"}[wait.Outcome(s.Result)]
+	icon := map[result.Outcome]string{result.Met: "✅", result.Timeout: "⏱️", result.Cancelled: "⏹️"}[s.Result]
 	fmt.Fprintf(&out, "\n## %s kubewait: %s after %s\n\n", cmp.Or(icon, "❌"), s.Result, s.Elapsed)
 	fmt.Fprintf(&out, "**%s**: %s\n\n", markdown(s.Reason), markdown(s.Message))
 	// What is wrong comes first, and then what took longest.
@@ -34,7 +33,7 @@ func summary(s *status.Status) string {
 	objects := slices.Concat(s.In(status.Failed), s.In(status.Pending), met)
 	table(&out, objects)
 	all := culprits(s)
-	for _, o := range all[:min(len(all), explain.MostExplained)] {
+	for _, o := range all[:min(len(all), status.MostExplained)] {
 		a := accountOf(o)
 		fmt.Fprintf(&out, "<details><summary>Logs and events of <b>%s</b>: %s</summary>\n\n<pre>\n%s\n</pre>\n\n</details>\n\n",
 			markdown(o.Label), markdown(o.Reason), markdown(ends(a.text(), longestEvidence)))

@@ -9,9 +9,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 // liveView redraws a row for each object at the bottom of a terminal. It leaves the cursor and the input alone, so
@@ -44,7 +43,7 @@ func (v *liveView) eraser() (codes string) {
 	return codes
 }
 
-func (v *liveView) draw(l *Log, p wait.Progress) {
+func (v *liveView) draw(l *Log, p result.Progress) {
 	width, height, err := term.GetSize(int(v.out.Fd()))
 	if err != nil || width < 1 {
 		width, height = 80, 24
@@ -52,7 +51,7 @@ func (v *liveView) draw(l *Log, p wait.Progress) {
 	rows := p.Rows[:min(len(p.Rows), max(1, height-3))]
 	nameWidth := 0
 	for _, o := range rows {
-		nameWidth = min(max(nameWidth, len(o.String())), width/2)
+		nameWidth = min(max(nameWidth, len(o.Label)), width/2)
 	}
 	var lines []string
 	add := func(c colour, text string) {
@@ -62,7 +61,7 @@ func (v *liveView) draw(l *Log, p wait.Progress) {
 		lines = append(lines, l.paint(c, l.clean.Line(text)))
 	}
 	for _, o := range rows {
-		add(rowColour(o), fmt.Sprintf("%s %-*s %s %s", glyph(o.State), nameWidth, o, bar(o.Ready, o.Wanted), describe(o)))
+		add(rowColour(o.State), fmt.Sprintf("%s %-*s %s %s", glyph(o.State), nameWidth, o.Label, bar(o.Ready, o.Wanted), o.Text))
 	}
 	footer := fmt.Sprintf("%d of %d met · %s elapsed · %s left", p.Met, p.Total, status.Seconds(p.Elapsed), status.Seconds(p.Left))
 	if p.Shortfall != "" {
@@ -74,16 +73,8 @@ func (v *liveView) draw(l *Log, p wait.Progress) {
 	v.drawn = len(lines)
 }
 
-func rowColour(o wait.Object) colour {
-	switch {
-	case o.State == check.Met:
-		return green
-	case o.State == check.Failed:
-		return red
-	case len(o.Problems) > 0 && !o.Problems[0].Routine():
-		return yellow
-	}
-	return plain
+func rowColour(state result.RowState) colour {
+	return [...]colour{result.RowTroubled: yellow, result.RowMet: green, result.RowFailed: red, result.RowLeftOut: plain}[state]
 }
 
 func bar(ready, wanted int) string {

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/explain"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 // account is the explanation of one object, which every reporter lays out in its own way.
@@ -28,10 +27,10 @@ type accountLine struct {
 
 // culprits are the objects that a result is about: the failed ones, or all that are not met.
 func culprits(s *status.Status) []*status.Object {
-	switch wait.Outcome(s.Result) {
-	case wait.Failed:
+	switch s.Result {
+	case result.Failed:
 		return s.In(status.Failed)
-	case wait.Timeout:
+	case result.Timeout:
 		return append(s.In(status.Failed), s.In(status.Pending)...)
 	default:
 		return nil
@@ -108,23 +107,23 @@ func (l *Log) Verdict(s *status.Status, detail string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.remarks(s)
-	switch wait.Outcome(s.Result) {
-	case wait.Met:
+	switch s.Result {
+	case result.Met:
 		if !l.quiet {
 			l.platform.annotate(notice, "kubewait", headline(s))
 			l.line(green, "✓ %s", headline(s))
 		}
-	case wait.Failed, wait.Timeout:
+	case result.Failed, result.Timeout:
 		l.explain(s)
 	default:
 		text := l.clean.Lines(cmp.Or(detail, s.Message))
-		l.platform.annotate(failure, "kubewait: "+s.Result, text)
+		l.platform.annotate(failure, "kubewait: "+string(s.Result), text)
 		lines := strings.Split(text, "\n")
 		l.line(red, "✗ %s: %s", s.Result, lines[0])
 		for _, line := range lines[1:] {
 			l.line(plain, "  %s", line)
 		}
-		if wait.Outcome(s.Result) == wait.Cancelled {
+		if s.Result == result.Cancelled {
 			l.list(s.In(status.Pending))
 		}
 	}
@@ -157,7 +156,7 @@ func (l *Log) remarks(s *status.Status) {
 
 func (l *Log) explain(s *status.Status) {
 	all := culprits(s)
-	shown := all[:min(len(all), explain.MostExplained)]
+	shown := all[:min(len(all), status.MostExplained)]
 	// Annotations go first: a problem matcher that fires on a pod's log would use up the step's ten.
 	for _, o := range shown {
 		a := accountOf(o)
@@ -170,7 +169,7 @@ func (l *Log) explain(s *status.Status) {
 	for _, o := range shown {
 		l.account(accountOf(o), o.Label)
 	}
-	if wait.Outcome(s.Result) == wait.Failed {
+	if s.Result == result.Failed {
 		all = append(all, s.In(status.Pending)...)
 	}
 	l.list(all[len(shown):])

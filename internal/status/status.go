@@ -4,10 +4,15 @@ package status
 import (
 	"strconv"
 	"time"
+
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 // SchemaVersion changes only with a change that breaks readers; docs/status.schema.json describes it.
 const SchemaVersion = 1
+
+// MostExplained is how many objects get logs and events, the failed ones first.
+const MostExplained = 10
 
 // The states of an object.
 const (
@@ -18,12 +23,12 @@ const (
 
 // Status is the whole result.
 type Status struct {
-	SchemaVersion int      `json:"schemaVersion"`
-	Result        string   `json:"result"`
-	Reason        string   `json:"reason"`
-	Message       string   `json:"message"`
-	Elapsed       Seconds  `json:"elapsedSeconds"`
-	Objects       []Object `json:"objects"`
+	SchemaVersion int            `json:"schemaVersion"`
+	Result        result.Outcome `json:"result"`
+	Reason        string         `json:"reason"`
+	Message       string         `json:"message"`
+	Elapsed       Seconds        `json:"elapsedSeconds"`
+	Objects       []Object       `json:"objects"`
 	// LeftOut are objects that did not count, such as evicted pods and absent hooks.
 	LeftOut  []LeftOut `json:"leftOut,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 // Cluster is what the engine asks for. No call blocks: the answers come back as events.
@@ -95,7 +96,7 @@ type Scanned struct {
 
 // Aborted says that no retry can help. Outcome is Error or Invalid.
 type Aborted struct {
-	Outcome Outcome
+	Outcome result.Outcome
 	Reason  string
 	Err     error
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 // together may show a state that never was. Unless a verdict has just come from the one watch that it rests on, or
 // from the first lists, all that it rests on is read again, and the verdict must survive that.
 type confirmation struct {
-	outcome Outcome
+	outcome result.Outcome
 	round   int
 	streams []*stream
 	// askedStep is the engine's step in which the round began, and repeats counts the rounds before it.
@@ -44,7 +46,7 @@ func (r *run) interrupted(s *stream) {
 	}
 }
 
-func (r *run) confirmed(outcome Outcome, basis func() []*stream) bool {
+func (r *run) confirmed(outcome result.Outcome, basis func() []*stream) bool {
 	e := r.engine
 	if r.outcome != outcome {
 		r.outcome, r.round, r.streams = outcome, 0, nil
@@ -114,7 +116,7 @@ func (r *run) blame(m *member) []*stream {
 	if m.selection != nil {
 		set = r.selectionStreams()
 	}
-	if m.verdict.ByPods {
+	if m.verdict.FromRelated {
 		m.addStreams(set, true)
 	} else if m.own != nil {
 		set[m.own] = true

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 const (
@@ -78,7 +79,7 @@ func (e *Engine) resolve(k *kindState, catalog *kinds.Catalog) {
 	k.looked, k.doubt = true, ""
 	if doubt, ok := catalog.Doubt(k.ref); ok && len(found) != 1 {
 		k.doubt, e.discovery.wanted = doubt, true
-		e.note(Warning, "discovery of the API group %s fails, and it may hold %s; retrying", doubt, k.ref)
+		e.note(result.Warning, "discovery of the API group %s fails, and it may hold %s; retrying", doubt, k.ref)
 	}
 	if len(found) > 0 {
 		k.missingSince, k.absent = time.Time{}, false
@@ -128,8 +129,8 @@ func (e *Engine) unknownKind(k *kindState, catalog *kinds.Catalog) {
 	deletes := slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.AcceptsAbsence() && (!t.Manifest || !k.ref.Guess().Custom()) })
 	switch {
 	case slip && deletes:
-		e.abort(Invalid, check.InputError, fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))
+		e.abort(result.Invalid, verdict.InputError, fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))
 	case k.doubt == "":
-		e.note(Warning, "the server has no kind %q at present; the nearest that it serves is %q", k.ref.String(), nearest)
+		e.note(result.Warning, "the server has no kind %q at present; the nearest that it serves is %q", k.ref.String(), nearest)
 	}
 }

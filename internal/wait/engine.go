@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 // Engine turns events into a result. Apply takes news, and Step acts on it. Neither blocks or reads a clock.
@@ -40,9 +41,9 @@ type Engine struct {
 	health
 
 	changes []*member
-	notes   []Note
+	notes   []result.Note
 	noted   map[string]bool
-	result  *Result
+	result  *result.Result
 }
 
 // New prepares the plan's waits, with deadlines counted from start. cluster is nil when all the objects are saved ones.
@@ -83,7 +84,7 @@ func (e *Engine) Apply(ev Event, now time.Time) (urgent bool) {
 
 // Step judges what has changed and asks the cluster for what is lacking. It returns the result if there is one, and
 // else when to step again should no event come.
-func (e *Engine) Step(now time.Time) (result *Result, wakeAt time.Time) {
+func (e *Engine) Step(now time.Time) (res *result.Result, wakeAt time.Time) {
 	e.now, e.wakeAt, e.urgent = now, time.Time{}, false
 	for len(e.timers) > 0 && !now.Before(e.timers[0].at) {
 		if t := heap.Pop(&e.timers).(timer); t.at.Equal(t.member.wakeAt) {
@@ -137,7 +138,7 @@ func (e *Engine) stepRuns() {
 		done = done && r.done
 	}
 	if done {
-		e.finish(Result{Outcome: Met})
+		e.finish(result.Result{Outcome: result.Met})
 	}
 }
 
@@ -166,20 +167,20 @@ func (e *Engine) markAll(members map[*member]struct{}) bool {
 }
 
 // note says a thing once.
-func (e *Engine) note(level Level, format string, args ...any) {
+func (e *Engine) note(level result.Level, format string, args ...any) {
 	const most = 100
 	if text := fmt.Sprintf(format, args...); !e.noted[text] && len(e.noted) < most {
-		e.noted[text], e.notes = true, append(e.notes, Note{level, text})
+		e.noted[text], e.notes = true, append(e.notes, result.Note{Level: level, Text: text})
 	}
 }
 
-func (e *Engine) abort(outcome Outcome, reason, message string) {
-	e.finish(Result{Outcome: outcome, Reason: reason, Message: message})
+func (e *Engine) abort(outcome result.Outcome, reason, message string) {
+	e.finish(result.Result{Outcome: outcome, Reason: reason, Message: message})
 }
 
 // Cancel ends the wait where it stands.
-func (e *Engine) Cancel(now time.Time) *Result {
+func (e *Engine) Cancel(now time.Time) *result.Result {
 	e.now = now
-	e.abort(Cancelled, "Cancelled", "the wait was cancelled")
+	e.finish(result.Cancellation())
 	return e.result
 }

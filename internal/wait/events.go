@@ -3,6 +3,8 @@ package wait
 import (
 	"fmt"
 	"slices"
+
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 func (ev Listed) apply(e *Engine) {
@@ -81,7 +83,7 @@ func (ev Denied) apply(e *Engine) {
 func (e *Engine) refuse(s *stream) {
 	fail := func(r *run) {
 		if !r.done {
-			e.abort(Error, "Forbidden", fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", s.permission(), s.err))
+			e.abort(result.Error, "Forbidden", fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", s.permission(), s.err))
 		}
 	}
 	for _, sel := range s.selections {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 type logKey struct{ pod, container, pattern string }
@@ -28,7 +30,7 @@ type logStreams struct {
 func (m *member) Logged(pod *object.Object, container string, pattern *regexp.Regexp) (bool, check.Access) {
 	e := m.run.engine
 	if m.run.Local {
-		e.abort(Invalid, check.InputError, "log= needs to read logs, and local has no cluster to read them from")
+		e.abort(result.Invalid, verdict.InputError, "log= needs to read logs, and local has no cluster to read them from")
 		return false, check.Denied
 	}
 	key := logKey{pod.UID, container, pattern.String()}

@@ -3,12 +3,14 @@ package wait
 import (
 	"context"
 	"time"
+
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 // Observer is told how a wait is going.
 type Observer interface {
-	Note(Note)
-	Progress(Progress)
+	Note(result.Note)
+	Progress(result.Progress)
 }
 
 const (
@@ -23,7 +25,7 @@ const (
 )
 
 // Run drives the engine with events and the clock until it has a result, or ctx is cancelled.
-func (e *Engine) Run(ctx context.Context, events <-chan Event, observer Observer) Result {
+func (e *Engine) Run(ctx context.Context, events <-chan Event, observer Observer) result.Result {
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
 	reported := time.Now()
@@ -31,17 +33,17 @@ func (e *Engine) Run(ctx context.Context, events <-chan Event, observer Observer
 	e.halt = func() bool { return ctx.Err() != nil || time.Now().After(latest) }
 	for {
 		now := time.Now()
-		result, wakeAt := e.Step(now)
-		if result == nil && time.Now().After(latest) {
+		res, wakeAt := e.Step(now)
+		if res == nil && time.Now().After(latest) {
 			e.now = time.Now()
-			e.abort(Timeout, "NotJudged", "timed out waiting for the condition: judging the objects took until the deadline; use a cheaper expression")
-			result = e.result
+			e.abort(result.Timeout, "NotJudged", "timed out waiting for the condition: judging the objects took until the deadline; use a cheaper expression")
+			res = e.result
 		}
 		for _, note := range e.Notes() {
 			observer.Note(note)
 		}
-		if result != nil {
-			return *result
+		if res != nil {
+			return *res
 		}
 		reportAt := reported.Add(idleProgress)
 		if len(e.changes) > 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -34,8 +35,8 @@ func (s *shelf) Refresh(id wait.ID, round int) {
 	}
 }
 
-func (s *shelf) Note(n wait.Note)       { s.notes = append(s.notes, n.Text) }
-func (s *shelf) Progress(wait.Progress) {}
+func (s *shelf) Note(n result.Note)       { s.notes = append(s.notes, n.Text) }
+func (s *shelf) Progress(result.Progress) {}
 
 func configMap(name string) *object.Object {
 	return (&change{kind: kinds.ConfigMap, json: fmt.Sprintf(`{"metadata":{"name":%q,"namespace":"shop","uid":"1","resourceVersion":"1"}}`, name)}).object()
@@ -50,22 +51,22 @@ func TestTimers(t *testing.T) {
 		stable, appear time.Duration
 		script         script
 		cancel         bool
-		outcome        wait.Outcome
+		outcome        result.Outcome
 		after          time.Duration
 		notes          []string
 	}{
-		"at once":           {shelf: shelf{objects: there}, outcome: wait.Met},
-		"on the event":      {script: script{7: wait.Changed{ID: 1, Object: there[0]}}, outcome: wait.Met, after: 7 * time.Second},
-		"timeout":           {outcome: wait.Timeout, after: time.Minute},
-		"appear-timeout":    {appear: 9 * time.Second, outcome: wait.Timeout, after: 9 * time.Second},
-		"connect-timeout":   {shelf: shelf{mute: true}, outcome: wait.Error, after: 30 * time.Second},
-		"cancelled":         {cancel: true, outcome: wait.Cancelled, after: 3 * time.Second},
-		"silent at the end": {shelf: shelf{mute: true}, script: script{1: wait.Listed{ID: 1}}, outcome: wait.Error, after: 62 * time.Second},
-		"stable-for":        {shelf: shelf{objects: there}, stable: 10 * time.Second, outcome: wait.Met, after: 10 * time.Second},
-		"a gap starts over": {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: wait.Listed{ID: 1, Objects: there, Gap: true}}, outcome: wait.Met, after: 14 * time.Second},
-		"a resumed watch":   {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: wait.Resumed{ID: 1}}, outcome: wait.Met, after: 10 * time.Second},
+		"at once":           {shelf: shelf{objects: there}, outcome: result.Met},
+		"on the event":      {script: script{7: wait.Changed{ID: 1, Object: there[0]}}, outcome: result.Met, after: 7 * time.Second},
+		"timeout":           {outcome: result.Timeout, after: time.Minute},
+		"appear-timeout":    {appear: 9 * time.Second, outcome: result.Timeout, after: 9 * time.Second},
+		"connect-timeout":   {shelf: shelf{mute: true}, outcome: result.Error, after: 30 * time.Second},
+		"cancelled":         {cancel: true, outcome: result.Cancelled, after: 3 * time.Second},
+		"silent at the end": {shelf: shelf{mute: true}, script: script{1: wait.Listed{ID: 1}}, outcome: result.Error, after: 62 * time.Second},
+		"stable-for":        {shelf: shelf{objects: there}, stable: 10 * time.Second, outcome: result.Met, after: 10 * time.Second},
+		"a gap starts over": {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: wait.Listed{ID: 1, Objects: there, Gap: true}}, outcome: result.Met, after: 14 * time.Second},
+		"a resumed watch":   {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: wait.Resumed{ID: 1}}, outcome: result.Met, after: 10 * time.Second},
 		"no pass when cut off": {
-			shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: lost, 20: wait.Resumed{ID: 1}}, outcome: wait.Met, after: 20 * time.Second,
+			shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: lost, 20: wait.Resumed{ID: 1}}, outcome: result.Met, after: 20 * time.Second,
 			notes: []string{"retrying: 503", "the API server answers again"},
 		},
 	} {
@@ -85,9 +86,9 @@ func TestTimers(t *testing.T) {
 					Rules:   check.Rules{For: conditions("ready"), StableFor: c.stable},
 					Targets: []wait.Target{target("cm", "a")}, Timeout: time.Minute, AppearTimeout: c.appear,
 				}}}
-				result := wait.New(plan, s, time.Now()).Run(ctx, s.events, s)
-				if result.Outcome != c.outcome || result.Elapsed != c.after || !slices.Equal(s.notes, c.notes) {
-					t.Errorf("got %s after %s (%s), with notes %q", result.Outcome, result.Elapsed, result.Message, s.notes)
+				res := wait.New(plan, s, time.Now()).Run(ctx, s.events, s)
+				if res.Outcome != c.outcome || res.Elapsed != c.after || !slices.Equal(s.notes, c.notes) {
+					t.Errorf("got %s after %s (%s), with notes %q", res.Outcome, res.Elapsed, res.Message, s.notes)
 				}
 			})
 		})

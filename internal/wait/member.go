@@ -8,6 +8,8 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // member is one object of one wait, whether or not it exists.
@@ -26,7 +28,7 @@ type member struct {
 	object, last *object.Object
 
 	history check.History
-	verdict check.Verdict
+	verdict verdict.Verdict
 	reading
 	// decidedAt is when the verdict last became met or failed.
 	decidedAt time.Time
@@ -107,7 +109,7 @@ func (m *member) judge() {
 	m.forget()
 	restarts := m.history.Restarts()
 	v := m.decide()
-	if v.State == check.Met && m.history.Restarts() > restarts {
+	if v.State == verdict.Met && m.history.Restarts() > restarts {
 		r.heldSince = time.Time{}
 	}
 	if v.State != m.verdict.State {
@@ -120,51 +122,46 @@ func (m *member) judge() {
 	r.count(m, +1)
 
 	if v.Hint != "" {
-		e.note(Hint, "%s", v.Hint)
+		e.note(result.Hint, "%s", v.Hint)
 	}
 	if at := e.now.Add(v.Recheck); v.Recheck > 0 && (m.wakeAt.IsZero() || at.Before(m.wakeAt)) {
 		m.wakeAt = at
 		heap.Push(&e.timers, timer{at, m})
 	}
 	switch {
-	case v.Reason == check.InputError:
-		e.abort(Invalid, v.Reason, v.Message)
-	case m.selection != nil && m.object == nil && v.Reason == check.NotFound && !r.Deletes():
+	case v.Reason == verdict.InputError:
+		e.abort(result.Invalid, v.Reason, v.Message)
+	case m.selection != nil && m.object == nil && v.Reason == verdict.NotFound && !r.Deletes():
 		m.selection.drop(m)
 	}
 }
 
-func (m *member) decide() check.Verdict {
+func (m *member) decide() verdict.Verdict {
 	e := m.run.engine
 	if !m.known() {
 		if k := m.target.kind; k.looked && k.resources == nil {
 			m.opening = k.doubt == ""
-			return check.Verdict{Reason: check.NotFound, Message: k.why()}
+			return verdict.Verdict{Reason: verdict.NotFound, Message: k.why()}
 		}
 		m.loading, m.opening = true, m.own == nil || m.own.state != lost
-		return check.Verdict{Reason: Loading, Message: "it has not been read"}
+		return verdict.Verdict{Reason: verdict.Loading, Message: "it has not been read"}
 	}
 	v := m.run.Judge(check.Subject{
 		Kind: m.kind, Key: m.key, Origin: m.origin, Object: m.object,
 		Began: e.start.Add(e.skew), Now: e.now.Add(e.skew), Related: m, History: &m.history,
 	})
 	switch {
-	case v.State == check.Met && m.loading:
-		v.State, v.Reason, v.Message = check.Pending, Loading, "what its verdict rests on has not been read"
-	case v.Reason == check.NotFound && m.target.Optional:
-		v = check.Verdict{State: check.LeftOut, Message: "it is a Helm hook that is not there"}
-	case v.Reason == check.NotFound && m.target.kind != nil && m.target.kind.absent:
+	case v.State == verdict.Met && m.loading:
+		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "what its verdict rests on has not been read"
+	case v.Reason == verdict.NotFound && m.target.Optional:
+		v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
+	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.absent:
 		v.Message = m.target.kind.why()
 	}
 	return v
 }
 
-// Loading is the reason of an object that cannot be judged until something has been read.
-const Loading = "Loading"
-
-func headline(v check.Verdict) string {
-	if len(v.Problems) == 0 || v.Problems[0].Routine() {
-		return ""
-	}
-	return v.Problems[0].Summary
+func headline(v verdict.Verdict) string {
+	p, _ := v.WorstProblem()
+	return p.Summary
 }

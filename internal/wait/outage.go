@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/kubewait/kubewait/internal/result"
 )
 
 // outageNotice is how long a fault must last to be worth a line of log.
@@ -45,13 +47,13 @@ func (e *Engine) watchHealth() {
 	switch {
 	case e.lost > 0 && !e.reported && e.due(e.since.Add(outageNotice)):
 		e.reported = true
-		e.notes = append(e.notes, Note{Warning, fmt.Sprintf("retrying: %v", e.lastErr)})
+		e.notes = append(e.notes, result.Note{Level: result.Warning, Text: fmt.Sprintf("retrying: %v", e.lastErr)})
 	case e.lost == 0 && e.reported:
 		e.reported = false
-		e.notes = append(e.notes, Note{Info, "the API server answers again"})
+		e.notes = append(e.notes, result.Note{Level: result.Info, Text: "the API server answers again"})
 	}
 	if e.cluster != nil && !e.reached && e.due(e.start.Add(e.plan.ConnectTimeout)) {
-		e.abort(Error, "Unreachable", fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
+		e.abort(result.Error, "Unreachable", fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
 			e.plan.ConnectTimeout, cmp.Or(e.lastErr, ErrNoAnswer)))
 	}
 }
@@ -64,5 +66,5 @@ func (e *Engine) unreachable(cause error) {
 	if !e.reached {
 		what = "the API server was not reached before the deadline"
 	}
-	e.abort(Error, "Unreachable", fmt.Sprintf("%s: %v", what, cmp.Or(cause, ErrNoAnswer)))
+	e.abort(result.Error, "Unreachable", fmt.Sprintf("%s: %v", what, cmp.Or(cause, ErrNoAnswer)))
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // reading is what a member's last verdict looked at, beyond its own object.
@@ -53,7 +55,7 @@ func (m *member) Find(q check.Query) ([]*object.Object, check.Access) {
 	e := m.run.engine
 	if m.run.Local {
 		if q.Input != "" {
-			e.abort(Invalid, check.InputError, fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", q.Input, q.Kind))
+			e.abort(result.Invalid, verdict.InputError, fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", q.Input, q.Kind))
 		}
 		return nil, check.Denied
 	}
@@ -106,8 +108,8 @@ func hasLabels(o *object.Object, wanted map[string]string) bool {
 // lacks goes on without a permission, unless an input cannot.
 func (e *Engine) lacks(permission, input string) {
 	if input != "" {
-		e.abort(Error, "Forbidden", fmt.Sprintf("%s, which %s needs", permission, input))
+		e.abort(result.Error, "Forbidden", fmt.Sprintf("%s, which %s needs", permission, input))
 		return
 	}
-	e.note(Warning, "%s; the checks that need it are skipped", permission)
+	e.note(result.Warning, "%s; the checks that need it are skipped", permission)
 }

@@ -5,126 +5,87 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Outcome is how a wait ended.
-type Outcome string
-
-// The outcomes.
-const (
-	Met       Outcome = "met"
-	Timeout   Outcome = "timeout"
-	Invalid   Outcome = "invalid"
-	Failed    Outcome = "failed"
-	Error     Outcome = "error"
-	Cancelled Outcome = "cancelled"
-)
-
-// Result is the end of a wait.
-type Result struct {
-	Outcome         Outcome
-	Reason, Message string
-	Elapsed         time.Duration
-	// Objects are in the targets' order, and include those that were left out.
-	Objects []Object
-	// Shortfall says what a wait lacked beyond any one object: enough matches, or enough time unbroken.
-	Shortfall string
-}
-
-// Object is an object and its verdict.
-type Object struct {
-	Kind kinds.Resource
-	object.Key
-	check.Verdict
-	// Elapsed is when it became met or failed, and for a pending one the present.
-	Elapsed time.Duration
-	// Last is the last version that was seen, if any was.
-	Last *object.Object
-}
-
-// String is the object's name as kubectl prints it.
-func (o Object) String() string { return o.Kind.Singular() + "/" + o.Name }
-
-func (m *member) report() Object {
+func (m *member) report() result.Object {
 	e := m.run.engine
-	o := Object{Kind: m.kind, Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last}
+	o := result.Object{Kind: m.kind, Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last}
 	if m.kind.Kind == "" {
 		o.Kind = m.target.Kind.Guess()
 	}
 	if m.target.Saved != nil {
 		o.Last = m.target.Saved
 	}
-	if o.State == check.Met || o.State == check.Failed {
+	if o.State == verdict.Met || o.State == verdict.Failed {
 		o.Elapsed = m.decidedAt.Sub(e.start)
 	}
 	return o
 }
 
-func (e *Engine) finish(result Result) {
+func (e *Engine) finish(res result.Result) {
 	if e.result != nil {
 		return
 	}
-	result.Elapsed = e.now.Sub(e.start)
+	res.Elapsed = e.now.Sub(e.start)
 	met := map[identity]bool{}
 	for _, r := range e.runs {
 		for _, t := range r.targets {
 			for m := range t.each {
 				// An object that meets two waits is reported once.
-				if id := (identity{m.kind.ID(), m.key}); m.verdict.State == check.Met && len(e.runs) > 1 {
+				if id := (identity{m.kind.ID(), m.key}); m.verdict.State == verdict.Met && len(e.runs) > 1 {
 					if met[id] {
 						continue
 					}
 					met[id] = true
 				}
-				result.Objects = append(result.Objects, m.report())
+				res.Objects = append(res.Objects, m.report())
 			}
 		}
 	}
-	if result.Outcome == Met {
-		result.Reason, result.Message = "ConditionsMet", metMessage(result.Objects)
+	if res.Outcome == result.Met {
+		res.Reason, res.Message = "ConditionsMet", metMessage(res.Objects)
 	}
-	e.result = &result
+	e.result = &res
 }
 
-func metMessage(objects []Object) string {
+func metMessage(objects []result.Object) string {
 	n, last := 0, 0
 	for i := range objects {
-		if objects[i].State == check.Met {
+		if objects[i].State == verdict.Met {
 			n, last = n+1, i
 		}
 	}
 	if n == 1 {
 		return objects[last].String() + " met the conditions"
 	}
-	return check.Count(n, "object") + " met the conditions"
+	return verdict.Count(n, "object") + " met the conditions"
 }
 
-func (r *run) failure(m *member) Result {
-	m.verdict.State = check.Failed // a left-out pod too, when its Job is the cause
+func (r *run) failure(m *member) result.Result {
+	m.verdict.State = verdict.Failed // a left-out pod too, when its Job is the cause
 	o := m.report()
 	message := fmt.Sprintf("%s failed: %s", o, o.Message)
-	if len(o.Problems) > 0 && !o.Problems[0].Routine() {
-		message += "; " + o.Problems[0].Summary
+	if p, ok := o.WorstProblem(); ok {
+		message += "; " + p.Summary
 	}
 	if o.Advice != "" {
 		message += "; " + o.Advice
 	}
-	return Result{Outcome: Failed, Reason: o.Reason, Message: message}
+	return result.Result{Outcome: result.Failed, Reason: o.Reason, Message: message}
 }
 
 // timedOut describes a run that is not met. With early set it was appear-timeout that ran out.
-func (r *run) timedOut(early bool) Result {
-	result := Result{Outcome: Timeout}
-	var first *Object
+func (r *run) timedOut(early bool) result.Result {
+	res := result.Result{Outcome: result.Timeout}
+	var first *result.Object
 	pending := 0
 	for _, t := range r.targets {
 		for m := range t.each {
-			if state := m.verdict.State; state == check.Met || state == check.LeftOut || early && !m.neverSeen {
+			if state := m.verdict.State; state == verdict.Met || state == verdict.LeftOut || early && !m.neverSeen {
 				continue
 			}
 			if pending++; first == nil {
@@ -133,28 +94,28 @@ func (r *run) timedOut(early bool) Result {
 		}
 	}
 	subject := r.describe()
-	result.Reason, result.Shortfall = r.shortfall()
-	why := result.Shortfall
+	res.Reason, res.Shortfall = r.shortfall()
+	why := res.Shortfall
 	if first != nil {
 		subject, why = first.Kind.Plural+"/"+first.Name, first.Message
-		result.Reason = cmp.Or(first.Reason, "NotMet")
+		res.Reason = cmp.Or(first.Reason, "NotMet")
 		if pending > 1 {
 			subject += fmt.Sprintf(" and %d more", pending-1)
 		}
 	}
-	result.Message = fmt.Sprintf("timed out waiting for the condition on %s: %s", subject, why)
+	res.Message = fmt.Sprintf("timed out waiting for the condition on %s: %s", subject, why)
 	if early {
-		result.Reason, result.Shortfall = check.NotFound, fmt.Sprintf("gave up after appear-timeout (%s)", r.AppearTimeout)
-		result.Message += "; " + result.Shortfall
+		res.Reason, res.Shortfall = verdict.NotFound, fmt.Sprintf("gave up after appear-timeout (%s)", r.AppearTimeout)
+		res.Message += "; " + res.Shortfall
 	}
-	return result
+	return res
 }
 
 func (r *run) shortfall() (reason, message string) {
 	n := r.matching()
 	for _, t := range r.selecting {
 		if k := t.kind; k.resources == nil || k.absent || k.doubt != "" && r.Deletes() {
-			return check.NotFound, k.why()
+			return verdict.NotFound, k.why()
 		}
 	}
 	switch {
@@ -164,14 +125,14 @@ func (r *run) shortfall() (reason, message string) {
 		return "NotConfirmed", "the conditions did not hold long enough to be confirmed"
 	case len(r.selecting) == 0:
 		return "NotMet", ""
-	case n == 0 && r.bySelector[check.LeftOut] > 0:
-		return check.NotFound, fmt.Sprintf("all that matches %s is left out", r.describe())
+	case n == 0 && r.bySelector[verdict.LeftOut] > 0:
+		return verdict.NotFound, fmt.Sprintf("all that matches %s is left out", r.describe())
 	case n == 0:
-		return check.NotFound, fmt.Sprintf("nothing matches %s %s", r.describe(), r.where())
+		return verdict.NotFound, fmt.Sprintf("nothing matches %s %s", r.describe(), r.where())
 	case n < r.MinCount:
 		return "TooFew", fmt.Sprintf("%d match %s, and min-count is %d", n, r.describe(), r.MinCount)
 	case r.Quorum.N > 0:
-		return "TooFew", fmt.Sprintf("%d of %d meet the conditions, and the quorum is %d", r.bySelector[check.Met], n, r.Quorum.Of(n))
+		return "TooFew", fmt.Sprintf("%d of %d meet the conditions, and the quorum is %d", r.bySelector[verdict.Met], n, r.Quorum.Of(n))
 	}
 	return "NotMet", ""
 }

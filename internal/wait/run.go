@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // run is a Wait in progress. It keeps counts, so that an event costs the same however many members there are.
@@ -19,7 +21,7 @@ type run struct {
 	named     map[identity]*member
 	selected  map[string]*selection
 
-	// byName and bySelector count members in each check.State.
+	// byName and bySelector count members in each verdict.State.
 	byName, bySelector [4]int
 	// opening counts members that await a first answer, loading those that cannot pass without one, and
 	// unseen the named ones that have never appeared.
@@ -60,10 +62,10 @@ func (r *run) count(m *member, n int) {
 	if m.loading {
 		r.loading += n
 	}
-	if v.Reason == check.NotFound && m.neverSeen {
+	if v.Reason == verdict.NotFound && m.neverSeen {
 		r.unseen += n
 	}
-	if v.State == check.Failed || v.State == check.LeftOut && v.Reason != "" {
+	if v.State == verdict.Failed || v.State == verdict.LeftOut && v.Reason != "" {
 		if r.blamed[m] = struct{}{}; n < 0 {
 			delete(r.blamed, m)
 		}
@@ -72,7 +74,7 @@ func (r *run) count(m *member, n int) {
 
 // matching is the size of the selections.
 func (r *run) matching() int {
-	return r.bySelector[check.Pending] + r.bySelector[check.Met] + r.bySelector[check.Failed]
+	return r.bySelector[verdict.Pending] + r.bySelector[verdict.Met] + r.bySelector[verdict.Failed]
 }
 
 // selectionsRead reports whether the selections' members are known, and whether all their kinds are served.
@@ -90,7 +92,7 @@ func (r *run) selectionsRead() (read, served bool) {
 }
 
 func (r *run) holds() bool {
-	if r.byName[check.Pending]+r.byName[check.Failed] > 0 {
+	if r.byName[verdict.Pending]+r.byName[verdict.Failed] > 0 {
 		return false
 	}
 	if len(r.selecting) == 0 {
@@ -101,7 +103,7 @@ func (r *run) holds() bool {
 	if !read || !r.AcceptsAbsence() && (!served || n < r.MinCount) {
 		return false
 	}
-	return n == 0 || r.bySelector[check.Met] >= r.Quorum.Of(n)
+	return n == 0 || r.bySelector[verdict.Met] >= r.Quorum.Of(n)
 }
 
 // culprit is the member that has failed the wait, if one has.
@@ -111,14 +113,14 @@ func (r *run) culprit() *member {
 	}
 	n := r.matching()
 	expected := max(n, r.MinCount)
-	tooFew := expected-r.bySelector[check.Failed] < r.Quorum.Of(expected)
+	tooFew := expected-r.bySelector[verdict.Failed] < r.Quorum.Of(expected)
 	read, _ := r.selectionsRead()
 	var candidates []*member
 	for m := range r.blamed {
 		switch {
 		case m.opening: // its pods are about to explain it
-		case m.verdict.State == check.LeftOut && (n > 0 || !read):
-		case m.verdict.State == check.Failed && m.origin == check.Selected && !m.verdict.Asked && (!tooFew || !read):
+		case m.verdict.State == verdict.LeftOut && (n > 0 || !read):
+		case m.verdict.State == verdict.Failed && m.origin == check.Selected && !m.verdict.FromFailOn && (!tooFew || !read):
 		default:
 			candidates = append(candidates, m)
 		}
@@ -153,17 +155,17 @@ func (r *run) step() {
 	switch culprit := r.culprit(); {
 	case culprit != nil:
 		// fail-on asks whether the object was ever so, and a second look could only lose that.
-		if v := culprit.verdict; v.Asked && !v.ByPods || r.confirmed(Failed, func() []*stream { return r.blame(culprit) }) {
+		if v := culprit.verdict; v.FromFailOn && !v.FromRelated || r.confirmed(result.Failed, func() []*stream { return r.blame(culprit) }) {
 			e.finish(r.failure(culprit))
 		}
 	case r.stable():
-		if r.confirmed(Met, r.basis) && r.stable() {
+		if r.confirmed(result.Met, r.basis) && r.stable() {
 			r.retire()
 		}
 	case r.Once && r.firstLookDone():
 		e.finish(r.timedOut(false))
 	case r.AppearTimeout > 0 && r.missing() && r.firstLookDone() && e.due(e.start.Add(r.AppearTimeout)):
-		if r.confirmed(Timeout, r.basis) {
+		if r.confirmed(result.Timeout, r.basis) {
 			e.finish(r.timedOut(true))
 		}
 	default:

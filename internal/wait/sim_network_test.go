@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -150,11 +151,11 @@ func (n *network) reconnect(f *feed) {
 }
 
 // drive runs the engine as Run does, on the virtual clock.
-func (n *network) drive(e *wait.Engine, epoch time.Time) *wait.Result {
+func (n *network) drive(e *wait.Engine, epoch time.Time) *result.Result {
 	for range 100_000 {
-		result, wakeAt := e.Step(epoch.Add(n.now))
-		if result != nil {
-			return result
+		res, wakeAt := e.Step(epoch.Add(n.now))
+		if res != nil {
+			return res
 		}
 		for stepDue := false; !stepDue; {
 			if len(n.queue) == 0 || wakeAt.Sub(epoch) < n.queue[0].at {

@@ -19,6 +19,8 @@ import (
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -86,7 +88,7 @@ func pickScenario(r *rand.Rand) scenario {
 }
 
 // simulate runs one history, and returns what the oracle finds wrong with the result.
-func simulate(seed int) (wait.Outcome, error) {
+func simulate(seed int) (result.Outcome, error) {
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
 	s := pickScenario(r)
 	w := &world{rand: r, now: truth{revision: 1}, keepWidgets: s.wait.StableFor > 0}
@@ -112,34 +114,34 @@ func simulate(seed int) (wait.Outcome, error) {
 	epoch := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[wait.ID]*feed{}}
 	plan := wait.Plan{Waits: []wait.Wait{s.wait}, Namespace: "shop", ConnectTimeout: time.Minute}
-	result := n.drive(wait.New(plan, n, epoch.Add(start)), epoch)
-	if result == nil {
+	res := n.drive(wait.New(plan, n, epoch.Add(start)), epoch)
+	if res == nil {
 		return "", fmt.Errorf("seed %d: the engine never ended", seed)
 	}
-	if fault := s.judge(w, result, start, n.now); fault != "" {
-		return result.Outcome, fmt.Errorf("seed %d: %s: %s at %s: %s", seed, fault, result.Outcome, n.now-start, result.Message)
+	if fault := s.judge(w, res, start, n.now); fault != "" {
+		return res.Outcome, fmt.Errorf("seed %d: %s: %s at %s: %s", seed, fault, res.Outcome, n.now-start, res.Message)
 	}
-	return result.Outcome, nil
+	return res.Outcome, nil
 }
 
-func (s *scenario) judge(w *world, result *wait.Result, start, end time.Duration) (fault string) {
+func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration) (fault string) {
 	states := w.during(start, end)
 	// After the last change: a silent stream, its reconnection, and some slow lists.
 	const slowest = 45 * time.Second
 	final := &w.past[len(w.past)-1]
 	holdsForGood := s.holds(&states[0], final) && (!s.wait.Deletes() || final.locks == [2]int{}) &&
 		!slices.ContainsFunc(final.pods, func(p simPod) bool { return !p.ready }) // a status that lags its pods is no lasting state
-	switch result.Outcome {
-	case wait.Met:
+	switch res.Outcome {
+	case result.Met:
 		if !s.held(states, start, end) {
 			return "false green"
 		}
 		if holdsForGood && end > max(start, final.at)+slowest {
 			return "late"
 		}
-	case wait.Failed:
-		failed := slices.IndexFunc(result.Objects, func(o wait.Object) bool { return o.State == check.Failed })
-		pod := result.Objects[failed].Problems[0].Pod
+	case result.Failed:
+		failed := slices.IndexFunc(res.Objects, func(o result.Object) bool { return o.State == verdict.Failed })
+		pod := res.Objects[failed].Problems[0].Pod
 		if !slices.ContainsFunc(w.during(max(start, end-2*slowestList), end), func(t truth) bool {
 			return slices.ContainsFunc(t.pods, func(p simPod) bool {
 				return p.name == pod && p.revision == t.revision && p.restarts >= s.wait.MaxRestarts
@@ -147,7 +149,7 @@ func (s *scenario) judge(w *world, result *wait.Result, start, end time.Duration
 		}) {
 			return "false red, for a pod of another revision or one that had not crashed"
 		}
-	case wait.Timeout:
+	case result.Timeout:
 		if holdsForGood {
 			return "false red, for a state that held for good"
 		}
@@ -182,7 +184,7 @@ func (s *scenario) held(states []truth, start, end time.Duration) bool {
 func TestSimulation(t *testing.T) {
 	var mu sync.Mutex
 	var workers sync.WaitGroup
-	outcomes, faults := map[wait.Outcome]int{}, 0
+	outcomes, faults := map[result.Outcome]int{}, 0
 	for worker := range runtime.NumCPU() {
 		workers.Go(func() {
 			for i := worker; i < *histories; i += runtime.NumCPU() {
@@ -199,7 +201,7 @@ func TestSimulation(t *testing.T) {
 	}
 	workers.Wait()
 	t.Logf("%d histories, %d wrong: %v", *histories, faults, outcomes)
-	for _, outcome := range []wait.Outcome{wait.Met, wait.Failed, wait.Timeout} {
+	for _, outcome := range []result.Outcome{result.Met, result.Failed, result.Timeout} {
 		if *histories >= 1000 && outcomes[outcome] < *histories/100 {
 			t.Errorf("only %d histories end in %s, so that outcome is hardly tested", outcomes[outcome], outcome)
 		}

@@ -9,6 +9,8 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // target is a Target in a running wait.
@@ -75,7 +77,7 @@ func (e *Engine) bind(k *kindState, resources []kinds.Resource) {
 		case t.Name == "":
 			t.selectAll(resources)
 		case len(resources) > 1:
-			e.abort(Invalid, check.InputError, fmt.Sprintf("targets: %q is several kinds, so it takes a selector and no name, as in %s -l app=web", t.Kind.Kind, t.Kind.Kind))
+			e.abort(result.Invalid, verdict.InputError, fmt.Sprintf("targets: %q is several kinds, so it takes a selector and no name, as in %s -l app=web", t.Kind.Kind, t.Kind.Kind))
 		case t.members[0].kind != resources[0]:
 			t.members[0].bind(resources[0])
 		}

@@ -1,0 +1,82 @@
+package result
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Level is how much a note matters.
+type Level int
+
+// The levels of a note.
+const (
+	Info Level = iota
+	Hint
+	Warning
+)
+
+// Note is something to tell the user beside the verdicts.
+type Note struct {
+	Level Level
+	Text  string
+}
+
+// Progress is where a wait stands.
+type Progress struct {
+	Elapsed, Left time.Duration
+	Met, Total    int
+	// Changed are the objects whose verdict changed since the last Progress.
+	Changed []Row
+	// Rows are the objects in order. When there are many, it has only the first that are not met.
+	Rows []Row
+	// Shortfall is as in Result.
+	Shortfall string
+}
+
+// RowState is how a row of progress is marked.
+type RowState int
+
+// The states of a row. A troubled object is pending, and one of its pods has a problem.
+const (
+	RowPending RowState = iota
+	RowTroubled
+	RowMet
+	RowFailed
+	RowLeftOut
+)
+
+// Row is one object's progress in one line.
+type Row struct {
+	Label, Namespace string
+	State            RowState
+	// Reason is set for a troubled or failed object. Text has it too.
+	Reason, Text  string
+	Ready, Wanted int
+	Elapsed       time.Duration
+}
+
+// Row describes the object in one line, with its worst problem.
+func (o Object) Row() Row {
+	row := Row{Label: o.String(), Namespace: o.Namespace, Text: o.Message, Ready: o.Ready, Wanted: o.Wanted, Elapsed: o.Elapsed}
+	switch o.State {
+	case verdict.Met:
+		row.State = RowMet
+		return row
+	case verdict.LeftOut:
+		row.State, row.Text = RowLeftOut, "left out, as "+o.Message
+		return row
+	case verdict.Failed:
+		row.State, row.Reason = RowFailed, o.Reason
+	case verdict.Pending:
+	}
+	if p, ok := o.WorstProblem(); ok {
+		row.State, row.Reason = max(row.State, RowTroubled), p.Reason
+		row.Text += fmt.Sprintf("; %s: %s", p.Reason, p.Summary)
+		if p.Logs == verdict.NoLogs && p.Detail != "" {
+			row.Text += ": " + verdict.Cut(p.Detail, 300)
+		}
+	}
+	return row
+}

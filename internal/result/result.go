@@ -1,0 +1,53 @@
+// Package result holds what a wait produces, as plain data: its result, its progress and its notes.
+package result
+
+import (
+	"time"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Outcome is how a wait ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Met       Outcome = "met"
+	Timeout   Outcome = "timeout"
+	Invalid   Outcome = "invalid"
+	Failed    Outcome = "failed"
+	Error     Outcome = "error"
+	Cancelled Outcome = "cancelled"
+)
+
+// Result is the end of a wait.
+type Result struct {
+	Outcome         Outcome
+	Reason, Message string
+	Elapsed         time.Duration
+	// Objects are in the targets' order, and include those that were left out.
+	Objects []Object
+	// Shortfall says what a wait lacked beyond any one object, such as enough matches for min-count.
+	Shortfall string
+}
+
+// Cancellation is the result of a wait that a signal ended.
+func Cancellation() Result {
+	return Result{Outcome: Cancelled, Reason: "Cancelled", Message: "the wait was cancelled"}
+}
+
+// Object is an object and its verdict.
+type Object struct {
+	Kind kinds.Resource
+	object.Key
+	verdict.Verdict
+	// Elapsed is when the object became met or failed. For a pending one it is the present.
+	Elapsed time.Duration
+	// Last is the last version that was seen, if any was.
+	Last *object.Object
+}
+
+// String is the object's name as kubectl prints it.
+func (o Object) String() string { return o.Kind.Singular() + "/" + o.Name }

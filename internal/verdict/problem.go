@@ -1,0 +1,41 @@
+package verdict
+
+// Problem is what keeps one pod, or one of its containers, from being ready.
+type Problem struct {
+	Pod, PodUID string
+	Container   string
+	Reason      string
+	// Summary says it in a phrase, and Detail is the cluster's own message.
+	Summary, Detail string
+	ExitCode        *int
+	Restarts        int
+	// Logs says which run of the container has the log that explains the problem.
+	Logs     Logs
+	Severity Severity
+	// Advice names the input that would have tolerated a fatal problem.
+	Advice string
+}
+
+// Logs picks a run of a container.
+type Logs int
+
+// The runs whose log the API serves.
+const (
+	NoLogs Logs = iota
+	CurrentLogs
+	PreviousLogs
+)
+
+// Severity is what a problem does to a wait.
+type Severity int
+
+const (
+	// Routine states are those that every healthy pod passes through, such as ContainerCreating.
+	Routine Severity = iota
+	// Reported states are shown to the user, and never end a wait.
+	Reported
+	// Recoverable states become fatal when they outlast error-grace.
+	Recoverable
+	// Fatal states end the wait, unless fail-fast is off.
+	Fatal
+)

@@ -1,0 +1,33 @@
+package verdict
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Count gives a number with its noun, as in "1 pod" and "3 pods".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Brief cuts a value from the cluster to a length that fits in a message.
+func Brief(text string) string { return Cut(text, 200) }
+
+// Cut shortens text to that many characters.
+func Cut(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return fmt.Sprintf("%.*s…", most, text)
+}
+
+// WithoutAccount cuts Docker Hub's rate-limit message, whose end can name the account.
+func WithoutAccount(message string) string {
+	if before, _, limited := strings.Cut(message, "toomanyrequests"); limited {
+		return before + "toomanyrequests: the registry's rate limit was reached"
+	}
+	return message
+}

@@ -1,0 +1,130 @@
+// Package verdict holds the judgement of one object as plain data. The rules make verdicts, and the engine counts them.
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// State is how far an object has come. Pending is the zero value, so an object that was never judged cannot pass.
+type State int
+
+// The states of an object.
+const (
+	Pending State = iota
+	Met
+	Failed
+	// LeftOut is an object that does not count in its wait, such as an evicted pod in a selection.
+	LeftOut
+)
+
+// The reasons that more than one package acts on.
+const (
+	// NotFound is the reason of an object, or a whole kind, that is not there.
+	NotFound = "NotFound"
+	// Loading is the reason of an object that cannot be judged until something has been read.
+	Loading = "Loading"
+	// InputError is a fault in an input. Some show only when a condition meets an object.
+	InputError = "InvalidInput"
+)
+
+// Verdict is the judgement of one object at one moment. Its text holds no times, so it changes only when the cluster does.
+type Verdict struct {
+	State   State
+	Reason  string
+	Message string
+	// Value is what a JSONPath selected, or an address.
+	Value string
+	// Note qualifies a pass, and Warning is logged as a warning when the wait ends.
+	Note, Warning string
+	// Hint is printed at once, because an input is probably wrong. Advice is printed only if the wait does not pass.
+	Hint, Advice string
+	// Problems are what is wrong with the object's pods, worst first.
+	Problems []Problem
+	// Ready and Wanted count a workload's replicas.
+	Ready, Wanted int
+	// Recheck is how long from now the verdict may change with no event.
+	Recheck time.Duration
+	// FromFailOn marks a failure that a fail-on condition caused. A quorum does not tolerate those.
+	FromFailOn bool
+	// FromRelated marks a failure that was read from other objects than the one judged, such as its pods.
+	FromRelated bool
+}
+
+// Metf returns a verdict that is met.
+func Metf(format string, args ...any) Verdict {
+	return Verdict{State: Met, Message: fmt.Sprintf(format, args...)}
+}
+
+// Pendingf returns a verdict that is pending.
+func Pendingf(reason, format string, args ...any) Verdict {
+	return Verdict{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Failedf returns a verdict that is failed.
+func Failedf(reason, format string, args ...any) Verdict {
+	return Verdict{State: Failed, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithNote returns the verdict with a note.
+func (v Verdict) WithNote(note string) Verdict {
+	v.Note = note
+	return v
+}
+
+// WithAdvice returns the verdict with advice.
+func (v Verdict) WithAdvice(advice string) Verdict {
+	v.Advice = advice
+	return v
+}
+
+// WithCountsOf returns the verdict with the replica counts of another.
+func (v Verdict) WithCountsOf(other Verdict) Verdict {
+	v.Ready, v.Wanted = other.Ready, other.Wanted
+	return v
+}
+
+// RecheckIn has the object judged again after d, unless it will be sooner.
+func (v *Verdict) RecheckIn(d time.Duration) {
+	if d > 0 && (v.Recheck == 0 || d < v.Recheck) {
+		v.Recheck = d
+	}
+}
+
+// WorstProblem returns the first of the pods' problems, unless healthy pods pass through that state too.
+func (v *Verdict) WorstProblem() (Problem, bool) {
+	if len(v.Problems) == 0 || v.Problems[0].Severity == Routine {
+		return Problem{}, false
+	}
+	return v.Problems[0], true
+}
+
+// Join is met when all the parts are. Otherwise it is pending, with the messages of the parts that are pending.
+func Join(parts []Verdict, separator string) Verdict {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	whole := Verdict{State: Met}
+	if slices.ContainsFunc(parts, func(v Verdict) bool { return v.State != Met }) {
+		whole.State = Pending
+	}
+	var messages []string
+	for _, v := range parts {
+		if v.Reason == InputError {
+			return v
+		}
+		whole.Value, whole.Hint = cmp.Or(whole.Value, v.Value), cmp.Or(whole.Hint, v.Hint)
+		whole.Ready, whole.Wanted = max(whole.Ready, v.Ready), max(whole.Wanted, v.Wanted)
+		whole.RecheckIn(v.Recheck)
+		if v.State == whole.State && !slices.Contains(messages, v.Message) {
+			messages = append(messages, v.Message)
+			whole.Reason, whole.Advice = cmp.Or(whole.Reason, v.Reason), cmp.Or(whole.Advice, v.Advice)
+			whole.Note, whole.Warning = cmp.Or(whole.Note, v.Note), cmp.Or(whole.Warning, v.Warning)
+		}
+	}
+	whole.Message = strings.Join(messages, separator)
+	return whole
+}
