@@ -33,7 +33,7 @@ release-check:
 
 # Writes action.yml and the docs' tables from the declarations in the code.
 generate:
-	go test ./internal/action -run TestGeneratedFiles -update
+	go generate ./internal/generate
 
 bench: build
 	$(CLUSTER) go run ./internal/bench bin/kubewait

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -58,9 +59,9 @@ func TestBadConditionsShowACorrectForm(t *testing.T) {
 		"jsonpath={.a}{.b}": "single path", "jsonpath={.a}==1": `one "="`, "jsonpath={.a}>=1": "cel=", "jsonpath={.a}>1": "cel=",
 		`jsonpath={.a[?(@.b="c")]}`: "no operator", "jsonpath={range .a[*]}": "use jsonpath", "jsonpath={.a[?(@.b==c)]}": "quoted string",
 		"cel=": "cel=status", "cel=status.a >> 1": "column 11", "cel=1 + 1": "gives a int", "cel=stats.a": "stats", "log=(": "log=listening", "log=": "RE2",
-		"log=" + strings.Repeat("x", MaxConditionLength): "limited to",
+		"log=" + strings.Repeat("x", condition.MaxLength): "limited to",
 	} {
-		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := condition.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: want an error with %q, got %v", text, want, err)
 		}
 	}
@@ -74,12 +75,12 @@ func FuzzCondition(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		c, err := Parse(text)
+		c, err := condition.Parse(text)
 		if err != nil {
 			return
 		}
 		fixture := newFixture(t, []byte(`{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {a: [1, "b", null]}, status: {conditions: [{type: x}]}}`))
-		fixture.rules.ForAny, fixture.rules.FailOn = []Condition{c}, []Condition{c}
+		fixture.rules.ForAny, fixture.rules.FailOn = []condition.Condition{c}, []condition.Condition{c}
 		if v := fixture.judge(); v.Message == "" {
 			t.Errorf("%q gives no message: %+v", text, v)
 		}

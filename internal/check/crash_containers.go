@@ -12,15 +12,15 @@ import (
 )
 
 // podProblems judges every container of the pods and moves their histories on. The timers that it sets go to v.
-func (s *scene) podProblems(pods []*object.Object, v *verdict.Verdict) []verdict.Problem {
-	h := s.History
+func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []verdict.Problem {
+	h := e.History
 	knownPods, before := h.pods, h.containers
 	h.pods, h.containers = make(map[string]bool, len(pods)), nil // only what is seen again is kept, so churn leaves nothing behind
 	var problems []verdict.Problem
 	for _, pod := range pods {
 		found := len(problems)
 		// An older pod may come into view late: by a label, a rollback, or a generation that is observed only now.
-		first := !knownPods[pod.UID] && !pod.Created.Time().After(s.Began)
+		first := !knownPods[pod.UID] && !pod.Created.Time().After(e.Began)
 		h.pods[pod.UID] = true
 		for run := range pod.Pod.Runs() {
 			p, state := inspect(pod, run)
@@ -30,7 +30,7 @@ func (s *scene) podProblems(pods []*object.Object, v *verdict.Verdict) []verdict
 			key := containerKey{pod.UID, run.Name}
 			past := before[key]
 			if past == nil {
-				past = s.newContainerHistory(run, state, first)
+				past = e.newContainerHistory(run, state, first)
 			}
 			if h.containers == nil {
 				h.containers = map[containerKey]*containerHistory{}
@@ -38,7 +38,7 @@ func (s *scene) podProblems(pods []*object.Object, v *verdict.Verdict) []verdict
 			h.containers[key] = past
 			h.restarts += max(0, run.Restarts-past.restarts)
 			past.restarts = run.Restarts
-			s.weigh(&p, state, pod, run, past, v)
+			e.setSeverity(&p, state, pod, run, past, v)
 			// Containers that wait for an init container in trouble add nothing to what that one says.
 			if state != healthy && (p.Reason != "ContainerCreating" || len(problems) == found) {
 				problems = append(problems, p)
@@ -52,7 +52,7 @@ func (s *scene) podProblems(pods []*object.Object, v *verdict.Verdict) []verdict
 	return problems
 }
 
-func (s *scene) newContainerHistory(run object.Run, state trouble, first bool) *containerHistory {
+func (e *evaluation) newContainerHistory(run object.Run, state containerState, first bool) *containerHistory {
 	past := &containerHistory{inherited: -1}
 	if !first {
 		return past
@@ -60,15 +60,15 @@ func (s *scene) newContainerHistory(run object.Run, state trouble, first bool) *
 	past.restarts = run.Restarts
 	switch {
 	case state == healthy:
-		past.forgiven = run.Restarts
-	case run.Restarts > s.MaxRestarts || run.Restarts == s.MaxRestarts && (state == down || state == notStarted && run.Restarts > 0):
+		past.earlierRestarts = run.Restarts
+	case run.Restarts > e.MaxRestarts || run.Restarts == e.MaxRestarts && (state == down || state == notStarted && run.Restarts > 0):
 		past.inherited = run.Restarts
 	}
 	return past
 }
 
-// weigh decides how bad a container's state is, given how long it has lasted and how often it has restarted.
-func (s *scene) weigh(p *verdict.Problem, state trouble, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict) {
+// setSeverity decides how bad a container's state is, given how long it has lasted and how often it has restarted.
+func (e *evaluation) setSeverity(p *verdict.Problem, state containerState, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict) {
 	if p.Reason == "ImagePullBackOff" {
 		if !strings.HasPrefix(p.Detail, "Back-off") {
 			past.cause = p.Detail
@@ -76,29 +76,29 @@ func (s *scene) weigh(p *verdict.Problem, state trouble, pod *object.Object, run
 		p.Detail = cmp.Or(past.cause, p.Detail)
 	}
 	// A Job's controller decides when its retries are used up, and a pod that has finished is judged by its phase.
-	restartsCount := s.MaxRestarts >= 0 && pod.Controller().Kind != "Job" && !pod.Pod.Finished() &&
+	restartsCount := e.MaxRestarts >= 0 && pod.Controller().Kind != "Job" && !pod.Pod.Finished() &&
 		(pod.Pod.Spec.RestartPolicy != "Never" || run.Restarts > 0 || run.Spec.RestartPolicy != "")
-	looping := restartsCount && run.Restarts-past.forgiven >= s.MaxRestarts
+	looping := restartsCount && run.Restarts-past.earlierRestarts >= e.MaxRestarts
 	ran := state == down || state == notStarted && p.ExitCode != nil
 	// The first restart comes with no back-off, so the crash before it can pass unseen.
-	missed := state == starting && restartsCount && run.Restarts-past.forgiven > s.MaxRestarts && past.inherited < 0
+	missed := state == starting && restartsCount && run.Restarts-past.earlierRestarts > e.MaxRestarts && past.inherited < 0
 
 	switch {
 	case pod.Pod.Finished():
 	case state == unusable:
-		p.Severity, p.Advice = verdict.Fatal, failFastRemedy
+		p.Severity, p.Advice = verdict.Fatal, failFastAdvice
 	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil:
 		if missed {
 			*p, _ = exitProblem(verdict.Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: verdict.PreviousLogs},
 				fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
 		}
-		p.Severity, p.Advice = verdict.Fatal, fmt.Sprintf("a higher max-restarts than %d would have kept waiting", s.MaxRestarts)
+		p.Severity, p.Advice = verdict.Fatal, fmt.Sprintf("a higher max-restarts than %d would have kept waiting", e.MaxRestarts)
 	case state == notStarted || ran && looping:
 		if past.since.IsZero() {
-			past.since = s.Now
+			past.since = e.Now
 		}
-		if p.Severity = verdict.Recoverable; s.outOfGrace(s.Now.Sub(past.since), v) {
-			p.Severity, p.Advice = verdict.Fatal, s.graceRemedy()
+		if p.Severity = verdict.Recoverable; e.outOfGrace(e.Now.Sub(past.since), v) {
+			p.Severity, p.Advice = verdict.Fatal, e.graceAdvice()
 		}
 	case state == healthy || state == down || run.State.Running != nil:
 		past.since = time.Time{} // it has started; between attempts it is only "being created", which clears nothing

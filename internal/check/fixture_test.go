@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -35,7 +36,7 @@ type fataler interface{ Fatal(...any) }
 
 func newFixture(t fataler, docs ...[]byte) *fixture {
 	f := &fixture{access: Known, rules: Rules{
-		For: []Condition{ready{}}, FailFast: true, MaxRestarts: 3, ErrorGrace: 45 * time.Second, NoProbeDelay: 5 * time.Second,
+		For: []condition.Condition{condition.Ready{}}, FailFast: true, MaxRestarts: 3, ErrorGrace: 45 * time.Second, NoProbeDelay: 5 * time.Second,
 	}}
 	for _, doc := range docs {
 		var fields map[string]any
@@ -79,7 +80,7 @@ func (f *fixture) set(kind, path string, value any) *fixture {
 func (f *fixture) want(t fataler, texts ...string) *fixture {
 	f.rules.For = nil
 	for _, text := range texts {
-		c, err := Parse(text)
+		c, err := condition.Parse(text)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -97,11 +98,11 @@ func decode(fields map[string]any) (kinds.Resource, *object.Object) {
 
 func (f *fixture) judge() verdict.Verdict {
 	kind, o := decode(f.docs[0])
-	s := Subject{Kind: kind, Key: o.Key(), Origin: f.origin, Object: o, Began: f.began, Now: f.now, Related: f, History: &f.history}
+	context := Context{Key: o.Key(), Origin: f.origin, Began: f.began, Now: f.now, Related: f, History: &f.history}
 	if f.absent {
-		s.Object = nil
+		o = nil
 	}
-	return f.rules.Judge(s)
+	return f.rules.Judge(kind, o, context)
 }
 
 func (f *fixture) after(d time.Duration) *fixture {

@@ -11,8 +11,8 @@ import (
 // History is what verdicts on one object need to know of its past. The zero value is an object not yet looked at.
 type History struct {
 	looked bool
-	// late marks an object that was not there at the first look.
-	late bool
+	// absentAtFirst marks an object that was not there at the first look.
+	absentAtFirst bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
 	seen, gone bool
@@ -41,7 +41,7 @@ func (h *History) Restarts() int { return h.restarts }
 // Saw records a version of the object, or with nil its absence.
 func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 	if !h.looked {
-		h.looked, h.late = true, o == nil
+		h.looked, h.absentAtFirst = true, o == nil
 	}
 	if o == nil {
 		h.gone = h.seen
@@ -51,15 +51,14 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 		h.seen, h.uid = true, o.UID
 	}
 	h.gone = h.gone || o.UID != h.uid
-	if kind.Is(kinds.Job) {
-		h.sawJob(o)
+	if result := ruleFor(kind).result; result != nil {
+		h.sawResult(o, result(o))
 	}
 }
 
-// sawJob keeps a Job's result for when the Job is gone. One that was already being deleted by hand when it was first
+// sawResult keeps a Job's result for when the Job is gone. One that was already being deleted by hand when it was first
 // seen is the previous deploy's, and counts for nothing.
-func (h *History) sawJob(o *object.Object) {
-	result := jobResult(o)
+func (h *History) sawResult(o *object.Object, result object.Condition) {
 	known := h.running || h.finished != nil && h.finished.UID == o.UID
 	switch {
 	case result.Type == "":
@@ -88,8 +87,8 @@ type containerKey struct{ pod, name string }
 
 // containerHistory is kept only for containers that have restarted or are in trouble.
 type containerHistory struct {
-	// forgiven restarts came before the wait, to a container that was Ready when it began.
-	forgiven int
+	// earlierRestarts came before the wait, to a container that was Ready when it began. They do not count.
+	earlierRestarts int
 	// inherited is the restart count of a crash loop that was there when the wait began, and else -1.
 	inherited int
 	restarts  int

@@ -16,131 +16,167 @@ const (
 	revisionHashLabel = "controller-revision-hash"
 )
 
-// fleet is an object's pods. Owner UIDs decide which they are; the selector only narrows what is fetched.
-type fleet struct {
-	// current pods are of the revision that the spec asks for and are not terminating; old ones are all the others.
+// podSet is an object's pods. Owner references decide which pods those are; the selector only narrows what is fetched.
+type podSet struct {
+	// current pods are of the revision that the spec asks for, and are not terminating. old pods are all the others.
 	current, old []*object.Object
-	wanted       int
-	access       Access
+	// wanted is how many current pods the object should have.
+	wanted int
+	access Access
 }
 
-// replicated reports whether the object keeps a number of pods running.
-func (s *scene) replicated() bool {
-	return !s.Kind.Custom() &&
-		slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController"}, s.Kind.Kind)
-}
-
-func (s *scene) hasPods() bool { return s.Object.Pod != nil || s.Kind.Is(kinds.Job) || s.replicated() }
-
-func (s *scene) pods(why Purpose) fleet {
-	f := fleet{access: Known}
-	query := Query{Kind: kinds.Pod, Namespace: s.Key.Namespace, Owner: s.Object.UID, Purpose: why}
+// pods returns the object's pods. For a custom resource those are the pods that it owns directly.
+func (e *evaluation) pods(why Purpose) podSet {
+	set := podSet{access: Known}
 	switch {
-	case s.Object.Pod != nil:
-		f.current, f.wanted = []*object.Object{s.Object}, 1
-	case s.Kind.Is(kinds.Job):
-		j, _ := object.As[job](s.Object)
-		query.Labels = j.Spec.Selector.MatchLabels
-		f.add(f.find(s, query), func(*object.Object) bool { return true })
-	case s.replicated():
-		w, _ := object.As[workload](s.Object)
-		query.Labels = w.Spec.Selector.MatchLabels
-		if _, f.wanted = w.wanted(s.Kind.Kind); s.Kind.Is(kinds.Deployment) {
-			f.addDeployment(s, w, query)
-		} else {
-			pods := f.find(s, query)
-			f.add(pods, s.currentRevision(w, pods))
-		}
-	case s.Kind.Custom():
-		f.add(f.find(s, query), func(*object.Object) bool { return true })
+	case e.rule.pods != nil:
+		set = e.rule.pods(e, why)
+	case e.Kind.Custom():
+		set = e.ownedPods(nil, why)
 	}
-	if f.access != Known {
-		f.current, f.old = nil, nil
+	if set.access != Known {
+		set.current, set.old = nil, nil
 	}
-	return f
+	return set
 }
 
-func (f *fleet) find(s *scene, q Query) []*object.Object {
-	found, access := s.Related.Find(q)
-	if access != Known && f.access != Denied {
-		f.access = access
+// ownedPods returns the pods that the object controls, and takes all of them to be of its current revision.
+func (e *evaluation) ownedPods(labels map[string]string, why Purpose) podSet {
+	set := podSet{access: Known}
+	set.add(set.find(e, Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Owner: e.Object.UID, Labels: labels, Purpose: why}), true)
+	return set
+}
+
+func (set *podSet) find(e *evaluation, q Query) []*object.Object {
+	found, access := e.Related.Find(q)
+	if access != Known && set.access != Denied {
+		set.access = access
 	}
 	return found
 }
 
-func (f *fleet) add(pods []*object.Object, current func(*object.Object) bool) {
+func (set *podSet) add(pods []*object.Object, currentRevision bool) {
 	for _, pod := range pods {
 		switch {
 		case pod.Pod == nil:
-		case !pod.Terminating() && current(pod):
-			f.current = append(f.current, pod)
+		case currentRevision && !pod.Terminating():
+			set.current = append(set.current, pod)
 		default:
-			f.old = append(f.old, pod)
+			set.old = append(set.old, pod)
 		}
 	}
 }
 
-// addDeployment finds the current ReplicaSet as the controller does: the oldest with the Deployment's template. The
-// revision annotation still names the previous one while a Deployment is paused, or while Recreate drains it.
-func (f *fleet) addDeployment(s *scene, w *workload, pods Query) {
-	query := pods
-	query.Kind, pods.Owner = kinds.ReplicaSet, "Deployment/"+s.Key.Name
-	byName := f.find(s, pods)
-	sets := slices.SortedFunc(slices.Values(f.find(s, query)), func(a, b *object.Object) int {
-		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Name, b.Name))
-	})
-	current := slices.IndexFunc(sets, func(set *object.Object) bool {
-		other, err := object.As[workload](set)
-		return err == nil && w.sameTemplate(other)
-	})
-	// The controller compares quantities by value, so it can count as updated a template that is spelled differently.
-	if _, behind := s.unobserved(); current < 0 && !behind && w.Status.Updated > 0 {
-		current = slices.IndexFunc(sets, func(set *object.Object) bool {
-			other, _ := object.As[workload](set)
-			return other.Meta.Annotations.Revision == w.Meta.Annotations.Revision
-		})
-	}
-	// An old ReplicaSet can be pruned while its pods are still terminating.
-	f.add(slices.DeleteFunc(byName, func(pod *object.Object) bool {
-		return !pod.Terminating() || slices.ContainsFunc(sets, func(set *object.Object) bool { return set.UID == pod.Controller().UID })
-	}), func(*object.Object) bool { return false })
-	for i, set := range sets {
-		pods.Owner = set.UID
-		f.add(f.find(s, pods), func(*object.Object) bool { return i == current })
+// keepCurrent moves the current pods for which isCurrent is false to the old ones.
+func (set *podSet) keepCurrent(isCurrent func(*object.Object) bool) {
+	all := set.current
+	set.current = nil
+	for i, pod := range all {
+		set.add(all[i:i+1], isCurrent(pod))
 	}
 }
 
-// sameTemplate can compare bytes because one server wrote both.
+func podItself(e *evaluation, _ Purpose) podSet {
+	if e.Object.Pod == nil {
+		return podSet{access: Known}
+	}
+	return podSet{current: []*object.Object{e.Object}, wanted: 1, access: Known}
+}
+
+func jobPods(e *evaluation, why Purpose) podSet {
+	j, _ := object.As[job](e.Object)
+	return e.ownedPods(j.Spec.Selector.MatchLabels, why)
+}
+
+func replicaSetPods(e *evaluation, why Purpose) podSet {
+	w, _ := object.As[workload](e.Object)
+	set := e.ownedPods(w.Spec.Selector.MatchLabels, why)
+	_, set.wanted = w.wanted(e.Kind.Kind)
+	return set
+}
+
+func statefulSetPods(e *evaluation, why Purpose) podSet {
+	w, _ := object.As[workload](e.Object)
+	_, behind := e.Unobserved() // until the generation is observed, updateRevision is the previous spec's
+	set := replicaSetPods(e, why)
+	set.keepCurrent(func(pod *object.Object) bool {
+		return !behind && pod.Labels[revisionHashLabel] == w.Status.UpdateRevision
+	})
+	return set
+}
+
+// daemonSetPods goes by the revision hash of the newest template generation. After a rollback, pods of an earlier
+// generation have that hash too, and are current again.
+func daemonSetPods(e *evaluation, why Purpose) podSet {
+	w, _ := object.As[workload](e.Object)
+	set := replicaSetPods(e, why)
+	hashes := map[string]bool{}
+	for _, pod := range slices.Concat(set.current, set.old) {
+		if pod.Labels["pod-template-generation"] == w.Meta.Annotations.TemplateGeneration {
+			hashes[pod.Labels[revisionHashLabel]] = true
+		}
+	}
+	_, behind := e.Unobserved()
+	allUpdated := len(hashes) == 0 && !behind && w.Status.NodesUpdated >= max(1, w.Status.NodesWanted)
+	set.keepCurrent(func(pod *object.Object) bool { return allUpdated || hashes[pod.Labels[revisionHashLabel]] })
+	return set
+}
+
+func deploymentPods(e *evaluation, why Purpose) podSet {
+	w, _ := object.As[workload](e.Object)
+	set := podSet{access: Known}
+	_, set.wanted = w.wanted(e.Kind.Kind)
+	query := Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Owner: "Deployment/" + e.Key.Name, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
+	byName := set.find(e, query)
+	replicaSets := set.find(e, e.replicaSetQuery(w, why))
+	current := e.currentReplicaSet(w, replicaSets)
+	// An old ReplicaSet can be pruned while its pods are still terminating.
+	set.add(slices.DeleteFunc(byName, func(pod *object.Object) bool {
+		return !pod.Terminating() || slices.ContainsFunc(replicaSets, func(rs *object.Object) bool { return rs.UID == pod.Controller().UID })
+	}), false)
+	for _, rs := range replicaSets {
+		query.Owner = rs.UID
+		set.add(set.find(e, query), rs == current)
+	}
+	return set
+}
+
+func (e *evaluation) replicaSetQuery(w *workload, why Purpose) Query {
+	return Query{Kind: kinds.ReplicaSet, Namespace: e.Key.Namespace, Owner: e.Object.UID, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
+}
+
+// currentReplicaSet finds it as the controller does: it is the oldest with the Deployment's template. The revision
+// annotation is no guide, since it names the previous one while a Deployment is paused, or while Recreate drains it.
+func (e *evaluation) currentReplicaSet(w *workload, replicaSets []*object.Object) *object.Object {
+	slices.SortFunc(replicaSets, func(a, b *object.Object) int {
+		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Name, b.Name))
+	})
+	for _, rs := range replicaSets {
+		if other, err := object.As[workload](rs); err == nil && w.sameTemplate(other) {
+			return rs
+		}
+	}
+	// The controller compares quantities by value, so it can count as updated a template that is spelled differently.
+	if _, behind := e.Unobserved(); !behind && w.Status.Updated > 0 {
+		for _, rs := range replicaSets {
+			if other, _ := object.As[workload](rs); other.Meta.Annotations.Revision == w.Meta.Annotations.Revision {
+				return rs
+			}
+		}
+	}
+	return nil
+}
+
+// sameTemplate compares bytes, which is sound because one API server wrote both templates.
 func (w *workload) sameTemplate(other *workload) bool {
 	a, b := &w.Spec.Template, &other.Spec.Template
-	plain := func(labels map[string]string) map[string]string {
+	withoutHash := func(labels map[string]string) map[string]string {
 		labels = maps.Clone(labels)
 		delete(labels, templateHashLabel)
 		return labels
 	}
 	return bytes.Equal(a.Spec, b.Spec) && maps.Equal(a.Meta.Annotations, b.Meta.Annotations) &&
-		maps.Equal(plain(a.Meta.Labels), plain(b.Meta.Labels))
-}
-
-func (s *scene) currentRevision(w *workload, pods []*object.Object) func(*object.Object) bool {
-	_, behind := s.unobserved()
-	switch s.Kind.Kind {
-	case "StatefulSet": // until the generation is observed, updateRevision is the previous spec's
-		return func(pod *object.Object) bool {
-			return !behind && pod.Labels[revisionHashLabel] == w.Status.UpdateRevision
-		}
-	case "DaemonSet":
-		// After a rollback, pods of an earlier template generation are current again. Their hash shows it.
-		hashes := map[string]bool{}
-		for _, pod := range pods {
-			if pod.Labels["pod-template-generation"] == w.Meta.Annotations.TemplateGeneration {
-				hashes[pod.Labels[revisionHashLabel]] = true
-			}
-		}
-		allUpdated := len(hashes) == 0 && !behind && w.Status.NodesUpdated >= max(1, w.Status.NodesWanted)
-		return func(pod *object.Object) bool { return allUpdated || hashes[pod.Labels[revisionHashLabel]] }
-	}
-	return func(*object.Object) bool { return true }
+		maps.Equal(withoutHash(a.Meta.Labels), withoutHash(b.Meta.Labels))
 }
 
 // namePods names the first of some pods and counts the rest.

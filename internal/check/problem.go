@@ -16,11 +16,11 @@ func sortProblems(problems []verdict.Problem) {
 	})
 }
 
-// trouble is a kind of container state.
-type trouble int
+// containerState is a kind of container state.
+type containerState int
 
 const (
-	healthy trouble = iota
+	healthy containerState = iota
 	starting
 	unusable   // no retry can help
 	notStarted // the kubelet retries
@@ -29,7 +29,7 @@ const (
 
 // inspect reads one container's status. A container that crashes at once is `terminated` for most of its back-off,
 // and only briefly CrashLoopBackOff, so both count as down.
-func inspect(pod *object.Object, run object.Run) (verdict.Problem, trouble) {
+func inspect(pod *object.Object, run object.Run) (verdict.Problem, containerState) {
 	if run.Ready && run.State.Running != nil {
 		return verdict.Problem{}, healthy
 	}
@@ -67,7 +67,7 @@ func restartsOnSuccess(pod *object.Pod, run object.Run) bool {
 	return run.Lasting() && policy == "Always" && !pod.Finished()
 }
 
-func waitingProblem(p verdict.Problem, who string, run object.Run) (verdict.Problem, trouble) {
+func waitingProblem(p verdict.Problem, who string, run object.Run) (verdict.Problem, containerState) {
 	switch p.Reason {
 	case "", "ContainerCreating", "PodInitializing":
 		p.Reason, p.Summary, p.Severity = "ContainerCreating", who+" is being created", verdict.Routine
@@ -86,7 +86,7 @@ func waitingProblem(p verdict.Problem, who string, run object.Run) (verdict.Prob
 	return p, starting
 }
 
-func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Termination) (verdict.Problem, trouble) {
+func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Termination) (verdict.Problem, containerState) {
 	p.Reason, p.Detail = "CrashLoopBackOff", strings.TrimSpace(end.Message)
 	p.Summary = who + " exited"
 	if end.ExitCode >= 0 {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/kubewait/kubewait/internal/object"
@@ -21,14 +22,14 @@ type job struct {
 	} `json:"status"`
 }
 
-func jobReady(s *scene, j *job) verdict.Verdict {
+func jobReady(e *evaluation, j *job) verdict.Verdict {
 	wanted := 1
 	if j.Spec.Completions != nil {
 		wanted = *j.Spec.Completions
 	}
 	progress := fmt.Sprintf("%d/%d completions, %d active, %d failed", j.Status.Succeeded, wanted, j.Status.Active, j.Status.Failed)
 	var v verdict.Verdict
-	switch result := jobResult(s.Object); {
+	switch result := jobResult(e.Object); {
 	case result.Type == "Complete":
 		v = verdict.Metf("it is complete")
 	case result.Type == "Failed":
@@ -56,4 +57,11 @@ func jobResult(o *object.Object) object.Condition {
 func hasTTL(o *object.Object) bool {
 	j, _ := object.As[job](o)
 	return j.Spec.TTL != nil
+}
+
+func jobFailure(e *evaluation) verdict.Verdict {
+	if result := jobResult(e.Object); result.Type == "Failed" && e.Object == e.History.finished {
+		return verdict.Failedf(cmp.Or(result.Reason, "JobFailed"), "it has %s", result)
+	}
+	return verdict.Verdict{}
 }

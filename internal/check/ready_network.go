@@ -27,8 +27,8 @@ type exposed struct {
 	} `json:"status"`
 }
 
-func (e *exposed) address() string {
-	for _, ingress := range e.Status.LoadBalancer.Ingress {
+func (x *exposed) address() string {
+	for _, ingress := range x.Status.LoadBalancer.Ingress {
 		if address := cmp.Or(ingress.Hostname, ingress.IP); address != "" {
 			return address
 		}
@@ -36,16 +36,12 @@ func (e *exposed) address() string {
 	return ""
 }
 
-// address is a Service's or an Ingress's, and empty for any other object.
-func (s *scene) address() string {
-	if s.Object == nil || s.Kind.Custom() || s.Kind.Kind != "Service" && s.Kind.Kind != "Ingress" {
-		return ""
-	}
-	e, _ := object.As[exposed](s.Object)
-	return e.address()
+func loadBalancerAddress(e *evaluation) string {
+	x, _ := object.As[exposed](e.Object)
+	return x.address()
 }
 
-func ingressReady(_ *scene, ingress *exposed) verdict.Verdict {
+func ingressReady(_ *evaluation, ingress *exposed) verdict.Verdict {
 	if ingress.address() == "" {
 		v := verdict.Pendingf("NoAddress", "it has no address")
 		v.Advice = "some ingress controllers never write an address; with those, use for: create"
@@ -54,10 +50,10 @@ func ingressReady(_ *scene, ingress *exposed) verdict.Verdict {
 	return verdict.Metf("it has the address %s", ingress.address())
 }
 
-func serviceReady(s *scene, service *exposed) verdict.Verdict {
+func serviceReady(e *evaluation, service *exposed) verdict.Verdict {
 	v := verdict.Metf("it exists")
 	if len(service.Spec.Selector) > 0 && service.Spec.Type != "ExternalName" {
-		v = s.backed(service.Spec.Selector)
+		v = e.checkEndpoints(service.Spec.Selector)
 	}
 	if service.Spec.Type == "LoadBalancer" {
 		if service.address() == "" {
@@ -68,8 +64,8 @@ func serviceReady(s *scene, service *exposed) verdict.Verdict {
 	return v
 }
 
-func (s *scene) backed(selector map[string]string) verdict.Verdict {
-	switch ready, access := s.hasEndpoint(s.Key); {
+func (e *evaluation) checkEndpoints(selector map[string]string) verdict.Verdict {
+	switch ready, access := e.hasEndpoint(e.Key); {
 	case access == Loading:
 		return loading("endpoints")
 	case access == Denied:
@@ -77,15 +73,15 @@ func (s *scene) backed(selector map[string]string) verdict.Verdict {
 	case ready:
 		return verdict.Metf("it has a ready endpoint")
 	}
-	pods, access := s.Related.Find(Query{
-		Kind: kinds.Pod, Namespace: s.Key.Namespace, Labels: selector, Purpose: Purpose{Advisory: s.Origin == Named},
+	pods, access := e.Related.Find(Query{
+		Kind: kinds.Pod, Namespace: e.Key.Namespace, Labels: selector, Purpose: Purpose{Advisory: e.Origin == Named},
 	})
 	v := verdict.Pendingf("NoEndpoints", "it has no ready endpoint")
 	switch {
 	case access != Known:
 	case len(pods) > 0:
 		v.Message += "; it selects " + namePods(pods)
-	case s.Origin == Named:
+	case e.Origin == Named:
 		v.Message += "; no pod has the labels " + labels.Set(selector).String()
 	default: // charts ship Services for components that are switched off
 		return verdict.Metf("it exists").WithNote("it selects no pod (" + labels.Set(selector).String() + ")")
@@ -93,7 +89,7 @@ func (s *scene) backed(selector map[string]string) verdict.Verdict {
 	return v
 }
 
-func (s *scene) hasEndpoint(service object.Key) (bool, Access) {
+func (e *evaluation) hasEndpoint(service object.Key) (bool, Access) {
 	type endpoints struct {
 		Endpoints []struct {
 			Conditions struct {
@@ -101,13 +97,13 @@ func (s *scene) hasEndpoint(service object.Key) (bool, Access) {
 			} `json:"conditions"`
 		} `json:"endpoints"`
 	}
-	found, access := s.Related.Find(Query{
+	found, access := e.Related.Find(Query{
 		Kind: kinds.EndpointSlice, Namespace: service.Namespace, Labels: map[string]string{"kubernetes.io/service-name": service.Name},
 	})
 	return slices.ContainsFunc(found, func(o *object.Object) bool {
 		slice, _ := object.As[endpoints](o)
-		for _, e := range slice.Endpoints {
-			if e.Conditions.Ready == nil || *e.Conditions.Ready { // the API reads a missing value as true
+		for _, endpoint := range slice.Endpoints {
+			if endpoint.Conditions.Ready == nil || *endpoint.Conditions.Ready { // the API reads a missing value as true
 				return true
 			}
 		}
@@ -128,14 +124,14 @@ type webhooks struct {
 	} `json:"webhooks"`
 }
 
-func webhooksReady(s *scene, config *webhooks) verdict.Verdict {
+func webhooksReady(e *evaluation, config *webhooks) verdict.Verdict {
 	parts := []verdict.Verdict{verdict.Metf("its webhooks can be called")}
 	for _, hook := range config.Webhooks {
 		service := hook.Client.Service
 		if service == nil {
 			continue
 		}
-		switch ready, access := s.hasEndpoint(object.Key(*service)); {
+		switch ready, access := e.hasEndpoint(object.Key(*service)); {
 		case hook.Client.CABundle == "":
 			parts = append(parts, verdict.Pendingf("NoCABundle", "webhook %q has no caBundle", hook.Name))
 		case access == Loading:

@@ -8,37 +8,37 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// rollout is `ready` for a workload: what its status says, and then what only its pods can show.
-func rollout(status func(*scene, *workload) verdict.Verdict) func(*scene) verdict.Verdict {
-	return view(func(s *scene, w *workload) verdict.Verdict {
-		v := status(s, w)
-		if quorum, ok := s.podQuorum(); ok {
-			if _, behind := s.unobserved(); !behind {
-				v = s.enoughPods(quorum, v)
+// rolloutReady is `ready` for a workload: what its status says, and then what only its pods can show.
+func rolloutReady(status func(*evaluation, *workload) verdict.Verdict) func(*evaluation) verdict.Verdict {
+	return decoded(func(e *evaluation, w *workload) verdict.Verdict {
+		v := status(e, w)
+		if quorum, ok := e.podQuorum(); ok {
+			if _, behind := e.Unobserved(); !behind {
+				v = e.enoughPods(quorum, v)
 			}
-		} else if v.State == verdict.Met && v.Wanted > 0 && s.probeDelay() > 0 {
-			v = s.provenPods(w, v)
+		} else if v.State == verdict.Met && v.Wanted > 0 && e.probeDelay() > 0 {
+			v = e.checkPods(w, v)
 		}
-		if v.State == verdict.Met && s.WaitForOldPods {
-			v = s.drained(v)
+		if v.State == verdict.Met && e.WaitForOldPods {
+			v = e.checkOldPodsGone(v)
 		}
 		return v
 	})
 }
 
-// provenPods holds back a workload whose status is complete until each of its pods has been seen ready for long enough.
+// checkPods holds back a workload whose status is complete until each of its pods has been seen ready for long enough.
 // Counting them is what keeps a pod cache that lags, and so is empty, from passing.
-func (s *scene) provenPods(w *workload, v verdict.Verdict) verdict.Verdict {
-	pods := s.pods(Purpose{})
+func (e *evaluation) checkPods(w *workload, v verdict.Verdict) verdict.Verdict {
+	pods := e.pods(Purpose{})
 	if pods.access == Denied {
 		return v
 	}
-	wanted, toUpdate := w.wanted(s.Kind.Kind)
-	ready, proven, left := s.countReady(pods.current)
+	wanted, toUpdate := w.wanted(e.Kind.Kind)
+	ready, settled, left := e.countReady(pods.current)
 	if toUpdate < wanted {
-		readyOld, provenOld, leftOld := s.countReady(pods.old)
+		readyOld, settledOld, leftOld := e.countReady(pods.old)
 		if ready >= toUpdate {
-			ready, proven, left = ready+readyOld, proven+provenOld, max(left, leftOld)
+			ready, settled, left = ready+readyOld, settled+settledOld, max(left, leftOld)
 		}
 	}
 	switch {
@@ -46,14 +46,14 @@ func (s *scene) provenPods(w *workload, v verdict.Verdict) verdict.Verdict {
 		return loading("pods").WithCountsOf(v)
 	case ready < wanted:
 		return verdict.Pendingf(rollingOut, "%d/%d of its pods are Ready", ready, wanted).WithCountsOf(v)
-	case proven < wanted:
-		return s.settling(left).WithCountsOf(v)
+	case settled < wanted:
+		return e.settling(left).WithCountsOf(v)
 	}
 	return v
 }
 
-func (s *scene) enoughPods(quorum Quorum, status verdict.Verdict) verdict.Verdict {
-	pods := s.pods(Purpose{Input: "quorum"})
+func (e *evaluation) enoughPods(quorum Quorum, status verdict.Verdict) verdict.Verdict {
+	pods := e.pods(Purpose{Input: "quorum"})
 	if pods.access != Known {
 		return loading("pods").WithCountsOf(status)
 	}
@@ -61,13 +61,13 @@ func (s *scene) enoughPods(quorum Quorum, status verdict.Verdict) verdict.Verdic
 	if needed == 0 {
 		return status
 	}
-	ready, proven, left := s.countReady(pods.current)
+	ready, settled, left := e.countReady(pods.current)
 	v := verdict.Pendingf(rollingOut, "%d/%d current pods are Ready, and the quorum is %d", ready, status.Wanted, needed)
 	switch {
-	case proven >= needed:
+	case settled >= needed:
 		v.State, v.Reason = verdict.Met, ""
 	case ready >= needed:
-		v = s.settling(left)
+		v = e.settling(left)
 	case needed > status.Wanted:
 		v.Hint = fmt.Sprintf("a quorum of %d is more than the %s that it wants", needed, verdict.Count(status.Wanted, "replica"))
 	}
@@ -76,30 +76,30 @@ func (s *scene) enoughPods(quorum Quorum, status verdict.Verdict) verdict.Verdic
 }
 
 // countReady counts Ready pods, and those of them past no-probe-delay. next is when one more will be.
-func (s *scene) countReady(pods []*object.Object) (ready, proven int, next time.Duration) {
+func (e *evaluation) countReady(pods []*object.Object) (ready, settled int, next time.Duration) {
 	for _, pod := range pods {
 		if pod.Terminating() || !pod.Pod.Ready() {
 			continue
 		}
 		ready++
-		if left := s.unproven(pod); left <= 0 {
-			proven++
+		if left := e.untilReady(pod); left <= 0 {
+			settled++
 		} else if next == 0 || left < next {
 			next = left
 		}
 	}
-	return ready, proven, next
+	return ready, settled, next
 }
 
-func (s *scene) drained(v verdict.Verdict) verdict.Verdict {
-	pods := s.pods(Purpose{Input: "wait-for-old-pods"})
+func (e *evaluation) checkOldPodsGone(v verdict.Verdict) verdict.Verdict {
+	pods := e.pods(Purpose{Input: "wait-for-old-pods"})
 	if pods.access != Known {
 		return loading("pods").WithCountsOf(v)
 	}
 	var left []*object.Object
 	for _, pod := range pods.old {
 		// A partition and OnDelete keep old pods on purpose, and an evicted one stays until it is collected.
-		if pod.Terminating() || s.Kind.Kind == "Deployment" && !pod.Pod.Finished() {
+		if pod.Terminating() || e.Kind.Kind == "Deployment" && !pod.Pod.Finished() {
 			left = append(left, pod)
 		}
 	}
@@ -107,4 +107,30 @@ func (s *scene) drained(v verdict.Verdict) verdict.Verdict {
 		return verdict.Pendingf("PodsRemain", "%s; still departing: %s", v.Message, namePods(left)).WithCountsOf(v)
 	}
 	return v
+}
+
+// workloadFailure reads a passed progress deadline, and pods that the controller cannot create.
+func workloadFailure(e *evaluation) verdict.Verdict {
+	deadline, replicas := e.Current("Progressing"), e.Current("ReplicaFailure")
+	exceeded := deadline.Reason == "ProgressDeadlineExceeded"
+	exceededFor := e.History.lasted("Progressing", exceeded, e.Now)
+	refusedFor := e.History.lasted("ReplicaFailure", replicas.True(), e.Now)
+	var crash verdict.Verdict
+	var lasted time.Duration
+	switch {
+	case exceeded && deadline.Changed.Time().After(e.Began):
+		crash = verdict.Failedf(deadline.Reason, "it has %s", deadline)
+		crash.Advice = "raise its progressDeadlineSeconds; " + failFastAdvice
+		return crash
+	case replicas.True():
+		crash, lasted = verdict.Pendingf("ReplicaFailure", "it cannot create pods: %s", replicas.Message), refusedFor
+	case exceeded:
+		crash, lasted = verdict.Pendingf(deadline.Reason, "it has %s", deadline), exceededFor
+	default:
+		return crash
+	}
+	if e.outOfGrace(lasted, &crash) {
+		crash.State, crash.Advice = verdict.Failed, e.graceAdvice()
+	}
+	return crash
 }

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-func inPhase(phases ...string) func(*scene) verdict.Verdict {
-	return func(s *scene) verdict.Verdict {
-		phase := s.Object.Status().Phase
+func inPhase(phases ...string) func(*evaluation) verdict.Verdict {
+	return func(e *evaluation) verdict.Verdict {
+		phase := e.Object.Status().Phase
 		if slices.Contains(phases, phase) {
 			return verdict.Metf("it is %s", phase)
 		}
@@ -20,27 +21,29 @@ func inPhase(phases ...string) func(*scene) verdict.Verdict {
 	}
 }
 
-func hasCondition(kind string) func(*scene) verdict.Verdict {
-	return statusCondition{kind: kind, status: "True"}.evaluate
+func hasCondition(kind string) func(*evaluation) verdict.Verdict {
+	return func(e *evaluation) verdict.Verdict {
+		return condition.Status{Type: kind, Status: "True"}.Evaluate(e.Subject)
+	}
 }
 
 // autoscalerReady asks only that the controller has looked: an HPA reports no generation, and its metrics come late.
-func autoscalerReady(s *scene) verdict.Verdict {
+func autoscalerReady(e *evaluation) verdict.Verdict {
 	// autoscaling/v1 has no conditions, and carries them in an annotation.
-	if len(s.Object.Status().Conditions) == 0 && s.Object.Annotation("autoscaling.alpha.kubernetes.io/conditions") == "" {
+	if len(e.Object.Status().Conditions) == 0 && e.Object.Annotation("autoscaling.alpha.kubernetes.io/conditions") == "" {
 		return verdict.Pendingf("NotObserved", "its controller has not reported a condition yet")
 	}
 	v := verdict.Metf("its controller has seen it")
 	for _, kind := range []string{"ScalingActive", "AbleToScale"} {
-		if c := s.Object.Status().Conditions.Get(kind); c.False() {
+		if c := e.Object.Status().Conditions.Get(kind); c.False() {
 			v.Note = "it has " + c.String()
 		}
 	}
 	return v
 }
 
-func budgetReady(s *scene) verdict.Verdict {
-	if v, behind := s.unobserved(); behind {
+func budgetReady(e *evaluation) verdict.Verdict {
+	if v, behind := e.Unobserved(); behind {
 		return v
 	}
 	return verdict.Metf("its controller has seen it")
@@ -53,14 +56,14 @@ type claim struct {
 	} `json:"spec"`
 }
 
-func claimReady(s *scene, c *claim) verdict.Verdict {
-	v := inPhase("Bound")(s)
+func claimReady(e *evaluation, c *claim) verdict.Verdict {
+	v := inPhase("Bound")(e)
 	// The scheduler names a node once a pod uses the claim; from then on it is the provisioner that is awaited.
-	consumed := s.Object.Annotation("volume.kubernetes.io/selected-node") != ""
-	if s.Object.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" || consumed {
+	consumed := e.Object.Annotation("volume.kubernetes.io/selected-node") != ""
+	if e.Object.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" || consumed {
 		return v
 	}
-	classes, access := s.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass})
+	classes, access := e.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass})
 	if len(classes) == 0 {
 		if access == Known {
 			v.Message += `; its StorageClass "` + c.Spec.StorageClass + `" does not exist`

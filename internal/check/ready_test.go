@@ -38,7 +38,7 @@ func TestNothingStaleOrDepartingIsReady(t *testing.T) {
 	for name, kind := range map[string]string{"deployment-ready": "Deployment", "statefulset-ready": "StatefulSet", "daemonset-ready": "DaemonSet", "pod-ready": "Pod"} {
 		f := captured(t, name).set(kind, "metadata.generation", 2)
 		f.requires(t, verdict.Pending, "StaleStatus", "generation 1")
-		f.rules.IgnoreGeneration = true
+		f.rules.AcceptStale = true
 		f.requires(t, verdict.Met, "", "")
 		f.set(kind, "metadata.deletionTimestamp", "2100-01-01T00:00:00Z").requires(t, verdict.Pending, "Terminating", "being deleted")
 	}

@@ -73,36 +73,36 @@ type counts struct {
 	of string
 }
 
-func deploymentStatus(s *scene, w *workload) verdict.Verdict {
+func deploymentStatus(e *evaluation, w *workload) verdict.Verdict {
 	c := counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}
 	if revision := w.Meta.Annotations.Revision; revision != "" {
 		c.of = " of revision " + revision
 	}
-	v := c.judge(s, w)
+	v := c.judge(e, w)
 	if v.State != verdict.Met && w.Spec.Paused && v.Reason == rollingOut {
 		v.Reason, v.Message = "Paused", fmt.Sprintf("it is paused, with %d/%d replicas updated and %d available", c.updated, v.Wanted, c.available)
-		v.Advice = fmt.Sprintf("kubectl -n %s rollout resume deployment/%s", s.Key.Namespace, s.Key.Name)
+		v.Advice = fmt.Sprintf("kubectl -n %s rollout resume deployment/%s", e.Key.Namespace, e.Key.Name)
 	}
 	return v
 }
 
-func statefulSetStatus(s *scene, w *workload) verdict.Verdict {
-	return counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}.judge(s, w)
+func statefulSetStatus(e *evaluation, w *workload) verdict.Verdict {
+	return counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}.judge(e, w)
 }
 
-func daemonSetStatus(s *scene, w *workload) verdict.Verdict {
-	return counts{total: w.Status.NodesWanted, updated: w.Status.NodesUpdated, available: w.Status.NodesAvailable}.judge(s, w)
+func daemonSetStatus(e *evaluation, w *workload) verdict.Verdict {
+	return counts{total: w.Status.NodesWanted, updated: w.Status.NodesUpdated, available: w.Status.NodesAvailable}.judge(e, w)
 }
 
-func replicaSetStatus(s *scene, w *workload) verdict.Verdict {
-	return counts{total: w.Status.Replicas, updated: w.Status.Replicas, available: w.Status.Available}.judge(s, w)
+func replicaSetStatus(e *evaluation, w *workload) verdict.Verdict {
+	return counts{total: w.Status.Replicas, updated: w.Status.Replicas, available: w.Status.Available}.judge(e, w)
 }
 
 const rollingOut = "RollingOut"
 
-func (c counts) judge(s *scene, w *workload) verdict.Verdict {
-	wanted, toUpdate := w.wanted(s.Kind.Kind)
-	v, behind := s.unobserved()
+func (c counts) judge(e *evaluation, w *workload) verdict.Verdict {
+	wanted, toUpdate := w.wanted(e.Kind.Kind)
+	v, behind := e.Unobserved()
 	if behind {
 		v.Wanted = wanted
 		return v

@@ -7,17 +7,20 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/kubewait/kubewait/internal/condition"
 )
 
 // Rules are what a wait asks of each of its objects.
 type Rules struct {
-	For, ForAny, FailOn []Condition
+	For, ForAny, FailOn []condition.Condition
 	// Quorum applies here to a named workload's pods; a selection's objects are counted by the caller.
-	Quorum           Quorum
-	NoProbeDelay     time.Duration
-	WaitForOldPods   bool
-	IgnoreGeneration bool
-	FailFast         bool
+	Quorum         Quorum
+	NoProbeDelay   time.Duration
+	WaitForOldPods bool
+	// AcceptStale is ignore-generation.
+	AcceptStale bool
+	FailFast    bool
 	// MaxRestarts is negative for no limit.
 	MaxRestarts int
 	ErrorGrace  time.Duration
@@ -29,46 +32,46 @@ type Rules struct {
 
 // Validate refuses conditions that can never hold together.
 func (r *Rules) Validate() error {
-	if slices.ContainsFunc(r.For, isTrue("Complete")) && slices.ContainsFunc(r.For, isTrue("Failed")) {
+	if slices.ContainsFunc(r.For, condition.IsTrue("Complete")) && slices.ContainsFunc(r.For, condition.IsTrue("Failed")) {
 		return errors.New("for: condition=Complete and condition=Failed never hold together; to wait for either, give both to for-any")
 	}
-	if slices.ContainsFunc(r.For, is[deleted]) && slices.ContainsFunc(r.For, needsObject) {
+	if slices.ContainsFunc(r.For, condition.Is[condition.Delete]) && slices.ContainsFunc(r.For, needsObject) {
 		return errors.New("for: delete never holds together with a condition on the object; give them to for-any, or use two entries of waits")
 	}
-	if slices.ContainsFunc(r.wanted(), is[unschedulable]) {
+	if slices.ContainsFunc(r.wanted(), condition.Is[condition.Unschedulable]) {
 		return errors.New(`for: "unschedulable" is only for fail-on, as in --fail-on=unschedulable`)
 	}
 	return nil
 }
 
-func (r *Rules) wanted() []Condition { return slices.Concat(r.For, r.ForAny) }
+func (r *Rules) wanted() []condition.Condition { return slices.Concat(r.For, r.ForAny) }
 
-func (r *Rules) wants(match func(Condition) bool) bool {
+func (r *Rules) wants(match func(condition.Condition) bool) bool {
 	return slices.ContainsFunc(r.For, match) || slices.ContainsFunc(r.ForAny, match)
 }
 
-func (r *Rules) uses(match func(Condition) bool) bool {
+func (r *Rules) uses(match func(condition.Condition) bool) bool {
 	return r.wants(match) || slices.ContainsFunc(r.FailOn, match)
 }
 
 // WantsHealth reports whether the wait is for something that a crash stands in the way of: fail-fast's "auto".
 func (r *Rules) WantsHealth() bool {
-	return r.wants(is[ready]) || r.wants(isTrue("Ready")) || r.wants(isTrue("Available")) || r.wants(isTrue("Complete"))
+	return r.wants(condition.Is[condition.Ready]) || r.wants(condition.IsTrue("Ready")) || r.wants(condition.IsTrue("Available")) || r.wants(condition.IsTrue("Complete"))
 }
 
 // Deletes reports whether the objects' going can meet the wait.
-func (r *Rules) Deletes() bool { return r.wants(is[deleted]) }
+func (r *Rules) Deletes() bool { return r.wants(condition.Is[condition.Delete]) }
 
 // AcceptsAbsence reports whether an object that was never there meets the wait.
 func (r *Rules) AcceptsAbsence() bool {
-	return r.Deletes() && !slices.ContainsFunc(r.For, func(c Condition) bool { return !is[deleted](c) })
+	return r.Deletes() && !slices.ContainsFunc(r.For, func(c condition.Condition) bool { return !condition.Is[condition.Delete](c) })
 }
 
 // ReadsWhole reports whether a condition may read any field of an object.
-func (r *Rules) ReadsWhole() bool { return r.uses(is[*path]) || r.uses(is[*expression]) }
+func (r *Rules) ReadsWhole() bool { return r.uses(condition.Is[condition.Field]) }
 
 // FailsOnLogs reports whether a line in a log can fail the wait.
-func (r *Rules) FailsOnLogs() bool { return slices.ContainsFunc(r.FailOn, is[logLine]) }
+func (r *Rules) FailsOnLogs() bool { return slices.ContainsFunc(r.FailOn, condition.Is[condition.Log]) }
 
 // Quorum is how many of a set are enough. The zero value is all of them.
 type Quorum struct {
@@ -110,9 +113,9 @@ func (q Quorum) String() string {
 }
 
 // podQuorum is the quorum of the object's own pods, which only a named workload has.
-func (s *scene) podQuorum() (Quorum, bool) {
-	if s.Quorum.N == 0 || s.Origin == Selected || !s.replicated() {
+func (e *evaluation) podQuorum() (Quorum, bool) {
+	if e.Quorum.N == 0 || e.Origin == Selected || !e.rule.replicated {
 		return Quorum{}, false
 	}
-	return s.Quorum, true
+	return e.Quorum, true
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/manifest"
 	"github.com/kubewait/kubewait/internal/object"
@@ -103,7 +104,7 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 func (e *Entry) rules() (r check.Rules, err error) {
 	r = check.Rules{
 		Quorum: e.Quorum, NoProbeDelay: time.Duration(e.NoProbeDelay), StableFor: time.Duration(e.StableFor),
-		WaitForOldPods: bool(e.WaitForOldPods), IgnoreGeneration: bool(e.IgnoreGeneration),
+		WaitForOldPods: bool(e.WaitForOldPods), AcceptStale: bool(e.IgnoreGeneration),
 		MaxRestarts: int(e.MaxRestarts), ErrorGrace: time.Duration(e.ErrorGrace),
 	}
 	wanted := e.For
@@ -113,14 +114,14 @@ func (e *Entry) rules() (r check.Rules, err error) {
 	for _, list := range []struct {
 		input string
 		texts List
-		into  *[]check.Condition
+		into  *[]condition.Condition
 	}{{"for", wanted, &r.For}, {"for-any", e.ForAny, &r.ForAny}, {"fail-on", e.FailOn, &r.FailOn}} {
 		for _, text := range list.texts {
-			condition, err := check.Parse(strings.TrimPrefix(text, "- "))
+			parsed, err := condition.Parse(strings.TrimPrefix(text, "- "))
 			if err != nil {
 				return r, &inputError{list.input, err}
 			}
-			*list.into = append(*list.into, condition)
+			*list.into = append(*list.into, parsed)
 		}
 	}
 	r.FailFast = bool(e.FailFast.Value) || !e.FailFast.Set && r.WantsHealth()

@@ -146,8 +146,8 @@ func (m *member) decide() verdict.Verdict {
 		m.loading, m.opening = true, m.own == nil || m.own.state != lost
 		return verdict.Verdict{Reason: verdict.Loading, Message: "it has not been read"}
 	}
-	v := m.run.Judge(check.Subject{
-		Kind: m.kind, Key: m.key, Origin: m.origin, Object: m.object,
+	v := m.run.Judge(m.kind, m.object, check.Context{
+		Key: m.key, Origin: m.origin,
 		Began: e.start.Add(e.skew), Now: e.now.Add(e.skew), Related: m, History: &m.history,
 	})
 	switch {

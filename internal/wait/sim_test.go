@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -36,9 +37,9 @@ type scenario struct {
 	holds func(start, now *truth) bool
 }
 
-func conditions(texts ...string) (list []check.Condition) {
+func conditions(texts ...string) (list []condition.Condition) {
 	for _, text := range texts {
-		c, err := check.Parse(text)
+		c, err := condition.Parse(text)
 		if err != nil {
 			panic(err)
 		}
@@ -213,10 +214,10 @@ func TestSimulationCatchesBrokenGates(t *testing.T) {
 		t.Skip("it compiles the engine once for each gate; run `make mutate`")
 	}
 	for _, m := range []struct{ gate, file, old, new, finding string }{
-		{"generation", "../check/subject.go", "if s.IgnoreGeneration || !observed.Behind", "if true || !observed.Behind", "false green"},
+		{"generation", "../condition/subject.go", "if s.IgnoreGeneration || !observed.Behind", "if true || !observed.Behind", "false green"},
 		{"sync", "member.go", "return m.own.loaded() && m.own.round >= m.ownRound", "return true", "false green"},
 		{"confirmation", "confirm.go", "case r.round == 0 && r.fresh(streams):", "case true:", "false green"},
-		{"revision", "../check/pods.go", "return i == current", "return i == current || true", "another revision"},
+		{"revision", "../check/pods.go", "rs == current)", "rs == current || true)", "another revision"},
 	} {
 		t.Run(m.gate, func(t *testing.T) {
 			path, _ := filepath.Abs(m.file)

@@ -1,8 +1,9 @@
-package check
+package condition
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/client-go/util/jsonpath"
@@ -13,6 +14,7 @@ import (
 
 // path is `jsonpath=PATH[=VALUE]` or `jsonpath={PATH}!=VALUE`.
 type path struct {
+	form
 	text     string
 	compiled *jsonpath.JSONPath
 	compare  bool
@@ -81,7 +83,7 @@ func supported(node jsonpath.Node) error {
 	case *jsonpath.ListNode:
 		children = n.Nodes
 	case *jsonpath.FilterNode:
-		if !hasWord("exists == != < <= > >=", n.Operator) {
+		if !slices.Contains([]string{"exists", "==", "!=", "<", "<=", ">", ">="}, n.Operator) {
 			return fmt.Errorf("a filter has no operator %q", n.Operator)
 		}
 		children = []jsonpath.Node{n.Left, n.Right}
@@ -138,9 +140,9 @@ func (p *path) selectFrom(fields map[string]any) (values []string, err error) {
 	return values, err
 }
 
-func (p *path) evaluate(s *scene) verdict.Verdict {
+func (p *path) Evaluate(s Subject) verdict.Verdict {
 	values, err := p.selectFrom(s.Object.Unstructured(s.Kind))
-	if err != nil && !s.secret() {
+	if err != nil && !s.IsSecret() {
 		return verdict.Pendingf("FieldMissing", "%s selects nothing: %s", p.text, verdict.Brief(err.Error()))
 	}
 	if err != nil || len(values) == 0 {
@@ -148,7 +150,7 @@ func (p *path) evaluate(s *scene) verdict.Verdict {
 	}
 	value := strings.Join(values, " ")
 	got, want := fmt.Sprintf("%q", verdict.Brief(value)), fmt.Sprintf("%q", p.value)
-	if s.secret() {
+	if s.IsSecret() {
 		got, want = "set", "the given value"
 	}
 	v := verdict.Metf("%s is %s", p.text, got)

@@ -1,4 +1,4 @@
-package check
+package condition
 
 import (
 	"errors"
@@ -20,6 +20,7 @@ const MaxExpressionCost = 1_000_000
 
 // expression is `cel=EXPR`.
 type expression struct {
+	form
 	text    string
 	program cel.Program
 	// reads are the fields that the expression names, to show what it saw.
@@ -84,7 +85,7 @@ func fieldsRead(root ast.Expr) []string {
 	return paths
 }
 
-func (e *expression) evaluate(s *scene) verdict.Verdict {
+func (e *expression) Evaluate(s Subject) verdict.Verdict {
 	fields := s.Object.Unstructured(s.Kind)
 	variables := map[string]any{"object": fields}
 	for _, name := range celVariables()[1:] {
@@ -94,14 +95,14 @@ func (e *expression) evaluate(s *scene) verdict.Verdict {
 	}
 	out, _, err := e.program.Eval(variables)
 	text, saw := verdict.Brief(e.text), e.saw(object.ValueOf(fields))
-	if s.secret() {
+	if s.IsSecret() {
 		text, saw = "the expression", ""
 	}
 	if _, costly := errors.AsType[interpreter.EvalCancelledError](err); costly {
 		return verdict.Failedf(verdict.InputError, "%s costs more than the limit of %d; loop over less, or nest fewer loops", text, MaxExpressionCost)
 	}
 	if err != nil {
-		if !s.secret() {
+		if !s.IsSecret() {
 			saw = ": " + verdict.Brief(err.Error()) + saw
 		}
 		return verdict.Pendingf("FieldMissing", "%s has no value yet%s", text, saw)

@@ -1,6 +1,8 @@
-package check
+package custom
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -28,7 +30,7 @@ var rules = sync.OnceValue(func() map[string]rule {
 })
 
 // ruleTable is keyed by an API group and its kinds, with * for the rest of the group. An empty rule leaves the kind to
-// the general one, and says that it does get a status. The terms are in custom_terms.go.
+// the general one, and says that it does get a status. The terms are in terms.go.
 func ruleTable() map[string]rule {
 	general, static := rule{}, rule{static: tests{always}}
 	isReady := rule{ready: tests{has("Ready")}}
@@ -169,3 +171,6 @@ func ruleTable() map[string]rule {
 		"velero.io Schedule":             {ready: tests{phase("Enabled")}},
 	}
 }
+
+// Kinds lists the kinds that have a rule, each as its group, a space, and its name or "*".
+func Kinds() []string { return slices.Sorted(maps.Keys(rules())) }

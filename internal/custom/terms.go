@@ -1,4 +1,4 @@
-package check
+package custom
 
 import (
 	"cmp"
@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// rule is what one kind needs beyond the general rule. custom_rules.go has the table.
+// rule is what one kind needs beyond the general rule. rules.go has the table.
 type rule struct {
 	// ready tests must all hold. With none, the general rule decides.
 	ready []test
@@ -23,11 +24,11 @@ type rule struct {
 }
 
 // test says what it saw, and whether that is what it looks for.
-type test func(*custom) (seen string, holds bool)
+type test func(*Resource) (seen string, holds bool)
 
 type tests = []test
 
-func anyHolds(c *custom, list []test) (string, bool) {
+func anyHolds(c *Resource, list []test) (string, bool) {
 	for _, t := range list {
 		if seen, ok := t(c); ok {
 			return seen, true
@@ -36,23 +37,23 @@ func anyHolds(c *custom, list []test) (string, bool) {
 	return "", false
 }
 
-func always(*custom) (string, bool) { return "", true }
+func always(*Resource) (string, bool) { return "", true }
 
 // has tests a condition, written as after `condition=`.
 func has(text string) test {
-	return func(c *custom) (string, bool) {
-		want, err := parseStatusCondition(text)
+	return func(c *Resource) (string, bool) {
+		want, err := condition.ParseStatus(text)
 		if err != nil {
 			return err.Error(), false
 		}
-		v := want.evaluate(c.scene)
+		v := want.(condition.Status).Evaluate(c.Subject)
 		return v.Message, v.State == verdict.Met
 	}
 }
 
 // field tests that a field has one of the values, in any letter case, or with none given that it is set.
 func field(path string, values ...string) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		v := c.root.Get(path)
 		if v.Empty() {
 			return path + " is not set", false
@@ -66,20 +67,20 @@ func phase(values ...string) test { return field("status.phase", values...) }
 
 // same tests that two fields are equal. Go's omitempty leaves out a count of 0.
 func same(a, b string) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		x, y := cmp.Or(c.root.Get(a).Text(), "0"), cmp.Or(c.root.Get(b).Text(), "0")
 		return fmt.Sprintf("%s is %s, and %s is %s", a, verdict.Brief(x), b, verdict.Brief(y)), x == y
 	}
 }
 
 func annotated(name, value string) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		return fmt.Sprintf("it is annotated %s=%s", name, value), strings.EqualFold(c.Object.Annotation(name), value)
 	}
 }
 
 func not(t test) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		seen, ok := t(c)
 		return seen, !ok
 	}
@@ -87,7 +88,7 @@ func not(t test) test {
 
 // when applies t only to objects that guard holds for; for the others it holds.
 func when(guard, t test) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		if seen, ok := guard(c); !ok {
 			return seen, true
 		}
@@ -96,7 +97,7 @@ func when(guard, t test) test {
 }
 
 func either(list ...test) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		if seen, ok := anyHolds(c, list); ok {
 			return seen, true
 		}
@@ -107,13 +108,13 @@ func either(list ...test) test {
 // each tests the conditions of every entry of a list in the status: those in needed must be True, and those in
 // optional must be if they are there.
 func each(list, needed, optional string) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		entries := c.entries(list)
 		for i, entry := range entries {
 			conditions := object.ConditionsOf(entry.Key("conditions"))
 			for kind := range strings.FieldsSeq(needed + " " + optional) {
 				cond := conditions.Get(kind)
-				if v, stale := c.stale(cond.Observed); stale {
+				if v, stale := c.Stale(cond.Observed); stale {
 					return fmt.Sprintf("status.%s[%d]: %s", list, i, v.Message), false
 				}
 				if cond.Type == "" && hasWord(needed, kind) {
@@ -133,7 +134,7 @@ func each(list, needed, optional string) test {
 
 // entries returns a list of the status. Gateway controllers leave a route's former parents in it: those that the spec
 // no longer names, and those that their controller passed over when it wrote this generation's.
-func (c *custom) entries(list string) []object.Value {
+func (c *Resource) entries(list string) []object.Value {
 	all := c.status.Key(list).List()
 	if list != "parents" {
 		return all
@@ -157,7 +158,7 @@ func (c *custom) entries(list string) []object.Value {
 // covers tests that a number, or the length of a list, reaches a sum over a list in the spec. With no item field,
 // each item counts as one.
 func covers(have, list, item string) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		got, isNumber := c.root.Get(have).Int()
 		if !isNumber {
 			got = int64(len(c.entries(strings.TrimPrefix(have, "status."))))
@@ -175,7 +176,7 @@ func covers(have, list, item string) test {
 
 // replicas tests that a count in the status is spec.replicas, which is 1 if it is not set.
 func replicas(count string) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		wanted, set := c.root.Get("spec.replicas").Int()
 		if !set {
 			wanted = 1
@@ -187,7 +188,7 @@ func replicas(count string) test {
 
 // caughtUp tests that a field in the status has reached the generation in an annotation.
 func caughtUp(path, annotation string) test {
-	return func(c *custom) (string, bool) {
+	return func(c *Resource) (string, bool) {
 		observed, current := object.ParseGeneration(c.root.Get(path).Text()), object.ParseGeneration(c.Object.Annotation(annotation))
 		return fmt.Sprintf("%s is %d of %d", path, observed.N, current.N), c.IgnoreGeneration || !observed.Behind(current)
 	}

@@ -1,4 +1,4 @@
-package check
+package custom
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ func (f *findings) add(good bool, format string, args ...any) {
 }
 
 // general is the rule for a kind that nobody has listed: something must speak for readiness, and nothing against it.
-func (c *custom) general() verdict.Verdict {
+func (c *Resource) general() verdict.Verdict {
 	var f findings
 	summed := c.weighConditions(c.conditions, &f)
 	if len(c.conditions) == 0 {
@@ -41,7 +41,7 @@ func (c *custom) general() verdict.Verdict {
 	return v
 }
 
-func (c *custom) fittingCondition() string {
+func (c *Resource) fittingCondition() string {
 	if len(c.conditions) > 0 {
 		return "--for=condition=" + c.conditions[len(c.conditions)-1].Type
 	}
@@ -55,7 +55,7 @@ func (c *custom) fittingCondition() string {
 
 // weighConditions reports whether a condition that sums up the whole object is True. Beside such a one, conditions on
 // parts of the object are its controller's business.
-func (c *custom) weighConditions(list object.Conditions, f *findings) (summed bool) {
+func (c *Resource) weighConditions(list object.Conditions, f *findings) (summed bool) {
 	var summedAt object.Timestamp
 	for _, cond := range list {
 		if classify(cond, c.Kind.Kind) == summary && cond.True() {
@@ -65,7 +65,7 @@ func (c *custom) weighConditions(list object.Conditions, f *findings) (summed bo
 	ready := list.Get("Ready").True()
 	for _, cond := range list {
 		class := classify(cond, c.Kind.Kind)
-		lag, stale := c.stale(cond.Observed)
+		lag, stale := c.Stale(cond.Observed)
 		// The condition that speaks for the object: Ready if that is True, else the summaries, else all of them.
 		decisive := !ready && (class == summary || !summed)
 		switch {
@@ -94,7 +94,7 @@ func (c *custom) weighConditions(list object.Conditions, f *findings) (summed bo
 }
 
 // weighNestedConditions reads the status that is kept for each parent, as Gateway API's routes and policies do.
-func (c *custom) weighNestedConditions(f *findings) {
+func (c *Resource) weighNestedConditions(f *findings) {
 	for _, name := range []string{"parents", "ancestors", "ingress"} {
 		for _, entry := range c.status.Key(name).List() {
 			list := object.ConditionsOf(entry.Key("conditions"))
@@ -111,7 +111,7 @@ func phaseFields() []string {
 
 // phases returns the fields that hold a phase: the usual ones, or where there is none of those and no condition, any
 // whose name ends like one, such as clusterState and jobStatus.state.
-func (c *custom) phases() []string {
+func (c *Resource) phases() []string {
 	missing := func(name string) bool { return c.status.Get(name).Text() == "" }
 	names := slices.DeleteFunc(phaseFields(), missing)
 	if len(names) > 0 || len(c.conditions) > 0 {
@@ -125,7 +125,7 @@ func (c *custom) phases() []string {
 	return slices.DeleteFunc(names, missing)
 }
 
-func (c *custom) weighPhases(f *findings, summed bool) {
+func (c *Resource) weighPhases(f *findings, summed bool) {
 	weigh := func(name, word string) {
 		meaning := meaningOf(word)
 		if meaning == good && runsToCompletion(c.Kind.Kind) && hasWord("running active", word) {
@@ -146,7 +146,7 @@ func (c *custom) weighPhases(f *findings, summed bool) {
 	}
 }
 
-func (c *custom) weighFlags(f *findings) {
+func (c *Resource) weighFlags(f *findings) {
 	for _, name := range []string{"ready", "readyToUse", "isReady", "healthy", "available"} {
 		if text := strings.ToLower(c.status.Key(name).Text()); text == "true" || text == "false" {
 			f.add(text == "true", "status.%s is %s", name, text)
@@ -159,7 +159,7 @@ func (c *custom) weighFlags(f *findings) {
 	}
 }
 
-func (c *custom) weighReplicas(f *findings, summed bool) {
+func (c *Resource) weighReplicas(f *findings, summed bool) {
 	wanted, ok := c.root.Get("spec.replicas").Int()
 	for _, name := range []string{"desiredReplicas", "desiredNumberScheduled", "replicas"} {
 		if !ok {
@@ -186,7 +186,7 @@ func (c *custom) weighReplicas(f *findings, summed bool) {
 	}
 }
 
-func (c *custom) paused() (seen string, ok bool) {
+func (c *Resource) paused() (seen string, ok bool) {
 	for _, path := range []string{"spec.paused", "spec.pause", "spec.suspend", "spec.suspended", "status.paused", "status.suspended"} {
 		if c.root.Get(path).True() {
 			return path + " is true", true

@@ -1,0 +1,129 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+func (e *evaluation) created() verdict.Verdict {
+	switch {
+	case e.Object != nil:
+		return verdict.Metf("it exists")
+	case e.History.Seen() && slices.ContainsFunc(e.For, condition.Is[condition.Delete]):
+		return verdict.Metf("it was seen")
+	}
+	return e.absent()
+}
+
+func (e *evaluation) deleted() verdict.Verdict {
+	h := e.History
+	gone := h.gone || h.absentAtFirst && e.AcceptsAbsence()
+	departing := verdict.Verdict{State: verdict.Met}
+	if e.WaitForOldPods {
+		departing = e.departingPods(gone) // asked while the owner is there too, to learn what it owns
+	}
+	switch {
+	case !gone && e.Object == nil:
+		return e.absent()
+	case !gone:
+		return e.stillThere()
+	case departing.State != verdict.Met:
+		return departing
+	case e.Object != nil:
+		return verdict.Metf("it was deleted, and another has taken its name")
+	}
+	return verdict.Metf("it is gone")
+}
+
+func (e *evaluation) stillThere() verdict.Verdict {
+	if !e.Object.Terminating() {
+		return verdict.Pendingf("NotDeleted", "it exists, and its deletion has not been requested")
+	}
+	v := verdict.Pendingf("Terminating", "it is being deleted")
+	if finalizers := e.Object.Finalizers; len(finalizers) > 0 {
+		v.Message += ", held by the finalizers " + strings.Join(finalizers, ", ")
+	}
+	if e.Kind.ID() == "Namespace" { // its controller reports what is left, and which finalizers hold that
+		for _, c := range e.Object.Status().Conditions {
+			if c.True() {
+				v.Message += "; " + c.Message
+			}
+		}
+	}
+	return v
+}
+
+// departingPods is met when no pod of the deleted object is left. Owners are matched by kind and name, since they
+// may have gone before the wait began; what belongs to a successor of the same name does not count.
+func (e *evaluation) departingPods(gone bool) verdict.Verdict {
+	if !e.Kind.Namespaced && !e.Kind.Custom() {
+		return verdict.Metf("it owns no pods")
+	}
+	d := ownerWalk{evaluation: e, successor: map[string]bool{}}
+	if gone && e.Object != nil {
+		d.successor[e.Object.UID] = true
+	}
+	if e.History.owned == nil {
+		e.History.owned = map[string]bool{e.Kind.Kind + "/" + e.Key.Name: true}
+	}
+	for _, kind := range e.rule.intermediaries {
+		for _, o := range d.find(kind, Purpose{}) {
+			if d.ownedBySuccessor(o) {
+				d.successor[o.UID] = true
+			} else {
+				e.History.owned[kind.Kind+"/"+o.Name] = true
+			}
+		}
+	}
+	left := slices.DeleteFunc(d.find(kinds.Pod, Purpose{Input: "wait-for-old-pods"}), d.stays)
+	switch {
+	case d.loading:
+		return loading("pods")
+	case len(left) > 0:
+		return verdict.Pendingf("PodsRemain", "it is gone, but not %s", namePods(left))
+	}
+	return verdict.Metf("its pods are gone")
+}
+
+// ownerWalk is one walk from a deleted object down to its pods.
+type ownerWalk struct {
+	*evaluation
+	// successor holds the UIDs of a new object with the same name, and of what that one owns.
+	successor map[string]bool
+	loading   bool
+}
+
+func (d *ownerWalk) find(kind kinds.Resource, why Purpose) []*object.Object {
+	var all []*object.Object
+	distinct := map[*object.Object]bool{}
+	for owner := range d.History.owned {
+		found, access := d.Related.Find(Query{Kind: kind, Namespace: d.Key.Namespace, Owner: owner, Purpose: why})
+		d.loading = d.loading || access == Loading
+		for _, o := range found {
+			if !distinct[o] {
+				distinct[o], all = true, append(all, o)
+			}
+		}
+	}
+	return all
+}
+
+func (d *ownerWalk) ownedBySuccessor(o *object.Object) bool {
+	return slices.ContainsFunc(o.Owners, func(owner object.Owner) bool { return d.successor[owner.UID] })
+}
+
+// stays reports whether a pod is meant to stay: it is the successor's, or its ReplicaSet was orphaned by --cascade=orphan.
+func (d *ownerWalk) stays(pod *object.Object) bool {
+	if owner := pod.Controller(); owner.Kind == "ReplicaSet" && d.Kind.Is(kinds.Deployment) && !pod.Terminating() {
+		sets, _ := d.Related.Find(Query{Kind: kinds.ReplicaSet, Namespace: pod.Namespace, Name: owner.Name})
+		if len(sets) == 1 && len(sets[0].Owners) == 0 && !sets[0].Terminating() {
+			return true
+		}
+	}
+	return d.ownedBySuccessor(pod)
+}

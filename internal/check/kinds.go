@@ -1,0 +1,93 @@
+package check
+
+import (
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// kindRule is all that kubewait knows of one kind. A function that is nil does not apply to the kind.
+type kindRule struct {
+	// ready says whether the object's present revision is done. Without it, an object is ready when it exists.
+	ready func(*evaluation) verdict.Verdict
+	// failure reads the crash states that the object itself reports. One that may still clear is pending with a reason.
+	failure func(*evaluation) verdict.Verdict
+	// pods finds the object's pods.
+	pods func(*evaluation, Purpose) podSet
+	// address is the object's value, when no JSONPath gives one.
+	address func(*evaluation) string
+	// result is the final condition of a kind that runs to completion. It is remembered after the object is deleted.
+	result func(*object.Object) object.Condition
+	// intermediaries are the kinds that stand between the object and its pods, owners first.
+	intermediaries []kinds.Resource
+	// replicated kinds keep a number of pods running, which a quorum can count.
+	replicated bool
+	// absentAdvice says why an object of the kind may be missing.
+	absentAdvice string
+}
+
+// ruleFor is the table of kinds.
+func ruleFor(kind kinds.Resource) kindRule {
+	if kind.Custom() {
+		return customRule()
+	}
+	switch kind.Kind {
+	case "Deployment":
+		rule := workloadRule(deploymentStatus, deploymentPods)
+		rule.intermediaries = []kinds.Resource{kinds.ReplicaSet}
+		return rule
+	case "StatefulSet":
+		return workloadRule(statefulSetStatus, statefulSetPods)
+	case "DaemonSet":
+		return workloadRule(daemonSetStatus, daemonSetPods)
+	case "ReplicaSet", "ReplicationController":
+		return workloadRule(replicaSetStatus, replicaSetPods)
+	case "Pod":
+		return kindRule{ready: podReady, failure: podFailure, pods: podItself}
+	case "Job":
+		return kindRule{
+			ready: decoded(jobReady), failure: jobFailure, pods: jobPods, result: jobResult,
+			absentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began",
+		}
+	case "CronJob":
+		return kindRule{intermediaries: []kinds.Resource{kinds.Job}}
+	case "Service":
+		return kindRule{ready: decoded(serviceReady), address: loadBalancerAddress}
+	case "Ingress":
+		return kindRule{ready: decoded(ingressReady), address: loadBalancerAddress}
+	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
+		return kindRule{ready: decoded(webhooksReady)}
+	case "PersistentVolumeClaim":
+		return kindRule{ready: decoded(claimReady)}
+	case "PersistentVolume":
+		return kindRule{ready: inPhase("Available", "Bound")}
+	case "Namespace":
+		return kindRule{ready: inPhase("Active")}
+	case "CustomResourceDefinition":
+		return kindRule{ready: hasCondition("Established")}
+	case "APIService":
+		return kindRule{ready: hasCondition("Available")}
+	case "Node":
+		return kindRule{ready: hasCondition("Ready")}
+	case "HorizontalPodAutoscaler":
+		return kindRule{ready: autoscalerReady}
+	case "PodDisruptionBudget":
+		return kindRule{ready: budgetReady}
+	}
+	return kindRule{}
+}
+
+func workloadRule(status func(*evaluation, *workload) verdict.Verdict, pods func(*evaluation, Purpose) podSet) kindRule {
+	return kindRule{ready: rolloutReady(status), failure: workloadFailure, pods: pods, replicated: true}
+}
+
+// decoded gives a rule the object as a struct. An object that does not fit the kind's schema is never ready.
+func decoded[T any](rule func(*evaluation, *T) verdict.Verdict) func(*evaluation) verdict.Verdict {
+	return func(e *evaluation) verdict.Verdict {
+		v, err := object.As[T](e.Object)
+		if err != nil {
+			return verdict.Pendingf("Malformed", "it does not have the form of a %s: %s", e.Kind.Kind, verdict.Brief(err.Error()))
+		}
+		return rule(e, v)
+	}
+}
