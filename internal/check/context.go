@@ -2,7 +2,6 @@ package check
 
 import (
 	"regexp"
-	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -34,7 +33,7 @@ type Context struct {
 type Related interface {
 	Find(Query) ([]*object.Object, Access)
 	// Logged reports whether a line of the container's log has matched.
-	Logged(pod *object.Object, container string, pattern *regexp.Regexp) (bool, Access)
+	Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why Purpose) (bool, Access)
 }
 
 // Access says whether an answer from Related can be relied on.
@@ -53,7 +52,7 @@ type Query struct {
 	Kind      kinds.Resource
 	Namespace string
 	Name      string
-	// Owner is one of the objects' OwnerKeys. Beside it, Labels only narrow what is fetched.
+	// Owner is one of the objects' object.Meta.OwnerKeys. Beside it, Labels only narrow what is fetched.
 	Owner  string
 	Labels map[string]string
 	Purpose
@@ -61,24 +60,8 @@ type Query struct {
 
 // Purpose is why related objects are asked for.
 type Purpose struct {
-	// Advisory objects explain a wait or fail it early; a pass never rests on them.
+	// Advisory objects explain a wait or fail it early; a pass never depends on them.
 	Advisory bool
 	// Input names the input that cannot do without them.
 	Input string
-}
-
-// OwnerKeys are the values of Query.Owner that find o: its controller's UID, and "Kind/name" for each owner.
-// A Deployment's ReplicaSet is NAME-HASH, so a pod is also found by the Deployment's name when both owners are gone.
-func OwnerKeys(o *object.Object) []string {
-	var keys []string
-	for _, owner := range o.Owners {
-		keys = append(keys, owner.Kind+"/"+owner.Name)
-		if owner.Controller {
-			keys = append(keys, owner.UID)
-		}
-		if name, ok := strings.CutSuffix(owner.Name, "-"+o.Labels[templateHashLabel]); ok && owner.Kind == "ReplicaSet" {
-			keys = append(keys, "Deployment/"+name)
-		}
-	}
-	return keys
 }

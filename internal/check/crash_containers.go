@@ -36,7 +36,7 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 				h.containers = map[containerKey]*containerHistory{}
 			}
 			h.containers[key] = past
-			h.restarts += max(0, run.Restarts-past.restarts)
+			h.disruptions += max(0, run.Restarts-past.restarts)
 			past.restarts = run.Restarts
 			e.setSeverity(&p, state, pod, run, past, v)
 			// Containers that wait for an init container in trouble add nothing to what that one says.

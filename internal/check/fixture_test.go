@@ -114,14 +114,14 @@ func (f *fixture) Find(q Query) (found []*object.Object, access Access) {
 	for _, doc := range f.docs[1:] {
 		kind, o := decode(doc)
 		if f.access == Known && kind.Is(q.Kind) && (q.Name == "" || q.Name == o.Name) &&
-			(q.Owner == "" || slices.Contains(OwnerKeys(o), q.Owner)) && labels.SelectorFromSet(q.Labels).Matches(labels.Set(o.Labels)) {
+			(q.Owner == "" || slices.Contains(o.OwnerKeys(), q.Owner)) && labels.SelectorFromSet(q.Labels).Matches(labels.Set(o.Labels)) {
 			found = append(found, o)
 		}
 	}
 	return found, f.access
 }
 
-func (f *fixture) Logged(*object.Object, string, *regexp.Regexp) (bool, Access) {
+func (f *fixture) Logged(*object.Object, object.Run, *regexp.Regexp, Purpose) (bool, Access) {
 	return false, f.access
 }
 

@@ -26,8 +26,8 @@ type History struct {
 	// since is when each of the object's own recoverable states was first seen.
 	since map[string]time.Time
 	// problems outlive their pods, which a Job's controller deletes as it fails.
-	problems []verdict.Problem
-	restarts int
+	problems    []verdict.Problem
+	disruptions int
 	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
 	owned map[string]bool
 }
@@ -35,8 +35,15 @@ type History struct {
 // Seen reports whether the object has ever been there.
 func (h *History) Seen() bool { return h.seen }
 
-// Restarts counts the container restarts that were seen in the object's current pods. It never goes down.
-func (h *History) Restarts() int { return h.restarts }
+// Gone reports whether the object that was first seen has been deleted since.
+func (h *History) Gone() bool { return h.gone }
+
+// Running reports whether the object is a Job that has been seen without a result.
+func (h *History) Running() bool { return h.running }
+
+// Disruptions counts what starts stable-for over: restarts of the current pods' containers, and Ready pods that were
+// lost. It never goes down.
+func (h *History) Disruptions() int { return h.disruptions }
 
 // Saw records a version of the object, or with nil its absence.
 func (h *History) Saw(kind kinds.Resource, o *object.Object) {

@@ -18,7 +18,7 @@ func (e *evaluation) logged(pattern *regexp.Regexp) verdict.Verdict {
 	matched, candidates := 0, 0
 	for _, pod := range pods.current {
 		switch {
-		case e.podLogged(pod, pattern):
+		case e.podLogged(pod, pattern, Purpose{Input: "log=", Advisory: true}):
 			matched++
 			candidates++
 		case pod == e.Object || pod.Pod.Status.Phase != "Failed": // a failed one is replaced
@@ -44,7 +44,7 @@ func (e *evaluation) logged(pattern *regexp.Regexp) verdict.Verdict {
 func (e *evaluation) loggedByAnyPod(pattern *regexp.Regexp) verdict.Verdict {
 	if e.Object != nil {
 		for _, pod := range e.pods(Purpose{Input: "log="}).current {
-			if e.podLogged(pod, pattern) {
+			if e.podLogged(pod, pattern, Purpose{Input: "log="}) {
 				v := verdict.Metf("pod/%s logged a line that matches /%s/", pod.Name, pattern)
 				v.FromRelated = true
 				return v
@@ -54,12 +54,12 @@ func (e *evaluation) loggedByAnyPod(pattern *regexp.Regexp) verdict.Verdict {
 	return verdict.Verdict{}
 }
 
-func (e *evaluation) podLogged(pod *object.Object, pattern *regexp.Regexp) bool {
+func (e *evaluation) podLogged(pod *object.Object, pattern *regexp.Regexp, why Purpose) bool {
 	for run := range pod.Pod.Runs() {
 		if run.State.Waiting != nil && run.Last.Terminated == nil {
 			continue // it has no log yet
 		}
-		if matched, _ := e.Related.Logged(pod, run.Name, pattern); matched {
+		if matched, _ := e.Related.Logged(pod, run, pattern, why); matched {
 			return true
 		}
 	}

@@ -11,10 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-const (
-	templateHashLabel = "pod-template-hash"
-	revisionHashLabel = "controller-revision-hash"
-)
+const revisionHashLabel = "controller-revision-hash"
 
 // podSet is an object's pods. Owner references decide which pods those are; the selector only narrows what is fetched.
 type podSet struct {
@@ -172,7 +169,7 @@ func (w *workload) sameTemplate(other *workload) bool {
 	a, b := &w.Spec.Template, &other.Spec.Template
 	withoutHash := func(labels map[string]string) map[string]string {
 		labels = maps.Clone(labels)
-		delete(labels, templateHashLabel)
+		delete(labels, object.TemplateHashLabel)
 		return labels
 	}
 	return bytes.Equal(a.Spec, b.Spec) && maps.Equal(a.Meta.Annotations, b.Meta.Annotations) &&

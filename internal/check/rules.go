@@ -70,8 +70,10 @@ func (r *Rules) AcceptsAbsence() bool {
 // ReadsWhole reports whether a condition may read any field of an object.
 func (r *Rules) ReadsWhole() bool { return r.uses(condition.Is[condition.Field]) }
 
-// FailsOnLogs reports whether a line in a log can fail the wait.
-func (r *Rules) FailsOnLogs() bool { return slices.ContainsFunc(r.FailOn, condition.Is[condition.Log]) }
+// FailsOnDelete reports whether the deletion of an object fails the wait.
+func (r *Rules) FailsOnDelete() bool {
+	return slices.ContainsFunc(r.FailOn, condition.Is[condition.Delete])
+}
 
 // Quorum is how many of a set are enough. The zero value is all of them.
 type Quorum struct {

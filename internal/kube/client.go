@@ -9,37 +9,42 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
 	"golang.org/x/time/rate"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
-	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // as in kubectl
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/transport"
 	"k8s.io/klog/v2"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/version"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
+// as in kubectl
+
 // Client implements wait.Cluster, whose methods are for one goroutine, and explain.Reader.
 type Client struct {
-	ctx    context.Context
-	base   *url.URL
-	http   *http.Client
-	pool   *http.Transport
-	events chan wait.Event
+	ctx      context.Context
+	base     *url.URL
+	http     *http.Client
+	pool     *http.Transport
+	compress bool
+	events   chan wait.Event
 
-	watchers map[wait.ID]*watcher
-	stops    map[wait.ID]context.CancelFunc
-	polls    *rate.Limiter
-	// following and scanning bound the log requests that are open at once.
-	following, scanning chan struct{}
-	// answered is set by the first response, and troubledAt is the time of the last fault, in Unix nanoseconds.
-	answered   atomic.Bool
-	troubledAt atomic.Int64
+	streams            map[cache.ID]*stream
+	connections        *connections
+	polls, logRequests *rate.Limiter
+	// answered is set by the first response of any kind, and reached sends wait.Reached.
+	answered atomic.Bool
+	reached  sync.Once
+	// lastFaultAt is in Unix nanoseconds, and skew is how far the server's clock is ahead of this machine's.
+	lastFaultAt, skew atomic.Int64
 }
 
 // Connect prepares a client, without a request. Its watches end with ctx. Each line that a credential plugin prints
@@ -72,11 +77,11 @@ func Connect(ctx context.Context, s Settings, pluginOutput func(string)) (*Clien
 		return nil, fmt.Errorf("credentials: %w", err)
 	}
 	return &Client{
-		ctx: ctx, base: base, pool: pool, events: make(chan wait.Event, 256),
+		ctx: ctx, base: base, pool: pool, compress: !settings.DisableCompression, events: make(chan wait.Event, 256),
 		// A redirect would carry the token to wherever it points.
-		http:     &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
-		watchers: map[wait.ID]*watcher{}, stops: map[wait.ID]context.CancelFunc{}, polls: rate.NewLimiter(mostPollsPerSecond, mostPollsPerSecond),
-		following: make(chan struct{}, mostFollowedLogs), scanning: make(chan struct{}, mostScannedLogs),
+		http:    &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		streams: map[cache.ID]*stream{}, connections: newConnections(),
+		polls: rate.NewLimiter(mostPollsPerSecond, mostPollsPerSecond), logRequests: rate.NewLimiter(logsPerSecond, logBurst),
 	}, nil
 }
 
@@ -111,7 +116,7 @@ func newPool(settings *transport.Config) (*http.Transport, error) {
 		Proxy: settings.Proxy, TLSClientConfig: tls, TLSHandshakeTimeout: 10 * time.Second,
 		DialContext:       (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		ForceAttemptHTTP2: true, HTTP2: &http.HTTP2Config{SendPingTimeout: 3 * time.Second, PingTimeout: 4 * time.Second},
-		MaxIdleConnsPerHost: 25, IdleConnTimeout: 10 * time.Second, DisableCompression: settings.DisableCompression,
+		MaxIdleConnsPerHost: 25, IdleConnTimeout: 10 * time.Second, DisableCompression: true, // Client.check unpacks gzip itself
 	}
 	if pool.Proxy == nil {
 		pool.Proxy = utilnet.NewProxierWithNoProxyCIDR(http.ProxyFromEnvironment)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -19,6 +20,9 @@ import (
 // client-go's discovery client is not used: it links every typed API, and hides which groups failed.
 const aggregated = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList," +
 	"application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList,application/json"
+
+// groupTimeout bounds the request for one API group's kinds.
+const groupTimeout = 5 * time.Second
 
 // index is the answer of /api or /apis, in either form.
 type index struct {
@@ -84,7 +88,7 @@ func (c *Client) discover(ctx context.Context) (*kinds.Catalog, error) {
 }
 
 func (c *Client) readIndex(ctx context.Context, path string) (catalog kinds.Catalog, err error) {
-	doc, err := getJSON[index](ctx, c, path, nil, aggregated)
+	doc, err := getJSON[index](ctx, c, request{path: path, accept: aggregated})
 	switch {
 	case err != nil:
 		return catalog, err
@@ -139,9 +143,9 @@ func (c *Client) readGroups(ctx context.Context, groups []metav1.APIGroup) (cata
 }
 
 func (c *Client) readGroup(ctx context.Context, group, version string) (catalog kinds.Catalog) {
-	ctx, cancel := context.WithTimeout(ctx, benefitOfDoubt) // one group that hangs must not hold up the others
+	ctx, cancel := context.WithTimeout(ctx, groupTimeout) // one group that hangs must not hold up the others
 	defer cancel()
-	list, err := getJSON[metav1.APIResourceList](ctx, c, groupPath(group, version), nil, "")
+	list, err := getJSON[metav1.APIResourceList](ctx, c, request{path: groupPath(group, version)})
 	if err != nil {
 		return kinds.Catalog{Failed: []string{group}}
 	}

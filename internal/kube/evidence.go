@@ -5,11 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubewait/kubewait/internal/explain"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -30,8 +31,8 @@ func (c *Client) Warnings(ctx context.Context, namespace, uid string) ([]status.
 	namespace = cmp.Or(namespace, "default") // where the events of cluster-scoped objects go
 	list, err := getJSON[struct {
 		Items []event `json:"items"`
-	}](ctx, c, collectionPath(kinds.Event, namespace), url.Values{"fieldSelector": {"involvedObject.uid=" + uid}}, "")
-	if codeOf(err) == http.StatusForbidden {
+	}](ctx, c, request{path: collectionPath(kinds.Event, namespace), query: url.Values{"fieldSelector": {"involvedObject.uid=" + uid}}})
+	if apierrors.IsForbidden(err) {
 		return nil, fmt.Errorf("%w to list events in namespace %s", explain.ErrForbidden, namespace)
 	}
 	slices.SortStableFunc(list.Items, func(a, b event) int { return cmp.Compare(cmp.Or(a.Last, a.Time), cmp.Or(b.Last, b.Time)) })
@@ -49,8 +50,8 @@ func (c *Client) Warnings(ctx context.Context, namespace, uid string) ([]status.
 func (c *Client) LogTail(ctx context.Context, tail explain.Tail) ([]string, error) {
 	const longestLine, mostBytes = 16 << 10, 32 << 20
 	query := url.Values{"container": {tail.Container}, "tailLines": {strconv.Itoa(tail.Lines)}, "previous": {strconv.FormatBool(tail.Previous)}}
-	r, err := c.get(ctx, logPath(tail.Namespace, tail.Pod), query, "*/*")
-	if codeOf(err) == http.StatusForbidden {
+	r, err := c.get(ctx, request{path: logPath(tail.Namespace, tail.Pod), query: query, accept: "*/*"})
+	if apierrors.IsForbidden(err) {
 		return nil, fmt.Errorf("%w to get pods/log in namespace %s", explain.ErrForbidden, tail.Namespace)
 	}
 	if err != nil {
@@ -62,7 +63,7 @@ func (c *Client) LogTail(ctx context.Context, tail explain.Tail) ([]string, erro
 		lines = append(lines, string(line))
 		return len(lines) < tail.Lines
 	})
-	if len(lines) == 1 && strings.HasPrefix(lines[0], "unable to retrieve container logs for") { // the kubelet's, with a 200
+	if len(lines) == 1 && strings.HasPrefix(lines[0], logGone) {
 		return nil, nil
 	}
 	return lines, err

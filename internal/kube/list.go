@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
 	"net/url"
-	"time"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubewait/kubewait/internal/object"
 )
@@ -17,12 +17,14 @@ import (
 // pageSize bounds what the server has to hold for one response. Items are decoded as they arrive, whatever it is.
 const pageSize = "2500"
 
-var errNotKubernetes = errors.New("the answer is not from a Kubernetes API; check the server's address")
+var (
+	errNotKubernetes = errors.New("the answer is not from a Kubernetes API; check the server's address")
+	errOverLimit     = errors.New("the list has far more objects than the wait needs")
+)
 
 type snapshot struct {
 	objects []*object.Object
 	version string
-	skew    time.Duration
 }
 
 // list gives no resourceVersion, which makes it a consistent read: a cached one could show the previous rollout.
@@ -30,10 +32,16 @@ func (w *watcher) list(ctx context.Context) (snapshot, error) {
 	var got snapshot
 	query := w.query()
 	query.Set("limit", pageSize)
+	limited := w.scope.Limit > 0 && !w.worked
+	if limited {
+		query.Set("limit", strconv.Itoa(w.scope.Limit))
+	}
 	for {
 		next, err := w.page(ctx, query, &got)
 		switch {
-		case codeOf(err) == http.StatusGone && query.Has("continue"):
+		case limited && next != "":
+			return got, errOverLimit
+		case apierrors.IsGone(err) && query.Has("continue"):
 			got, query = snapshot{}, w.query() // too slow for pages: take it whole
 		case err != nil || next == "":
 			return got, err
@@ -44,7 +52,7 @@ func (w *watcher) list(ctx context.Context) (snapshot, error) {
 }
 
 func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (next string, err error) {
-	r, err := w.client.get(ctx, collectionPath(w.scope.Kind, w.scope.Namespace), query, "")
+	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query})
 	if err != nil {
 		return "", err
 	}
@@ -67,9 +75,7 @@ func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (ne
 	if !page.Items.seen { // or any 200 would read as "all deleted"
 		return "", errNotKubernetes
 	}
-	if got.version, got.skew = page.Meta.Version, r.skew; got.version == "" {
-		w.method = pollingList // an aggregated API with nothing to watch from
-	}
+	got.version = page.Meta.Version
 	return page.Meta.Continue, nil
 }
 
@@ -102,8 +108,8 @@ func (list *items) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 }
 
 func (w *watcher) getOne(ctx context.Context) (snapshot, error) {
-	r, err := w.client.get(ctx, collectionPath(w.scope.Kind, w.scope.Namespace)+"/"+w.scope.Name, nil, "")
-	if refused, ok := errors.AsType[*refusal](err); ok && refused.code == http.StatusNotFound && refused.name != "" {
+	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace) + "/" + w.scope.Name})
+	if objectNotFound(err) {
 		return snapshot{}, nil
 	}
 	if err != nil {
@@ -118,5 +124,5 @@ func (w *watcher) getOne(ctx context.Context) (snapshot, error) {
 	if err != nil || o.Name != w.scope.Name {
 		return snapshot{}, errNotKubernetes
 	}
-	return snapshot{objects: []*object.Object{o}, skew: r.skew}, nil
+	return snapshot{objects: []*object.Object{o}}, nil
 }

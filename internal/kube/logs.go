@@ -3,111 +3,101 @@ package kube
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
 const (
-	// Logs past mostFollowedLogs are read every logInterval instead, mostScannedLogs at a time.
-	mostFollowedLogs = 20
-	mostScannedLogs  = 5
-	logInterval      = time.Second
-	// longestLogLine is how much of a line is matched.
+	// The limiter of log requests lets no more than 50 through in any second.
+	logsPerSecond, logBurst = 40, 10
+	// longestLogLine is how much of a line is read.
 	longestLogLine = 1 << 20
+	// quietLogHTTP1 and quietLogHTTP2 are how long a followed log may be quiet before it is opened again. HTTP/2 has
+	// pings to tell a dead connection, so it can wait longer.
+	quietLogHTTP1, quietLogHTTP2 = 45 * time.Second, 5 * time.Minute
 )
 
-type follower struct {
-	retrier
-	wait.Log
-	// since is the time of the last line read, from which the next request goes on, in whichever run of the container.
+// logPause is the pause before a log that is not being followed is read again. It grows while the log is quiet.
+func logPause(idleTurns int) time.Duration { return time.Duration(min(1+idleTurns, 4)) * time.Second }
+
+type logMode int
+
+const (
+	toTheEnd logMode = iota
+	following
+	previousRun
+)
+
+// logReader reads one container's log in several requests, each from where the last one ended.
+type logReader struct {
+	namespace, pod, container string
+	// since is the time of the latest line that has been read, in whichever run of the container.
 	since time.Time
-}
-
-// Follow implements wait.Cluster.
-func (c *Client) Follow(id wait.ID, log wait.Log) {
-	ctx, stop := context.WithCancel(c.ctx)
-	c.stops[id] = stop
-	f := &follower{retrier: retrier{client: c, id: id}, Log: log}
-	go repeat(ctx, f.turn)
-}
-
-// Stop implements wait.Cluster.
-func (c *Client) Stop(id wait.ID) {
-	c.stops[id]()
-	delete(c.stops, id)
-}
-
-// turn reads the log to its end, which a followed log never shows, and then follows it if there is room.
-func (f *follower) turn(ctx context.Context) bool {
-	c := f.client
-	c.scanning <- struct{}{}
-	matched, err := f.read(ctx, false)
-	<-c.scanning
-	switch code := codeOf(err); {
-	case ctx.Err() != nil:
-		return false
-	case f.forbidden(err):
-		c.send(wait.Denied{ID: f.id, Verb: "get", Err: err})
-		return false
-	case err != nil && code != http.StatusBadRequest && code != http.StatusNotFound: // those: between runs, or just deleted
-		again := f.failed(err)
-		f.pause(ctx, ctx, err)
-		return again
-	}
-	if matched || !f.worked || f.failures > 0 {
-		c.send(wait.Scanned{ID: f.id, Matched: matched})
-	}
-	if f.succeeded(); matched {
-		return false
-	}
-	select {
-	case c.following <- struct{}{}:
-		matched, _ = f.read(ctx, true) // a fault shows again in the next turn
-		<-c.following
-	default:
-	}
-	if matched {
-		c.send(wait.Scanned{ID: f.id, Matched: true})
-		return false
-	}
-	sleep(ctx, logInterval)
-	return true
 }
 
 func logPath(namespace, pod string) string {
 	return collectionPath(kinds.Pod, namespace) + "/" + pod + "/log"
 }
 
-func (f *follower) read(ctx context.Context, follow bool) (matched bool, err error) {
-	query := url.Values{"container": {f.Container}, "timestamps": {"true"}}
-	if follow {
-		query.Set("follow", "true")
-	}
-	if !f.since.IsZero() {
-		query.Set("sinceTime", f.since.Format(time.RFC3339))
-	}
-	r, err := f.client.get(ctx, logPath(f.Namespace, f.Pod), query, "*/*")
-	if err != nil {
-		return false, err
-	}
-	defer r.close()
-	err = eachLine(r, longestLogLine, func(line []byte) bool {
-		stamp, text, _ := bytes.Cut(line, []byte(" "))
-		// What has no timestamp is the kubelet's own word, such as that the log is gone.
-		if at, err := time.Parse(time.RFC3339Nano, string(stamp)); err == nil {
-			f.since, matched = at, f.Pattern.Match(text)
+// read yields the lines since the last read. The API takes whole seconds, so the lines of the last second come again.
+func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield func(at time.Time, line []byte) bool) error {
+	r := request{path: logPath(l.namespace, l.pod), accept: "*/*", query: url.Values{"container": {l.container}, "timestamps": {"true"}}}
+	switch mode {
+	case following:
+		r.query.Set("follow", "true")
+		r.lasting, r.silence = true, quietLogHTTP1
+		if c.connections.known().http2 {
+			r.silence = quietLogHTTP2
 		}
-		return !matched
+		r.headerWait = r.silence // a quiet log may send no headers until its first line
+	case previousRun:
+		r.query.Set("previous", "true")
+	case toTheEnd:
+	}
+	if !l.since.IsZero() {
+		r.query.Set("sinceTime", l.since.UTC().Format(time.RFC3339))
+	}
+	if err := c.logRequests.Wait(ctx); err != nil {
+		return err
+	}
+	res, err := c.get(ctx, r)
+	if apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) { // the container is between runs, or its pod has just gone
+		return fmt.Errorf("%w: %s", wait.ErrLogUnavailable, err.Error())
+	}
+	if err != nil {
+		return err
+	}
+	defer res.close()
+	var unavailable error
+	err = eachLine(res, longestLogLine, func(line []byte) bool {
+		stamp, text, _ := bytes.Cut(line, []byte(" "))
+		at, err := time.Parse(time.RFC3339Nano, string(stamp))
+		if err != nil { // a line with no timestamp is the kubelet's own, which comes with a 200
+			if bytes.HasPrefix(line, []byte(logGone)) {
+				unavailable = wait.ErrLogUnavailable
+			}
+			return true
+		}
+		if at.After(l.since) {
+			l.since = at
+		}
+		return yield(at, text)
 	})
-	return matched, err
+	return cmp.Or(err, unavailable)
 }
+
+// logGone starts what the kubelet sends in place of the log of a container that has been removed.
+const logGone = "unable to retrieve container logs for"
 
 // eachLine yields lines without their ends, each cut to longest bytes.
 func eachLine(r io.Reader, longest int, yield func([]byte) bool) error {

@@ -2,9 +2,9 @@ package kube
 
 import (
 	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -13,153 +13,155 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/wait"
 )
 
-// mostSilence is how long a response may send nothing. HTTP/1.1 has no other way to tell a dead connection.
+// mostSilence is how long a response may send nothing. HTTP/1.1 has no other way to tell that a connection is dead.
 const mostSilence = 25 * time.Second
 
-var errSilent = fmt.Errorf("the connection was silent for %s", mostSilence)
+var errSilent = errors.New("the connection went silent")
 
-// refusal is an answer other than 200, or an error in a watch.
-type refusal struct {
-	code       int
-	message    string
-	retryAfter time.Duration
-	// name is the object that a 404 is about. A 404 for an unknown kind or path has none.
-	name string
+// request is one GET.
+type request struct {
+	path   string
+	query  url.Values
+	accept string
+	// lasting requests are watches and followed logs. Their callers bound how many are open.
+	lasting bool
+	// headerWait and silence replace mostSilence, for the response's headers and for each read of its body.
+	headerWait, silence time.Duration
 }
 
-func (r *refusal) Error() string {
-	text := fmt.Sprintf("%d %s", r.code, http.StatusText(r.code))
-	if r.message != "" && r.message != http.StatusText(r.code) {
-		text += ": " + r.message
-	}
-	return text
-}
-
-func refusalOf(code int, body []byte) *refusal {
-	r := &refusal{code: code}
-	var status metav1.Status
-	if json.Unmarshal(body, &status, object.Tolerant()) != nil || status.Kind != "Status" {
-		return r // a proxy's page, which may hold anything
-	}
-	r.code, r.message = cmp.Or(code, int(status.Code)), status.Message
-	if details := status.Details; details != nil {
-		r.name, r.retryAfter = details.Name, time.Duration(details.RetryAfterSeconds)*time.Second
-	}
-	return r
-}
-
-// codeOf is the HTTP status of a refusal, and 0 for any other error.
-func codeOf(err error) int {
-	if r, ok := errors.AsType[*refusal](err); ok {
-		return r.code
-	}
-	return 0
-}
-
-// retryAfter is the pause that a refusal asks for, or 0.
-func retryAfter(err error) time.Duration {
-	if r, ok := errors.AsType[*refusal](err); ok {
-		return r.retryAfter
-	}
-	return 0
-}
-
-// response is a body whose reads fail after mostSilence.
+// response is an open answer with the status 200.
 type response struct {
-	body   io.ReadCloser
-	ctx    context.Context
-	cancel context.CancelCauseFunc
-	timer  *time.Timer
-	// skew is how far the server's clock is ahead, at least.
-	skew time.Duration
+	io.Reader
+	contentType string
+	close       func()
 }
 
-func (r *response) Read(p []byte) (int, error) {
-	r.timer.Reset(mostSilence)
-	n, err := r.body.Read(p)
-	if err != nil && r.ctx.Err() != nil {
-		err = context.Cause(r.ctx)
+// watchdog cancels a request whose connection has been silent for too long.
+type watchdog struct {
+	body    io.Reader
+	ctx     context.Context
+	timer   *time.Timer
+	silence time.Duration
+}
+
+func (w *watchdog) Read(p []byte) (int, error) {
+	w.timer.Reset(w.silence)
+	n, err := w.body.Read(p)
+	w.timer.Stop() // the time that the caller takes between reads is not silence
+	if err != nil && w.ctx.Err() != nil {
+		err = context.Cause(w.ctx)
 	}
 	return n, err
 }
 
-func (r *response) close() {
-	r.timer.Stop()
-	if r.body != nil {
-		_ = r.body.Close()
-	}
-	r.cancel(nil)
-}
-
 // get sends one request. It is used in place of client-go's rest.Request, which throttles, retries on its own and
 // hides the Date header.
-func (c *Client) get(ctx context.Context, path string, query url.Values, accept string) (*response, error) {
-	r := &response{}
-	r.ctx, r.cancel = context.WithCancelCause(ctx)
-	r.timer = time.AfterFunc(mostSilence, func() {
-		c.pool.CloseIdleConnections() // what silenced one connection has likely silenced those too
-		r.cancel(errSilent)
-	})
-	if err := c.open(r, path, query, accept); err != nil {
-		r.close()
+func (c *Client) get(ctx context.Context, r request) (*response, error) {
+	ctx, release, err := c.connections.admit(ctx, r.lasting)
+	if err != nil {
 		return nil, err
 	}
-	return r, nil
+	ctx, cancel := context.WithCancelCause(ctx)
+	dog := &watchdog{ctx: ctx, silence: cmp.Or(r.silence, mostSilence)}
+	dog.timer = time.AfterFunc(cmp.Or(r.headerWait, mostSilence), func() {
+		c.pool.CloseIdleConnections() // what silenced one connection has probably silenced those too
+		cancel(errSilent)
+	})
+	answer, err := c.do(ctx, r) //nolint:bodyclose // response.close does
+	res := &response{Reader: dog, close: func() {
+		dog.timer.Stop()
+		if answer != nil {
+			_ = answer.Body.Close()
+		}
+		cancel(nil)
+		release()
+	}}
+	if err == nil {
+		dog.body, res.contentType = answer.Body, answer.Header.Get("Content-Type")
+		err = c.check(answer, res)
+	}
+	if err != nil {
+		res.close()
+		return nil, err
+	}
+	return res, nil
 }
 
-func (c *Client) open(r *response, path string, query url.Values, accept string) error {
+func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 	address := *c.base
-	address.Path, address.RawPath, address.RawQuery = strings.TrimSuffix(address.Path, "/")+path, "", query.Encode()
-	request, err := http.NewRequestWithContext(r.ctx, http.MethodGet, address.String(), nil)
+	address.Path, address.RawPath, address.RawQuery = strings.TrimSuffix(address.Path, "/")+r.path, "", r.query.Encode()
+	get, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	request.Header.Set("Accept", cmp.Or(accept, "application/json"))
+	get.Header.Set("Accept", cmp.Or(r.accept, "application/json"))
+	if c.compress && !r.lasting {
+		get.Header.Set("Accept-Encoding", "gzip")
+	}
 	sent := time.Now()
-	answer, err := c.http.Do(request) //nolint:bodyclose // response.close does
+	answer, err := c.http.Do(get)
 	if err != nil {
-		if wrapped, ok := errors.AsType[*url.Error](err); ok {
-			err = wrapped.Err
-		}
-		return cmp.Or(context.Cause(r.ctx), err)
+		return nil, cmp.Or(context.Cause(ctx), errors.Unwrap(err), err) // the url.Error around it repeats the address
 	}
 	c.answered.Store(true)
-	r.body, r.skew = answer.Body, skew(answer.Header.Get("Date"), sent, time.Now())
+	if answer.StatusCode == http.StatusOK || answer.StatusCode == http.StatusNotFound { // other errors may come from a proxy with a clock of its own
+		c.measureSkew(answer.Header.Get("Date"), sent, time.Now())
+	}
+	return answer, nil
+}
+
+// check turns an answer other than 200 into an error. It also unpacks the body above the watchdog, since one read of
+// a slowly arriving gzip stream can take longer than mostSilence.
+func (c *Client) check(answer *http.Response, res *response) error {
+	fromAPI := answer.StatusCode == http.StatusOK && strings.HasPrefix(res.contentType, "application/") || answer.StatusCode == http.StatusTooManyRequests
+	if fromAPI {
+		c.reached.Do(func() { c.send(wait.Reached{}) })
+	}
+	if answer.Header.Get("Content-Encoding") == "gzip" {
+		unpacked, err := gzip.NewReader(res.Reader)
+		if err != nil {
+			return err
+		}
+		res.Reader = unpacked
+	}
 	if answer.StatusCode == http.StatusOK {
 		return nil
 	}
-	body, _ := io.ReadAll(io.LimitReader(r, 64<<10))
-	refused := refusalOf(answer.StatusCode, body)
-	if seconds, err := strconv.Atoi(answer.Header.Get("Retry-After")); err == nil {
-		refused.retryAfter = time.Duration(seconds) * time.Second
+	body, _ := io.ReadAll(io.LimitReader(res, 64<<10))
+	refused := statusError(answer.StatusCode, body)
+	if seconds, err := strconv.ParseInt(answer.Header.Get("Retry-After"), 10, 32); err == nil {
+		refused.ErrStatus.Details.RetryAfterSeconds = int32(seconds)
 	}
 	return refused
 }
 
-// skew compares the server's clock with this machine's. Date is cut to the second, so one that fits is taken as equal.
-func skew(header string, sent, received time.Time) time.Duration {
-	date, err := http.ParseTime(header)
-	if err != nil || !received.Before(date) && sent.Before(date.Add(time.Second)) {
-		return 0
+// measureSkew compares the server's clock with this machine's. Date is cut to the second, so one that fits between
+// the request and its answer means that the clocks agree.
+func (c *Client) measureSkew(header string, sent, received time.Time) {
+	switch date, err := http.ParseTime(header); {
+	case err != nil:
+	case !received.Before(date) && sent.Before(date.Add(time.Second)):
+		c.skew.Store(0)
+	default:
+		c.skew.Store(int64(date.Sub(received)))
 	}
-	return date.Sub(received)
 }
 
 // getJSON reads a small document.
-func getJSON[T any](ctx context.Context, c *Client, path string, query url.Values, accept string) (T, error) {
+func getJSON[T any](ctx context.Context, c *Client, r request) (T, error) {
 	var doc T
-	r, err := c.get(ctx, path, query, accept)
+	res, err := c.get(ctx, r)
 	if err != nil {
 		return doc, err
 	}
-	defer r.close()
-	err = json.UnmarshalRead(r, &doc, object.Tolerant())
+	defer res.close()
+	err = json.UnmarshalRead(res, &doc, object.Tolerant())
 	return doc, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
@@ -16,14 +17,14 @@ import (
 const (
 	firstDelay   = 50 * time.Millisecond
 	longestDelay = 1500 * time.Millisecond
-	// benefitOfDoubt is how long a refusal is retried that may be a token being renewed or a server starting up.
-	benefitOfDoubt = 5 * time.Second
+	// refusalGrace is how long a 401 or a 403 is retried, since a token may be being renewed or the server starting.
+	refusalGrace = 5 * time.Second
 )
 
 // retrier decides what each failure of one watch, log or discovery means, and how long to pause after it.
 type retrier struct {
 	client *Client
-	id     wait.ID
+	id     cache.ID
 	// failures counts those since the last success, and refusedAt is the first of them that may be final.
 	failures  int
 	refusedAt time.Time
@@ -32,18 +33,19 @@ type retrier struct {
 
 func (r *retrier) succeeded() { r.failures, r.refusedAt, r.worked = 0, time.Time{}, true }
 
-func (r *retrier) doubting() bool {
+// refusalOutlastedGrace records a refusal, and reports whether the refusals have gone on for refusalGrace.
+func (r *retrier) refusalOutlastedGrace() bool {
 	if r.refusedAt.IsZero() {
 		r.refusedAt = time.Now()
 	}
-	return time.Since(r.refusedAt) < benefitOfDoubt
+	return time.Since(r.refusedAt) >= refusalGrace
 }
 
 // forbidden reports whether err is a 403 to be believed. A server that has just started refuses everything until it
 // has read its roles.
 func (r *retrier) forbidden(err error) bool {
-	shaky := r.worked || time.Since(time.Unix(0, r.client.troubledAt.Load())) < 2*benefitOfDoubt
-	return codeOf(err) == http.StatusForbidden && (!shaky || !r.doubting())
+	mayBeStarting := r.worked || time.Since(time.Unix(0, r.client.lastFaultAt.Load())) < 2*refusalGrace
+	return codeOf(err) == http.StatusForbidden && (!mayBeStarting || r.refusalOutlastedGrace())
 }
 
 // failed reports a failure to the engine, and returns false if there is no use in trying again.
@@ -53,15 +55,15 @@ func (r *retrier) failed(err error) (again bool) {
 	if err = fmt.Errorf("%s: %w", c.Server(), err); remedy != "" {
 		err = fmt.Errorf("%w; %s", err, remedy)
 	}
-	if reason == "" && code != http.StatusForbidden {
+	if reason == "" && code != http.StatusForbidden && !errors.Is(err, wait.ErrLogUnavailable) {
 		r.refusedAt = time.Time{}
-		c.troubledAt.Store(time.Now().UnixNano())
+		c.lastFaultAt.Store(time.Now().UnixNano())
 	}
-	if reason != "" && (final || !r.doubting()) {
+	if reason != "" && (final || r.refusalOutlastedGrace()) {
 		c.send(wait.Aborted{Outcome: result.Error, Reason: reason, Err: err})
 		return false
 	}
-	c.send(wait.Lost{ID: r.id, Err: err, Answered: code == http.StatusTooManyRequests})
+	c.send(wait.Lost{ID: r.id, Err: err})
 	return true
 }
 
@@ -84,14 +86,14 @@ func diagnose(err error, answeredBefore bool) (reason, remedy string, final bool
 	return "", "", false
 }
 
-// pause waits before the next try. Cancelling hurry cuts it short, except where the server has asked for the pause.
-func (r *retrier) pause(ctx, hurry context.Context, err error) {
+// pause waits before the next try. Cancelling interruptible cuts it short, except where the server has asked for the pause.
+func (r *retrier) pause(ctx, interruptible context.Context, err error) {
 	delay := min(longestDelay, firstDelay<<min(r.failures, 10))
 	r.failures++
 	if asked := retryAfter(err); asked > 0 {
-		hurry, delay = ctx, max(delay, asked)
+		interruptible, delay = ctx, max(delay, asked)
 	}
-	sleep(hurry, delay)
+	sleep(interruptible, delay)
 }
 
 func repeat(ctx context.Context, turn func(context.Context) (again bool)) {

@@ -4,6 +4,7 @@ package object
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"time"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
@@ -32,6 +33,7 @@ type Meta struct {
 	Generation      Generation        `json:"generation"`
 	Created         Timestamp         `json:"creationTimestamp"`
 	Deleted         Timestamp         `json:"deletionTimestamp"`
+	GracePeriod     *int              `json:"deletionGracePeriodSeconds"`
 	Labels          map[string]string `json:"labels"`
 	Owners          []Owner           `json:"ownerReferences"`
 	Finalizers      []string          `json:"finalizers"`
@@ -39,6 +41,7 @@ type Meta struct {
 
 // Owner is an owner reference.
 type Owner struct {
+	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
 	Name       string `json:"name"`
 	UID        string `json:"uid"`
@@ -53,6 +56,44 @@ func (m *Meta) Key() Key { return Key{m.Namespace, m.Name} }
 
 // Terminating reports whether the object is being deleted.
 func (m *Meta) Terminating() bool { return m.Deleted != "" }
+
+// Removed reports whether nothing is left to hold up the object's deletion, so that the API server removes it at once.
+func (m *Meta) Removed() bool {
+	return m.Terminating() && m.GracePeriod != nil && *m.GracePeriod == 0 && len(m.Finalizers) == 0
+}
+
+// HasLabels reports whether the object has all these labels.
+func (m *Meta) HasLabels(wanted map[string]string) bool {
+	for key, value := range wanted {
+		if got, ok := m.Labels[key]; !ok || got != value {
+			return false
+		}
+	}
+	return true
+}
+
+// TemplateHashLabel tells the ReplicaSets of a Deployment apart, and their pods.
+const TemplateHashLabel = "pod-template-hash"
+
+// OwnerKeys are the names under which the object is found by its owners: its controller's UID, and for each owner
+// "Kind/name" and AnyOwner of its UID. A Deployment's ReplicaSet is named NAME-HASH, so a pod is also found by its
+// Deployment's name, even when both of those are gone.
+func (m *Meta) OwnerKeys() []string {
+	var keys []string
+	for _, owner := range m.Owners {
+		keys = append(keys, owner.Kind+"/"+owner.Name, AnyOwner(owner.UID))
+		if owner.Controller {
+			keys = append(keys, owner.UID)
+		}
+		if name, ok := strings.CutSuffix(owner.Name, "-"+m.Labels[TemplateHashLabel]); ok && owner.Kind == "ReplicaSet" {
+			keys = append(keys, "Deployment/"+name)
+		}
+	}
+	return keys
+}
+
+// AnyOwner is the owner key that finds what an object owns, whether or not it is the controller.
+func AnyOwner(uid string) string { return "uid:" + uid }
 
 // Controller returns the owner that manages the object, or a zero Owner.
 func (m *Meta) Controller() Owner {

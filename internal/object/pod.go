@@ -91,6 +91,11 @@ func (p *Pod) Runs() iter.Seq[Run] {
 // Lasting reports whether the container stays beside the others, unlike an init container that runs once.
 func (r Run) Lasting() bool { return !r.Init || r.Spec.RestartPolicy == "Always" }
 
+// Completed reports whether the container is an init container that has succeeded, and so will not run again.
+func (r Run) Completed() bool {
+	return !r.Lasting() && r.State.Terminated != nil && r.State.Terminated.ExitCode == 0
+}
+
 // Ready reports whether the pod's Ready condition is True.
 func (p *Pod) Ready() bool { return p.Status.Conditions.Get("Ready").True() }
 

@@ -4,13 +4,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/kubewait/kubewait/internal/ansi"
 	"github.com/kubewait/kubewait/internal/status"
 )
 
@@ -50,14 +49,9 @@ func (s Sanitiser) hide(text string) string {
 	return s.secrets.Replace(text)
 }
 
-var escapeSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`) })
-
 // Line returns the text as one bounded line with no control character, and no colour codes.
 func (s Sanitiser) Line(text string) string {
-	if strings.Contains(text, "\x1b") {
-		text = escapeSequence().ReplaceAllString(text, "")
-	}
-	return cut(s.hide(strings.Map(printable, text)), longestLine)
+	return cut(s.hide(strings.Map(printable, ansi.Strip(text))), longestLine)
 }
 
 func printable(r rune) rune {

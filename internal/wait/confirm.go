@@ -1,187 +1,158 @@
 package wait
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/result"
 )
 
 const (
-	// A list is recent for this long, and the lists of different targets are one look if they came this close to the first.
-	recent   = time.Second
+	// recent is how long a list counts as a view of the present.
+	recent = time.Second
+	// together is how close the first lists of different targets must be to count as one look.
 	together = 50 * time.Millisecond
-	// mostRepeats bounds the rounds that are repeated because an object changed: some objects always do.
+	// mostRepeats bounds the rounds that are repeated because an object changed, since some objects change all the time.
 	mostRepeats = 3
-	// lastLook is how long past the deadline the server may take to show that the timeout is true.
-	lastLook = 2 * time.Second
 )
 
-// confirmation guards against deciding on a stale view. Watches lag each other and can go silent, so the caches
-// together may show a state that never was. Unless a verdict has just come from the one watch that it rests on, or
-// from the first lists, all that it rests on is read again, and the verdict must survive that.
+// confirmation is a second look at a verdict. Watches can lag behind each other or go silent, so the streams together
+// may show a state that the cluster was never in. Before kubewait reports a verdict that depends on several streams or
+// on a timer, it reads those streams again and checks that the verdict still holds.
 type confirmation struct {
 	outcome result.Outcome
-	round   int
-	streams []*stream
-	// askedStep is the engine's step in which the round began, and repeats counts the rounds before it.
-	askedStep, repeats int
-	// waited is set once the first look has been found wanting.
-	waited bool
-	// lastRound is the round of the look at the deadline.
-	lastRound int
+	// round is the refresh that the streams have to answer, and epoch is the cache's when it was asked for.
+	round, epoch int
+	streams      []*cache.Stream
+	// repeats counts the rounds before this one.
+	repeats int
 }
 
-func (r *run) unconfirm() {
-	r.round, r.streams, r.repeats = 0, nil, 0
-	r.waited = r.waited || r.firstLookDone()
-}
-
-// interrupted starts a confirmation over when one of its streams fails: the others' answers would be old by its end.
-func (r *run) interrupted(s *stream) {
-	if slices.Contains(r.streams, s) {
-		r.unconfirm()
+// streamFailed starts a confirmation over when one of its streams fails, since the others' answers would be old by its end.
+func (r *run) streamFailed(s *cache.Stream) {
+	if r.confirming != nil && slices.Contains(r.confirming.streams, s) {
+		r.keepWaiting()
 	}
 }
 
-func (r *run) confirmed(outcome result.Outcome, basis func() []*stream) bool {
-	e := r.engine
-	if r.outcome != outcome {
-		r.outcome, r.round, r.streams = outcome, 0, nil
+// confirm starts or continues the confirmation of an outcome, and reports whether it is complete.
+func (r *run) confirm(outcome result.Outcome, dependsOn func() []*cache.Stream) bool {
+	c, cached := r.confirming, r.engine.cache
+	if c != nil && c.outcome != outcome {
+		c = nil
 	}
-	if r.round != 0 && !r.answered() {
+	if c != nil && !c.answered() {
 		return false
 	}
-	streams := basis()
-	if slices.ContainsFunc(streams, func(s *stream) bool { return s.state != live && s.state != absent }) {
-		r.round, r.streams = 0, nil
-		return false
-	}
-	// Objects that are the same before and after a moment were all so at that moment. One that changed proves nothing.
-	changed := slices.ContainsFunc(streams, func(s *stream) bool { return s.changedStep > r.askedStep })
+	streams := dependsOn()
 	switch {
-	case r.round == 0 && r.fresh(streams):
+	case slices.ContainsFunc(streams, func(s *cache.Stream) bool { return !s.Readable() }):
+		r.confirming = nil
+		return false
+	case c == nil && r.justRead(streams):
 		return true
-	case r.round == 0:
-		r.round, r.askedStep = e.newRound(), e.steps
-	case changed && len(streams) > 1 && r.repeats < mostRepeats:
-		r.round, r.askedStep, r.repeats = e.newRound(), e.steps, r.repeats+1
+	case c == nil:
+		c = &confirmation{outcome: outcome, round: cached.NewRound(), epoch: cached.Epoch()}
+	case len(streams) > 1 && c.repeats < mostRepeats && slices.ContainsFunc(streams, func(s *cache.Stream) bool { return s.ChangeEpoch > c.epoch }):
+		// Objects that are the same before and after a moment were all so at that moment. One that changed proves nothing.
+		c.round, c.epoch, c.repeats = cached.NewRound(), cached.Epoch(), c.repeats+1
 	}
-	r.streams = streams
+	r.confirming, c.streams = c, streams
 	for _, s := range streams {
-		e.refresh(s, r.round)
+		s.Refresh(c.round)
 	}
-	return r.answered()
+	return c.answered()
 }
 
-func (r *run) answered() bool {
-	return !slices.ContainsFunc(r.streams, func(s *stream) bool { return s.round < r.round && s.state != denied })
+func (c *confirmation) answered() bool {
+	return !slices.ContainsFunc(c.streams, func(s *cache.Stream) bool { return s.Round < c.round && s.State() < cache.Denied && !s.Matched })
 }
 
-func (r *run) fresh(streams []*stream) bool {
+// justRead reports whether a verdict needs no second look: it has just come from the one stream that it depends on, or
+// from the first lists.
+func (r *run) justRead(streams []*cache.Stream) bool {
 	e := r.engine
-	if len(streams) == 1 && streams[0].eventStep == e.steps && !streams[0].replaying {
+	if len(streams) == 1 && streams[0].EventEpoch == e.cache.Epoch() && streams[0].State() != cache.Replaying {
 		return true
 	}
-	var firstTarget time.Time
 	for _, s := range streams {
-		if r.waited || s.replaying || s.heardAt.After(s.listedAt) || e.now.Sub(s.listedAt) > recent {
+		if r.phase != phaseFirstLook || s.State() == cache.Replaying || s.HeardAt.After(s.ListedAt) || e.now.Sub(s.ListedAt) > recent {
 			return false
 		}
-		if len(s.named)+len(s.selections) == 0 {
+	}
+	var first time.Time
+	for s := range r.ownStreams() {
+		if !slices.Contains(streams, s) {
 			continue
 		}
-		if firstTarget.IsZero() {
-			firstTarget = s.listedAt
+		if first.IsZero() || s.ListedAt.Before(first) {
+			first = s.ListedAt
 		}
-		if s.listedAt.Sub(firstTarget).Abs() > together {
+	}
+	for s := range r.ownStreams() {
+		if slices.Contains(streams, s) && s.ListedAt.Sub(first) > together {
 			return false
 		}
 	}
 	return true
 }
 
-// basis is the streams that a pass rests on.
-func (r *run) basis() []*stream {
+type streamSet map[*cache.Stream]bool
+
+func (set streamSet) inOrder() []*cache.Stream { return cache.InOrder(maps.Keys(set)) }
+
+// ownStreams are those that hold the targets themselves.
+func (r *run) ownStreams() streamSet {
 	set := r.selectionStreams()
-	r.members(func(m *member) { m.addStreams(set, false) })
-	return inOrder(set)
-}
-
-// blame is the streams that a member's failure rests on.
-func (r *run) blame(m *member) []*stream {
-	set := map[*stream]bool{}
-	if m.selection != nil {
-		set = r.selectionStreams()
-	}
-	if m.verdict.FromRelated {
-		m.addStreams(set, true)
-	} else if m.own != nil {
-		set[m.own] = true
-	}
-	return inOrder(set)
-}
-
-func (r *run) selectionStreams() map[*stream]bool {
-	set := map[*stream]bool{}
-	for _, t := range r.selecting {
-		for _, sel := range t.selections {
-			if sel.stream != nil && (!r.AcceptsAbsence() || !sel.looked) {
-				set[sel.stream] = true
-			}
+	for _, t := range r.targets {
+		if t.member != nil && t.member.stream != nil {
+			set[t.member.stream] = true
 		}
 	}
 	return set
 }
 
-func (m *member) addStreams(set map[*stream]bool, advisory bool) {
-	if m.own != nil {
-		set[m.own] = true
-	}
-	for _, in := range m.interests {
-		if advisory || !in.advisory {
-			set[in.stream] = true
+func (r *run) selectionStreams() streamSet {
+	set := streamSet{}
+	for _, sel := range r.selected {
+		if s := sel.subscription.Stream; s != nil && sel.state != selectionClosed {
+			set[s] = true
 		}
 	}
+	return set
 }
 
-func inOrder(set map[*stream]bool) []*stream {
-	return slices.SortedFunc(maps.Keys(set), func(a, b *stream) int { return cmp.Compare(a.id, b.id) })
-}
-
-// expire ends a run at its deadline: with a timeout if the server shows that nothing was missed, and else with an error.
-func (r *run) expire() {
-	e := r.engine
-	if r.lastRound == 0 {
-		r.lastRound = e.newRound()
+// streamsOfPass returns the streams that a pass depends on.
+func (r *run) streamsOfPass() []*cache.Stream {
+	set := r.selectionStreams()
+	for m := range r.members {
+		m.addStreams(set, neededForPass)
 	}
-	var unheard []*link
-	for _, s := range r.basis() {
-		if s.state == lost || s.state == unserved && !e.reached || s.heardAt.Before(r.deadline.Add(-recent)) {
-			e.refresh(s, r.lastRound)
-			unheard = append(unheard, &s.link)
+	return set.inOrder()
+}
+
+// streamsOfFailure returns the streams that a member's failure depends on.
+func (r *run) streamsOfFailure(m *member) []*cache.Stream {
+	set := streamSet{}
+	if m.selection != nil {
+		set = r.selectionStreams()
+	}
+	m.addStreams(set, func(rd read) bool { return m.verdict.FromRelated && rd.Stream.Log == nil })
+	return set.inOrder()
+}
+
+// neededForPass leaves out a log that has matched, since no later line can undo that.
+func neededForPass(rd read) bool { return !rd.purpose.Advisory && !rd.Stream.Matched }
+
+func (m *member) addStreams(set streamSet, include func(read) bool) {
+	if m.stream != nil {
+		set[m.stream] = true
+	}
+	for _, rd := range m.reads {
+		if include(rd) {
+			set[rd.Stream] = true
 		}
 	}
-	if d := &e.discovery; d.asking && (d.state != live || d.heardAt.Before(r.deadline.Add(-lastLook))) && r.awaitsKind() {
-		unheard = append(unheard, &d.link)
-	}
-	if i := slices.IndexFunc(unheard, func(l *link) bool { return l.state == lost && (l.id == 0 || l.lostAt.After(r.deadline)) }); i >= 0 {
-		e.unreachable(unheard[i].err)
-		return
-	}
-	late := e.due(r.deadline.Add(lastLook))
-	switch {
-	case len(unheard) > 0 && late && unheard[0].state == lost:
-		e.unreachable(unheard[0].err)
-	case len(unheard) > 0 && late:
-		e.unreachable(nil)
-	case late || len(unheard) == 0 && r.round == 0 && r.opening == 0:
-		e.finish(r.timedOut(false))
-	}
-}
-
-func (r *run) awaitsKind() bool {
-	return !r.engine.reached || slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -12,124 +13,169 @@ import (
 
 const (
 	discoveryInterval = time.Second
-	// absenceDelay is how long a kind must stay missing to be believed gone, when it was served before or the server
-	// has just come back: a starting server lists its CRDs late.
+	// absenceDelay is how long a kind must stay missing before it is believed gone, if it was served before or the
+	// server has just come back. A starting server lists its CRDs late.
 	absenceDelay = 3 * time.Second
 )
 
+// discovery is the requests for the server's kinds, and what they have shown of the targets' kinds.
 type discovery struct {
-	link
-	wanted, asking bool
-	kinds          []*kindState
+	// wanted says that another answer is needed, and inFlight that one has been asked for.
+	wanted, inFlight bool
+	// catalog is the last answer.
+	catalog *kinds.Catalog
+	kinds   []*kindState
+	byRef   map[kinds.Ref]*kindState
 }
+
+type kindPresence int
+
+const (
+	// kindUnknown means that discovery has not answered.
+	kindUnknown kindPresence = iota
+	kindServed
+	// kindMissing means that discovery lacks the kind, which is not yet proof that the kind is not there.
+	kindMissing
+	// kindAbsent means that the server is believed not to have the kind.
+	kindAbsent
+)
 
 // kindState is a kind as the user gave it, and what the cluster makes of it.
 type kindState struct {
-	ref       kinds.Ref
-	targets   []*target
-	resources []kinds.Resource
-	// missingSince is set while discovery lacks the kind, and absent once that is believed.
+	ref     kinds.Ref
+	targets []*target
+	state   kindPresence
+	// resources are what the kind last resolved to. They are kept when it goes missing.
+	resources    []kinds.Resource
 	missingSince time.Time
-	absent       bool
-	// doubt is a failed API group that may hold the kind, or more kinds of the category.
+	// doubt is an API group that fails discovery, and may hold the kind or more kinds of the category.
 	doubt string
-	// looked is set once there is an answer, even one that is only doubt.
-	looked bool
 }
 
-func (k *kindState) why() string {
+func (d *discovery) want() { d.wanted = true }
+
+func (d *discovery) stateOf(ref kinds.Ref) *kindState {
+	if d.byRef[ref] == nil {
+		if d.byRef == nil {
+			d.byRef = map[kinds.Ref]*kindState{}
+		}
+		d.byRef[ref] = &kindState{ref: ref}
+		d.kinds = append(d.kinds, d.byRef[ref])
+	}
+	return d.byRef[ref]
+}
+
+func (k *kindState) whyMissing() string {
 	if k.doubt != "" {
 		return fmt.Sprintf("the kind %s is not known, and the API group %s, which may hold it, fails discovery", k.ref, k.doubt)
 	}
 	return fmt.Sprintf("the server has no kind %s", k.ref)
 }
 
+func (k *kindState) serve(resources []kinds.Resource) {
+	k.state, k.resources, k.missingSince = kindServed, resources, time.Time{}
+	for _, t := range k.targets {
+		t.bind(resources)
+	}
+}
+
+// resolveBuiltinKinds binds the targets that need no discovery, and asks for it if others are left.
+func (e *Engine) resolveBuiltinKinds() {
+	for _, k := range e.discovery.kinds {
+		if found := kinds.Builtin().Resolve(k.ref); found != nil {
+			k.serve(found)
+		} else {
+			e.discovery.want()
+		}
+	}
+}
+
 func (e *Engine) askDiscovery() {
-	d := &e.discovery
-	if d.wanted && !d.asking && (d.heardAt.IsZero() || e.due(d.heardAt.Add(discoveryInterval))) {
-		d.asking, d.wanted = true, false
+	d, heardAt := &e.discovery, e.cache.Discovery.HeardAt
+	if d.wanted && !d.inFlight && (heardAt.IsZero() || e.due(heardAt.Add(discoveryInterval))) {
+		d.inFlight, d.wanted = true, false
 		e.cluster.Discover()
 	}
 }
 
 func (ev Discovered) apply(e *Engine) {
 	d := &e.discovery
-	e.heard(&d.link, live)
-	d.asking, e.urgent = false, true
+	e.cache.Discovery.Heard()
+	d.catalog, d.inFlight, e.urgent = ev.Catalog, false, true
 	for _, k := range d.kinds {
-		unsure := k.resources == nil || k.doubt != "" || slices.ContainsFunc(e.streamsOf(k), func(s *stream) bool { return s.state >= unserved })
-		if unsure && slices.ContainsFunc(k.targets, func(t *target) bool { return !t.run.done }) {
-			e.resolve(k, ev.Catalog)
+		unsure := k.resources == nil || k.doubt != "" || len(e.unservedStreams(k)) > 0
+		if unsure && slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.phase != phaseMet }) {
+			e.resolve(k)
 		}
 	}
 }
 
-func (e *Engine) streamsOf(k *kindState) (streams []*stream) {
-	for _, s := range e.streams {
-		if slices.Contains(k.resources, s.scope.Kind) {
+// unservedStreams returns the kind's streams that have been answered with 404.
+func (e *Engine) unservedStreams(k *kindState) (streams []*cache.Stream) {
+	for s := range e.cache.Streams() {
+		if (s.State() == cache.Unserved || s.State() == cache.Absent) && slices.Contains(k.resources, s.Scope.Kind) {
 			streams = append(streams, s)
 		}
 	}
 	return streams
 }
 
-func (e *Engine) resolve(k *kindState, catalog *kinds.Catalog) {
+func (e *Engine) resolve(k *kindState) {
+	catalog := e.discovery.catalog
 	found := catalog.Resolve(k.ref)
-	first := !k.looked
-	k.looked, k.doubt = true, ""
-	if doubt, ok := catalog.Doubt(k.ref); ok && len(found) != 1 {
-		k.doubt, e.discovery.wanted = doubt, true
-		e.note(result.Warning, "discovery of the API group %s fails, and it may hold %s; retrying", doubt, k.ref)
+	k.doubt = ""
+	if group, ok := catalog.Doubt(k.ref); ok && len(found) != 1 {
+		k.doubt = group
+		e.discovery.want()
+		e.note(result.Warning, "discovery of the API group %s fails, and it may hold %s; retrying", group, k.ref)
 	}
-	if len(found) > 0 {
-		k.missingSince, k.absent = time.Time{}, false
-		for _, s := range e.streamsOf(k) {
-			if s.state == unserved && !slices.ContainsFunc(found, s.scope.Kind.Is) && k.doubt == "" {
-				e.believeAbsent(s) // one kind of a category
-			}
-		}
-		e.bind(k, found)
+	if len(found) == 0 {
+		e.kindNotListed(k)
 		return
 	}
+	for _, s := range e.unservedStreams(k) { // one kind of a category may have gone
+		if s.State() == cache.Unserved && !slices.ContainsFunc(found, s.Scope.Kind.Is) && k.doubt == "" {
+			s.ConfirmAbsent()
+		}
+	}
+	k.serve(found)
+}
 
-	e.discovery.wanted = true
+func (e *Engine) kindNotListed(k *kindState) {
+	e.discovery.want()
+	firstAnswer := k.state == kindUnknown
 	if k.missingSince.IsZero() || k.doubt != "" {
 		k.missingSince = e.now
 	}
-	shaky := k.resources != nil || !e.backAt.IsZero()
-	k.absent = k.doubt == "" && (!shaky || e.now.Sub(k.missingSince) >= absenceDelay)
-	for _, s := range e.streamsOf(k) {
-		if k.absent && s.state == unserved {
-			e.believeAbsent(s)
+	mayComeBack := k.resources != nil || !e.cache.Health.BackAt.IsZero()
+	k.state = kindMissing
+	if k.doubt == "" && (!mayComeBack || e.now.Sub(k.missingSince) >= absenceDelay) {
+		k.state = kindAbsent
+	}
+	for _, s := range e.unservedStreams(k) {
+		if k.state == kindAbsent && s.State() == cache.Unserved {
+			s.ConfirmAbsent()
 		}
 	}
-	if first {
-		e.unknownKind(k, catalog)
+	if firstAnswer {
+		e.reportUnknownKind(k)
 	}
 	for _, t := range k.targets {
-		if t.Name != "" {
-			e.mark(t.members[0])
+		if t.member != nil {
+			e.mark(t.member)
 		}
 	}
 }
 
-func (e *Engine) believeAbsent(s *stream) {
-	s.state = absent
-	e.replace(s, nil)
-	e.markUsers(s)
-}
-
-// unknownKind warns of a kind that is not served. Under delete a mistyped one would pass at once, so it is refused.
-func (e *Engine) unknownKind(k *kindState, catalog *kinds.Catalog) {
-	if k.resources != nil {
-		return
-	}
-	nearest, slip := catalog.Nearest(k.ref)
-	// A manifest's custom kind was served once, and has gone with its CRD.
+// reportUnknownKind warns of a kind that is not served. Under delete a mistyped one would pass at once, so it is refused.
+func (e *Engine) reportUnknownKind(k *kindState) {
+	nearest, typo := e.discovery.catalog.Nearest(k.ref)
+	// A custom kind in a manifest was served once, and may have gone with its CRD.
 	deletes := slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.AcceptsAbsence() && (!t.Manifest || !k.ref.Guess().Custom()) })
 	switch {
-	case slip && deletes:
-		e.abort(result.Invalid, verdict.InputError, fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))
+	case typo && deletes:
+		e.abort(result.Invalid, verdict.InputError,
+			fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))
 	case k.doubt == "":
 		e.note(result.Warning, "the server has no kind %q at present; the nearest that it serves is %q", k.ref.String(), nearest)
 	}

@@ -18,7 +18,7 @@ const (
 	progressDelay = 200 * time.Millisecond
 	// idleProgress keeps a live view's clock moving.
 	idleProgress = time.Second
-	// overrun is how long after its last look a step may still be judging.
+	// overrun is how long after the look at the deadline a step may still be judging.
 	overrun = 500 * time.Millisecond
 	// mostUnjudged is how many events about related objects are taken in before they are judged.
 	mostUnjudged = 500
@@ -35,7 +35,7 @@ func (e *Engine) Run(ctx context.Context, events <-chan Event, observer Observer
 		now := time.Now()
 		res, wakeAt := e.Step(now)
 		if res == nil && time.Now().After(latest) {
-			e.now = time.Now()
+			e.setTime(time.Now())
 			e.abort(result.Timeout, "NotJudged", "timed out waiting for the condition: judging the objects took until the deadline; use a cheaper expression")
 			res = e.result
 		}

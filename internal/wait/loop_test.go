@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -27,11 +28,11 @@ type shelf struct {
 	notes   []string
 }
 
-func (s *shelf) Watch(id wait.ID, _ wait.Scope) { s.Refresh(id, 0) }
+func (s *shelf) List(id cache.ID, _ cache.Scope) { s.Refresh(id, 0) }
 
-func (s *shelf) Refresh(id wait.ID, round int) {
+func (s *shelf) Refresh(id cache.ID, round int) {
 	if !s.mute {
-		s.events <- wait.Listed{ID: id, Objects: s.objects, Round: round}
+		s.events <- wait.Listed{ID: id, List: cache.List{Objects: s.objects, Round: round}}
 	}
 }
 
@@ -61,9 +62,9 @@ func TestTimers(t *testing.T) {
 		"appear-timeout":    {appear: 9 * time.Second, outcome: result.Timeout, after: 9 * time.Second},
 		"connect-timeout":   {shelf: shelf{mute: true}, outcome: result.Error, after: 30 * time.Second},
 		"cancelled":         {cancel: true, outcome: result.Cancelled, after: 3 * time.Second},
-		"silent at the end": {shelf: shelf{mute: true}, script: script{1: wait.Listed{ID: 1}}, outcome: result.Error, after: 62 * time.Second},
+		"silent at the end": {shelf: shelf{mute: true}, script: script{1: wait.Listed{ID: 1}}, outcome: result.Error, after: 63 * time.Second},
 		"stable-for":        {shelf: shelf{objects: there}, stable: 10 * time.Second, outcome: result.Met, after: 10 * time.Second},
-		"a gap starts over": {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: wait.Listed{ID: 1, Objects: there, Gap: true}}, outcome: result.Met, after: 14 * time.Second},
+		"a gap starts over": {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: wait.Listed{ID: 1, List: cache.List{Objects: there, Gap: true}}}, outcome: result.Met, after: 14 * time.Second},
 		"a resumed watch":   {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: wait.Resumed{ID: 1}}, outcome: result.Met, after: 10 * time.Second},
 		"no pass when cut off": {
 			shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: lost, 20: wait.Resumed{ID: 1}}, outcome: result.Met, after: 20 * time.Second,
@@ -117,3 +118,5 @@ func BenchmarkEvent(b *testing.B) {
 		})
 	}
 }
+
+func (s *shelf) Watch(cache.ID) {}

@@ -1,15 +1,38 @@
 package wait
 
 import (
-	"container/heap"
-	"slices"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// memberState is what is known of a member's object, as of its last verdict.
+type memberState int
+
+const (
+	// unreadState means that no list that can be trusted has covered the object.
+	unreadState memberState = iota
+	// missingState means that the object has never been seen.
+	missingState
+	// seenState means that the object is there, or has been.
+	seenState
+	// finalState means that the verdict can no longer change, so the member is not judged again.
+	finalState
+	// leftState means that the member is no longer part of its wait.
+	leftState
+)
+
+// queue is a set of the engine's queues.
+type queue uint8
+
+const (
+	forJudging queue = 1 << iota
+	forProgress
 )
 
 // member is one object of one wait, whether or not it exists.
@@ -20,71 +43,43 @@ type member struct {
 	origin    check.Origin
 	kind      kinds.Resource // zero until it is resolved
 	key       object.Key
+	state     memberState
+	queued    queue
 
-	// own is the watch that has the object. It is not believed before ownRound.
-	own      *stream
-	ownRound int
-	// object is nil while it is absent, and last is its last version.
+	ownStream
+	// object is nil while the object is absent, and last is its last version.
 	object, last *object.Object
 
 	history check.History
 	verdict verdict.Verdict
-	reading
-	// decidedAt is when the verdict last became met or failed.
-	decidedAt time.Time
-	wakeAt    time.Time
-
-	// neverSeen is as of the last verdict.
-	neverSeen bool
-
-	dirty, changed, left bool
+	// reads is what the last verdict looked at, beyond the member's own object.
+	reads []read
+	// awaits is what the last verdict could not look at yet.
+	awaits awaits
+	// decidedAt is when the verdict last changed its state, and wakeAt is when the member's timer is due.
+	decidedAt, wakeAt time.Time
 }
 
-func (m *member) bind(kind kinds.Resource) {
-	r := m.run
-	m.key.Namespace = m.target.group(kind).namespace
-	id := identity{kind.ID(), m.key}
-	if other := r.named[id]; other != nil && other != m {
-		r.leave(m)
-		return
-	}
-	r.named[id] = m
-	m.follow(kind)
+// awaits says which answers a verdict still lacks.
+type awaits struct {
+	// required is set while something that a pass would depend on has not been read.
+	required bool
+	// firstAnswer is set while a first request has neither succeeded nor failed, even one that would only explain.
+	firstAnswer bool
 }
 
-// follow has the object watched by its name, in place of any watch that it had.
-func (m *member) follow(kind kinds.Resource) {
-	if old := m.own; old != nil {
-		old.named[m.key] = slices.DeleteFunc(slices.Clone(old.named[m.key]), func(other *member) bool { return other == m })
-	}
-	m.kind, m.own = kind, nil
-	m.run.engine.request(need{group: group{kind, m.key.Namespace}, name: m.key.Name}, m.attach)
-	m.run.engine.mark(m)
+// enqueue records that the member is in a queue, and reports whether it was not before.
+func (m *member) enqueue(q queue) bool {
+	was := m.queued&q != 0
+	m.queued |= q
+	return !was
 }
 
-func (m *member) attach(s *stream) {
-	e := m.run.engine
-	m.own, m.object = s, s.objects[m.key]
-	s.named[m.key] = append(s.named[m.key], m)
-	switch {
-	case s.state == denied:
-		e.refuse(s)
-	case m.object != nil:
-		m.saw(m.object, false)
-	case s.loaded() && m.last != nil: // another watch has shown the object, and this one may be behind it
-		m.ownRound, s.behind = e.newRound(), append(s.behind, m)
-		e.refresh(s, m.ownRound)
-	}
-	e.mark(m)
-}
-
-// saw takes a new version. A deleted object's last version goes into the history first: it may hold a Job's result.
+// saw takes a new version of the object. A deleted object's last version is recorded too: it may hold a Job's result.
 func (m *member) saw(o *object.Object, gone bool) {
-	if m.run.done {
-		return
-	}
 	m.history.Saw(m.kind, o)
-	if m.object, m.last = o, o; gone {
+	m.object, m.last = o, o
+	if gone {
 		m.object = nil
 		m.history.Saw(m.kind, nil)
 	}
@@ -92,76 +87,81 @@ func (m *member) saw(o *object.Object, gone bool) {
 	m.run.engine.urgent = true
 }
 
-// known reports whether m.object can be believed: an unread cache looks just like a deleted object.
-func (m *member) known() bool {
-	switch {
-	case m.target.Saved != nil:
-		return true
-	case m.own == nil:
-		return m.kind.Kind == "" && m.target.kind.absent
-	}
-	return m.own.loaded() && m.own.round >= m.ownRound
+// release cancels all of the member's subscriptions.
+func (m *member) release() {
+	m.releaseOwn()
+	m.releaseReads()
 }
 
 func (m *member) judge() {
 	r, e := m.run, m.run.engine
+	m.readOwn()
+	if m.state == leftState {
+		return
+	}
 	r.count(m, -1)
-	m.forget()
-	restarts := m.history.Restarts()
+	m.releaseReads()
+	m.awaits = awaits{}
+	disruptions := m.history.Disruptions()
 	v := m.decide()
-	if v.State == verdict.Met && m.history.Restarts() > restarts {
-		r.heldSince = time.Time{}
+	wasMet, isMet := m.verdict.State == verdict.Met, v.State == verdict.Met
+	if wasMet && !isMet || isMet && m.history.Disruptions() > disruptions {
+		r.restartStability()
 	}
-	if v.State != m.verdict.State {
-		m.decidedAt = e.now
-	}
-	if v.State != m.verdict.State || v.Message != m.verdict.Message || headline(v) != headline(m.verdict) {
-		e.noteChange(m)
-	}
-	m.verdict, m.neverSeen = v, !m.history.Seen()
+	m.setVerdict(v)
 	r.count(m, +1)
 
 	if v.Hint != "" {
 		e.note(result.Hint, "%s", v.Hint)
 	}
-	if at := e.now.Add(v.Recheck); v.Recheck > 0 && (m.wakeAt.IsZero() || at.Before(m.wakeAt)) {
-		m.wakeAt = at
-		heap.Push(&e.timers, timer{at, m})
-	}
+	e.setTimer(m, v.Recheck)
 	switch {
 	case v.Reason == verdict.InputError:
 		e.abort(result.Invalid, v.Reason, v.Message)
-	case m.selection != nil && m.object == nil && v.Reason == verdict.NotFound && !r.Deletes():
-		m.selection.drop(m)
+	case m.selection != nil:
+		m.selection.judged(m)
 	}
+}
+
+func (m *member) setVerdict(v verdict.Verdict) {
+	e := m.run.engine
+	if v.State != m.verdict.State {
+		m.decidedAt = e.now
+	}
+	before, _ := m.verdict.WorstProblem()
+	now, _ := v.WorstProblem()
+	changed := v.State != m.verdict.State || v.Message != m.verdict.Message || now.Summary != before.Summary
+	if changed && m.enqueue(forProgress) {
+		e.changes = append(e.changes, m)
+	}
+	m.verdict = v
 }
 
 func (m *member) decide() verdict.Verdict {
 	e := m.run.engine
 	if !m.known() {
-		if k := m.target.kind; k.looked && k.resources == nil {
-			m.opening = k.doubt == ""
-			return verdict.Verdict{Reason: verdict.NotFound, Message: k.why()}
+		m.state = unreadState
+		if k := m.target.kind; k.state != kindUnknown && k.resources == nil {
+			m.state, m.awaits.firstAnswer = missingState, k.doubt == ""
+			return verdict.Pendingf(verdict.NotFound, "%s", k.whyMissing())
 		}
-		m.loading, m.opening = true, m.own == nil || m.own.state != lost
-		return verdict.Verdict{Reason: verdict.Loading, Message: "it has not been read"}
+		m.awaits = awaits{required: true, firstAnswer: m.stream == nil || m.stream.State() != cache.Lost}
+		return verdict.Pendingf(verdict.Loading, "it has not been read")
 	}
 	v := m.run.Judge(m.kind, m.object, check.Context{
-		Key: m.key, Origin: m.origin,
-		Began: e.start.Add(e.skew), Now: e.now.Add(e.skew), Related: m, History: &m.history,
+		Key: m.key, Origin: m.origin, Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now), Related: m, History: &m.history,
 	})
+	m.state = missingState
+	if m.history.Seen() {
+		m.state = seenState
+	}
 	switch {
-	case v.State == verdict.Met && m.loading:
-		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "what its verdict rests on has not been read"
+	case v.State == verdict.Met && m.awaits.required:
+		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
 	case v.Reason == verdict.NotFound && m.target.Optional:
 		v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
-	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.absent:
-		v.Message = m.target.kind.why()
+	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:
+		v.Message = m.target.kind.whyMissing()
 	}
 	return v
-}
-
-func headline(v verdict.Verdict) string {
-	p, _ := v.WorstProblem()
-	return p.Summary
 }

@@ -6,65 +6,41 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/result"
 )
 
 // outageNotice is how long a fault must last to be worth a line of log.
 const outageNotice = 2 * time.Second
 
-// health is how the API server has been answering.
-type health struct {
-	reached bool
-	lastErr error
-	// lost counts the links that are being retried, and since is when the first of them failed.
-	lost     int
-	since    time.Time
-	reported bool
-	// backAt is the end of the last fault.
-	backAt time.Time
-}
+// errNoAnswer stands for a request that neither failed nor was answered.
+var errNoAnswer = errors.New("no answer came; check the address, any proxy, and that a credential plugin is not waiting")
 
-func (e *Engine) heard(l *link, state streamState) {
-	e.setState(l, state)
-	l.heardAt, e.reached = e.now, true
-}
-
-func (e *Engine) setState(l *link, state streamState) {
+// checkHealth reports the start and the end of an outage, and ends the wait at connect-timeout.
+func (e *Engine) checkHealth() {
+	h := &e.cache.Health
 	switch {
-	case state == lost && l.state != lost:
-		if e.lost++; e.lost == 1 {
-			e.since = e.now
-		}
-	case state != lost && l.state == lost:
-		if e.lost--; e.lost == 0 {
-			e.backAt = e.now
-		}
+	case h.Lost > 0 && !e.outageReported && e.due(h.Since.Add(outageNotice)):
+		e.outageReported = true
+		e.notes = append(e.notes, result.Note{Level: result.Warning, Text: fmt.Sprintf("retrying: %v", h.LastErr)})
+	case h.Lost == 0 && e.outageReported:
+		e.outageReported = false
+		e.notes = append(e.notes, result.Note{Text: "the API server answers again"})
 	}
-	l.state = state
-}
-
-func (e *Engine) watchHealth() {
-	switch {
-	case e.lost > 0 && !e.reported && e.due(e.since.Add(outageNotice)):
-		e.reported = true
-		e.notes = append(e.notes, result.Note{Level: result.Warning, Text: fmt.Sprintf("retrying: %v", e.lastErr)})
-	case e.lost == 0 && e.reported:
-		e.reported = false
-		e.notes = append(e.notes, result.Note{Level: result.Info, Text: "the API server answers again"})
-	}
-	if e.cluster != nil && !e.reached && e.due(e.start.Add(e.plan.ConnectTimeout)) {
+	if e.cluster != nil && !h.Reached && e.due(e.start.Add(e.plan.ConnectTimeout)) {
 		e.abort(result.Error, "Unreachable", fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
-			e.plan.ConnectTimeout, cmp.Or(e.lastErr, ErrNoAnswer)))
+			e.plan.ConnectTimeout, cmp.Or(h.LastErr, errNoAnswer)))
 	}
 }
 
-// ErrNoAnswer stands for a request that neither failed nor was answered.
-var ErrNoAnswer = errors.New("no answer came; check the address, any proxy, and that a credential plugin is not waiting")
-
-func (e *Engine) unreachable(cause error) {
-	what := "the API server was out of reach at the deadline"
-	if !e.reached {
+// unreachable ends the wait, because a stream could not be read at the deadline.
+func (e *Engine) unreachable(s *cache.Stream) {
+	what, cause := "the API server was out of reach at the deadline", errNoAnswer
+	if !e.cache.Health.Reached {
 		what = "the API server was not reached before the deadline"
 	}
-	e.abort(result.Error, "Unreachable", fmt.Sprintf("%s: %v", what, cmp.Or(cause, ErrNoAnswer)))
+	if s.State() == cache.Lost {
+		cause = s.Err
+	}
+	e.abort(result.Error, "Unreachable", fmt.Sprintf("%s: %v", what, cause))
 }

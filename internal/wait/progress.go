@@ -10,12 +10,6 @@ import (
 // mostRows is how many objects a Progress lists.
 const mostRows = 50
 
-func (e *Engine) noteChange(m *member) {
-	if !m.changed {
-		m.changed, e.changes = true, append(e.changes, m)
-	}
-}
-
 // Notes returns the notes that have not been taken yet.
 func (e *Engine) Notes() []result.Note {
 	notes := e.notes
@@ -25,10 +19,11 @@ func (e *Engine) Notes() []result.Note {
 
 // Progress returns where the wait stands, and what has changed since the last call.
 func (e *Engine) Progress(now time.Time) result.Progress {
-	e.now = now
+	e.setTime(now)
 	p := result.Progress{Elapsed: now.Sub(e.start)}
 	for _, m := range e.changes {
-		if m.changed = false; !m.left && m.verdict.Reason != verdict.Loading {
+		m.queued &^= forProgress
+		if m.state != leftState && m.verdict.Reason != verdict.Loading {
 			p.Changed = append(p.Changed, m.report().Row())
 		}
 	}
@@ -36,10 +31,10 @@ func (e *Engine) Progress(now time.Time) result.Progress {
 	for _, r := range e.runs {
 		p.Met += r.byName[verdict.Met] + r.bySelector[verdict.Met]
 		p.Total += r.byName[verdict.Pending] + r.byName[verdict.Met] + r.byName[verdict.Failed] + r.matching()
-		if left := max(0, r.deadline.Sub(now)); !r.done && (p.Left == 0 || left < p.Left) {
+		if left := max(0, r.deadline.Sub(now)); r.phase != phaseMet && (p.Left == 0 || left < p.Left) {
 			p.Left = left
 		}
-		if reason, text := r.shortfall(); !r.done && p.Shortfall == "" && r.firstLookDone() && reason != "NotConfirmed" {
+		if reason, text := r.shortfall(); r.phase != phaseMet && p.Shortfall == "" && r.firstLookDone() && reason != "NotConfirmed" {
 			p.Shortfall = text
 		}
 	}
@@ -49,14 +44,12 @@ func (e *Engine) Progress(now time.Time) result.Progress {
 
 func (e *Engine) rows(skipMet bool) (rows []result.Row) {
 	for _, r := range e.runs {
-		for _, t := range r.targets {
-			for m := range t.each {
-				if len(rows) == mostRows {
-					return rows
-				}
-				if state := m.verdict.State; state != verdict.LeftOut && (state != verdict.Met || !skipMet) {
-					rows = append(rows, m.report().Row())
-				}
+		for m := range r.membersInOrder {
+			if len(rows) == mostRows {
+				return rows
+			}
+			if state := m.verdict.State; state != verdict.LeftOut && (state != verdict.Met || !skipMet) {
+				rows = append(rows, m.report().Row())
 			}
 		}
 	}

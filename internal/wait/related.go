@@ -1,115 +1,139 @@
 package wait
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// reading is what a member's last verdict looked at, beyond its own object.
-type reading struct {
-	interests []interest
-	logs      []*logStream
-	// loading says that something which a pass would rest on has not been read.
-	loading bool
-	// opening says that a first answer is still to come, even one that would only explain.
-	opening bool
+// read is one lookup that a verdict made beyond the member's own object.
+type read struct {
+	cache.Subscription
+	purpose check.Purpose
 }
 
-type interest struct {
-	stream   *stream
-	key      indexKey
-	advisory bool
+// relatedSubscriber is a member in its role as a subscriber to the objects and logs that its verdict read.
+type relatedSubscriber member
+
+func (r *relatedSubscriber) ObjectChanged(*object.Object, bool) bool {
+	r.StreamChanged()
+	return true
 }
 
-func (m *member) watch(s *stream, key indexKey, advisory bool) {
-	if s.watchers[key] == nil {
-		s.watchers[key] = map[*member]struct{}{}
-	}
-	s.watchers[key][m] = struct{}{}
-	m.interests = append(m.interests, interest{s, key, advisory})
+func (r *relatedSubscriber) StreamChanged() { r.run.engine.mark((*member)(r)) }
+
+func (m *member) subscribe(s *cache.Stream, key cache.Key, why check.Purpose) {
+	m.reads = append(m.reads, read{s.Subscribe(key, (*relatedSubscriber)(m)), why})
 }
 
-// forget drops the member's interests, ahead of a verdict that states them anew.
-func (m *member) forget() {
-	for _, in := range m.interests {
-		if delete(in.stream.watchers[in.key], m); len(in.stream.watchers[in.key]) == 0 {
-			delete(in.stream.watchers, in.key)
-		}
+// releaseReads cancels the last verdict's subscriptions. The next verdict makes those that it needs again.
+func (m *member) releaseReads() {
+	for i := range m.reads {
+		m.reads[i].Cancel()
 	}
-	for _, log := range m.logs {
-		m.run.engine.logs.release(log, m)
-	}
-	m.reading = reading{interests: m.interests[:0]}
+	m.reads = m.reads[:0]
+}
+
+func (m *member) await(why check.Purpose, firstAnswer bool) check.Access {
+	m.awaits.required = m.awaits.required || !why.Advisory
+	m.awaits.firstAnswer = m.awaits.firstAnswer || firstAnswer
+	return check.Loading
 }
 
 // Find implements check.Related.
 func (m *member) Find(q check.Query) ([]*object.Object, check.Access) {
+	key := keyOf(q)
+	s, access := m.open(q, key)
+	if access != check.Known {
+		return nil, access
+	}
+	return slices.DeleteFunc(s.Find(key), func(o *object.Object) bool {
+		return q.Namespace != "" && o.Namespace != q.Namespace || q.Owner == "" && !o.HasLabels(q.Labels)
+	}), check.Known
+}
+
+// open subscribes to the stream that serves a query, and returns it if it has been listed.
+func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access) {
 	e := m.run.engine
 	if m.run.Local {
-		if q.Input != "" {
-			e.abort(result.Invalid, verdict.InputError, fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", q.Input, q.Kind))
-		}
-		return nil, check.Denied
+		return nil, m.noCluster(q.Purpose, q.Kind.String())
 	}
-	n := need{group: group{q.Kind, q.Namespace}, name: q.Name, selector: labels.Set(q.Labels).String(), labels: q.Labels}
-	s := e.serving(n)
-	if s == nil {
-		e.request(n, func(*stream) { e.mark(m) })
-		m.loading, m.opening = m.loading || !q.Advisory, true
-		return nil, check.Loading
+	scope := cache.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Selector: labels.Set(q.Labels).String(), Whole: e.whole}
+	s := e.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels}, (*relatedSubscriber)(m))
+	switch {
+	case s == nil:
+		return nil, m.await(q.Purpose, true)
+	case s.State() == cache.Denied:
+		return nil, m.denied(s, q.Purpose)
 	}
-	if s.state == denied {
-		e.lacks(s.permission(), q.Input)
-		return nil, check.Denied
+	m.subscribe(s, key, q.Purpose)
+	if !s.Loaded() {
+		return nil, m.await(q.Purpose, s.State() == cache.Opening)
 	}
-	key := keyOf(q)
-	m.watch(s, key, q.Advisory)
-	if !s.loaded() {
-		m.loading, m.opening = m.loading || !q.Advisory, m.opening || s.state == opening
-		return nil, check.Loading
-	}
-	var found []*object.Object
-	for _, o := range s.lookUp(key) {
-		if (q.Namespace == "" || o.Namespace == q.Namespace) && (q.Owner != "" || hasLabels(o, q.Labels)) {
-			found = append(found, o)
-		}
-	}
-	return found, check.Known
+	return s, check.Known
 }
 
-func keyOf(q check.Query) indexKey {
+func keyOf(q check.Query) cache.Key {
 	switch {
 	case q.Name != "":
-		return indexKey{"name", q.Name}
-	case q.Owner != "" || len(q.Labels) == 0:
-		return indexKey{"owner", q.Owner}
+		return cache.Named(object.Key{Namespace: q.Namespace, Name: q.Name})
+	case q.Owner != "":
+		return cache.OwnedBy(q.Namespace, q.Owner)
+	case len(q.Labels) == 0:
+		return cache.All()
 	}
 	label := slices.Max(slices.Collect(maps.Keys(q.Labels)))
-	return indexKey{"label:" + label, q.Labels[label]}
+	return cache.Labelled(q.Namespace, label, q.Labels[label])
 }
 
-func hasLabels(o *object.Object, wanted map[string]string) bool {
-	for key, value := range wanted {
-		if got, ok := o.Labels[key]; !ok || got != value {
-			return false
-		}
+// Logged implements check.Related.
+func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why check.Purpose) (bool, check.Access) {
+	e := m.run.engine
+	if m.run.Local {
+		return false, m.noCluster(why, "logs")
 	}
-	return true
+	s := e.cache.Search(cache.Log{Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Pattern: pattern, Finished: pod.Pod.Finished() || run.Completed()})
+	gone := s.State() == cache.Lost && pod.Pod.Finished() && errors.Is(s.Err, ErrLogUnavailable)
+	why.Advisory = why.Advisory || gone
+	m.subscribe(s, cache.None(), why)
+	switch {
+	case s.Matched:
+		return true, check.Known
+	case s.State() == cache.Denied:
+		return false, m.denied(s, why)
+	case gone:
+		e.note(result.Warning, "pod/%s has finished and its log is gone, so log= cannot search it", pod.Name)
+		return false, check.Denied
+	case s.State() != cache.Live:
+		return false, m.await(why, m.run.Once && s.State() == cache.Opening)
+	}
+	return false, check.Known
 }
 
-// lacks goes on without a permission, unless an input cannot.
-func (e *Engine) lacks(permission, input string) {
-	if input != "" {
-		e.abort(result.Error, "Forbidden", fmt.Sprintf("%s, which %s needs", permission, input))
-		return
+func (m *member) noCluster(why check.Purpose, what string) check.Access {
+	if why.Input != "" {
+		m.run.engine.abort(result.Invalid, verdict.InputError, fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", why.Input, what))
 	}
-	e.note(result.Warning, "%s; the checks that need it are skipped", permission)
+	return check.Denied
+}
+
+// denied goes on without a permission, unless an input cannot do without it.
+func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
+	e := m.run.engine
+	if why.Input != "" {
+		e.abort(result.Error, "Forbidden", fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
+	} else {
+		e.note(result.Warning, "%s; the checks that need it are skipped", missingPermission(s))
+	}
+	return check.Denied
 }

@@ -17,9 +17,6 @@ func (m *member) report() result.Object {
 	if m.kind.Kind == "" {
 		o.Kind = m.target.Kind.Guess()
 	}
-	if m.target.Saved != nil {
-		o.Last = m.target.Saved
-	}
 	if o.State == verdict.Met || o.State == verdict.Failed {
 		o.Elapsed = m.decidedAt.Sub(e.start)
 	}
@@ -33,21 +30,20 @@ func (e *Engine) finish(res result.Result) {
 	res.Elapsed = e.now.Sub(e.start)
 	met := map[identity]bool{}
 	for _, r := range e.runs {
-		for _, t := range r.targets {
-			for m := range t.each {
-				// An object that meets two waits is reported once.
-				if id := (identity{m.kind.ID(), m.key}); m.verdict.State == verdict.Met && len(e.runs) > 1 {
-					if met[id] {
-						continue
-					}
-					met[id] = true
+		for m := range r.membersInOrder {
+			// An object that meets two waits is reported once.
+			if id := (identity{m.kind.ID(), m.key}); m.verdict.State == verdict.Met && len(e.runs) > 1 {
+				if met[id] {
+					continue
 				}
-				res.Objects = append(res.Objects, m.report())
+				met[id] = true
 			}
+			res.Objects = append(res.Objects, m.report())
 		}
 	}
 	if res.Outcome == result.Met {
 		res.Reason, res.Message = "ConditionsMet", metMessage(res.Objects)
+		e.warnOfEmptyWaits()
 	}
 	e.result = &res
 }
@@ -83,14 +79,12 @@ func (r *run) timedOut(early bool) result.Result {
 	res := result.Result{Outcome: result.Timeout}
 	var first *result.Object
 	pending := 0
-	for _, t := range r.targets {
-		for m := range t.each {
-			if state := m.verdict.State; state == verdict.Met || state == verdict.LeftOut || early && !m.neverSeen {
-				continue
-			}
-			if pending++; first == nil {
-				first = new(m.report())
-			}
+	for m := range r.membersInOrder {
+		if state := m.verdict.State; state == verdict.Met || state == verdict.LeftOut || early && m.state != missingState {
+			continue
+		}
+		if pending++; first == nil {
+			first = new(m.report())
 		}
 	}
 	subject := r.describe()
@@ -114,8 +108,8 @@ func (r *run) timedOut(early bool) result.Result {
 func (r *run) shortfall() (reason, message string) {
 	n := r.matching()
 	for _, t := range r.selecting {
-		if k := t.kind; k.resources == nil || k.absent || k.doubt != "" && r.Deletes() {
-			return verdict.NotFound, k.why()
+		if k := t.kind; k.resources == nil || k.state == kindAbsent || k.doubt != "" && r.Deletes() {
+			return verdict.NotFound, k.whyMissing()
 		}
 	}
 	switch {
@@ -140,7 +134,7 @@ func (r *run) shortfall() (reason, message string) {
 // describe gives the selections as they would be typed, or else the first target.
 func (r *run) describe() string {
 	if len(r.selecting) == 0 {
-		o := r.targets[0].members[0].report()
+		o := r.targets[0].member.report()
 		return o.Kind.Plural + "/" + o.Name
 	}
 	var names []string
@@ -167,4 +161,13 @@ func (r *run) where() string {
 		return "in the cluster"
 	}
 	return "in namespace " + t.namespace()
+}
+
+// warnOfEmptyWaits warns of a pass that judged nothing. Under delete that is what was asked for.
+func (e *Engine) warnOfEmptyWaits() {
+	for _, r := range e.runs {
+		if r.byName[verdict.Met]+r.bySelector[verdict.Met] == 0 && !r.Deletes() {
+			e.note(result.Warning, "the wait passed without judging any object: its selection is empty, or all that it names was skipped")
+		}
+	}
 }

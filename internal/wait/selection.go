@@ -1,99 +1,176 @@
 package wait
 
 import (
-	"slices"
-
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// mostVerified is how many objects of a selection that is being deleted are each looked up by name when they go.
+// A larger selection shares one unfiltered stream instead.
+const mostVerified = 100
+
+type selectionState int
+
+const (
+	// selectionUnread means that the first list has not come.
+	selectionUnread selectionState = iota
+	// selectionOpen means that objects join and leave.
+	selectionOpen
+	// selectionClosed means that no more objects join: `delete` is about those that matched at the first look.
+	selectionClosed
 )
 
 // selection is the live set of one kind's objects that match a wait's selectors.
 type selection struct {
-	run     *run
-	target  *target
-	kind    kinds.Resource
-	stream  *stream
-	members map[object.Key]*member
-	// looked is set once the first list is in.
-	looked bool
+	run          *run
+	target       *target
+	kind         kinds.Resource
+	state        selectionState
+	subscription cache.Subscription
+	members      map[object.Key]*member
 }
 
 // bind starts the selection, or moves it to another version of its kind when a CRD stops serving one.
 func (sel *selection) bind(kind kinds.Resource) {
-	r := sel.run
-	if old := sel.stream; old != nil {
-		old.selections = slices.DeleteFunc(old.selections, func(other *selection) bool { return other == sel })
-	}
-	sel.kind, sel.stream = kind, nil
+	sel.kind = kind
+	sel.subscription.Cancel()
 	for _, m := range sel.members {
-		if r.Deletes() {
-			m.follow(kind)
+		if sel.run.Deletes() {
+			m.readFrom(byName, kind)
 		} else {
 			sel.drop(m)
 		}
 	}
-	if sel.looked && r.AcceptsAbsence() {
-		return // it takes no more members
-	}
-	sel.looked = false
-	n := need{group: sel.target.group(kind), fields: r.Fields}
-	// A watch reports an object that stops matching as deleted, so a deletion is watched for without the labels.
-	if !r.Deletes() {
-		n.selector = r.Selector.String()
-	}
-	r.engine.request(n, sel.attach)
-}
-
-func (sel *selection) attach(s *stream) {
-	sel.stream = s
-	s.selections = append(s.selections, sel)
-	for _, o := range s.objects {
-		sel.saw(o, false)
-	}
-	if sel.looked = s.loaded(); s.state == denied {
-		sel.run.engine.refuse(s)
+	if sel.state != selectionClosed {
+		sel.state = selectionUnread
+		sel.StreamChanged()
 	}
 }
 
-// saw lets an object join, change or leave, and reports whether it is or was a member.
-func (sel *selection) saw(o *object.Object, gone bool) bool {
+// StreamChanged implements cache.Subscriber.
+func (sel *selection) StreamChanged() {
+	e := sel.run.engine
+	e.unbound, e.urgent = append(e.unbound, sel), true
+}
+
+// subscribe finds the selection a stream if it has none that may be read, and takes in the first list.
+func (sel *selection) subscribe() {
+	r, e := sel.run, sel.run.engine
+	if r.phase == phaseMet || sel.state == selectionClosed && sel.subscription.Stream == nil {
+		return
+	}
+	if s := sel.subscription.Stream; s == nil || s.State() == cache.Denied {
+		sel.subscription.Cancel()
+		scope := cache.Scope{Kind: sel.kind, Namespace: sel.target.namespaceFor(sel.kind), Selector: r.Selector.String(), Fields: r.Fields, Whole: e.whole}
+		switch s = e.cache.Serve(cache.Need{Scope: scope}, sel); {
+		case s == nil:
+			return
+		case s.State() == cache.Denied:
+			e.targetDenied(s)
+			return
+		}
+		sel.subscription = s.Subscribe(cache.All(), sel)
+		for _, o := range s.Find(cache.All()) {
+			sel.ObjectChanged(o, false)
+		}
+	}
+	if sel.state == selectionUnread && sel.subscription.Stream.Loaded() {
+		sel.firstListRead()
+	}
+}
+
+func (sel *selection) firstListRead() {
+	sel.state = selectionOpen
+	if !sel.run.AcceptsAbsence() {
+		return
+	}
+	sel.state = selectionClosed
+	// The watch itself shows that a pod is deleted, so a large selection of pods needs no lookups.
+	if sel.filtered() && len(sel.members) > mostVerified && !sel.kind.Is(kinds.Pod) {
+		sel.subscription.Cancel()
+		for _, m := range sel.members {
+			m.readFrom(byName, sel.kind)
+		}
+	}
+}
+
+// filtered reports whether the server filters the stream. It then reports an object that stops matching as deleted.
+func (sel *selection) filtered() bool {
+	scope := sel.subscription.Stream.Scope
+	return scope.Selector != "" || scope.Fields != ""
+}
+
+func (sel *selection) matches(o *object.Object) bool {
+	namespace := sel.target.namespaceFor(sel.kind)
+	return (namespace == "" || namespace == o.Namespace) && sel.run.Selector.Matches(labels.Set(o.Labels))
+}
+
+// ObjectChanged implements cache.Subscriber. It lets an object join, change or leave.
+func (sel *selection) ObjectChanged(o *object.Object, gone bool) bool {
 	r, m := sel.run, sel.members[o.Key()]
-	if r.done {
-		return false
-	}
-	namespace := sel.target.group(sel.kind).namespace
-	matches := (namespace == "" || namespace == o.Namespace) && r.Selector.Matches(labels.Set(o.Labels))
 	switch {
-	case m != nil && r.Deletes():
-		return false // it is followed by name
-	case m != nil && (!matches || gone && r.Fields != ""):
-		sel.drop(m)
-	case m != nil:
-		m.saw(o, gone)
-	case !matches || gone || sel.looked && r.AcceptsAbsence():
+	case m == nil && (gone || sel.state == selectionClosed || !sel.matches(o)):
 		return false
-	default:
+	case m == nil:
 		sel.add(o)
+	case m.source != bySelection || m.state == finalState:
+		return false
+	case gone && sel.filtered() && !o.Removed() && (r.Deletes() || r.FailsOnDelete() || m.history.Running()):
+		m.readFrom(byNameAlone, sel.kind)
+		r.engine.urgent = true
+	case !r.Deletes() && !sel.matches(o):
+		sel.drop(m)
+	default:
+		m.saw(o, gone)
 	}
 	return true
 }
 
 func (sel *selection) add(o *object.Object) {
 	m := &member{run: sel.run, target: sel.target, selection: sel, origin: check.Selected, kind: sel.kind, key: o.Key()}
+	m.source, m.stream = bySelection, sel.subscription.Stream
 	sel.members[m.key] = m
 	sel.run.join(m)
 	m.saw(o, false)
+}
+
+// verified is called when a member that left the filtered stream has been looked up by name. Under delete it stays
+// on that name. Otherwise it leaves if it only stopped matching, and is judged as deleted if it is gone.
+func (sel *selection) verified(m *member) {
 	if sel.run.Deletes() {
-		m.follow(sel.kind)
-	} else {
-		m.own = sel.stream
+		return
+	}
+	m.history.Saw(m.kind, m.object)
+	stillExists := m.object != nil && !m.history.Gone()
+	m.releaseOwn()
+	m.source, m.stream = bySelection, sel.subscription.Stream
+	m.object = m.stream.Get(m.key)
+	if m.object == nil && stillExists {
+		sel.drop(m)
+	}
+}
+
+// judged is called after each verdict on a member.
+func (sel *selection) judged(m *member) {
+	r := sel.run
+	switch {
+	case !r.Deletes() && m.object == nil && m.verdict.Reason == verdict.NotFound:
+		sel.drop(m)
+	case m.source == byNameAlone && m.history.Gone() && m.verdict.State == verdict.Met && sel.state == selectionClosed:
+		m.release()
+		m.state = finalState
 	}
 }
 
 func (sel *selection) drop(m *member) {
+	if m.verdict.State == verdict.Met && sel.kind.Is(kinds.Pod) {
+		sel.run.restartStability()
+	}
 	delete(sel.members, m.key)
 	sel.run.leave(m)
 	sel.run.engine.urgent = true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
@@ -19,7 +20,7 @@ type network struct {
 	now    time.Duration
 	calmAt time.Duration
 	queue  []delivery
-	feeds  map[wait.ID]*feed
+	feeds  map[cache.ID]*feed
 }
 
 type delivery struct {
@@ -29,8 +30,8 @@ type delivery struct {
 }
 
 type feed struct {
-	id    wait.ID
-	scope wait.Scope
+	id    cache.ID
+	scope cache.Scope
 	// next is the first change that has not been told, and epoch voids what an earlier connection had in flight.
 	next, epoch, round, answered int
 	listing, down                bool
@@ -53,12 +54,12 @@ func (n *network) upTo(d time.Duration) time.Duration { return time.Duration(n.r
 
 func (n *network) misbehaves(oneIn int) bool { return n.now < n.calmAt && n.rand.IntN(oneIn) == 0 }
 
-func (n *network) Watch(id wait.ID, scope wait.Scope) {
+func (n *network) List(id cache.ID, scope cache.Scope) {
 	n.feeds[id] = &feed{id: id, scope: scope}
 	n.list(n.feeds[id])
 }
 
-func (n *network) Refresh(id wait.ID, round int) {
+func (n *network) Refresh(id cache.ID, round int) {
 	f := n.feeds[id]
 	if f.round = round; !f.listing {
 		n.list(f)
@@ -71,8 +72,9 @@ func (n *network) Discover() {
 	})
 }
 
-func (n *network) Follow(wait.ID, wait.Log) { panic("no logs are simulated") }
-func (n *network) Stop(wait.ID)             { panic("no logs are simulated") }
+func (n *network) Search(cache.ID, cache.Log) {}
+func (n *network) Watch(cache.ID)             {}
+func (n *network) Stop(cache.ID)              {}
 
 func (n *network) list(f *feed) {
 	f.epoch++
@@ -87,7 +89,7 @@ func (n *network) list(f *feed) {
 			n.list(f)
 			return wait.Lost{ID: f.id, Err: errors.New("503")}
 		}
-		ev := wait.Listed{ID: f.id, Round: round, Gap: f.down}
+		ev := wait.Listed{ID: f.id, List: cache.List{Round: round, Gap: f.down}}
 		ev.Objects, f.next = n.world.list(f.scope.Kind, f.scope.Name, n.now)
 		n.after(n.upTo(10*time.Millisecond), func() wait.Event {
 			if f.listing, f.down, f.answered = false, false, round; f.round > round {

@@ -17,6 +17,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -113,7 +114,7 @@ func simulate(seed int) (result.Outcome, error) {
 	}
 
 	epoch := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
-	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[wait.ID]*feed{}}
+	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[cache.ID]*feed{}}
 	plan := wait.Plan{Waits: []wait.Wait{s.wait}, Namespace: "shop", ConnectTimeout: time.Minute}
 	res := n.drive(wait.New(plan, n, epoch.Add(start)), epoch)
 	if res == nil {
@@ -215,8 +216,8 @@ func TestSimulationCatchesBrokenGates(t *testing.T) {
 	}
 	for _, m := range []struct{ gate, file, old, new, finding string }{
 		{"generation", "../condition/subject.go", "if s.IgnoreGeneration || !observed.Behind", "if true || !observed.Behind", "false green"},
-		{"sync", "member.go", "return m.own.loaded() && m.own.round >= m.ownRound", "return true", "false green"},
-		{"confirmation", "confirm.go", "case r.round == 0 && r.fresh(streams):", "case true:", "false green"},
+		{"sync", "own.go", "return m.stream.Loaded() && m.stream.Round >= m.trustedFrom", "return true", "false green"},
+		{"confirmation", "confirm.go", "case c == nil && r.justRead(streams):", "case true:", "false green"},
 		{"revision", "../check/pods.go", "rs == current)", "rs == current || true)", "another revision"},
 	} {
 		t.Run(m.gate, func(t *testing.T) {

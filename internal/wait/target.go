@@ -16,10 +16,11 @@ import (
 // target is a Target in a running wait.
 type target struct {
 	Target
-	run  *run
+	run *run
+	// kind is nil for a saved object.
 	kind *kindState
-	// members is the one member of a named target. A selection's are in selections, one for each kind.
-	members    []*member
+	// member is set for a named target. A target with no name has one selection for each of its kinds.
+	member     *member
 	selections []*selection
 }
 
@@ -29,28 +30,24 @@ type identity struct {
 	key  object.Key
 }
 
-func (e *Engine) addTarget(r *run, given Target, byRef map[kinds.Ref]*kindState) {
+func (r *run) addTarget(given Target) {
 	t := &target{Target: given, run: r}
 	r.targets = append(r.targets, t)
 	if t.Name == "" {
 		r.selecting = append(r.selecting, t)
 	} else {
-		m := &member{run: r, target: t, key: object.Key{Namespace: t.namespace(), Name: t.Name}}
+		t.member = &member{run: r, target: t, key: object.Key{Namespace: t.namespace(), Name: t.Name}}
 		if t.Manifest {
-			m.origin = check.Manifest
+			t.member.origin = check.Manifest
 		}
-		t.members = []*member{m}
-		r.join(m)
-		if t.Saved != nil {
-			m.kind, m.key, m.object = kinds.Of(t.Kind.APIVersion, t.Kind.Kind), object.Key{Namespace: t.Namespace, Name: t.Name}, t.Saved
-			return
-		}
+		r.join(t.member)
 	}
-	if byRef[t.Kind] == nil {
-		byRef[t.Kind] = &kindState{ref: t.Kind}
-		e.discovery.kinds = append(e.discovery.kinds, byRef[t.Kind])
+	if m := t.member; t.Saved != nil {
+		m.source, m.kind, m.key.Namespace = saved, kinds.Of(t.Kind.APIVersion, t.Kind.Kind), t.Namespace
+		m.object, m.last = t.Saved, t.Saved
+		return
 	}
-	t.kind = byRef[t.Kind]
+	t.kind = r.engine.discovery.stateOf(t.Kind)
 	t.kind.targets = append(t.kind.targets, t)
 }
 
@@ -61,27 +58,37 @@ func (t *target) namespace() string {
 	return cmp.Or(t.Namespace, t.run.Namespace, t.run.engine.plan.Namespace)
 }
 
-func (t *target) group(kind kinds.Resource) group {
+func (t *target) namespaceFor(kind kinds.Resource) string {
 	if !kind.Namespaced {
-		return group{kind: kind}
+		return ""
 	}
-	return group{kind, t.namespace()}
+	return t.namespace()
 }
 
-// bind points the targets of a kind at the resources that it has turned out to be.
-func (e *Engine) bind(k *kindState, resources []kinds.Resource) {
-	k.resources, k.looked = resources, true
-	for _, t := range k.targets {
-		switch {
-		case t.run.done:
-		case t.Name == "":
-			t.selectAll(resources)
-		case len(resources) > 1:
-			e.abort(result.Invalid, verdict.InputError, fmt.Sprintf("targets: %q is several kinds, so it takes a selector and no name, as in %s -l app=web", t.Kind.Kind, t.Kind.Kind))
-		case t.members[0].kind != resources[0]:
-			t.members[0].bind(resources[0])
-		}
+// bind points the target at the resources that its kind has turned out to be.
+func (t *target) bind(resources []kinds.Resource) {
+	switch {
+	case t.run.phase == phaseMet:
+	case t.Name == "":
+		t.selectAll(resources)
+	case len(resources) > 1:
+		t.run.engine.abort(result.Invalid, verdict.InputError,
+			fmt.Sprintf("targets: %q is several kinds, so it takes a selector and no name, as in %s -l app=web", t.Kind.Kind, t.Kind.Kind))
+	case t.member.kind != resources[0]:
+		t.bindMember(resources[0])
 	}
+}
+
+func (t *target) bindMember(kind kinds.Resource) {
+	r, m := t.run, t.member
+	m.key.Namespace = t.namespaceFor(kind)
+	id := identity{kind.ID(), m.key}
+	if other := r.named[id]; other != nil && other != m {
+		r.leave(m)
+		return
+	}
+	r.named[id] = m
+	m.readFrom(byName, kind)
 }
 
 func (t *target) selectAll(resources []kinds.Resource) {
@@ -97,17 +104,38 @@ func (t *target) selectAll(resources []kinds.Resource) {
 	}
 }
 
-// each yields the target's members in a fixed order.
-func (t *target) each(yield func(*member) bool) {
-	members := slices.Clone(t.members)
-	for _, sel := range t.selections {
-		members = append(members, slices.SortedFunc(maps.Values(sel.members), func(a, b *member) int {
-			return cmp.Or(cmp.Compare(a.key.Namespace, b.key.Namespace), cmp.Compare(a.key.Name, b.key.Name))
-		})...)
-	}
-	for _, m := range members {
-		if !m.left && !yield(m) {
+// members yields the run's members in no order.
+func (r *run) members(yield func(*member) bool) {
+	for _, t := range r.targets {
+		if t.member != nil && t.member.state != leftState && !yield(t.member) {
 			return
 		}
+		for _, sel := range t.selections {
+			for _, m := range sel.members {
+				if !yield(m) {
+					return
+				}
+			}
+		}
 	}
+}
+
+// membersInOrder yields the run's members in the order of its targets, and those of a selection by name.
+func (r *run) membersInOrder(yield func(*member) bool) {
+	for _, t := range r.targets {
+		if t.member != nil && t.member.state != leftState && !yield(t.member) {
+			return
+		}
+		for _, sel := range t.selections {
+			for _, m := range slices.SortedFunc(maps.Values(sel.members), compareKeys) {
+				if !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func compareKeys(a, b *member) int {
+	return cmp.Or(cmp.Compare(a.key.Namespace, b.key.Namespace), cmp.Compare(a.key.Name, b.key.Name))
 }

@@ -1,6 +1,9 @@
 package wait
 
-import "time"
+import (
+	"container/heap"
+	"time"
+)
 
 // timer has a member judged again when its verdict may have changed with no event.
 type timer struct {
@@ -21,4 +24,22 @@ func (t *timers) Pop() any {
 	top := (*t)[last]
 	(*t)[last], *t = timer{}, (*t)[:last]
 	return top
+}
+
+// setTimer has a member judged again after a delay, unless it will be sooner. A delay of 0 sets none.
+func (e *Engine) setTimer(m *member, delay time.Duration) {
+	if at := e.now.Add(delay); delay > 0 && (m.wakeAt.IsZero() || at.Before(m.wakeAt)) {
+		m.wakeAt = at
+		heap.Push(&e.timers, timer{at, m})
+	}
+}
+
+func (e *Engine) fireTimers() {
+	for len(e.timers) > 0 && !e.now.Before(e.timers[0].at) {
+		t := heap.Pop(&e.timers).(timer)
+		if t.at.Equal(t.member.wakeAt) { // otherwise an earlier timer has replaced this one
+			t.member.wakeAt = time.Time{}
+			e.mark(t.member)
+		}
+	}
 }

@@ -1,0 +1,186 @@
+// Package cache keeps the objects that a wait reads. It decides which lists and watches serve the wait's needs, tells
+// subscribers what has changed, and stops what nobody reads any more. It does no I/O and reads no clock.
+package cache
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+)
+
+// ID names a stream in calls to the Source and in its answers. The discovery stream is 0.
+type ID int
+
+// Source reads from the cluster. No call blocks: the answers come back later, through the methods of Stream.
+type Source interface {
+	// List starts a stream of objects with a consistent list, which is retried through any fault.
+	List(ID, Scope)
+	// Watch lets a stream go on from its list to a watch. A wait that ends at its first look never calls it.
+	Watch(ID)
+	// Search starts a stream that reads a log until a line matches.
+	Search(ID, Log)
+	// Refresh has a stream read its objects or its log again, and report this round with the answer.
+	Refresh(id ID, round int)
+	// Stop ends a stream. Answers that are already on their way may still arrive.
+	Stop(ID)
+}
+
+// Scope is the objects of one list and watch. An empty Namespace is all of them.
+type Scope struct {
+	Kind             kinds.Resource
+	Namespace, Name  string
+	Selector, Fields string
+	// Whole keeps every field of the objects. Otherwise a pod keeps what the rules read, and a Secret or a ConfigMap its metadata.
+	Whole bool
+	// Limit is set when narrower streams could serve the same needs. The Source denies a list that has more objects.
+	Limit int
+}
+
+// Log is one container's log, across its restarts, and the line that is looked for.
+type Log struct {
+	Namespace, Pod, PodUID, Container string
+	Pattern                           *regexp.Regexp
+	// Finished is set for a container that will not run again, whose log is read only once.
+	Finished bool
+}
+
+const (
+	// idleLimit is how long a stream with no subscriber is kept, since a rule often asks for the same objects again.
+	idleLimit = 10 * time.Second
+	// watchDelay is how long a stream may go without its watch while other first lists are awaited.
+	watchDelay = time.Second
+)
+
+// Cache is the streams of one invocation.
+type Cache struct {
+	// Discovery has no objects. It holds the state of the requests for the server's kinds.
+	Discovery *Stream
+	Health    Health
+
+	source Source
+	// now is by this machine's clock, and skew is how far the API server's is ahead of it.
+	now  time.Time
+	skew time.Duration
+	// epoch counts the calls of EndEpoch, so that callers can tell what has changed since a judgement.
+	epoch, rounds int
+
+	lastID  ID
+	streams map[ID]*Stream
+	logs    map[logKey]*Stream
+	planner
+	// idle streams have no subscriber, and unwatched ones have a list and no watch yet.
+	idle, unwatched map[*Stream]time.Time
+}
+
+type logKey struct {
+	pod, container, pattern string
+	finished                bool
+}
+
+func (l *Log) key() logKey { return logKey{l.PodUID, l.Container, l.Pattern.String(), l.Finished} }
+
+// New returns an empty cache.
+func New(source Source) *Cache {
+	c := &Cache{
+		source: source, streams: map[ID]*Stream{}, logs: map[logKey]*Stream{}, idle: map[*Stream]time.Time{}, unwatched: map[*Stream]time.Time{},
+		planner: planner{served: map[Scope]*Stream{}, narrowed: map[Scope]*Stream{}},
+	}
+	c.Discovery = &Stream{cache: c}
+	c.streams[0] = c.Discovery
+	return c
+}
+
+// SetTime tells the cache the present time by this machine's clock.
+func (c *Cache) SetTime(now time.Time) { c.now = now }
+
+// ServerTime converts a time on this machine to the API server's clock.
+func (c *Cache) ServerTime(t time.Time) time.Time { return t.Add(c.skew) }
+
+// Epoch is the number of times that EndEpoch has been called.
+func (c *Cache) Epoch() int { return c.epoch }
+
+// EndEpoch marks all that has arrived so far as judged.
+func (c *Cache) EndEpoch() { c.epoch++ }
+
+// NewRound returns a number for Stream.Refresh that is higher than all before it.
+func (c *Cache) NewRound() int {
+	c.rounds++
+	return c.rounds
+}
+
+// Stream returns the stream with that ID, or nil if it has been stopped.
+func (c *Cache) Stream(id ID) *Stream { return c.streams[id] }
+
+// Streams yields the streams that have not been stopped, in no order.
+func (c *Cache) Streams() iter.Seq[*Stream] { return maps.Values(c.streams) }
+
+// Search returns the stream that looks for a pattern in a log, and starts it if there is none.
+func (c *Cache) Search(log Log) *Stream {
+	key, whileRunning := log.key(), log.key()
+	whileRunning.finished = false
+	if s := c.logs[whileRunning]; s != nil && s.Matched {
+		return s
+	}
+	s := c.logs[key]
+	if s == nil {
+		s = c.newStream()
+		s.Log, s.transient, c.logs[key] = &log, true, s
+		c.source.Search(s.ID, log)
+	}
+	return s
+}
+
+func (c *Cache) newStream() *Stream {
+	c.lastID++
+	s := &Stream{ID: c.lastID, cache: c, subscribers: map[Key]map[Subscriber]struct{}{}}
+	c.streams[s.ID], c.idle[s] = s, c.now
+	return s
+}
+
+// Maintain stops idle streams and starts the watches that are due, which with watchAll is all of them. It returns
+// when it should be called again, or the zero time.
+func (c *Cache) Maintain(watchAll bool) (next time.Time) {
+	due := func(at time.Time) bool {
+		if c.now.Before(at) && (next.IsZero() || at.Before(next)) {
+			next = at
+		}
+		return !c.now.Before(at)
+	}
+	for _, s := range InOrder(maps.Keys(c.idle)) {
+		switch {
+		case len(s.subscribers) > 0 || s.state == Denied: // a denied stream is kept as the record that it was denied
+			delete(c.idle, s)
+		case s.transient || due(c.idle[s].Add(idleLimit)):
+			c.stop(s)
+		}
+	}
+	for _, s := range InOrder(maps.Keys(c.unwatched)) {
+		if watchAll || due(c.unwatched[s].Add(watchDelay)) {
+			delete(c.unwatched, s)
+			c.source.Watch(s.ID)
+		}
+	}
+	return next
+}
+
+func (c *Cache) stop(s *Stream) {
+	s.become(Stopped)
+	delete(c.streams, s.ID)
+	delete(c.idle, s)
+	delete(c.unwatched, s)
+	if s.Log != nil {
+		delete(c.logs, s.Log.key())
+	}
+	c.forget(s)
+	c.source.Stop(s.ID)
+}
+
+// InOrder sorts streams by their IDs, so that the same events always lead to the same requests.
+func InOrder(streams iter.Seq[*Stream]) []*Stream {
+	return slices.SortedFunc(streams, func(a, b *Stream) int { return cmp.Compare(a.ID, b.ID) })
+}

@@ -1,0 +1,203 @@
+package cache
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+)
+
+const (
+	// mostMerged is how many label sets are merged into one selector. Past that the stream is left unfiltered.
+	mostMerged = 8
+	// mostNamedSecrets is how many Secrets of a namespace are each read by name. Past that, one list of metadata serves them.
+	mostNamedSecrets = 32
+	// manyNamespaces is how many namespaces must need a kind at once for one list across the cluster to be tried.
+	manyNamespaces = 10
+)
+
+// Need is some objects of one kind. Whoever has the need filters by namespace, name and labels again, so any wider
+// stream can serve it.
+type Need struct {
+	Scope
+	// Labels is the selector as pairs, where it is nothing more than that.
+	Labels map[string]string
+	// Alone asks for a stream of just this name, which is stopped as soon as it has no subscriber.
+	Alone bool
+}
+
+// planner decides which streams serve which needs.
+type planner struct {
+	served map[Scope]*Stream
+	// narrowed has the filtered stream of each kind and namespace that has one, by the unfiltered scope.
+	narrowed map[Scope]*Stream
+	requests []request
+}
+
+type request struct {
+	Need
+	subscriber Subscriber
+}
+
+// unfiltered is the scope without its name and its label selector.
+func (s Scope) unfiltered() Scope {
+	s.Name, s.Selector = "", ""
+	return s
+}
+
+func (s Scope) clusterWide() Scope {
+	s.Namespace = ""
+	return s.unfiltered()
+}
+
+// Serve returns the stream that covers a need. If there is none it returns nil and queues the need, so that all the
+// needs of one step can share streams. Grant then tells the subscriber to ask again.
+func (c *Cache) Serve(n Need, subscriber Subscriber) *Stream {
+	s := c.serving(n)
+	if s == nil {
+		c.requests = append(c.requests, request{n, subscriber})
+	}
+	return s
+}
+
+// serving skips a denied stream where a narrower one may be allowed: RBAC can grant one namespace, or one name.
+func (c *Cache) serving(n Need) *Stream {
+	for _, scope := range []Scope{n.Scope, n.unfiltered(), n.clusterWide()} {
+		s := c.served[scope]
+		if s != nil && (s.state != Denied || s.Scope.Limit == 0 && s.Scope.Namespace == n.Namespace && s.Scope.Name == n.Name) {
+			return s
+		}
+	}
+	return nil
+}
+
+// Grant opens the streams that the queued needs lack, and reports whether any need was queued.
+func (c *Cache) Grant() bool {
+	requests := c.requests
+	c.requests = nil
+	for _, needs := range c.lacking(requests, Scope.clusterWide) {
+		c.openAcrossNamespaces(needs)
+	}
+	for _, needs := range c.lacking(requests, Scope.unfiltered) {
+		c.openInNamespace(needs)
+	}
+	for _, r := range requests {
+		r.subscriber.StreamChanged()
+	}
+	return len(requests) > 0
+}
+
+// lacking groups the distinct needs that no stream serves.
+func (c *Cache) lacking(requests []request, groupOf func(Scope) Scope) (groups [][]Need) {
+	position, distinct := map[Scope]int{}, map[Scope]bool{}
+	for _, r := range requests {
+		if distinct[r.Scope] || c.serving(r.Need) != nil {
+			continue
+		}
+		distinct[r.Scope] = true
+		i, ok := position[groupOf(r.Scope)]
+		if !ok {
+			i, groups = len(groups), append(groups, nil)
+			position[groupOf(r.Scope)] = i
+		}
+		groups[i] = append(groups[i], r.Need)
+	}
+	return groups
+}
+
+// openAcrossNamespaces tries one list for a kind that many namespaces need. If the role forbids that, or the cluster
+// has far more of the kind than is needed, the stream is denied and the needs come back for each namespace.
+func (c *Cache) openAcrossNamespaces(needs []Need) {
+	namespaces := map[string]bool{}
+	for _, n := range needs {
+		if !n.Alone {
+			namespaces[n.Namespace] = true
+		}
+	}
+	key := needs[0].clusterWide()
+	if len(namespaces) >= manyNamespaces && !namespaces[""] && !key.Kind.Is(kinds.Secret) && c.served[key] == nil {
+		scope := key
+		scope.Limit = 500 + 10*len(needs)
+		c.alias(key, c.open(scope))
+	}
+}
+
+// openInNamespace gives a kind in a namespace one filtered stream if its first needs allow that, and one unfiltered
+// stream for all the needs that come later.
+func (c *Cache) openInNamespace(needs []Need) {
+	wide := needs[0].unfiltered()
+	// Secrets are read by name or by label, so that those of other applications are never sent to kubewait.
+	separately := wide.Kind.Is(kinds.Secret) && (wide.Whole || len(needs) <= mostNamedSecrets)
+	if s := c.served[wide]; s != nil && s.state == Denied && s.Scope.Limit == 0 {
+		separately = true
+	}
+	var shared []Need
+	for _, n := range needs {
+		if n.Alone || separately {
+			s := c.open(n.Scope)
+			s.transient = n.Alone
+			c.alias(n.Scope, s)
+		} else {
+			shared = append(shared, n)
+		}
+	}
+	scope := wide
+	switch {
+	case len(shared) == 0:
+		return
+	case c.narrowed[wide] != nil:
+	case len(shared) == 1:
+		scope = shared[0].Scope
+	case len(shared) <= mostMerged:
+		scope.Selector = merge(shared)
+	}
+	s := c.open(scope)
+	c.alias(scope, s)
+	if scope != wide {
+		c.narrowed[wide] = s
+		for _, n := range shared {
+			c.alias(n.Scope, s)
+		}
+	}
+}
+
+// merge returns a selector that matches what each need does, by the label keys that they all have.
+func merge(needs []Need) string {
+	var terms []string
+	for _, key := range slices.Sorted(maps.Keys(needs[0].Labels)) {
+		var values []string
+		for _, n := range needs {
+			if value := n.Labels[key]; value != "" {
+				values = append(values, value)
+			}
+		}
+		if len(values) == len(needs) {
+			slices.Sort(values)
+			terms = append(terms, key+" in ("+strings.Join(slices.Compact(values), ",")+")")
+		}
+	}
+	return strings.Join(terms, ",")
+}
+
+func (c *Cache) open(scope Scope) *Stream {
+	s := c.newStream()
+	s.Scope = scope
+	c.source.List(s.ID, scope)
+	return s
+}
+
+func (p *planner) alias(scope Scope, s *Stream) {
+	p.served[scope], s.serves = s, append(s.serves, scope)
+}
+
+func (p *planner) forget(s *Stream) {
+	for _, scope := range s.serves {
+		if p.served[scope] == s {
+			delete(p.served, scope)
+		}
+	}
+	if wide := s.Scope.unfiltered(); p.narrowed[wide] == s {
+		delete(p.narrowed, wide)
+	}
+}

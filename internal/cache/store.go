@@ -1,0 +1,208 @@
+package cache
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// Key picks some of a stream's objects, to look them up or to subscribe to them.
+type Key struct {
+	index index
+	// namespace is empty for objects of any namespace.
+	namespace, value string
+}
+
+// index is a way to look objects up.
+type index struct {
+	by    attribute
+	label string
+	// anyNamespace leaves the namespace out of the keys.
+	anyNamespace bool
+}
+
+type attribute int
+
+const (
+	byNothing attribute = iota
+	byName
+	byOwner
+	byLabel
+	bySubject
+	// noObjects is for subscribers that want to hear only of the stream itself.
+	noObjects
+	everyList
+)
+
+// All picks every object.
+func All() Key { return Key{} }
+
+// None picks no object. Its subscribers hear only of the stream's state, and of new kinds in OwnerKinds.
+func None() Key { return Key{index: index{by: noObjects}} }
+
+// Refreshes picks no object. Its subscribers hear of every list.
+func Refreshes() Key { return Key{index: index{by: everyList}} }
+
+// Named picks one object.
+func Named(key object.Key) Key { return Key{index{by: byName}, key.Namespace, key.Name} }
+
+// OwnedBy picks the objects that have this among their object.Meta.OwnerKeys.
+func OwnedBy(namespace, owner string) Key {
+	return Key{index{by: byOwner, anyNamespace: namespace == ""}, namespace, owner}
+}
+
+// Labelled picks the objects that have one label.
+func Labelled(namespace, label, value string) Key {
+	return Key{index{by: byLabel, label: label, anyNamespace: namespace == ""}, namespace, value}
+}
+
+// About picks the events of the object with this UID.
+func About(uid string) Key { return Key{index: index{by: bySubject, anyNamespace: true}, value: uid} }
+
+func (i index) keysOf(o *object.Object) []Key {
+	var values []string
+	switch i.by {
+	case byOwner:
+		values = o.OwnerKeys()
+	case byLabel:
+		if value, ok := o.Labels[i.label]; ok {
+			values = []string{value}
+		}
+	case bySubject:
+		values = []string{o.Event().Subject.UID}
+	default:
+	}
+	keys := make([]Key, len(values))
+	for n, value := range values {
+		keys[n] = Key{i, o.Namespace, value}
+		if i.anyNamespace {
+			keys[n].namespace = ""
+		}
+	}
+	return keys
+}
+
+// store is a stream's objects. Each index is made on first use, and kept current from then on.
+type store struct {
+	objects    map[object.Key]*object.Object // nil until the first list
+	indexes    []index
+	entries    map[Key]map[object.Key]*object.Object
+	ownerKinds []kinds.Ref
+}
+
+// Loaded reports whether the stream has been listed. Until then it looks just as if all its objects were deleted.
+func (s *Stream) Loaded() bool { return s.objects != nil }
+
+// Get returns one object, or nil.
+func (s *Stream) Get(key object.Key) *object.Object { return s.objects[key] }
+
+// Find returns the objects that a key picks, in no order.
+func (s *Stream) Find(key Key) []*object.Object {
+	switch key.index.by {
+	case byNothing:
+		return slices.Collect(maps.Values(s.objects))
+	case byName:
+		if o := s.objects[object.Key{Namespace: key.namespace, Name: key.value}]; o != nil {
+			return []*object.Object{o}
+		}
+		return nil
+	default:
+		s.ensureIndex(key.index)
+		return slices.Collect(maps.Values(s.entries[key]))
+	}
+}
+
+// OwnerKinds returns the kinds that have been seen to own the stream's objects.
+func (s *Stream) OwnerKinds() []kinds.Ref { return s.ownerKinds }
+
+func (s *Stream) ensureIndex(i index) {
+	if i.by != byOwner && i.by != byLabel && i.by != bySubject || slices.Contains(s.indexes, i) {
+		return
+	}
+	s.indexes = append(s.indexes, i)
+	for _, o := range s.objects {
+		for _, key := range i.keysOf(o) {
+			s.addEntry(key, o)
+		}
+	}
+}
+
+func (s *Stream) addEntry(key Key, o *object.Object) {
+	if s.entries == nil {
+		s.entries = map[Key]map[object.Key]*object.Object{}
+	}
+	if s.entries[key] == nil {
+		s.entries[key] = map[object.Key]*object.Object{}
+	}
+	s.entries[key][o.Key()] = o
+}
+
+// put stores an object, or with gone removes it, and tells its subscribers. It reports whether it matters to any.
+func (s *Stream) put(o *object.Object, gone bool) (matters bool) {
+	name := o.Key()
+	o.Seen = s.cache.ServerTime(s.cache.now)
+	keys := append(make([]Key, 0, 8), Named(name), All())
+	for _, i := range s.indexes {
+		if old := s.objects[name]; old != nil {
+			for _, key := range i.keysOf(old) {
+				delete(s.entries[key], name)
+				if len(s.entries[key]) == 0 {
+					delete(s.entries, key)
+				}
+				keys = append(keys, key)
+			}
+		}
+		if !gone {
+			for _, key := range i.keysOf(o) {
+				s.addEntry(key, o)
+				keys = append(keys, key)
+			}
+		}
+	}
+	if gone {
+		delete(s.objects, name)
+	} else {
+		s.objects[name] = o
+		s.noteOwnerKinds(o)
+	}
+	for _, key := range keys {
+		for subscriber := range s.subscribers[key] {
+			matters = subscriber.ObjectChanged(o, gone) || matters
+		}
+	}
+	return matters
+}
+
+func (s *Stream) noteOwnerKinds(o *object.Object) {
+	const most = 100
+	for _, owner := range o.Owners {
+		if ref := (kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind}); len(s.ownerKinds) < most && !slices.Contains(s.ownerKinds, ref) {
+			s.ownerKinds = append(s.ownerKinds, ref)
+			s.notify(None())
+		}
+	}
+}
+
+// replace makes the store equal to a list, and reports whether an object changed that matters to a subscriber.
+func (s *Stream) replace(objects []*object.Object) (matters bool) {
+	unlisted := maps.Clone(s.objects)
+	if s.objects == nil {
+		s.objects = make(map[object.Key]*object.Object, len(objects))
+	}
+	for _, o := range objects {
+		old := s.objects[o.Key()]
+		delete(unlisted, o.Key())
+		if old != nil && old.UID != o.UID {
+			s.put(old, true)
+		}
+		if old == nil || old.UID != o.UID || old.ResourceVersion != o.ResourceVersion {
+			matters = s.put(o, false) || matters
+		}
+	}
+	for _, o := range unlisted {
+		matters = s.put(o, true) || matters
+	}
+	return matters
+}

@@ -1,0 +1,203 @@
+package cache
+
+import (
+	"time"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// State is what a stream's contents can be trusted for.
+type State int
+
+const (
+	// Opening means that the first answer has not come.
+	Opening State = iota
+	// Live means that the contents were read, and that changes arrive as they happen.
+	Live
+	// Replaying means that a lost watch has resumed. Its events may be old, until the next list.
+	Replaying
+	// Lost means that a request failed and is being retried. The contents, if there are any, may be old.
+	Lost
+	// Unserved means that the server answered 404. A proxy or a starting server does that too, so it proves nothing.
+	Unserved
+	// Absent means that discovery agrees with the 404: the kind is not served, so it has no objects.
+	Absent
+	// Denied means that the objects or the log may not be read. It is final.
+	Denied
+	// Stopped means that nobody needed the stream any more. It is final.
+	Stopped
+)
+
+// Stream is the cached contents of one list and watch, or the search of one log. The methods in this file are all
+// of its transitions.
+type Stream struct {
+	ID    ID
+	Scope Scope
+	// Log is set for the search of a log, and Matched once a line has matched.
+	Log     *Log
+	Matched bool
+
+	// Err is why the stream is lost or denied, and Verb is what was denied.
+	Err  error
+	Verb string
+	// LostSince is the first failure since the stream last worked, and LostAt is the latest.
+	LostSince, LostAt time.Time
+	// HeardAt is the last time that the server showed what is there now, and ListedAt is that of the last full read.
+	HeardAt, ListedAt time.Time
+	// GapAt is the last time that a list showed that changes may have been missed.
+	GapAt time.Time
+	// Round is the last refresh that has been answered.
+	Round int
+	// EventEpoch is the cache's epoch at the last list, or the last change that a subscriber depends on.
+	// ChangeEpoch counts only the changes.
+	EventEpoch, ChangeEpoch int
+
+	cache *Cache
+	state State
+	// askedRound is the last refresh that has been asked for.
+	askedRound int
+	// transient streams are stopped as soon as they have no subscriber.
+	transient bool
+	// serves are the scopes of the needs that lead to this stream.
+	serves []Scope
+	store
+	subscribers map[Key]map[Subscriber]struct{}
+}
+
+// Health is how the API server has been answering, across all streams.
+type Health struct {
+	// Reached is set by the first answer of any kind.
+	Reached bool
+	LastErr error
+	// Lost counts the streams that are being retried. Since is when the first of them failed, and BackAt is when the
+	// last outage ended.
+	Lost          int
+	Since, BackAt time.Time
+	// Slowest is the longest that the server has taken to answer a list.
+	Slowest time.Duration
+}
+
+// State returns the stream's state.
+func (s *Stream) State() State { return s.state }
+
+// Readable reports whether a refresh of the stream can be expected to succeed.
+func (s *Stream) Readable() bool { return s.state == Live || s.state == Replaying || s.state == Absent }
+
+func (s *Stream) become(state State) {
+	h, now := &s.cache.Health, s.cache.now
+	switch {
+	case state == Lost && s.state != Lost:
+		s.LostSince = now
+		h.Lost++
+		if h.Lost == 1 {
+			h.Since = now
+		}
+	case state != Lost && s.state == Lost:
+		h.Lost--
+		if h.Lost == 0 {
+			h.BackAt = now
+		}
+	}
+	s.state = state
+}
+
+// Heard records an answer that shows what is there now.
+func (s *Stream) Heard() {
+	s.become(Live)
+	s.HeardAt, s.cache.Health.Reached = s.cache.now, true
+}
+
+// List is a consistent read of all of a stream's objects.
+type List struct {
+	Objects []*object.Object
+	// Round is the last refresh that was asked for before the read began.
+	Round int
+	// Gap says that changes since the last event may have been missed. Polled says that the stream has no watch.
+	Gap, Polled bool
+	// Skew is how far the API server's clock is ahead of this machine's, and Took is how long the read took.
+	Skew, Took time.Duration
+}
+
+// Listed replaces the stream's objects.
+func (s *Stream) Listed(list List) {
+	c, first, wasReadable := s.cache, !s.Loaded(), s.Readable()
+	c.skew, c.Health.Slowest = list.Skew, max(c.Health.Slowest, list.Took)
+	s.Heard()
+	s.ListedAt, s.Round, s.EventEpoch = c.now, list.Round, c.epoch
+	changed := s.replace(list.Objects) && !first
+	if changed {
+		s.ChangeEpoch = c.epoch
+	}
+	if list.Gap || changed && !list.Polled { // a refresh that finds what the watch had not reported is a gap too
+		s.GapAt = c.now
+	}
+	if first || !wasReadable {
+		c.unwatched[s] = c.now
+		s.notifyAll()
+	}
+	s.notify(Refreshes())
+}
+
+// Changed stores one object from the watch, or with gone removes it.
+func (s *Stream) Changed(o *object.Object, gone bool) {
+	if s.state != Replaying {
+		s.HeardAt = s.cache.now
+	}
+	if s.put(o, gone) {
+		s.EventEpoch, s.ChangeEpoch = s.cache.epoch, s.cache.epoch
+	}
+}
+
+// Searched records that a log has a matching line, or has been read to its present end without one.
+func (s *Stream) Searched(matched bool, round int) {
+	s.Heard()
+	s.Matched, s.ListedAt, s.Round, s.EventEpoch = s.Matched || matched, s.cache.now, round, s.cache.epoch
+	s.notifyAll()
+}
+
+// Failed records a request that failed and is being retried.
+func (s *Stream) Failed(err error) {
+	// Subscribers go on using objects that were read, so they are told only when there is nothing to go on with.
+	notify := s.state == Opening || s.Log != nil
+	s.become(Lost)
+	s.Err, s.LostAt, s.cache.Health.LastErr = err, s.cache.now, err
+	if notify {
+		s.notifyAll()
+	}
+}
+
+// Resumed records that a lost watch goes on from its last event.
+func (s *Stream) Resumed() { s.become(Replaying) }
+
+// Deny records that the stream may not be read.
+func (s *Stream) Deny(verb string, err error) {
+	s.Heard()
+	s.become(Denied)
+	s.Verb, s.Err = verb, err
+	delete(s.cache.unwatched, s)
+	s.notifyAll()
+}
+
+// NotServed records a 404 for the stream's kind.
+func (s *Stream) NotServed(round int) {
+	s.HeardAt, s.Round = s.cache.now, round
+	if s.state != Absent {
+		s.become(Unserved)
+		s.notifyAll()
+	}
+}
+
+// ConfirmAbsent empties a stream whose kind discovery does not list either.
+func (s *Stream) ConfirmAbsent() {
+	s.become(Absent)
+	s.replace(nil)
+	s.notifyAll()
+}
+
+// Refresh has the stream read again, unless that was asked for in this round or a later one.
+func (s *Stream) Refresh(round int) {
+	if s.askedRound < round {
+		s.askedRound = round
+		s.cache.source.Refresh(s.ID, round)
+	}
+}

@@ -1,0 +1,89 @@
+package kube
+
+import (
+	"context"
+	"crypto/tls"
+	"net/http/httptrace"
+	"sync"
+)
+
+// The most requests that are open at once. Over HTTP/1.1 each takes a connection; over HTTP/2 they share one.
+const (
+	mostShortHTTP1, mostShortHTTP2     = 16, 100
+	mostWatchesHTTP1, mostWatchesHTTP2 = 64, 1000
+	mostLogsHTTP1, mostLogsHTTP2       = 64, 500
+)
+
+// slots is a counting semaphore.
+type slots chan struct{}
+
+func (s slots) tryTake() bool {
+	select {
+	case s <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s slots) release() { <-s }
+
+// limits are the slots for each type of request.
+type limits struct {
+	short, watches, logs slots
+	http2                bool
+}
+
+// connections bounds the requests that are open at once. It lets the first request connect alone, so that the others
+// know the protocol, and over HTTP/2 share its connection and its TLS handshake.
+type connections struct {
+	probe slots
+	// connected is closed when limits has been set.
+	connected chan struct{}
+	once      sync.Once
+	limits    limits
+}
+
+func newConnections() *connections {
+	return &connections{probe: make(slots, 1), connected: make(chan struct{})}
+}
+
+// admit waits until a request may be sent. The request must use the returned context, and call release when it ends.
+func (c *connections) admit(ctx context.Context, lasting bool) (_ context.Context, release func(), err error) {
+	select {
+	case <-c.connected:
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	case c.probe <- struct{}{}:
+		return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: c.gotConn}), c.probe.release, nil
+	}
+	if lasting {
+		return ctx, func() {}, nil
+	}
+	select {
+	case c.limits.short <- struct{}{}:
+		return ctx, c.limits.short.release, nil
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	}
+}
+
+func (c *connections) gotConn(info httptrace.GotConnInfo) {
+	c.once.Do(func() {
+		c.limits = limits{short: make(slots, mostShortHTTP1), watches: make(slots, mostWatchesHTTP1), logs: make(slots, mostLogsHTTP1)}
+		if conn, ok := info.Conn.(*tls.Conn); ok && conn.ConnectionState().NegotiatedProtocol == "h2" {
+			c.limits = limits{short: make(slots, mostShortHTTP2), watches: make(slots, mostWatchesHTTP2), logs: make(slots, mostLogsHTTP2), http2: true}
+		}
+		close(c.connected)
+	})
+}
+
+// known returns the limits. Before the first connection they have no slots.
+func (c *connections) known() limits {
+	select {
+	case <-c.connected:
+		return c.limits
+	default:
+		return limits{}
+	}
+}

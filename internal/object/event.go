@@ -1,0 +1,36 @@
+package object
+
+import (
+	"cmp"
+	"time"
+)
+
+// Event is the part of a core Event that kubewait reads.
+type Event struct {
+	Type    string `json:"type"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	Subject struct {
+		UID string `json:"uid"`
+	} `json:"involvedObject"`
+	// Older components write count and lastTimestamp. Newer ones write eventTime, and series once the event repeats.
+	Count  int       `json:"count"`
+	Last   Timestamp `json:"lastTimestamp"`
+	First  Timestamp `json:"eventTime"`
+	Series struct {
+		Count int       `json:"count"`
+		Last  Timestamp `json:"lastObservedTime"`
+	} `json:"series"`
+}
+
+// Event reads the object as an Event.
+func (o *Object) Event() *Event {
+	event, _ := As[Event](o)
+	return event
+}
+
+// Times is how often the event has happened.
+func (e *Event) Times() int { return max(1, e.Count, e.Series.Count) }
+
+// Time is when the event last happened.
+func (e *Event) Time() time.Time { return cmp.Or(e.Series.Last, e.Last, e.First).Time() }

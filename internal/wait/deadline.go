@@ -1,0 +1,88 @@
+package wait
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+const (
+	// lastLook is how long past the deadline the server may take to show that nothing was missed.
+	lastLook = 3 * time.Second
+	// logPatience is how long a log must have been failing at the deadline for the result to be an error.
+	logPatience = 2 * time.Second
+)
+
+// checkDeadline ends a run at its deadline. The result is a timeout if the server shows that nothing was missed, and
+// otherwise an error. A server that is known to be slow is asked that much earlier.
+func (r *run) checkDeadline() {
+	e := r.engine
+	askAt := r.deadline
+	if slowest := e.cache.Health.Slowest; slowest > recent {
+		askAt = askAt.Add(-slowest - recent)
+	}
+	if !e.due(askAt) {
+		return
+	}
+	silent := r.refreshSilent(askAt)
+	if !e.due(r.deadline) {
+		return
+	}
+	failedAgain := slices.IndexFunc(silent, func(s *cache.Stream) bool {
+		return s.State() == cache.Lost && (s == e.cache.Discovery || s.LostAt.After(r.deadline))
+	})
+	late := e.due(r.deadline.Add(lastLook))
+	switch {
+	case failedAgain >= 0:
+		e.unreachable(silent[failedAgain])
+	case len(silent) > 0 && late:
+		e.unreachable(silent[0])
+	case late || len(silent) == 0 && r.confirming == nil && r.awaitingFirst == 0:
+		r.timeOut()
+	}
+}
+
+// refreshSilent returns the streams that have shown nothing since shortly before a time, and has each read again, once.
+func (r *run) refreshSilent(since time.Time) (silent []*cache.Stream) {
+	e := r.engine
+	if r.lastRound == 0 {
+		r.lastRound = e.cache.NewRound()
+	}
+	for _, s := range r.streamsOfPass() {
+		failing := s.State() == cache.Lost || s.State() == cache.Unserved && !e.cache.Health.Reached
+		if s.Log == nil && (failing || s.HeardAt.Before(since.Add(-recent))) {
+			s.Refresh(r.lastRound)
+			silent = append(silent, s)
+		}
+	}
+	d := e.cache.Discovery
+	if e.discovery.inFlight && (d.State() != cache.Live || d.HeardAt.Before(since.Add(-lastLook))) && r.awaitsKind() {
+		silent = append(silent, d)
+	}
+	return silent
+}
+
+func (r *run) awaitsKind() bool {
+	return !r.engine.cache.Health.Reached || slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
+}
+
+// timeOut gives the timeout, unless a log that the wait searches cannot be read: the line may be there.
+func (r *run) timeOut() {
+	e := r.engine
+	for m := range r.membersInOrder {
+		for _, rd := range m.reads {
+			s := rd.Stream
+			unreadable := s.Log != nil && s.State() == cache.Lost && e.now.Sub(s.LostSince) >= logPatience
+			if unreadable && m.verdict.State == verdict.Pending && (!rd.purpose.Advisory || !errors.Is(s.Err, ErrLogUnavailable)) {
+				e.abort(result.Error, "LogUnreadable", fmt.Sprintf("the log of pod/%s, which log= needs, could not be read: %v", s.Log.Pod, s.Err))
+				return
+			}
+		}
+	}
+	e.finish(r.timedOut(false))
+}

@@ -1,0 +1,109 @@
+package wait
+
+import (
+	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// ownStream is where a member reads its own object from.
+type ownStream struct {
+	source source
+	// stream is nil until the cache has granted one.
+	stream *cache.Stream
+	// changes and refreshes are the member's subscriptions, when it reads by name.
+	changes, refreshes cache.Subscription
+	// trustedFrom is the refresh that the stream must have answered before an absence in it is believed.
+	trustedFrom int
+}
+
+type source int
+
+const (
+	// byName reads the object from any stream that covers its name.
+	byName source = iota
+	// bySelection gets the object's versions from the member's selection.
+	bySelection
+	// byNameAlone reads just this name, to learn what became of an object that has left a selection's stream.
+	byNameAlone
+	// saved is an object from a file.
+	saved
+)
+
+// ownSubscriber is a member in its role as the subscriber to its own object.
+type ownSubscriber member
+
+func (o *ownSubscriber) ObjectChanged(version *object.Object, gone bool) bool {
+	(*member)(o).saw(version, gone)
+	return true
+}
+
+func (o *ownSubscriber) StreamChanged() { o.run.engine.mark((*member)(o)) }
+
+// readFrom has the member read its object from another source, or as another version of its kind.
+func (m *member) readFrom(from source, kind kinds.Resource) {
+	m.releaseOwn()
+	m.source, m.kind = from, kind
+	m.run.engine.mark(m)
+}
+
+func (m *member) releaseOwn() {
+	m.changes.Cancel()
+	m.refreshes.Cancel()
+	m.stream, m.trustedFrom = nil, 0
+}
+
+// readOwn makes sure that a member that is read by name has a stream, and brings m.object up to date with it.
+func (m *member) readOwn() {
+	if m.source != byName && m.source != byNameAlone || m.kind.Kind == "" {
+		return
+	}
+	if m.stream != nil && m.stream.State() == cache.Denied { // the role may allow this name, though not the list
+		m.releaseOwn()
+	}
+	if m.stream == nil {
+		m.subscribeOwn()
+	}
+	if !m.known() {
+		return
+	}
+	m.refreshes.Cancel()
+	m.object = m.stream.Get(m.key)
+	if m.source == byNameAlone {
+		m.selection.verified(m)
+	}
+}
+
+func (m *member) subscribeOwn() {
+	e := m.run.engine
+	need := cache.Need{Scope: cache.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name, Whole: e.whole}, Alone: m.source == byNameAlone}
+	s := e.cache.Serve(need, (*ownSubscriber)(m))
+	if s == nil {
+		return
+	}
+	if s.State() == cache.Denied {
+		e.targetDenied(s)
+		return
+	}
+	m.stream, m.changes = s, s.Subscribe(cache.Named(m.key), (*ownSubscriber)(m))
+	switch o := s.Get(m.key); {
+	case m.last != nil && s.Loaded() && (o == nil || m.source == byNameAlone):
+		// Another stream has shown the object, and this one may be behind it.
+		m.trustedFrom, m.refreshes = e.cache.NewRound(), s.Subscribe(cache.Refreshes(), (*ownSubscriber)(m))
+		s.Refresh(m.trustedFrom)
+	case o != nil:
+		m.history.Saw(m.kind, o)
+		m.last = o
+	}
+}
+
+// known reports whether m.object can be believed. A stream that has not been listed looks just like a deleted object.
+func (m *member) known() bool {
+	switch {
+	case m.source == saved:
+		return true
+	case m.stream == nil:
+		return m.kind.Kind == "" && m.target.kind.state == kindAbsent
+	}
+	return m.stream.Loaded() && m.stream.Round >= m.trustedFrom
+}

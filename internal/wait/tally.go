@@ -1,0 +1,137 @@
+package wait
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// tally counts a run's members, so that an event costs the same however many there are.
+type tally struct {
+	// byName and bySelector count the members in each verdict.State.
+	byName, bySelector [4]int
+	// awaitingFirst and awaitingRequired count the members with each field of awaits set.
+	awaitingFirst, awaitingRequired int
+	// neverSeen counts the named members that have never appeared.
+	neverSeen int
+	// blamed are the members that have failed, and the left-out pods of a Job that has failed.
+	blamed map[*member]struct{}
+	// appeared is set once the selections have had a member.
+	appeared bool
+}
+
+// count adds a member to the tally, or with n of -1 takes it out.
+func (t *tally) count(m *member, n int) {
+	v := &m.verdict
+	if m.origin == check.Selected {
+		t.bySelector[v.State] += n
+	} else {
+		t.byName[v.State] += n
+	}
+	if m.awaits.firstAnswer {
+		t.awaitingFirst += n
+	}
+	if m.awaits.required {
+		t.awaitingRequired += n
+	}
+	if v.Reason == verdict.NotFound && m.state == missingState {
+		t.neverSeen += n
+	}
+	if n < 0 {
+		delete(t.blamed, m)
+	} else if v.State == verdict.Failed || v.State == verdict.LeftOut && v.Reason != "" {
+		t.blamed[m] = struct{}{}
+	}
+}
+
+// matching is the size of the selections.
+func (t *tally) matching() int {
+	return t.bySelector[verdict.Pending] + t.bySelector[verdict.Met] + t.bySelector[verdict.Failed]
+}
+
+// selectionsRead reports whether the selections' members are known, and whether all their kinds are served.
+func (r *run) selectionsRead() (read, served bool) {
+	read, served = true, true
+	for _, t := range r.selecting {
+		k := t.kind
+		served = served && k.resources != nil && k.state != kindAbsent
+		read = read && (k.resources != nil || k.state == kindAbsent) && (k.doubt == "" || !r.Deletes()) && !slices.ContainsFunc(t.selections, isUnread)
+	}
+	return read, served
+}
+
+func isUnread(sel *selection) bool { return sel.state == selectionUnread }
+
+// holds reports whether the members meet the wait at this moment.
+func (r *run) holds() bool {
+	if r.byName[verdict.Pending]+r.byName[verdict.Failed] > 0 {
+		return false
+	}
+	// A member that the quorum does not need can still fail the wait, so all that fail-on reads must have been read.
+	if len(r.FailOn) > 0 && r.awaitingRequired > 0 {
+		return false
+	}
+	if len(r.selecting) == 0 {
+		return true
+	}
+	read, served := r.selectionsRead()
+	n := r.matching()
+	if !read || !r.AcceptsAbsence() && (!served || n < r.MinCount) {
+		return false
+	}
+	return n == 0 || r.bySelector[verdict.Met] >= r.Quorum.Of(n) && !r.failOnHolds()
+}
+
+func (r *run) failOnHolds() bool {
+	for m := range r.blamed {
+		if m.verdict.FromFailOn {
+			return true
+		}
+	}
+	return false
+}
+
+// culprit is the member that has failed the wait, if one has.
+func (r *run) culprit() *member {
+	if len(r.blamed) == 0 {
+		return nil
+	}
+	n := r.matching()
+	expected := max(n, r.MinCount)
+	tooFew := expected-r.bySelector[verdict.Failed] < r.Quorum.Of(expected)
+	read, _ := r.selectionsRead()
+	var candidates []*member
+	for m := range r.blamed {
+		switch {
+		case m.awaits.firstAnswer: // its pods are about to explain the failure
+		case m.verdict.State == verdict.LeftOut && (n > 0 || !read):
+		case m.verdict.State == verdict.Failed && m.origin == check.Selected && !m.verdict.FromFailOn && (!tooFew || !read):
+		default:
+			candidates = append(candidates, m)
+		}
+	}
+	if len(candidates) == 0 {
+		return nil
+	}
+	return slices.MinFunc(candidates, func(a, b *member) int {
+		return cmp.Or(a.decidedAt.Compare(b.decidedAt), compareKeys(a, b), cmp.Compare(a.kind.Kind, b.kind.Kind))
+	})
+}
+
+// firstLookDone reports whether everything that has been asked for so far has been answered.
+func (r *run) firstLookDone() bool {
+	for _, t := range r.selecting {
+		k := t.kind
+		if k.state == kindUnknown || k.resources == nil && k.state == kindMissing && k.doubt == "" || slices.ContainsFunc(t.selections, isUnread) {
+			return false
+		}
+	}
+	return r.awaitingFirst == 0 && r.awaitingRequired == 0
+}
+
+// targetMissing reports whether a target has never appeared.
+func (r *run) targetMissing() bool {
+	return r.neverSeen > 0 || len(r.selecting) > 0 && !r.appeared && r.MinCount > 0 && !r.AcceptsAbsence()
+}
