@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 )
@@ -22,6 +24,8 @@ const (
 type Context struct {
 	Key    object.Key
 	Origin Origin
+	// Selector is the label selector of a selection that has no field selector.
+	Selector labels.Selector
 	// Began and Now are by the API server's clock.
 	Began, Now time.Time
 	Related    Related

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -23,9 +24,16 @@ func (e *evaluation) diagnose(v *verdict.Verdict) {
 			problems = e.podProblems(pods.current, v)
 		}
 	}
+	if e.rule.backends != nil && e.StableFor > 0 {
+		backends, access := e.rule.backends(e, Purpose{})
+		if access == Known {
+			e.podProblems(backends, &verdict.Verdict{}) // for their restarts alone
+		}
+	}
 	own := e.ownFailure()
 	v.RecheckIn(own.Recheck)
 	if v.State == verdict.Met {
+		noteRestarts(v, pods.current)
 		return
 	}
 	if e.rule.result != nil && pods.access == Known {
@@ -56,6 +64,18 @@ func (e *evaluation) diagnose(v *verdict.Verdict) {
 		v.Reason = problems[0].Reason
 	case len(problems) == 0:
 		e.noteStuckOldPod(pods, v)
+	}
+}
+
+func noteRestarts(v *verdict.Verdict, pods []*object.Object) {
+	restarts := 0
+	for _, pod := range pods {
+		for run := range pod.Pod.Runs() {
+			restarts += run.Restarts
+		}
+	}
+	if restarts > 0 {
+		v.Note = strings.TrimPrefix(v.Note+"; its containers have restarted "+verdict.Count(restarts, "time"), "; ")
 	}
 }
 

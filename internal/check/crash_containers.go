@@ -20,8 +20,9 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 	for _, pod := range pods {
 		found := len(problems)
 		// An older pod may come into view late: by a label, a rollback, or a generation that is observed only now.
-		first := !knownPods[pod.UID] && !pod.Created.Time().After(e.Began)
-		h.pods[pod.UID] = true
+		_, known := knownPods[pod.UID]
+		first := !known && !pod.Created.Time().After(e.Began)
+		h.pods[pod.UID] = pod.Pod.Ready()
 		for run := range pod.Pod.Runs() {
 			p, state := inspect(pod, run)
 			if state == healthy && run.Restarts == 0 {
@@ -46,6 +47,11 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 		}
 		if p, ok := podProblem(pod); ok && (len(problems) == found || p.Detail != "") {
 			problems = slices.Insert(problems, found, p) // an eviction is the cause of its containers' ends
+		}
+	}
+	for uid, wasReady := range knownPods {
+		if wasReady && !h.pods[uid] {
+			h.disruptions++
 		}
 	}
 	sortProblems(problems)

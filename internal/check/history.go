@@ -21,6 +21,11 @@ type History struct {
 	running  bool
 	finished *object.Object
 
+	// quotaHeld and quotaAllowance are for evaluation.quotaAllowance.
+	quotaHeld      bool
+	quotaAllowance time.Duration
+
+	// pods has the UID of each current pod, and whether it is Ready.
 	pods       map[string]bool
 	containers map[containerKey]*containerHistory
 	// since is when each of the object's own recoverable states was first seen.

@@ -113,6 +113,10 @@ func (e *evaluation) beingDeleted() bool {
 func (e *evaluation) statusCondition(want condition.Status) verdict.Verdict {
 	v := want.Evaluate(e.Subject)
 	switch {
+	case v.State == verdict.Met && e.Object.Pod != nil && condition.IsTrue("Ready")(want):
+		if outdated, ok := e.podOutdated(); ok {
+			return outdated
+		}
 	case v.Reason == condition.Missing && strings.EqualFold(want.Type, "Ready") && !e.Kind.Custom() && e.Kind.Kind != "Pod" && e.Kind.Kind != "Node":
 		v.Hint = fmt.Sprintf("a %s never has a Ready condition; use --for=ready", e.Kind.Kind)
 	case v.State == verdict.Met && e.Kind.Is(kinds.Deployment) && condition.IsTrue("Available")(want) &&

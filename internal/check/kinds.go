@@ -14,6 +14,8 @@ type kindRule struct {
 	failure func(*evaluation) verdict.Verdict
 	// pods finds the object's pods.
 	pods func(*evaluation, Purpose) podSet
+	// backends finds the pods that serve the object without belonging to it. Their crash states end no wait.
+	backends func(*evaluation, Purpose) ([]*object.Object, Access)
 	// address is the object's value, when no JSONPath gives one.
 	address func(*evaluation) string
 	// result is the final condition of a kind that runs to completion. It is remembered after the object is deleted.
@@ -52,7 +54,7 @@ func ruleFor(kind kinds.Resource) kindRule {
 	case "CronJob":
 		return kindRule{intermediaries: []kinds.Resource{kinds.Job}}
 	case "Service":
-		return kindRule{ready: decoded(serviceReady), address: loadBalancerAddress}
+		return kindRule{ready: decoded(serviceReady), backends: servicePods, address: loadBalancerAddress}
 	case "Ingress":
 		return kindRule{ready: decoded(ingressReady), address: loadBalancerAddress}
 	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":

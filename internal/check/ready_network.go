@@ -2,9 +2,11 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -16,6 +18,10 @@ type exposed struct {
 	Spec struct {
 		Type     string            `json:"type"`
 		Selector map[string]string `json:"selector"`
+		Ports    []struct {
+			Name   string             `json:"name"`
+			Target intstr.IntOrString `json:"targetPort"`
+		} `json:"ports"`
 	} `json:"spec"`
 	Status struct {
 		LoadBalancer struct {
@@ -53,7 +59,7 @@ func ingressReady(_ *evaluation, ingress *exposed) verdict.Verdict {
 func serviceReady(e *evaluation, service *exposed) verdict.Verdict {
 	v := verdict.Metf("it exists")
 	if len(service.Spec.Selector) > 0 && service.Spec.Type != "ExternalName" {
-		v = e.checkEndpoints(service.Spec.Selector)
+		v = e.checkEndpoints(service)
 	}
 	if service.Spec.Type == "LoadBalancer" {
 		if service.address() == "" {
@@ -64,51 +70,105 @@ func serviceReady(e *evaluation, service *exposed) verdict.Verdict {
 	return v
 }
 
-func (e *evaluation) checkEndpoints(selector map[string]string) verdict.Verdict {
-	switch ready, access := e.hasEndpoint(e.Key); {
+func (e *evaluation) checkEndpoints(service *exposed) verdict.Verdict {
+	switch ports, access := e.servedPorts(e.Key); {
 	case access == Loading:
 		return loading("endpoints")
 	case access == Denied:
 		return verdict.Metf("it exists").WithNote("its endpoints were not checked")
-	case ready:
-		return verdict.Metf("it has a ready endpoint")
+	case ports != nil:
+		return e.checkTargetPorts(service, ports)
 	}
-	pods, access := e.Related.Find(Query{
-		Kind: kinds.Pod, Namespace: e.Key.Namespace, Labels: selector, Purpose: Purpose{Advisory: e.Origin == Named},
-	})
+	pods, access := servicePods(e, Purpose{Advisory: e.Origin == Named})
+	selector := labels.Set(service.Spec.Selector).String()
 	v := verdict.Pendingf("NoEndpoints", "it has no ready endpoint")
 	switch {
 	case access != Known:
 	case len(pods) > 0:
 		v.Message += "; it selects " + namePods(pods)
 	case e.Origin == Named:
-		v.Message += "; no pod has the labels " + labels.Set(selector).String()
+		v.Message += "; no running pod has the labels " + selector
 	default: // charts ship Services for components that are switched off
-		return verdict.Metf("it exists").WithNote("it selects no pod (" + labels.Set(selector).String() + ")")
+		return verdict.Metf("it exists").WithNote("it selects no running pod (" + selector + ")")
 	}
 	return v
 }
 
-func (e *evaluation) hasEndpoint(service object.Key) (bool, Access) {
-	type endpoints struct {
-		Endpoints []struct {
-			Conditions struct {
-				Ready *bool `json:"ready"`
-			} `json:"conditions"`
-		} `json:"endpoints"`
+// checkTargetPorts finds a named targetPort that no container declares. Its Service has ready endpoints without that port.
+func (e *evaluation) checkTargetPorts(service *exposed, served map[string]bool) verdict.Verdict {
+	v := verdict.Metf("it has a ready endpoint")
+	for _, port := range service.Spec.Ports {
+		if port.Target.Type != intstr.String || served[port.Name] {
+			continue
+		}
+		missing := fmt.Sprintf("no ready pod has a container port named %q, which is its targetPort", port.Target.StrVal)
+		if e.Origin == Named || len(served) == 0 {
+			return verdict.Pendingf("NoEndpoints", "%s", missing).WithAdvice("correct the targetPort, or give the container's port that name")
+		}
+		v.Warning = missing // charts ship ports, such as for metrics, of components that are switched off
 	}
+	return v
+}
+
+// servicePods returns the pods that a Service selects and that can still serve it.
+func servicePods(e *evaluation, why Purpose) ([]*object.Object, Access) {
+	service, _ := object.As[exposed](e.Object)
+	if len(service.Spec.Selector) == 0 {
+		return nil, Known
+	}
+	pods, access := e.Related.Find(Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Labels: service.Spec.Selector, Purpose: why})
+	return slices.DeleteFunc(pods, func(pod *object.Object) bool { return pod.Pod == nil || pod.Pod.Finished() }), access
+}
+
+type endpointSlice struct {
+	Endpoints []endpoint `json:"endpoints"`
+	Ports     []struct {
+		Name string `json:"name"`
+	} `json:"ports"`
+}
+
+type endpoint struct {
+	Conditions struct {
+		Ready       *bool `json:"ready"`
+		Serving     *bool `json:"serving"`
+		Terminating bool  `json:"terminating"`
+	} `json:"conditions"`
+}
+
+// serves goes by serving too, since under publishNotReadyAddresses every endpoint is ready. The API reads a missing
+// value as true.
+func (p endpoint) serves() bool {
+	c := p.Conditions
+	return (c.Ready == nil || *c.Ready) && (c.Serving == nil || *c.Serving) && !c.Terminating
+}
+
+// servedPorts returns the names of a Service's ports that have an endpoint. It is nil if no endpoint serves at all.
+func (e *evaluation) servedPorts(service object.Key) (ports map[string]bool, access Access) {
 	found, access := e.Related.Find(Query{
 		Kind: kinds.EndpointSlice, Namespace: service.Namespace, Labels: map[string]string{"kubernetes.io/service-name": service.Name},
 	})
-	return slices.ContainsFunc(found, func(o *object.Object) bool {
-		slice, _ := object.As[endpoints](o)
-		for _, endpoint := range slice.Endpoints {
-			if endpoint.Conditions.Ready == nil || *endpoint.Conditions.Ready { // the API reads a missing value as true
-				return true
-			}
+	for _, o := range found {
+		slice, _ := object.As[endpointSlice](o)
+		if !slices.ContainsFunc(slice.Endpoints, endpoint.serves) {
+			continue
 		}
-		return false
-	}), access
+		if ports == nil {
+			ports = map[string]bool{}
+		}
+		for _, port := range slice.Ports {
+			ports[port.Name] = true
+		}
+	}
+	return ports, access
+}
+
+// isExternalName reports whether a Service is only a DNS name, and so never has endpoints.
+func (e *evaluation) isExternalName(key object.Key) bool {
+	found, _ := e.Related.Find(Query{Kind: kinds.Service, Namespace: key.Namespace, Name: key.Name})
+	return slices.ContainsFunc(found, func(o *object.Object) bool {
+		service, _ := object.As[exposed](o)
+		return service.Spec.Type == "ExternalName"
+	})
 }
 
 type webhooks struct {
@@ -131,14 +191,14 @@ func webhooksReady(e *evaluation, config *webhooks) verdict.Verdict {
 		if service == nil {
 			continue
 		}
-		switch ready, access := e.hasEndpoint(object.Key(*service)); {
+		switch ports, access := e.servedPorts(object.Key(*service)); {
 		case hook.Client.CABundle == "":
 			parts = append(parts, verdict.Pendingf("NoCABundle", "webhook %q has no caBundle", hook.Name))
 		case access == Loading:
 			parts = append(parts, loading("endpoints"))
 		case access == Denied:
 			parts[0].Note = "its endpoints were not checked"
-		case !ready:
+		case ports == nil && !e.isExternalName(object.Key(*service)):
 			parts = append(parts, verdict.Pendingf("NoEndpoints", "Service %s/%s has no ready endpoint", service.Namespace, service.Name))
 		}
 	}

@@ -4,12 +4,23 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+const (
+	// longestProof is how long a container that has crashed must run, at most, to count as ready.
+	longestProof = time.Minute
+	// replaceWithin is how long after a pod's grace period the kubelet has surely stopped a container whose image was changed.
+	replaceWithin = time.Minute
 )
 
 func podReady(e *evaluation) verdict.Verdict {
@@ -18,7 +29,7 @@ func podReady(e *evaluation) verdict.Verdict {
 		return verdict.Pendingf("Malformed", "it does not have the form of a Pod")
 	}
 	if pod.Status.Phase == "Succeeded" {
-		return verdict.Verdict{State: verdict.Met, Message: "it has succeeded"}
+		return verdict.Metf("it has succeeded")
 	}
 	if pod.Status.Phase == "Failed" || !pod.Ready() {
 		return verdict.Pendingf("NotReady", "it is %s and not Ready", cmp.Or(pod.Status.Phase, "Pending"))
@@ -26,46 +37,124 @@ func podReady(e *evaluation) verdict.Verdict {
 	if v, stale := e.Stale(pod.Status.Observed); stale {
 		return v
 	}
-	if left := e.untilReady(e.Object); left > 0 {
-		return e.settling(left)
+	if v, outdated := e.podOutdated(); outdated {
+		return v
+	}
+	if v, starting := e.stillStarting(e.Object); starting {
+		return v
 	}
 	return verdict.Verdict{State: verdict.Met, Message: "it is Ready"}
 }
 
-func (e *evaluation) probeDelay() time.Duration {
-	if e.Once {
-		return 0
+// podOutdated reports whether a Ready pod is about to be restarted or replaced, so that its readiness says nothing of
+// the change that is on its way.
+func (e *evaluation) podOutdated() (verdict.Verdict, bool) {
+	pod := e.Object.Pod
+	if changed := pod.ImageWrittenAt.Time(); !changed.IsZero() {
+		left := changed.Add(time.Duration(pod.Spec.GracePeriod)*time.Second + replaceWithin).Sub(e.Now)
+		for run := range pod.Runs() {
+			if run.State.Running != nil && !run.ReportsSpecImage() && !run.State.Running.StartedAt.Time().After(changed) && (left > 0 || e.Local) {
+				v := verdict.Pendingf(rollingOut, "container %q still runs %s, and its spec has %s", run.Name, run.Image, run.Spec.Image)
+				v.Recheck = left
+				return v, true
+			}
+		}
 	}
-	return e.NoProbeDelay
+	if e.Origin == Selected {
+		return e.ownerIsUpdating()
+	}
+	return verdict.Verdict{}, false
 }
 
-// untilReady is how much longer the pod's containers without a readiness probe have to run.
-func (e *evaluation) untilReady(pod *object.Object) (left time.Duration) {
-	if e.probeDelay() == 0 {
-		return 0
+// ownerIsUpdating holds back a selected pod while its workload replaces its pods. Between two replacements all the
+// pods that exist can be Ready.
+func (e *evaluation) ownerIsUpdating() (verdict.Verdict, bool) {
+	kind, owner := e.workloadOfPod()
+	if owner == nil || owner.Terminating() {
+		return verdict.Verdict{}, false
+	}
+	w, _ := object.As[workload](owner)
+	wanted, toUpdate := w.wanted(kind.Kind)
+	if _, behind := (condition.Subject{Kind: kind, Object: owner, IgnoreGeneration: e.IgnoreGeneration}).Unobserved(); behind {
+		return verdict.Pendingf(rollingOut, "the controller of its %s %s has not observed the latest spec", kind.Kind, owner.Name), true
+	}
+	updated, updating, replaced := w.Status.Updated, w.Status.Replicas > w.Status.Updated, false
+	switch kind {
+	case kinds.StatefulSet:
+		ordinal, _ := strconv.Atoi(strings.TrimPrefix(e.Key.Name, owner.Name+"-"))
+		updating = updated < toUpdate && w.Status.CurrentRevision != w.Status.UpdateRevision
+		replaced = toUpdate > 0 && ordinal >= wanted-toUpdate && e.Object.Labels[revisionHashLabel] != w.Status.UpdateRevision
+	case kinds.DaemonSet:
+		updated = w.Status.NodesUpdated
+		updating = updated < toUpdate && w.Meta.Annotations.TemplateGeneration != "1"
+	}
+	// A selector that picks only some of the workload's pods, and a quorum, do not ask for the whole update.
+	wholeWorkload := e.Quorum.N == 0 && e.Selector != nil && e.Selector.Matches(labels.Set(w.Spec.Template.Meta.Labels))
+	if replaced || updating && wholeWorkload && !w.Spec.Paused {
+		return verdict.Pendingf(rollingOut, "its %s %s is being updated, and %d of %d pods are of the new revision", kind.Kind, owner.Name, updated, wanted), true
+	}
+	return verdict.Verdict{}, false
+}
+
+// workloadOfPod returns the Deployment, StatefulSet or DaemonSet that the pod belongs to, if it has one.
+func (e *evaluation) workloadOfPod() (kinds.Resource, *object.Object) {
+	owner := e.Object.Controller()
+	kind, name := kinds.Of(owner.APIVersion, owner.Kind), owner.Name
+	if deployment, ok := strings.CutSuffix(name, "-"+e.Object.Labels[object.TemplateHashLabel]); ok && kind == kinds.ReplicaSet {
+		kind, name = kinds.Deployment, deployment
+	}
+	if kind != kinds.Deployment && kind != kinds.StatefulSet && kind != kinds.DaemonSet {
+		return kind, nil
+	}
+	found, _ := e.Related.Find(Query{Kind: kind, Namespace: e.Key.Namespace, Name: name})
+	if len(found) == 0 || kind != kinds.Deployment && found[0].UID != owner.UID {
+		return kind, nil
+	}
+	return kind, found[0]
+}
+
+// stillStarting reports whether a Ready pod has a container that has not run for long enough to be trusted: one with
+// no readiness probe, or one that has crashed. The verdict's Recheck is how much longer the pod needs.
+func (e *evaluation) stillStarting(pod *object.Object) (v verdict.Verdict, starting bool) {
+	if e.Once {
+		return v, false
 	}
 	for run := range pod.Pod.Runs() {
-		if run.State.Running == nil || run.Spec.ReadinessProbe != nil || !run.Lasting() {
+		if run.State.Running == nil || !run.Lasting() {
 			continue
 		}
-		// startedAt is cut to the second and is by the node's clock; it cannot be later than the news of it.
+		// startedAt is cut to the second, and is by the node's clock. It cannot be later than when kubewait heard of it.
 		started := run.State.Running.StartedAt.Time().Add(time.Second)
 		if !pod.Seen.IsZero() && pod.Seen.Before(started) {
 			started = pod.Seen
 		}
-		left = max(left, started.Add(e.NoProbeDelay).Sub(e.Now))
+		ran := e.Now.Sub(started)
+		if left := e.NoProbeDelay - ran; run.Spec.ReadinessProbe == nil && e.NoProbeDelay > 0 && left > v.Recheck {
+			v = verdict.Pendingf("Starting", "a container with no readiness probe has run for less than %s", e.NoProbeDelay).
+				WithAdvice("add a readiness probe, or lower no-probe-delay")
+			v.Recheck = left
+		}
+		last, crashed := pod.Pod.LastCrash(run)
+		if left := min(last+e.NoProbeDelay, longestProof) - ran; crashed && left > v.Recheck {
+			v = verdict.Pendingf("Starting", "container %q has restarted, and has not yet outlived its last run of %s", run.Name, last)
+			v.Recheck = left
+		}
 	}
-	return left
+	return v, v.Recheck > 0
 }
 
-func (e *evaluation) settling(left time.Duration) verdict.Verdict {
-	v := verdict.Pendingf("Starting", "a container with no readiness probe has run for less than %s", e.NoProbeDelay)
-	v.Advice = "add a readiness probe, or lower no-probe-delay"
-	v.Recheck = left
-	return v
+func podFailure(e *evaluation) verdict.Verdict {
+	switch pod := e.Object.Pod; {
+	case pod == nil:
+	case pod.Status.Phase == "Failed" && (e.Origin != Selected || e.Object.Controller().UID == ""):
+		return verdict.Failedf(cmp.Or(pod.Status.Reason, "PodFailed"), "it is in phase Failed")
+	case pod.Status.Phase == "Succeeded" && e.Origin != Selected && e.wants(condition.IsTrue("Ready")):
+		return verdict.Failedf("PodCompleted", "it has succeeded, so it will never be Ready").WithAdvice("--for=ready accepts a pod that has succeeded")
+	}
+	return verdict.Verdict{}
 }
 
-// leftOut picks the pods of a selection that will never be ready and are nobody's fault.
+// leftOut picks the pods of a selection that will never be Ready, and do not count against it.
 func (e *evaluation) leftOut() (verdict.Verdict, bool) {
 	if e.Origin != Selected || e.Object == nil || e.Object.Pod == nil || e.Deletes() ||
 		!e.wants(condition.Is[condition.Ready]) && !e.wants(condition.Is[condition.Status]) {
@@ -95,15 +184,4 @@ func (e *evaluation) leftOut() (verdict.Verdict, bool) {
 		}
 	}
 	return v, true
-}
-
-func podFailure(e *evaluation) verdict.Verdict {
-	switch pod := e.Object.Pod; {
-	case pod == nil:
-	case pod.Status.Phase == "Failed" && (e.Origin != Selected || e.Object.Controller().UID == ""):
-		return verdict.Failedf(cmp.Or(pod.Status.Reason, "PodFailed"), "it is in phase Failed")
-	case pod.Status.Phase == "Succeeded" && e.Origin != Selected && e.wants(condition.IsTrue("Ready")):
-		return verdict.Failedf("PodCompleted", "it has succeeded, so it will never be Ready").WithAdvice("--for=ready accepts a pod that has succeeded")
-	}
-	return verdict.Verdict{}
 }

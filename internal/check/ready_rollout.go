@@ -2,6 +2,8 @@ package check
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/object"
@@ -16,7 +18,7 @@ func rolloutReady(status func(*evaluation, *workload) verdict.Verdict) func(*eva
 			if _, behind := e.Unobserved(); !behind {
 				v = e.enoughPods(quorum, v)
 			}
-		} else if v.State == verdict.Met && v.Wanted > 0 && e.probeDelay() > 0 {
+		} else if v.State == verdict.Met && v.Wanted > 0 && !e.Once {
 			v = e.checkPods(w, v)
 		}
 		if v.State == verdict.Met && e.WaitForOldPods {
@@ -34,20 +36,17 @@ func (e *evaluation) checkPods(w *workload, v verdict.Verdict) verdict.Verdict {
 		return v
 	}
 	wanted, toUpdate := w.wanted(e.Kind.Kind)
-	ready, settled, left := e.countReady(pods.current)
-	if toUpdate < wanted {
-		readyOld, settledOld, leftOld := e.countReady(pods.old)
-		if ready >= toUpdate {
-			ready, settled, left = ready+readyOld, settled+settledOld, max(left, leftOld)
-		}
+	count := e.countReady(pods.current)
+	if toUpdate < wanted && count.ready >= toUpdate { // a partition and OnDelete keep old pods
+		count = e.countReady(slices.Concat(pods.current, pods.old))
 	}
 	switch {
 	case pods.access == Loading:
 		return loading("pods").WithCountsOf(v)
-	case ready < wanted:
-		return verdict.Pendingf(rollingOut, "%d/%d of its pods are Ready", ready, wanted).WithCountsOf(v)
-	case settled < wanted:
-		return e.settling(left).WithCountsOf(v)
+	case count.ready < wanted:
+		return verdict.Pendingf(rollingOut, "%d/%d of its pods are Ready", count.ready, wanted).WithCountsOf(v)
+	case count.settled < wanted:
+		return count.starting.WithCountsOf(v)
 	}
 	return v
 }
@@ -61,34 +60,41 @@ func (e *evaluation) enoughPods(quorum Quorum, status verdict.Verdict) verdict.V
 	if needed == 0 {
 		return status
 	}
-	ready, settled, left := e.countReady(pods.current)
-	v := verdict.Pendingf(rollingOut, "%d/%d current pods are Ready, and the quorum is %d", ready, status.Wanted, needed)
+	count := e.countReady(pods.current)
+	v := verdict.Pendingf(rollingOut, "%d/%d current pods are Ready, and the quorum is %d", count.ready, status.Wanted, needed)
 	switch {
-	case settled >= needed:
+	case count.settled >= needed:
 		v.State, v.Reason = verdict.Met, ""
-	case ready >= needed:
-		v = e.settling(left)
+	case count.ready >= needed:
+		v = count.starting
 	case needed > status.Wanted:
 		v.Hint = fmt.Sprintf("a quorum of %d is more than the %s that it wants", needed, verdict.Count(status.Wanted, "replica"))
 	}
-	v.Ready, v.Wanted = ready, status.Wanted
+	v.Ready, v.Wanted = count.ready, status.Wanted
 	return v
 }
 
-// countReady counts Ready pods, and those of them past no-probe-delay. next is when one more will be.
-func (e *evaluation) countReady(pods []*object.Object) (ready, settled int, next time.Duration) {
+// readyCount counts Ready pods, and those of them that have run for long enough.
+type readyCount struct {
+	ready, settled int
+	// starting is the verdict on the pod that will settle next.
+	starting verdict.Verdict
+}
+
+func (e *evaluation) countReady(pods []*object.Object) (count readyCount) {
 	for _, pod := range pods {
 		if pod.Terminating() || !pod.Pod.Ready() {
 			continue
 		}
-		ready++
-		if left := e.untilReady(pod); left <= 0 {
-			settled++
-		} else if next == 0 || left < next {
-			next = left
+		count.ready++
+		switch v, starting := e.stillStarting(pod); {
+		case !starting:
+			count.settled++
+		case count.starting.Recheck == 0 || v.Recheck < count.starting.Recheck:
+			count.starting = v
 		}
 	}
-	return ready, settled, next
+	return count
 }
 
 func (e *evaluation) checkOldPodsGone(v verdict.Verdict) verdict.Verdict {
@@ -115,6 +121,7 @@ func workloadFailure(e *evaluation) verdict.Verdict {
 	exceeded := deadline.Reason == "ProgressDeadlineExceeded"
 	exceededFor := e.History.lasted("Progressing", exceeded, e.Now)
 	refusedFor := e.History.lasted("ReplicaFailure", replicas.True(), e.Now)
+	allowance, quotaHeld := e.quotaAllowance(replicas, refusedFor)
 	var crash verdict.Verdict
 	var lasted time.Duration
 	switch {
@@ -122,8 +129,10 @@ func workloadFailure(e *evaluation) verdict.Verdict {
 		crash = verdict.Failedf(deadline.Reason, "it has %s", deadline)
 		crash.Advice = "raise its progressDeadlineSeconds; " + failFastAdvice
 		return crash
+	case quotaHeld && !exceeded:
+		return verdict.Pendingf(rollingOut, "its terminating pods still hold the quota that new ones need")
 	case replicas.True():
-		crash, lasted = verdict.Pendingf("ReplicaFailure", "it cannot create pods: %s", replicas.Message), refusedFor
+		crash, lasted = verdict.Pendingf("ReplicaFailure", "it cannot create pods: %s", replicas.Message), refusedFor-allowance
 	case exceeded:
 		crash, lasted = verdict.Pendingf(deadline.Reason, "it has %s", deadline), exceededFor
 	default:
@@ -133,4 +142,21 @@ func workloadFailure(e *evaluation) verdict.Verdict {
 		crash.State, crash.Advice = verdict.Failed, e.graceAdvice()
 	}
 	return crash
+}
+
+// quotaAllowance is how much longer than error-grace a ReplicaFailure is tolerated, because the workload's own
+// terminating pods hold the quota or have held it. held is set while they do. The controller's retries back off in
+// that time, so it gets twice as long again to try once more.
+func (e *evaluation) quotaAllowance(failure object.Condition, failedFor time.Duration) (allowance time.Duration, held bool) {
+	h := e.History
+	if !failure.True() || !strings.Contains(failure.Message, "exceeded quota") {
+		h.quotaAllowance, h.quotaHeld = 0, false
+		return 0, false
+	}
+	held = slices.ContainsFunc(e.pods(Purpose{Advisory: true}).old, (*object.Object).Terminating)
+	if held || h.quotaHeld {
+		h.quotaAllowance = 3 * max(failedFor, e.Now.Sub(failure.Changed.Time()))
+	}
+	h.quotaHeld = held
+	return h.quotaAllowance, held
 }

@@ -35,10 +35,11 @@ type workload struct {
 		} `json:"updateStrategy"`
 	} `json:"spec"`
 	Status struct {
-		Replicas       int    `json:"replicas"`
-		Updated        int    `json:"updatedReplicas"`
-		Available      int    `json:"availableReplicas"`
-		UpdateRevision string `json:"updateRevision"`
+		Replicas        int    `json:"replicas"`
+		Updated         int    `json:"updatedReplicas"`
+		Available       int    `json:"availableReplicas"`
+		CurrentRevision string `json:"currentRevision"`
+		UpdateRevision  string `json:"updateRevision"`
 
 		NodesWanted    int `json:"desiredNumberScheduled"`
 		NodesUpdated   int `json:"updatedNumberScheduled"`

@@ -11,14 +11,18 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// publication is a result on its way out.
+// publication is a result that is being written out.
 type publication struct {
 	*invocation
 	result result.Result
 	status status.Status
-	// faults are those that the result does not tell of.
+	// written are the writers that have been given the status.
+	written []writer
+	// faults are the errors of writing that the result does not mention.
 	faults []error
 }
+
+type writer func(*status.Status) (warnings []string, err error)
 
 // publish writes the result everywhere that it goes. Files come first, since the reader of a stream may be gone or
 // not be reading, and the verdict last, where a person looks.
@@ -29,17 +33,17 @@ func (in *invocation) publish(res result.Result, s status.Status) int {
 	p.log.Sanitiser().Status(&p.status)
 
 	stdout, err := p.render()
-	p.spoiled("OutputNotPrinted", err)
+	p.recordFault("OutputNotPrinted", err)
 	files := report.Files{Status: p.config.StatusFile, JUnit: p.config.JUnitFile, Dotenv: p.config.DotenvFile}.WithGitHub(p.environment)
-	for _, write := range []func(*status.Status) ([]string, error){files.WriteReports, files.WriteStep} {
+	for _, write := range []writer{files.WriteReports, files.WriteSummary, files.WriteOutputs} {
 		warnings, err := write(&p.status)
-		if p.warn(warnings); p.spoiled("ReportNotWritten", err) {
-			_, _ = files.WriteReports(&p.status) // those that can be written must not say "met"
-		}
+		p.written = append(p.written, write)
+		p.warn(warnings)
+		p.recordFault("ReportNotWritten", err)
 	}
 
 	p.log.EndProgress()
-	p.spoiled("OutputNotPrinted", p.print(stdout))
+	p.recordFault("OutputNotPrinted", p.print(stdout))
 	p.log.Verdict(&p.status, p.result.Message)
 	if len(p.faults) > 0 {
 		p.log.Error(errors.Join(p.faults...))
@@ -53,18 +57,20 @@ func (p *publication) warn(warnings []string) {
 	}
 }
 
-// spoiled records a fault, and reports whether it has changed the result: a pass that a later step cannot read is no pass.
-func (p *publication) spoiled(reason string, err error) bool {
-	if err == nil {
-		return false
-	}
-	if p.status.Result != result.Met {
+// recordFault turns a pass into an error, since later steps cannot read it, and corrects what has been written.
+// Any other result stays as it is.
+func (p *publication) recordFault(reason string, err error) {
+	switch {
+	case err == nil:
+	case p.status.Result != result.Met:
 		p.faults = append(p.faults, err)
-		return false
+	default:
+		p.result.Message = err.Error()
+		p.status.Result, p.status.Reason, p.status.Message = result.Error, reason, p.log.Sanitiser().Line(err.Error())
+		for _, write := range p.written {
+			_, _ = write(&p.status) // one that failed before fails again
+		}
 	}
-	p.result.Message = err.Error()
-	p.status.Result, p.status.Reason, p.status.Message = result.Error, reason, p.log.Sanitiser().Line(err.Error())
-	return true
 }
 
 func (p *publication) render() ([]byte, error) {

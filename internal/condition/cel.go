@@ -24,7 +24,8 @@ type expression struct {
 	text    string
 	program cel.Program
 	// reads are the fields that the expression names, to show what it saw.
-	reads []string
+	reads       []string
+	statusReads statusReads
 }
 
 func celVariables() []string { return []string{"object", "metadata", "spec", "status"} }
@@ -56,7 +57,9 @@ func parseExpression(text string) (Condition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &expression{text: text, program: program, reads: fieldsRead(checked.NativeRep().Expr())}, nil
+	e := &expression{text: text, program: program}
+	e.reads, e.statusReads = fieldsRead(checked.NativeRep().Expr())
+	return e, nil
 }
 
 func pointAt(text string, fault *cel.Error) error {
@@ -67,25 +70,38 @@ func pointAt(text string, fault *cel.Error) error {
 }
 
 // fieldsRead lists the longest chains of fields that start at a variable, such as "status.members".
-func fieldsRead(root ast.Expr) []string {
-	var paths []string
+func fieldsRead(root ast.Expr) (paths []string, reads statusReads) {
+	selected := map[int64]bool{}
 	ast.PreOrderVisit(root, ast.NewExprVisitor(func(e ast.Expr) {
+		if selected[e.ID()] { // it is part of a longer chain
+			return
+		}
 		var fields []string
 		for e.Kind() == ast.SelectKind {
 			fields, e = slices.Insert(fields, 0, e.AsSelect().FieldName()), e.AsSelect().Operand()
+			selected[e.ID()] = true
 		}
-		if len(fields) == 0 || e.Kind() != ast.IdentKind || !slices.Contains(celVariables(), e.AsIdent()) {
+		if e.Kind() != ast.IdentKind || !slices.Contains(celVariables(), e.AsIdent()) {
 			return
 		}
-		path := strings.TrimPrefix(e.AsIdent()+"."+strings.Join(fields, "."), "object.")
-		if !slices.ContainsFunc(paths, func(p string) bool { return strings.HasPrefix(p+".", path+".") }) {
+		path := strings.TrimPrefix(strings.Join(slices.Insert(fields, 0, e.AsIdent()), "."), "object.")
+		reads.status = reads.status || path == "object" || strings.HasPrefix(path+".", "status.") && path != "status.observedGeneration"
+		reads.generation = reads.generation || path == "metadata.generation"
+		if len(fields) > 0 && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}))
-	return paths
+	return paths, reads
 }
 
+// ReadsStatus implements Field.
+func (e *expression) ReadsStatus() bool { return e.statusReads.status && !e.statusReads.generation }
+
+// Evaluate implements Field.
 func (e *expression) Evaluate(s Subject) verdict.Verdict {
+	if v, stale := e.statusReads.stale(s, e.text); stale {
+		return v
+	}
 	fields := s.Object.Unstructured(s.Kind)
 	variables := map[string]any{"object": fields}
 	for _, name := range celVariables()[1:] {
@@ -105,7 +121,7 @@ func (e *expression) Evaluate(s Subject) verdict.Verdict {
 		if !s.IsSecret() {
 			saw = ": " + verdict.Brief(err.Error()) + saw
 		}
-		return verdict.Pendingf("FieldMissing", "%s has no value yet%s", text, saw)
+		return e.explainError(err, object.ValueOf(fields), text, saw)
 	}
 	switch holds, ok := out.Value().(bool); {
 	case !ok:
@@ -114,6 +130,21 @@ func (e *expression) Evaluate(s Subject) verdict.Verdict {
 		return verdict.Metf("%s is true%s", text, saw)
 	}
 	return verdict.Pendingf("ExpressionFalse", "%s is false%s", text, saw)
+}
+
+// explainError tells a field that is not there yet from an expression that cannot work. cel-go gives these errors no types.
+func (e *expression) explainError(err error, o object.Value, text, detail string) verdict.Verdict {
+	v := verdict.Pendingf("FieldMissing", "%s has no value yet%s", text, detail)
+	missing := strings.Contains(err.Error(), "no such key") || strings.Contains(err.Error(), "index out of bounds")
+	sawNull := slices.ContainsFunc(e.reads, func(path string) bool { return !o.Get(path).Exists() || strings.Contains(o.Get(path).String(), "null") })
+	switch {
+	case missing:
+	case strings.Contains(err.Error(), "no such overload") && !sawNull:
+		return verdict.Failedf(verdict.InputError, "%s uses a value as the wrong type%s; convert it, as in int(status.count) > 3", text, detail)
+	default:
+		v.Hint = text + " cannot be evaluated on the object as it is now; check the types of its fields"
+	}
+	return v
 }
 
 func (e *expression) saw(o object.Value) string {

@@ -38,6 +38,8 @@ type (
 // Field is a condition that can read any field of the object: `jsonpath=` or `cel=`.
 type Field interface {
 	Condition
+	// ReadsStatus reports whether the condition can read the object's status.
+	ReadsStatus() bool
 	// Evaluate gives a verdict that is met when the condition holds.
 	Evaluate(Subject) verdict.Verdict
 }

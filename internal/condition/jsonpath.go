@@ -20,6 +20,7 @@ type path struct {
 	compare  bool
 	negate   bool
 	value    string
+	reads    statusReads
 }
 
 const pathForms = `use jsonpath={.status.phase}=Running, jsonpath={.status.phase}!=Pending or jsonpath={.status.podIP}`
@@ -70,8 +71,26 @@ func (p *path) compile() (err error) {
 	if err := supported(parsed.Root); err != nil {
 		return err
 	}
+	p.reads = pathReads(parsed.Root)
 	p.compiled = jsonpath.New("for").AllowMissingKeys(true)
 	return p.compiled.Parse(p.text)
+}
+
+// pathReads looks at the first steps of a path. One that starts with .. or * can reach the status too.
+func pathReads(root *jsonpath.ListNode) statusReads {
+	list, ok := root.Nodes[0].(*jsonpath.ListNode)
+	if !ok || len(list.Nodes) == 0 {
+		return statusReads{}
+	}
+	field := func(i int) string {
+		if i < len(list.Nodes) {
+			if node, ok := list.Nodes[i].(*jsonpath.FieldNode); ok {
+				return node.Value
+			}
+		}
+		return ""
+	}
+	return statusReads{status: field(0) == "" || field(0) == "status" && field(1) != "observedGeneration"}
 }
 
 // supported refuses what the parser accepts and evaluation would fail on for ever.
@@ -140,7 +159,14 @@ func (p *path) selectFrom(fields map[string]any) (values []string, err error) {
 	return values, err
 }
 
+// ReadsStatus implements Field.
+func (p *path) ReadsStatus() bool { return p.reads.status }
+
+// Evaluate implements Field.
 func (p *path) Evaluate(s Subject) verdict.Verdict {
+	if v, stale := p.reads.stale(s, p.text); stale {
+		return v
+	}
 	values, err := p.selectFrom(s.Object.Unstructured(s.Kind))
 	if err != nil && !s.IsSecret() {
 		return verdict.Pendingf("FieldMissing", "%s selects nothing: %s", p.text, verdict.Brief(err.Error()))

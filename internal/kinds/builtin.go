@@ -7,18 +7,21 @@ import (
 
 // The kinds that the rules and the engine refer to.
 var (
-	Pod           = Resource{Version: "v1", Kind: "Pod", Plural: "pods", Namespaced: true}
-	Secret        = Resource{Version: "v1", Kind: "Secret", Plural: "secrets", Namespaced: true}
-	ConfigMap     = Resource{Version: "v1", Kind: "ConfigMap", Plural: "configmaps", Namespaced: true}
-	Event         = Resource{Version: "v1", Kind: "Event", Plural: "events", Namespaced: true}
-	Deployment    = Resource{Group: "apps", Version: "v1", Kind: "Deployment", Plural: "deployments", Namespaced: true}
-	StatefulSet   = Resource{Group: "apps", Version: "v1", Kind: "StatefulSet", Plural: "statefulsets", Namespaced: true}
-	DaemonSet     = Resource{Group: "apps", Version: "v1", Kind: "DaemonSet", Plural: "daemonsets", Namespaced: true}
-	ReplicaSet    = Resource{Group: "apps", Version: "v1", Kind: "ReplicaSet", Plural: "replicasets", Namespaced: true}
-	Job           = Resource{Group: "batch", Version: "v1", Kind: "Job", Plural: "jobs", Namespaced: true}
-	CronJob       = Resource{Group: "batch", Version: "v1", Kind: "CronJob", Plural: "cronjobs", Namespaced: true}
-	EndpointSlice = Resource{Group: "discovery.k8s.io", Version: "v1", Kind: "EndpointSlice", Plural: "endpointslices", Namespaced: true}
-	StorageClass  = Resource{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass", Plural: "storageclasses"}
+	Pod                = Resource{Version: "v1", Kind: "Pod", Plural: "pods", Namespaced: true}
+	Service            = Resource{Version: "v1", Kind: "Service", Plural: "services", Namespaced: true}
+	Claim              = Resource{Version: "v1", Kind: "PersistentVolumeClaim", Plural: "persistentvolumeclaims", Namespaced: true}
+	ControllerRevision = Resource{Group: "apps", Version: "v1", Kind: "ControllerRevision", Plural: "controllerrevisions", Namespaced: true}
+	Secret             = Resource{Version: "v1", Kind: "Secret", Plural: "secrets", Namespaced: true}
+	ConfigMap          = Resource{Version: "v1", Kind: "ConfigMap", Plural: "configmaps", Namespaced: true}
+	Event              = Resource{Version: "v1", Kind: "Event", Plural: "events", Namespaced: true}
+	Deployment         = Resource{Group: "apps", Version: "v1", Kind: "Deployment", Plural: "deployments", Namespaced: true}
+	StatefulSet        = Resource{Group: "apps", Version: "v1", Kind: "StatefulSet", Plural: "statefulsets", Namespaced: true}
+	DaemonSet          = Resource{Group: "apps", Version: "v1", Kind: "DaemonSet", Plural: "daemonsets", Namespaced: true}
+	ReplicaSet         = Resource{Group: "apps", Version: "v1", Kind: "ReplicaSet", Plural: "replicasets", Namespaced: true}
+	Job                = Resource{Group: "batch", Version: "v1", Kind: "Job", Plural: "jobs", Namespaced: true}
+	CronJob            = Resource{Group: "batch", Version: "v1", Kind: "CronJob", Plural: "cronjobs", Namespaced: true}
+	EndpointSlice      = Resource{Group: "discovery.k8s.io", Version: "v1", Kind: "EndpointSlice", Plural: "endpointslices", Namespaced: true}
+	StorageClass       = Resource{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass", Plural: "storageclasses"}
 )
 
 // builtin lists kinds that every supported cluster serves in one version: apiVersion, kind, plural, scope, short names.

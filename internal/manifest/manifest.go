@@ -34,6 +34,8 @@ type Reader struct {
 	Stdin io.Reader
 	// Whole keeps each object's JSON, and takes objects that have no name.
 	Whole bool
+	// Lenient lets the last of two equal keys win, as it did when the manifests were applied.
+	Lenient bool
 	// Notes tell of documents that were skipped, and Warnings of folders.
 	Notes, Warnings []string
 
@@ -112,6 +114,9 @@ func (p *present) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 func (r *Reader) document(where string, data []byte) error {
 	if tooDeep(data) {
 		return fmt.Errorf("%s: %w", where, errTooDeep)
+	}
+	if key, found := repeatedJSONKey(data); found && !r.Lenient {
+		return fmt.Errorf("%s: the key %.60q is given twice", where, key)
 	}
 	return r.object(where, data, header{})
 }

@@ -31,6 +31,9 @@ func (r *Reader) yaml(name string, text []byte, before int) error {
 		root := doc.Content[0]
 		lastLine = before + root.Line
 		where := fmt.Sprintf("%s, line %d", name, lastLine)
+		if err := r.checkKeys(root, before); err != nil {
+			return fmt.Errorf("%s, %w", name, err)
+		}
 		c := converter{spent: &r.expanded}
 		if err := c.node(root, 0); err != nil {
 			return fmt.Errorf("%s: %w", where, err)

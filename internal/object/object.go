@@ -119,6 +119,15 @@ func Decode(data []byte, kind kinds.Resource, whole bool) (*Object, error) {
 			o.Meta, o.Pod = doc.Meta, &pod
 		}
 	}
+	if o.Pod != nil && o.mayHaveNewImage() {
+		var doc struct {
+			Meta struct {
+				Managed []managedFields `json:"managedFields"`
+			} `json:"metadata"`
+		}
+		_ = Unmarshal(data, &doc) // malformed entries only leave the time unknown
+		o.Pod.ImageWrittenAt = o.lastImageWrite(doc.Meta.Managed)
+	}
 	if o.Pod == nil {
 		var doc struct {
 			Meta Meta `json:"metadata"`

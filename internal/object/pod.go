@@ -3,6 +3,7 @@ package object
 import (
 	"iter"
 	"slices"
+	"time"
 )
 
 // Pod is the part of a pod that the rules read.
@@ -11,6 +12,7 @@ type Pod struct {
 		RestartPolicy  string      `json:"restartPolicy"`
 		InitContainers []Container `json:"initContainers"`
 		Containers     []Container `json:"containers"`
+		GracePeriod    int         `json:"terminationGracePeriodSeconds"`
 		ReadinessGates []struct {
 			Type string `json:"conditionType"`
 		} `json:"readinessGates"`
@@ -24,6 +26,8 @@ type Pod struct {
 		InitContainers []ContainerStatus `json:"initContainerStatuses"`
 		Containers     []ContainerStatus `json:"containerStatuses"`
 	} `json:"status"`
+	// ImageWrittenAt is when an image in the spec may have been changed. It is empty if none can have been.
+	ImageWrittenAt Timestamp `json:"-"`
 }
 
 // Container is a container's spec.
@@ -37,6 +41,8 @@ type Container struct {
 // ContainerStatus is what the kubelet reports of a container.
 type ContainerStatus struct {
 	Name     string         `json:"name"`
+	Image    string         `json:"image"`
+	ImageID  string         `json:"imageID"`
 	Ready    bool           `json:"ready"`
 	Restarts int            `json:"restartCount"`
 	State    ContainerState `json:"state"`
@@ -57,9 +63,11 @@ type ContainerState struct {
 
 // Termination is how one run of a container ended.
 type Termination struct {
-	ExitCode int    `json:"exitCode"`
-	Reason   string `json:"reason"`
-	Message  string `json:"message"`
+	StartedAt  Timestamp `json:"startedAt"`
+	FinishedAt Timestamp `json:"finishedAt"`
+	ExitCode   int       `json:"exitCode"`
+	Reason     string    `json:"reason"`
+	Message    string    `json:"message"`
 }
 
 // Run is a container's spec beside its status.
@@ -101,3 +109,15 @@ func (p *Pod) Ready() bool { return p.Status.Conditions.Get("Ready").True() }
 
 // Finished reports whether the pod will never run again.
 func (p *Pod) Finished() bool { return p.Status.Phase == "Succeeded" || p.Status.Phase == "Failed" }
+
+// LastCrash returns how long the container's previous run lasted. A run that a change of image ended is no crash.
+func (p *Pod) LastCrash(run Run) (lasted time.Duration, crashed bool) {
+	last := run.Last.Terminated
+	if last == nil || p.ImageWrittenAt != "" && last.StartedAt <= p.ImageWrittenAt && p.ImageWrittenAt <= last.FinishedAt {
+		return 0, false
+	}
+	if started := last.StartedAt.Time(); started.Unix() > 0 { // a container that could not start has the Unix epoch
+		lasted = max(0, last.FinishedAt.Time().Sub(started))
+	}
+	return lasted, true
+}

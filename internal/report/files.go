@@ -52,18 +52,21 @@ func (f Files) WriteReports(s *status.Status) (warnings []string, err error) {
 	return warnings, errors.Join(faults...)
 }
 
-// WriteStep appends to a GitHub step's outputs and summary.
-func (f Files) WriteStep(s *status.Status) (warnings []string, err error) {
-	var faults []error
-	if f.outputs != "" {
-		var text string
-		text, warnings = githubOutputs(s, f.Status)
-		faults = append(faults, write("the step's outputs", f.outputs, []byte(text), os.O_APPEND))
+// WriteSummary appends to a GitHub step's summary.
+func (f Files) WriteSummary(s *status.Status) (warnings []string, err error) {
+	if f.summary == "" {
+		return nil, nil
 	}
-	if f.summary != "" {
-		faults = append(faults, write("the step's summary", f.summary, []byte(summary(s)), os.O_APPEND))
+	return nil, write("the step's summary", f.summary, []byte(summary(s)), os.O_APPEND)
+}
+
+// WriteOutputs appends to a GitHub step's outputs. Of two values with one name, the runner keeps the later.
+func (f Files) WriteOutputs(s *status.Status) (warnings []string, err error) {
+	if f.outputs == "" {
+		return nil, nil
 	}
-	return warnings, errors.Join(faults...)
+	text, warnings := githubOutputs(s, f.Status)
+	return warnings, write("the step's outputs", f.outputs, []byte(text), os.O_APPEND)
 }
 
 func write(what, path string, data []byte, mode int) error {

@@ -148,9 +148,13 @@ func (m *member) decide() verdict.Verdict {
 		m.awaits = awaits{required: true, firstAnswer: m.stream == nil || m.stream.State() != cache.Lost}
 		return verdict.Pendingf(verdict.Loading, "it has not been read")
 	}
-	v := m.run.Judge(m.kind, m.object, check.Context{
+	context := check.Context{
 		Key: m.key, Origin: m.origin, Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now), Related: m, History: &m.history,
-	})
+	}
+	if m.selection != nil && m.run.Fields == "" {
+		context.Selector = m.run.Selector
+	}
+	v := m.run.Judge(m.kind, m.object, context)
 	m.state = missingState
 	if m.history.Seen() {
 		m.state = seenState
