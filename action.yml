@@ -9,6 +9,8 @@ inputs:
     description: "What to wait for: deploy/web job/migrate, deploy web api, or kinds such as deploy,sts with a selector or all. One item a line."
   manifests:
     description: "Files, folders, globs, URLs or - that name the objects: YAML, JSON or kind/name lines. One item a line."
+  helm-release:
+    description: "Helm releases to wait for, by name. It needs no Helm binary. One item a line."
   recursive:
     description: "Read the folders in manifests to any depth. Default: false."
   namespace:
@@ -21,12 +23,20 @@ inputs:
     description: "Field selectors, all of which must match. One item a line."
   all:
     description: "Select every object of the kinds in targets. Default: false."
+  exclude:
+    description: "KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed. One item a line."
+  follow:
+    description: "Also judge the workloads that a Flux, Argo CD or operator's object manages. Default: true."
+  expect-image:
+    description: "Images that must be the ones running: repo:tag, repo@digest or both. One item a line."
+  expect-revision:
+    description: "The commit, tag, chart version, digest or release number that must be the one applied."
   for:
     description: "Conditions that must all hold, on all the objects, at the same moment. One item a line. Default: ready."
   for-any:
     description: "Conditions of which one must hold. With it, for has no default. One item a line."
   fail-on:
-    description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable. One item a line."
+    description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck. One item a line."
   min-count:
     description: "How many objects a selection needs. 0 lets an empty one pass. Default: 1."
   quorum:
@@ -115,12 +125,17 @@ runs:
       env:
         INPUT_TARGETS: ${{ inputs.targets }}
         INPUT_MANIFESTS: ${{ inputs.manifests }}
+        INPUT_HELM_RELEASE: ${{ inputs.helm-release }}
         INPUT_RECURSIVE: ${{ inputs.recursive }}
         INPUT_NAMESPACE: ${{ inputs.namespace }}
         INPUT_ALL_NAMESPACES: ${{ inputs.all-namespaces }}
         INPUT_SELECTOR: ${{ inputs.selector }}
         INPUT_FIELD_SELECTOR: ${{ inputs.field-selector }}
         INPUT_ALL: ${{ inputs.all }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
+        INPUT_FOLLOW: ${{ inputs.follow }}
+        INPUT_EXPECT_IMAGE: ${{ inputs.expect-image }}
+        INPUT_EXPECT_REVISION: ${{ inputs.expect-revision }}
         INPUT_FOR: ${{ inputs.for }}
         INPUT_FOR_ANY: ${{ inputs.for-any }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}

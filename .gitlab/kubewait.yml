@@ -15,6 +15,9 @@ spec:
     manifests:
       description: "Files, folders, globs, URLs or - that name the objects: YAML, JSON or kind/name lines. One item a line."
       default: ""
+    helm-release:
+      description: "Helm releases to wait for, by name. It needs no Helm binary. One item a line."
+      default: ""
     recursive:
       description: "Read the folders in manifests to any depth. Default: false."
       default: ""
@@ -33,6 +36,18 @@ spec:
     all:
       description: "Select every object of the kinds in targets. Default: false."
       default: ""
+    exclude:
+      description: "KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed. One item a line."
+      default: ""
+    follow:
+      description: "Also judge the workloads that a Flux, Argo CD or operator's object manages. Default: true."
+      default: ""
+    expect-image:
+      description: "Images that must be the ones running: repo:tag, repo@digest or both. One item a line."
+      default: ""
+    expect-revision:
+      description: "The commit, tag, chart version, digest or release number that must be the one applied."
+      default: ""
     for:
       description: "Conditions that must all hold, on all the objects, at the same moment. One item a line. Default: ready."
       default: ""
@@ -40,7 +55,7 @@ spec:
       description: "Conditions of which one must hold. With it, for has no default. One item a line."
       default: ""
     fail-on:
-      description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable. One item a line."
+      description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck. One item a line."
       default: ""
     min-count:
       description: "How many objects a selection needs. 0 lets an empty one pass. Default: 1."
@@ -114,12 +129,17 @@ spec:
   variables:
     INPUT_TARGETS: $[[ inputs.targets ]]
     INPUT_MANIFESTS: $[[ inputs.manifests ]]
+    INPUT_HELM_RELEASE: $[[ inputs.helm-release ]]
     INPUT_RECURSIVE: $[[ inputs.recursive ]]
     INPUT_NAMESPACE: $[[ inputs.namespace ]]
     INPUT_ALL_NAMESPACES: $[[ inputs.all-namespaces ]]
     INPUT_SELECTOR: $[[ inputs.selector ]]
     INPUT_FIELD_SELECTOR: $[[ inputs.field-selector ]]
     INPUT_ALL: $[[ inputs.all ]]
+    INPUT_EXCLUDE: $[[ inputs.exclude ]]
+    INPUT_FOLLOW: $[[ inputs.follow ]]
+    INPUT_EXPECT_IMAGE: $[[ inputs.expect-image ]]
+    INPUT_EXPECT_REVISION: $[[ inputs.expect-revision ]]
     INPUT_FOR: $[[ inputs.for ]]
     INPUT_FOR_ANY: $[[ inputs.for-any ]]
     INPUT_FAIL_ON: $[[ inputs.fail-on ]]

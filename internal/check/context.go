@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 )
@@ -18,6 +19,8 @@ const (
 	Named Origin = iota
 	Manifest
 	Selected
+	// Managed objects are those that a GitOps object or an operator's resource manages.
+	Managed
 )
 
 // Context is what a judgement needs beside the object.
@@ -29,6 +32,14 @@ type Context struct {
 	// Began and Now are by the API server's clock.
 	Began, Now time.Time
 	Related    Related
+	// Depth is 0 for a target, and counts the levels below it for a child. BlameFrom and InheritedRules are as in Child.
+	Depth          int
+	BlameFrom      time.Time
+	InheritedRules *custom.UserRules
+	// Optional objects are judged only while they exist.
+	Optional bool
+	// Explain is set once the wait has gone on for long enough to be worth requests that only explain it.
+	Explain bool
 	// History is kept by the caller from one judgement of the object to the next.
 	History *History
 }
@@ -36,6 +47,14 @@ type Context struct {
 // Related looks up what a verdict needs beyond the object itself. Asking is what makes the caller watch it.
 type Related interface {
 	Find(Query) ([]*object.Object, Access)
+	// OwnerKinds returns the kinds that own the objects of the query's kind and namespace.
+	OwnerKinds(Query) []kinds.Ref
+	// Resolve looks a kind up. One that the server does not have is Denied.
+	Resolve(kinds.Ref) (kinds.Resource, Access)
+	// Follow has the caller judge these objects too, in place of those of the last verdict.
+	Follow([]Child)
+	// Synthesized gives the caller the object that stands for a kind that no cluster serves.
+	Synthesized(*object.Object)
 	// Logged reports whether a line of the container's log has matched.
 	Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why Purpose) (bool, Access)
 }
@@ -59,6 +78,8 @@ type Query struct {
 	// Owner is one of the objects' object.Meta.OwnerKeys. Beside it, Labels only narrow what is fetched.
 	Owner  string
 	Labels map[string]string
+	// Whole asks for the data of a Secret or a ConfigMap, of which only the metadata is read otherwise.
+	Whole bool
 	Purpose
 }
 
@@ -68,4 +89,8 @@ type Purpose struct {
 	Advisory bool
 	// Input names the input that cannot do without them.
 	Input string
+	// Optional objects are done without, and with no warning, if they may not be read.
+	Optional bool
+	// Followed objects are those that the judged one manages. One warning covers all of those that may not be read.
+	Followed bool
 }

@@ -36,7 +36,7 @@ func (e *evaluation) diagnose(v *verdict.Verdict) {
 		noteRestarts(v, pods.current)
 		return
 	}
-	if e.rule.result != nil && pods.access == Known {
+	if e.rule.keepsProblems && pods.access == Known {
 		if len(problems) > 0 || len(pods.current) > 0 {
 			e.History.problems = problems
 		}
@@ -122,12 +122,18 @@ func (e *evaluation) tooFewLeft(problems []verdict.Problem) bool {
 	return len(lost) > 0
 }
 
+// blamable reports whether an object or a pod is known not to be of a revision that its parent is still replacing.
+func (e *evaluation) blamable(o *object.Object) bool { return !o.Created.Time().Before(e.BlameFrom) }
+
 // ownFailure returns the crash state that the object itself reports, if it reports one.
 func (e *evaluation) ownFailure() verdict.Verdict {
 	if e.rule.failure == nil {
 		return verdict.Verdict{}
 	}
 	crash := e.rule.failure(e)
+	if !e.blamable(e.Object) && crash.State == verdict.Failed {
+		crash.State, crash.Advice = verdict.Pending, ""
+	}
 	if crash.State == verdict.Failed {
 		crash.Advice = cmp.Or(crash.Advice, failFastAdvice)
 	}

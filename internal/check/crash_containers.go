@@ -40,6 +40,9 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 			h.disruptions += max(0, run.Restarts-past.restarts)
 			past.restarts = run.Restarts
 			e.setSeverity(&p, state, pod, run, past, v)
+			if !e.blamable(pod) {
+				p.Severity = min(p.Severity, verdict.Reported)
+			}
 			// Containers that wait for an init container in trouble add nothing to what that one says.
 			if state != healthy && (p.Reason != "ContainerCreating" || len(problems) == found) {
 				problems = append(problems, p)

@@ -45,7 +45,7 @@ func (e *evaluation) evaluateFailOn(c condition.Condition) verdict.Verdict {
 // unschedulable is met when the scheduler has found no node for a current pod.
 func (e *evaluation) unschedulable() verdict.Verdict {
 	for _, pod := range e.pods(Purpose{Input: "fail-on=unschedulable"}).current {
-		if c := notScheduled(pod); c.Reason == "Unschedulable" {
+		if c := notScheduled(pod); c.Reason == "Unschedulable" && e.blamable(pod) {
 			v := verdict.Metf("pod/%s is unschedulable", pod.Name)
 			v.Reason, v.FromRelated = c.Reason, true
 			return v

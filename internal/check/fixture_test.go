@@ -26,6 +26,8 @@ type fixture struct {
 	rules   Rules
 	origin  Origin
 	history History
+	// children are those that the last verdict named.
+	children []Child
 	// access is the answer to every query, and absent hides the subject.
 	access     Access
 	absent     bool
@@ -97,6 +99,7 @@ func decode(fields map[string]any) (kinds.Resource, *object.Object) {
 }
 
 func (f *fixture) judge() verdict.Verdict {
+	f.children = nil
 	kind, o := decode(f.docs[0])
 	context := Context{Key: o.Key(), Origin: f.origin, Began: f.began, Now: f.now, Related: f, History: &f.history}
 	if f.absent {
@@ -137,3 +140,17 @@ func (f *fixture) requires(t *testing.T, state verdict.State, reason, text strin
 	}
 	return v
 }
+
+func (f *fixture) OwnerKinds(q Query) (refs []kinds.Ref) {
+	found, _ := f.Find(q)
+	for _, o := range found {
+		for _, owner := range o.Owners {
+			refs = append(refs, kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind})
+		}
+	}
+	return refs
+}
+
+func (f *fixture) Resolve(ref kinds.Ref) (kinds.Resource, Access) { return ref.Guess(), Known }
+func (f *fixture) Follow(children []Child)                        { f.children = children }
+func (f *fixture) Synthesized(*object.Object)                     {}

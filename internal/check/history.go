@@ -3,6 +3,7 @@ package check
 import (
 	"time"
 
+	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -33,6 +34,13 @@ type History struct {
 	// problems outlive their pods, which a Job's controller deletes as it fails.
 	problems    []verdict.Problem
 	disruptions int
+	change      changeHistory
+	release     releaseHistory
+	// analysing is set while a Flagger Canary's last phase was one of an analysis.
+	analysing bool
+	// rules are compiled from ruleSources, which are the object's own for what it manages.
+	ruleSources []custom.RuleSource
+	rules       *custom.UserRules
 	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
 	owned map[string]bool
 }

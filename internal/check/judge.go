@@ -19,33 +19,100 @@ type evaluation struct {
 	Context
 	*Rules
 	rule kindRule
-	// resource is set by custom.
+
+	// What has been read of the object so far.
 	resource *custom.Resource
+	release  release
+	template *object.Template
+	live     verdict.Live
+	images   imageMatch
+	notices  []verdict.Notice
+
+	// ownRevision is set when the controller is at work on the expected revision, or has applied it.
+	ownRevision bool
+	// passedOver is set when the object is what the expected change replaces. Nothing of it is blamed or followed.
+	passedOver bool
+	// templateUnobserved is set when the template comes from another object, whose latest spec the controller has not seen.
+	templateUnobserved bool
+	// readyDecides is set when the wait needs the object to be ready, so that it needs its children to be too.
+	readyDecides bool
 }
 
-// Judge gives the verdict on one object, which is nil if it is known not to exist. The order is fail-on, the wanted
-// conditions, and crash states. So fail-on beats a condition that holds, and a condition that holds beats a crash state.
+func (e *evaluation) notify(n verdict.Notice) { e.notices = append(e.notices, n) }
+
+// Judge gives the verdict on one object, which is nil if it is known not to exist.
 func (r *Rules) Judge(kind kinds.Resource, o *object.Object, context Context) verdict.Verdict {
 	e := &evaluation{
 		Subject: condition.Subject{Kind: kind, Object: o, IgnoreGeneration: r.AcceptStale},
 		Context: context, Rules: r, rule: ruleFor(kind),
 	}
-	e.History.Saw(kind, o)
-	if o == nil && e.rule.result != nil && !r.Deletes() {
-		e.Object = e.History.finished
-		if e.Object == nil && e.History.running && r.FailFast {
-			return verdict.Failedf("JobVanished", "it was deleted before any result was seen")
+	if user := cmp.Or(r.KindRules.For(kind), context.InheritedRules.For(kind)); user != nil {
+		e.rule = e.rule.withUserRule(user)
+	}
+	if v, ok := e.findObject(); !ok {
+		return v
+	}
+	v := e.judge()
+	v.Live, v.Repositories, v.Notices = e.live, e.images.repositories, append(v.Notices, e.notices...)
+	return v
+}
+
+// findObject sets the object that is judged, where that is not the one in the cache: a Helm release, or a finished Job
+// that has been deleted. It gives a verdict and false if there is none to judge.
+func (e *evaluation) findObject() (v verdict.Verdict, ok bool) {
+	if e.rule.load != nil {
+		if e.Object, v, ok = e.rule.load(e); !ok {
+			return v, false
+		}
+		e.Related.Synthesized(e.Object)
+	}
+	h := e.History
+	h.Saw(e.Kind, e.Object)
+	if e.Object != nil || e.rule.result == nil || e.Deletes() {
+		return v, true
+	}
+	e.Object = h.finished
+	switch {
+	case e.Object == nil && h.running && e.FailFast && !e.Managed && !h.change.awaiting:
+		return verdict.Failedf("JobVanished", "it was deleted before any result was seen"), false
+	case e.Object == nil && e.Managed && !e.Optional:
+		return verdict.Metf("it is not there").WithNote("it is a Job that is gone, so it is taken to have finished"), false
+	}
+	return v, true
+}
+
+// judge goes in this order: the expected change, fail-on, the wanted conditions, crash states, and children. So fail-on
+// beats a condition that holds, and a condition that holds beats a crash state.
+func (e *evaluation) judge() verdict.Verdict {
+	if e.Object == nil {
+		return e.judgeConditions()
+	}
+	if out, isOut := e.leftOut(); isOut {
+		if e.Object.Terminating() {
+			return out
+		}
+		if e.failOn().State != verdict.Failed {
+			return out
 		}
 	}
-	out, isOut := e.leftOut()
-	if isOut && e.Object.Terminating() {
-		return out
+	e.readLive()
+	v, decided := e.checkChange()
+	e.History.change.awaiting = decided && !e.ownRevision
+	if decided {
+		e.passedOver, e.readyDecides = !e.ownRevision, e.wants(condition.Is[condition.Ready])
+		e.describeReplaced(&v)
+	} else {
+		v = e.judgeConditions()
 	}
-	trigger := e.failOn()
-	if isOut && trigger.State != verdict.Failed {
-		return out
+	e.follow(&v)
+	return v
+}
+
+func (e *evaluation) judgeConditions() verdict.Verdict {
+	trigger, v := e.failOn(), e.wantedVerdict()
+	if v.State == verdict.Met && len(e.images.mine) > 0 {
+		v = e.checkRunningImages(e.images, v)
 	}
-	v := e.wantedVerdict()
 	if trigger.State == verdict.Failed {
 		trigger.Value = v.Value
 		v = trigger
@@ -55,7 +122,12 @@ func (r *Rules) Judge(kind kinds.Resource, o *object.Object, context Context) ve
 	if e.Object == nil {
 		return v
 	}
-	if r.wants(needsObject) || v.State == verdict.Failed {
+	// A paused object that has the expected image is not running it, so that one is waited for.
+	if e.Origin == Managed && (v.Reason == "Paused" || v.Reason == "Suspended") && len(e.images.mine) == 0 {
+		e.passedOver = true
+		return verdict.Metf("%s", v.Message).WithNote("it is paused or suspended, so it is not waited for")
+	}
+	if e.wants(needsObject) || v.State == verdict.Failed {
 		e.diagnose(&v)
 	}
 	if e.IsSecret() {
@@ -87,11 +159,25 @@ func (e *evaluation) evaluate(c condition.Condition) verdict.Verdict {
 	case condition.Unschedulable:
 		return e.unschedulable()
 	case condition.Status:
+		if v, stale := e.staleByRule(); stale {
+			return v
+		}
 		return e.statusCondition(c)
 	case condition.Field:
+		if v, stale := e.staleByRule(); stale && c.ReadsStatus() {
+			return v
+		}
 		return c.Evaluate(e.Subject)
 	}
-	return verdict.Failedf(verdict.InputError, "the condition %T is not supported", c)
+	return verdict.Verdict{} // checkChange and diagnose judge superseded and stuck
+}
+
+// staleByRule reports whether a custom resource shows in its own way that its status describes an earlier spec.
+func (e *evaluation) staleByRule() (verdict.Verdict, bool) {
+	if !e.Kind.Custom() {
+		return verdict.Verdict{}, false
+	}
+	return e.custom().StaleByRule()
 }
 
 func (e *evaluation) ready() verdict.Verdict {
@@ -139,9 +225,12 @@ func (e *evaluation) wantedVerdict() verdict.Verdict {
 	for _, c := range e.For {
 		parts = append(parts, e.evaluate(c))
 	}
+	metOtherwise := false
 	for _, c := range e.ForAny {
-		options = append(options, e.evaluate(c))
+		v := e.evaluate(c)
+		options, metOtherwise = append(options, v), metOtherwise || v.State == verdict.Met && !condition.Is[condition.Ready](c)
 	}
+	e.readyDecides = slices.ContainsFunc(e.For, condition.Is[condition.Ready]) || !metOtherwise && e.wants(condition.Is[condition.Ready])
 	if i := slices.IndexFunc(options, func(v verdict.Verdict) bool { return v.State == verdict.Met }); i >= 0 {
 		parts = append(parts, options[i])
 	} else if len(options) > 0 {

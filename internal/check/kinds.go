@@ -1,6 +1,8 @@
 package check
 
 import (
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -16,6 +18,16 @@ type kindRule struct {
 	pods func(*evaluation, Purpose) podSet
 	// backends finds the pods that serve the object without belonging to it. Their crash states end no wait.
 	backends func(*evaluation, Purpose) ([]*object.Object, Access)
+	// template is the object's pod template, revision names its present revision, and revisions reads its history.
+	template  func(*evaluation) *object.Template
+	revision  func(*evaluation) string
+	revisions func(*evaluation, Purpose) revisionHistory
+	// delivery reads the revisions of a GitOps object, for expect-revision.
+	delivery func(*evaluation) custom.Delivery
+	// children returns what the object manages. It is given the object's own verdict, and may add a note to it.
+	children func(*evaluation, *verdict.Verdict) []Child
+	// load makes the object of a kind that no cluster serves. If it cannot, it gives a verdict and false.
+	load func(*evaluation) (*object.Object, verdict.Verdict, bool)
 	// address is the object's value, when no JSONPath gives one.
 	address func(*evaluation) string
 	// result is the final condition of a kind that runs to completion. It is remembered after the object is deleted.
@@ -24,35 +36,48 @@ type kindRule struct {
 	intermediaries []kinds.Resource
 	// replicated kinds keep a number of pods running, which a quorum can count.
 	replicated bool
+	// keepsProblems kinds delete their pods as they fail, so the pods' last problems are remembered.
+	keepsProblems bool
 	// absentAdvice says why an object of the kind may be missing.
 	absentAdvice string
 }
 
 // ruleFor is the table of kinds.
 func ruleFor(kind kinds.Resource) kindRule {
-	if kind.Custom() {
+	switch {
+	case kind == helm.Kind:
+		return releaseRule()
+	case kind.Kind == "Rollout" && kind.Group == "argoproj.io":
+		return argoRolloutRule()
+	case kind.Kind == "Canary" && kind.Group == "flagger.app":
+		return canaryRule()
+	case kind.Custom() && custom.ReportsRevision(kind):
+		return deliveryRule()
+	case kind.Custom():
 		return customRule()
 	}
 	switch kind.Kind {
 	case "Deployment":
-		rule := workloadRule(deploymentStatus, deploymentPods)
+		rule := workloadRule(deploymentStatus, deploymentPods, deploymentRevision, deploymentRevisions)
 		rule.intermediaries = []kinds.Resource{kinds.ReplicaSet}
 		return rule
 	case "StatefulSet":
-		return workloadRule(statefulSetStatus, statefulSetPods)
+		return workloadRule(statefulSetStatus, statefulSetPods, statefulSetRevision, controllerRevisions)
 	case "DaemonSet":
-		return workloadRule(daemonSetStatus, daemonSetPods)
+		return workloadRule(daemonSetStatus, daemonSetPods, daemonSetRevision, controllerRevisions)
 	case "ReplicaSet", "ReplicationController":
-		return workloadRule(replicaSetStatus, replicaSetPods)
+		rule := workloadRule(replicaSetStatus, replicaSetPods, nil, nil)
+		rule.template = ownReplicaSetTemplate
+		return rule
 	case "Pod":
 		return kindRule{ready: podReady, failure: podFailure, pods: podItself}
 	case "Job":
 		return kindRule{
-			ready: decoded(jobReady), failure: jobFailure, pods: jobPods, result: jobResult,
+			ready: decoded(jobReady), failure: jobFailure, pods: jobPods, template: jobTemplate, result: jobResult, keepsProblems: true,
 			absentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began",
 		}
 	case "CronJob":
-		return kindRule{intermediaries: []kinds.Resource{kinds.Job}}
+		return kindRule{template: jobTemplate, intermediaries: []kinds.Resource{kinds.Job}}
 	case "Service":
 		return kindRule{ready: decoded(serviceReady), backends: servicePods, address: loadBalancerAddress}
 	case "Ingress":
@@ -79,8 +104,32 @@ func ruleFor(kind kinds.Resource) kindRule {
 	return kindRule{}
 }
 
-func workloadRule(status func(*evaluation, *workload) verdict.Verdict, pods func(*evaluation, Purpose) podSet) kindRule {
-	return kindRule{ready: rolloutReady(status), failure: workloadFailure, pods: pods, replicated: true}
+func workloadRule(
+	status func(*evaluation, *workload) verdict.Verdict, pods func(*evaluation, Purpose) podSet,
+	revision func(*evaluation) string, revisions func(*evaluation, Purpose) revisionHistory,
+) kindRule {
+	return kindRule{
+		ready: rolloutReady(status), failure: workloadFailure, pods: pods, replicated: true,
+		template: workloadTemplate, revision: revision, revisions: revisions,
+	}
+}
+
+// withUserRule replaces a kind's readiness and its own failures. Its pods and its children are judged as before.
+func (rule kindRule) withUserRule(user *custom.UserRule) kindRule {
+	rule.ready = func(e *evaluation) verdict.Verdict {
+		v := user.Judge(e.Subject)
+		if v.State == verdict.Failed && v.Reason != verdict.InputError {
+			v.State = verdict.Pending // it is failure that ends the wait, if fail-fast is on
+		}
+		return v
+	}
+	rule.failure = func(e *evaluation) verdict.Verdict {
+		if v := user.Judge(e.Subject); v.State == verdict.Failed {
+			return v
+		}
+		return verdict.Verdict{}
+	}
+	return rule
 }
 
 // decoded gives a rule the object as a struct. An object that does not fit the kind's schema is never ready.

@@ -11,9 +11,31 @@ import (
 func customRule() kindRule {
 	return kindRule{
 		ready:          customReady,
-		failure:        func(e *evaluation) verdict.Verdict { return e.custom().Failure() },
+		failure:        customFailure,
+		children:       customChildren,
 		intermediaries: []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.ReplicaSet, kinds.Job},
 	}
+}
+
+// deliveryRule is for the GitOps kinds, which report a revision.
+func deliveryRule() kindRule {
+	rule := customRule()
+	rule.delivery = func(e *evaluation) custom.Delivery { return e.custom().Delivery() }
+	rule.revision = func(e *evaluation) string { return e.custom().Delivery().Applied.Text }
+	return rule
+}
+
+// customFailure gives error-grace to a failure that can clear. Under expect-revision, checkRevision judges failures.
+func customFailure(e *evaluation) verdict.Verdict {
+	if e.ExpectRevision != "" && e.rule.delivery != nil {
+		return verdict.Verdict{}
+	}
+	crash := e.custom().Failure()
+	clears := crash.State == verdict.Pending && crash.Reason != ""
+	if lasted := e.History.lasted("Failure", clears, e.Now); clears && e.outOfGrace(lasted, &crash) {
+		crash.State, crash.Advice = verdict.Failed, e.graceAdvice()
+	}
+	return crash
 }
 
 // custom reads the object as a custom resource, once for each evaluation.
@@ -28,7 +50,7 @@ func (e *evaluation) custom() *custom.Resource {
 // an object of an unknown kind from a manifest passes with a warning when it has had none for error-grace.
 func customReady(e *evaluation) verdict.Verdict {
 	v := e.custom().Ready()
-	if v.Reason != custom.NoStatus || e.custom().HasRule() || e.Origin != Manifest || e.Local {
+	if v.Reason != custom.NoStatus || e.custom().HasRule() || e.Origin != Manifest && e.Origin != Managed || e.Local {
 		return v
 	}
 	v.Recheck = e.ErrorGrace - e.Now.Sub(e.Object.Created.Time())

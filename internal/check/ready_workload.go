@@ -3,8 +3,7 @@ package check
 import (
 	"fmt"
 
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -17,16 +16,10 @@ type workload struct {
 		} `json:"annotations"`
 	} `json:"metadata"`
 	Spec struct {
-		Replicas *int          `json:"replicas"`
-		Paused   bool          `json:"paused"`
-		Selector labelSelector `json:"selector"`
-		Template struct {
-			Meta struct {
-				Labels      map[string]string `json:"labels"`
-				Annotations map[string]string `json:"annotations"`
-			} `json:"metadata"`
-			Spec jsontext.Value `json:"spec"`
-		} `json:"template"`
+		Replicas *int            `json:"replicas"`
+		Paused   bool            `json:"paused"`
+		Selector labelSelector   `json:"selector"`
+		Template object.Template `json:"template"`
 		Strategy struct {
 			Type    string `json:"type"`
 			Rolling struct {

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/custom"
 )
 
 // Rules are what a wait asks of each of its objects.
@@ -26,6 +28,15 @@ type Rules struct {
 	ErrorGrace  time.Duration
 	// StableFor makes a pass rest on the pods' restart counts as well.
 	StableFor time.Duration
+	// ExpectImages and ExpectRevision are the change that the wait is for.
+	ExpectImages   change.Images
+	ExpectRevision string
+	Follow         bool
+	Exclude        []Exclusion
+	// KindRules are the user's own readiness rules.
+	KindRules *custom.UserRules
+	// Managed is set in the rules for children.
+	Managed bool
 	// Once is a single look, in which nothing can clear. Local is one with no cluster.
 	Once, Local bool
 }
@@ -38,8 +49,14 @@ func (r *Rules) Validate() error {
 	if slices.ContainsFunc(r.For, condition.Is[condition.Delete]) && slices.ContainsFunc(r.For, needsObject) {
 		return errors.New("for: delete never holds together with a condition on the object; give them to for-any, or use two entries of waits")
 	}
-	if slices.ContainsFunc(r.wanted(), condition.Is[condition.Unschedulable]) {
-		return errors.New(`for: "unschedulable" is only for fail-on, as in --fail-on=unschedulable`)
+	for _, c := range r.wanted() {
+		word := map[condition.Condition]string{condition.Unschedulable{}: "unschedulable", condition.Superseded{}: "superseded", condition.Stuck{}: "stuck"}[c]
+		if word != "" {
+			return fmt.Errorf("for: %q is only for fail-on, as in --fail-on=%[1]s", word)
+		}
+	}
+	if r.Deletes() && len(r.ForAny) == 0 && (len(r.ExpectImages) > 0 || r.ExpectRevision != "") {
+		return errors.New("for: delete waits for objects to go, so it takes no expect-image or expect-revision; use two entries of waits")
 	}
 	return nil
 }

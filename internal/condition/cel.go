@@ -3,6 +3,7 @@ package condition
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,14 +13,15 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/suggest"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // MaxExpressionCost is the limit of one evaluation, in CEL's own units. The API server allows a validation rule the same.
 const MaxExpressionCost = 1_000_000
 
-// expression is `cel=EXPR`.
-type expression struct {
+// Expression is `cel=EXPR`, or one part of a readiness rule.
+type Expression struct {
 	form
 	text    string
 	program cel.Program
@@ -38,8 +40,46 @@ func parseExpression(text string) (Condition, error) {
 		return nil, errors.New("give an expression, as in cel=status.readyReplicas >= 3")
 	}
 	// Not the lists and sets extensions: their quadratic functions are charged only after they have run.
-	options := []cel.EnvOption{cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings()}
-	for _, name := range celVariables() {
+	return compile(text, celVariables(), "an expression reads object, metadata, spec and status, as in cel=status.readyReplicas >= 3")
+}
+
+// CompileRule compiles one part of a readiness rule. Its variables are the object's top-level fields, and it has the
+// extensions that Flux gives its own rules.
+func CompileRule(text string) (*Expression, error) {
+	const usage = "a rule reads the object's top-level fields, as in status.phase == 'Serving'"
+	if len(text) > MaxLength {
+		return nil, fmt.Errorf("an expression is limited to %d characters", MaxLength)
+	}
+	env, err := cel.NewEnv(cel.OptionalTypes())
+	if err != nil {
+		return nil, err
+	}
+	parsed, issues := env.Parse(text)
+	if issues.Err() != nil {
+		return nil, pointAt(text, issues.Errors()[0], usage)
+	}
+	var variables []string
+	reserved := strings.Fields("bool bytes double int list map null_type string type uint optional_type optional sets base64 strings")
+	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		if e.Kind() == ast.IdentKind && !slices.Contains(variables, e.AsIdent()) && !slices.Contains(reserved, e.AsIdent()) {
+			variables = append(variables, e.AsIdent())
+		}
+	}))
+	for _, name := range variables {
+		if nearest, typo := suggest.Nearest(name, []string{"status", "metadata"}); typo && nearest != name && name != "state" {
+			return nil, fmt.Errorf("%q is probably meant to be %s; %s", name, nearest, usage)
+		}
+	}
+	e, err := compile(text, variables, usage, ext.Sets(), ext.Encoders())
+	if err == nil {
+		e.statusReads = statusReads{} // a rule has a generation gate of its own
+	}
+	return e, err
+}
+
+func compile(text string, variables []string, usage string, options ...cel.EnvOption) (*Expression, error) {
+	options = append(options, cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings())
+	for _, name := range variables {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
 	env, err := cel.NewEnv(options...)
@@ -48,25 +88,25 @@ func parseExpression(text string) (Condition, error) {
 	}
 	checked, issues := env.Compile(text)
 	if issues.Err() != nil {
-		return nil, pointAt(text, issues.Errors()[0])
+		return nil, pointAt(text, issues.Errors()[0], usage)
 	}
 	if t := checked.OutputType(); !t.IsAssignableType(cel.BoolType) {
-		return nil, fmt.Errorf("it gives a %s, not true or false; compare it, as in cel=status.readyReplicas >= 3", t)
+		return nil, fmt.Errorf("it gives a %s, not true or false; %s", t, usage)
 	}
 	program, err := env.Program(checked, cel.CostLimit(MaxExpressionCost), cel.EvalOptions(cel.OptOptimize))
 	if err != nil {
 		return nil, err
 	}
-	e := &expression{text: text, program: program}
+	e := &Expression{text: text, program: program}
 	e.reads, e.statusReads = fieldsRead(checked.NativeRep().Expr())
 	return e, nil
 }
 
-func pointAt(text string, fault *cel.Error) error {
+func pointAt(text string, fault *cel.Error, usage string) error {
 	lines := strings.Split(text, "\n")
 	line, column := lines[min(max(fault.Location.Line(), 1), len(lines))-1], max(fault.Location.Column(), 0)
-	return fmt.Errorf("column %d: %s\n%s\n%s^\nan expression reads object, metadata, spec and status, as in cel=status.readyReplicas >= 3",
-		column+1, verdict.Brief(fault.Message), line, strings.Repeat(" ", column))
+	return fmt.Errorf("column %d: %s\n%s\n%s^\n%s",
+		column+1, verdict.Brief(fault.Message), line, strings.Repeat(" ", column), usage)
 }
 
 // fieldsRead lists the longest chains of fields that start at a variable, such as "status.members".
@@ -95,17 +135,18 @@ func fieldsRead(root ast.Expr) (paths []string, reads statusReads) {
 }
 
 // ReadsStatus implements Field.
-func (e *expression) ReadsStatus() bool { return e.statusReads.status && !e.statusReads.generation }
+func (e *Expression) ReadsStatus() bool { return e.statusReads.status && !e.statusReads.generation }
 
 // Evaluate implements Field.
-func (e *expression) Evaluate(s Subject) verdict.Verdict {
+func (e *Expression) Evaluate(s Subject) verdict.Verdict {
 	if v, stale := e.statusReads.stale(s, e.text); stale {
 		return v
 	}
 	fields := s.Object.Unstructured(s.Kind)
-	variables := map[string]any{"object": fields}
+	variables := maps.Clone(fields)
+	variables["object"] = fields
 	for _, name := range celVariables()[1:] {
-		if variables[name] = fields[name]; fields[name] == nil {
+		if fields[name] == nil {
 			variables[name] = map[string]any{} // so that has(status.x) can be asked before there is a status
 		}
 	}
@@ -133,9 +174,9 @@ func (e *expression) Evaluate(s Subject) verdict.Verdict {
 }
 
 // explainError tells a field that is not there yet from an expression that cannot work. cel-go gives these errors no types.
-func (e *expression) explainError(err error, o object.Value, text, detail string) verdict.Verdict {
+func (e *Expression) explainError(err error, o object.Value, text, detail string) verdict.Verdict {
 	v := verdict.Pendingf("FieldMissing", "%s has no value yet%s", text, detail)
-	missing := strings.Contains(err.Error(), "no such key") || strings.Contains(err.Error(), "index out of bounds")
+	missing := strings.Contains(err.Error(), "no such key") || strings.Contains(err.Error(), "no such attribute") || strings.Contains(err.Error(), "index out of bounds")
 	sawNull := slices.ContainsFunc(e.reads, func(path string) bool { return !o.Get(path).Exists() || strings.Contains(o.Get(path).String(), "null") })
 	switch {
 	case missing:
@@ -147,7 +188,7 @@ func (e *expression) explainError(err error, o object.Value, text, detail string
 	return v
 }
 
-func (e *expression) saw(o object.Value) string {
+func (e *Expression) saw(o object.Value) string {
 	const most = 6
 	var values []string
 	for _, path := range e.reads[:min(len(e.reads), most)] {

@@ -28,6 +28,10 @@ type (
 	Delete struct{ form }
 	// Unschedulable is fail-on's word for a current pod that the scheduler has found no node for.
 	Unschedulable struct{ form }
+	// Superseded is fail-on's word for a pod template that changes during the wait.
+	Superseded struct{ form }
+	// Stuck is fail-on's word for a state that does not clear by itself, such as a volume whose Secret is missing.
+	Stuck struct{ form }
 	// Log is `log=REGEX`.
 	Log struct {
 		form
@@ -56,7 +60,9 @@ func Parse(text string) (Condition, error) {
 	}
 	name, argument, hasArgument := strings.Cut(unquote(strings.TrimSpace(text)), "=")
 	name, argument = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(argument)
-	words := map[string]Condition{"ready": Ready{}, "create": Create{}, "delete": Delete{}, "unschedulable": Unschedulable{}}
+	words := map[string]Condition{
+		"ready": Ready{}, "create": Create{}, "delete": Delete{}, "unschedulable": Unschedulable{}, "superseded": Superseded{}, "stuck": Stuck{},
+	}
 	parsers := map[string]func(string) (Condition, error){
 		"condition": ParseStatus, "jsonpath": parsePath, "cel": parseExpression, "log": parseLog,
 	}

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"reflect"
 
 	"github.com/kubewait/kubewait/internal/check"
@@ -12,16 +13,22 @@ import (
 type Entry struct {
 	Targets       List   `env:"targets" help:"What to wait for: deploy/web job/migrate, deploy web api, or kinds such as deploy,sts with a selector or all"`
 	Manifests     List   `env:"manifests" short:"f" help:"Files, folders, globs, URLs or - that name the objects: YAML, JSON or kind/name lines"`
+	HelmRelease   List   `env:"helm-release" help:"Helm releases to wait for, by name. It needs no Helm binary"`
 	Recursive     Bool   `env:"recursive" short:"R" inherit:"" help:"Read the folders in manifests to any depth"`
 	Namespace     string `env:"namespace" short:"n" inherit:"" help:"The namespace, in place of the context's. A manifest's own wins"`
 	AllNamespaces Bool   `env:"all-namespaces" short:"A" inherit:"" help:"Select in every namespace"`
 	Selector      List   `env:"selector" short:"l" help:"Label selectors, all of which must match. Objects join and leave during the wait"`
 	FieldSelector List   `env:"field-selector" help:"Field selectors, all of which must match"`
 	All           Bool   `env:"all" help:"Select every object of the kinds in targets"`
+	Exclude       List   `env:"exclude" inherit:"" help:"KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed"`
+	Follow        Bool   `env:"follow" envDefault:"true" inherit:"" help:"Also judge the workloads that a Flux, Argo CD or operator's object manages"`
+
+	ExpectImage    List   `env:"expect-image" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
+	ExpectRevision string `env:"expect-revision" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
 
 	For    List `env:"for" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`
 	ForAny List `env:"for-any" help:"Conditions of which one must hold. With it, for has no default"`
-	FailOn List `env:"fail-on" help:"Conditions that fail the wait at once, even if for holds. Also takes unschedulable"`
+	FailOn List `env:"fail-on" help:"Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck"`
 
 	MinCount         Count        `env:"min-count" envDefault:"1" inherit:"" help:"How many objects a selection needs. 0 lets an empty one pass"`
 	Quorum           check.Quorum `env:"quorum" envDefault:"all" inherit:"" help:"N or N% that is enough, of a selection's objects or of a named workload's current pods"`
@@ -85,7 +92,7 @@ func Declared() []Input {
 		case reflect.TypeFor[List]():
 			in.List = true
 		case reflect.TypeFor[Bool]():
-			in.Switch, in.Default = true, "false"
+			in.Switch, in.Default = true, cmp.Or(in.Default, "false")
 		case reflect.TypeFor[Auto]():
 			in.Switch = true
 		case reflect.TypeFor[Document](), reflect.TypeFor[Raw]():

@@ -68,10 +68,10 @@ func (c *Config) entries() ([]placed, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case len(c.Targets)+len(c.Manifests) > 0 || len(entries) == 0:
+	case len(c.Targets)+len(c.Manifests)+len(c.HelmRelease) > 0 || len(entries) == 0:
 		return slices.Insert(entries, 0, placed{Entry: c.Entry}), nil
-	case len(c.For)+len(c.ForAny)+len(c.FailOn)+len(c.Selector)+len(c.FieldSelector) > 0:
-		return nil, errors.New("waits: its entries inherit no condition or selector, and the top level has no targets for those; move them into the entries")
+	case len(c.For)+len(c.ForAny)+len(c.FailOn)+len(c.Selector)+len(c.FieldSelector)+len(c.ExpectImage)+len(c.ExpectRevision) > 0:
+		return nil, errors.New("waits: its entries inherit no condition, selector or expected change, and the top level has no targets for those; move them into the entries")
 	}
 	return entries, nil
 }
@@ -98,7 +98,13 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 		}
 		w.Targets = append(w.Targets, targets...)
 	}
-	return w, e.checkTargets(&w)
+	releases, err := e.releases(w.Local)
+	if err != nil {
+		return w, err
+	}
+	err = e.checkTargets(&w)
+	w.Targets = append(w.Targets, releases...)
+	return w, err
 }
 
 func (e *Entry) rules() (r check.Rules, err error) {
@@ -123,6 +129,9 @@ func (e *Entry) rules() (r check.Rules, err error) {
 			}
 			*list.into = append(*list.into, parsed)
 		}
+	}
+	if err := e.addExpectations(&r); err != nil {
+		return r, err
 	}
 	r.FailFast = bool(e.FailFast.Value) || !e.FailFast.Set && r.WantsHealth()
 	return r, r.Validate()
@@ -155,14 +164,14 @@ func selects(t wait.Target) bool { return t.Name == "" }
 func (e *Entry) checkTargets(w *wait.Wait) error {
 	selection := slices.IndexFunc(w.Targets, selects)
 	switch narrowed := len(e.Selector)+len(e.FieldSelector) > 0; {
-	case len(w.Targets)+len(e.Manifests) == 0:
-		return invalid("targets", "there is nothing to wait for; give targets, as in deploy/web, or manifests, or waits")
+	case len(w.Targets)+len(e.Manifests)+len(e.HelmRelease) == 0:
+		return invalid("targets", "there is nothing to wait for; give targets, as in deploy/web, or manifests, helm-release or waits")
 	case w.Local && len(w.Targets) > 0:
 		return invalid("local", "it judges saved objects and takes no targets; give them in manifests, as in --local -f saved.yaml")
 	case selection >= 0 && !narrowed && !bool(e.All):
 		kind := w.Targets[selection].Kind.Kind
 		return invalid("targets", "%q names no object; use %s/NAME, or add a selector (-l app=web) or all (--all)", kind, kind)
-	case selection < 0 && (len(e.FieldSelector) > 0 || narrowed && len(w.Targets) > 0):
+	case selection < 0 && (len(e.FieldSelector) > 0 || narrowed && (len(w.Targets) > 0 || len(e.Manifests) == 0)):
 		return invalid("selector", "it cannot stand beside names; give only the kind, as in deploy -l app=web")
 	case selection < 0 && w.AllNamespaces && len(w.Targets) > 0:
 		return invalid("all-namespaces", "an object cannot be named across namespaces; give its namespace, or use --field-selector=metadata.name=NAME")
@@ -178,7 +187,7 @@ func (e *Entry) addManifests(ctx context.Context, reader *manifest.Reader, w *wa
 	if err != nil {
 		return err
 	}
-	if !w.Selector.Empty() && len(w.Targets) == 0 { // as in kubectl, it picks among the manifests' objects
+	if !w.Selector.Empty() && len(e.Targets) == 0 { // as in kubectl, it picks among the manifests' objects
 		found = slices.DeleteFunc(found, func(m manifest.Entry) bool { return !w.Selector.Matches(labels.Set(m.Labels)) })
 		if len(found) == 0 {
 			return invalid("selector", "%q matches no object in the manifests", w.Selector)

@@ -1,12 +1,16 @@
 package custom
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
 )
 
 // ruleFor looks for the kind's own rule, and then its group's.
@@ -20,10 +24,12 @@ func ruleFor(kind kinds.Resource) (rule, bool) {
 
 var rules = sync.OnceValue(func() map[string]rule {
 	byKind := map[string]rule{}
-	for key, r := range ruleTable() {
-		names := strings.Fields(key)
-		for _, kind := range names[1:] {
-			byKind[names[0]+" "+kind] = r
+	for _, family := range []table{argoCDRules(), argoRolloutsRules(), fluxRules(), flaggerRules(), ruleTable()} {
+		for key, r := range family {
+			names := strings.Fields(key)
+			for _, kind := range names[1:] {
+				byKind[names[0]+" "+kind] = r
+			}
 		}
 	}
 	return byKind
@@ -31,49 +37,23 @@ var rules = sync.OnceValue(func() map[string]rule {
 
 // ruleTable is keyed by an API group and its kinds, with * for the rest of the group. An empty rule leaves the kind to
 // the general one, and says that it does get a status. The terms are in terms.go.
-func ruleTable() map[string]rule {
-	general, static := rule{}, rule{static: tests{always}}
+func ruleTable() table {
+	general, static := rule{}, static()
 	isReady := rule{ready: tests{has("Ready")}}
-	return map[string]rule{
-		// Argo
-		"argoproj.io Application": {
-			ready:  tests{field("status.health.status", "Healthy"), field("status.sync.status", "Synced")},
-			unless: tests{field("operation"), field("status.operationState.phase", "Running", "Terminating"), field("status.operationState.phase", "Failed", "Error")},
-		},
-		"argoproj.io ApplicationSet": {ready: tests{has("ResourcesUpToDate")}, unless: tests{has("ErrorOccurred"), has("RolloutProgressing")}},
-		"argoproj.io Rollout": {
-			ready: tests{
-				when(phase(), phase("Healthy")), replicas("updatedReplicas"), replicas("availableReplicas"),
-				when(not(phase()), replicas("replicas")), when(field("status.stableRS"), same("status.stableRS", "status.currentPodHash")),
-				when(field("status.blueGreen.activeSelector"), same("status.blueGreen.activeSelector", "status.currentPodHash")),
-				caughtUp("status.workloadObservedGeneration", "rollout.argoproj.io/workload-generation"),
-			},
-			unless: tests{has("InvalidSpec"), has("Progressing=False"), field("status.abort", "true"), field("status.pauseConditions")},
-		},
-		"argoproj.io AnalysisRun Experiment": {ready: tests{phase("Successful")}, failed: tests{phase("Failed", "Error", "Inconclusive")}},
-		"argoproj.io Workflow":               {ready: tests{phase("Succeeded")}, failed: tests{phase("Failed", "Error")}},
-		"argoproj.io CronWorkflow":           {static: tests{always}, unless: tests{has("SpecError"), has("SubmissionError")}},
-		"argoproj.io EventBus":               {ready: tests{has("Configured"), has("Deployed")}},
-		"argoproj.io EventSource Sensor":     {ready: tests{has("Deployed")}},
-		"argoproj.io AppProject AnalysisTemplate ClusterAnalysisTemplate WorkflowTemplate ClusterWorkflowTemplate": static,
-
-		// Flux and Flagger. A Helm repository of type oci, an Alert and a Provider are only data.
-		"source.toolkit.fluxcd.io HelmRepository":       {static: tests{field("spec.type", "oci")}},
-		"source.toolkit.fluxcd.io *":                    general,
-		"kustomize.toolkit.fluxcd.io *":                 general,
-		"helm.toolkit.fluxcd.io *":                      general,
-		"image.toolkit.fluxcd.io *":                     general,
-		"notification.toolkit.fluxcd.io Alert Provider": {static: tests{not(field("status.conditions"))}},
-		"flagger.app Canary":                            {ready: tests{phase("Initialized", "Succeeded")}},
-		"flagger.app MetricTemplate AlertProvider":      static,
+	return table{
+		"argoproj.io Workflow":                                 {ready: tests{phase("Succeeded")}, failed: terminal(phase("Failed", "Error"))},
+		"argoproj.io CronWorkflow":                             {static: tests{always}, unless: tests{has("SpecError"), has("SubmissionError")}},
+		"argoproj.io EventBus":                                 {ready: tests{has("Configured"), has("Deployed")}},
+		"argoproj.io EventSource Sensor":                       {ready: tests{has("Deployed")}},
+		"argoproj.io WorkflowTemplate ClusterWorkflowTemplate": static,
 
 		// Certificates and secrets
 		"cert-manager.io *": general,
 		"cert-manager.io CertificateRequest": {
-			ready: tests{has("Ready")}, failed: tests{has("Denied"), has("InvalidRequest"), has("Ready=False,reason=Failed")},
+			ready: tests{has("Ready")}, failed: terminal(has("Denied"), has("InvalidRequest"), has("Ready=False,reason=Failed")),
 		},
 		"acme.cert-manager.io Order Challenge": {
-			ready: tests{field("status.state", "valid")}, failed: tests{field("status.state", "invalid", "expired", "errored")},
+			ready: tests{field("status.state", "valid")}, failed: terminal(field("status.state", "invalid", "expired", "errored")),
 		},
 		"external-secrets.io ExternalSecret ClusterExternalSecret PushSecret SecretStore ClusterSecretStore": isReady,
 		"bitnami.com SealedSecret":                       {ready: tests{has("Synced")}},
@@ -106,9 +86,9 @@ func ruleTable() map[string]rule {
 		// Cluster API, which has Available from v1beta2 on where it had Ready, and Karpenter
 		"cluster.x-k8s.io Cluster": {
 			ready: tests{phase("Provisioned"), either(has("Ready"), has("Available"))}, unless: tests{has("RollingOut")},
-			failed: tests{field("status.failureReason")},
+			failed: terminal(field("status.failureReason")),
 		},
-		"cluster.x-k8s.io Machine":     {ready: tests{phase("Running"), has("Ready")}, failed: tests{field("status.failureReason")}},
+		"cluster.x-k8s.io Machine":     {ready: tests{phase("Running"), has("Ready")}, failed: terminal(field("status.failureReason"))},
 		"cluster.x-k8s.io MachinePool": general,
 		"cluster.x-k8s.io MachineDeployment": {
 			ready: tests{phase("Running"), replicas("readyReplicas"), replicas("replicas"), either(replicas("updatedReplicas"), replicas("upToDateReplicas"))},
@@ -117,8 +97,9 @@ func ruleTable() map[string]rule {
 		"karpenter.sh NodeClaim NodePool":     {ready: tests{has("Ready")}, unless: tests{has("Disrupting")}},
 
 		// Serving and scaling
-		"serving.knative.dev *":  isReady,
-		"eventing.knative.dev *": general,
+		"serving.knative.dev *":                     isReady,
+		"serving.knative.dev Service Configuration": {ready: tests{has("Ready")}, manages: knativeManages},
+		"eventing.knative.dev *":                    general,
 		"serving.kserve.io InferenceService": {
 			ready: tests{has("Ready"), when(field("status.modelStatus.transitionStatus"), field("status.modelStatus.transitionStatus", "UpToDate"))},
 		},
@@ -133,7 +114,7 @@ func ruleTable() map[string]rule {
 			ready:  tests{has("Ready"), phase("Cluster in healthy state"), same("status.readyInstances", "spec.instances")},
 			unless: tests{annotated("cnpg.io/hibernation", "on"), annotated("cnpg.io/reconciliationLoop", "disabled")},
 		},
-		"postgresql.cnpg.io Backup":                                    {ready: tests{phase("completed")}, failed: tests{phase("failed")}},
+		"postgresql.cnpg.io Backup":                                    {ready: tests{phase("completed")}, failed: terminal(phase("failed"))},
 		"postgresql.cnpg.io ScheduledBackup ImageCatalog":              static,
 		"rabbitmq.com RabbitmqCluster":                                 {ready: tests{has("AllReplicasReady"), has("ClusterAvailable"), has("ReconcileSuccess")}},
 		"rabbitmq.com *":                                               general,
@@ -150,27 +131,45 @@ func ruleTable() map[string]rule {
 		// OLM and OpenShift
 		"operators.coreos.com Subscription": {
 			// With manual approval, an upgrade that awaits it is the steady state of an installed operator.
-			ready:  tests{field("status.installedCSV"), either(field("status.state", "AtLatestKnown"), has("InstallPlanPending,reason=RequiresApproval"))},
-			unless: tests{has("ResolutionFailed"), has("InstallPlanFailed"), has("BundleUnpackFailed")},
+			ready:   tests{field("status.installedCSV"), either(field("status.state", "AtLatestKnown"), has("InstallPlanPending,reason=RequiresApproval"))},
+			unless:  tests{has("ResolutionFailed"), has("InstallPlanFailed"), has("BundleUnpackFailed")},
+			manages: subscriptionManages,
 		},
 		"operators.coreos.com ClusterServiceVersion": {ready: tests{phase("Succeeded")}},
-		"operators.coreos.com InstallPlan":           {ready: tests{phase("Complete")}, failed: tests{phase("Failed")}},
+		"operators.coreos.com InstallPlan":           {ready: tests{phase("Complete")}, failed: terminal(phase("Failed"))},
 		"operators.coreos.com CatalogSource":         {ready: tests{field("status.connectionState.lastObservedState", "READY")}},
 		"operators.coreos.com OperatorGroup":         static,
 		"apps.openshift.io DeploymentConfig": {
 			ready: tests{has("Progressing,reason=NewReplicationControllerAvailable"), replicas("availableReplicas"), replicas("replicas")},
 		},
-		"build.openshift.io Build":       {ready: tests{phase("Complete")}, failed: tests{phase("Failed", "Error", "Cancelled")}},
+		"build.openshift.io Build":       {ready: tests{phase("Complete")}, failed: terminal(phase("Failed", "Error", "Cancelled"))},
 		"build.openshift.io BuildConfig": static,
 		"image.openshift.io ImageStream": static,
 
 		// Work that runs to completion
-		"tekton.dev PipelineRun TaskRun": {ready: tests{has("Succeeded")}, failed: tests{has("Succeeded=False")}},
+		"tekton.dev PipelineRun TaskRun": {ready: tests{has("Succeeded")}, failed: terminal(has("Succeeded=False"))},
 		"tekton.dev Pipeline Task":       static,
-		"velero.io Backup Restore":       {ready: tests{phase("Completed")}, failed: tests{phase("Failed", "FailedValidation", "PartiallyFailed")}},
+		"velero.io Backup Restore":       {ready: tests{phase("Completed")}, failed: terminal(phase("Failed", "FailedValidation", "PartiallyFailed"))},
 		"velero.io Schedule":             {ready: tests{phase("Enabled")}},
 	}
 }
 
 // Kinds lists the kinds that have a rule, each as its group, a space, and its name or "*".
 func Kinds() []string { return slices.Sorted(maps.Keys(rules())) }
+
+// knativeManages picks the Deployment of the newest revision. Those of earlier revisions may stay, broken or not.
+func knativeManages(c *Resource) Management {
+	revision := c.status.Key("latestCreatedRevisionName").Text()
+	if len(validation.IsValidLabelValue(revision)) > 0 || revision == "" {
+		return Management{}
+	}
+	return Management{DeploymentLabels: map[string]string{"serving.knative.dev/revision": revision}}
+}
+
+// subscriptionManages names the ClusterServiceVersion, which owns the operator's Deployments.
+func subscriptionManages(c *Resource) Management {
+	name := cmp.Or(c.status.Key("installedCSV").Text(), c.status.Key("currentCSV").Text())
+	return Management{Required: []Managed{{
+		Kind: kinds.Ref{APIVersion: "operators.coreos.com/v1alpha1", Kind: "ClusterServiceVersion"}, Key: object.Key{Namespace: c.Object.Namespace, Name: name},
+	}}}
+}

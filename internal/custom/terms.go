@@ -11,17 +11,46 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// rule is what one kind needs beyond the general rule. rules.go has the table.
+// rule is all that kubewait knows of one custom kind.
 type rule struct {
-	// ready tests must all hold. With none, the general rule decides.
-	ready []test
+	// stale tests find a status that describes an earlier spec, where no observedGeneration shows that.
+	stale []test
+	// failed are the states that end a wait. Those whose reason is in clears can clear, and get error-grace.
+	failed []failure
+	clears []string
 	// unless tests keep the object pending.
 	unless []test
-	// failed tests find states that the kind's API calls terminal.
-	failed []test
 	// static tests find objects that no controller reports readiness for.
 	static []test
+	// ready tests must all hold. With none, judge decides, or else the general rule.
+	ready []test
+	judge func(*Resource) verdict.Verdict
+
+	// delivery reads the revisions of a kind that expect-revision applies to.
+	delivery func(*Resource) Delivery
+	// manages says what the object manages. Without it, that is what the object owns.
+	manages func(*Resource) Management
 }
+
+// table has rules by an API group and its kinds, separated by spaces. A kind of * stands for the rest of the group.
+type table map[string]rule
+
+// failure is a state that ends a wait, and its reason.
+type failure struct {
+	reason string
+	test   test
+}
+
+// terminal makes failures of the states that a kind's API calls final.
+func terminal(states ...test) (list []failure) {
+	for _, t := range states {
+		list = append(list, failure{"TerminalState", t})
+	}
+	return list
+}
+
+// static is the rule for a kind that is only configuration, and is ready when it exists.
+func static() rule { return rule{static: tests{always}, manages: nothing} }
 
 // test says what it saw, and whether that is what it looks for.
 type test func(*Resource) (seen string, holds bool)
@@ -73,9 +102,18 @@ func same(a, b string) test {
 	}
 }
 
-func annotated(name, value string) test {
+// annotated tests that an annotation has one of the values, or with none given that it is set.
+func annotated(name string, values ...string) test {
 	return func(c *Resource) (string, bool) {
-		return fmt.Sprintf("it is annotated %s=%s", name, value), strings.EqualFold(c.Object.Annotation(name), value)
+		value := c.Object.Annotation(name)
+		return fmt.Sprintf("it is annotated %s=%s", name, verdict.Brief(value)), value != "" && (len(values) == 0 || hasWord(strings.Join(values, " "), value))
+	}
+}
+
+func startsWith(path, prefix string) test {
+	return func(c *Resource) (string, bool) {
+		text := c.root.Get(path).Text()
+		return fmt.Sprintf("%s is %q", path, verdict.Brief(text)), strings.HasPrefix(text, prefix)
 	}
 }
 
@@ -89,8 +127,8 @@ func not(t test) test {
 // when applies t only to objects that guard holds for; for the others it holds.
 func when(guard, t test) test {
 	return func(c *Resource) (string, bool) {
-		if seen, ok := guard(c); !ok {
-			return seen, true
+		if _, ok := guard(c); !ok {
+			return "", true
 		}
 		return t(c)
 	}
@@ -174,22 +212,34 @@ func covers(have, list, item string) test {
 	}
 }
 
-// replicas tests that a count in the status is spec.replicas, which is 1 if it is not set.
+// wantedReplicas is spec.replicas, which is 1 if it is not set.
+func (c *Resource) wantedReplicas() int64 {
+	if wanted, set := c.root.Get("spec.replicas").Int(); set {
+		return wanted
+	}
+	return 1
+}
+
+// replicas tests that a count in the status is spec.replicas.
 func replicas(count string) test {
 	return func(c *Resource) (string, bool) {
-		wanted, set := c.root.Get("spec.replicas").Int()
-		if !set {
-			wanted = 1
-		}
-		got, _ := c.status.Key(count).Int()
-		return fmt.Sprintf("status.%s is %d of %d", count, got, wanted), got == wanted
+		got, _ := c.status.Get(count).Int()
+		return fmt.Sprintf("status.%s is %d of %d", count, got, c.wantedReplicas()), got == c.wantedReplicas()
 	}
 }
 
-// caughtUp tests that a field in the status has reached the generation in an annotation.
-func caughtUp(path, annotation string) test {
+func atLeastReplicas(count string) test {
+	return func(c *Resource) (string, bool) {
+		got, _ := c.status.Get(count).Int()
+		seen, _ := replicas(count)(c)
+		return seen, got >= c.wantedReplicas()
+	}
+}
+
+// behind tests that a field in the status has not reached the generation in an annotation.
+func behind(path, annotation string) test {
 	return func(c *Resource) (string, bool) {
 		observed, current := object.ParseGeneration(c.root.Get(path).Text()), object.ParseGeneration(c.Object.Annotation(annotation))
-		return fmt.Sprintf("%s is %d of %d", path, observed.N, current.N), c.IgnoreGeneration || !observed.Behind(current)
+		return fmt.Sprintf("%s is %d, and the annotation %s is %d", path, observed.N, annotation, current.N), observed.Behind(current)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -26,12 +27,32 @@ func Describe(res result.Result) status.Status {
 			s.LeftOut = append(s.LeftOut, status.LeftOut{Ref: refOf(o), Message: o.Message, Label: o.String()})
 			continue
 		}
-		if o.Warning != "" {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: %s", o, o.Warning))
-		}
+		s.Warnings = appendWarnings(s.Warnings, o)
 		s.Objects = append(s.Objects, Object(o))
 	}
 	return s
+}
+
+func appendWarnings(warnings []string, o result.Object) []string {
+	if o.Warning != "" && (o.Role == verdict.Required || o.State != verdict.Met) {
+		warnings = append(warnings, fmt.Sprintf("%s: %s", o, o.Warning))
+	}
+	for _, child := range o.Children {
+		warnings = appendWarnings(warnings, child)
+	}
+	return warnings
+}
+
+// priority puts the blamed target first, then those that failed, and then the others by how deep their reasons go.
+func priority(o result.Object) int {
+	const failed, blamed = 100, 1000
+	switch {
+	case o.Blamed || o.IsCause:
+		return blamed
+	case o.State == verdict.Failed && o.Role != verdict.Explains:
+		return failed
+	}
+	return int(verdict.DepthOf(o.Reason))
 }
 
 func refOf(o result.Object) status.Ref {
@@ -44,6 +65,11 @@ func Object(o result.Object) status.Object {
 		Ref: refOf(o), State: status.Pending, Reason: o.Reason, Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
 		Note: o.Note, Hint: cmp.Or(o.Hint, o.Advice), Pods: []status.Pod{}, Events: []status.Event{},
 		Label: o.String(), Resource: o.Kind.Plural + "/" + o.Name,
+		Images: slices.Clone(o.Images), Revision: o.Revision, Arrived: o.Arrived, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes), ChangedSince: o.ChangedSince,
+		IsCause: o.IsCause, OnlyExplains: o.Role == verdict.Explains, Priority: priority(o),
+	}
+	for _, child := range o.Children {
+		out.Children = append(out.Children, Object(child))
 	}
 	switch o.State {
 	case verdict.Met:
@@ -97,6 +123,8 @@ func nextCommand(o result.Object, folds []folded) string {
 	switch {
 	case o.Last == nil || o.Reason == verdict.NotFound || o.Reason == "JobVanished":
 		return ""
+	case o.Kind == helm.Kind:
+		return "helm -n " + shellWord(o.Namespace) + " history " + shellWord(o.Name)
 	case len(folds) == 0:
 		return kubectl + " describe " + shellWord(o.String())
 	case folds[0].Logs == verdict.NoLogs:

@@ -1,12 +1,14 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -41,19 +43,46 @@ type finding struct {
 	err   error
 }
 
+// Pair is one object as the result has it, and as the status does.
+type Pair struct {
+	Result *result.Object
+	Status *status.Object
+}
+
+// Unmet returns the objects that did not pass and are worth evidence: at most status.MostExplained, the causes first.
+func Unmet(res result.Result, s *status.Status) (pairs []Pair) {
+	var add func(level []Pair)
+	add = func(level []Pair) {
+		slices.SortStableFunc(level, func(a, b Pair) int { return cmp.Compare(b.Status.Priority, a.Status.Priority) })
+		for _, p := range level {
+			if p.Result.State == verdict.Met || len(pairs) == status.MostExplained {
+				continue
+			}
+			pairs = append(pairs, p)
+			add(pairUp(p.Result.Children, p.Status.Children))
+		}
+	}
+	add(pairUp(res.Objects, s.Objects))
+	return pairs
+}
+
+func pairUp(results []result.Object, statuses []status.Object) (pairs []Pair) {
+	for i := range results {
+		if results[i].State != verdict.LeftOut {
+			pairs = append(pairs, Pair{&results[i], &statuses[len(pairs)]})
+		}
+	}
+	return pairs
+}
+
 // Gather adds logs and events to the status that Describe gave for the result.
 func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Status, logLines int) {
 	ctx, cancel := context.WithTimeout(ctx, Budget)
 	defer cancel()
 	var requests []func() finding
-	judged := slices.DeleteFunc(slices.Clone(res.Objects), func(o result.Object) bool { return o.State == verdict.LeftOut })
-	explained := 0
-	for _, state := range []verdict.State{verdict.Failed, verdict.Pending} {
-		for i, o := range judged {
-			if o.State == state && o.Last != nil && explained < status.MostExplained {
-				explained++
-				requests = append(requests, requestsFor(ctx, reader, o, &s.Objects[i], logLines)...)
-			}
+	for _, p := range Unmet(res, s) {
+		if p.Result.Last != nil && p.Result.Kind != helm.Kind {
+			requests = append(requests, requestsFor(ctx, reader, *p.Result, p.Status, logLines)...)
 		}
 	}
 	findings := make(chan finding, len(requests))

@@ -199,3 +199,10 @@ func (r *Reader) add(where string, data []byte, h header) error {
 	r.entries = append(r.entries, e)
 	return nil
 }
+
+// ReadText returns the objects of YAML that is already in memory, such as a Helm release's manifest. It may have none.
+func (r *Reader) ReadText(text string) ([]Entry, error) {
+	r.entries = nil
+	err := r.yaml("the manifest", []byte(text), 0)
+	return r.entries, err
+}

@@ -76,12 +76,12 @@ func (m *Meta) HasLabels(wanted map[string]string) bool {
 const TemplateHashLabel = "pod-template-hash"
 
 // OwnerKeys are the names under which the object is found by its owners: its controller's UID, and for each owner
-// "Kind/name" and AnyOwner of its UID. A Deployment's ReplicaSet is named NAME-HASH, so a pod is also found by its
+// "Kind/name", AnyOwner and OwnerKind. A Deployment's ReplicaSet is named NAME-HASH, so a pod is also found by its
 // Deployment's name, even when both of those are gone.
 func (m *Meta) OwnerKeys() []string {
 	var keys []string
 	for _, owner := range m.Owners {
-		keys = append(keys, owner.Kind+"/"+owner.Name, AnyOwner(owner.UID))
+		keys = append(keys, owner.Kind+"/"+owner.Name, AnyOwner(owner.UID), OwnerKind(owner.Kind))
 		if owner.Controller {
 			keys = append(keys, owner.UID)
 		}
@@ -94,6 +94,9 @@ func (m *Meta) OwnerKeys() []string {
 
 // AnyOwner is the owner key that finds what an object owns, whether or not it is the controller.
 func AnyOwner(uid string) string { return "uid:" + uid }
+
+// OwnerKind is the owner key that finds what any object of a kind owns.
+func OwnerKind(kind string) string { return "kind:" + kind }
 
 // Controller returns the owner that manages the object, or a zero Owner.
 func (m *Meta) Controller() Owner {

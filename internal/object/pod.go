@@ -8,15 +8,7 @@ import (
 
 // Pod is the part of a pod that the rules read.
 type Pod struct {
-	Spec struct {
-		RestartPolicy  string      `json:"restartPolicy"`
-		InitContainers []Container `json:"initContainers"`
-		Containers     []Container `json:"containers"`
-		GracePeriod    int         `json:"terminationGracePeriodSeconds"`
-		ReadinessGates []struct {
-			Type string `json:"conditionType"`
-		} `json:"readinessGates"`
-	} `json:"spec"`
+	Spec   PodSpec `json:"spec"`
 	Status struct {
 		Observed       Generation        `json:"observedGeneration"`
 		Phase          string            `json:"phase"`
@@ -28,6 +20,30 @@ type Pod struct {
 	} `json:"status"`
 	// ImageWrittenAt is when an image in the spec may have been changed. It is empty if none can have been.
 	ImageWrittenAt Timestamp `json:"-"`
+}
+
+// PodSpec is the part of a pod's spec that the rules read.
+type PodSpec struct {
+	RestartPolicy  string      `json:"restartPolicy"`
+	InitContainers []Container `json:"initContainers"`
+	Containers     []Container `json:"containers"`
+	GracePeriod    int         `json:"terminationGracePeriodSeconds"`
+	ReadinessGates []struct {
+		Type string `json:"conditionType"`
+	} `json:"readinessGates"`
+}
+
+// Images returns the distinct images of the containers, and then those of the init containers.
+func (s *PodSpec) Images() []string {
+	images := make([]string, 0, len(s.Containers))
+	for _, list := range [][]Container{s.Containers, s.InitContainers} {
+		for _, c := range list {
+			if c.Image != "" && !slices.Contains(images, c.Image) {
+				images = append(images, c.Image)
+			}
+		}
+	}
+	return images
 }
 
 // Container is a container's spec.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	kjson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // Value is a place in an unstructured object. Every method takes any shape, so an odd field reads as a missing one.
@@ -99,3 +101,21 @@ func (v Value) Int() (n int64, ok bool) {
 
 // True reports whether the field is true or "True".
 func (v Value) True() bool { return strings.EqualFold(v.Text(), "true") }
+
+// ParseValue decodes JSON, with whole numbers as int64. What is malformed reads as missing.
+func ParseValue(data []byte) (v Value) {
+	_ = kjson.Unmarshal(data, &v.v)
+	return v
+}
+
+// SameAs reports whether two values are equal for a Go struct with omitempty, which cannot tell a zero field from a missing one.
+func (v Value) SameAs(other Value) bool {
+	switch x, y := v.List(), other.List(); {
+	case len(x)+len(y) > 0:
+		return slices.EqualFunc(x, y, Value.SameAs)
+	case len(v.Keys())+len(other.Keys()) > 0:
+		return !slices.ContainsFunc(append(v.Keys(), other.Keys()...), func(key string) bool { return !v.Key(key).SameAs(other.Key(key)) })
+	}
+	isZero := func(v Value) bool { return v.Empty() || v.v == false || v.v == int64(0) }
+	return v.Text() == other.Text() || isZero(v) && isZero(other)
+}

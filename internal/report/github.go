@@ -30,7 +30,11 @@ func (g *github) command(name, title, data string) {
 	_, _ = fmt.Fprintf(g.out, "::%s::%s\n", name, escape(data))
 }
 
-func (g *github) fold(title string) func() {
+// fold makes no group of lines that must be seen, since a group always starts closed.
+func (g *github) fold(title string, open bool) func() {
+	if open {
+		return func() {}
+	}
 	g.command("group", "", defuse(title))
 	return func() { g.command("endgroup", "", "") }
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
@@ -27,6 +28,7 @@ type junitCase struct {
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
 	Skipped *junitProblem `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
 }
 
 type junitProblem struct {
@@ -40,8 +42,8 @@ func junit(s *status.Status) []byte {
 	seconds := func(d status.Seconds) string { return fmt.Sprintf("%.3f", time.Duration(d).Seconds()) }
 	suite := junitSuite{Name: "kubewait", Time: seconds(s.Elapsed)}
 	blamed := map[*status.Object]bool{}
-	for _, o := range culprits(s) {
-		blamed[o] = true
+	for _, o := range s.Culprits() {
+		blamed[o] = s.Result != result.Cancelled
 	}
 	outcome := s.Result
 	broke := !slices.Contains([]result.Outcome{result.Met, result.Timeout, result.Failed}, outcome)
@@ -57,13 +59,14 @@ func junit(s *status.Status) []byte {
 		}
 		switch {
 		case blamed[o]:
-			a := accountOf(o)
+			a := accountOf(o, s.Result)
 			c.Failure, suite.Failures = &junitProblem{o.Reason, a.headline, a.text()}, suite.Failures+1
 		case o.State != status.Met && broke:
 			c.Error, suite.Errors = &junitProblem{s.Reason, s.Message, o.Message}, suite.Errors+1
 		case o.State != status.Met:
 			c.Skipped, suite.Skipped = &junitProblem{Message: o.Message}, suite.Skipped+1
 		}
+		c.Output = junitOutput(o)
 		suite.Cases = append(suite.Cases, c)
 	}
 	if outcome != result.Met && suite.Failures+suite.Errors == 0 {
@@ -81,4 +84,23 @@ func junit(s *status.Status) []byte {
 		Suite   junitSuite `xml:"testsuite"`
 	}{Suite: suite}, "", "  ")
 	return slices.Concat([]byte(xml.Header), data, []byte("\n"))
+}
+
+// junitOutput says what a target runs, and lists what it manages as a tree.
+func junitOutput(o *status.Object) string {
+	const mostLines = 500
+	var lines []string
+	if running := runs(o); running != "" {
+		lines = append(lines, "live: "+running)
+	}
+	var addChildren func(o *status.Object, indent string)
+	addChildren = func(o *status.Object, indent string) {
+		for i := 0; i < len(o.Children) && len(lines) < mostLines; i++ {
+			child := &o.Children[i]
+			lines = append(lines, fmt.Sprintf("%s└ %s is %s: %s", indent, child.Label, child.State, cut(child.Message, longestCell)))
+			addChildren(child, indent+"  ")
+		}
+	}
+	addChildren(o, "")
+	return strings.Join(lines, "\n")
 }

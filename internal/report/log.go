@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/status"
 )
 
 // colour is an SGR code.
@@ -22,8 +23,8 @@ const (
 
 // platform is what a CI system adds to plain lines. It gets text that has been through the sanitiser.
 type platform interface {
-	// fold starts lines that are shown on demand, and returns the function that ends them.
-	fold(title string) (end func())
+	// fold starts lines that are shown on demand, or with open from the start, and returns the function that ends them.
+	fold(title string, open bool) (end func())
 	// annotate raises a message above the log. It reports whether that also put it in the log.
 	annotate(level level, title, message string) bool
 }
@@ -40,7 +41,7 @@ const (
 
 type noPlatform struct{}
 
-func (noPlatform) fold(string) func()                  { return func() {} }
+func (noPlatform) fold(string, bool) func()            { return func() {} }
 func (noPlatform) annotate(level, string, string) bool { return false }
 
 // Log is standard error: progress, notes and the explanation. It may be used from several goroutines.
@@ -107,6 +108,10 @@ func (l *Log) Note(n result.Note) {
 	switch n.Level {
 	case result.Warning:
 		l.warn(text)
+	case result.Event:
+		if !l.quiet {
+			l.line(plain, "[%5s] %s", status.Seconds(n.Elapsed), text)
+		}
 	case result.Hint:
 		l.line(yellow, "hint: %s", text)
 	default:

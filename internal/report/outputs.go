@@ -87,13 +87,22 @@ func statusOutput(s *status.Status, _ string) (string, bool) {
 	short.Truncated, short.LeftOut, short.Warnings, short.Objects = true, nil, nil, []status.Object{}
 	room := LongestOutput - len(oneLine(short))
 	for _, o := range slices.Concat(s.In(status.Failed), s.In(status.Pending), s.In(status.Met)) {
-		o := *o
-		o.Value, o.Events, o.Pods = cut(o.Value, longestLine), []status.Event{}, slices.Clone(o.Pods)
-		for i := range o.Pods {
-			o.Pods[i].Logs, o.Pods[i].Detail = []string{}, cut(o.Pods[i].Detail, longestLine)
-		}
-		short.Objects = append(short.Objects, o)
+		short.Objects = append(short.Objects, abridged(*o))
 	}
 	short.Objects = fitting(short.Objects, room)
 	return oneLine(short), false
+}
+
+// abridged is an object without its evidence, and with no children but its cause.
+func abridged(o status.Object) status.Object {
+	o.Value, o.Events, o.Pods = cut(o.Value, longestLine), []status.Event{}, slices.Clone(o.Pods)
+	for i := range o.Pods {
+		o.Pods[i].Logs, o.Pods[i].Detail = []string{}, cut(o.Pods[i].Detail, longestLine)
+	}
+	children := o.Children
+	o.Children = nil
+	if len(children) > 0 && children[0].IsCause {
+		o.Children = []status.Object{abridged(children[0])}
+	}
+	return o
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
@@ -46,8 +47,8 @@ func (l *Log) printChanges(p result.Progress) {
 	}
 	if state.lines < mostLines {
 		for _, o := range p.Changed[:min(len(p.Changed), mostAtOnce)] {
-			say("%s %s: %s", glyph(o.State), o.Label, o.Text)
-			if o.State == result.RowMet {
+			say("%s%s %s: %s", branch(o.Depth), glyph(o.State), o.Label, o.Text)
+			if o.State == result.RowMet && o.Depth == 0 {
 				l.announce(o.Label, o.Namespace, status.Seconds(o.Elapsed), o.Text)
 			}
 		}
@@ -86,4 +87,12 @@ func firstPending(p result.Progress) string {
 
 func glyph(state result.RowState) string {
 	return [...]string{result.RowPending: "…", result.RowTroubled: "…", result.RowMet: "✓", result.RowFailed: "✗", result.RowLeftOut: "-"}[state]
+}
+
+// branch indents the row of an object that another manages.
+func branch(depth int) string {
+	if depth == 0 {
+		return ""
+	}
+	return strings.Repeat("  ", depth-1) + "└ "
 }

@@ -58,7 +58,7 @@ func hostileStatus(t *rapid.T) *status.Status {
 
 func TestLogStaysText(t *testing.T) {
 	own := regexp.MustCompile(`^::(group|endgroup|error|notice|warning)( title=[^:,]*)?::`)
-	section := regexp.MustCompile(`\x1b\[0Ksection_(start|end):\d+:kubewait_\w+(\[collapsed=true\])?\r\x1b\[0K`)
+	section := regexp.MustCompile(`\x1b\[0Ksection_(start|end):\d+:kubewait_\w+(\[collapsed=\w+\])?\r\x1b\[0K`)
 	rapid.Check(t, func(t *rapid.T) {
 		environment := rapid.SampledFrom([]map[string]string{onGitHub, {"GITLAB_CI": "true"}, nil}).Draw(t, "platform")
 		var out bytes.Buffer
@@ -99,7 +99,7 @@ func readOutputs(text string) map[string]string {
 
 func TestEncodingsRoundTrip(t *testing.T) {
 	dotenvLine := regexp.MustCompile(`^(WAIT_[A-Z]+=[\w.,:/@+=%-]*\n){4}$`)
-	ownMarkup := regexp.MustCompile(`</?(details|summary|b|pre)>|(?m)^## |^> |\*\*|\|`)
+	ownMarkup := regexp.MustCompile(`</?(details|details open|summary|b|pre)>|(?m)^## |^> |\*\*|\|`)
 	task := regexp.MustCompile(`^  \S+ [\w./-]* [\d.]+s :\w+, [\d .-]+, [\d .-]+$`)
 	rapid.Check(t, func(t *rapid.T) {
 		s := hostileStatus(t)

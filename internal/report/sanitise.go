@@ -94,10 +94,14 @@ func (s Sanitiser) Status(st *status.Status) {
 		ref(&st.LeftOut[i].Ref)
 		clean(&st.LeftOut[i].Message, &st.LeftOut[i].Label)
 	}
-	for i := range st.Objects {
-		o := &st.Objects[i]
+	for o := range st.All {
 		ref(&o.Ref)
-		clean(&o.Reason, &o.Message, &o.Note, &o.Hint, &o.Label, &o.Resource, &o.Next)
+		clean(&o.Reason, &o.Message, &o.Note, &o.Hint, &o.Label, &o.Resource, &o.Next, &o.Revision, &o.Arrived, &o.ChangedSince)
+		for _, list := range [][]string{o.Images, o.Changes} {
+			for j := range list {
+				clean(&list[j])
+			}
+		}
 		o.Value = s.hide(o.Value)
 		for j := range o.Events {
 			clean(&o.Events[j].Reason, &o.Events[j].Message)

@@ -32,11 +32,14 @@ func summary(s *status.Status) string {
 	}
 	objects := slices.Concat(s.In(status.Failed), s.In(status.Pending), met)
 	table(&out, objects)
-	all := culprits(s)
-	for _, o := range all[:min(len(all), status.MostExplained)] {
-		a := accountOf(o)
-		fmt.Fprintf(&out, "<details><summary>Logs and events of <b>%s</b>: %s</summary>\n\n<pre>\n%s\n</pre>\n\n</details>\n\n",
-			markdown(o.Label), markdown(o.Reason), markdown(ends(a.text(), longestEvidence)))
+	all := s.Culprits()
+	for i, o := range all[:min(len(all), status.MostExplained)] {
+		a, details := accountOf(o, s.Result), "<details>"
+		if i == 0 {
+			details = "<details open>"
+		}
+		fmt.Fprintf(&out, "%s<summary>Logs and events of <b>%s</b>: %s</summary>\n\n<pre>\n%s\n</pre>\n\n</details>\n\n",
+			details, markdown(o.Label), markdown(o.Reason), markdown(ends(a.text(), longestEvidence)))
 	}
 	timeline(&out, objects)
 	for _, w := range s.Warnings[:min(len(s.Warnings), mostAnnotations)] {
@@ -61,27 +64,51 @@ func table(out *strings.Builder, objects []*status.Object) {
 	if len(objects) == 0 {
 		return
 	}
-	out.WriteString("| | Object | Namespace | Time | Last seen |\n|---|---|---|--:|---|\n")
-	for _, o := range objects[:min(len(objects), mostTableRows)] {
-		seen := o.Message
-		if len(o.Pods) > 0 {
-			seen += "; " + o.Pods[0].Message
+	out.WriteString("| | Object | Namespace | Time | Live | Last seen |\n|---|---|---|--:|---|---|\n")
+	room := mostTableRows
+	for i, o := range objects {
+		if room <= 0 {
+			fmt.Fprintf(out, "| | and %d more | | | | |\n", len(objects)-i)
+			break
 		}
-		if o.Note != "" {
-			seen += "; " + o.Note
-		}
-		fmt.Fprintf(out, "| %s | %s | %s | %s | %s |\n",
-			stateIcon(o), markdown(cut(o.Label, longestCell)), markdown(cut(o.Namespace, longestCell)), o.Elapsed, markdown(cut(seen, longestCell)))
-	}
-	if more := len(objects) - mostTableRows; more > 0 {
-		fmt.Fprintf(out, "| | and %d more | | | |\n", more)
+		tableRows(out, o, "", &room)
 	}
 	out.WriteString("\n")
+}
+
+// tableRows writes an object, and below it the children that are not met or that have changed. Its own row counts the rest.
+func tableRows(out *strings.Builder, o *status.Object, indent string, room *int) {
+	seen := []string{o.Message}
+	if len(o.Pods) > 0 {
+		seen = append(seen, o.Pods[0].Message)
+	}
+	if len(o.Changes) > 0 {
+		seen = append(seen, describeChanges(o))
+	}
+	if o.Note != "" {
+		seen = append(seen, o.Note)
+	}
+	cell := func(text string) string { return markdown(cut(text, longestCell)) }
+	fmt.Fprintf(out, "| %s | %s%s | %s | %s | %s | %s |\n", stateIcon(o), indent, cell(o.Label), cell(o.Namespace), o.Elapsed, cell(runs(o)), cell(strings.Join(seen, "; ")))
+	*room--
+	for i := range o.Children {
+		if child := &o.Children[i]; *room > 0 && (child.State != status.Met || len(child.Changes) > 0) {
+			tableRows(out, child, "&emsp;"+cmp.Or(indent, "└ "), room)
+		}
+	}
 }
 
 func timeline(out *strings.Builder, objects []*status.Object) {
 	if len(objects) == 0 {
 		return
+	}
+	objects = slices.Clone(objects)
+	for _, o := range objects {
+		for child := range o.All {
+			if child != o && !child.OnlyExplains && (child.ArrivedAfter > 0 || child.Elapsed >= status.Seconds(time.Second)) {
+				objects = append(objects, child)
+			}
+		}
 	}
 	slowest := slices.SortedStableFunc(slices.Values(objects), func(a, b *status.Object) int { return cmp.Compare(b.Elapsed, a.Elapsed) })
 	title, axis := "Who was ready when", "%M:%S"
@@ -101,6 +128,10 @@ func timeline(out *strings.Builder, objects []*status.Object) {
 	for _, o := range slices.Backward(slowest) {
 		style := map[string]string{status.Met: "done", status.Pending: "active", status.Failed: "crit"}[o.State]
 		end := start.Add(max(time.Duration(o.Elapsed), longest/200, time.Millisecond))
+		if o.ArrivedAfter > 0 {
+			arrived := start.Add(time.Duration(o.ArrivedAfter)).Format(layout)
+			fmt.Fprintf(out, "  📦 %s arrived %s :milestone, %s, %[3]s\n", plainWord(cut(o.Label, 80)), o.ArrivedAfter, arrived)
+		}
 		// The icon also keeps a name from being read as a keyword.
 		fmt.Fprintf(out, "  %s %s %s :%s, %s, %s\n", stateIcon(o), plainWord(cut(o.Label, 80)), o.Elapsed, style, start.Format(layout), end.Format(layout))
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
@@ -51,7 +52,7 @@ func (v *liveView) draw(l *Log, p result.Progress) {
 	rows := p.Rows[:min(len(p.Rows), max(1, height-3))]
 	nameWidth := 0
 	for _, o := range rows {
-		nameWidth = min(max(nameWidth, len(o.Label)), width/2)
+		nameWidth = min(max(nameWidth, len(o.Label)+2*o.Depth), width/2)
 	}
 	var lines []string
 	add := func(c colour, text string) {
@@ -61,7 +62,7 @@ func (v *liveView) draw(l *Log, p result.Progress) {
 		lines = append(lines, l.paint(c, l.clean.Line(text)))
 	}
 	for _, o := range rows {
-		add(rowColour(o.State), fmt.Sprintf("%s %-*s %s %s", glyph(o.State), nameWidth, o.Label, bar(o.Ready, o.Wanted), o.Text))
+		add(rowColour(o.State), fitRow(o, nameWidth, width))
 	}
 	footer := fmt.Sprintf("%d of %d met · %s elapsed · %s left", p.Met, p.Total, status.Seconds(p.Elapsed), status.Seconds(p.Left))
 	if p.Shortfall != "" {
@@ -84,4 +85,25 @@ func bar(ready, wanted int) string {
 	}
 	full := min(cells, max(0, ready)*cells/wanted)
 	return strings.Repeat("█", full) + strings.Repeat("░", cells-full)
+}
+
+// fitRow lays a row out for the terminal's width. The reason comes before the rest of the text, and to make room for it
+// the bar is dropped first, and then the start of the name.
+func fitRow(row result.Row, nameWidth, width int) string {
+	const barColumns, leastText = 11, 20
+	start, text := branch(row.Depth)+glyph(row.State)+" ", row.Text
+	if row.Reason != "" {
+		text = row.Reason + ": " + strings.Replace(text, row.Reason+": ", "", 1)
+	}
+	room := width - utf8.RuneCountInString(start) - len(" ") - len(row.Reason) - 1 // the last is for the … of a row that is cut
+	name := fmt.Sprintf("%-*s", nameWidth-2*row.Depth, row.Label)
+	switch label := []rune(row.Label); {
+	case len(name)+barColumns+leastText <= room:
+		name += " " + bar(row.Ready, row.Wanted)
+	case len(label) > room:
+		name = "…" + string(label[len(label)-max(0, room-1):])
+	case len(name) > room:
+		name = row.Label
+	}
+	return start + name + " " + text
 }

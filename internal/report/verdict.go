@@ -3,116 +3,27 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 )
 
-// account is the explanation of one object, which every reporter lays out in its own way.
-type account struct {
-	headline string
-	// lines are the cause, with each container's log under it, and then the events.
-	lines []accountLine
-	// after is what to do next.
-	after []string
-}
-
-type accountLine struct {
-	text string
-	// evidence lines are logs and events, which may be folded away.
-	evidence bool
-}
-
-// culprits are the objects that a result is about: the failed ones, or all that are not met.
-func culprits(s *status.Status) []*status.Object {
-	switch s.Result {
-	case result.Failed:
-		return s.In(status.Failed)
-	case result.Timeout:
-		return append(s.In(status.Failed), s.In(status.Pending)...)
-	default:
-		return nil
-	}
-}
-
-func accountOf(o *status.Object) account {
-	a := account{headline: fmt.Sprintf("timed out waiting for the condition on %s after %s: %s", o.Resource, o.Elapsed, o.Reason)}
-	if o.State == status.Failed {
-		a.headline = fmt.Sprintf("%s failed after %s: %s", o.Label, o.Elapsed, o.Reason)
-	}
-	add := func(evidence bool, format string, args ...any) {
-		a.lines = append(a.lines, accountLine{fmt.Sprintf(format, args...), evidence})
-	}
-	if o.Reason == "NotFound" && o.Namespace != "" {
-		add(false, "%s (namespace %s)", o.Message, o.Namespace)
-	} else {
-		add(false, "%s", o.Message)
-	}
-	for _, p := range o.Pods {
-		where := "pod/" + p.Name
-		if p.Alike > 0 {
-			where += fmt.Sprintf(" and %d more like it", p.Alike)
-		}
-		add(false, "%s (%s)", p.Message, where)
-		if !slices.Contains(p.Logs, lastLine(p.Detail)) { // FallbackToLogsOnError makes it a copy of the log
-			for line := range strings.Lines(p.Detail) {
-				add(false, "  > %s", strings.TrimSuffix(line, "\n"))
-			}
-		}
-		for _, line := range p.Logs {
-			add(true, "  │ %s", line)
-		}
-	}
-	for _, e := range o.Events {
-		if slices.ContainsFunc(a.lines, func(l accountLine) bool { return repeats(e.Message, l.text) }) {
-			continue
-		}
-		times := ""
-		if e.Count > 1 {
-			times = fmt.Sprintf(" ×%d", e.Count)
-		}
-		add(true, "event %s%s: %s", e.Reason, times, e.Message)
-	}
-	if o.Hint != "" {
-		a.after = append(a.after, "hint: "+o.Hint)
-	}
-	if o.Next != "" {
-		a.after = append(a.after, "next: "+o.Next)
-	}
-	return a
-}
-
-// repeats reports whether an event only says again what a line has: the kubelet writes its errors to both.
-func repeats(event, line string) bool {
-	detail, isDetail := strings.CutPrefix(line, "  > ")
-	return strings.Contains(line, event) || isDetail && len(detail) > 20 && strings.Contains(event, detail)
-}
-
-func lastLine(text string) string { return text[strings.LastIndex(text, "\n")+1:] }
-
-// text is the account without its headline.
-func (a account) text() string {
-	var lines []string
-	for _, l := range a.lines {
-		lines = append(lines, l.text)
-	}
-	return strings.Join(append(lines, a.after...), "\n")
-}
-
-// Verdict writes how the wait ended. detail is the message of an invalid input with its line breaks, which may point
-// at a column.
+// Verdict writes how the wait ended, and last what is live. detail is the message of an invalid input with its line
+// breaks, which may point at a column.
 func (l *Log) Verdict(s *status.Status, detail string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.remarks(s)
+	running := live(s)
 	switch s.Result {
 	case result.Met:
 		if !l.quiet {
-			l.platform.annotate(notice, "kubewait", headline(s))
-			l.line(green, "✓ %s", headline(s))
+			text := strings.TrimSuffix(fmt.Sprintf("%s after %s; live: %s", s.Message, s.Elapsed, running), "; live: ")
+			l.platform.annotate(notice, "kubewait", l.clean.Line(text))
+			l.line(green, "✓ %s", text)
 		}
+		return
 	case result.Failed, result.Timeout:
 		l.explain(s)
 	default:
@@ -123,13 +34,12 @@ func (l *Log) Verdict(s *status.Status, detail string) {
 		for _, line := range lines[1:] {
 			l.line(plain, "  %s", line)
 		}
-		if s.Result == result.Cancelled {
-			l.list(s.In(status.Pending))
-		}
+		l.accounts(s)
+	}
+	if running != "" {
+		l.line(faint, "live: %s", running)
 	}
 }
-
-func headline(s *status.Status) string { return fmt.Sprintf("%s after %s", s.Message, s.Elapsed) }
 
 // remarks tells of passes that came with a note, and of what was left out.
 func (l *Log) remarks(s *status.Status) {
@@ -138,7 +48,16 @@ func (l *Log) remarks(s *status.Status) {
 	}
 	var remarks []string
 	for _, o := range s.Matched() {
-		if l.announce(o.Label, o.Namespace, o.Elapsed, o.Message); o.Note != "" {
+		l.announce(o.Label, o.Namespace, o.Elapsed, o.Message)
+	}
+	for o := range s.All {
+		if o.State != status.Met || o.OnlyExplains {
+			continue
+		}
+		if len(o.Changes) > 0 {
+			remarks = append(remarks, fmt.Sprintf("%s %s", o.Label, describeChanges(o)))
+		}
+		if o.Note != "" {
 			remarks = append(remarks, fmt.Sprintf("note: %s passes: %s", o.Label, o.Note))
 		}
 	}
@@ -155,36 +74,43 @@ func (l *Log) remarks(s *status.Status) {
 }
 
 func (l *Log) explain(s *status.Status) {
-	all := culprits(s)
-	shown := all[:min(len(all), status.MostExplained)]
+	all := s.Culprits()
 	// Annotations go first: a problem matcher that fires on a pod's log would use up the step's ten.
-	for _, o := range shown {
-		a := accountOf(o)
+	for _, o := range all[:min(len(all), status.MostExplained)] {
+		a := accountOf(o, s.Result)
 		l.platform.annotate(failure, o.Label+": "+o.Reason, a.headline+"\n"+a.text())
 	}
-	if len(shown) == 0 {
+	if len(all) == 0 {
 		l.platform.annotate(failure, "kubewait: "+s.Reason, s.Message)
 		l.line(red, "✗ %s", s.Message)
 	}
-	for _, o := range shown {
-		l.account(accountOf(o), o.Label)
-	}
-	if s.Result == result.Failed {
-		all = append(all, s.In(status.Pending)...)
-	}
-	l.list(all[len(shown):])
-	if len(shown) > 0 && s.Shortfall != "" {
+	l.accounts(s)
+	if len(all) > 0 && s.Shortfall != "" {
 		l.line(red, "✗ %s", s.Shortfall)
 	}
 }
 
-func (l *Log) account(a account, label string) {
+// accounts explains the first of the objects that the result is about, and gives a line to each of the others.
+func (l *Log) accounts(s *status.Status) {
+	all := s.Culprits()
+	explained := min(len(all), status.MostExplained)
+	for i, o := range all[:explained] {
+		l.account(accountOf(o, s.Result), o.Label, i == 0)
+	}
+	if s.Result == result.Failed {
+		all = append(all, s.In(status.Pending)...)
+	}
+	l.list(all[explained:])
+}
+
+// account writes one explanation. The cause's logs are in plain view, and those of other objects are folded away.
+func (l *Log) account(a account, label string, isCause bool) {
 	l.line(red, "✗ %s", a.headline)
 	var end func()
 	for _, line := range a.lines {
 		switch {
 		case line.evidence && end == nil:
-			end = l.platform.fold("logs and events of " + label)
+			end = l.platform.fold("logs and events of "+label, isCause)
 		case !line.evidence && end != nil:
 			end()
 			end = nil

@@ -13,14 +13,17 @@ type Level int
 // The levels of a note.
 const (
 	Info Level = iota
+	// Event is something that has happened in the cluster during the wait.
+	Event
 	Hint
 	Warning
 )
 
 // Note is something to tell the user beside the verdicts.
 type Note struct {
-	Level Level
-	Text  string
+	Level   Level
+	Text    string
+	Elapsed time.Duration
 }
 
 // Progress is where a wait stands.
@@ -50,7 +53,9 @@ const (
 // Row is one object's progress in one line.
 type Row struct {
 	Label, Namespace string
-	State            RowState
+	// Depth is 0 for a target, and counts the levels below it for an object that it manages.
+	Depth int
+	State RowState
 	// Reason is set for a troubled or failed object. Text has it too.
 	Reason, Text  string
 	Ready, Wanted int

@@ -47,7 +47,26 @@ type Object struct {
 	Elapsed time.Duration
 	// Last is the last version that was seen, if any was.
 	Last *object.Object
+	// ArrivedAfter is when the expected change was first seen. It is 0 if the change was there at the first look.
+	ArrivedAfter time.Duration
+	// Children are the objects that it manages, with the cause of its own verdict first.
+	Children []Object
+	// Role is a child's effect on its parent, and IsCause marks the child whose failure or reason is its parent's.
+	Role    verdict.Role
+	IsCause bool
+	// Blamed marks the target that the result's reason and message are about.
+	Blamed bool
 }
 
 // String is the object's name as kubectl prints it.
 func (o Object) String() string { return o.Kind.Singular() + "/" + o.Name }
+
+// Cause follows the causes down from the object, and returns the path. It starts with the object itself.
+func (o *Object) Cause() []*Object {
+	path := []*Object{o}
+	for len(o.Children) > 0 && o.Children[0].IsCause {
+		o = &o.Children[0]
+		path = append(path, o)
+	}
+	return path
+}

@@ -2,6 +2,8 @@
 package status
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -59,6 +61,22 @@ type Object struct {
 	Hint    string  `json:"hint,omitempty"`
 	Pods    []Pod   `json:"pods"`
 	Events  []Event `json:"events"`
+	// Images and Revision are what the object runs, and ArrivedAfter is when it was seen to get the expected change.
+	Images       []string `json:"images,omitempty"`
+	Revision     string   `json:"revision,omitempty"`
+	ArrivedAfter Seconds  `json:"arrivedSeconds,omitempty"`
+	// Changes are how its pod template differs from that of the revision ChangedSince.
+	Changes []string `json:"changes,omitempty"`
+	// Children are the objects that it manages, with the cause of its own verdict first.
+	Children []Object `json:"children,omitempty"`
+
+	ChangedSince string `json:"-"`
+	// Arrived names the expected change once the object has it.
+	Arrived string `json:"-"`
+	// IsCause marks the child whose failure or reason is its parent's. OnlyExplains marks one that the wait does not need.
+	IsCause, OnlyExplains bool `json:"-"`
+	// Priority orders the objects that did not pass. The one that the result is about has the highest.
+	Priority int `json:"-"`
 
 	// Label is as in "deployment.apps/web", and Resource as in "deployments/web".
 	Label    string `json:"-"`
@@ -129,6 +147,62 @@ func (s *Status) In(state string) []*Object {
 func (s *Status) Value() string {
 	if matched := s.Matched(); len(matched) > 0 {
 		return matched[0].Value
+	}
+	return ""
+}
+
+// Culprits returns the targets that a result is about, the deepest cause first: those that failed, or after a timeout
+// or a cancellation all that are not met.
+func (s *Status) Culprits() (objects []*Object) {
+	switch s.Result {
+	case result.Failed:
+		objects = s.In(Failed)
+	case result.Timeout, result.Cancelled:
+		objects = append(s.In(Failed), s.In(Pending)...)
+	default:
+	}
+	slices.SortStableFunc(objects, func(a, b *Object) int { return cmp.Compare(b.Priority, a.Priority) })
+	return objects
+}
+
+// All yields every object, each target before what it manages.
+func (s *Status) All(yield func(*Object) bool) {
+	for i := range s.Objects {
+		if !s.Objects[i].walk(yield) {
+			return
+		}
+	}
+}
+
+// All yields the object and all that it manages.
+func (o *Object) All(yield func(*Object) bool) { o.walk(yield) }
+
+func (o *Object) walk(yield func(*Object) bool) bool {
+	if !yield(o) {
+		return false
+	}
+	for i := range o.Children {
+		if !o.Children[i].walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Cause follows the causes down from the object, to the one that its reason comes from.
+func (o *Object) Cause() *Object {
+	for len(o.Children) > 0 && o.Children[0].IsCause {
+		o = &o.Children[0]
+	}
+	return o
+}
+
+// ExitCode is that of the container that the result blames, if it blames one that has exited.
+func (s *Status) ExitCode() string {
+	if culprits := s.Culprits(); len(culprits) > 0 && s.Result != result.Cancelled {
+		if pods := culprits[0].Cause().Pods; len(pods) > 0 && pods[0].ExitCode != nil {
+			return strconv.Itoa(*pods[0].ExitCode)
+		}
 	}
 	return ""
 }

@@ -29,6 +29,8 @@ const (
 	Loading = "Loading"
 	// InputError is a fault in an input. Some show only when a condition meets an object.
 	InputError = "InvalidInput"
+	// BadRecord is a Helm release whose record cannot be read. It ends the wait with an error.
+	BadRecord = "BadReleaseRecord"
 )
 
 // Verdict is the judgement of one object at one moment. Its text holds no times, so it changes only when the cluster does.
@@ -46,12 +48,35 @@ type Verdict struct {
 	Problems []Problem
 	// Ready and Wanted count a workload's replicas.
 	Ready, Wanted int
+	Live
+	// Repositories are those of expect-image that the object uses.
+	Repositories []string
+	// Notices are told to the user during the wait, each once.
+	Notices []Notice
 	// Recheck is how long from now the verdict may change with no event.
 	Recheck time.Duration
 	// FromFailOn marks a failure that a fail-on condition caused. A quorum does not tolerate those.
 	FromFailOn bool
 	// FromRelated marks a failure that was read from other objects than the one judged, such as its pods.
 	FromRelated bool
+}
+
+// Live is what an object runs.
+type Live struct {
+	// Images are as its pod template writes them.
+	Images   []string
+	Revision string
+	// Arrived names the expected change once the object has it, as in "image nginx:2".
+	Arrived string
+	// Changes are how its pod template differs from that of the revision ChangedSince.
+	Changes      []string
+	ChangedSince string
+}
+
+// Notice is a fact about an object that is worth a line of log.
+type Notice struct {
+	Warning bool
+	Text    string
 }
 
 // Metf returns a verdict that is met.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 const (
@@ -128,7 +129,11 @@ func (r *run) selectionStreams() streamSet {
 func (r *run) streamsOfPass() []*cache.Stream {
 	set := r.selectionStreams()
 	for m := range r.members {
-		m.addStreams(set, neededForPass)
+		m.walk(func(m *member) {
+			if m.role() == verdict.Required {
+				m.addStreams(set, neededForPass)
+			}
+		})
 	}
 	return set.inOrder()
 }
@@ -139,7 +144,13 @@ func (r *run) streamsOfFailure(m *member) []*cache.Stream {
 	if m.selection != nil {
 		set = r.selectionStreams()
 	}
-	m.addStreams(set, func(rd read) bool { return m.verdict.FromRelated && rd.Stream.Log == nil })
+	// The objects on the way down to the cause are read again too, since they say that it is still theirs.
+	for ; m.failedByChild(); m = m.tree.cause {
+		m.addStreams(set, func(rd read) bool { return rd.Stream.Log == nil && rd.Stream.Readable() })
+	}
+	m.addStreams(set, func(rd read) bool {
+		return m.verdict.FromRelated && rd.Stream.Log == nil && (!rd.purpose.Optional || rd.Stream.Readable())
+	})
 	return set.inOrder()
 }
 

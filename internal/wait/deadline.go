@@ -68,7 +68,8 @@ func (r *run) refreshSilent(since time.Time) (silent []*cache.Stream) {
 }
 
 func (r *run) awaitsKind() bool {
-	return !r.engine.cache.Health.Reached || slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
+	d := &r.engine.discovery
+	return !r.engine.cache.Health.Reached || d.catalog == nil && len(d.waiting) > 0 || slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
 }
 
 // timeOut gives the timeout, unless a log that the wait searches cannot be read: the line may be there.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -26,6 +27,8 @@ type discovery struct {
 	catalog *kinds.Catalog
 	kinds   []*kindState
 	byRef   map[kinds.Ref]*kindState
+	// waiting are the members to judge again after the next answer.
+	waiting map[*member]struct{}
 }
 
 type kindPresence int
@@ -53,6 +56,21 @@ type kindState struct {
 }
 
 func (d *discovery) want() { d.wanted = true }
+
+func (d *discovery) tell(m *member) {
+	if d.waiting == nil {
+		d.waiting = map[*member]struct{}{}
+	}
+	d.waiting[m] = struct{}{}
+}
+
+// resolveBuiltin finds a kind that needs no discovery.
+func resolveBuiltin(ref kinds.Ref) []kinds.Resource {
+	if ref == helm.Ref {
+		return []kinds.Resource{helm.Kind}
+	}
+	return kinds.Builtin().Resolve(ref)
+}
 
 func (d *discovery) stateOf(ref kinds.Ref) *kindState {
 	if d.byRef[ref] == nil {
@@ -82,7 +100,7 @@ func (k *kindState) serve(resources []kinds.Resource) {
 // resolveBuiltinKinds binds the targets that need no discovery, and asks for it if others are left.
 func (e *Engine) resolveBuiltinKinds() {
 	for _, k := range e.discovery.kinds {
-		if found := kinds.Builtin().Resolve(k.ref); found != nil {
+		if found := resolveBuiltin(k.ref); found != nil {
 			k.serve(found)
 		} else {
 			e.discovery.want()
@@ -108,6 +126,11 @@ func (ev Discovered) apply(e *Engine) {
 			e.resolve(k)
 		}
 	}
+	for m := range d.waiting {
+		e.mark(m)
+	}
+	clear(d.waiting)
+	e.checkExpectations()
 }
 
 // unservedStreams returns the kind's streams that have been answered with 404.

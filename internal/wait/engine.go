@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 )
 
@@ -28,15 +30,22 @@ type Engine struct {
 	// dirty are the members to judge in the next step, and unbound the selections that need a stream.
 	dirty   []*member
 	unbound []*selection
+	// uncombined are the parents whose children have new verdicts, by depth.
+	uncombined [check.MaxDepth + 1][]*member
+	// followed are the children that the judgement in progress has named.
+	followed []check.Child
 	// halt cuts a step short, and leaves it without a result. Costly expressions on many objects can make a step long.
 	halt func() bool
 
 	outageReported bool
 	// changes are the members whose verdict has changed since the last Progress.
-	changes []*member
-	notes   []result.Note
-	noted   map[string]bool
-	result  *result.Result
+	changes    []*member
+	notes      []result.Note
+	noted      map[string]bool
+	noteCounts [result.Warning + 1]int
+	// blamed is the target that the result is about, if it is about one.
+	blamed *member
+	result *result.Result
 }
 
 // New prepares the plan's waits, with deadlines counted from start. cluster is nil when all the objects are saved ones.
@@ -51,6 +60,7 @@ func New(plan Plan, cluster Cluster, start time.Time) *Engine {
 		e.runs, e.whole = append(e.runs, newRun(e, w)), e.whole || w.ReadsWhole()
 	}
 	e.resolveBuiltinKinds()
+	e.checkExpectations()
 	return e
 }
 
@@ -76,6 +86,10 @@ func (e *Engine) Step(now time.Time) (res *result.Result, wakeAt time.Time) {
 		e.bindSelections()
 		if !e.judgeDirty() {
 			return e.result, now
+		}
+		e.combineAll()
+		if len(e.dirty) > 0 {
+			continue
 		}
 		e.stepRuns()
 		// A wait that is over opens no more streams.
@@ -155,9 +169,16 @@ func (e *Engine) mark(m *member) {
 
 // note tells the user something, once.
 func (e *Engine) note(level result.Level, format string, args ...any) {
-	const most = 100
-	if text := fmt.Sprintf(format, args...); !e.noted[text] && len(e.noted) < most {
-		e.noted[text], e.notes = true, append(e.notes, result.Note{Level: level, Text: text})
+	text := fmt.Sprintf(format, args...)
+	e.noteOnce(text, level, text)
+}
+
+// noteOnce tells the user something, unless a note on the same topic has been given.
+func (e *Engine) noteOnce(topic string, level result.Level, text string) {
+	const mostOfALevel = 100
+	if !e.noted[topic] && e.noteCounts[level] < mostOfALevel {
+		e.noted[topic], e.notes = true, append(e.notes, result.Note{Level: level, Text: text, Elapsed: e.now.Sub(e.start)})
+		e.noteCounts[level]++
 	}
 }
 
@@ -170,4 +191,10 @@ func (e *Engine) Cancel(now time.Time) *result.Result {
 	e.setTime(now)
 	e.finish(result.Cancellation())
 	return e.result
+}
+
+// readsWhole reports whether a stream keeps every field. Other objects than targets need not, but are read in the same
+// way so that they can share streams with those. The data of a Secret or a ConfigMap is read only for a target.
+func (e *Engine) readsWhole(kind kinds.Resource, target bool) bool {
+	return e.whole && (target || !kind.Is(kinds.Secret) && !kind.Is(kinds.ConfigMap))
 }

@@ -3,7 +3,6 @@ package wait
 import (
 	"time"
 
-	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -32,6 +31,7 @@ type queue uint8
 
 const (
 	forJudging queue = 1 << iota
+	forCombining
 	forProgress
 )
 
@@ -46,6 +46,10 @@ type member struct {
 	state     memberState
 	queued    queue
 
+	// of is nil for a target or a selected object, and tree is nil for a member that has never had children.
+	of   *parentage
+	tree *subtree
+
 	ownStream
 	// object is nil while the object is absent, and last is its last version.
 	object, last *object.Object
@@ -54,8 +58,10 @@ type member struct {
 	verdict verdict.Verdict
 	// reads is what the last verdict looked at, beyond the member's own object.
 	reads []read
-	// awaits is what the last verdict could not look at yet.
-	awaits awaits
+	// awaits is what the verdict could not look at yet, and lacks collects that while a verdict is being made.
+	awaits, lacks awaits
+	// arrivedAt is when the expected change was first seen.
+	arrivedAt time.Time
 	// decidedAt is when the verdict last changed its state, and wakeAt is when the member's timer is due.
 	decidedAt, wakeAt time.Time
 }
@@ -66,6 +72,8 @@ type awaits struct {
 	required bool
 	// firstAnswer is set while a first request has neither succeeded nor failed, even one that would only explain.
 	firstAnswer bool
+	// appearance is set while the object has never been seen.
+	appearance bool
 }
 
 // enqueue records that the member is in a queue, and reports whether it was not before.
@@ -87,85 +95,92 @@ func (m *member) saw(o *object.Object, gone bool) {
 	m.run.engine.urgent = true
 }
 
-// release cancels all of the member's subscriptions.
+// release cancels all the subscriptions of the member and of its descendants.
 func (m *member) release() {
-	m.releaseOwn()
-	m.releaseReads()
+	m.walk(func(m *member) {
+		m.releaseOwn()
+		m.releaseReads()
+	})
 }
 
+// judge gives the member its own verdict. One that has children gets its whole verdict when they have been judged.
 func (m *member) judge() {
 	r, e := m.run, m.run.engine
-	m.readOwn()
+	m.releaseReads()
+	m.lacks, e.followed = awaits{}, nil
+	disruptions := m.history.Disruptions()
+	v := m.decide()
 	if m.state == leftState {
 		return
 	}
-	r.count(m, -1)
-	m.releaseReads()
-	m.awaits = awaits{}
-	disruptions := m.history.Disruptions()
-	v := m.decide()
-	wasMet, isMet := m.verdict.State == verdict.Met, v.State == verdict.Met
-	if wasMet && !isMet || isMet && m.history.Disruptions() > disruptions {
+	if v.State == verdict.Met && m.history.Disruptions() > disruptions && m.role() == verdict.Required {
 		r.restartStability()
 	}
-	m.setVerdict(v)
-	r.count(m, +1)
+	m.lacks.appearance = v.Reason == verdict.NotFound && m.state == missingState
+	m.announce(v)
+	e.setTimer(m, v.Recheck)
+	m.setChildren(e.followed)
+	if m.tree == nil {
+		m.publish(v, m.lacks)
+		return
+	}
+	m.tree.own, m.tree.ownAwaits = v, m.lacks
+	e.markCombine(m)
+}
 
-	if v.Hint != "" {
+// announce passes on what a verdict has to tell the user at once.
+func (m *member) announce(v verdict.Verdict) {
+	e := m.run.engine
+	switch {
+	case v.Reason == verdict.InputError && m.of == nil:
+		e.abort(result.Invalid, v.Reason, v.Message)
+	case v.Reason == verdict.InputError && m.role() == verdict.Required && m.run.KindRules.For(m.kind) != nil:
+		e.abort(result.Invalid, v.Reason, v.Message)
+	case v.Reason == verdict.BadRecord:
+		e.abort(result.Error, v.Reason, v.Message)
+	case v.Hint != "":
 		e.note(result.Hint, "%s", v.Hint)
 	}
-	e.setTimer(m, v.Recheck)
-	switch {
-	case v.Reason == verdict.InputError:
-		e.abort(result.Invalid, v.Reason, v.Message)
-	case m.selection != nil:
-		m.selection.judged(m)
+	for _, n := range v.Notices {
+		level := result.Event
+		if n.Warning {
+			level = result.Warning
+		}
+		e.note(level, "%s: %s", m.label(), n.Text)
+	}
+	if v.Arrived != "" && m.arrivedAt.IsZero() {
+		m.arrivedAt = e.now
+		if m.run.phase == phaseFirstLook {
+			m.arrivedAt = e.start
+		} else {
+			e.note(result.Event, "%s: %s has arrived", m.label(), v.Arrived)
+		}
 	}
 }
 
-func (m *member) setVerdict(v verdict.Verdict) {
-	e := m.run.engine
+// publish makes a verdict the member's own, and passes it on to its parent or to the run's tally.
+func (m *member) publish(v verdict.Verdict, lacks awaits) {
+	r, e := m.run, m.run.engine
+	wasMet := m.verdict.State == verdict.Met
 	if v.State != m.verdict.State {
 		m.decidedAt = e.now
 	}
-	before, _ := m.verdict.WorstProblem()
-	now, _ := v.WorstProblem()
-	changed := v.State != m.verdict.State || v.Message != m.verdict.Message || now.Summary != before.Summary
-	if changed && m.enqueue(forProgress) {
-		e.changes = append(e.changes, m)
+	m.noteProgress(v)
+	if wasMet && v.State != verdict.Met && r.phase == phaseExplaining {
+		e.mark(m) // its last judgement was not asked to explain
 	}
-	m.verdict = v
-}
-
-func (m *member) decide() verdict.Verdict {
-	e := m.run.engine
-	if !m.known() {
-		m.state = unreadState
-		if k := m.target.kind; k.state != kindUnknown && k.resources == nil {
-			m.state, m.awaits.firstAnswer = missingState, k.doubt == ""
-			return verdict.Pendingf(verdict.NotFound, "%s", k.whyMissing())
-		}
-		m.awaits = awaits{required: true, firstAnswer: m.stream == nil || m.stream.State() != cache.Lost}
-		return verdict.Pendingf(verdict.Loading, "it has not been read")
+	if m.of != nil {
+		m.verdict, m.awaits = v, lacks
+		e.markCombine(m.of.parent)
+		return
 	}
-	context := check.Context{
-		Key: m.key, Origin: m.origin, Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now), Related: m, History: &m.history,
+	if wasMet && v.State != verdict.Met {
+		r.restartStability()
 	}
-	if m.selection != nil && m.run.Fields == "" {
-		context.Selector = m.run.Selector
+	r.count(m, -1)
+	m.verdict, m.awaits = v, lacks
+	r.count(m, +1)
+	if m.selection != nil {
+		m.selection.judged(m)
 	}
-	v := m.run.Judge(m.kind, m.object, context)
-	m.state = missingState
-	if m.history.Seen() {
-		m.state = seenState
-	}
-	switch {
-	case v.State == verdict.Met && m.awaits.required:
-		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
-	case v.Reason == verdict.NotFound && m.target.Optional:
-		v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
-	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:
-		v.Message = m.target.kind.whyMissing()
-	}
-	return v
 }

@@ -2,8 +2,11 @@ package wait
 
 import (
 	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // ownStream is where a member reads its own object from.
@@ -28,7 +31,18 @@ const (
 	byNameAlone
 	// saved is an object from a file.
 	saved
+	// synthesized is an object that its rule makes from others, as a Helm release is made from its records.
+	synthesized
+	// forbidden is a child that may not be read, and is skipped.
+	forbidden
 )
+
+func sourceFor(kind kinds.Resource) source {
+	if kind == helm.Kind {
+		return synthesized
+	}
+	return byName
+}
 
 // ownSubscriber is a member in its role as the subscriber to its own object.
 type ownSubscriber member
@@ -76,12 +90,17 @@ func (m *member) readOwn() {
 
 func (m *member) subscribeOwn() {
 	e := m.run.engine
-	need := cache.Need{Scope: cache.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name, Whole: e.whole}, Alone: m.source == byNameAlone}
+	need := cache.Need{Scope: cache.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name, Whole: e.readsWhole(m.kind, m.of == nil)}, Alone: m.source == byNameAlone}
 	s := e.cache.Serve(need, (*ownSubscriber)(m))
 	if s == nil {
 		return
 	}
-	if s.State() == cache.Denied {
+	switch denied := s.State() == cache.Denied; {
+	case denied && m.of != nil:
+		m.source = forbidden
+		m.denied(s, check.Purpose{Optional: m.role() == verdict.Explains})
+		return
+	case denied:
 		e.targetDenied(s)
 		return
 	}
@@ -100,10 +119,10 @@ func (m *member) subscribeOwn() {
 // known reports whether m.object can be believed. A stream that has not been listed looks just like a deleted object.
 func (m *member) known() bool {
 	switch {
-	case m.source == saved:
+	case m.source == saved || m.source == synthesized:
 		return true
 	case m.stream == nil:
-		return m.kind.Kind == "" && m.target.kind.state == kindAbsent
+		return m.kind.Kind == "" && m.target.kind != nil && m.target.kind.state == kindAbsent
 	}
 	return m.stream.Loaded() && m.stream.Round >= m.trustedFrom
 }

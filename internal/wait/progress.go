@@ -1,6 +1,8 @@
 package wait
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
@@ -21,10 +23,11 @@ func (e *Engine) Notes() []result.Note {
 func (e *Engine) Progress(now time.Time) result.Progress {
 	e.setTime(now)
 	p := result.Progress{Elapsed: now.Sub(e.start)}
+	slices.SortStableFunc(e.changes, func(a, b *member) int { return cmp.Compare(a.depth(), b.depth()) })
 	for _, m := range e.changes {
 		m.queued &^= forProgress
 		if m.state != leftState && m.verdict.Reason != verdict.Loading {
-			p.Changed = append(p.Changed, m.report().Row())
+			p.Changed = append(p.Changed, m.row())
 		}
 	}
 	e.changes = nil
@@ -42,15 +45,45 @@ func (e *Engine) Progress(now time.Time) result.Progress {
 	return p
 }
 
+// noteProgress queues a member for the next Progress if a new verdict reads differently. A child that is ready when it
+// is first judged is not worth a line.
+func (m *member) noteProgress(v verdict.Verdict) {
+	before, _ := m.verdict.WorstProblem()
+	now, _ := v.WorstProblem()
+	changed := v.State != m.verdict.State || v.Message != m.verdict.Message || now.Summary != before.Summary
+	firstVerdict := m.verdict.Message == "" || m.verdict.Reason == verdict.Loading
+	unremarkable := m.of != nil && (v.State == verdict.LeftOut || v.State == verdict.Met && (firstVerdict || m.verdict.State == verdict.Met))
+	if changed && !unremarkable && m.enqueue(forProgress) {
+		m.run.engine.changes = append(m.run.engine.changes, m)
+	}
+}
+
+func (m *member) row() result.Row {
+	row := m.describe().Row()
+	row.Depth = m.depth()
+	return row
+}
+
 func (e *Engine) rows(skipMet bool) (rows []result.Row) {
 	for _, r := range e.runs {
 		for m := range r.membersInOrder {
-			if len(rows) == mostRows {
-				return rows
+			if len(rows) >= mostRows {
+				return rows[:mostRows]
 			}
 			if state := m.verdict.State; state != verdict.LeftOut && (state != verdict.Met || !skipMet) {
-				rows = append(rows, m.report().Row())
+				rows = m.appendRows(rows)
 			}
+		}
+	}
+	return rows[:min(len(rows), mostRows)]
+}
+
+// appendRows adds the member and, below it, the children that are not met. Its own row has the count of those that are.
+func (m *member) appendRows(rows []result.Row) []result.Row {
+	rows = append(rows, m.row())
+	for child := range m.children {
+		if state := child.verdict.State; len(rows) < mostRows && state != verdict.Met && state != verdict.LeftOut && m.verdict.State != verdict.Met {
+			rows = child.appendRows(rows)
 		}
 	}
 	return rows

@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -45,8 +47,8 @@ func (m *member) releaseReads() {
 }
 
 func (m *member) await(why check.Purpose, firstAnswer bool) check.Access {
-	m.awaits.required = m.awaits.required || !why.Advisory
-	m.awaits.firstAnswer = m.awaits.firstAnswer || firstAnswer
+	m.lacks.required = m.lacks.required || !why.Advisory
+	m.lacks.firstAnswer = m.lacks.firstAnswer || firstAnswer
 	return check.Loading
 }
 
@@ -62,19 +64,54 @@ func (m *member) Find(q check.Query) ([]*object.Object, check.Access) {
 	}), check.Known
 }
 
+// OwnerKinds implements check.Related.
+func (m *member) OwnerKinds(q check.Query) []kinds.Ref {
+	s, access := m.open(q, cache.None())
+	if access != check.Known {
+		return nil
+	}
+	return s.OwnerKinds()
+}
+
+// Resolve implements check.Related.
+func (m *member) Resolve(ref kinds.Ref) (kinds.Resource, check.Access) {
+	d := &m.run.engine.discovery
+	if found := resolveBuiltin(ref); len(found) == 1 {
+		return found[0], check.Known
+	}
+	if d.catalog != nil {
+		if found := d.catalog.Resolve(ref); len(found) == 1 {
+			return found[0], check.Known
+		}
+	}
+	d.tell(m)
+	if d.catalog != nil {
+		return kinds.Resource{}, check.Denied
+	}
+	d.wanted = !d.inFlight
+	return kinds.Resource{}, m.await(check.Purpose{}, true)
+}
+
+// Synthesized implements check.Related.
+func (m *member) Synthesized(o *object.Object) { m.last = cmp.Or(o, m.last) }
+
 // open subscribes to the stream that serves a query, and returns it if it has been listed.
 func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access) {
 	e := m.run.engine
 	if m.run.Local {
 		return nil, m.noCluster(q.Purpose, q.Kind.String())
 	}
-	scope := cache.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Selector: labels.Set(q.Labels).String(), Whole: e.whole}
-	s := e.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels}, (*relatedSubscriber)(m))
+	scope := cache.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Selector: labels.Set(q.Labels).String(), Whole: q.Whole || e.readsWhole(q.Kind, false)}
+	s := e.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Alone: q.Whole}, (*relatedSubscriber)(m))
 	switch {
 	case s == nil:
 		return nil, m.await(q.Purpose, true)
 	case s.State() == cache.Denied:
 		return nil, m.denied(s, q.Purpose)
+	}
+	if q.Followed && q.Kind.Custom() && s.State() == cache.Unserved { // the CRD of an owner has gone
+		m.subscribe(s, key, check.Purpose{Advisory: true, Optional: true})
+		return nil, check.Denied
 	}
 	m.subscribe(s, key, q.Purpose)
 	if !s.Loaded() {
@@ -130,9 +167,14 @@ func (m *member) noCluster(why check.Purpose, what string) check.Access {
 // denied goes on without a permission, unless an input cannot do without it.
 func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
 	e := m.run.engine
-	if why.Input != "" {
+	switch {
+	case why.Input != "":
 		e.abort(result.Error, "Forbidden", fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
-	} else {
+	case why.Optional:
+	case why.Followed || m.of != nil:
+		e.noteOnce("following", result.Warning, fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",
+			missingPermission(s), m.root().label()))
+	default:
 		e.note(result.Warning, "%s; the checks that need it are skipped", missingPermission(s))
 	}
 	return check.Denied

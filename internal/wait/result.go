@@ -6,21 +6,62 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-func (m *member) report() result.Object {
+// describe is the member's verdict, without its children.
+func (m *member) describe() result.Object {
 	e := m.run.engine
-	o := result.Object{Kind: m.kind, Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last}
-	if m.kind.Kind == "" {
-		o.Kind = m.target.Kind.Guess()
-	}
+	o := result.Object{Kind: m.resource(), Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last, Role: m.role(), Blamed: m == e.blamed}
 	if o.State == verdict.Met || o.State == verdict.Failed {
 		o.Elapsed = m.decidedAt.Sub(e.start)
 	}
+	if !m.arrivedAt.IsZero() {
+		o.ArrivedAfter = m.arrivedAt.Sub(e.start)
+	}
 	return o
+}
+
+// report is the member's verdict with those of all that it manages.
+func (m *member) report() result.Object {
+	o := m.describe()
+	for child := range m.children {
+		if child.verdict.State == verdict.LeftOut || child.role() != verdict.Required && child.verdict.Reason == verdict.Loading {
+			continue
+		}
+		described := child.report()
+		described.IsCause = child == m.tree.cause
+		o.Children = append(o.Children, described)
+	}
+	if i := slices.IndexFunc(o.Children, func(child result.Object) bool { return child.IsCause }); i > 0 {
+		cause := o.Children[i]
+		o.Children = slices.Insert(slices.Delete(o.Children, i, i+1), 0, cause)
+	}
+	return o
+}
+
+// causeInOneLine gives the path from an object down to its deepest cause, and what that says.
+func causeInOneLine(o result.Object) string {
+	path := o.Cause()
+	var text string
+	if o.State == verdict.Failed && len(path) > 1 && (o.Kind == helm.Kind && o.Reason == "ReleaseFailed" || path[1].State != verdict.Failed) {
+		text = o.Message + "; "
+	}
+	for _, step := range path[1:] {
+		text += step.String() + ": "
+	}
+	deepest := path[len(path)-1]
+	text += deepest.Message
+	if p, ok := deepest.WorstProblem(); ok {
+		text += "; " + p.Summary
+		if p.Logs == verdict.NoLogs && p.Detail != "" {
+			text += ": " + verdict.Cut(p.Detail, 300)
+		}
+	}
+	return text
 }
 
 func (e *Engine) finish(res result.Result) {
@@ -62,37 +103,33 @@ func metMessage(objects []result.Object) string {
 }
 
 func (r *run) failure(m *member) result.Result {
-	m.verdict.State = verdict.Failed // a left-out pod too, when its Job is the cause
+	m.verdict.State, r.engine.blamed = verdict.Failed, m // a left-out pod fails too, when its Job is the cause
 	o := m.report()
-	message := fmt.Sprintf("%s failed: %s", o, o.Message)
-	if p, ok := o.WorstProblem(); ok {
-		message += "; " + p.Summary
-	}
-	if o.Advice != "" {
-		message += "; " + o.Advice
+	message := fmt.Sprintf("%s failed: %s", o, causeInOneLine(o))
+	if advice := m.deepestCause().verdict.Advice; advice != "" {
+		message += "; " + advice
 	}
 	return result.Result{Outcome: result.Failed, Reason: o.Reason, Message: message}
 }
 
-// timedOut describes a run that is not met. With early set it was appear-timeout that ran out.
+// timedOut describes a run that is not met, by its deepest cause. With early set it was appear-timeout that ran out.
 func (r *run) timedOut(early bool) result.Result {
 	res := result.Result{Outcome: result.Timeout}
-	var first *result.Object
+	var deepest *member
 	pending := 0
 	for m := range r.membersInOrder {
-		if state := m.verdict.State; state == verdict.Met || state == verdict.LeftOut || early && m.state != missingState {
-			continue
-		}
-		if pending++; first == nil {
-			first = new(m.report())
+		if state := m.verdict.State; state != verdict.Met && state != verdict.LeftOut && (!early || m.awaits.appearance) {
+			deepest = deeper(deepest, m)
+			pending++
 		}
 	}
 	subject := r.describe()
 	res.Reason, res.Shortfall = r.shortfall()
 	why := res.Shortfall
-	if first != nil {
-		subject, why = first.Kind.Plural+"/"+first.Name, first.Message
-		res.Reason = cmp.Or(first.Reason, "NotMet")
+	if deepest != nil && (res.Reason != verdict.AwaitingChange || deepest.verdict.Reason == verdict.NotFound) {
+		r.engine.blamed = deepest
+		o := deepest.report()
+		subject, why, res.Reason = o.Kind.Plural+"/"+o.Name, causeInOneLine(o), cmp.Or(o.Reason, "NotMet")
 		if pending > 1 {
 			subject += fmt.Sprintf(" and %d more", pending-1)
 		}
@@ -111,6 +148,10 @@ func (r *run) shortfall() (reason, message string) {
 		if k := t.kind; k.resources == nil || k.state == kindAbsent || k.doubt != "" && r.Deletes() {
 			return verdict.NotFound, k.whyMissing()
 		}
+	}
+	// An object that is missing, or has not been followed yet, may be the one with the image.
+	if image, unused := r.unusedImage(); unused && r.neverSeen == 0 && (n > 0 || len(r.selecting) == 0) && !r.mayFollowMore() {
+		return verdict.AwaitingChange, r.describeUnused(image)
 	}
 	switch {
 	case r.holds() && r.StableFor > 0:
@@ -134,7 +175,7 @@ func (r *run) shortfall() (reason, message string) {
 // describe gives the selections as they would be typed, or else the first target.
 func (r *run) describe() string {
 	if len(r.selecting) == 0 {
-		o := r.targets[0].member.report()
+		o := r.targets[0].member.describe()
 		return o.Kind.Plural + "/" + o.Name
 	}
 	var names []string

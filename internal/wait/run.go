@@ -4,7 +4,9 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // phase is how far a wait has come. It only moves forward.
@@ -15,9 +17,14 @@ const (
 	phaseFirstLook phase = iota
 	// phaseWaiting means that the first look gave no result, so the streams are watched.
 	phaseWaiting
+	// phaseExplaining means that the wait has gone on for explainAfter, so it also reads what can only explain it.
+	phaseExplaining
 	// phaseMet means that the wait has passed. It stays met while the plan's other waits go on.
 	phaseMet
 )
+
+// explainAfter keeps a short wait from making requests for events and for objects that only explain it.
+const explainAfter = time.Second
 
 // run is a Wait in progress.
 type run struct {
@@ -32,6 +39,7 @@ type run struct {
 	named     map[identity]*member
 	selected  map[string]*selection
 	tally
+	childRules map[childRules]*check.Rules
 
 	// heldSince is when the conditions began to hold, for stable-for. It is zero while they do not.
 	heldSince time.Time
@@ -43,14 +51,16 @@ type run struct {
 
 func newRun(e *Engine, w *Wait) *run {
 	r := &run{Wait: w, engine: e, deadline: e.start.Add(e.plan.limit(w)), named: map[identity]*member{}, selected: map[string]*selection{}}
-	r.blamed = map[*member]struct{}{}
+	r.blamed, r.repositories, r.childRules = map[*member]struct{}{}, map[string]int{}, map[childRules]*check.Rules{}
 	for _, t := range w.Targets {
 		r.addTarget(t)
 	}
 	return r
 }
 
-func (r *run) pastFirstLook() bool { return r.phase != phaseFirstLook && r.phase != phaseMet }
+func (r *run) pastFirstLook() bool {
+	return !r.Once && (r.phase == phaseWaiting || r.phase == phaseExplaining)
+}
 
 func (r *run) join(m *member) {
 	r.count(m, +1)
@@ -61,7 +71,7 @@ func (r *run) leave(m *member) {
 	if m.state != leftState {
 		r.count(m, -1)
 		m.release()
-		m.state = leftState
+		m.walk(func(m *member) { m.state = leftState })
 	}
 }
 
@@ -76,7 +86,7 @@ func (r *run) step() {
 	case stable:
 		r.pass()
 	case r.Once && r.firstLookDone():
-		e.finish(r.timedOut(false))
+		r.endSingleLook()
 	case r.AppearTimeout > 0 && r.targetMissing() && r.firstLookDone() && e.due(e.start.Add(r.AppearTimeout)):
 		r.giveUpOnMissing()
 	default:
@@ -115,6 +125,16 @@ func (r *run) pass() {
 	}
 }
 
+// endSingleLook ends a wait with a timeout of 0 that is not met, after it has read what can explain that.
+func (r *run) endSingleLook() {
+	if r.phase != phaseExplaining {
+		r.startExplaining()
+	}
+	if len(r.engine.dirty) == 0 {
+		r.engine.finish(r.timedOut(false))
+	}
+}
+
 func (r *run) giveUpOnMissing() {
 	confirmed := r.confirm(result.Timeout, r.streamsOfPass)
 	if confirmed {
@@ -126,6 +146,20 @@ func (r *run) keepWaiting() {
 	r.confirming = nil
 	if r.phase == phaseFirstLook && r.firstLookDone() {
 		r.phase = phaseWaiting
+	}
+	if r.phase == phaseWaiting && r.engine.due(r.engine.start.Add(explainAfter)) {
+		r.startExplaining()
+	}
+}
+
+func (r *run) startExplaining() {
+	r.phase = phaseExplaining
+	for m := range r.members {
+		m.walk(func(m *member) {
+			if m.verdict.State != verdict.Met {
+				r.engine.mark(m)
+			}
+		})
 	}
 }
 

@@ -18,6 +18,8 @@ type tally struct {
 	neverSeen int
 	// blamed are the members that have failed, and the left-out pods of a Job that has failed.
 	blamed map[*member]struct{}
+	// repositories counts the members that use each repository of expect-image.
+	repositories map[string]int
 	// appeared is set once the selections have had a member.
 	appeared bool
 }
@@ -36,8 +38,11 @@ func (t *tally) count(m *member, n int) {
 	if m.awaits.required {
 		t.awaitingRequired += n
 	}
-	if v.Reason == verdict.NotFound && m.state == missingState {
+	if m.awaits.appearance {
 		t.neverSeen += n
+	}
+	for _, repository := range v.Repositories {
+		t.repositories[repository] += n
 	}
 	if n < 0 {
 		delete(t.blamed, m)
@@ -73,6 +78,9 @@ func (r *run) holds() bool {
 	if len(r.FailOn) > 0 && r.awaitingRequired > 0 {
 		return false
 	}
+	if _, unused := r.unusedImage(); unused {
+		return false
+	}
 	if len(r.selecting) == 0 {
 		return true
 	}
@@ -106,6 +114,7 @@ func (r *run) culprit() *member {
 	for m := range r.blamed {
 		switch {
 		case m.awaits.firstAnswer: // its pods are about to explain the failure
+		case r.mayBeReplaced(m):
 		case m.verdict.State == verdict.LeftOut && (n > 0 || !read):
 		case m.verdict.State == verdict.Failed && m.origin == check.Selected && !m.verdict.FromFailOn && (!tooFew || !read):
 		default:

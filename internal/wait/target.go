@@ -88,7 +88,7 @@ func (t *target) bindMember(kind kinds.Resource) {
 		return
 	}
 	r.named[id] = m
-	m.readFrom(byName, kind)
+	m.readFrom(sourceFor(kind), kind)
 }
 
 func (t *target) selectAll(resources []kinds.Resource) {

@@ -53,7 +53,7 @@ Rollout.argoproj.io:
   met: [status: {observedGeneration: "2", phase: Healthy, replicas: 1, updatedReplicas: 1, availableReplicas: 1}]
   pending:
     - status: {observedGeneration: "1", phase: Healthy, replicas: 1, updatedReplicas: 1, availableReplicas: 1}
-    - status: {phase: Degraded, abort: true}
+  failed: [status: {phase: Degraded, abort: true}]
 Workflow.argoproj.io:
   met: [status: {phase: Succeeded}]
   pending: [status: {phase: Running}]

@@ -1,0 +1,105 @@
+// Package change names the change that a pipeline waits for, by its images or its revision, and compares that with
+// what a cluster reports.
+package change
+
+import (
+	_ "crypto/sha256" // a digest is valid only if its algorithm is linked
+	_ "crypto/sha512"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/distribution/reference"
+)
+
+// Image is a container image's name, in the form that a container runtime gives it.
+type Image struct {
+	// Text is the name as it was written.
+	Text string
+	// Repository has its registry, as in docker.io/library/nginx.
+	Repository, Tag, Digest string
+}
+
+// ParseExpected reads an item of expect-image.
+func ParseExpected(text string) (Image, error) {
+	const usage = "use repo:tag, repo@sha256:DIGEST or both, as in ghcr.io/acme/api:1.4.2"
+	image, err := parse(text)
+	switch {
+	case err != nil && strings.HasSuffix(text, ":"):
+		return image, fmt.Errorf("%q has an empty tag; check that its variable is set, and %s", text, usage)
+	case err != nil:
+		return image, fmt.Errorf("%.300q: %w; %s", text, err, usage)
+	case image.Tag == "" && image.Digest == "":
+		return image, fmt.Errorf("%q has no tag and no digest; %s", text, usage)
+	}
+	return image, nil
+}
+
+// ParseImage reads the image of a container. One that is malformed has no Repository.
+func ParseImage(text string) Image {
+	image, _ := parse(text)
+	if image.Tag == "" && image.Digest == "" {
+		image.Tag = "latest"
+	}
+	return image
+}
+
+func parse(text string) (Image, error) {
+	image := Image{Text: text}
+	named, err := reference.ParseNormalizedNamed(text)
+	if err != nil {
+		return image, err
+	}
+	image.Repository = strings.ToLower(reference.Domain(named)) + "/" + reference.Path(named)
+	if tagged, ok := named.(reference.Tagged); ok {
+		image.Tag = tagged.Tag()
+	}
+	if digested, ok := named.(reference.Digested); ok {
+		image.Digest = digested.Digest().String()
+	}
+	return image, nil
+}
+
+// Name is the repository as it was written.
+func (i Image) Name() string {
+	name, _, _ := strings.Cut(i.Text, "@")
+	return strings.TrimSuffix(name, ":"+i.Tag)
+}
+
+// Images are the items of expect-image. Several of one repository are alternatives.
+type Images []Image
+
+// Of returns those of one repository.
+func (list Images) Of(repository string) Images {
+	return slices.DeleteFunc(slices.Clone(list), func(i Image) bool { return i.Repository != repository })
+}
+
+// Name reports whether a container's image is, by its name alone, one of the list.
+func (list Images) Name(have Image) bool {
+	return slices.ContainsFunc(list, func(want Image) bool {
+		return want.Repository == have.Repository && (want.Digest != "" && want.Digest == have.Digest || want.Digest == "" && want.Tag == have.Tag)
+	})
+}
+
+// HasDigest reports whether one of the list is pinned by a digest.
+func (list Images) HasDigest() bool {
+	return slices.ContainsFunc(list, func(want Image) bool { return want.Digest != "" })
+}
+
+// HasID reports whether a running container's imageID has the digest of one of the list.
+func (list Images) HasID(imageID string) bool {
+	return slices.ContainsFunc(list, func(want Image) bool { return want.Digest != "" && strings.HasSuffix(imageID, want.Digest) })
+}
+
+// HasTag reports whether one of the list has this tag, whatever its digest.
+func (list Images) HasTag(tag string) bool {
+	return tag != "" && slices.ContainsFunc(list, func(want Image) bool { return want.Tag == tag })
+}
+
+func (list Images) String() string {
+	texts := make([]string, len(list))
+	for i, image := range list {
+		texts[i] = image.Text
+	}
+	return strings.Join(texts, " or ")
+}

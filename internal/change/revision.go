@@ -1,0 +1,76 @@
+package change
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// shortestCommit is how many hex digits of a commit are enough to name it.
+const shortestCommit = 7
+
+// Revision is one version of what a GitOps controller or Helm applies. It can go by several names at once: a commit,
+// the tag that points at it, a chart version, a digest and a release number.
+type Revision struct {
+	// Text is the revision as its controller writes it.
+	Text string
+	// names match whole. commits match by a prefix, and are in lower case.
+	names, commits []string
+}
+
+// NewRevision reads a revision from its controller's texts. The first that is not empty is the one that is shown.
+func NewRevision(texts ...string) Revision {
+	var r Revision
+	for _, text := range texts {
+		if text != "" {
+			r.Text = cmp.Or(r.Text, text)
+			r.add(text)
+		}
+	}
+	return r
+}
+
+// add takes apart Flux's REF@ALGORITHM:HEX and its older REF/HEX, and a chart version's +BUILD, where Flux puts the
+// first 12 digits of a commit or a digest.
+func (r *Revision) add(text string) {
+	r.names = append(r.names, text)
+	ref, hash := "", text
+	if i := strings.LastIndexAny(text, "@/"); i >= 0 && isHash(text[i+1:]) {
+		ref, hash = text[:i], text[i+1:]
+	}
+	if isHash(hash) {
+		r.names = append(r.names, hash, ref, strings.TrimPrefix(ref, "refs/tags/"))
+		r.commits = append(r.commits, strings.ToLower(withoutAlgorithm(hash)))
+	} else if version, build, ok := strings.Cut(text, "+"); ok {
+		if build, _, _ = strings.Cut(build, "."); len(build) == 12 && isHex(build) {
+			r.names, r.commits = append(r.names, version), append(r.commits, strings.ToLower(build))
+		}
+	}
+}
+
+func withoutAlgorithm(hash string) string { return hash[strings.Index(hash, ":")+1:] }
+
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
+
+// isHash tells a whole SHA-1 or SHA-2 from a tag that happens to be made of hex digits, such as a date.
+func isHash(text string) bool {
+	digits := withoutAlgorithm(text)
+	return slices.Contains([]int{40, 64, 96, 128}, len(digits)) && isHex(digits)
+}
+
+// Is reports whether this is the revision that expect-revision names.
+func (r Revision) Is(expected string) bool {
+	if expected == "" {
+		return false
+	}
+	if slices.Contains(r.names, expected) {
+		return true
+	}
+	digits := strings.ToLower(expected)
+	if isHash(digits) {
+		digits = withoutAlgorithm(digits)
+	}
+	return len(digits) >= shortestCommit && isHex(digits) && slices.ContainsFunc(r.commits, func(commit string) bool {
+		return strings.HasPrefix(commit, digits) || strings.HasPrefix(digits, commit)
+	})
+}

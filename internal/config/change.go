@@ -1,0 +1,66 @@
+package config
+
+import (
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/helm"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+// items splits a list whose items hold no spaces or commas, so that several can stand on a line.
+func items(list List) (all []string) {
+	for _, line := range list {
+		all = append(all, strings.FieldsFunc(strings.TrimPrefix(line, "- "), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+	}
+	return all
+}
+
+// addExpectations reads the inputs that say which change the wait is for, and what is followed.
+func (e *Entry) addExpectations(r *check.Rules) error {
+	const mostItems = 1000
+	images, exclusions := items(e.ExpectImage), items(e.Exclude)
+	switch {
+	case len(images) > mostItems:
+		return invalid("expect-image", "it has more than %d items, which is the limit", mostItems)
+	case len(exclusions) > mostItems:
+		return invalid("exclude", "it has more than %d items, which is the limit", mostItems)
+	case strings.ContainsFunc(e.ExpectRevision, unicode.IsSpace):
+		return invalid("expect-revision", "%.300q is not one revision; give one commit, tag, chart version, digest or release number", e.ExpectRevision)
+	}
+	for _, text := range images {
+		image, err := change.ParseExpected(text)
+		if err != nil {
+			return &inputError{"expect-image", err}
+		}
+		r.ExpectImages = append(r.ExpectImages, image)
+	}
+	for _, text := range exclusions {
+		exclusion, err := check.ParseExclusion(text)
+		if err != nil {
+			return &inputError{"exclude", err}
+		}
+		r.Exclude = append(r.Exclude, exclusion)
+	}
+	r.ExpectRevision, r.Follow = e.ExpectRevision, bool(e.Follow)
+	return nil
+}
+
+// releases returns a target for each item of helm-release.
+func (e *Entry) releases(local bool) (targets []wait.Target, err error) {
+	for _, name := range items(e.HelmRelease) {
+		name = strings.ToLower(name)
+		switch {
+		case local:
+			return nil, invalid("helm-release", "a release is read from the cluster, and local has none")
+		case len(validation.IsDNS1123Subdomain(name))+len(validation.IsValidLabelValue(name)) > 0:
+			return nil, invalid("helm-release", "%.300q cannot be a release's name; give the name alone, as in shop, and its namespace in namespace", name)
+		}
+		targets = append(targets, wait.Target{Kind: helm.Ref, Name: name})
+	}
+	return targets, nil
+}

@@ -1,0 +1,200 @@
+// Package helm reads the record that Helm keeps of one revision of a release. The record also holds the release's
+// values and every Secret of its chart, so only identities, images and the state are taken from it.
+package helm
+
+import (
+	"cmp"
+	"compress/gzip"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/manifest"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// Kind stands for a release among the targets. No cluster serves it.
+var Kind = kinds.Resource{Group: "helm.sh", Version: "v3", Kind: "Release", Plural: "releases", Namespaced: true}
+
+// Ref names Kind in a target.
+var Ref = kinds.Ref{APIVersion: Kind.APIVersion(), Kind: Kind.Kind}
+
+// The states of a revision that kubewait acts on. Those that begin with "pending-" mean that Helm is at work.
+const (
+	Deployed        = "deployed"
+	Failed          = "failed"
+	Uninstalled     = "uninstalled"
+	Uninstalling    = "uninstalling"
+	PendingRollback = "pending-rollback"
+)
+
+// Record is what kubewait reads of one revision.
+type Record struct {
+	Status, Description string
+	// Namespace is that of the objects that name none.
+	Namespace string
+	Chart     Chart
+	// Objects are those of the manifest.
+	Objects []Object
+	// Hooks are those that this revision has started and that have not succeeded. A deployed revision has none.
+	Hooks []Hook
+}
+
+// Chart identifies a revision's chart.
+type Chart struct {
+	Name       string `json:"name"`
+	Version    string `json:"version"`
+	AppVersion string `json:"appVersion,omitempty"`
+}
+
+// Object is one object of a manifest. Its namespace is empty where the chart names none.
+type Object struct {
+	Kind kinds.Ref
+	object.Key
+	Images []string
+}
+
+// Hook is a hook's object, and whether Helm has seen it fail.
+type Hook struct {
+	Object
+	Failed bool
+}
+
+// IsRollback reports whether `helm rollback` made the revision.
+func (r *Record) IsRollback() bool {
+	return r.Status == PendingRollback || strings.HasPrefix(r.Description, "Rollback ")
+}
+
+// stored is the JSON of a record, less the fields that are skipped.
+type stored struct {
+	Info struct {
+		Status      string           `json:"status"`
+		Description string           `json:"description"`
+		Began       object.Timestamp `json:"last_deployed"`
+	} `json:"info"`
+	Chart struct {
+		Metadata Chart `json:"metadata"`
+	} `json:"chart"`
+	Namespace string       `json:"namespace"`
+	Manifest  string       `json:"manifest"`
+	Hooks     startedHooks `json:"hooks"`
+}
+
+type storedHook struct {
+	Manifest string `json:"manifest"`
+	LastRun  struct {
+		Started object.Timestamp `json:"started_at"`
+		Phase   string           `json:"phase"`
+	} `json:"last_run"`
+}
+
+// startedHooks keeps only the hooks that are running or have failed.
+type startedHooks []storedHook
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (list *startedHooks) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	const mostHooks, largestHook = 10_000, 4 << 20
+	if dec.PeekKind() != '[' {
+		return dec.SkipValue()
+	}
+	_, err := dec.ReadToken()
+	for n := 0; err == nil && dec.PeekKind() != ']'; n++ {
+		var hook storedHook
+		var text jsontext.Value
+		if text, err = dec.ReadValue(); err != nil || n == mostHooks || len(text) > largestHook {
+			return cmp.Or(err, errDamaged)
+		}
+		err = json.Unmarshal(text, &hook, object.Tolerant())
+		if hook.LastRun.Phase == "Running" || hook.LastRun.Phase == "Failed" {
+			*list = append(*list, hook)
+		}
+	}
+	if err == nil {
+		_, err = dec.ReadToken()
+	}
+	return err
+}
+
+// These errors quote nothing, since any part of a record may be a secret.
+var (
+	errDamaged  = errors.New("it is not base64 of gzip of a release's JSON")
+	errTooLarge = fmt.Errorf("it unpacks to more than %d MiB, which is the limit", manifest.MaxBytes>>20)
+	errManifest = errors.New("its manifest is not YAML of Kubernetes objects, or is past a limit on manifests")
+)
+
+// Read decodes the record in a Secret, or in a ConfigMap. With images it also reads those of each pod template.
+func Read(kind kinds.Resource, storage *object.Object, images bool) (*Record, error) {
+	doc, err := object.As[struct {
+		Data struct {
+			Release string `json:"release"`
+		} `json:"data"`
+	}](storage)
+	if err != nil {
+		return nil, errDamaged
+	}
+	var text io.Reader = strings.NewReader(doc.Data.Release)
+	if kind.Is(kinds.Secret) {
+		text = base64.NewDecoder(base64.StdEncoding, text)
+	}
+	return Decode(text, images)
+}
+
+// Decode reads a record from the text that Helm stores.
+func Decode(text io.Reader, images bool) (*Record, error) {
+	unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, text))
+	if err != nil {
+		return nil, errDamaged
+	}
+	limited := &io.LimitedReader{R: unpacked, N: manifest.MaxBytes + 1}
+	var s stored
+	err = json.UnmarshalRead(limited, &s, object.Tolerant())
+	switch {
+	case limited.N == 0:
+		return nil, errTooLarge
+	case err != nil || s.Info.Status == "":
+		return nil, errDamaged
+	}
+	r := &Record{Status: s.Info.Status, Description: s.Info.Description, Namespace: s.Namespace, Chart: s.Chart.Metadata}
+	reader := &manifest.Reader{Whole: images, Lenient: true}
+	if r.Objects, err = objectsOf(reader, s.Manifest); err != nil {
+		return nil, err
+	}
+	reader.Whole = true // which also keeps the hooks of every event
+	for _, hook := range s.Hooks {
+		// A rollback copies the hooks of the revision that it goes back to, with the results of their last runs.
+		if hook.LastRun.Started.Time().Before(s.Info.Began.Time()) || r.Status == Deployed {
+			continue
+		}
+		objects, err := objectsOf(reader, hook.Manifest)
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range objects {
+			r.Hooks = append(r.Hooks, Hook{o, hook.LastRun.Phase == "Failed"})
+		}
+	}
+	return r, nil
+}
+
+func objectsOf(reader *manifest.Reader, text string) ([]Object, error) {
+	entries, err := reader.ReadText(text)
+	if err != nil {
+		return nil, errManifest
+	}
+	objects := make([]Object, len(entries))
+	for i, entry := range entries {
+		objects[i] = Object{Kind: kinds.Ref{APIVersion: entry.APIVersion, Kind: entry.Kind}, Key: object.Key{Namespace: entry.Namespace, Name: entry.Name}}
+		if entry.JSON != nil {
+			var doc object.Templated
+			_ = object.Unmarshal(entry.JSON, &doc) // an object of another form has no images
+			objects[i].Images = doc.Template().Images()
+		}
+	}
+	return objects, nil
+}

@@ -1,0 +1,52 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/status"
+)
+
+// runs says what an object runs, as in "revision 8, ghcr.io/acme/api:1.4.2". One that has no images of its own has
+// those of what it manages.
+func runs(o *status.Object) string {
+	const mostImages = 5
+	var images []string
+	for each := range o.All {
+		for _, image := range each.Images {
+			if len(images) <= mostImages && !slices.Contains(images, image) && (each == o || !each.OnlyExplains) {
+				images = append(images, image)
+			}
+		}
+	}
+	if len(images) > mostImages {
+		images[mostImages] = "more images"
+	}
+	if o.Revision != "" {
+		images = slices.Insert(images, 0, "revision "+o.Revision)
+	}
+	return strings.Join(images, ", ")
+}
+
+// live says what the targets run, in one line. It is empty if none has a revision or an image.
+func live(s *status.Status) string {
+	const mostNamed = 3
+	var parts []string
+	more := 0
+	for i := range s.Objects {
+		switch o := &s.Objects[i]; {
+		case o.Revision == "" && len(o.Images)+len(o.Children) == 0:
+		case len(parts) == mostNamed:
+			more++
+		case len(s.Objects) == 1:
+			return runs(o)
+		case runs(o) != "":
+			parts = append(parts, o.Label+" "+runs(o))
+		}
+	}
+	if more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(parts, "; ")
+}

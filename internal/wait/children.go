@@ -1,0 +1,197 @@
+package wait
+
+import (
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// parentage is what a member has when another member manages it.
+type parentage struct {
+	parent *member
+	check.Child
+	// depth is 1 for a target's child.
+	depth int
+}
+
+// subtree is what a member has when it manages others. Its verdict is then its own combined with theirs.
+type subtree struct {
+	own       verdict.Verdict
+	ownAwaits awaits
+	children  []*member
+	// cause is the child whose failure or whose reason is the member's.
+	cause *member
+	// claims has each descendant of a target once, however many objects list it. Only a target's subtree has it.
+	claims map[claim]*member
+	// rivals are the members that listed a descendant that another had claimed. Only a target's subtree has it.
+	rivals map[*member]struct{}
+}
+
+// claim identifies a child within one target's tree.
+type claim struct {
+	identity
+	role verdict.Role
+}
+
+// childRules is the key of the rules that a run has derived for its children.
+type childRules struct {
+	role        verdict.Role
+	ofSelection bool
+}
+
+func (m *member) root() *member {
+	for m.of != nil {
+		m = m.of.parent
+	}
+	return m
+}
+
+func (m *member) depth() int {
+	if m.of == nil {
+		return 0
+	}
+	return m.of.depth
+}
+
+// role is the member's effect on its parent. It is no stronger than its parent's own.
+func (m *member) role() verdict.Role {
+	if m.of == nil {
+		return verdict.Required
+	}
+	return m.of.Role
+}
+
+func (m *member) rules() *check.Rules {
+	r := m.run
+	if m.of == nil {
+		return &r.Rules
+	}
+	key := childRules{m.role(), m.root().selection != nil}
+	if r.childRules[key] == nil {
+		r.childRules[key] = r.ForChildren(key.role, key.ofSelection)
+	}
+	return r.childRules[key]
+}
+
+func claimOf(child check.Child) claim {
+	return claim{identity{child.Kind.Guess().ID(), child.Key}, child.Role}
+}
+
+// Follow implements check.Related.
+func (m *member) Follow(children []check.Child) { m.run.engine.followed = children }
+
+// setChildren adds the children that are new and drops those that are no longer listed, with their subscriptions.
+func (m *member) setChildren(listed []check.Child) {
+	if m.tree == nil && len(listed) == 0 {
+		return
+	}
+	if m.tree == nil {
+		m.tree = &subtree{}
+	}
+	top := m.root().tree
+	if top.claims == nil {
+		top.claims, top.rivals = map[claim]*member{}, map[*member]struct{}{}
+	}
+	delete(top.rivals, m)
+	kept := map[*member]bool{}
+	var children []*member
+	for _, given := range listed {
+		given.Role = min(given.Role, m.role())
+		key := claimOf(given)
+		child := top.claims[key]
+		switch {
+		case kept[child] || m.descendsFrom(key.identity):
+			continue
+		case child == nil:
+			child = m.newChild(given)
+			top.claims[key] = child
+		case child.of.parent != m:
+			top.rivals[m] = struct{}{}
+			continue
+		case child.of.Child != given:
+			child.of.Child = given
+			m.run.engine.mark(child)
+		}
+		kept[child], children = true, append(children, child)
+	}
+	for _, child := range m.tree.children {
+		if !kept[child] {
+			child.dropFrom(top)
+		}
+	}
+	m.tree.children = children
+}
+
+// descendsFrom reports whether the member or one of its ancestors is this object, as when a Kustomization lists itself.
+func (m *member) descendsFrom(id identity) bool {
+	return id == identity{m.kind.ID(), m.key} || m.of != nil && m.of.parent.descendsFrom(id)
+}
+
+func (m *member) newChild(given check.Child) *member {
+	child := &member{
+		run: m.run, target: &target{Target: Target{Kind: given.Kind, Optional: given.Optional}, run: m.run},
+		origin: given.Origin, key: given.Key, of: &parentage{parent: m, Child: given, depth: m.depth() + 1},
+	}
+	m.run.engine.mark(child)
+	return child
+}
+
+func (m *member) dropFrom(top *subtree) {
+	m.releaseOwn()
+	m.releaseReads()
+	m.state = leftState
+	delete(top.claims, claimOf(m.of.Child))
+	delete(top.rivals, m)
+	for child := range m.children {
+		child.dropFrom(top)
+	}
+	for rival := range top.rivals {
+		m.run.engine.mark(rival)
+	}
+}
+
+// children yields the member's children.
+func (m *member) children(yield func(*member) bool) {
+	if m.tree != nil {
+		slices.Values(m.tree.children)(yield)
+	}
+}
+
+// walk visits the member and all its descendants.
+func (m *member) walk(visit func(*member)) {
+	visit(m)
+	for child := range m.children {
+		child.walk(visit)
+	}
+}
+
+// resolveChild finds the resource of a child's kind. It reports false, with a verdict, while it cannot.
+func (m *member) resolveChild() (v verdict.Verdict, ok bool) {
+	e := m.run.engine
+	if m.kind.Kind != "" && (m.stream == nil || m.stream.State() != cache.Unserved) {
+		return v, true
+	}
+	if m.kind.Kind != "" && m.role() == verdict.Required { // its CRD may have gone, or may serve another version now
+		e.discovery.want()
+		e.discovery.tell(m)
+	}
+	kind, access := m.Resolve(m.of.Kind)
+	switch {
+	case access == check.Loading:
+		return verdict.Pendingf(verdict.Loading, "its kind has not been looked up"), false
+	case access == check.Denied:
+		if m.role() == verdict.Required { // its CRD may be on its way
+			e.discovery.want()
+		}
+		return verdict.Pendingf(verdict.NotFound, "the server has no kind %s", m.of.Kind), false
+	case kind != m.kind:
+		if !kind.Namespaced {
+			m.key.Namespace = ""
+		}
+		m.releaseOwn()
+		m.kind, m.source = kind, sourceFor(kind)
+	}
+	return v, true
+}

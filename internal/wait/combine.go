@@ -1,0 +1,146 @@
+package wait
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/helm"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// markCombine has a member's verdict combined again with its children's, after the members that are due have been judged.
+func (e *Engine) markCombine(m *member) {
+	if m.enqueue(forCombining) {
+		e.uncombined[m.depth()] = append(e.uncombined[m.depth()], m)
+	}
+}
+
+// combineAll goes from the deepest parents up, so that each is combined once.
+func (e *Engine) combineAll() {
+	for depth := len(e.uncombined) - 1; depth >= 0; depth-- {
+		for _, m := range e.uncombined[depth] {
+			m.queued &^= forCombining
+			if m.state < finalState && m.run.phase != phaseMet {
+				m.publish(m.combine())
+			}
+		}
+		e.uncombined[depth] = nil
+	}
+}
+
+// combine gives the verdict on a member and what it manages. The member is met when it and all its required children
+// are. It fails with a child that can fail it, and while it is pending it has the reason of its deepest cause.
+func (m *member) combine() (verdict.Verdict, awaits) {
+	t := m.tree
+	v, lacks := t.own, t.ownAwaits
+	v.Repositories = slices.Clone(v.Repositories)
+	var failed, deepest *member
+	ready, required := 0, 0
+	for _, child := range t.children {
+		state, gates := child.verdict.State, child.role() == verdict.Required && m.role() == verdict.Required
+		lacks.firstAnswer = lacks.firstAnswer || child.awaits.firstAnswer
+		if state == verdict.LeftOut {
+			continue
+		}
+		if gates {
+			lacks.required = lacks.required || child.awaits.required
+			v.Repositories = union(v.Repositories, child.verdict.Repositories)
+			required++
+		}
+		switch {
+		case state == verdict.Met && gates:
+			ready++
+		case state == verdict.Met:
+		case state == verdict.Failed && (gates || child.role() == verdict.CanFail && t.own.State != verdict.Met):
+			failed = earlier(failed, child)
+		case gates || m.isExplainedBy(child):
+			deepest = deeper(deepest, child)
+		}
+	}
+	t.cause = cmp.Or(failed, deepest)
+	if v.State == verdict.Failed && !v.FromFailOn && m.kind != helm.Kind && m.awaitsChangeBelow() {
+		v.State = verdict.Pending // its failure is that of the revision that the expected image replaces
+	}
+	return m.withCause(v, failed != nil, ready, required), lacks
+}
+
+func (m *member) awaitsChangeBelow() bool {
+	return m.run.ExpectRevision == "" && slices.ContainsFunc(m.tree.children, func(child *member) bool {
+		return child.role() == verdict.Required && child.verdict.Reason == verdict.AwaitingChange
+	})
+}
+
+// failedByChild reports whether the member's failure is a child's, and not its own.
+func (m *member) failedByChild() bool {
+	return m.tree != nil && m.tree.cause != nil && m.tree.own.State != verdict.Failed
+}
+
+// isExplainedBy reports whether a child that is only shown may give the member its reason. An operator's old Job or
+// finished pod may have nothing to do with the present change.
+func (m *member) isExplainedBy(child *member) bool {
+	finishedWork := child.kind.Is(kinds.Job) || child.last != nil && child.last.Pod != nil && child.last.Pod.Finished()
+	return m.tree.own.State != verdict.Met && !finishedWork && verdict.DepthOf(child.verdict.Reason) >= verdict.Missing
+}
+
+func (m *member) withCause(v verdict.Verdict, childFailed bool, ready, required int) verdict.Verdict {
+	t := m.tree
+	if required > 0 && v.State != verdict.Failed {
+		v.Message += fmt.Sprintf("; %d of the %s that it manages %s ready", ready, verdict.Count(required, "object"), isOrAre(ready))
+		v.Ready, v.Wanted = ready, required
+	}
+	switch cause := t.cause; {
+	case cause == nil:
+	case v.State == verdict.Failed:
+		// A failed release, and a failure that fail-on or a replaced change caused, keep their own reason.
+		if childFailed && !v.FromFailOn && m.kind != helm.Kind {
+			v.Reason = cause.verdict.Reason
+		}
+	case childFailed:
+		v.State, v.Reason, v.Advice, v.FromFailOn, v.FromRelated = verdict.Failed, cause.verdict.Reason, "", cause.verdict.FromFailOn, true
+	case v.State == verdict.Met || verdict.DepthOf(cause.verdict.Reason) > verdict.DepthOf(v.Reason):
+		v.State, v.Reason, v.Advice = verdict.Pending, cause.verdict.Reason, ""
+	default:
+		t.cause = nil
+	}
+	return v
+}
+
+func isOrAre(n int) string {
+	if n == 1 {
+		return "is"
+	}
+	return "are"
+}
+
+func earlier(best, other *member) *member {
+	if best == nil || other.decidedAt.Before(best.decidedAt) {
+		return other
+	}
+	return best
+}
+
+func deeper(best, other *member) *member {
+	if best == nil || verdict.DepthOf(other.verdict.Reason) > verdict.DepthOf(best.verdict.Reason) {
+		return other
+	}
+	return best
+}
+
+func union(set, more []string) []string {
+	for _, item := range more {
+		if !slices.Contains(set, item) {
+			set = append(set, item)
+		}
+	}
+	return set
+}
+
+// deepestCause follows the causes down from the member.
+func (m *member) deepestCause() *member {
+	for m.tree != nil && m.tree.cause != nil {
+		m = m.tree.cause
+	}
+	return m
+}

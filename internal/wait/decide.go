@@ -1,0 +1,85 @@
+package wait
+
+import (
+	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// decide gives the verdict on the member's own object.
+func (m *member) decide() verdict.Verdict {
+	if m.of != nil {
+		if v, ok := m.resolveChild(); !ok && !m.excluded() {
+			return v
+		}
+	}
+	if m.excluded() {
+		m.releaseOwn()
+		return verdict.Verdict{State: verdict.LeftOut, Message: "exclude names it"}
+	}
+	m.readOwn()
+	switch {
+	case m.state == leftState:
+		return verdict.Verdict{}
+	case m.source == forbidden:
+		return verdict.Metf("it was not checked").WithNote("it may not be read")
+	case !m.known():
+		return m.unread()
+	}
+	v := m.rules().Judge(m.kind, m.object, m.context())
+	m.state = missingState
+	if m.history.Seen() {
+		m.state = seenState
+	}
+	switch {
+	case v.State == verdict.Met && m.lacks.required:
+		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
+	case v.Reason == verdict.NotFound && m.target.Optional:
+		v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
+	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:
+		v.Message = m.target.kind.whyMissing()
+	}
+	return v
+}
+
+func (m *member) unread() verdict.Verdict {
+	m.state = unreadState
+	if k := m.target.kind; k != nil && k.state != kindUnknown && k.resources == nil {
+		m.state, m.lacks.firstAnswer = missingState, k.doubt == ""
+		return verdict.Pendingf(verdict.NotFound, "%s", k.whyMissing())
+	}
+	m.lacks = awaits{required: true, firstAnswer: m.stream == nil || m.stream.State() != cache.Lost && (m.of == nil || m.stream.State() != cache.Unserved)}
+	return verdict.Pendingf(verdict.Loading, "it has not been read")
+}
+
+// excluded reports whether exclude leaves the member out. It never leaves out an object that targets names.
+func (m *member) excluded() bool {
+	r := m.run
+	return len(r.Exclude) > 0 && m.origin != check.Named && r.Excludes(m.resource(), m.key.Name, r.engine.discovery.catalog)
+}
+
+// resource is the member's kind, or a guess at it while the server has not shown it.
+func (m *member) resource() kinds.Resource {
+	if m.kind.Kind == "" {
+		return m.target.Kind.Guess()
+	}
+	return m.kind
+}
+
+func (m *member) label() string { return m.resource().Singular() + "/" + m.key.Name }
+
+func (m *member) context() check.Context {
+	r, e := m.run, m.run.engine
+	context := check.Context{
+		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now),
+		Explain: r.phase == phaseExplaining && m.verdict.State != verdict.Met, Related: m, History: &m.history,
+	}
+	if m.selection != nil && r.Fields == "" {
+		context.Selector = r.Selector
+	}
+	if m.of != nil {
+		context.Depth, context.BlameFrom, context.InheritedRules = m.of.depth, m.of.BlameFrom, m.of.KindRules
+	}
+	return context
+}

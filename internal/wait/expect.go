@@ -1,0 +1,90 @@
+package wait
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/suggest"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// checkExpectRevision refuses expect-revision where the targets' kinds are all known and none reports a revision.
+func (r *run) checkExpectRevision() {
+	if r.ExpectRevision == "" {
+		return
+	}
+	for _, t := range r.targets {
+		resources := []kinds.Resource{t.Kind.Guess()}
+		if t.kind != nil && (t.kind.resources != nil || t.Kind.APIVersion == "") {
+			resources = t.kind.resources
+		}
+		if resources == nil || slices.ContainsFunc(resources, check.ReportsRevision) {
+			return
+		}
+	}
+	r.engine.abort(result.Invalid, verdict.InputError, "expect-revision: no target is of a kind that reports a revision (a Flux Kustomization, "+
+		"HelmRelease or source, an Argo CD Application, or a helm-release); for a workload use expect-image")
+}
+
+// unusedImage returns an item of expect-image whose repository no judged object uses.
+func (r *run) unusedImage() (change.Image, bool) {
+	i := slices.IndexFunc(r.ExpectImages, func(image change.Image) bool { return r.repositories[image.Repository] == 0 })
+	if i < 0 {
+		return change.Image{}, false
+	}
+	return r.ExpectImages[i], true
+}
+
+// mayBeReplaced reports whether a member's failure may belong to what the expected change replaces. While no object
+// has an expected repository, any of them may be about to get it.
+func (r *run) mayBeReplaced(m *member) bool {
+	_, unused := r.unusedImage()
+	v := m.deepestCause().verdict
+	return unused && r.neverSeen == 0 && len(v.Repositories) == 0 && v.Reason != verdict.Superseded && v.Reason != verdict.RolledBack &&
+		(!v.FromFailOn || v.FromRelated)
+}
+
+// describeUnused shows an expected image beside the image of the nearest repository that the objects do have.
+func (r *run) describeUnused(want change.Image) string {
+	byRepository := map[string]string{}
+	for m := range r.members {
+		m.walk(func(m *member) {
+			for _, text := range m.verdict.Images {
+				byRepository[change.ParseImage(text).Repository] = text
+			}
+		})
+	}
+	text := fmt.Sprintf("%s is expected, and no object has an image of %s", want.Text, want.Name())
+	repositories := slices.Sorted(maps.Keys(byRepository))
+	// The same last part under another registry or project is nearer than any spelling.
+	nearest, _ := suggest.Nearest(want.Repository, repositories)
+	if i := slices.IndexFunc(repositories, func(name string) bool { return path.Base(name) == path.Base(want.Repository) }); i >= 0 {
+		nearest = repositories[i]
+	}
+	if nearest == "" {
+		return text
+	}
+	return text + "; the nearest that is there is " + byRepository[nearest]
+}
+
+func (e *Engine) checkExpectations() {
+	for _, r := range e.runs {
+		r.checkExpectRevision()
+	}
+}
+
+// mayFollowMore reports whether a target is not far enough along for all that it manages to have been judged.
+func (r *run) mayFollowMore() bool {
+	for m := range r.members {
+		if m.verdict.State == verdict.Pending && len(m.verdict.Images) == 0 && verdict.DepthOf(m.verdict.Reason) >= verdict.Held {
+			return true
+		}
+	}
+	return false
+}
