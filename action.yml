@@ -37,6 +37,8 @@ inputs:
     description: "Conditions of which one must hold. With it, for has no default. One item a line."
   fail-on:
     description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck. One item a line."
+  fail-on-grace:
+    description: "How long a fail-on condition must hold unbroken. Default: 0."
   min-count:
     description: "How many objects a selection needs. 0 lets an empty one pass. Default: 1."
   quorum:
@@ -61,6 +63,8 @@ inputs:
     description: "How long a recoverable crash state, such as a failing image pull, may last. Default: 45s."
   waits:
     description: "A YAML list of further waits, run together."
+  rules:
+    description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
   connect-timeout:
     description: "How long the API server may take to answer for the first time. Default: 30s."
   kubeconfig:
@@ -79,6 +83,10 @@ inputs:
     description: "Judge the objects in manifests as they stand, once, with no cluster. Default: false."
   log-lines:
     description: "How many log lines to show for a failing container. 0 reads no logs. Default: 20."
+  live-logs:
+    description: "Print the logs of the current pods as they come. Default: false."
+  diagnostics-dir:
+    description: "Where to save objects, events and logs when the wait does not pass."
   status-file:
     description: "Where to write the status JSON."
   junit-file:
@@ -110,6 +118,15 @@ outputs:
   value:
     description: "What the first matched object's JSONPath selected, or its address. Empty for a Secret."
     value: ${{ steps.wait.outputs.value }}
+  values:
+    description: "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one."
+    value: ${{ steps.wait.outputs.values }}
+  failed:
+    description: "A JSON array, shaped like matched plus reason, of the targets that failed or were pending at the timeout."
+    value: ${{ steps.wait.outputs.failed }}
+  exit-code:
+    description: "The exit code of the container that is blamed, or empty."
+    value: ${{ steps.wait.outputs.exit-code }}
   status:
     description: "The status JSON on one line. Past 100 kB it drops detail and says that it is truncated."
     value: ${{ steps.wait.outputs.status }}
@@ -139,6 +156,7 @@ runs:
         INPUT_FOR: ${{ inputs.for }}
         INPUT_FOR_ANY: ${{ inputs.for-any }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FAIL_ON_GRACE: ${{ inputs.fail-on-grace }}
         INPUT_MIN_COUNT: ${{ inputs.min-count }}
         INPUT_QUORUM: ${{ inputs.quorum }}
         INPUT_STABLE_FOR: ${{ inputs.stable-for }}
@@ -151,6 +169,7 @@ runs:
         INPUT_MAX_RESTARTS: ${{ inputs.max-restarts }}
         INPUT_ERROR_GRACE: ${{ inputs.error-grace }}
         INPUT_WAITS: ${{ inputs.waits }}
+        INPUT_RULES: ${{ inputs.rules }}
         INPUT_CONNECT_TIMEOUT: ${{ inputs.connect-timeout }}
         INPUT_KUBECONFIG: ${{ inputs.kubeconfig }}
         INPUT_KUBECONFIG_DATA: ${{ inputs.kubeconfig-data }}
@@ -160,6 +179,8 @@ runs:
         INPUT_CERTIFICATE_AUTHORITY: ${{ inputs.certificate-authority }}
         INPUT_LOCAL: ${{ inputs.local }}
         INPUT_LOG_LINES: ${{ inputs.log-lines }}
+        INPUT_LIVE_LOGS: ${{ inputs.live-logs }}
+        INPUT_DIAGNOSTICS_DIR: ${{ inputs.diagnostics-dir }}
         INPUT_STATUS_FILE: ${{ inputs.status-file }}
         INPUT_JUNIT_FILE: ${{ inputs.junit-file }}
         INPUT_DOTENV_FILE: ${{ inputs.dotenv-file }}

@@ -57,6 +57,9 @@ spec:
     fail-on:
       description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck. One item a line."
       default: ""
+    fail-on-grace:
+      description: "How long a fail-on condition must hold unbroken. Default: 0."
+      default: ""
     min-count:
       description: "How many objects a selection needs. 0 lets an empty one pass. Default: 1."
       default: ""
@@ -93,6 +96,9 @@ spec:
     waits:
       description: "A YAML list of further waits, run together."
       default: ""
+    rules:
+      description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
+      default: ""
     connect-timeout:
       description: "How long the API server may take to answer for the first time. Default: 30s."
       default: ""
@@ -113,6 +119,12 @@ spec:
       default: ""
     log-lines:
       description: "How many log lines to show for a failing container. 0 reads no logs. Default: 20."
+      default: ""
+    live-logs:
+      description: "Print the logs of the current pods as they come. Default: false."
+      default: ""
+    diagnostics-dir:
+      description: "Where to save objects, events and logs when the wait does not pass."
       default: ""
     output:
       description: "Print the matched objects as name, json, yaml, jsonpath=TEMPLATE or go-template=TEMPLATE."
@@ -143,6 +155,7 @@ spec:
     INPUT_FOR: $[[ inputs.for ]]
     INPUT_FOR_ANY: $[[ inputs.for-any ]]
     INPUT_FAIL_ON: $[[ inputs.fail-on ]]
+    INPUT_FAIL_ON_GRACE: $[[ inputs.fail-on-grace ]]
     INPUT_MIN_COUNT: $[[ inputs.min-count ]]
     INPUT_QUORUM: $[[ inputs.quorum ]]
     INPUT_STABLE_FOR: $[[ inputs.stable-for ]]
@@ -155,6 +168,7 @@ spec:
     INPUT_MAX_RESTARTS: $[[ inputs.max-restarts ]]
     INPUT_ERROR_GRACE: $[[ inputs.error-grace ]]
     INPUT_WAITS: $[[ inputs.waits ]]
+    INPUT_RULES: $[[ inputs.rules ]]
     INPUT_CONNECT_TIMEOUT: $[[ inputs.connect-timeout ]]
     INPUT_KUBECONFIG: $[[ inputs.kubeconfig ]]
     INPUT_CONTEXT: $[[ inputs.context ]]
@@ -162,6 +176,8 @@ spec:
     INPUT_CERTIFICATE_AUTHORITY: $[[ inputs.certificate-authority ]]
     INPUT_LOCAL: $[[ inputs.local ]]
     INPUT_LOG_LINES: $[[ inputs.log-lines ]]
+    INPUT_LIVE_LOGS: $[[ inputs.live-logs ]]
+    INPUT_DIAGNOSTICS_DIR: $[[ inputs.diagnostics-dir ]]
     INPUT_OUTPUT: $[[ inputs.output ]]
     INPUT_QUIET: $[[ inputs.quiet ]]
     INPUT_STATUS_FILE: kubewait/status.json

@@ -40,6 +40,11 @@ type changeHistory struct {
 	described string
 	// earlierTemplates are the fingerprints of those before it.
 	earlierTemplates []uint64
+
+	// changes are how the template with the fingerprint changesOf differs from that of the revision changedSince.
+	changes      []string
+	changesOf    uint64
+	changedSince string
 }
 
 // readLive says what the object runs: the images of its pod template, and its revision.
@@ -87,12 +92,7 @@ func (e *evaluation) describeReplaced(v *verdict.Verdict) {
 	if e.rule.pods == nil || v.Reason != verdict.AwaitingChange {
 		return
 	}
-	scratch := *e
-	scratch.History = &History{} // these pods must leave no trace in the history of the expected change
-	v.Problems = scratch.podProblems(e.pods(Purpose{Advisory: true}).current, &verdict.Verdict{})
-	for i := range v.Problems {
-		v.Problems[i].Severity = min(v.Problems[i].Severity, verdict.Reported)
-	}
+	v.Problems = e.describePods(e.pods(Purpose{Advisory: true}).current)
 }
 
 // checkTemplate notices a pod template that changes during the wait. That is a warning, or under fail-on: superseded a failure.
@@ -100,12 +100,17 @@ func (e *evaluation) checkTemplate() (v verdict.Verdict, decided bool) {
 	h := &e.History.change
 	// A managed object changes when its controller applies a revision, and so does one beside the expected change.
 	changeExpected := e.Managed || (len(e.ExpectImages) > 0 || e.ExpectRevision != "") && len(h.images) == 0
-	if h.template == 0 || h.template == e.fingerprint() || changeExpected {
+	changed := h.template != 0 && h.template != e.fingerprint() && !changeExpected
+	changedFor := e.History.lasted("Superseded", changed, e.Now)
+	if !changed {
 		e.adoptTemplate()
 		return v, false
 	}
 	what := fmt.Sprintf("its pod template changed during the wait: %s was replaced by %s", h.described, e.describeTemplate())
 	if slices.ContainsFunc(e.FailOn, condition.Is[condition.Superseded]) {
+		if v, waiting := e.inFailOnGrace(changedFor, what); waiting {
+			return v, true
+		}
 		v = e.replacement(what)
 		v.FromFailOn = v.State == verdict.Failed
 		return v, true
@@ -122,6 +127,9 @@ func (e *evaluation) adoptTemplate() {
 	h, fingerprint := &e.History.change, e.fingerprint()
 	if h.template != 0 && h.template != fingerprint && len(h.earlierTemplates) < mostRevisions {
 		h.earlierTemplates = append(h.earlierTemplates, h.template)
+	}
+	if h.template != fingerprint {
+		e.History.rejections = rejections{}
 	}
 	h.template, h.described = fingerprint, e.describeTemplate()
 }

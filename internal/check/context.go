@@ -55,6 +55,8 @@ type Related interface {
 	Follow([]Child)
 	// Synthesized gives the caller the object that stands for a kind that no cluster serves.
 	Synthesized(*object.Object)
+	// Tail has the container's log read as it is written, until the wait ends.
+	Tail(pod *object.Object, run object.Run, runsToCompletion bool)
 	// Logged reports whether a line of the container's log has matched.
 	Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why Purpose) (bool, Access)
 }
@@ -75,6 +77,8 @@ type Query struct {
 	Kind      kinds.Resource
 	Namespace string
 	Name      string
+	// About finds the Warning events of the object with this UID.
+	About string
 	// Owner is one of the objects' object.Meta.OwnerKeys. Beside it, Labels only narrow what is fetched.
 	Owner  string
 	Labels map[string]string

@@ -4,67 +4,94 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/diff"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-const failFastAdvice = "fail-fast=false would have kept waiting"
-
-// diagnose adds what is wrong with the object's pods to a verdict, and fails a pending one on a crash state.
+// diagnose adds what is wrong with the object and its pods to a verdict, and fails a pending one on a crash state.
 // It runs for verdicts that are met too, so that restarts are counted from the start of the wait.
 func (e *evaluation) diagnose(v *verdict.Verdict) {
 	var pods podSet
 	var problems []verdict.Problem
 	if e.rule.pods != nil {
-		if pods = e.pods(Purpose{Advisory: e.StableFor == 0}); pods.access == Known {
+		pods = e.pods(Purpose{Advisory: e.StableFor == 0 && !e.LiveLogs})
+		if pods.access == Known {
 			problems = e.podProblems(pods.current, v)
 		}
+		e.tailLogs(pods.current, v.State)
 	}
-	if e.rule.backends != nil && e.StableFor > 0 {
-		backends, access := e.rule.backends(e, Purpose{})
-		if access == Known {
-			e.podProblems(backends, &verdict.Verdict{}) // for their restarts alone
-		}
-	}
+	e.checkBackends(v)
 	own := e.ownFailure()
 	v.RecheckIn(own.Recheck)
 	if v.State == verdict.Met {
 		noteRestarts(v, pods.current)
+		e.readChanges(pods)
 		return
 	}
-	if e.rule.keepsProblems && pods.access == Known {
-		if len(problems) > 0 || len(pods.current) > 0 {
-			e.History.problems = problems
-		}
-		problems = e.History.problems
-	}
-	v.Problems = problems
-	if (v.FromFailOn || v.Reason == logNotMatched) && len(problems) == 0 {
-		v.Problems = logsOf(pods.current)
+	if e.rule.pods != nil {
+		v.Problems = e.withLogs(problems, pods, v)
 	}
 	// An object that is being deleted does not fail the wait: it may be replaced, and a pod that is stopped passes through Failed.
-	if v.State == verdict.Failed || e.beingDeleted() {
-		return
+	if v.State != verdict.Failed && !e.beingDeleted() {
+		e.judgeCrash(v, own, problems)
 	}
+	if v.State != verdict.Failed && !e.beingDeleted() {
+		e.judgeStuck(v, pods)
+	}
+	if v.State != verdict.Failed && (e.rule.pods != nil || e.rule.hasEvents) {
+		e.reportEvents(pods.current)
+	}
+	e.Explain = e.Explain || v.State == verdict.Failed
+	e.readChanges(pods)
+}
+
+func (e *evaluation) judgeCrash(v *verdict.Verdict, own verdict.Verdict, problems []verdict.Problem) {
+	worst, troubled := v.WorstProblem()
 	switch {
 	case own.State == verdict.Failed && e.FailFast:
-		v.State, v.Reason, v.Message, v.Advice = verdict.Failed, own.Reason, own.Message, own.Advice
+		v.State, v.Reason, v.Message, v.FromRelated = verdict.Failed, own.Reason, own.Message, own.FromRelated
+		v.Advice = cmp.Or(own.Advice, worst.Advice)
 	case e.FailFast && e.tooFewLeft(problems):
 		v.State, v.Reason, v.Advice, v.FromRelated = verdict.Failed, problems[0].Reason, problems[0].Advice, e.Object.Pod == nil
-	case own.Reason != "":
+	case own.Reason != "" && (own.Reason != rollingOut || !troubled):
 		v.Reason = own.Reason
 		if own.Message != v.Message {
 			v.Message += "; " + own.Message
 		}
-	case len(problems) > 0 && problems[0].Severity != verdict.Routine:
-		v.Reason = problems[0].Reason
-	case len(problems) == 0:
-		e.noteStuckOldPod(pods, v)
+	case troubled:
+		v.Reason, v.Advice = worst.Reason, cmp.Or(worst.Advice, v.Advice)
 	}
+}
+
+// checkBackends counts the restarts behind a Service for stable-for, and says what is wrong with its pods when none serves.
+func (e *evaluation) checkBackends(v *verdict.Verdict) {
+	if e.rule.backends == nil || e.StableFor == 0 && (v.State == verdict.Met || !e.Explain) {
+		return
+	}
+	backends, access := e.rule.backends(e, Purpose{Advisory: e.StableFor == 0})
+	if access != Known {
+		return
+	}
+	e.podProblems(backends, &verdict.Verdict{}) // for their restarts alone
+	if v.Reason == "NoEndpoints" {
+		v.Problems = e.describePods(backends)
+	}
+}
+
+// describePods gives the problems of pods that are not judged, so none of them is fatal.
+func (e *evaluation) describePods(pods []*object.Object) []verdict.Problem {
+	scratch := *e
+	scratch.History = &History{}
+	problems := scratch.podProblems(pods, &verdict.Verdict{})
+	for i := range problems {
+		problems[i].Severity = min(problems[i].Severity, verdict.Reported)
+	}
+	return problems
 }
 
 func noteRestarts(v *verdict.Verdict, pods []*object.Object) {
@@ -79,14 +106,37 @@ func noteRestarts(v *verdict.Verdict, pods []*object.Object) {
 	}
 }
 
-// logsOf has the pods' logs shown where no container is at fault: when fail-on holds, or log= has not matched.
-func logsOf(pods []*object.Object) (problems []verdict.Problem) {
+// withLogs adds the running containers to the problems where their logs matter though they have no fault: for a Job,
+// when fail-on holds, and when log= has not matched.
+func (e *evaluation) withLogs(problems []verdict.Problem, pods podSet, v *verdict.Verdict) []verdict.Problem {
+	isJob := e.rule.result != nil
+	if isJob || len(problems) == 0 && (v.FromFailOn || v.Reason == logNotMatched) {
+		problems = append(slices.Clone(problems), runningContainers(pods.current, problems, isJob)...)
+	}
+	if !e.rule.keepsProblems || pods.access != Known {
+		return problems
+	}
+	h := e.History
+	switch {
+	case len(problems) > 0 || len(pods.current) > 0:
+		h.problems = problems
+	case h.problems == nil && isJob: // its controller is already deleting its pods
+		h.problems = runningContainers(pods.old, nil, false)
+	}
+	return h.problems
+}
+
+func runningContainers(pods []*object.Object, known []verdict.Problem, onlyRunning bool) (problems []verdict.Problem) {
+	hasProblem := map[containerKey]bool{}
+	for _, p := range known {
+		hasProblem[containerKey{p.PodUID, p.Container}] = true
+	}
 	for _, pod := range pods {
 		for run := range pod.Pod.Runs() {
-			if run.Lasting() && run.State.Waiting == nil {
+			if run.Lasting() && run.State.Waiting == nil && (run.State.Running != nil || !onlyRunning) && !hasProblem[containerKey{pod.UID, run.Name}] {
 				problems = append(problems, verdict.Problem{
 					Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts,
-					Reason: "NoFault", Summary: fmt.Sprintf("container %q has no fault of its own", run.Name), Logs: verdict.CurrentLogs,
+					Reason: verdict.NoFault, Summary: fmt.Sprintf("container %q was running, with no fault of its own", run.Name), Logs: verdict.CurrentLogs,
 				})
 			}
 		}
@@ -95,14 +145,38 @@ func logsOf(pods []*object.Object) (problems []verdict.Problem) {
 	return problems
 }
 
-// noteStuckOldPod explains the rollout that a StatefulSet never starts, because it waits for a broken old pod.
-func (e *evaluation) noteStuckOldPod(pods podSet, v *verdict.Verdict) {
-	if !e.Kind.Is(kinds.StatefulSet) || v.Reason != rollingOut {
+// tailLogs has the logs of the pods read as they come: to print them under live-logs, and to keep the last lines of a
+// Job's, whose controller may delete its pods when it fails.
+func (e *evaluation) tailLogs(pods []*object.Object, state verdict.State) {
+	keep := e.KeepLogs && e.rule.result != nil && state == verdict.Pending && e.Explain
+	if !keep && !e.LiveLogs {
 		return
 	}
-	stuck := slices.DeleteFunc(slices.Clone(pods.old), func(pod *object.Object) bool { return pod.Terminating() || pod.Pod.Ready() })
-	if len(stuck) > 0 {
-		v.Advice = fmt.Sprintf("%s of an older revision is not Ready, and a StatefulSet does not replace it: delete the pod", namePods(stuck))
+	for _, pod := range pods {
+		for run := range pod.Pod.Runs() {
+			if (run.State.Waiting == nil || run.Last.Terminated != nil) && (e.LiveLogs || run.State.Running != nil || !pod.Pod.Finished()) {
+				e.Related.Tail(pod, run, e.rule.result != nil || pod.Pod.Spec.RestartPolicy != "Always")
+			}
+		}
+	}
+}
+
+// readChanges compares the pod template with that of the revision before. The history of revisions may cost a request,
+// so it is read only to explain; what was read once is kept for a later pass.
+func (e *evaluation) readChanges(pods podSet) {
+	h := &e.History.change
+	if e.rule.revisions == nil || e.template == nil {
+		return
+	}
+	if fingerprint := e.fingerprint(); h.changesOf != fingerprint && (e.Explain || pods.historyRead) {
+		history := e.rule.revisions(e, Purpose{Advisory: true, Optional: true})
+		if previous := history.previous(); history.current != nil && previous != nil {
+			h.changesOf, h.changedSince = fingerprint, strconv.FormatInt(previous.number, 10)
+			h.changes = diff.Templates(previous.template, history.current.template)
+		}
+	}
+	if h.changes != nil && h.changesOf == e.fingerprint() {
+		e.live.Changes, e.live.ChangedSince = h.changes, h.changedSince
 	}
 }
 
@@ -134,9 +208,6 @@ func (e *evaluation) ownFailure() verdict.Verdict {
 	if !e.blamable(e.Object) && crash.State == verdict.Failed {
 		crash.State, crash.Advice = verdict.Pending, ""
 	}
-	if crash.State == verdict.Failed {
-		crash.Advice = cmp.Or(crash.Advice, failFastAdvice)
-	}
 	return crash
 }
 
@@ -151,9 +222,10 @@ func (e *evaluation) outOfGrace(lasted time.Duration, v *verdict.Verdict) bool {
 	return false
 }
 
+// graceAdvice explains why a single look fails on a state that a wait would have given time to clear.
 func (e *evaluation) graceAdvice() string {
 	if e.Once {
-		return "nothing can clear in a single look; a wait with a timeout tolerates this for error-grace, and fail-fast=false for good"
+		return "nothing can clear in a single look; a wait with a timeout tolerates this for error-grace"
 	}
-	return fmt.Sprintf("a longer error-grace than %s would have kept waiting", e.ErrorGrace)
+	return ""
 }

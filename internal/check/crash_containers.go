@@ -40,6 +40,10 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 			h.disruptions += max(0, run.Restarts-past.restarts)
 			past.restarts = run.Restarts
 			e.setSeverity(&p, state, pod, run, past, v)
+			p.Advice = cmp.Or(adviceFor(p), p.Advice)
+			if stoppedAfterOthers(pod.Pod, run) {
+				p.Severity = verdict.Routine
+			}
 			if !e.blamable(pod) {
 				p.Severity = min(p.Severity, verdict.Reported)
 			}
@@ -95,13 +99,13 @@ func (e *evaluation) setSeverity(p *verdict.Problem, state containerState, pod *
 	switch {
 	case pod.Pod.Finished():
 	case state == unusable:
-		p.Severity, p.Advice = verdict.Fatal, failFastAdvice
+		p.Severity = verdict.Fatal
 	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil:
 		if missed {
 			*p, _ = exitProblem(verdict.Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: verdict.PreviousLogs},
 				fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
 		}
-		p.Severity, p.Advice = verdict.Fatal, fmt.Sprintf("a higher max-restarts than %d would have kept waiting", e.MaxRestarts)
+		p.Severity = verdict.Fatal
 	case state == notStarted || ran && looping:
 		if past.since.IsZero() {
 			past.since = e.Now
@@ -112,4 +116,12 @@ func (e *evaluation) setSeverity(p *verdict.Problem, state containerState, pod *
 	case state == healthy || state == down || run.State.Running != nil:
 		past.since = time.Time{} // it has started; between attempts it is only "being created", which clears nothing
 	}
+}
+
+// stoppedAfterOthers reports whether a container is a sidecar that the kubelet has stopped because the pod's work had ended.
+func stoppedAfterOthers(pod *object.Pod, run object.Run) bool {
+	if !run.Init || !run.Lasting() || run.State.Terminated == nil || pod.Spec.RestartPolicy == "Always" {
+		return false
+	}
+	return pod.Finished() || !slices.ContainsFunc(pod.Status.Containers, func(c object.ContainerStatus) bool { return c.State.Terminated == nil })
 }

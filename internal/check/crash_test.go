@@ -29,7 +29,7 @@ func TestCrashDuringTheWait(t *testing.T) {
 	f.exits(2).requires(t, verdict.Pending, "CrashLoopBackOff", "")
 	f.after(time.Hour).requires(t, verdict.Pending, "CrashLoopBackOff", "")
 	f.container(3, "running", fields{}).requires(t, verdict.Pending, "RollingOut", "restarted 3 times")
-	f.exits(3).requires(t, verdict.Failed, "CrashLoopBackOff", "max-restarts than 3")
+	f.exits(3).requires(t, verdict.Failed, "CrashLoopBackOff", "restarted 3 times")
 	f.container(3, "terminated", fields{"exitCode": 137, "reason": "OOMKilled"}).requires(t, verdict.Failed, "OOMKilled", "out of memory")
 	f.container(4, "running", fields{}).requires(t, verdict.Failed, "CrashLoopBackOff", "") // the crash itself was not seen
 	f.rules.MaxRestarts = -1
@@ -42,12 +42,12 @@ func TestCrashLoopThatWasAlreadyThere(t *testing.T) {
 		t.Errorf("recheck in %s", v.Recheck)
 	}
 	f.after(44*time.Second).requires(t, verdict.Pending, "CrashLoopBackOff", "")
-	f.after(time.Second).requires(t, verdict.Failed, "CrashLoopBackOff", "error-grace than 45s")
+	f.after(time.Second).requires(t, verdict.Failed, "CrashLoopBackOff", "restarted 7 times")
 
 	f = captured(t, "deployment-crashing").exits(7)
 	f.judge()
 	f.container(8, "running", fields{}).after(time.Minute).requires(t, verdict.Pending, "RollingOut", "") // it may be getting well
-	f.exits(8).requires(t, verdict.Failed, "CrashLoopBackOff", "max-restarts")
+	f.exits(8).requires(t, verdict.Failed, "CrashLoopBackOff", "restarted 8 times")
 
 	f = captured(t, "deployment-crashing")
 	f.rules.Once = true
@@ -101,10 +101,10 @@ func TestProgressDeadline(t *testing.T) {
 		return captured(t, "deployment-rolling").set("Deployment", "status.conditions",
 			[]any{fields{"type": "Progressing", "status": "False", "reason": "ProgressDeadlineExceeded", "lastUpdateTime": at}})
 	}
-	exceeded("2100-01-01T00:00:09Z").requires(t, verdict.Failed, "ProgressDeadlineExceeded", "progressDeadlineSeconds")
+	exceeded("2100-01-01T00:00:09Z").requires(t, verdict.Failed, "ProgressDeadlineExceeded", "Progressing=False")
 	f := exceeded("2099-12-31T00:00:00Z")
 	f.requires(t, verdict.Pending, "ProgressDeadlineExceeded", "")
-	f.after(45*time.Second).requires(t, verdict.Failed, "ProgressDeadlineExceeded", "error-grace")
+	f.after(45*time.Second).requires(t, verdict.Failed, "ProgressDeadlineExceeded", "Progressing=False")
 	f.set("Deployment", "metadata.generation", 9).requires(t, verdict.Pending, "StaleStatus", "")
 }
 

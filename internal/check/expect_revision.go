@@ -84,7 +84,7 @@ func (e *evaluation) revisionFailed(d custom.Delivery, failedFor time.Duration) 
 	switch {
 	case !e.FailFast:
 	case d.Failure.State == verdict.Failed:
-		v.State, v.Advice = verdict.Failed, "its controller has given up; "+failFastAdvice
+		v.State = verdict.Failed
 	case e.outOfGrace(failedFor, &v):
 		v.State, v.Advice = verdict.Failed, e.graceAdvice()
 	}

@@ -2,29 +2,47 @@ package check
 
 import (
 	"cmp"
+	"strconv"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// failOn returns a failed verdict if a fail-on condition holds.
+// failOn returns a failed verdict if a fail-on condition holds, and a pending one with a reason while that is within
+// fail-on-grace.
 func (e *evaluation) failOn() verdict.Verdict {
 	var none verdict.Verdict
-	for _, c := range e.FailOn {
+	for i, c := range e.FailOn {
 		v := e.evaluateFailOn(c)
 		if v.Reason == verdict.InputError {
 			return v
 		}
-		if v.State == verdict.Met {
-			trigger := verdict.Failedf(cmp.Or(v.Reason, "FailOn"), "fail-on holds: %s", v.Message)
-			trigger.FromFailOn, trigger.FromRelated = true, v.FromRelated
-			return trigger
-		}
+		heldFor := e.History.lasted("FailOn"+strconv.Itoa(i), v.State == verdict.Met, e.Now)
 		none.RecheckIn(v.Recheck)
 		none.Hint = cmp.Or(none.Hint, v.Hint)
+		if v.State != verdict.Met {
+			continue
+		}
+		if pending, waiting := e.inFailOnGrace(heldFor, v.Message); waiting {
+			none.Reason, none.Message = pending.Reason, pending.Message
+			none.RecheckIn(pending.Recheck)
+			continue
+		}
+		trigger := verdict.Failedf(cmp.Or(v.Reason, "FailOn"), "fail-on holds: %s", v.Message)
+		// A failure that a timer gives has to be confirmed, like one that is read from other objects.
+		trigger.FromFailOn, trigger.FromRelated = true, v.FromRelated || e.FailOnGrace > 0
+		return trigger
 	}
 	return none
+}
+
+// inFailOnGrace reports whether a fail-on condition may still clear. The object cannot pass until it has.
+func (e *evaluation) inFailOnGrace(heldFor time.Duration, what string) (verdict.Verdict, bool) {
+	v := verdict.Pendingf(verdict.FailOnGrace, "fail-on holds, for less than fail-on-grace (%s) so far: %s", e.FailOnGrace, what)
+	v.Recheck = e.FailOnGrace - heldFor
+	return v, v.Recheck > 0 && !e.Once
 }
 
 // evaluateFailOn is evaluate with the meanings that fail-on gives: one pod's log is enough, and an object that was
@@ -34,7 +52,7 @@ func (e *evaluation) evaluateFailOn(c condition.Condition) verdict.Verdict {
 	case condition.Log:
 		return e.loggedByAnyPod(c.Pattern)
 	case condition.Delete:
-		if e.History.gone {
+		if e.History.gone && (e.FailOnGrace == 0 || e.Object == nil) {
 			return verdict.Metf("it was deleted")
 		}
 		return verdict.Verdict{}

@@ -116,7 +116,7 @@ func (f *fixture) after(d time.Duration) *fixture {
 func (f *fixture) Find(q Query) (found []*object.Object, access Access) {
 	for _, doc := range f.docs[1:] {
 		kind, o := decode(doc)
-		if f.access == Known && kind.Is(q.Kind) && (q.Name == "" || q.Name == o.Name) &&
+		if f.access == Known && kind.Is(q.Kind) && (q.Name == "" || q.Name == o.Name) && (q.About == "" || q.About == o.Event().Subject.UID) &&
 			(q.Owner == "" || slices.Contains(o.OwnerKeys(), q.Owner)) && labels.SelectorFromSet(q.Labels).Matches(labels.Set(o.Labels)) {
 			found = append(found, o)
 		}
@@ -154,3 +154,5 @@ func (f *fixture) OwnerKinds(q Query) (refs []kinds.Ref) {
 func (f *fixture) Resolve(ref kinds.Ref) (kinds.Resource, Access) { return ref.Guess(), Known }
 func (f *fixture) Follow(children []Child)                        { f.children = children }
 func (f *fixture) Synthesized(*object.Object)                     {}
+
+func (f *fixture) Tail(*object.Object, object.Run, bool) {}

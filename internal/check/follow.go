@@ -41,6 +41,7 @@ func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	child.FailOn = slices.DeleteFunc(slices.Clone(r.FailOn), func(c condition.Condition) bool {
 		return role == verdict.Explains || !condition.Is[condition.Log](c) && !condition.Is[condition.Unschedulable](c) && !condition.Is[condition.Stuck](c)
 	})
+	child.LiveLogs = r.LiveLogs && role != verdict.Explains
 	if ofSelection { // the quorum counts the selection's objects, and not their pods
 		child.Quorum = Quorum{}
 	}

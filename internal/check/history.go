@@ -36,6 +36,7 @@ type History struct {
 	disruptions int
 	change      changeHistory
 	release     releaseHistory
+	rejections  rejections
 	// analysing is set while a Flagger Canary's last phase was one of an analysis.
 	analysing bool
 	// rules are compiled from ruleSources, which are the object's own for what it manages.

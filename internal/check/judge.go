@@ -91,7 +91,7 @@ func (e *evaluation) judge() verdict.Verdict {
 		if e.Object.Terminating() {
 			return out
 		}
-		if e.failOn().State != verdict.Failed {
+		if e.failOn().Reason == "" {
 			return out
 		}
 	}
@@ -113,7 +113,7 @@ func (e *evaluation) judgeConditions() verdict.Verdict {
 	if v.State == verdict.Met && len(e.images.mine) > 0 {
 		v = e.checkRunningImages(e.images, v)
 	}
-	if trigger.State == verdict.Failed {
+	if trigger.Reason != "" {
 		trigger.Value = v.Value
 		v = trigger
 	}
@@ -129,6 +129,12 @@ func (e *evaluation) judgeConditions() verdict.Verdict {
 	}
 	if e.wants(needsObject) || v.State == verdict.Failed {
 		e.diagnose(&v)
+	}
+	if trigger.Reason == verdict.FailOnGrace && v.State != verdict.Failed {
+		v.Reason = trigger.Reason
+	}
+	if v.State != verdict.Met && v.Hint == "" && e.rule.hint != nil {
+		v.Hint = e.rule.hint(e)
 	}
 	if e.IsSecret() {
 		v.Value = ""
@@ -205,6 +211,8 @@ func (e *evaluation) statusCondition(want condition.Status) verdict.Verdict {
 		}
 	case v.Reason == condition.Missing && strings.EqualFold(want.Type, "Ready") && !e.Kind.Custom() && e.Kind.Kind != "Pod" && e.Kind.Kind != "Node":
 		v.Hint = fmt.Sprintf("a %s never has a Ready condition; use --for=ready", e.Kind.Kind)
+	case v.Reason == condition.Missing && strings.EqualFold(want.Type, "Available") && e.rule.pods != nil && !e.Kind.Custom() && !e.Kind.Is(kinds.Deployment):
+		v.Hint = fmt.Sprintf("a %s never has an Available condition; use --for=ready", e.Kind.Kind)
 	case v.State == verdict.Met && e.Kind.Is(kinds.Deployment) && condition.IsTrue("Available")(want) &&
 		!e.wants(condition.Is[condition.Ready]) && decoded(deploymentStatus)(e).State != verdict.Met:
 		v.Hint = "condition=Available holds in mid-rollout, while old pods still serve; --for=ready waits for the new revision"

@@ -14,6 +14,10 @@ type kindRule struct {
 	ready func(*evaluation) verdict.Verdict
 	// failure reads the crash states that the object itself reports. One that may still clear is pending with a reason.
 	failure func(*evaluation) verdict.Verdict
+	// stuck finds a state that will not clear until someone acts, and gives it as a reason.
+	stuck func(*evaluation, podSet) verdict.Verdict
+	// hint says at once why the object may not meet the wait.
+	hint func(*evaluation) string
 	// pods finds the object's pods.
 	pods func(*evaluation, Purpose) podSet
 	// backends finds the pods that serve the object without belonging to it. Their crash states end no wait.
@@ -36,6 +40,8 @@ type kindRule struct {
 	intermediaries []kinds.Resource
 	// replicated kinds keep a number of pods running, which a quorum can count.
 	replicated bool
+	// hasEvents is set for kinds without pods whose Warning events are worth printing during a wait.
+	hasEvents bool
 	// keepsProblems kinds delete their pods as they fail, so the pods' last problems are remembered.
 	keepsProblems bool
 	// absentAdvice says why an object of the kind may be missing.
@@ -59,7 +65,7 @@ func ruleFor(kind kinds.Resource) kindRule {
 	switch kind.Kind {
 	case "Deployment":
 		rule := workloadRule(deploymentStatus, deploymentPods, deploymentRevision, deploymentRevisions)
-		rule.intermediaries = []kinds.Resource{kinds.ReplicaSet}
+		rule.intermediaries, rule.stuck = []kinds.Resource{kinds.ReplicaSet}, podsStuck
 		return rule
 	case "StatefulSet":
 		return workloadRule(statefulSetStatus, statefulSetPods, statefulSetRevision, controllerRevisions)
@@ -67,25 +73,26 @@ func ruleFor(kind kinds.Resource) kindRule {
 		return workloadRule(daemonSetStatus, daemonSetPods, daemonSetRevision, controllerRevisions)
 	case "ReplicaSet", "ReplicationController":
 		rule := workloadRule(replicaSetStatus, replicaSetPods, nil, nil)
-		rule.template = ownReplicaSetTemplate
+		rule.template, rule.stuck = ownReplicaSetTemplate, podsStuck
 		return rule
 	case "Pod":
-		return kindRule{ready: podReady, failure: podFailure, pods: podItself}
+		return kindRule{ready: podReady, failure: podFailure, stuck: podsStuck, pods: podItself}
 	case "Job":
 		return kindRule{
-			ready: decoded(jobReady), failure: jobFailure, pods: jobPods, template: jobTemplate, result: jobResult, keepsProblems: true,
+			ready: decoded(jobReady), failure: jobFailure, stuck: creatorStuck, hint: jobHint, pods: jobPods,
+			template: jobTemplate, result: jobResult, keepsProblems: true,
 			absentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began",
 		}
 	case "CronJob":
 		return kindRule{template: jobTemplate, intermediaries: []kinds.Resource{kinds.Job}}
 	case "Service":
-		return kindRule{ready: decoded(serviceReady), backends: servicePods, address: loadBalancerAddress}
+		return kindRule{ready: decoded(serviceReady), backends: servicePods, address: loadBalancerAddress, hasEvents: true}
 	case "Ingress":
-		return kindRule{ready: decoded(ingressReady), address: loadBalancerAddress}
+		return kindRule{ready: decoded(ingressReady), address: loadBalancerAddress, hasEvents: true}
 	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
 		return kindRule{ready: decoded(webhooksReady)}
 	case "PersistentVolumeClaim":
-		return kindRule{ready: decoded(claimReady)}
+		return kindRule{ready: decoded(claimReady), stuck: claimStuck, hint: claimHint, hasEvents: true}
 	case "PersistentVolume":
 		return kindRule{ready: inPhase("Available", "Bound")}
 	case "Namespace":
@@ -109,7 +116,7 @@ func workloadRule(
 	revision func(*evaluation) string, revisions func(*evaluation, Purpose) revisionHistory,
 ) kindRule {
 	return kindRule{
-		ready: rolloutReady(status), failure: workloadFailure, pods: pods, replicated: true,
+		ready: rolloutReady(status), failure: workloadFailure, stuck: creatorStuck, pods: pods, replicated: true,
 		template: workloadTemplate, revision: revision, revisions: revisions,
 	}
 }

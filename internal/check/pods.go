@@ -20,6 +20,8 @@ type podSet struct {
 	// wanted is how many current pods the object should have.
 	wanted int
 	access Access
+	// historyRead is set when the ReplicaSets had to be read to find the pods.
+	historyRead bool
 }
 
 // pods returns the object's pods. For a custom resource those are the pods that it owns directly.
@@ -127,6 +129,7 @@ func deploymentPods(e *evaluation, why Purpose) podSet {
 	byName := set.find(e, query)
 	replicaSets := set.find(e, e.replicaSetQuery(w, why))
 	current := e.currentReplicaSet(w, replicaSets)
+	set.historyRead = true
 	// An old ReplicaSet can be pruned while its pods are still terminating.
 	set.add(slices.DeleteFunc(byName, func(pod *object.Object) bool {
 		return !pod.Terminating() || slices.ContainsFunc(replicaSets, func(rs *object.Object) bool { return rs.UID == pod.Controller().UID })

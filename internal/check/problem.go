@@ -10,9 +10,10 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
+// sortProblems puts the worst first. Of one pod's containers, the one that exited first is the likely cause.
 func sortProblems(problems []verdict.Problem) {
 	slices.SortStableFunc(problems, func(a, b verdict.Problem) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Restarts, a.Restarts), cmp.Compare(a.Pod, b.Pod))
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Restarts, a.Restarts), cmp.Compare(a.Pod, b.Pod), cmp.Compare(a.EndedAt, b.EndedAt))
 	})
 }
 
@@ -88,7 +89,7 @@ func waitingProblem(p verdict.Problem, who string, run object.Run) (verdict.Prob
 
 func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Termination) (verdict.Problem, containerState) {
 	p.Reason, p.Detail = "CrashLoopBackOff", strings.TrimSpace(end.Message)
-	p.Summary = who + " exited"
+	p.Summary, p.EndedAt = who+" exited", string(end.FinishedAt)
 	if end.ExitCode >= 0 {
 		p.ExitCode, p.Summary = &end.ExitCode, fmt.Sprintf("%s exited with code %d", who, end.ExitCode)
 	}

@@ -31,7 +31,7 @@ func argoRolloutRule() kindRule {
 	rule := customRule()
 	rule.ready, rule.pods, rule.template, rule.revisions, rule.keepsProblems = argoRolloutReady, argoRolloutPods, argoRolloutTemplate, argoRolloutRevisions, true
 	rule.revision = func(e *evaluation) string { return e.Object.Annotation("rollout.argoproj.io/revision") }
-	rule.children = nil
+	rule.children, rule.stuck = nil, podsStuck
 	rule.failure = func(e *evaluation) verdict.Verdict {
 		if e.templateUnobserved {
 			return verdict.Verdict{}

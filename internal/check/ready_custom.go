@@ -12,6 +12,7 @@ func customRule() kindRule {
 	return kindRule{
 		ready:          customReady,
 		failure:        customFailure,
+		hasEvents:      true,
 		children:       customChildren,
 		intermediaries: []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.ReplicaSet, kinds.Job},
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -31,7 +32,7 @@ func jobReady(e *evaluation, j *job) verdict.Verdict {
 	var v verdict.Verdict
 	switch result := jobResult(e.Object); {
 	case result.Type == "Complete":
-		v = verdict.Metf("it is complete")
+		v = verdict.Metf("it is complete").WithNote(e.earlierRun(result))
 	case result.Type == "Failed":
 		v = verdict.Pendingf("JobFailed", "it has %s", result)
 	case j.Spec.Suspend:
@@ -59,9 +60,16 @@ func hasTTL(o *object.Object) bool {
 	return j.Spec.TTL != nil
 }
 
+// jobFailure does not wait for Failed, which comes only when all the Job's pods have ended. FailureTarget says before
+// that that it will come. A wait that Failed could meet has to see Failed itself.
 func jobFailure(e *evaluation) verdict.Verdict {
-	if result := jobResult(e.Object); result.Type == "Failed" && e.Object == e.History.finished {
-		return verdict.Failedf(cmp.Or(result.Reason, "JobFailed"), "it has %s", result)
+	result := jobResult(e.Object)
+	failed := result.Type == "Failed" && e.Object == e.History.finished
+	if target := e.Object.Status().Conditions.Get("FailureTarget"); result.Type == "" && target.True() && len(e.ForAny) == 0 && !e.wants(condition.IsTrue("Failed")) {
+		result, failed = target, true
 	}
-	return verdict.Verdict{}
+	if !failed {
+		return verdict.Verdict{}
+	}
+	return verdict.Failedf(cmp.Or(result.Reason, "JobFailed"), "it has %s", result).WithAdvice(e.earlierRun(result))
 }

@@ -88,6 +88,7 @@ func (e *evaluation) checkEndpoints(service *exposed) verdict.Verdict {
 		v.Message += "; it selects " + namePods(pods)
 	case e.Origin == Named:
 		v.Message += "; no running pod has the labels " + selector
+		v.Advice = e.nearSelector(service.Spec.Selector)
 	default: // charts ship Services for components that are switched off
 		return verdict.Metf("it exists").WithNote("it selects no running pod (" + selector + ")")
 	}

@@ -127,7 +127,6 @@ func workloadFailure(e *evaluation) verdict.Verdict {
 	switch {
 	case exceeded && deadline.Changed.Time().After(e.Began):
 		crash = verdict.Failedf(deadline.Reason, "it has %s", deadline)
-		crash.Advice = "raise its progressDeadlineSeconds; " + failFastAdvice
 		return crash
 	case quotaHeld && !exceeded:
 		return verdict.Pendingf(rollingOut, "its terminating pods still hold the quota that new ones need")

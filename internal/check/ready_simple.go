@@ -53,21 +53,28 @@ type claim struct {
 	Spec struct {
 		StorageClass string `json:"storageClassName"`
 		Volume       string `json:"volumeName"`
+		Resources    struct {
+			Requests storage `json:"requests"`
+		} `json:"resources"`
 	} `json:"spec"`
+	Status struct {
+		Capacity storage `json:"capacity"`
+	} `json:"status"`
+}
+
+type storage struct {
+	Storage string `json:"storage"`
 }
 
 func claimReady(e *evaluation, c *claim) verdict.Verdict {
-	v := inPhase("Bound")(e)
+	v := inPhase("Bound")(e).WithNote(resizeNote(e.Object))
 	// The scheduler names a node once a pod uses the claim; from then on it is the provisioner that is awaited.
 	consumed := e.Object.Annotation("volume.kubernetes.io/selected-node") != ""
 	if e.Object.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" || consumed {
 		return v
 	}
-	classes, access := e.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass})
+	classes, _ := e.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass})
 	if len(classes) == 0 {
-		if access == Known {
-			v.Message += `; its StorageClass "` + c.Spec.StorageClass + `" does not exist`
-		}
 		return v
 	}
 	class, _ := object.As[struct {

@@ -16,11 +16,12 @@ type workload struct {
 		} `json:"annotations"`
 	} `json:"metadata"`
 	Spec struct {
-		Replicas *int            `json:"replicas"`
-		Paused   bool            `json:"paused"`
-		Selector labelSelector   `json:"selector"`
-		Template object.Template `json:"template"`
-		Strategy struct {
+		Replicas      *int            `json:"replicas"`
+		PodManagement string          `json:"podManagementPolicy"`
+		Paused        bool            `json:"paused"`
+		Selector      labelSelector   `json:"selector"`
+		Template      object.Template `json:"template"`
+		Strategy      struct {
 			Type    string `json:"type"`
 			Rolling struct {
 				Partition int `json:"partition"`

@@ -35,6 +35,10 @@ type Rules struct {
 	Exclude        []Exclusion
 	// KindRules are the user's own readiness rules.
 	KindRules *custom.UserRules
+	// FailOnGrace is how long a fail-on condition must hold.
+	FailOnGrace time.Duration
+	// LiveLogs prints the pods' logs, and KeepLogs keeps the last lines of a Job's.
+	LiveLogs, KeepLogs bool
 	// Managed is set in the rules for children.
 	Managed bool
 	// Once is a single look, in which nothing can clear. Local is one with no cluster.

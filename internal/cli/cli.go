@@ -22,9 +22,6 @@ import (
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
-// latest is how long after the timeout evidence may still be fetched.
-const latest = 4 * time.Second
-
 // Process is what the operating system gives an invocation.
 type Process struct {
 	Args, Environ  []string
@@ -106,7 +103,8 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 			"timed out after %s while reading the inputs; check that standard input is closed, and that each URL in manifests answers", limit))
 	}
 	if ctx.Err() != nil {
-		return in.early(result.Cancelled, "Cancelled", "the wait was cancelled")
+		res := result.Cancellation()
+		return in.early(res.Outcome, res.Reason, res.Message)
 	}
 	in.log.Hide(in.settings.Given, in.settings.Stored)
 	if in.err != nil {
@@ -117,21 +115,27 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	}
 	if in.config.Local {
 		res := wait.New(in.plan, nil, in.start).Run(ctx, nil, in.log)
-		return res, explain.Describe(res)
+		s := explain.Describe(res)
+		in.collectEvidence(ctx, nil, res, &s)
+		return res, s
 	}
 
-	client, err := kube.Connect(ctx, in.settings, func(line string) { in.log.Note(result.Note{Text: "credential plugin: " + line}) })
+	// The client outlives a signal, since a cancelled wait still fetches its evidence.
+	clientCtx, disconnect := context.WithCancel(context.WithoutCancel(ctx))
+	defer disconnect()
+	client, err := kube.Connect(clientCtx, in.settings, func(line string) { in.log.Note(result.Note{Text: "credential plugin: " + line}) })
 	if err != nil {
 		return in.early(result.Error, "BadCredentials", err.Error())
 	}
 	in.log.Note(result.Note{Text: in.opening(client.Server())})
-	res := wait.New(in.plan, client, in.start).Run(ctx, client.Events(), in.log)
-	s := explain.Describe(res)
-	if res.Outcome == result.Failed || res.Outcome == result.Timeout {
-		ctx, cancel := context.WithDeadline(ctx, in.start.Add(in.plan.Timeout()+latest))
-		defer cancel()
-		explain.Gather(ctx, client, res, &s, int(in.config.LogLines))
+	tail := kube.TailOptions{Keep: int(in.config.LogLines), Warn: func(text string) { in.log.Note(result.Note{Level: result.Warning, Text: text}) }}
+	if in.config.LiveLogs {
+		tail.Print = in.log.PodLine
 	}
+	client.SetTailOptions(tail)
+	res := wait.New(in.plan, client, in.start).Run(ctx, client.Answers(), in.log)
+	s := explain.Describe(res)
+	in.collectEvidence(ctx, client, res, &s)
 	return res, s
 }
 

@@ -30,6 +30,8 @@ type Entry struct {
 	ForAny List `env:"for-any" help:"Conditions of which one must hold. With it, for has no default"`
 	FailOn List `env:"fail-on" help:"Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck"`
 
+	FailOnGrace Duration `env:"fail-on-grace" envDefault:"0" inherit:"" help:"How long a fail-on condition must hold unbroken"`
+
 	MinCount         Count        `env:"min-count" envDefault:"1" inherit:"" help:"How many objects a selection needs. 0 lets an empty one pass"`
 	Quorum           check.Quorum `env:"quorum" envDefault:"all" inherit:"" help:"N or N% that is enough, of a selection's objects or of a named workload's current pods"`
 	StableFor        Duration     `env:"stable-for" envDefault:"0" inherit:"" help:"How long the conditions must hold unbroken, with no container restart"`
@@ -47,6 +49,7 @@ type Entry struct {
 type Inputs struct {
 	Entry
 	Waits Document `env:"waits" help:"A YAML list of further waits, run together"`
+	Rules Document `env:"rules" help:"A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs"`
 
 	ConnectTimeout       Duration `env:"connect-timeout" envDefault:"30s" help:"How long the API server may take to answer for the first time"`
 	Kubeconfig           string   `env:"kubeconfig" help:"The path of a kubeconfig, in place of kubectl's rules and then in-cluster credentials"`
@@ -57,12 +60,14 @@ type Inputs struct {
 	CertificateAuthority string   `env:"certificate-authority" help:"The path, or the PEM text, of the API server's certificate authority"`
 	Local                Bool     `env:"local" help:"Judge the objects in manifests as they stand, once, with no cluster"`
 
-	LogLines   Count  `env:"log-lines" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
-	StatusFile string `env:"status-file" help:"Where to write the status JSON"`
-	JUnitFile  string `env:"junit-file" help:"Where to write a JUnit report"`
-	DotenvFile string `env:"dotenv-file" help:"Where to write a dotenv report"`
-	Output     Raw    `env:"output" short:"o" help:"Print the matched objects as name, json, yaml, jsonpath=TEMPLATE or go-template=TEMPLATE"`
-	Quiet      Bool   `env:"quiet" short:"q" help:"Print no progress: only warnings, and why a wait did not pass"`
+	LogLines       Count  `env:"log-lines" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
+	LiveLogs       Bool   `env:"live-logs" help:"Print the logs of the current pods as they come"`
+	DiagnosticsDir string `env:"diagnostics-dir" help:"Where to save objects, events and logs when the wait does not pass"`
+	StatusFile     string `env:"status-file" help:"Where to write the status JSON"`
+	JUnitFile      string `env:"junit-file" help:"Where to write a JUnit report"`
+	DotenvFile     string `env:"dotenv-file" help:"Where to write a dotenv report"`
+	Output         Raw    `env:"output" short:"o" help:"Print the matched objects as name, json, yaml, jsonpath=TEMPLATE or go-template=TEMPLATE"`
+	Quiet          Bool   `env:"quiet" short:"q" help:"Print no progress: only warnings, and why a wait did not pass"`
 }
 
 // Input describes one input, for flags, action.yml and the docs.

@@ -40,11 +40,16 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		return plan, nil, err
 	}
 	plan.ConnectTimeout = cmp.Or(time.Duration(c.ConnectTimeout), time.Duration(c.Timeout), time.Minute)
+	kindRules, err := readRules(string(c.Rules))
+	if err != nil {
+		return plan, nil, err
+	}
 	for _, e := range entries {
 		w, err := c.compile(&e.Entry)
 		if err != nil {
 			return plan, nil, e.locate(err)
 		}
+		w.KindRules = kindRules
 		plan.Waits = append(plan.Waits, w)
 	}
 	reader := &manifest.Reader{Stdin: stdin, Whole: bool(c.Local)}
@@ -85,6 +90,7 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 		return w, err
 	}
 	w.Local, w.Once = bool(c.Local), bool(c.Local) || w.Timeout == 0
+	w.LiveLogs, w.KeepLogs = bool(c.LiveLogs), c.LogLines > 0
 	if w.Namespace, err = tidyNamespace(e.Namespace); err != nil {
 		return w, &inputError{"namespace", err}
 	}
@@ -111,7 +117,7 @@ func (e *Entry) rules() (r check.Rules, err error) {
 	r = check.Rules{
 		Quorum: e.Quorum, NoProbeDelay: time.Duration(e.NoProbeDelay), StableFor: time.Duration(e.StableFor),
 		WaitForOldPods: bool(e.WaitForOldPods), AcceptStale: bool(e.IgnoreGeneration),
-		MaxRestarts: int(e.MaxRestarts), ErrorGrace: time.Duration(e.ErrorGrace),
+		MaxRestarts: int(e.MaxRestarts), ErrorGrace: time.Duration(e.ErrorGrace), FailOnGrace: time.Duration(e.FailOnGrace),
 	}
 	wanted := e.For
 	if len(e.For)+len(e.ForAny) == 0 {

@@ -106,7 +106,7 @@ func fold(problems []verdict.Problem) []folded {
 		switch {
 		case i >= 0:
 			folds[i].alike++
-		case len(folds) == mostProblems, p.Severity == verdict.Routine && len(folds) > 0 && folds[0].Severity != verdict.Routine:
+		case len(folds) == mostProblems, p.Severity == verdict.Routine && p.Reason != verdict.NoFault && len(folds) > 0 && folds[0].Severity != verdict.Routine:
 		default:
 			folds = append(folds, folded{Problem: p})
 		}

@@ -17,14 +17,14 @@ import (
 )
 
 // reader has logs only from the previous run, and never answers about the Deployment's own events.
-type reader struct{}
+type reader struct{ Reader }
 
-func (reader) Warnings(ctx context.Context, _, uid string) ([]status.Event, error) {
+func (reader) Events(ctx context.Context, _, uid string) ([]object.Event, error) {
 	if uid == "web" {
 		<-ctx.Done()
 		time.Sleep(time.Second)
 	}
-	return []status.Event{{Reason: "BackOff", Count: 9}, {Reason: "Unhealthy", Message: "no backend\n", Count: 2}}, nil
+	return []object.Event{{Type: "Warning", Reason: "BackOff", Count: 9}, {Type: "Normal", Reason: "Pulled"}, {Type: "Warning", Reason: "Unhealthy", Message: "no backend\n", Count: 2}}, nil
 }
 
 func (reader) LogTail(_ context.Context, tail Tail) ([]string, error) {

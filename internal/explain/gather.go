@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/helm"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -25,16 +27,18 @@ var ErrForbidden = errors.New("no permission")
 
 // Reader fetches evidence. Its methods are called at the same time.
 type Reader interface {
-	// Warnings returns an object's warning events, oldest first.
-	Warnings(ctx context.Context, namespace, uid string) ([]status.Event, error)
+	// Events returns an object's events, oldest first.
+	Events(ctx context.Context, namespace, uid string) ([]object.Event, error)
 	LogTail(ctx context.Context, tail Tail) ([]string, error)
+	// Metadata returns the metadata of the first few hundred objects of a scope.
+	Metadata(ctx context.Context, scope cache.Scope) ([]object.Meta, error)
 }
 
 // Tail is the end of a container's log.
 type Tail struct {
-	Namespace, Pod, Container string
-	Previous                  bool
-	Lines                     int
+	Namespace, Pod, PodUID, Container string
+	Previous                          bool
+	Lines                             int
 }
 
 // finding is what one request adds to the status. It is applied by the goroutine that owns the status.
@@ -81,9 +85,21 @@ func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Sta
 	defer cancel()
 	var requests []func() finding
 	for _, p := range Unmet(res, s) {
-		if p.Result.Last != nil && p.Result.Kind != helm.Kind {
-			requests = append(requests, requestsFor(ctx, reader, *p.Result, p.Status, logLines)...)
+		switch o := p.Result; {
+		case o.Last == nil && o.Reason == verdict.NotFound:
+			requests = append(requests, func() finding {
+				hint := findNear(ctx, reader, o)
+				return finding{apply: func() { p.Status.Hint = cmp.Or(hint, p.Status.Hint) }}
+			})
+		case o.Last != nil && o.Kind != helm.Kind:
+			requests = append(requests, requestsFor(ctx, reader, *o, p.Status, logLines)...)
 		}
+	}
+	if res.EmptyIn != "" {
+		requests = append(requests, func() finding {
+			hint := findNamespace(ctx, reader, res.EmptyIn)
+			return finding{apply: func() { s.Message = strings.TrimSuffix(s.Message+"; "+hint, "; ") }}
+		})
 	}
 	findings := make(chan finding, len(requests))
 	for _, request := range requests {
@@ -112,7 +128,7 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 			continue
 		}
 		requests = append(requests, func() finding {
-			tail := Tail{Namespace: o.Namespace, Pod: f.Pod, Container: f.Container, Previous: f.Logs == verdict.PreviousLogs, Lines: logLines}
+			tail := Tail{Namespace: o.Namespace, Pod: f.Pod, PodUID: f.PodUID, Container: f.Container, Previous: f.Logs == verdict.PreviousLogs, Lines: logLines}
 			lines, err := reader.LogTail(ctx, tail)
 			if len(lines) == 0 && f.Restarts > 0 && !errors.Is(err, ErrForbidden) { // it may have restarted since the verdict
 				tail.Previous = !tail.Previous
@@ -123,20 +139,20 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 	}
 	for _, uid := range uids {
 		requests = append(requests, func() finding {
-			events, err := reader.Warnings(ctx, o.Namespace, uid)
+			events, err := reader.Events(ctx, o.Namespace, uid)
 			return finding{func() { addEvents(out, events) }, err}
 		})
 	}
 	return requests
 }
 
-// addEvents keeps the newest events, without those that only say that the kubelet is backing off.
-func addEvents(out *status.Object, events []status.Event) {
-	for _, e := range events {
-		e.Message = verdict.WithoutAccount(strings.TrimSpace(e.Message))
+// addEvents keeps the newest warnings. FailedBinding, and a restart for a failed liveness probe, are Normal and count too.
+func addEvents(out *status.Object, events []object.Event) {
+	for _, event := range events {
+		e := status.Event{Reason: event.Reason, Message: verdict.WithoutAccount(strings.TrimSpace(event.Message)), Count: event.Times()}
 		i := slices.IndexFunc(out.Events, func(other status.Event) bool { return other.Reason == e.Reason && other.Message == e.Message })
 		switch {
-		case e.Reason == "BackOff" || e.Message == "Error: ErrImagePull" || e.Message == "Error: ImagePullBackOff":
+		case event.IsBackOff() || event.Type != "Warning" && !strings.HasPrefix(event.Reason, "Failed") && !strings.Contains(e.Message, "will be restarted"):
 		case i >= 0:
 			out.Events[i].Count += e.Count
 		default:

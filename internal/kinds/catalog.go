@@ -110,7 +110,7 @@ func (c *Catalog) Doubt(ref Ref) (group string, ok bool) {
 }
 
 // Nearest returns the served name closest to ref, and whether ref looks like a mistyping of it.
-func (c *Catalog) Nearest(ref Ref) (nearest string, slip bool) {
+func (c *Catalog) Nearest(ref Ref) (nearest string, typo bool) {
 	typed := ref.String()
 	var names []string
 	for _, e := range c.Entries {

@@ -38,6 +38,7 @@ type Client struct {
 	events   chan wait.Event
 
 	streams            map[cache.ID]*stream
+	tails              tails
 	connections        *connections
 	polls, logRequests *rate.Limiter
 	// answered is set by the first response of any kind, and reached sends wait.Reached.
@@ -76,13 +77,16 @@ func Connect(ctx context.Context, s Settings, pluginOutput func(string)) (*Clien
 	if err != nil {
 		return nil, fmt.Errorf("credentials: %w", err)
 	}
-	return &Client{
+	c := &Client{
 		ctx: ctx, base: base, pool: pool, compress: !settings.DisableCompression, events: make(chan wait.Event, 256),
 		// A redirect would carry the token to wherever it points.
 		http:    &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		streams: map[cache.ID]*stream{}, connections: newConnections(),
 		polls: rate.NewLimiter(mostPollsPerSecond, mostPollsPerSecond), logRequests: rate.NewLimiter(logsPerSecond, logBurst),
-	}, nil
+	}
+	c.tails.byKey = map[tailKey]*tailer{}
+	c.tails.ctx, c.tails.finish = context.WithCancel(ctx)
+	return c, nil
 }
 
 // transportConfig gives a credential plugin a pipe for its standard error. client-go hands it os.Stderr, where it
@@ -136,8 +140,8 @@ func (c *Client) Server() string {
 	return (&url.URL{Scheme: c.base.Scheme, Host: c.base.Host, Path: c.base.Path}).String()
 }
 
-// Events carries the answers to the wait.Cluster methods.
-func (c *Client) Events() <-chan wait.Event { return c.events }
+// Answers carries the answers to the wait.Cluster methods.
+func (c *Client) Answers() <-chan wait.Event { return c.events }
 
 func (c *Client) send(ev wait.Event) {
 	select {

@@ -10,56 +10,49 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/explain"
 	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/object"
 )
 
-// Warnings implements explain.Reader.
-func (c *Client) Warnings(ctx context.Context, namespace, uid string) ([]status.Event, error) {
-	type event struct {
-		status.Event
-		Type   string `json:"type"`
-		Last   string `json:"lastTimestamp"`
-		Time   string `json:"eventTime"`
-		Series struct {
-			Count int `json:"count"`
-		} `json:"series"`
-	}
+// Events implements explain.Reader.
+func (c *Client) Events(ctx context.Context, namespace, uid string) ([]object.Event, error) {
 	namespace = cmp.Or(namespace, "default") // where the events of cluster-scoped objects go
 	list, err := getJSON[struct {
-		Items []event `json:"items"`
+		Items []object.Event `json:"items"`
 	}](ctx, c, request{path: collectionPath(kinds.Event, namespace), query: url.Values{"fieldSelector": {"involvedObject.uid=" + uid}}})
 	if apierrors.IsForbidden(err) {
 		return nil, fmt.Errorf("%w to list events in namespace %s", explain.ErrForbidden, namespace)
 	}
-	slices.SortStableFunc(list.Items, func(a, b event) int { return cmp.Compare(cmp.Or(a.Last, a.Time), cmp.Or(b.Last, b.Time)) })
-	var warnings []status.Event
-	for _, e := range list.Items {
-		if e.Type == "Warning" || strings.HasPrefix(e.Reason, "Failed") { // FailedBinding is Normal
-			e.Count = max(1, e.Count, e.Series.Count)
-			warnings = append(warnings, e.Event)
-		}
-	}
-	return warnings, err
+	slices.SortStableFunc(list.Items, func(a, b object.Event) int { return a.Time().Compare(b.Time()) })
+	return list.Items, err
 }
 
-// LogTail implements explain.Reader.
+// LogTail implements explain.Reader. For a container that is gone it gives the lines that were kept, if any were.
 func (c *Client) LogTail(ctx context.Context, tail explain.Tail) ([]string, error) {
-	const longestLine, mostBytes = 16 << 10, 32 << 20
+	lines, err := c.readTail(ctx, tail)
+	if kept := c.keptLines(tail.PodUID, tail.Container); len(lines) == 0 && len(kept) > 0 && !tail.Previous {
+		return kept, nil
+	}
+	return lines, err
+}
+
+func (c *Client) readTail(ctx context.Context, tail explain.Tail) (lines []string, err error) {
+	const mostBytes = 32 << 20
 	query := url.Values{"container": {tail.Container}, "tailLines": {strconv.Itoa(tail.Lines)}, "previous": {strconv.FormatBool(tail.Previous)}}
-	r, err := c.get(ctx, request{path: logPath(tail.Namespace, tail.Pod), query: query, accept: "*/*"})
+	res, err := c.get(ctx, request{path: logPath(tail.Namespace, tail.Pod), query: query, accept: "*/*"})
 	if apierrors.IsForbidden(err) {
 		return nil, fmt.Errorf("%w to get pods/log in namespace %s", explain.ErrForbidden, tail.Namespace)
 	}
 	if err != nil {
 		return nil, err
 	}
-	defer r.close()
-	var lines []string
-	err = eachLine(io.LimitReader(r, mostBytes), longestLine, func(line []byte) bool {
+	defer res.close()
+	err = eachLine(io.LimitReader(res, mostBytes), longestShownLine, func(line []byte) bool {
 		lines = append(lines, string(line))
 		return len(lines) < tail.Lines
 	})
@@ -67,4 +60,32 @@ func (c *Client) LogTail(ctx context.Context, tail explain.Tail) ([]string, erro
 		return nil, nil
 	}
 	return lines, err
+}
+
+// Metadata implements explain.Reader.
+func (c *Client) Metadata(ctx context.Context, scope cache.Scope) ([]object.Meta, error) {
+	query := (&watcher{scope: scope}).query()
+	query.Set("limit", "500")
+	list, err := getJSON[struct {
+		Items []struct {
+			Meta object.Meta `json:"metadata"`
+		} `json:"items"`
+	}](ctx, c, request{path: collectionPath(scope.Kind, scope.Namespace), query: query, accept: acceptMetadataList})
+	found := make([]object.Meta, len(list.Items))
+	for i, item := range list.Items {
+		found[i] = item.Meta
+	}
+	return found, err
+}
+
+// acceptMetadataList asks for the objects' metadata alone.
+const acceptMetadataList = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
+
+// Pod implements diagnostics.Reader.
+func (c *Client) Pod(ctx context.Context, key object.Key) (*object.Object, error) {
+	data, err := getJSON[jsontext.Value](ctx, c, request{path: collectionPath(kinds.Pod, key.Namespace) + "/" + key.Name})
+	if err != nil {
+		return nil, err
+	}
+	return object.Decode(data, kinds.Pod, true)
 }

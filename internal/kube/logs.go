@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"strconv"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -43,6 +44,8 @@ type logReader struct {
 	namespace, pod, container string
 	// since is the time of the latest line that has been read, in whichever run of the container.
 	since time.Time
+	// lastLines, if it is not 0, starts the first read at that many lines before the end.
+	lastLines int
 }
 
 func logPath(namespace, pod string) string {
@@ -66,15 +69,19 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 	}
 	if !l.since.IsZero() {
 		r.query.Set("sinceTime", l.since.UTC().Format(time.RFC3339))
+	} else if l.lastLines > 0 {
+		r.query.Set("tailLines", strconv.Itoa(l.lastLines))
 	}
 	if err := c.logRequests.Wait(ctx); err != nil {
 		return err
 	}
 	res, err := c.get(ctx, r)
-	if apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) { // the container is between runs, or its pod has just gone
+	switch {
+	case objectNotFound(err):
+		return errPodGone
+	case apierrors.IsBadRequest(err) || apierrors.IsNotFound(err): // the container is between runs
 		return fmt.Errorf("%w: %s", wait.ErrLogUnavailable, err.Error())
-	}
-	if err != nil {
+	case err != nil:
 		return err
 	}
 	defer res.close()
@@ -95,6 +102,8 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 	})
 	return cmp.Or(err, unavailable)
 }
+
+var errPodGone = fmt.Errorf("%w: the pod is gone", wait.ErrLogUnavailable)
 
 // logGone starts what the kubelet sends in place of the log of a container that has been removed.
 const logGone = "unable to retrieve container logs for"

@@ -34,3 +34,8 @@ func (e *Event) Times() int { return max(1, e.Count, e.Series.Count) }
 
 // Time is when the event last happened.
 func (e *Event) Time() time.Time { return cmp.Or(e.Series.Last, e.Last, e.First).Time() }
+
+// IsBackOff reports whether the event says only that the kubelet is waiting to try again, which another event explains.
+func (e *Event) IsBackOff() bool {
+	return e.Reason == "BackOff" || e.Message == "Error: ErrImagePull" || e.Message == "Error: ImagePullBackOff"
+}

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 	"time"
@@ -27,7 +28,9 @@ type PodSpec struct {
 	RestartPolicy  string      `json:"restartPolicy"`
 	InitContainers []Container `json:"initContainers"`
 	Containers     []Container `json:"containers"`
-	GracePeriod    int         `json:"terminationGracePeriodSeconds"`
+	// Claims are the names of the PersistentVolumeClaims among the volumes.
+	Claims         claimNames `json:"volumes"`
+	GracePeriod    int        `json:"terminationGracePeriodSeconds"`
 	ReadinessGates []struct {
 		Type string `json:"conditionType"`
 	} `json:"readinessGates"`
@@ -136,4 +139,19 @@ func (p *Pod) LastCrash(run Run) (lasted time.Duration, crashed bool) {
 		lasted = max(0, last.FinishedAt.Time().Sub(started))
 	}
 	return lasted, true
+}
+
+type claimNames []string
+
+// UnmarshalJSON implements json.Unmarshaler. Most pods have no claim, and their volumes are not decoded.
+func (names *claimNames) UnmarshalJSON(data []byte) error {
+	if !bytes.Contains(data, []byte(`"claimName"`)) {
+		return nil
+	}
+	for _, volume := range ParseValue(data).List() {
+		if name := volume.Get("persistentVolumeClaim.claimName").Text(); name != "" {
+			*names = append(*names, name)
+		}
+	}
+	return nil
 }

@@ -20,7 +20,8 @@ func dotenv(s *status.Status) (data []byte, warnings []string) {
 	case value != s.Value():
 		warnings = []string{"WAIT_VALUE is percent-encoded, as the value has characters that a dotenv report cannot hold safely"}
 	}
-	return fmt.Appendf(nil, "WAIT_RESULT=%s\nWAIT_REASON=%s\nWAIT_COUNT=%d\nWAIT_VALUE=%s\n", s.Result, inert(cut(s.Reason, 200)), len(s.Matched()), value), warnings
+	return fmt.Appendf(nil, "WAIT_RESULT=%s\nWAIT_REASON=%s\nWAIT_COUNT=%d\nWAIT_EXIT_CODE=%s\nWAIT_VALUE=%s\n",
+		s.Result, inert(cut(s.Reason, 200)), len(s.Matched()), s.ExitCode(), value), warnings
 }
 
 func inert(text string) string {

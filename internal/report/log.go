@@ -55,6 +55,7 @@ type Log struct {
 	// live is nil unless a person is watching in a terminal.
 	live     *liveView
 	progress progressLines
+	podLines podLines
 	warnings []string
 	closed   bool
 }
@@ -62,6 +63,7 @@ type Log struct {
 // NewLog picks the form of the log from the environment and from whether out is a terminal.
 func NewLog(out io.Writer, environment map[string]string, quiet bool) *Log {
 	l := &Log{out: out, platform: noPlatform{}, quiet: quiet, progress: progressLines{announced: map[string]bool{}}}
+	l.podLines.byContainer = map[string]int{}
 	switch {
 	case OnGitHub(environment):
 		l.platform = &github{out: out}

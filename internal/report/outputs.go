@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 )
 
@@ -33,6 +34,9 @@ func Outputs() []Output {
 		{"matched", "A JSON array of the objects that met their conditions, each with apiVersion, kind, namespace and name", matchedOutput},
 		{"count", "How many objects met their conditions", whole(func(s *status.Status) string { return strconv.Itoa(len(s.Matched())) })},
 		{"value", "What the first matched object's JSONPath selected, or its address. Empty for a Secret", valueOutput},
+		{"values", "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one", valuesOutput},
+		{"failed", "A JSON array, shaped like matched plus reason, of the targets that failed or were pending at the timeout", failedOutput},
+		{"exit-code", "The exit code of the container that is blamed, or empty", whole((*status.Status).ExitCode)},
 		{"status", "The status JSON on one line. Past 100 kB it drops detail and says that it is truncated", statusOutput},
 		{"status-file", "The path of the whole status JSON", func(_ *status.Status, path string) (string, bool) { return path, false }},
 	}
@@ -71,6 +75,39 @@ func matchedOutput(s *status.Status, _ string) (string, bool) {
 	}
 	kept := fitting(refs, LongestOutput)
 	return oneLine(kept), len(kept) < len(refs)
+}
+
+func failedOutput(s *status.Status, _ string) (string, bool) {
+	type failure struct {
+		status.Ref
+		Reason string `json:"reason"`
+	}
+	failures := []failure{}
+	for _, o := range s.Culprits() {
+		if s.Result != result.Cancelled {
+			failures = append(failures, failure{o.Ref, o.Reason})
+		}
+	}
+	kept := fitting(failures, LongestOutput)
+	return oneLine(kept), len(kept) < len(failures)
+}
+
+// valuesOutput leaves out a value that does not fit. Of two objects with one kind and name, the first counts.
+func valuesOutput(s *status.Status, _ string) (text string, wasCut bool) {
+	values, room, seen := map[string]string{}, LongestOutput-len("{}"), map[string]bool{}
+	for o := range s.All {
+		key := strings.ToLower(o.Kind) + "/" + o.Name
+		if o.Value == "" || seen[key] {
+			continue
+		}
+		seen[key] = true
+		if size := len(oneLine([]string{key, o.Value})); size > room {
+			wasCut = true
+		} else {
+			values[key], room = o.Value, room-size
+		}
+	}
+	return oneLine(values), wasCut
 }
 
 func valueOutput(s *status.Status, _ string) (string, bool) {

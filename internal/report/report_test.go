@@ -98,7 +98,7 @@ func readOutputs(text string) map[string]string {
 }
 
 func TestEncodingsRoundTrip(t *testing.T) {
-	dotenvLine := regexp.MustCompile(`^(WAIT_[A-Z]+=[\w.,:/@+=%-]*\n){4}$`)
+	dotenvLine := regexp.MustCompile(`^(WAIT_[A-Z_]+=[\w.,:/@+=%-]*\n){5}$`)
 	ownMarkup := regexp.MustCompile(`</?(details|details open|summary|b|pre)>|(?m)^## |^> |\*\*|\|`)
 	task := regexp.MustCompile(`^  \S+ [\w./-]* [\d.]+s :\w+, [\d .-]+, [\d .-]+$`)
 	rapid.Check(t, func(t *rapid.T) {
@@ -153,7 +153,7 @@ func TestSizeLimits(t *testing.T) {
 			t.Errorf("%s has %d bytes", name, len(value))
 		}
 	}
-	if !json.Valid([]byte(got["matched"])) || !strings.HasSuffix(got["status"], `"truncated":true}`) || got["count"] != "151" || len(warnings) != 2 {
+	if !json.Valid([]byte(got["matched"])) || !strings.HasSuffix(got["status"], `"truncated":true}`) || got["count"] != "151" || len(warnings) != 4 {
 		t.Errorf("count %s, warnings %q", got["count"], warnings)
 	}
 	if data, _ := dotenv(s); len(data) > 5000 || len(summary(s)) > 1<<20 {

@@ -50,9 +50,10 @@ func (s Sanitiser) hide(text string) string {
 }
 
 // Line returns the text as one bounded line with no control character, and no colour codes.
-func (s Sanitiser) Line(text string) string {
-	return cut(s.hide(strings.Map(printable, ansi.Strip(text))), longestLine)
-}
+func (s Sanitiser) Line(text string) string { return cut(s.Text(text), longestLine) }
+
+// Text is Line with no bound on the length.
+func (s Sanitiser) Text(text string) string { return s.hide(strings.Map(printable, ansi.Strip(text))) }
 
 func printable(r rune) rune {
 	switch {

@@ -29,6 +29,8 @@ type Result struct {
 	Elapsed         time.Duration
 	// Objects are in the targets' order, and include those that were left out.
 	Objects []Object
+	// EmptyIn is the namespace of a selection that nothing matches.
+	EmptyIn string
 	// Shortfall says what a wait lacked beyond any one object, such as enough matches for min-count.
 	Shortfall string
 }

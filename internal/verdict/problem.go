@@ -12,7 +12,9 @@ type Problem struct {
 	// Logs says which run of the container has the log that explains the problem.
 	Logs     Logs
 	Severity Severity
-	// Advice names the input that would have tolerated a fatal problem.
+	// EndedAt is when the container exited, in RFC 3339.
+	EndedAt string
+	// Advice says what usually mends the problem.
 	Advice string
 }
 

@@ -27,6 +27,10 @@ const (
 	NotFound = "NotFound"
 	// Loading is the reason of an object that cannot be judged until something has been read.
 	Loading = "Loading"
+	// FailOnGrace is an object for which a fail-on condition holds, and has not for fail-on-grace yet.
+	FailOnGrace = "FailOnGrace"
+	// NoFault is the reason of a container that is shown only for its log.
+	NoFault = "NoFault"
 	// InputError is a fault in an input. Some show only when a condition meets an object.
 	InputError = "InvalidInput"
 	// BadRecord is a Helm release whose record cannot be read. It ends the wait with an error.
@@ -76,7 +80,8 @@ type Live struct {
 // Notice is a fact about an object that is worth a line of log.
 type Notice struct {
 	Warning bool
-	Text    string
+	// Topic tells notices apart that are each given once. Without one, the text does.
+	Topic, Text string
 }
 
 // Metf returns a verdict that is met.

@@ -2,6 +2,7 @@ package wait
 
 import (
 	"errors"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -14,6 +15,20 @@ type Cluster interface {
 	cache.Source
 	// Discover asks for one Discovered event.
 	Discover()
+	// Tail has a container's log read as it is written. It is called again whenever the container is judged.
+	Tail(Container)
+}
+
+// Container is one whose log is tailed, and its present state.
+type Container struct {
+	Namespace, Pod, PodUID, Name string
+	Restarts                     int
+	// Running is set while it writes its log, and Finished when it never will again.
+	Running, Finished bool
+	// RunsToCompletion is set for a Job's container, whose last lines are kept.
+	RunsToCompletion bool
+	// Since is where its log is started from. It is zero for the whole log.
+	Since time.Time
 }
 
 // Event is an answer from the cluster.

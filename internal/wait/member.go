@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
@@ -72,6 +73,8 @@ type awaits struct {
 	required bool
 	// firstAnswer is set while a first request has neither succeeded nor failed, even one that would only explain.
 	firstAnswer bool
+	// grace is set while a fail-on condition holds and may still clear.
+	grace bool
 	// appearance is set while the object has never been seen.
 	appearance bool
 }
@@ -117,6 +120,7 @@ func (m *member) judge() {
 		r.restartStability()
 	}
 	m.lacks.appearance = v.Reason == verdict.NotFound && m.state == missingState
+	m.lacks.grace = v.Reason == verdict.FailOnGrace
 	m.announce(v)
 	e.setTimer(m, v.Recheck)
 	m.setChildren(e.followed)
@@ -146,7 +150,7 @@ func (m *member) announce(v verdict.Verdict) {
 		if n.Warning {
 			level = result.Warning
 		}
-		e.note(level, "%s: %s", m.label(), n.Text)
+		e.noteOnce(m.key.Namespace+m.label()+cmp.Or(n.Topic, n.Text), level, m.label()+": "+n.Text)
 	}
 	if v.Arrived != "" && m.arrivedAt.IsZero() {
 		m.arrivedAt = e.now

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -102,6 +103,9 @@ func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access
 		return nil, m.noCluster(q.Purpose, q.Kind.String())
 	}
 	scope := cache.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Selector: labels.Set(q.Labels).String(), Whole: q.Whole || e.readsWhole(q.Kind, false)}
+	if q.About != "" {
+		scope.Fields = "type=Warning"
+	}
 	s := e.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Alone: q.Whole}, (*relatedSubscriber)(m))
 	switch {
 	case s == nil:
@@ -124,6 +128,8 @@ func keyOf(q check.Query) cache.Key {
 	switch {
 	case q.Name != "":
 		return cache.Named(object.Key{Namespace: q.Namespace, Name: q.Name})
+	case q.About != "":
+		return cache.About(q.About)
 	case q.Owner != "":
 		return cache.OwnedBy(q.Namespace, q.Owner)
 	case len(q.Labels) == 0:
@@ -155,6 +161,22 @@ func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Rege
 		return false, m.await(why, m.run.Once && s.State() == cache.Opening)
 	}
 	return false, check.Known
+}
+
+// Tail implements check.Related. A pod that was serving before the wait has its log shown from the start of the wait.
+func (m *member) Tail(pod *object.Object, run object.Run, runsToCompletion bool) {
+	e := m.run.engine
+	if m.run.Local {
+		return
+	}
+	container := Container{
+		Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Name: run.Name, Restarts: run.Restarts,
+		Running: run.State.Running != nil, Finished: pod.Pod.Finished() || run.Completed(), RunsToCompletion: runsToCompletion,
+	}
+	if began := e.cache.ServerTime(e.start); !runsToCompletion && pod.Created.Time().Before(began.Add(-time.Minute)) {
+		container.Since = began
+	}
+	e.cluster.Tail(container)
 }
 
 func (m *member) noCluster(why check.Purpose, what string) check.Access {

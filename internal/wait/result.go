@@ -126,6 +126,9 @@ func (r *run) timedOut(early bool) result.Result {
 	subject := r.describe()
 	res.Reason, res.Shortfall = r.shortfall()
 	why := res.Shortfall
+	if res.Reason == verdict.NotFound && len(r.selecting) > 0 {
+		res.EmptyIn = r.selecting[0].namespace()
+	}
 	if deepest != nil && (res.Reason != verdict.AwaitingChange || deepest.verdict.Reason == verdict.NotFound) {
 		r.engine.blamed = deepest
 		o := deepest.report()

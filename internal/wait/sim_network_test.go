@@ -174,3 +174,5 @@ func (n *network) drive(e *wait.Engine, epoch time.Time) *result.Result {
 	}
 	return nil
 }
+
+func (n *network) Tail(wait.Container) {}

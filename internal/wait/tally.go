@@ -12,8 +12,8 @@ import (
 type tally struct {
 	// byName and bySelector count the members in each verdict.State.
 	byName, bySelector [4]int
-	// awaitingFirst and awaitingRequired count the members with each field of awaits set.
-	awaitingFirst, awaitingRequired int
+	// These count the members with each field of awaits set.
+	awaitingFirst, awaitingRequired, awaitingGrace int
 	// neverSeen counts the named members that have never appeared.
 	neverSeen int
 	// blamed are the members that have failed, and the left-out pods of a Job that has failed.
@@ -37,6 +37,9 @@ func (t *tally) count(m *member, n int) {
 	}
 	if m.awaits.required {
 		t.awaitingRequired += n
+	}
+	if m.awaits.grace {
+		t.awaitingGrace += n
 	}
 	if m.awaits.appearance {
 		t.neverSeen += n
@@ -75,7 +78,7 @@ func (r *run) holds() bool {
 		return false
 	}
 	// A member that the quorum does not need can still fail the wait, so all that fail-on reads must have been read.
-	if len(r.FailOn) > 0 && r.awaitingRequired > 0 {
+	if len(r.FailOn) > 0 && r.awaitingRequired+r.awaitingGrace > 0 {
 		return false
 	}
 	if _, unused := r.unusedImage(); unused {

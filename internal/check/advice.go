@@ -1,0 +1,121 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/suggest"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// adviceFor says what usually mends a container's problem, where its state tells that.
+func adviceFor(p verdict.Problem) string {
+	detail := strings.ToLower(p.Detail)
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(detail, word) })
+	}
+	switch {
+	case p.Reason == "OOMKilled":
+		return "raise the container's memory limit, or lower what it uses"
+	case p.Reason == "ImagePullBackOff" && says("unauthorized", "denied", "forbidden", "authoriz"):
+		return "the registry refused the pull: check the repository's name, and the pod's imagePullSecrets"
+	case p.Reason == "ImagePullBackOff" && says("not found", "manifest unknown"):
+		return "check that this tag has been pushed"
+	case p.Reason == "CreateContainerConfigError" && says("not found", "couldn't find key"):
+		return "create what the container's env or envFrom refers to, or correct its name"
+	case p.ExitCode == nil:
+	case p.Reason == "RunContainerError" || *p.ExitCode == 127:
+		return "check that the container's command is in its image"
+	case *p.ExitCode == 126:
+		return "check that the container's command is executable"
+	}
+	return ""
+}
+
+// nearSelector looks for a workload whose pods have all of a Service's labels but one.
+func (e *evaluation) nearSelector(selector map[string]string) string {
+	if !e.Explain {
+		return ""
+	}
+	best, bestDistance := "", 0
+	for _, kind := range []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
+		found, _ := e.Related.Find(Query{Kind: kind, Namespace: e.Key.Namespace, Purpose: Purpose{Advisory: true, Optional: true}})
+		slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
+		for _, o := range found {
+			w, _ := object.As[workload](o)
+			have := w.Spec.Template.Meta.Labels
+			off := slices.DeleteFunc(slices.Collect(maps.Keys(selector)), func(key string) bool { return have[key] == selector[key] })
+			if len(off) == 0 {
+				return fmt.Sprintf("it selects the pods of %s/%s, which has none running", kind.Singular(), o.Name)
+			}
+			key := off[0]
+			label, distance := nearestLabel(key+"="+selector[key], have)
+			// With a selector of one label every workload is one label off, so the names have to be alike too.
+			alike := len(selector) > 1 || distance <= 3 || o.Name == e.Key.Name || len(found) == 1
+			if len(off) == 1 && alike && (best == "" || distance < bestDistance) {
+				best, bestDistance = fmt.Sprintf("its selector has %s=%s, and the pods of %s/%s have %s", key, selector[key], kind.Singular(), o.Name, label), distance
+			}
+		}
+	}
+	return best
+}
+
+// nearestLabel prefers the label with the same key.
+func nearestLabel(wanted string, have map[string]string) (label string, distance int) {
+	key, _, _ := strings.Cut(wanted, "=")
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(have)) {
+		pairs = append(pairs, name+"="+have[name])
+	}
+	label, _ = suggest.Nearest(wanted, pairs)
+	if value, ok := have[key]; ok {
+		label = key + "=" + value
+	}
+	return label, suggest.Distance(wanted, label)
+}
+
+// resizeNote says that a Bound claim does not have the size that it asks for yet.
+func resizeNote(o *object.Object) string {
+	c, _ := object.As[claim](o)
+	wanted, wantedErr := resource.ParseQuantity(c.Spec.Resources.Requests.Storage)
+	have, haveErr := resource.ParseQuantity(c.Status.Capacity.Storage)
+	if wantedErr != nil || haveErr != nil || have.Cmp(wanted) >= 0 {
+		return ""
+	}
+	note := fmt.Sprintf("it awaits a resize from %s to %s", &have, &wanted)
+	if o.Status().Conditions.Get("FileSystemResizePending").True() {
+		return note + ", which finishes only when a pod mounts it"
+	}
+	return note + fmt.Sprintf("; to wait for that, use --for='jsonpath={.status.capacity.storage}=%s'", &wanted)
+}
+
+// claimHint explains a wait on a claim's fields that a resize holds up.
+func claimHint(e *evaluation) string {
+	note, _, _ := strings.Cut(resizeNote(e.Object), ";")
+	return note
+}
+
+func jobHint(e *evaluation) string {
+	if j, _ := object.As[job](e.Object); j.Spec.Suspend && e.Origin != Managed {
+		return fmt.Sprintf(`job/%s is suspended; unless a queue resumes it, run kubectl -n %s patch job %[1]s -p '{"spec":{"suspend":false}}'`, e.Key.Name, e.Key.Namespace)
+	}
+	return ""
+}
+
+// earlierRun says that a Job's result is from before the wait. kubectl apply does not run a Job again.
+func (e *evaluation) earlierRun(result object.Condition) string {
+	const margin = 5 * time.Second // a quick Job can finish between the apply and the wait
+	finished := result.Changed.Time()
+	if e.Local || e.Managed || len(e.images.mine) > 0 || finished.IsZero() || finished.After(e.Began.Add(-margin)) {
+		return ""
+	}
+	return fmt.Sprintf("it had finished at %s, before the wait began; if you expected a new run, delete the Job before you apply it", result.Changed)
+}

@@ -1,0 +1,63 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// mostPodsWithEvents is how many of an object's pods have their events read.
+const mostPodsWithEvents = 20
+
+// warnings returns the Warning events of an object, oldest first. They are read only once the wait has to explain itself.
+func (e *evaluation) warnings(o *object.Object) []*object.Event {
+	if !e.Explain || o.Namespace == "" || o.UID == "" {
+		return nil
+	}
+	why := Purpose{Advisory: true, Optional: !slices.ContainsFunc(e.FailOn, condition.Is[condition.Stuck])}
+	found, _ := e.Related.Find(Query{Kind: kinds.Event, Namespace: o.Namespace, About: o.UID, Purpose: why})
+	slices.SortFunc(found, func(a, b *object.Object) int {
+		return cmp.Or(a.Event().Time().Compare(b.Event().Time()), cmp.Compare(a.Name, b.Name))
+	})
+	events := make([]*object.Event, len(found))
+	for i, event := range found {
+		events[i] = event.Event()
+	}
+	return events
+}
+
+// unreadyPods returns the first of the pods that are not Ready, by name.
+func unreadyPods(pods []*object.Object) []*object.Object {
+	unready := slices.DeleteFunc(slices.Clone(pods), func(pod *object.Object) bool { return pod.Pod.Ready() })
+	slices.SortFunc(unready, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
+	return unready[:min(len(unready), mostPodsWithEvents)]
+}
+
+// reportEvents has the warnings of the object and of its pods printed. Those that differ only in a pod's name or in
+// numbers, such as an address, are printed once.
+func (e *evaluation) reportEvents(pods []*object.Object) {
+	// An event from well before the wait belongs to an earlier change.
+	since := e.Began.Add(-time.Minute)
+	for _, o := range append(unreadyPods(pods), e.Object) {
+		for _, event := range e.warnings(o) {
+			if event.Time().Before(since) || event.IsBackOff() {
+				continue
+			}
+			message := verdict.Cut(verdict.WithoutAccount(strings.TrimSpace(event.Message)), 500)
+			withoutNames := strings.NewReplacer(o.Name, "", o.UID, "").Replace(message)
+			topic := strings.Join(strings.FieldsFunc(event.Reason+" "+withoutNames, unicode.IsDigit), "")
+			if event.Reason == "FailedCreate" { // its message has a generated name
+				_, topic, _ = strings.Cut(topic, "is forbidden")
+			}
+			e.notify(verdict.Notice{Topic: "event " + topic, Text: fmt.Sprintf("event %s: %s", event.Reason, message)})
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/diagnostics"
+	"github.com/kubewait/kubewait/internal/explain"
+	"github.com/kubewait/kubewait/internal/kube"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/status"
+)
+
+const (
+	// latestEvidence is how long after the timeout evidence may still be fetched.
+	latestEvidence = 4500 * time.Millisecond
+	// diagnosticsBudget is how long the files of diagnostics-dir may take.
+	diagnosticsBudget = 10 * time.Second
+	// cancelledBudget is how long all evidence may take after a signal. GitHub sends the next one 7.5 seconds later.
+	cancelledBudget = 3 * time.Second
+)
+
+// collectEvidence finishes the live logs, adds logs and events to the status, and fills diagnostics-dir. client is nil
+// under local.
+func (in *invocation) collectEvidence(ctx context.Context, client *kube.Client, res result.Result, s *status.Status) {
+	deadline := in.start.Add(in.plan.Timeout() + latestEvidence)
+	if res.Outcome == result.Cancelled {
+		ctx, deadline = context.WithoutCancel(ctx), time.Now().Add(cancelledBudget)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	var reader diagnostics.Reader
+	if client != nil && res.Outcome != result.Error {
+		reader = client
+		tailsCtx, cancel := context.WithTimeout(ctx, explain.Budget)
+		client.FinishTails(tailsCtx)
+		cancel()
+	}
+	if res.Outcome == result.Met || res.Outcome == result.Invalid {
+		return
+	}
+	saved := make(chan error, 1)
+	var unmet []*result.Object
+	for _, pair := range explain.Unmet(res, s) {
+		unmet = append(unmet, pair.Result)
+	}
+	go func() { saved <- in.saveDiagnostics(ctx, reader, unmet) }()
+	if reader != nil {
+		explain.Gather(ctx, reader, res, s, int(in.config.LogLines))
+	}
+	if err := <-saved; err != nil {
+		s.Warnings = append(s.Warnings, err.Error())
+	}
+}
+
+func (in *invocation) saveDiagnostics(ctx context.Context, reader diagnostics.Reader, unmet []*result.Object) error {
+	if in.config.DiagnosticsDir == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, diagnosticsBudget)
+	defer cancel()
+	return diagnostics.Save(ctx, reader, unmet, diagnostics.Options{Dir: in.config.DiagnosticsDir, Logs: in.config.LogLines > 0, Clean: in.log.Sanitiser().Text})
+}

@@ -1,0 +1,191 @@
+// Package diagnostics saves the objects, events and logs of what did not pass, for a pipeline to keep as an artifact.
+package diagnostics
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubewait/kubewait/internal/explain"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+const (
+	// MaxBytes is the most that is written in all.
+	MaxBytes = 20_000_000
+	// mostLogBytes is how much of the end of one log is kept, and mostPods how many pods of one object are.
+	mostLogBytes, mostLogLines, mostPods = 1_000_000, 5000, 5
+)
+
+// Reader fetches the evidence. Its methods are called at the same time.
+type Reader interface {
+	explain.Reader
+	// Pod returns a whole pod.
+	Pod(ctx context.Context, key object.Key) (*object.Object, error)
+}
+
+// Options says where the evidence goes.
+type Options struct {
+	Dir string
+	// Logs is false when no log may be read.
+	Logs bool
+	// Clean removes credentials and control characters from a line.
+	Clean func(string) string
+}
+
+type saver struct {
+	Options
+	reader Reader
+	ctx    context.Context
+	tasks  sync.WaitGroup
+
+	mu      sync.Mutex
+	written int
+	// closed is set when Save has returned, after which nothing is written.
+	closed bool
+	pods   map[string]bool
+	err    error
+}
+
+// Save writes what it can fetch before ctx ends. With a nil reader it writes only the objects that the result has.
+func Save(ctx context.Context, reader Reader, unmet []*result.Object, options Options) error {
+	s := &saver{Options: options, reader: reader, ctx: ctx, pods: map[string]bool{}, err: os.MkdirAll(options.Dir, 0o777)}
+	for _, o := range unmet {
+		s.saveObject(o)
+	}
+	done := make(chan struct{})
+	go func() {
+		s.tasks.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done(): // a credential plugin ignores its context, so the requests are not waited for
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	if s.err != nil {
+		return fmt.Errorf("diagnostics-dir: %w", s.err)
+	}
+	return nil
+}
+
+func (s *saver) saveObject(o *result.Object) {
+	folder := filepath.Join(fileName(cmp.Or(o.Namespace, "cluster")), fileName(o.Kind.Singular()), fileName(o.Name))
+	s.write(filepath.Join(folder, "verdict.txt"), []string{o.Reason + ": " + o.Message})
+	if o.Last == nil {
+		return
+	}
+	s.saveYAML(folder, o.Last, o.Kind)
+	if s.reader == nil || o.Last.UID == "" {
+		return
+	}
+	problems := o.Problems
+	if o.Last.Pod != nil {
+		problems = append(slices.Clone(problems), verdict.Problem{Pod: o.Name, PodUID: o.Last.UID})
+	} else {
+		s.tasks.Go(func() { s.saveEvents(folder, o.Namespace, o.Last.UID) })
+	}
+	count := 0
+	for _, p := range problems {
+		if !s.pods[p.PodUID] && count < mostPods {
+			s.pods[p.PodUID] = true
+			count++
+			s.tasks.Go(func() { s.savePod(o.Namespace, p) })
+		}
+	}
+}
+
+func (s *saver) savePod(namespace string, p verdict.Problem) {
+	folder := filepath.Join(fileName(namespace), "pod", fileName(p.Pod))
+	s.tasks.Go(func() { s.saveEvents(folder, namespace, p.PodUID) })
+	tails := []explain.Tail{{Container: p.Container}} // all that may be left of a pod that is gone
+	if pod, err := s.reader.Pod(s.ctx, object.Key{Namespace: namespace, Name: p.Pod}); err == nil && pod.Pod != nil {
+		s.saveYAML(folder, pod, kinds.Pod)
+		tails = nil
+		for run := range pod.Pod.Runs() {
+			tails = append(tails, explain.Tail{Container: run.Name})
+			if run.Restarts > 0 {
+				tails = append(tails, explain.Tail{Container: run.Name, Previous: true})
+			}
+		}
+	}
+	for _, tail := range tails {
+		if s.Logs && tail.Container != "" {
+			tail.Namespace, tail.Pod, tail.PodUID, tail.Lines = namespace, p.Pod, p.PodUID, mostLogLines
+			s.tasks.Go(func() { s.saveLog(folder, tail) })
+		}
+	}
+}
+
+func (s *saver) saveLog(folder string, tail explain.Tail) {
+	lines, _ := s.reader.LogTail(s.ctx, tail) // the explanation already says what may not be read
+	size := 0
+	for i, line := range slices.Backward(lines) {
+		if size += len(line) + 1; size > mostLogBytes {
+			lines = lines[i+1:]
+			break
+		}
+	}
+	name := fileName(tail.Container) + ".log"
+	if tail.Previous {
+		name = fileName(tail.Container) + ".previous.log"
+	}
+	s.write(filepath.Join(folder, name), lines)
+}
+
+func (s *saver) saveEvents(folder, namespace, uid string) {
+	events, _ := s.reader.Events(s.ctx, namespace, uid)
+	var lines []string
+	for _, e := range events {
+		lines = append(lines, fmt.Sprintf("%s %s %s ×%d: %s", e.Time().Format(time.RFC3339), e.Type, e.Reason, e.Times(), verdict.WithoutAccount(e.Message)))
+	}
+	s.write(filepath.Join(folder, "events.txt"), lines)
+}
+
+func (s *saver) saveYAML(folder string, o *object.Object, kind kinds.Resource) {
+	data, _ := yaml.Marshal(redact(o.Unstructured(kind), kind)) // what was decoded from JSON encodes again
+	s.write(filepath.Join(folder, "object.yaml"), strings.Split(strings.TrimSuffix(string(data), "\n"), "\n"))
+}
+
+// write skips a file that would take the folder past MaxBytes.
+func (s *saver) write(name string, lines []string) {
+	var text bytes.Buffer
+	for _, line := range lines {
+		text.WriteString(s.Clean(line) + "\n")
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed || text.Len() == 0 || s.written+text.Len() > MaxBytes {
+		return
+	}
+	s.written += text.Len()
+	path := filepath.Join(s.Dir, name)
+	s.err = cmp.Or(s.err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, text.Bytes(), 0o666))
+}
+
+// fileName keeps a name from the cluster inside the folder, and valid on every system and in an artifact.
+func fileName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '.') {
+			return r
+		}
+		return '_'
+	}, name[:min(len(name), 200)])
+	return cmp.Or(strings.Trim(name, "."), "_")
+}

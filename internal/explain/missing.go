@@ -1,0 +1,61 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/helm"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/suggest"
+)
+
+// findNear looks for what the user may have meant by an object that does not exist. It gives "" if it finds nothing,
+// or may not look.
+func findNear(ctx context.Context, reader Reader, o *result.Object) string {
+	scope, nameOf := cache.Scope{Kind: o.Kind, Namespace: o.Namespace}, func(m object.Meta) string { return m.Name }
+	switch {
+	case o.Kind == helm.Kind:
+		scope.Kind, scope.Selector = kinds.Secret, "owner=helm,status!=superseded"
+		nameOf = func(m object.Meta) string { return m.Labels["name"] }
+	case o.Kind.Version == "" || o.Kind.Is(kinds.Secret): // the kind is not served, or its other objects are not kubewait's to list
+		return findNamespace(ctx, reader, o.Namespace)
+	}
+	found, _ := reader.Metadata(ctx, scope)
+	var names []string
+	for _, m := range found {
+		names = append(names, nameOf(m))
+	}
+	if nearest, alike := suggest.Similar(o.Name, names); alike {
+		return fmt.Sprintf("the nearest name is %s/%s", o.Kind.Singular(), nearest)
+	}
+	if hint := findNamespace(ctx, reader, o.Namespace); hint != "" || o.Namespace == "" || o.Kind == helm.Kind {
+		return hint
+	}
+	if elsewhere, _ := reader.Metadata(ctx, cache.Scope{Kind: o.Kind, Name: o.Name}); len(elsewhere) > 0 && elsewhere[0].Namespace != o.Namespace {
+		return fmt.Sprintf("there is a %s in namespace %s", o, elsewhere[0].Namespace)
+	}
+	return ""
+}
+
+// findNamespace says that a namespace does not exist, and names the nearest that does.
+func findNamespace(ctx context.Context, reader Reader, namespace string) string {
+	if namespace == "" {
+		return ""
+	}
+	if same, err := reader.Metadata(ctx, cache.Scope{Kind: kinds.Namespace, Name: namespace}); err != nil || len(same) > 0 {
+		return ""
+	}
+	found, _ := reader.Metadata(ctx, cache.Scope{Kind: kinds.Namespace})
+	var names []string
+	for _, m := range found {
+		names = append(names, m.Name)
+	}
+	hint := fmt.Sprintf("the namespace %s does not exist", namespace)
+	if nearest, alike := suggest.Similar(namespace, names); alike {
+		hint += "; the nearest is " + nearest
+	}
+	return hint
+}
