@@ -86,7 +86,7 @@ func TestAnyStatusGivesAVerdict(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		kind := rapid.SampledFrom(all).Draw(t, "kind")
 		if group, name, _ := strings.Cut(rapid.SampledFrom(listed).Draw(t, "listed"), " "); rapid.Bool().Draw(t, "custom") {
-			kind = strings.ReplaceAll(name, "*", "Any") + "." + group
+			kind = strings.ReplaceAll(name, "*", "Any") + "." + strings.ReplaceAll(group, "*", "any")
 		}
 		f := widget(t, kind, "").want(t, "ready", "condition=Ready", "jsonpath={.status.conditions[?(@.type>1)].status}=True")
 		f.docs[0]["spec"], f.docs[0]["status"] = value.Draw(t, "spec"), value.Draw(t, "status")

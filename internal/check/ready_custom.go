@@ -2,9 +2,14 @@ package check
 
 import (
 	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -47,17 +52,55 @@ func (e *evaluation) custom() *custom.Resource {
 	return e.resource
 }
 
-// customReady adds one case to the custom package's verdict. Manifests often hold kinds that never get a status, so
-// an object of an unknown kind from a manifest passes with a warning when it has had none for error-grace.
+// acceptanceDelay is how long a status that only accepts the spec must stay so to be taken for the controller's last word.
+const acceptanceDelay = 20 * time.Second
+
+// customReady adds to the custom package's verdict what needs the time, or the resource's pods.
 func customReady(e *evaluation) verdict.Verdict {
 	v := e.custom().Ready()
-	if v.Reason != custom.NoStatus || e.custom().HasRule() || e.Origin != Manifest && e.Origin != Managed || e.Local {
+	switch {
+	case v.State == verdict.Met:
+		return e.checkCustomPods(v)
+	case v.Reason == custom.OnlyAccepted && !e.custom().QuietSince().IsZero():
+		if v.Recheck = acceptanceDelay - e.Now.Sub(e.custom().QuietSince()); v.Recheck <= 0 {
+			return verdict.Metf("%s", v.Message).WithNote(fmt.Sprintf("nothing more has come for %s, so that is taken to be all that its controller reports", acceptanceDelay))
+		}
+	case v.Reason == custom.NoStatus && !e.custom().HasRule() && (e.Origin == Manifest || e.Origin == Managed) && !e.Local:
+		// Manifests often hold kinds that never get a status.
+		if v.Recheck = e.ErrorGrace - e.Now.Sub(e.Object.Created.Time()); v.Recheck <= 0 {
+			v = verdict.Metf("it exists")
+			v.Warning = fmt.Sprintf("it has no status after error-grace (%s), so it is taken for a kind that gets none", e.ErrorGrace)
+		}
+	}
+	return v
+}
+
+// checkCustomPods holds back a resource whose status is known to run ahead of its pods.
+func (e *evaluation) checkCustomPods(v verdict.Verdict) verdict.Verdict {
+	want := e.custom().PodCheck()
+	if len(want.Labels) == 0 {
 		return v
 	}
-	v.Recheck = e.ErrorGrace - e.Now.Sub(e.Object.Created.Time())
-	if v.Recheck <= 0 {
-		v = verdict.Metf("it exists")
-		v.Warning = fmt.Sprintf("it has no status after error-grace (%s), so it is taken for a kind that gets none", e.ErrorGrace)
+	var pods []*object.Object
+	access := Denied
+	if e.Follow {
+		pods, access = e.Related.Find(Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Labels: want.Labels, Purpose: Purpose{Followed: true}})
+	}
+	if access != Known {
+		return v.WithNote("its pods were not checked")
+	}
+	pods = slices.DeleteFunc(pods, func(pod *object.Object) bool { return pod.Pod == nil || pod.Pod.Finished() })
+	outdated := slices.DeleteFunc(slices.Clone(pods), func(pod *object.Object) bool {
+		return want.Image == "" || !slices.ContainsFunc(pod.Pod.Spec.Containers, func(c object.Container) bool {
+			// A webhook may have moved the image to a mirror, so only its last part is compared.
+			return c.Name == want.Container && path.Base(c.Image) != path.Base(want.Image) && !strings.Contains(c.Image, "@")
+		})
+	})
+	switch ready := e.countReady(pods).ready; {
+	case ready < want.Ready:
+		return verdict.Pendingf(rollingOut, "%d/%d of its pods are Ready", ready, want.Ready)
+	case len(outdated) > 0:
+		return verdict.Pendingf(rollingOut, "%s does not have the image %s yet", namePods(outdated), want.Image)
 	}
 	return v
 }

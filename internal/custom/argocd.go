@@ -25,7 +25,7 @@ func argoCDRules() table {
 			delivery: applicationDelivery, manages: applicationManages,
 		},
 		"argoproj.io ApplicationSet": {
-			ready: tests{has("ResourcesUpToDate")}, unless: tests{has("ErrorOccurred"), has("RolloutProgressing")}, manages: nothing,
+			ready: tests{has("ResourcesUpToDate")}, unless: tests{has("ErrorOccurred"), has("RolloutProgressing"), has("InvalidRolloutConfig")}, manages: nothing,
 		},
 		"argoproj.io AppProject": static(),
 	}

@@ -1,11 +1,8 @@
 package custom
 
 import (
-	"time"
-
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -27,45 +24,3 @@ func ReportsRevision(kind kinds.Resource) bool {
 
 // Delivery returns the revisions of an object whose kind ReportsRevision.
 func (c *Resource) Delivery() Delivery { return c.rule.delivery(c) }
-
-// Managed is an object that a custom resource names as one that it manages.
-type Managed struct {
-	Kind kinds.Ref
-	object.Key
-	// Pending is set while the controller is still applying a revision, so that the object may be of the previous one.
-	Pending bool
-	// Outdated is set when the object is known to be of the previous revision.
-	Outdated bool
-	// Optional objects are judged only while they exist.
-	Optional bool
-}
-
-// Management is what a custom resource manages.
-type Management struct {
-	// Listed objects are those of an inventory. Their kind decides whether they must be ready.
-	Listed []Managed
-	// Required objects must be ready, whatever their kind.
-	Required []Managed
-	// DeploymentLabels pick Deployments in the resource's namespace that must be ready.
-	DeploymentLabels map[string]string
-	// Since is when the controller began to apply the revision that is pending, if it says.
-	Since time.Time
-	// Rules is the resource's own list of readiness rules for what it manages.
-	Rules []RuleSource
-	// ByOwner asks for what the resource owns, by owner references.
-	ByOwner bool
-	// Note says why nothing is followed.
-	Note string
-}
-
-// Manages returns what the resource manages.
-func (c *Resource) Manages() Management {
-	if c.rule.manages != nil {
-		return c.rule.manages(c)
-	}
-	return Management{ByOwner: c.Object.Namespace != ""}
-}
-
-func nothing(*Resource) Management { return Management{} }
-
-const otherCluster = "it deploys to another cluster, so what it manages is not checked"

@@ -7,7 +7,7 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// Flagger, checked against flagger.app/v1beta1: its API types and its scheduler.
+// Flagger, checked against flagger.app/v1beta1: its API types and its scheduler at 15bd6ad5.
 func flaggerRules() table {
 	return table{
 		"flagger.app Canary": {

@@ -14,7 +14,8 @@ import (
 )
 
 // Flux, checked against kustomize.toolkit.fluxcd.io/v1, helm.toolkit.fluxcd.io/v2 and source.toolkit.fluxcd.io/v1: the
-// API types and reconcilers of kustomize-controller 186fb3b, helm-controller 0f61a86 and source-controller 39b711b1.
+// API types and reconcilers of kustomize-controller 186fb3b, helm-controller 0f61a86,
+// source-controller 39b711b1, image-reflector-controller debe2aa and notification-controller 2e46958.
 func fluxRules() table {
 	unanswered := tests{
 		unanswered("reconcile.fluxcd.io/requestedAt", "status.lastHandledReconcileAt"),

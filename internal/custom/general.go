@@ -4,13 +4,18 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // findings is what the parts of a status say for readiness and against it.
-type findings struct{ pro, con []string }
+type findings struct {
+	pro, con []string
+	// accepted are the conditions that say only that the controller has taken the spec.
+	accepted object.Conditions
+}
 
 func (f *findings) add(good bool, format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); good {
@@ -20,7 +25,12 @@ func (f *findings) add(good bool, format string, args ...any) {
 	}
 }
 
-// general is the rule for a kind that nobody has listed: something must speak for readiness, and nothing against it.
+// OnlyAccepted is the reason of a resource whose status says no more than that its controller has taken the spec. That
+// is all that some kinds ever report, and the first of several steps for others.
+const OnlyAccepted = "OnlyAccepted"
+
+// general is the rule for a kind that has none of its own. The resource is ready when its status has at least one sign
+// of readiness and no sign of trouble.
 func (c *Resource) general() verdict.Verdict {
 	var f findings
 	summed := c.weighConditions(c.conditions, &f)
@@ -28,29 +38,52 @@ func (c *Resource) general() verdict.Verdict {
 		c.weighNestedConditions(&f)
 	}
 	c.weighPhases(&f, summed)
-	c.weighFlags(&f)
-	c.weighReplicas(&f, summed)
+	c.weighFlags(&f, summed)
+	c.weighCounts(&f, summed)
+	c.weighEchoes(&f)
 	switch {
 	case len(f.con) > 0:
 		return verdict.Pendingf("NotReady", "%s", strings.Join(f.con[:min(len(f.con), 3)], "; "))
+	case c.isCrossplaneResource() && !c.conditions.Get("Ready").True():
+		return verdict.Pendingf("NotReady", "it has no Ready condition yet")
 	case len(f.pro) > 0:
 		return verdict.Metf("%s", f.pro[0])
+	case len(f.accepted) > 0:
+		return verdict.Pendingf(OnlyAccepted, "it has %s, and no other sign of readiness", f.accepted[0]).WithAdvice(c.offerRule())
 	}
-	v := verdict.Pendingf("UnknownStatus", "its status does not say whether it is ready: %s", verdict.Brief(c.status.String()))
-	v.Advice = "say what to wait for, as in " + c.fittingCondition()
-	return v
+	return verdict.Pendingf("UnknownStatus", "its status does not say whether it is ready: %s", verdict.Brief(c.status.String())).WithAdvice(c.offerRule())
 }
 
-func (c *Resource) fittingCondition() string {
-	if len(c.conditions) > 0 {
-		return "--for=condition=" + c.conditions[len(c.conditions)-1].Type
-	}
-	for _, name := range slices.Concat(phaseFields(), c.status.Keys()) {
-		if value := c.status.Get(name).Text(); value != "" && name != "observedGeneration" {
-			return fmt.Sprintf("--for='jsonpath={.status.%s}=%s'", name, verdict.Brief(value))
+// QuietSince is when the resource's conditions last changed, or else when it was made. It is zero if neither is known.
+func (c *Resource) QuietSince() time.Time {
+	latest := c.Object.Created.Time()
+	for _, cond := range c.conditions {
+		if at := cond.Changed.Time(); at.After(latest) {
+			latest = at
 		}
 	}
-	return "--for=create"
+	return latest
+}
+
+// offerRule writes a rule that the present status would meet, for the user to correct and paste.
+func (c *Resource) offerRule() string {
+	plain := func(text string) bool {
+		return text != "" && len(text) < 60 && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789 _-./") == ""
+	}
+	current := "status.FIELD == 'VALUE'"
+	names := slices.DeleteFunc(slices.Concat(phaseFields(), c.status.Keys()), func(name string) bool {
+		_, isNumber := c.status.Get(name).Int()
+		return isNumber || !plain(c.status.Get(name).Text()) || !plain(name) || strings.ContainsAny(name, " -/")
+	})
+	switch n := len(c.conditions); {
+	case n > 0 && plain(c.conditions[n-1].Type):
+		current = fmt.Sprintf("status.conditions.exists(c, c.type == '%s' && c.status == 'True')", c.conditions[n-1].Type)
+	case len(names) > 0 && hasWord("true false", c.status.Get(names[0]).Text()):
+		current = fmt.Sprintf("string(status.%s) == '%s'", names[0], c.status.Get(names[0]).Text())
+	case len(names) > 0:
+		current = fmt.Sprintf("status.%s == '%s'", names[0], c.status.Get(names[0]).Text())
+	}
+	return fmt.Sprintf(`if this state means ready, give rules this line: - {apiVersion: %s, kind: %s, current: "%s"}`, c.Kind.APIVersion(), c.Kind.Kind, current)
 }
 
 // weighConditions reports whether a condition that sums up the whole object is True. Beside such a one, conditions on
@@ -80,14 +113,18 @@ func (c *Resource) weighConditions(list object.Conditions, f *findings) (summed 
 			if decisive || cond.False() && vetoes(cond) {
 				f.add(false, "it has %s", cond)
 			}
+		case class != part && contradicts(cond.Reason) && !stale:
+			f.add(false, "it has %s", cond)
 		case class == part:
 		case stale && decisive:
 			f.add(false, "%s", lag.Message)
+		case class == acceptance:
+			f.accepted = append(f.accepted, cond)
 		default:
 			f.add(true, "it has %s", cond)
 		}
 	}
-	if progress := list.Get("Progressing"); progress.False() && meaningOf(progress.Reason) == bad || !ready && strings.EqualFold(progress.Status, "Unknown") {
+	if progress := list.Get("Progressing"); progress.False() && meaningOf(progress.Reason, "") == bad || !ready && strings.EqualFold(progress.Status, "Unknown") {
 		f.add(false, "it has %s", progress)
 	}
 	return summed
@@ -103,10 +140,13 @@ func (c *Resource) weighNestedConditions(f *findings) {
 			}
 		}
 	}
+	if len(f.accepted) > 0 { // in that convention Accepted is the last word
+		f.add(true, "it has %s", f.accepted[0])
+	}
 }
 
 func phaseFields() []string {
-	return strings.Fields("phase state status health healthStatus health.status health.state currentState currentStatus updateStatus compliant")
+	return strings.Fields("phase state status health healthStatus health.status health.state currentState currentStatus updateStatus compliant printableStatus lifecycleState provisioningState")
 }
 
 // phases returns the fields that hold a phase: the usual ones, or where there is none of those and no condition, any
@@ -127,8 +167,8 @@ func (c *Resource) phases() []string {
 
 func (c *Resource) weighPhases(f *findings, summed bool) {
 	weigh := func(name, word string) {
-		meaning := meaningOf(word)
-		if meaning == good && runsToCompletion(c.Kind.Kind) && hasWord("running active", word) {
+		meaning := meaningOf(word, c.Kind.Kind)
+		if meaning == good && runsToCompletion(c.Kind.Kind) && hasWord("running active accepted admitted valid configured connected", word) {
 			meaning = busy
 		}
 		switch {
@@ -137,57 +177,45 @@ func (c *Resource) weighPhases(f *findings, summed bool) {
 		case meaning != unknown:
 			f.add(false, "%s is %q%s", name, verdict.Brief(word), c.ownWords())
 		case !summed && name == "status.phase":
-			f.pro = nil // a milestone is no proof beside a phase that is not understood
+			f.pro, f.accepted = nil, nil // a milestone is no proof beside a phase that is not understood
 		}
 	}
 	weigh("status", c.status.Text())
 	for _, name := range c.phases() {
 		weigh("status."+name, c.status.Get(name).Text())
 	}
+	if summed || len(f.con) > 0 {
+		return
+	}
+	// A part that has failed, or is still starting, counts against the whole. One that is switched off does not.
+	for path, part := range c.parts {
+		for _, name := range []string{"phase", "state", "status", "health"} {
+			if word := part.Key(name).Text(); hasWord("failed failure error errored degraded unhealthy red notready pending initializing creating", word) {
+				f.add(false, "%s.%s is %q", path, name, word)
+			}
+		}
+	}
 }
 
-func (c *Resource) weighFlags(f *findings) {
-	for _, name := range []string{"ready", "readyToUse", "isReady", "healthy", "available"} {
+func (c *Resource) weighFlags(f *findings, summed bool) {
+	for _, name := range []string{"ready", "readyToUse", "isReady", "healthy", "available", "applied", "succeeded", "success"} {
 		if text := strings.ToLower(c.status.Key(name).Text()); text == "true" || text == "false" {
 			f.add(text == "true", "status.%s is %s", name, text)
 		}
 	}
-	for _, name := range []string{"error", "errors", "errorMessage", "failureMessage", "failureReason"} {
-		if v := c.status.Key(name); !v.Empty() && !hasWord("false 0 none", v.Text()) {
+	for _, name := range c.status.Keys() {
+		whole := strings.Join(words(name), "")
+		// An error of one step, or of the last attempt, may stay in a status that a summary condition says is well.
+		always := hasWord("error errors errormessage failuremessage failurereason", whole)
+		ofAStep := strings.HasSuffix(whole, "error") || strings.HasSuffix(whole, "errors") || strings.HasSuffix(whole, "errormessage")
+		if v := c.status.Key(name); (always || ofAStep && !summed) && !v.Empty() && !hasWord("false 0 none", v.Text()) {
 			f.add(false, "status.%s is %s", name, verdict.Brief(v.String()))
 		}
 	}
 }
 
-func (c *Resource) weighReplicas(f *findings, summed bool) {
-	wanted, ok := c.root.Get("spec.replicas").Int()
-	for _, name := range []string{"desiredReplicas", "desiredNumberScheduled", "replicas"} {
-		if !ok {
-			wanted, ok = c.status.Key(name).Int()
-		}
-	}
-	counted := false
-	for _, name := range []string{"readyReplicas", "availableReplicas", "numberReady", "numberAvailable", "updatedReplicas", "updatedNumberScheduled"} {
-		n, reported := c.status.Key(name).Int()
-		if !ok || !reported {
-			continue
-		}
-		serving := !strings.HasPrefix(name, "updated")
-		counted = counted || serving
-		if n < wanted || serving && (wanted > 0 || c.observed.Known) {
-			f.add(n >= wanted, "status.%s is %d of %d", name, n, wanted)
-		}
-	}
-	if total, _ := c.status.Key("replicas").Int(); counted && (!summed || c.status.Key("updatedReplicas").Exists()) && total > wanted {
-		f.add(false, "it has %d replicas, and wants %d", total, wanted)
-	}
-	if n, _ := c.status.Key("unavailableReplicas").Int(); n > 0 {
-		f.add(false, "status.unavailableReplicas is %d", n)
-	}
-}
-
 func (c *Resource) paused() (seen string, ok bool) {
-	for _, path := range []string{"spec.paused", "spec.pause", "spec.suspend", "spec.suspended", "status.paused", "status.suspended"} {
+	for _, path := range []string{"spec.paused", "spec.pause", "spec.suspend", "spec.suspended", "spec.updateStrategy.paused", "status.paused", "status.suspended"} {
 		if c.root.Get(path).True() {
 			return path + " is true", true
 		}

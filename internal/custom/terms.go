@@ -28,11 +28,14 @@ type rule struct {
 
 	// delivery reads the revisions of a kind that expect-revision applies to.
 	delivery func(*Resource) Delivery
+	// pods says what the object's pods must show, where its status runs ahead of them.
+	pods func(*Resource) PodCheck
 	// manages says what the object manages. Without it, that is what the object owns.
 	manages func(*Resource) Management
 }
 
-// table has rules by an API group and its kinds, separated by spaces. A kind of * stands for the rest of the group.
+// table has rules by an API group and its kinds, separated by spaces. A * stands for any text. An empty rule leaves the
+// kind to the general one, and says that it does get a status.
 type table map[string]rule
 
 // failure is a state that ends a wait, and its reason.
@@ -87,8 +90,11 @@ func field(path string, values ...string) test {
 		if v.Empty() {
 			return path + " is not set", false
 		}
-		return fmt.Sprintf("%s is %q", path, verdict.Brief(v.String())),
-			len(values) == 0 || slices.ContainsFunc(values, func(want string) bool { return strings.EqualFold(want, v.Text()) })
+		seen := fmt.Sprintf("%s is %q", path, verdict.Brief(v.String()))
+		if v.Text() == "true" || v.Text() == "false" {
+			seen = path + " is " + v.Text()
+		}
+		return seen, len(values) == 0 || slices.ContainsFunc(values, func(want string) bool { return strings.EqualFold(want, v.Text()) })
 	}
 }
 
@@ -143,75 +149,6 @@ func either(list ...test) test {
 	}
 }
 
-// each tests the conditions of every entry of a list in the status: those in needed must be True, and those in
-// optional must be if they are there.
-func each(list, needed, optional string) test {
-	return func(c *Resource) (string, bool) {
-		entries := c.entries(list)
-		for i, entry := range entries {
-			conditions := object.ConditionsOf(entry.Key("conditions"))
-			for kind := range strings.FieldsSeq(needed + " " + optional) {
-				cond := conditions.Get(kind)
-				if v, stale := c.Stale(cond.Observed); stale {
-					return fmt.Sprintf("status.%s[%d]: %s", list, i, v.Message), false
-				}
-				if cond.Type == "" && hasWord(needed, kind) {
-					return fmt.Sprintf("status.%s[%d] has no %s condition", list, i, kind), false
-				}
-				if cond.Type != "" && !cond.True() {
-					return fmt.Sprintf("status.%s[%d] has %s", list, i, cond), false
-				}
-			}
-		}
-		if len(entries) == 0 {
-			return "status." + list + " is empty", false
-		}
-		return fmt.Sprintf("every entry of status.%s has %s=True", list, needed), true
-	}
-}
-
-// entries returns a list of the status. Gateway controllers leave a route's former parents in it: those that the spec
-// no longer names, and those that their controller passed over when it wrote this generation's.
-func (c *Resource) entries(list string) []object.Value {
-	all := c.status.Key(list).List()
-	if list != "parents" {
-		return all
-	}
-	stale := func(entry object.Value) bool {
-		return object.ConditionsOf(entry.Key("conditions")).Get("Accepted").Observed.Behind(c.Object.Generation)
-	}
-	named, current := map[string]bool{}, map[string]bool{}
-	for _, ref := range c.root.Get("spec.parentRefs").List() {
-		named[ref.Key("name").Text()] = true
-	}
-	for _, entry := range all {
-		controller := entry.Key("controllerName").Text()
-		current[controller] = current[controller] || !stale(entry)
-	}
-	return slices.DeleteFunc(all, func(entry object.Value) bool {
-		return stale(entry) && (current[entry.Key("controllerName").Text()] || !named[entry.Get("parentRef.name").Text()])
-	})
-}
-
-// covers tests that a number, or the length of a list, reaches a sum over a list in the spec. With no item field,
-// each item counts as one.
-func covers(have, list, item string) test {
-	return func(c *Resource) (string, bool) {
-		got, isNumber := c.root.Get(have).Int()
-		if !isNumber {
-			got = int64(len(c.entries(strings.TrimPrefix(have, "status."))))
-		}
-		var wanted int64
-		for _, entry := range c.root.Get(list).List() {
-			n, _ := entry.Key(item).Int()
-			if wanted += n; item == "" {
-				wanted++
-			}
-		}
-		return fmt.Sprintf("%s counts %d, of %d in %s", have, got, wanted, list), got >= wanted
-	}
-}
-
 // wantedReplicas is spec.replicas, which is 1 if it is not set.
 func (c *Resource) wantedReplicas() int64 {
 	if wanted, set := c.root.Get("spec.replicas").Int(); set {
@@ -241,5 +178,69 @@ func behind(path, annotation string) test {
 	return func(c *Resource) (string, bool) {
 		observed, current := object.ParseGeneration(c.root.Get(path).Text()), object.ParseGeneration(c.Object.Annotation(annotation))
 		return fmt.Sprintf("%s is %d, and the annotation %s is %d", path, observed.N, annotation, current.N), observed.Behind(current)
+	}
+}
+
+// ifPresent tests that a condition is True, unless the object has none of that type.
+func ifPresent(kind string) test {
+	return func(c *Resource) (string, bool) {
+		if c.conditions.Get(kind).Type == "" {
+			return "", true
+		}
+		return has(kind)(c)
+	}
+}
+
+// differs tests that two fields are both set, and are not equal.
+func differs(a, b string) test {
+	return func(c *Resource) (string, bool) {
+		x, y := c.root.Get(a).Text(), c.root.Get(b).Text()
+		if x == "" || y == "" || x == y {
+			return "", false
+		}
+		return fmt.Sprintf("%s is %s, and %s is still %s", a, verdict.Brief(x), b, verdict.Brief(y)), true
+	}
+}
+
+// entryRule is what the conditions in one entry of a list must say. Each field has types of condition, separated by
+// spaces: those that must be True, those that must be if they are there, and those that must not be.
+type entryRule struct{ needed, ifPresent, never string }
+
+// check returns what is wrong with an entry, as the end of a sentence about it.
+func (r entryRule) check(c *Resource, entry object.Value) (fault string) {
+	conditions := object.ConditionsOf(entry.Key("conditions"))
+	for kind := range strings.FieldsSeq(r.needed + " " + r.ifPresent) {
+		cond := conditions.Get(kind)
+		v, stale := c.Stale(cond.Observed)
+		switch {
+		case stale:
+			return ": " + v.Message
+		case cond.Type == "" && hasWord(r.needed, kind):
+			return " has no " + kind + " condition"
+		case cond.Type != "" && !cond.True():
+			return " has " + cond.String()
+		}
+	}
+	for kind := range strings.FieldsSeq(r.never) {
+		if _, stale := c.Stale(conditions.Get(kind).Observed); !stale && conditions.Get(kind).True() {
+			return " has " + conditions.Get(kind).String()
+		}
+	}
+	return ""
+}
+
+// each tests every entry of a list in the status, which must have one.
+func each(list string, want entryRule) test {
+	return func(c *Resource) (string, bool) {
+		entries := c.status.Key(list).List()
+		for i, entry := range entries {
+			if fault := want.check(c, entry); fault != "" {
+				return fmt.Sprintf("status.%s[%d]%s", list, i, fault), false
+			}
+		}
+		if len(entries) == 0 {
+			return "status." + list + " is empty", false
+		}
+		return fmt.Sprintf("no entry of status.%s reports trouble", list), true
 	}
 }

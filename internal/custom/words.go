@@ -9,15 +9,24 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// The vocabulary of the general rule. docs/readiness.md spells it out for users.
+// The vocabulary of the general rule. docs/custom-resources.md describes it for users.
 const (
 	goodWords = `ready running active available healthy succeeded successful success successfully complete completed bound
 		deployed established provisioned installed synced synchronized insync reconciled applied online green ok up uptodate
 		operational valid done finished connected accepted admitted programmed published stable normal serving issued
-		configured passed true enabled exists compliant updated`
+		configured passed true enabled exists compliant updated activated live converged enforced`
 	// doneWords are the good ones that can end a longer phrase, as in "ClusterReady".
 	doneWords = `ready running healthy succeeded successful successfully success complete completed available deployed reconciled ok`
-	badWords  = `fail failed failure failing failures error errors errored erred invalid degraded unhealthy unavailable unready
+	// wholeWords may come before one of doneWords, because they stand for all of the object or all of its work. Any other
+	// word there names one step, as in "ValidationSucceeded".
+	wholeWords = `all the is are has been was in and up fully cluster resource resources service services component components
+		instance instances node nodes pods replicas app application server status health state phase
+		create creation created update updated upgrade upgraded install installation installed deploy deployment deployed
+		reconcile reconciliation reconciled sync synced synchronized provision provisioning provisioned apply applied rollout setup`
+	// undoWords say that the change was taken back or the object removed, however well that went.
+	undoWords = `rollback rolledback rolled revert reverted delete deletion uninstall uninstalled destroy destroyed teardown cleanup
+		remove removal removed cancel cancellation abort stop shutdown termination suspend pause`
+	badWords = `fail failed failure failing failures error errors errored erred invalid degraded unhealthy unavailable unready
 		unknown red yellow down offline lost broken crash crashed stalled stuck blocked denied rejected refused aborted
 		cancelled canceled expired timeout timedout exceeded missing unreachable disconnected conflict conflicted terminal
 		terminated deleted stopped paused suspended hibernated inactive disabled partial partially outofsync unsynced
@@ -39,20 +48,18 @@ const (
 	bad
 )
 
-// meaningOf reads a phase, in any style: "Ready", "NOT_READY", "Cluster in healthy state". Its worst word decides.
-func meaningOf(phase string) meaning {
+// meaningOf reads a phase of a kind, in any style: "Ready", "NOT_READY", "Cluster in healthy state". Its worst word decides.
+func meaningOf(phase, kind string) meaning {
 	parts := words(phase)
-	if len(parts) > 8 { // a sentence, in which a word proves nothing
-		return unknown
-	}
-	if len(parts) == 0 {
+	if len(parts) == 0 || len(parts) > 8 { // in a sentence, a word proves nothing
 		return unknown
 	}
 	whole := strings.Join(parts, "")
-	result := unknown
+	result, ownWords := unknown, words(kind)
 	for _, word := range append(parts, whole) {
 		switch {
-		case word == "not" || word == "no" || hasWord(badWords, word) || strings.HasPrefix(word, "not") && hasWord(goodWords, word[3:]):
+		case word == "not" || word == "no" || hasWord(badWords, word) || hasWord(undoWords, word) && !slices.Contains(ownWords, word) ||
+			strings.HasPrefix(word, "not") && hasWord(goodWords, word[3:]):
 			return bad
 		case hasWord(busyWords, word) || strings.HasSuffix(word, "ing") && word == parts[0] && !hasWord(goodWords, word):
 			result = busy
@@ -62,8 +69,9 @@ func meaningOf(phase string) meaning {
 	if parts[len(parts)-1] == "state" {
 		parts = parts[:len(parts)-1]
 	}
-	if n := len(parts); result == unknown && (hasWord(goodWords, whole) ||
-		n > 1 && hasWord(doneWords, parts[n-1])) {
+	n := len(parts)
+	namesAStep := n > 0 && slices.ContainsFunc(parts[:n-1], func(word string) bool { return !hasWord(wholeWords, word) && !slices.Contains(ownWords, word) })
+	if result == unknown && (hasWord(goodWords, whole) || n > 1 && hasWord(doneWords, parts[n-1]) && !namesAStep) {
 		return good
 	}
 	return result
@@ -78,6 +86,8 @@ const (
 	summary
 	// milestone conditions are enough where there is no summary.
 	milestone
+	// acceptance conditions say only that the controller has taken the spec.
+	acceptance
 	// part conditions count against readiness when they are not True, but never for it.
 	part
 	negative
@@ -101,7 +111,7 @@ func classify(c object.Condition, kind string) class {
 	case parts[0] == "no" || hasWord("warning warnings unknown disabled inactive expired", last) && len(parts) > 1:
 		return neutral
 	case whole == "progressing": // as on a Deployment, it may stay True with a reason that says it is done
-		if reason := words(c.Reason); len(reason) > 0 && hasWord(doneWords, reason[len(reason)-1]) && meaningOf(c.Reason) != bad {
+		if reason := words(c.Reason); len(reason) > 0 && hasWord(doneWords, reason[len(reason)-1]) && meaningOf(c.Reason, kind) != bad {
 			return neutral
 		}
 		return transitional
@@ -114,7 +124,9 @@ func classify(c object.Condition, kind string) class {
 		return neutral
 	case hasWord("enabled updated", whole) && !c.True():
 		return neutral
-	case hasWord(goodWords, whole), hasWord("synced synchronized reconciled applied", last),
+	case hasWord("synced accepted admitted valid configured", whole) && !strings.Contains(c.Type, "/"):
+		return acceptance
+	case hasWord(goodWords, whole), hasWord("synced synchronized reconciled applied", last), strings.HasSuffix(whole, "uptodate") && c.True(),
 		strings.HasPrefix(whole, "reconcil") && hasWord(doneWords, last),
 		hasWord("allreplicasready podsready deploymentready deploymentavailable clusterready", whole):
 		return milestone
@@ -124,6 +136,16 @@ func classify(c object.Condition, kind string) class {
 		return milestone
 	}
 	return part
+}
+
+// contradicts reports whether the reason of a True condition takes it back, as in Complete=True with the reason JobFailed.
+func contradicts(reason string) bool {
+	parts := words(reason)
+	if len(parts) == 0 || hasWord("no not without", parts[0]) {
+		return false
+	}
+	return hasWord("failed failure error suspended paused stopped", parts[len(parts)-1]) ||
+		len(parts) == 1 && hasWord("updating upgrading creating provisioning deleting pending", parts[0])
 }
 
 // vetoes reports whether the condition's being False outweighs Ready=True: the last change was not applied, or what

@@ -45,7 +45,7 @@ func DepthOf(reason string) Depth {
 	case "RollingOut", "NotReady", "NotComplete", "Starting", "NotMet", "ReleasePending", "NoCABundle", "NoPods", "LogNotMatched",
 		"ConditionMissing", "ConditionNotMet", "FieldMissing", "ValueMismatch", "ExpressionFalse", "NotDeleted", "PodsRemain":
 		return InProgress
-	case "NotObserved", "StaleStatus", "NoStatus", "UnknownStatus", "Paused", "Suspended", "AwaitingPromotion", "Terminating", "Malformed",
+	case "NotObserved", "StaleStatus", "NoStatus", "UnknownStatus", "OnlyAccepted", "Paused", "Suspended", "AwaitingPromotion", "Terminating", "Malformed",
 		"SchedulingGated", "ReadinessGatesNotReady":
 		return Held
 	case NotFound, AwaitingChange, "Unschedulable":

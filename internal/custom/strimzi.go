@@ -1,0 +1,43 @@
+package custom
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// Strimzi, checked against kafka.strimzi.io/v1: its API model and the Kafka reconciler at 8541da1e33.
+func strimziRules() table {
+	return table{
+		// A pool has no Ready condition, and its status is written before its pods are made. So its pods are counted.
+		"kafka.strimzi.io KafkaNodePool": {
+			ready: tests{field("status.observedGeneration"), replicas("replicas"), sameRoles}, unless: tests{has("NotReady")}, pods: nodePoolPods,
+		},
+		"kafka.strimzi.io KafkaTopic KafkaUser KafkaConnector": {manages: nothing},
+		"kafka.strimzi.io *": {},
+	}
+}
+
+func sameRoles(c *Resource) (string, bool) {
+	sorted := func(list object.Value) (roles []string) {
+		for _, role := range list.List() {
+			roles = append(roles, role.Text())
+		}
+		slices.Sort(roles)
+		return roles
+	}
+	if have := sorted(c.status.Key("roles")); have != nil && !slices.Equal(have, sorted(c.root.Get("spec.roles"))) {
+		return "status.roles differs from spec.roles", false
+	}
+	return "", true
+}
+
+func nodePoolPods(c *Resource) PodCheck {
+	selector, err := labels.ConvertSelectorToLabelsMap(c.status.Key("labelSelector").Text())
+	if err != nil {
+		return PodCheck{}
+	}
+	return PodCheck{Labels: selector, Ready: int(c.wantedReplicas())}
+}

@@ -1,0 +1,33 @@
+# Written from the API that argocd.go names, and model-labelled. rules_test.go describes the form.
+- kinds: [Application.argoproj.io]
+  ready: {spec: {source: {repoURL: r, targetRevision: main}, destination: {name: in-cluster, namespace: a}}, status: {health: {status: Healthy}, sync: {status: Synced, revision: bbb, comparedTo: {source: {repoURL: r, targetRevision: main}, destination: {name: in-cluster, namespace: a}}}, operationState: {phase: Succeeded, syncResult: {revision: bbb}}}}
+  alsoReady:
+    - {status: {operationState: {phase: Failed, syncResult: {revision: aaa}}}}
+    - {spec: {source: {directory: {recurse: false}}}}
+    - {status: {sync: {comparedTo: {destination: {server: "https://kubernetes.default.svc"}}}}}
+    - {status: {conditions: [{type: OrphanedResourceWarning}]}}
+  changed:
+    - {spec: {source: {targetRevision: v2}}}
+    - {spec: {source: {helm: {parameters: [{name: tag, value: "2"}]}}}}
+    - {spec: {destination: {namespace: b}}}
+    - {spec: {sources: [{repoURL: r}, {repoURL: s}]}}
+    - {metadata: {annotations: {argocd.argoproj.io/refresh: hard}}}
+    - {operation: {sync: {revision: ccc}}}
+  progress:
+    - {status: {sync: {status: OutOfSync}}}
+    - {status: {health: {status: Progressing}}}
+    - {status: {operationState: {phase: Running}}}
+  broken:
+    - {status: {operationState: {phase: Failed}}}
+    - {status: {health: {status: Degraded}}}
+    - {status: {conditions: [{type: ComparisonError, message: no such path}]}}
+
+- kinds: [ApplicationSet.argoproj.io]
+  ready: {status: {conditions: [{type: ResourcesUpToDate, status: "True"}, {type: ErrorOccurred, status: "False"}]}}
+  progress:
+    - {status: {conditions: [{type: ResourcesUpToDate, status: "True"}, {type: RolloutProgressing, status: "True"}]}}
+  broken:
+    - {status: {conditions: [{type: ResourcesUpToDate, status: "False"}, {type: ErrorOccurred, status: "True"}]}}
+
+- kinds: [AppProject.argoproj.io]
+  static: true

@@ -1,0 +1,10 @@
+# Written from the API that aws.go names, and model-labelled. rules_test.go describes the form.
+- kinds: [Bucket.s3.services.k8s.aws]
+  ready: {status: {conditions: [{type: ACK.ResourceSynced, status: "True"}]}}
+  progress:
+    - {status: {conditions: [{type: ACK.ResourceSynced, status: "False"}]}}
+    - {status: {conditions: [{type: ACK.ReferencesResolved, status: "True"}]}}
+  broken:
+    - {status: {conditions: [{type: ACK.ResourceSynced, status: "True"}, {type: ACK.Recoverable, status: "True"}]}}
+  failed:
+    - {status: {conditions: [{type: ACK.ResourceSynced, status: "False"}, {type: ACK.Terminal, status: "True"}]}}

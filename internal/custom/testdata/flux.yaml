@@ -1,0 +1,28 @@
+# Written from the API that flux.go names, and model-labelled. rules_test.go describes the form.
+- kinds: [Kustomization.kustomize.toolkit.fluxcd.io, HelmRelease.helm.toolkit.fluxcd.io, GitRepository.source.toolkit.fluxcd.io, OCIRepository.source.toolkit.fluxcd.io, HelmChart.source.toolkit.fluxcd.io, Bucket.source.toolkit.fluxcd.io, HelmRepository.source.toolkit.fluxcd.io, ExternalArtifact.source.toolkit.fluxcd.io, ImagePolicy.image.toolkit.fluxcd.io, Receiver.notification.toolkit.fluxcd.io]
+  ready: {status: {observedGeneration: 2, conditions: [{type: Ready, status: "True"}]}}
+  progress:
+    - {status: {conditions: [{type: Ready, status: "Unknown", reason: Progressing}]}}
+    - {status: {conditions: [{type: Ready, status: "True"}, {type: Reconciling, status: "True"}]}}
+    - {spec: {suspend: true}}
+  broken:
+    - {status: {conditions: [{type: Ready, status: "False", reason: Error}]}}
+  changed:
+    - {metadata: {generation: 3}}
+    - {metadata: {annotations: {reconcile.fluxcd.io/requestedAt: b}}, status: {lastHandledReconcileAt: a}}
+    - {metadata: {generation: 3}, status: {conditions: [{type: Stalled, status: "True"}, {type: Ready, status: "False"}]}}
+  alsoReady:
+    - {metadata: {annotations: {reconcile.fluxcd.io/requestedAt: a}}, status: {lastHandledReconcileAt: a}}
+  failed:
+    - {status: {conditions: [{type: Stalled, status: "True"}, {type: Ready, status: "False"}]}}
+
+- kinds: [HelmRepository.source.toolkit.fluxcd.io]
+  needsNoStatus: true
+  ready: {spec: {type: oci}, status: {observedGeneration: null}}
+  progress:
+    - {spec: {type: default}}
+
+- kinds: [Alert.notification.toolkit.fluxcd.io, Provider.notification.toolkit.fluxcd.io]
+  static: true
+  broken:
+    - {status: {conditions: [{type: Ready, status: "False"}]}}
