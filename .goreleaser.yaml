@@ -14,6 +14,8 @@ builds:
 archives:
   - formats: [tar.gz]
     name_template: "kubewait_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+sboms:
+  - artifacts: archive
 checksum:
   name_template: checksums.txt
 
@@ -24,6 +26,7 @@ dockers:
     extra_files: [go.mod, go.sum, cmd, internal]
     build_flag_templates:
       - --platform=linux/amd64
+      - --pull # the newest patch of Go
       - --provenance=false # it would make the image a list, which a manifest cannot hold
       - --label=org.opencontainers.image.source={{ .GitURL }}
   - image_templates: ["{{ .Env.IMAGE }}:{{ .Version }}-arm64"]
@@ -32,6 +35,7 @@ dockers:
     extra_files: [go.mod, go.sum, cmd, internal]
     build_flag_templates:
       - --platform=linux/arm64
+      - --pull # the newest patch of Go
       - --provenance=false # it would make the image a list, which a manifest cannot hold
       - --label=org.opencontainers.image.source={{ .GitURL }}
 docker_manifests:

@@ -1,20 +1,33 @@
 CLUSTER := internal/testcluster/cluster run
+POSSIBLE := internal/testcluster/cluster possible
+RACE ?= $(if $(CI)$(filter 1,$(shell go env CGO_ENABLED)),-race)
 TOOLS := internal/testcluster/with-tools
 HISTORIES ?= 1000000
 FUZZTIME ?= 3m
 
-.PHONY: build demo test test-clients lint release-check generate bench simulate mutate fuzz
+.PHONY: build demo record-demo test test-e2e test-clients lint release-check generate bench simulate mutate fuzz
 
 build:
 	CGO_ENABLED=0 go build -o bin/kubewait ./cmd/kubewait
 
+# Where no cluster can run, it plays a recording of one.
 demo: build
-	@PATH="$(CURDIR)/bin:$$PATH" $(CLUSTER) internal/testcluster/demo
+	@if $(POSSIBLE); then $(CLUSTER) go run ./internal/demo bin/kubewait; else go run ./internal/demo bin/kubewait; fi
+
+record-demo: build
+	$(CLUSTER) go run ./internal/demo bin/kubewait internal/demo/recording.json
 
 # Unit and end-to-end tests, with the race detector in the tests and in the binary that they run.
+# Outside CI it leaves out what this machine cannot run, and says so.
 test:
-	go test -race $$(go list ./... | grep -v /e2e)
-	$(CLUSTER) go test -race -count=1 -parallel=12 -timeout=20m ./internal/e2e
+	go test $(RACE) $$(go list ./... | grep -v /e2e)
+	@[ -n "$(RACE)" ] || echo "LEFT OUT: the race detector, which needs a C compiler."
+	@if [ -n "$$CI" ] || $(POSSIBLE); then $(MAKE) --no-print-directory test-e2e; else \
+		echo "LEFT OUT: the end-to-end tests in internal/e2e. They need a cluster: Docker, or root on Debian with cgroup v1 and micromamba."; fi
+
+# `make test-e2e KUBERNETES=1.28.15` runs them on another version.
+test-e2e:
+	$(CLUSTER) go test $(RACE) -count=1 -parallel=12 -timeout=20m ./internal/e2e
 
 # The action under act, the template under gitlab-ci-local, the image under podman, and Helm.
 test-clients:
@@ -25,11 +38,11 @@ lint:
 	go build ./...
 	$(TOOLS) lint golangci-lint run
 	$(TOOLS) lint actionlint
-	$(TOOLS) lint shellcheck -x .ci/run internal/action/*.sh internal/testcluster/*.sh $(addprefix internal/testcluster/,cluster with-tools demo)
+	$(TOOLS) lint shellcheck -x .ci/run internal/action/*.sh internal/testcluster/*.sh $(addprefix internal/testcluster/,cluster with-tools)
 
 # Checks the release's configuration, and compiles for each of its platforms.
 release-check:
-	$(TOOLS) lint internal/action/release-check.sh
+	$(TOOLS) release internal/action/release-check.sh
 
 # Writes action.yml and the docs' tables from the declarations in the code.
 generate:
@@ -50,3 +63,5 @@ fuzz:
 	go test ./internal/config -run '^$$' -fuzz FuzzWaits -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 	go test ./internal/check -run '^$$' -fuzz FuzzCondition -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 	go test ./internal/manifest -run '^$$' -fuzz FuzzManifest -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./internal/helm -run '^$$' -fuzz FuzzRecord -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./internal/custom -run '^$$' -fuzz FuzzInventory -fuzztime $(FUZZTIME) -fuzzminimizetime 1s

@@ -15,6 +15,9 @@ spec:
     manifests:
       description: "Files, folders, globs, URLs or - that name the objects: YAML, JSON or kind/name lines. One item a line."
       default: ""
+    kustomize:
+      description: "Folders to build, as manifests, with the kustomize or kubectl on the PATH. One item a line."
+      default: ""
     helm-release:
       description: "Helm releases to wait for, by name. It needs no Helm binary. One item a line."
       default: ""
@@ -141,6 +144,7 @@ spec:
   variables:
     INPUT_TARGETS: $[[ inputs.targets ]]
     INPUT_MANIFESTS: $[[ inputs.manifests ]]
+    INPUT_KUSTOMIZE: $[[ inputs.kustomize ]]
     INPUT_HELM_RELEASE: $[[ inputs.helm-release ]]
     INPUT_RECURSIVE: $[[ inputs.recursive ]]
     INPUT_NAMESPACE: $[[ inputs.namespace ]]
@@ -188,7 +192,7 @@ spec:
   artifacts:
     when: always
     paths:
-      - kubewait/status.json
+      - kubewait/
     reports:
       dotenv: kubewait/wait.env
       junit: kubewait/junit.xml

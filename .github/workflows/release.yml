@@ -21,7 +21,8 @@ jobs:
           test "$GITHUB_REF_NAME" = "v$(cat internal/version/VERSION)"
           echo "IMAGE=ghcr.io/${GITHUB_REPOSITORY,,}" >>"$GITHUB_ENV"
       - uses: actions/setup-go@v6
-        with: {go-version-file: go.mod, cache: false}
+        with: {go-version: "1.26", check-latest: true, cache: false} # the newest patch, and not the one in go.mod
+      - uses: anchore/sbom-action/download-syft@v0
       - uses: docker/setup-buildx-action@v3
       - uses: docker/login-action@v3
         with:
@@ -43,6 +44,17 @@ jobs:
           subject-name: ${{ env.IMAGE }}
           subject-digest: ${{ steps.image.outputs.digest }}
           push-to-registry: true
+      - name: Commit the archives' checksums, which is the commit for users to pin
+        run: |
+          grep '\.tar\.gz$' dist/checksums.txt >internal/action/checksums.txt
+          git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
+            commit --message "Name the binaries of $GITHUB_REF_NAME" internal/action/checksums.txt
+          git push origin "HEAD:refs/tags/pin-$GITHUB_REF_NAME"
+          gh release edit "$GITHUB_REF_NAME" --notes "$(gh release view "$GITHUB_REF_NAME" --json body --jq .body)
+
+          To pin this release: \`uses: $GITHUB_REPOSITORY@$(git rev-parse HEAD)\`"
+        env:
+          GH_TOKEN: ${{ github.token }}
       - name: Move the major tag
         if: ${{ !contains(github.ref_name, '-') }}
         run: |

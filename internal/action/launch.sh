@@ -1,7 +1,11 @@
 #!/usr/bin/env bash
 # Finds kubewait and becomes it, since the runner signals only this process. In order: the binary that the user names,
-# the release of this action's own version, a build of this action's source.
+# the release of this action's own version, a build of this action's source. It needs bash, and then either curl, tar
+# and sha256sum or shasum, or Go.
 set -euo pipefail
+
+token=${INPUT_GITHUB_TOKEN:-${WORKFLOW_TOKEN:-}}
+unset INPUT_GITHUB_TOKEN WORKFLOW_TOKEN # kubewait and its credential plugins have no use for them
 
 root=${GITHUB_ACTION_PATH//\\//}
 version=$(tr -d '[:space:]' <"$root/internal/version/VERSION")
@@ -46,25 +50,74 @@ case $RUNNER_ARCH in
 esac
 work=$(mktemp -d "${RUNNER_TEMP//\\//}/kubewait.XXXXXX")
 
-fetch() { interruptible curl --fail --silent --show-error --location --retry 3 --connect-timeout 10 --max-time 120 --output "$work/$1" "$release/$1"; }
 sha256() { if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d' ' -f1; }
+
+# get FILE URL [CURL OPTION...]
+get() { interruptible curl --fail --silent --show-error --location --retry 3 --connect-timeout 10 --max-time 120 --output "$work/$1" "${@:3}" "$2"; }
+
+# is_release: whether the files are a list of checksums and gzip data, and not, say, a sign-in page that came with a 200.
+is_release() { ! grep -qi '<html\|<!doctype' "$work/checksums.txt" && [[ $(od -An -tx1 -N2 "$work/$archive" | tr -d ' \n') == 1f8b ]]; }
+
+fetch_public() {
+  local release=$GITHUB_SERVER_URL/$repository/releases/download/v$version
+  get checksums.txt "$release/checksums.txt" && get "$archive" "$release/$archive" && is_release
+}
+
+# In a private repository and on Enterprise Server, assets come only through the API. The token goes by a file, to stay
+# out of the process list, and curl does not send it on to another host.
+fetch_by_api() {
+  local api=${GITHUB_API_URL:-}/repos/$repository/releases name id
+  [[ -n $token && -n ${GITHUB_API_URL:-} ]] || return 1
+  echo "Authorization: Bearer $token" >"$work/header"
+  get release.json "$api/tags/v$version" --header "@$work/header" || return 1
+  for name in checksums.txt "$archive"; do
+    # An asset's name follows its URL, which ends in its id.
+    id=$(grep -oE '/releases/assets/[0-9]+"|"name": *"[^"]*"' "$work/release.json" | grep -B1 -F "\"$name\"" | sed -n 's|.*/assets/\([0-9]*\)"|\1|p')
+    [[ -n $id ]] && get "$name" "$api/assets/$id" --header "@$work/header" --header 'Accept: application/octet-stream' || return 1
+  done
+  is_release
+}
 
 # The runner unpacks an action at _actions/OWNER/REPOSITORY/REF; `uses: ./` is elsewhere. In a composite, the
 # github.action_repository context can name another action.
-if [[ $version != *-dev && -n $os && -n $arch && $root =~ /_actions/([^/]+/[^/]+)/ ]]; then
-  release=$GITHUB_SERVER_URL/${BASH_REMATCH[1]}/releases/download/v$version
-  cache=${RUNNER_TOOL_CACHE//\\//}/kubewait/${BASH_REMATCH[1]}/$version/$arch
-  archive=kubewait_${version}_${os}_$arch.tar.gz
-  [[ ! -x $cache/kubewait$suffix ]] || start "$cache/kubewait$suffix"
-  if fetch checksums.txt && fetch "$archive"; then
-    [[ $(sha256 <"$work/$archive") == "$(awk -v name="$archive" '$2 == name { print $1 }' "$work/checksums.txt")" ]] ||
-      end error ChecksumMismatch "the download of $archive does not match the checksum in its release, so it is not run" 4
+repository='' ref=''
+if [[ $root =~ /_actions/([^/]+/[^/]+)/(.+)$ ]]; then repository=${BASH_REMATCH[1]} ref=${BASH_REMATCH[2]%/}; fi
+archive=kubewait_${version}_${os}_$arch.tar.gz
+
+# A release's assets can be replaced, and its checksums.txt with them. So a pin by commit takes only an archive whose
+# checksum is in that commit, and otherwise builds that commit's source.
+pinned=
+if [[ $ref =~ ^[0-9a-fA-F]{40,64}$ ]]; then
+  pinned=$(tr -d '\r' <"$root/internal/action/checksums.txt" | awk -v name="$archive" '$2 == name { print $1 }')
+  if [[ -z $pinned ]]; then
+    echo "this commit names no binary for $archive" >&2
+    repository=
+  fi
+fi
+
+if [[ $version != *-dev && -n $os && -n $arch && -n $repository ]]; then
+  # A pinned action does not trust the cache either: it checks the archive each time.
+  cache=${RUNNER_TOOL_CACHE//\\//}/kubewait/$repository/$version/$arch
+  if [[ -z $pinned && -x $cache/kubewait$suffix ]]; then start "$cache/kubewait$suffix"; fi
+  fetched=true
+  if [[ -z $pinned ]] || ! cp "$cache/$archive" "$work/" 2>/dev/null || [[ $(sha256 <"$work/$archive") != "$pinned" ]]; then
+    for tool in curl tar; do
+      command -v $tool >/dev/null || end error NoBinary "the action needs $tool to fetch kubewait: install it, or set binary" 4
+    done
+    fetch_public || fetch_by_api || fetched=
+    rm -f "$work/header"
+  fi
+  if [[ -n $fetched ]]; then
+    [[ $(sha256 <"$work/$archive") == "${pinned:-$(awk -v name="$archive" '$2 == name { print $1 }' "$work/checksums.txt")}" ]] ||
+      end error ChecksumMismatch "the download of $archive does not match the checksum in its ${pinned:+commit, which pins the }release, so it is not run" 4
     (cd "$work" && tar -xzf "$archive" "kubewait$suffix")
-    # Jobs can share the cache, so the file takes its name only when it is whole. A read-only cache is no error.
-    { mkdir -p "$cache" && cp "$work/kubewait$suffix" "$cache/${work##*/}" && mv "$cache/${work##*/}" "$cache/kubewait$suffix"; } 2>/dev/null || true
+    # Jobs can share the cache, so a file takes its name only when it is whole. A read-only cache is no error.
+    for file in "kubewait$suffix" "$archive"; do
+      { mkdir -p "$cache" && cp "$work/$file" "$cache/${work##*/}" && mv "$cache/${work##*/}" "$cache/$file"; } 2>/dev/null || true
+    done
     start "$work/kubewait$suffix"
   fi
-  echo "release v$version could not be downloaded" >&2
+  echo "release v$version could not be downloaded; if its repository is private, set github-token to one that can read it" >&2
 fi
 
 command -v go >/dev/null ||

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks .goreleaser.yaml and builds every archive of a release, without publishing. It needs goreleaser.
+# Checks .goreleaser.yaml and builds every archive of a release, without publishing. It needs goreleaser and syft.
 set -euo pipefail
 
 # goreleaser reads the repository's owner and name from its remote, which a local copy lacks. So git is shown one.
@@ -10,5 +10,5 @@ export GIT_CONFIG_COUNT=1 GIT_CONFIG_VALUE_0=${remote:-https://github.com/OWNER/
 export IMAGE=ghcr.io/owner/kubewait
 goreleaser check
 goreleaser release --snapshot --clean --skip=docker --parallelism=1 --timeout=60m
-[[ $(wc -l <dist/checksums.txt) == 6 ]]
+[[ $(grep -c '\.tar\.gz$' dist/checksums.txt) == 6 && $(grep -c '\.sbom\.json$' dist/checksums.txt) == 6 ]]
 cat dist/checksums.txt

@@ -54,6 +54,9 @@ type invocation struct {
 	environment map[string]string
 	config      *config.Config
 	log         *report.Log
+	stderr      *logWriter
+	// cancelled is closed by a signal.
+	cancelled <-chan struct{}
 	prepared
 }
 
@@ -61,7 +64,7 @@ type invocation struct {
 func Run(ctx context.Context, p Process) int {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	in := &invocation{Process: p, start: time.Now(), environment: env.ToMap(p.Environ)}
+	in := &invocation{Process: p, start: time.Now(), environment: env.ToMap(p.Environ), cancelled: ctx.Done()}
 	var err error
 	switch in.config, err = config.Load(p.Args, in.environment); {
 	case in.config.Help:
@@ -70,8 +73,18 @@ func Run(ctx context.Context, p Process) int {
 	case in.config.Version:
 		_, _ = fmt.Fprintln(p.Stdout, "kubewait", version.String())
 		return 0
+	case in.config.Completion != "":
+		script, err := config.Completion(in.config.Completion)
+		if err != nil {
+			_, _ = fmt.Fprintln(p.Stderr, err)
+			return ExitCode(result.Invalid)
+		}
+		_, _ = io.WriteString(p.Stdout, script)
+		return 0
 	}
-	in.log = report.NewLog(p.Stderr, in.environment, bool(in.config.Quiet))
+	in.stderr = newLogWriter(p.Stderr)
+	defer in.stderr.flush(flushPatience)
+	in.log = report.NewLog(in.stderr, in.environment, bool(in.config.Quiet))
 	for _, warning := range in.config.Warnings {
 		in.log.Note(result.Note{Level: result.Warning, Text: warning})
 	}
@@ -123,17 +136,28 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	// The client outlives a signal, since a cancelled wait still fetches its evidence.
 	clientCtx, disconnect := context.WithCancel(context.WithoutCancel(ctx))
 	defer disconnect()
-	client, err := kube.Connect(clientCtx, in.settings, func(line string) { in.log.Note(result.Note{Text: "credential plugin: " + line}) })
+	client, err := kube.Connect(clientCtx, in.settings, kube.Listeners{
+		PluginOutput: func(line string) { in.log.Note(result.Note{Text: "credential plugin: " + line}) },
+		Token:        func(token string) { in.log.Hide(nil, []string{token}) },
+	})
 	if err != nil {
 		return in.early(result.Error, "BadCredentials", err.Error())
 	}
 	in.log.Note(result.Note{Text: in.opening(client.Server())})
+	if in.settings.InCluster && (in.environment["CI"] != "" || in.environment["GITLAB_CI"] != "" || report.OnGitHub(in.environment)) {
+		in.log.Note(result.Note{Level: result.Warning, Text: "no kubeconfig is set, so this is the cluster that the CI runner itself runs in; " +
+			"for another, set kubeconfig-data, and on GitLab the job's environment"})
+	}
 	tail := kube.TailOptions{Keep: int(in.config.LogLines), Warn: func(text string) { in.log.Note(result.Note{Level: result.Warning, Text: text}) }}
 	if in.config.LiveLogs {
 		tail.Print = in.log.PodLine
 	}
 	client.SetTailOptions(tail)
 	res := wait.New(in.plan, client, in.start).Run(ctx, client.Answers(), in.log)
+	if folders := in.config.Kustomizations; res.Outcome == result.Timeout && len(folders) > 0 {
+		in.log.Note(result.Note{Level: result.Hint, Text: fmt.Sprintf(
+			"%s has a kustomization, which can change names and namespaces, and -f reads only its files; use -k %[1]s", folders[0])})
+	}
 	s := explain.Describe(res)
 	in.collectEvidence(ctx, client, res, &s)
 	return res, s

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/report"
 	"github.com/kubewait/kubewait/internal/result"
@@ -90,7 +91,7 @@ func (p *publication) render() ([]byte, error) {
 }
 
 func (p *publication) print(data []byte) (err error) {
-	write := func() { _, err = p.Stdout.Write(data) }
+	write := func() { err = p.writeStdout(data) }
 	switch {
 	case len(data) == 0:
 	case p.printer.Whole():
@@ -99,4 +100,32 @@ func (p *publication) print(data []byte) (err error) {
 		write()
 	}
 	return err
+}
+
+// writeStdout waits for a slow reader, but not past a signal. If the log is stalled too, it does not wait past the timeout.
+func (p *publication) writeStdout(data []byte) error {
+	var deadline <-chan time.Time
+	if !p.stderr.flush(flushPatience) {
+		if p.printer.Whole() && report.OnGitHub(p.environment) { // the line that turns the runner's commands off has not gone out
+			return errors.New("output: nothing is reading the step's log")
+		}
+		deadline = time.After(time.Until(p.start.Add(p.plan.Timeout())))
+	}
+	done := make(chan error, 1)
+	go func() {
+		_, err := p.Stdout.Write(data)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-p.cancelled:
+	case <-deadline:
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(flushPatience):
+		return errors.New("output: nothing is reading standard output")
+	}
 }

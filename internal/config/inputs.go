@@ -11,8 +11,9 @@ import (
 // Entry holds the inputs of one wait: the top level's, or an entry of waits. Those tagged `inherit` pass from the top
 // level to the entries.
 type Entry struct {
-	Targets       List   `env:"targets" help:"What to wait for: deploy/web job/migrate, deploy web api, or kinds such as deploy,sts with a selector or all"`
+	Targets       List   `env:"targets" group:"What to wait for" help:"What to wait for: deploy/web job/migrate, deploy web api, or kinds such as deploy,sts with a selector or all"`
 	Manifests     List   `env:"manifests" short:"f" help:"Files, folders, globs, URLs or - that name the objects: YAML, JSON or kind/name lines"`
+	Kustomize     List   `env:"kustomize" short:"k" help:"Folders to build, as manifests, with the kustomize or kubectl on the PATH"`
 	HelmRelease   List   `env:"helm-release" help:"Helm releases to wait for, by name. It needs no Helm binary"`
 	Recursive     Bool   `env:"recursive" short:"R" inherit:"" help:"Read the folders in manifests to any depth"`
 	Namespace     string `env:"namespace" short:"n" inherit:"" help:"The namespace, in place of the context's. A manifest's own wins"`
@@ -23,10 +24,10 @@ type Entry struct {
 	Exclude       List   `env:"exclude" inherit:"" help:"KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed"`
 	Follow        Bool   `env:"follow" envDefault:"true" inherit:"" help:"Also judge the workloads that a Flux, Argo CD or operator's object manages"`
 
-	ExpectImage    List   `env:"expect-image" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
+	ExpectImage    List   `env:"expect-image" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
 	ExpectRevision string `env:"expect-revision" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
 
-	For    List `env:"for" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`
+	For    List `env:"for" group:"Conditions" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`
 	ForAny List `env:"for-any" help:"Conditions of which one must hold. With it, for has no default"`
 	FailOn List `env:"fail-on" help:"Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck"`
 
@@ -38,7 +39,7 @@ type Entry struct {
 	NoProbeDelay     Duration     `env:"no-probe-delay" envDefault:"5s" inherit:"" help:"How long a container with no readiness probe must have run to count as ready"`
 	WaitForOldPods   Bool         `env:"wait-for-old-pods" inherit:"" help:"Also wait until departing pods are gone: old revisions' with ready, all the object's with delete"`
 	IgnoreGeneration Bool         `env:"ignore-generation" inherit:"" help:"Accept a status whose observedGeneration lags"`
-	Timeout          Deadline     `env:"timeout" envDefault:"5m" inherit:"" help:"One deadline for everything. 0 checks once, and a negative one is a week"`
+	Timeout          Deadline     `env:"timeout" group:"Giving up" envDefault:"5m" inherit:"" help:"One deadline for everything. 0 checks once, and a negative one is a week"`
 	AppearTimeout    Duration     `env:"appear-timeout" inherit:"" help:"Give up sooner if a target has still not appeared"`
 	FailFast         Auto         `env:"fail-fast" envDefault:"auto" inherit:"" help:"Whether crash states end the wait. auto is yes for ready and the conditions Ready, Available and Complete"`
 	MaxRestarts      Limit        `env:"max-restarts" envDefault:"3" inherit:"" help:"A container that is down again after this many restarts is a crash state. -1 is no limit"`
@@ -48,10 +49,10 @@ type Entry struct {
 // Inputs holds every input.
 type Inputs struct {
 	Entry
-	Waits Document `env:"waits" help:"A YAML list of further waits, run together"`
+	Waits Document `env:"waits" group:"Further waits and rules" help:"A YAML list of further waits, run together"`
 	Rules Document `env:"rules" help:"A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs"`
 
-	ConnectTimeout       Duration `env:"connect-timeout" envDefault:"30s" help:"How long the API server may take to answer for the first time"`
+	ConnectTimeout       Duration `env:"connect-timeout" group:"The cluster" envDefault:"30s" help:"How long the API server may take to answer for the first time"`
 	Kubeconfig           string   `env:"kubeconfig" help:"The path of a kubeconfig, in place of kubectl's rules and then in-cluster credentials"`
 	KubeconfigData       Document `env:"kubeconfig-data" help:"A kubeconfig's text, or its base64"`
 	Context              string   `env:"context" help:"The kubeconfig's context, in place of its current one"`
@@ -60,7 +61,7 @@ type Inputs struct {
 	CertificateAuthority string   `env:"certificate-authority" help:"The path, or the PEM text, of the API server's certificate authority"`
 	Local                Bool     `env:"local" help:"Judge the objects in manifests as they stand, once, with no cluster"`
 
-	LogLines       Count  `env:"log-lines" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
+	LogLines       Count  `env:"log-lines" group:"Output" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
 	LiveLogs       Bool   `env:"live-logs" help:"Print the logs of the current pods as they come"`
 	DiagnosticsDir string `env:"diagnostics-dir" help:"Where to save objects, events and logs when the wait does not pass"`
 	StatusFile     string `env:"status-file" help:"Where to write the status JSON"`
@@ -73,6 +74,8 @@ type Inputs struct {
 // Input describes one input, for flags, action.yml and the docs.
 type Input struct {
 	Name, Short, Default, Help string
+	// Group is the heading in --help that starts at this input.
+	Group string
 	// List inputs take an item a line, and Switch ones need no value on the command line.
 	List, Switch bool
 
@@ -91,7 +94,7 @@ func Declared() []Input {
 		_, inherited := f.Tag.Lookup("inherit")
 		in := Input{
 			Name: f.Tag.Get("env"), Short: f.Tag.Get("short"), Default: f.Tag.Get("envDefault") + f.Tag.Get("shown"), Help: f.Tag.Get("help"),
-			field: f.Name, inEntry: len(f.Index) > 1, inherited: inherited,
+			Group: f.Tag.Get("group"), field: f.Name, inEntry: len(f.Index) > 1, inherited: inherited,
 		}
 		switch f.Type {
 		case reflect.TypeFor[List]():

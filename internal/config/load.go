@@ -18,7 +18,11 @@ type Config struct {
 	Inputs
 	Kubectl
 	Help, Version bool
-	Warnings      []string
+	// Completion is the shell whose completion script is asked for, or "?" if none is named.
+	Completion string
+	Warnings   []string
+	// Kustomizations is set by Plan: the folders in manifests that were probably meant for the kustomize input.
+	Kustomizations []string
 
 	// given is the inputs' text by name, which the entries of waits inherit from.
 	given values
@@ -68,6 +72,9 @@ func (in Input) upper() string { return strings.ToUpper(strings.ReplaceAll(in.Na
 // it could read, so that the reports can be written.
 func Load(args []string, environment map[string]string) (*Config, error) {
 	c := &Config{given: values{}}
+	if c.readCommand(args) {
+		return c, nil
+	}
 	declared := Declared()
 	for _, in := range declared {
 		for _, name := range []string{in.Variable(), in.ActionVariable(), "INPUT_" + strings.ToUpper(in.Name)} {
@@ -112,4 +119,20 @@ func (c *Config) warnOfUnknown(declared []Input, environment map[string]string) 
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s is not an input, and is ignored; the nearest is %s", name, nearest))
 		}
 	}
+}
+
+// readCommand reports whether the arguments ask for something other than a wait. Beside other arguments these words
+// are kinds, as they are to kubectl.
+func (c *Config) readCommand(args []string) bool {
+	switch line := strings.ToLower(strings.Join(args, " ")); line {
+	case "help":
+		c.Help = true
+	case "version":
+		c.Version = true
+	case "completion", "completion bash", "completion zsh", "completion fish", "completion powershell":
+		c.Completion = cmp.Or(strings.TrimSpace(strings.TrimPrefix(line, "completion")), "?")
+	default:
+		return false
+	}
+	return true
 }

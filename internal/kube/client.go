@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,7 +17,7 @@ import (
 	"github.com/go-logr/logr"
 	"golang.org/x/time/rate"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
-	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // as in kubectl
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/transport"
 	"k8s.io/klog/v2"
@@ -25,8 +26,6 @@ import (
 	"github.com/kubewait/kubewait/internal/version"
 	"github.com/kubewait/kubewait/internal/wait"
 )
-
-// as in kubectl
 
 // Client implements wait.Cluster, whose methods are for one goroutine, and explain.Reader.
 type Client struct {
@@ -48,9 +47,35 @@ type Client struct {
 	lastFaultAt, skew atomic.Int64
 }
 
-// Connect prepares a client, without a request. Its watches end with ctx. Each line that a credential plugin prints
-// goes to pluginOutput, from another goroutine.
-func Connect(ctx context.Context, s Settings, pluginOutput func(string)) (*Client, error) {
+// Listeners are called from other goroutines.
+type Listeners struct {
+	// PluginOutput gets each line that a credential plugin prints.
+	PluginOutput func(line string)
+	// Token gets each new credential before it is sent, so that it can be kept out of the output.
+	Token func(token string)
+}
+
+// tokenReporter sees the credentials that client-go adds, such as those from a plugin or from a rotated file.
+type tokenReporter struct {
+	http.RoundTripper
+	report func(string)
+	mu     sync.Mutex
+	last   string
+}
+
+func (t *tokenReporter) RoundTrip(r *http.Request) (*http.Response, error) {
+	_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	t.mu.Lock()
+	if token != t.last {
+		t.last = token
+		t.report(token)
+	}
+	t.mu.Unlock()
+	return t.RoundTripper.RoundTrip(r)
+}
+
+// Connect prepares a client, without a request. Its watches end with ctx.
+func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, error) {
 	klog.SetLogger(logr.Discard())
 	config := rest.CopyConfig(s.rest)
 	config.UserAgent = "kubewait/" + version.String()
@@ -65,7 +90,7 @@ func Connect(ctx context.Context, s Settings, pluginOutput func(string)) (*Clien
 	if s.fromData { // there is no file to keep a refreshed token in
 		config.AuthConfigPersister = forgetful{}
 	}
-	settings, err := transportConfig(config, pluginOutput)
+	settings, err := transportConfig(config, listeners.PluginOutput)
 	if err != nil {
 		return nil, fmt.Errorf("credentials: %w", err)
 	}
@@ -73,7 +98,7 @@ func Connect(ctx context.Context, s Settings, pluginOutput func(string)) (*Clien
 	if err != nil {
 		return nil, fmt.Errorf("certificates: %w", err)
 	}
-	wrapped, err := transport.HTTPWrappersForConfig(settings, pool)
+	wrapped, err := transport.HTTPWrappersForConfig(settings, &tokenReporter{RoundTripper: pool, report: listeners.Token})
 	if err != nil {
 		return nil, fmt.Errorf("credentials: %w", err)
 	}
@@ -119,7 +144,7 @@ func newPool(settings *transport.Config) (*http.Transport, error) {
 	pool := &http.Transport{
 		Proxy: settings.Proxy, TLSClientConfig: tls, TLSHandshakeTimeout: 10 * time.Second,
 		DialContext:       (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		ForceAttemptHTTP2: true, HTTP2: &http.HTTP2Config{SendPingTimeout: 3 * time.Second, PingTimeout: 4 * time.Second},
+		ForceAttemptHTTP2: os.Getenv("DISABLE_HTTP2") == "", HTTP2: &http.HTTP2Config{SendPingTimeout: 3 * time.Second, PingTimeout: 4 * time.Second},
 		MaxIdleConnsPerHost: 25, IdleConnTimeout: 10 * time.Second, DisableCompression: true, // Client.check unpacks gzip itself
 	}
 	if pool.Proxy == nil {

@@ -78,9 +78,6 @@ func (c *Client) Metadata(ctx context.Context, scope cache.Scope) ([]object.Meta
 	return found, err
 }
 
-// acceptMetadataList asks for the objects' metadata alone.
-const acceptMetadataList = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
-
 // Pod implements diagnostics.Reader.
 func (c *Client) Pod(ctx context.Context, key object.Key) (*object.Object, error) {
 	data, err := getJSON[jsontext.Value](ctx, c, request{path: collectionPath(kinds.Pod, key.Namespace) + "/" + key.Name})

@@ -13,6 +13,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/kubewait/kubewait/internal/files"
 )
 
 // Connection is how the user said to reach the cluster.
@@ -26,6 +28,8 @@ type Settings struct {
 	Namespace string
 	// Context is empty where no kubeconfig is used.
 	Context string
+	// InCluster is set when the pod's own service account is used, for want of a kubeconfig.
+	InCluster bool
 	// Given are the credentials that came in inputs, and Stored those of kubeconfig files.
 	Given, Stored []string
 
@@ -52,9 +56,13 @@ func (c Connection) Load() (Settings, error) {
 		}
 	}
 
+	if err := limitFiles(file, &overrides); err != nil {
+		return s, fmt.Errorf("kubeconfig: %w", err)
+	}
 	var loader clientcmd.ClientConfig
 	if api.IsConfigEmpty(file) && c.Kubeconfig+c.KubeconfigData+os.Getenv(clientcmd.RecommendedConfigPathEnvVar) == "" {
 		// Only when no kubeconfig was given may the pod's own cluster be used: on a CI runner that is the wrong one.
+		s.InCluster = overrides.ClusterInfo.Server == ""
 		loader = clientcmd.NewNonInteractiveDeferredLoadingClientConfig(&clientcmd.ClientConfigLoadingRules{}, &overrides)
 	} else {
 		if s.Context, err = chooseContext(file, &overrides); err != nil {
@@ -93,7 +101,7 @@ func (c Connection) read() (*api.Config, *clientcmd.ClientConfigLoadingRules, er
 	rules.ExplicitPath = c.Kubeconfig
 	var missing error
 	rules.Warner = func(err error) { missing = err }
-	file, err := rules.Load()
+	file, err := loadLimited(rules)
 	if err == nil && c.Kubeconfig == "" && c.Overrides.ClusterInfo.Server == "" {
 		err = missing
 	}
@@ -104,13 +112,20 @@ func (c Connection) read() (*api.Config, *clientcmd.ClientConfigLoadingRules, er
 }
 
 func parseData(text string) (*api.Config, error) {
+	if _, err := os.Stat(strings.TrimSpace(text)); err == nil { // a GitLab File variable holds a path
+		data, err := files.Read(strings.TrimSpace(text))
+		if err != nil {
+			return nil, fmt.Errorf("kubeconfig-data: %w", err)
+		}
+		text = string(data)
+	}
 	data := []byte(text)
-	if decoded, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), "")); err == nil {
+	if decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(text), ""), "=")); err == nil {
 		data = decoded
 	}
 	file, err := clientcmd.Load(data)
 	if err != nil { // the parser's own message can quote the file
-		return nil, errors.New("kubeconfig-data: it is neither a kubeconfig's text nor its base64; make it with `kubectl config view --raw --minify --flatten`")
+		return nil, errors.New("kubeconfig-data: it is neither a kubeconfig's text nor its base64, and no file has that path; make it with `kubectl config view --raw --minify --flatten`")
 	}
 	return file, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 )
 
@@ -21,6 +22,20 @@ var (
 	errNotKubernetes = errors.New("the answer is not from a Kubernetes API; check the server's address")
 	errOverLimit     = errors.New("the list has far more objects than the wait needs")
 )
+
+// These ask for the metadata alone, of one object or of each event of a watch, and of a list.
+const (
+	acceptMetadata     = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"
+	acceptMetadataList = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
+)
+
+// accept returns the given header if the objects' data is not needed, so that it never leaves the server.
+func (w *watcher) accept(metadata string) string {
+	if !w.scope.Whole && (w.scope.Kind.Is(kinds.Secret) || w.scope.Kind.Is(kinds.ConfigMap)) {
+		return metadata
+	}
+	return ""
+}
 
 type snapshot struct {
 	objects []*object.Object
@@ -52,7 +67,7 @@ func (w *watcher) list(ctx context.Context) (snapshot, error) {
 }
 
 func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (next string, err error) {
-	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query})
+	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query, accept: w.accept(acceptMetadataList)})
 	if err != nil {
 		return "", err
 	}
@@ -108,7 +123,7 @@ func (list *items) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 }
 
 func (w *watcher) getOne(ctx context.Context) (snapshot, error) {
-	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace) + "/" + w.scope.Name})
+	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace) + "/" + w.scope.Name, accept: w.accept(acceptMetadata)})
 	if objectNotFound(err) {
 		return snapshot{}, nil
 	}

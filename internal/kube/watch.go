@@ -75,7 +75,8 @@ func (w *watcher) receive(ctx context.Context) (heard bool, err error) {
 	query.Set("allowWatchBookmarks", "true")
 	query.Set("timeoutSeconds", watchSeconds)
 	res, err := w.client.get(ctx, request{
-		path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query, lasting: true, headerWait: min(mostSilence, watchHeaderWait+2*w.listTook),
+		path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query, accept: w.accept(acceptMetadata),
+		lasting: true, headerWait: min(mostSilence, watchHeaderWait+2*w.listTook),
 	})
 	if err != nil {
 		return false, err

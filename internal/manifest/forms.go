@@ -12,14 +12,21 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// names reads the output of `kubectl apply`, with or without `-o name`, and reports whether the text is that.
+// kubectlVerbs are what kubectl prints after the name of an object that it has written.
+const kubectlVerbs = `created|configured|unchanged|serverside-applied|replaced|restarted|scaled|autoscaled|exposed|resumed|edited|` +
+	`(?:not )?labeled|unlabeled|annotated|patched(?: \(no change\))?|(?:image|env|selector|serviceaccount|resource requirements) updated|` +
+	`rolled back|skipped rollback \(.*\)`
+
+// names reads the output of `kubectl apply` and the like, with or without `-o name`, and reports whether the text is that.
+// Objects that were pruned or deleted are left out.
 func (r *Reader) names(name string, text []byte) bool {
-	form := regexp.MustCompile(`^([A-Za-z][A-Za-z0-9.-]*)/([^\s/]*[^\s/:])(?:\s+(?:created|configured|unchanged|serverside-applied))?$`)
+	form := regexp.MustCompile(`^([A-Za-z][A-Za-z0-9.-]*)/([^\s/]*[^\s/:])(?:\s+(?:` + kubectlVerbs + `))?$`)
+	removed := regexp.MustCompile(`^[A-Za-z][A-Za-z0-9.-]*(?:/\S+| "[^"]+")\s+(?:pruned|(?:force )?deleted(?: from \S+ namespace)?)$`)
 	var entries []Entry
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' || string(line) == "---" {
+		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' || string(line) == "---" || removed.Match(line[:min(len(line), 1000)]) {
 			continue
 		}
 		match := form.FindSubmatch(line[:min(len(line), 1000)])

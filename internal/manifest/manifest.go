@@ -38,11 +38,15 @@ type Reader struct {
 	Lenient bool
 	// Notes tell of documents that were skipped, and Warnings of folders.
 	Notes, Warnings []string
+	// Kustomizations are the folders that were read as plain files although they have a kustomization.
+	Kustomizations []string
 
 	entries        []Entry
 	bytes, objects int
 	expanded       expansion
 	stdinRead      bool
+	// gathering is set within a folder or a glob, where files such as values.yaml stand beside the manifests.
+	gathering bool
 }
 
 // Read returns the objects of files, folders, globs, URLs and "-".
@@ -173,7 +177,11 @@ func (r *Reader) add(where string, data []byte, h header) error {
 		Namespace: strings.TrimSpace(h.Meta.Namespace), Name: strings.TrimSpace(h.Meta.Name), Labels: h.Meta.Labels,
 	}
 	if strings.HasPrefix(e.APIVersion, "kustomize.config.k8s.io/") || e.Kind == "" && strings.Contains(where, "kustomization.y") {
-		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is kustomize's own; for what it makes, pipe in `kustomize build`", where))
+		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is kustomize's own; for what it makes, use -k", where))
+		return nil
+	}
+	if r.gathering && e.Name+h.Meta.Generate == "" && (e.Kind == "" || e.APIVersion == "") {
+		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is not a Kubernetes object", where))
 		return nil
 	}
 	if r.objects++; r.objects > MaxObjects {

@@ -51,7 +51,10 @@ func (r *Reader) source(ctx context.Context, source string, recursive bool) erro
 		return r.download(ctx, source)
 	}
 	paths := []string{source}
-	if _, err := os.Stat(source); err != nil {
+	info, err := os.Stat(source)
+	r.gathering = err != nil || info.IsDir()
+	defer func() { r.gathering = false }()
+	if err != nil {
 		switch paths, _ = doublestar.FilepathGlob(source); {
 		case len(paths) > 0:
 			slices.Sort(paths)
@@ -87,7 +90,10 @@ func (r *Reader) path(root string, recursive bool) error {
 		case entry.IsDir() && path != "." && !recursive: // as kubectl apply does, and kubectl wait does not
 			r.Warnings = append(r.Warnings, fmt.Sprintf("the folder %s is not read; set recursive (-R) to wait for its objects too", filepath.Join(root, path)))
 			return fs.SkipDir
-		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
+		case slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, entry.Name()):
+			r.Kustomizations = append(r.Kustomizations, filepath.Join(root, filepath.Dir(path)))
+		}
+		if entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) {
 			return nil
 		}
 		return r.file(filepath.Join(root, path))
@@ -134,5 +140,5 @@ func (r *Reader) read(name string, from io.Reader) error {
 			text = bytes.ReplaceAll(text, []byte(lineEnd), []byte("\n"))
 		}
 	}
-	return r.parse(name, text)
+	return r.parse(name, unframe(text))
 }

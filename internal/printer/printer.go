@@ -7,13 +7,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"text/template"
 
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubewait/kubewait/internal/files"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 )
 
@@ -65,7 +66,7 @@ func New(o Options) (*Printer, error) {
 func compile(format, text string, allowMissing bool) (render func(io.Writer, map[string]any) error, err error) {
 	defer recoverInto(&err)
 	if strings.HasSuffix(format, "file") {
-		data, err := os.ReadFile(strings.TrimSpace(text))
+		data, err := files.Read(strings.TrimSpace(text))
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +120,6 @@ func (p *Printer) Whole() bool { return p.render != nil }
 
 // Print writes the objects. One that has been deleted is printed as it was last seen.
 func (p *Printer) Print(w io.Writer, objects []result.Object) (err error) {
-	defer recoverInto(&err)
 	for i, o := range objects {
 		if i > 0 {
 			_, _ = io.WriteString(w, p.separator)
@@ -127,13 +127,21 @@ func (p *Printer) Print(w io.Writer, objects []result.Object) (err error) {
 		if p.render == nil {
 			_, err = fmt.Fprintf(w, "%s%s\n", o, p.suffix)
 		} else {
-			err = p.render(w, p.fields(o))
+			err = p.renderOne(w, o)
+		}
+		if err != nil && o.Kind.Is(kinds.Secret) { // a template's error quotes the value that it stumbled on
+			return fmt.Errorf("output: %s: the template does not fit this Secret; the error is not shown, since it can quote the data", o)
 		}
 		if err != nil {
 			return fmt.Errorf("output: %s: %w", o, err)
 		}
 	}
 	return nil
+}
+
+func (p *Printer) renderOne(w io.Writer, o result.Object) (err error) {
+	defer recoverInto(&err)
+	return p.render(w, p.fields(o))
 }
 
 func (p *Printer) fields(o result.Object) map[string]any {

@@ -29,6 +29,10 @@ func (f Files) WithGitHub(environment map[string]string) Files {
 		if folder == "" {
 			folder = filepath.Dir(f.outputs)
 		}
+		// Under `uses: docker://` only the workspace is the same folder for later steps, by a relative path.
+		if environment["GITHUB_WORKSPACE"] == "/github/workspace" {
+			folder = ".kubewait"
+		}
 		f.Status = filepath.Join(folder, "kubewait-"+rand.Text()[:10]+".json")
 	}
 	return f

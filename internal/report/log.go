@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -49,6 +50,7 @@ type Log struct {
 	mu       sync.Mutex
 	out      io.Writer
 	clean    Sanitiser
+	secrets  []string
 	platform platform
 	coloured bool
 	quiet    bool
@@ -80,7 +82,11 @@ func NewLog(out io.Writer, environment map[string]string, quiet bool) *Log {
 func (l *Log) Hide(given, stored []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.clean = NewSanitiser(append(stored, given...))
+	if l.closed {
+		return
+	}
+	l.secrets = slices.Concat(l.secrets, stored, given)
+	l.clean = NewSanitiser(l.secrets)
 	if g, ok := l.platform.(*github); ok {
 		for _, secret := range worthHiding(given) {
 			g.command("add-mask", "", secret)
@@ -97,7 +103,11 @@ func (l *Log) EndProgress() {
 }
 
 // Sanitiser returns the one that the log uses.
-func (l *Log) Sanitiser() Sanitiser { return l.clean }
+func (l *Log) Sanitiser() Sanitiser {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.clean
+}
 
 // Note implements wait.Observer.
 func (l *Log) Note(n result.Note) {

@@ -17,23 +17,28 @@ import (
 // liveView redraws a row for each object at the bottom of a terminal. It leaves the cursor and the input alone, so
 // nothing needs restoring if the process is killed.
 type liveView struct {
-	out *os.File
+	out io.Writer
+	fd  int
 	// drawn is how many lines are on the screen.
 	drawn int
 }
 
 func newLiveView(out io.Writer, environment map[string]string) *liveView {
-	f, ok := out.(*os.File)
+	stream := out
+	if wrapper, ok := out.(interface{ Unwrap() io.Writer }); ok {
+		stream = wrapper.Unwrap()
+	}
+	f, ok := stream.(*os.File)
 	legacyConsole := runtime.GOOS == "windows" && environment["WT_SESSION"] == ""
 	if !ok || !term.IsTerminal(int(f.Fd())) || environment["TERM"] == "dumb" || environment["CI"] != "" || legacyConsole {
 		return nil
 	}
-	return &liveView{out: f}
+	return &liveView{out: out, fd: int(f.Fd())}
 }
 
 func (v *liveView) erase() {
 	if v != nil {
-		_, _ = v.out.WriteString(v.eraser())
+		_, _ = io.WriteString(v.out, v.eraser())
 	}
 }
 
@@ -45,7 +50,7 @@ func (v *liveView) eraser() (codes string) {
 }
 
 func (v *liveView) draw(l *Log, p result.Progress) {
-	width, height, err := term.GetSize(int(v.out.Fd()))
+	width, height, err := term.GetSize(v.fd)
 	if err != nil || width < 1 {
 		width, height = 80, 24
 	}
@@ -70,7 +75,7 @@ func (v *liveView) draw(l *Log, p result.Progress) {
 	}
 	add(faint, footer)
 	// With wrapping off, a row of wide characters still takes one line, so the count of lines stays true.
-	_, _ = v.out.WriteString(v.eraser() + "\x1b[?7l" + strings.Join(lines, "\n") + "\n\x1b[?7h")
+	_, _ = io.WriteString(v.out, v.eraser()+"\x1b[?7l"+strings.Join(lines, "\n")+"\n\x1b[?7h")
 	v.drawn = len(lines)
 }
 

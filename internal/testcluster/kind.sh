@@ -5,9 +5,11 @@ name=$(basename "$TEST_CLUSTER" | tr '.[:upper:]' '-[:lower:]')
 manifests=/etc/kubernetes/manifests
 
 cluster_up() {
+  local image=kindest/node:v$KUBERNETES
+  [[ $KUBERNETES != 1.34.3 ]] || image+=@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48
   command -v kubectl >/dev/null || die "install kubectl: https://kubernetes.io/docs/tasks/tools/"
   go_tool kind sigs.k8s.io/kind v0.33.0
-  kind create cluster --name "$name" --kubeconfig "$KUBECONFIG" --wait 3m
+  kind create cluster --name "$name" --image "$image" --kubeconfig "$KUBECONFIG" --wait 3m
 }
 
 cluster_down() {

@@ -7,7 +7,7 @@ export PATH=$PATH:/usr/sbin
 
 cluster_up() {
   debian_tools containerd runc containernetworking-plugins busybox-static iproute2 socat openssl procps
-  conda_tools kubernetes kubernetes-{server,client,node}=1.34.3
+  conda_tools "kubernetes-$KUBERNETES" kubernetes-{server,client,node}="$KUBERNETES"
   go_tool etcd go.etcd.io/etcd/server/v3 v3.6.17 # the packaged 3.4 is too old for this API server's lists
   (cd "$HERE" && go build -o "$TEST_CLUSTER/registry" ./registry)
   (

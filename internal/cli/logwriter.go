@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"bytes"
+	"io"
+	"sync"
+	"time"
+)
+
+const (
+	// writePatience is how long a write may block before the log is taken to be stalled.
+	writePatience = 500 * time.Millisecond
+	// flushPatience is how long a stalled log may accept nothing before kubewait goes on without it.
+	flushPatience = 2 * time.Second
+	// mostQueuedWrites bounds the memory for a stalled log. Past it the oldest lines are dropped.
+	mostQueuedWrites = 10000
+)
+
+// logWriter keeps a log that nobody reads from holding up the wait. While the reader keeps up, a write returns when it
+// is done, so the log keeps its order with standard output.
+type logWriter struct {
+	out io.Writer
+	// wrote gets a signal after each write to out.
+	wrote chan struct{}
+
+	mu      sync.Mutex
+	queue   [][]byte
+	writing bool
+}
+
+func newLogWriter(out io.Writer) *logWriter {
+	return &logWriter{out: out, wrote: make(chan struct{}, 1)}
+}
+
+func (w *logWriter) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	if w.queue = append(w.queue, bytes.Clone(p)); len(w.queue) > mostQueuedWrites {
+		w.queue = w.queue[1:]
+	}
+	stalled := w.writing
+	w.writing = true
+	w.mu.Unlock()
+	if !stalled {
+		go w.drain()
+		w.flush(writePatience)
+	}
+	return len(p), nil
+}
+
+func (w *logWriter) drain() {
+	for more := true; more; {
+		w.mu.Lock()
+		next := w.queue[0]
+		w.queue = w.queue[1:]
+		w.mu.Unlock()
+		_, _ = w.out.Write(next) // a closed log does not change the result
+		w.mu.Lock()
+		more = len(w.queue) > 0
+		w.writing = more
+		w.mu.Unlock()
+		select {
+		case w.wrote <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// flush reports whether everything has been written. It gives up when nothing has been for that long.
+func (w *logWriter) flush(patience time.Duration) bool {
+	for {
+		w.mu.Lock()
+		writing := w.writing
+		w.mu.Unlock()
+		if !writing {
+			return true
+		}
+		select {
+		case <-w.wrote:
+		case <-time.After(patience):
+			return false
+		}
+	}
+}
+
+// Unwrap returns the stream itself, which may be a terminal.
+func (w *logWriter) Unwrap() io.Writer { return w.out }

@@ -1,0 +1,72 @@
+package kube
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/kubewait/kubewait/internal/files"
+)
+
+// unbounded reports whether client-go, which reads a file to its end, must not be given this one: a pipe, a device or
+// a file past the limit.
+func unbounded(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > files.MaxBytes)
+}
+
+// loadLimited is rules.Load within the limit on a file's size.
+func loadLimited(rules *clientcmd.ClientConfigLoadingRules) (*api.Config, error) {
+	paths := rules.GetLoadingPrecedence()
+	for _, path := range paths {
+		if !unbounded(path) {
+			continue
+		}
+		switch data, err := files.Read(path); {
+		case err != nil:
+			return nil, err
+		case len(paths) == 1:
+			return clientcmd.Load(data)
+		case len(data) > 0:
+			return nil, fmt.Errorf("%s is a pipe, which cannot be merged with other files; give it alone", path)
+		}
+	}
+	return rules.Load()
+}
+
+// limitFiles reads, within the limit, those certificates, keys and tokens of the chosen context that are unbounded.
+func limitFiles(file *api.Config, overrides *clientcmd.ConfigOverrides) error {
+	var faults []error
+	inline := func(path *string, into *[]byte) {
+		if unbounded(*path) {
+			data, err := files.Read(*path)
+			*path, *into, faults = "", data, append(faults, err)
+		}
+	}
+	clusters, users := []*api.Cluster{&overrides.ClusterInfo}, []*api.AuthInfo{&overrides.AuthInfo}
+	for name, context := range file.Contexts {
+		if name == cmp.Or(overrides.CurrentContext, file.CurrentContext) || len(file.Contexts) == 1 {
+			clusters, users = append(clusters, file.Clusters[context.Cluster]), append(users, file.AuthInfos[context.AuthInfo])
+		}
+	}
+	for _, cluster := range append(clusters, file.Clusters[overrides.Context.Cluster]) {
+		if cluster != nil {
+			inline(&cluster.CertificateAuthority, &cluster.CertificateAuthorityData)
+		}
+	}
+	for _, user := range append(users, file.AuthInfos[overrides.Context.AuthInfo]) {
+		if user != nil {
+			var token []byte
+			inline(&user.ClientCertificate, &user.ClientCertificateData)
+			inline(&user.ClientKey, &user.ClientKeyData)
+			inline(&user.TokenFile, &token)
+			user.Token = cmp.Or(strings.TrimSpace(string(token)), user.Token)
+		}
+	}
+	return errors.Join(faults...)
+}

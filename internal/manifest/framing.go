@@ -1,0 +1,33 @@
+package manifest
+
+import (
+	"bytes"
+	"slices"
+)
+
+// unframe blanks what Helm and kubectl print around their manifests. Every line keeps its number.
+func unframe(text []byte) []byte {
+	release := hasLine(text, "NAME: ") && hasLine(text, "MANIFEST:\n") // helm --dry-run, or helm get all
+	remarks := []string{"Pulled: ", "Digest: ", "Warning: ", "WARNING: "}
+	if !release && !slices.ContainsFunc(remarks, func(prefix string) bool { return hasLine(text, prefix) }) {
+		return text
+	}
+	kept := make([]byte, 0, len(text))
+	inManifests, pastManifests := !release, false
+	for line := range bytes.Lines(text) {
+		switch word := string(bytes.TrimRight(line[:min(len(line), 20)], " \n")); {
+		case release && !pastManifests && (word == "HOOKS:" || word == "MANIFEST:"):
+			inManifests, line = true, []byte("---\n")
+		case release && inManifests && word == "NOTES:":
+			inManifests, pastManifests, line = false, true, []byte("\n")
+		case !inManifests || slices.ContainsFunc(remarks, func(prefix string) bool { return bytes.HasPrefix(line, []byte(prefix)) }):
+			line = []byte("\n")
+		}
+		kept = append(kept, line...)
+	}
+	return kept
+}
+
+func hasLine(text []byte, prefix string) bool {
+	return bytes.HasPrefix(text, []byte(prefix)) || bytes.Contains(text, []byte("\n"+prefix))
+}
