@@ -145,3 +145,42 @@ func TestUnknownOutcomeIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestCommands(t *testing.T) {
+	for line, want := range map[string]string{"help": "Giving up:", "Version": "kubewait 0.", "completion bash": " --expect-image ", "completion fish": "-l follow"} {
+		if code, stdout, _ := run(t, nil, strings.Fields(line)...); code != 0 || !strings.Contains(stdout, want) {
+			t.Errorf("%s: got %d, %q", line, code, stdout)
+		}
+	}
+	for line := range strings.Lines(config.Help()) {
+		if len(line) > 101 {
+			t.Errorf("this is wider than 100 columns: %s", line)
+		}
+	}
+}
+
+func TestStalledLogDoesNotHoldUpTheResult(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		unread, log := io.Pipe()
+		defer func() { _ = unread.Close() }()
+		var out bytes.Buffer
+		code := Run(t.Context(), Process{Args: []string{"--local", "-f", "../check/testdata/pod-ready.json"}, Stdout: &out, Stderr: log})
+		if code != 0 || !strings.Contains(out.String(), "condition met") {
+			t.Errorf("got %d, %q", code, &out)
+		}
+	})
+}
+
+func TestSlowLogLosesNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, w := io.Pipe()
+		log := newLogWriter(w)
+		for _, line := range []string{"a", "b", "c"} {
+			_, _ = io.WriteString(log, line)
+		}
+		go func() { _ = w.CloseWithError(map[bool]error{false: io.ErrShortWrite}[log.flush(flushPatience)]) }()
+		if got, err := io.ReadAll(r); err != nil || string(got) != "abc" {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}

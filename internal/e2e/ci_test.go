@@ -40,7 +40,7 @@ func TestPodLogsStayText(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Job("evil", `echo ::add-mask::A; echo 'a ##[error]B'; printf 'b\r::error::C\n\033[2J</pre><img src=x>\n'; exit 1`))
 	s.onGitHub()
-	p := s.start("job/evil").ends(result.Failed, "::error title=job.batch/evil%3A BackoffLimitExceeded::", "::group::", "│ ::add-mask::A").lacks("\x1b", "\r")
+	p := s.start("job/evil").ends(result.Failed, "::error title=job.batch/evil%3A BackoffLimitExceeded::", "│ ::add-mask::A").lacks("::group::", "\x1b", "\r")
 	for _, command := range regexp.MustCompile(`(?m)^\s*::[\w-]+|##\[`).FindAllString(p.stderr.String(), -1) {
 		if command != "::error" && command != "::group" && command != "::endgroup" {
 			t.Errorf("the runner would obey %q", command)
@@ -51,8 +51,8 @@ func TestPodLogsStayText(t *testing.T) {
 	}
 
 	s.env = []string{"GITLAB_CI=true"}
-	s.start("job/evil cm/none --junit-file=out/junit.xml --dotenv-file=out/wait.env").ends(result.Failed, `section_start:\d+:\w+\[collapsed=true\]`, "section_end:")
-	s.fileHas("out/wait.env", "WAIT_RESULT=failed\nWAIT_REASON=BackoffLimitExceeded\nWAIT_COUNT=0\nWAIT_VALUE=\n")
+	s.start("job/evil cm/none --junit-file=out/junit.xml --dotenv-file=out/wait.env").ends(result.Failed, `section_start:\d+:\w+\[collapsed=false\]`, "section_end:")
+	s.fileHas("out/wait.env", "WAIT_RESULT=failed\nWAIT_REASON=BackoffLimitExceeded\nWAIT_COUNT=0\nWAIT_EXIT_CODE=1\nWAIT_VALUE=\n")
 	s.fileHas("out/junit.xml", `tests="2" failures="1"`, "&lt;img src=x&gt;")
 }
 

@@ -16,8 +16,8 @@ func TestServiceAndIngress(t *testing.T) {
 	s := parallel(t)
 	backend := Fields{"service": Fields{"name": "web", "port": Fields{"number": 8080}}}
 	s.Apply(Service("web", Spec(Fields{"type": "LoadBalancer"})), Service("off"), Object("networking.k8s.io/v1", "Ingress", "web", Spec(Fields{"defaultBackend": backend})))
-	s.start("ing/web svc/off --timeout=0").ends(result.Timeout, "for: create", "no pod has the labels app=off")
-	s.start("svc -l app=off").ends(result.Met, "selects no pod")
+	s.start("ing/web svc/off --timeout=0").ends(result.Timeout, "for: create", "no running pod has the labels app=off")
+	s.start("svc -l app=off").ends(result.Met, "selects no running pod")
 	p := s.start("svc/web ing/web").reports("no address")
 	for _, what := range []string{"svc/web", "ing/web"} {
 		s.SetStatus(what, Fields{"loadBalancer": Fields{"ingress": []Fields{{"hostname": "lb.example.com"}}}})
@@ -74,7 +74,7 @@ func TestCustomResource(t *testing.T) {
 	w := s.Widget("w")
 	p.reports("no status yet")
 	s.SetStatus(w, Fields{"colour": "teal"})
-	s.start(w+" --timeout=0").ends(result.Timeout, "teal", `--for='jsonpath=\{.status.colour\}=teal'`)
+	s.start(w+" --timeout=0").ends(result.Timeout, "teal", `kind: Widget, current: "status.colour == 'teal'"`)
 	s.Patch(w, Spec(Fields{"size": 2}))
 	s.SetStatus(w, Conditions("Ready", "True"), Fields{"observedGeneration": "1"})
 	p.reports("its status is of generation 1")

@@ -66,7 +66,7 @@ func TestCrashLoopIsExplained(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("web", Container(Crash, 30), Spec(Fields{"replicas": 3})))
 	p := s.start("deploy/web"+quick).ends(result.Failed, `✗ deployment.apps/web failed after \S+: CrashLoopBackOff`, "0/3 replicas of revision 1",
-		`container "main" exited with code 1, restarted \d times? \(pod/web-`, "│ cannot reach the database", "max-restarts|error-grace", "next: kubectl -n .* logs web-")
+		`container "main" exited with code 1, restarted \d times? \(pod/web-`, "│ cannot reach the database", "next: kubectl -n .* logs web-")
 	if pod := p.prints("").status.Objects[0].Pods[0]; *pod.ExitCode != 1 || pod.Logs[0] != "cannot reach the database" {
 		t.Errorf("the status has %+v", pod)
 	}
@@ -85,8 +85,8 @@ func TestCrashStates(t *testing.T) {
 		"sidecar":        {Deployment("web", Container(Idle, 60), PodSpec(Fields{"initContainers": []Fields{sidecar}})), "CrashLoopBackOff", `container "proxy"`},
 		"termination":    {Deployment("web", Container("echo bad licence >/dev/termination-log; exit 7", 30)), "CrashLoopBackOff", "> bad licence"},
 		"out of memory":  {Deployment("web", Container("exec tail /dev/zero", 30, Fields{"resources": Fields{"limits": Fields{"memory": "32Mi"}}})), "OOMKilled|CrashLoopBackOff", "code 137"},
-		"missing image":  {Deployment("web", Container(Idle, 0, Fields{"image": "busybox:missing"})), "ImagePullBackOff", "(?s)busybox:missing.*not found.*error-grace"},
-		"bad image name": {Deployment("web", Container(Idle, 0, Fields{"image": "Not An Image"})), "InvalidImageName", "fail-fast=false"},
+		"missing image":  {Deployment("web", Container(Idle, 0, Fields{"image": "busybox:missing"})), "ImagePullBackOff", "(?s)busybox:missing.*not found.*has been pushed"},
+		"bad image name": {Deployment("web", Container(Idle, 0, Fields{"image": "Not An Image"})), "InvalidImageName", "must be lowercase"},
 		"missing secret": {Deployment("web", Container(Idle, 0, Fields{"envFrom": []Fields{{"secretRef": Fields{"name": "db-password"}}}})), "CreateContainerConfigError", "db-password"},
 		"no command":     {Deployment("web", Container(Idle, 0, Fields{"command": []string{"/nope"}})), "RunContainerError", "/nope"},
 		"no account":     {Deployment("web", Container(Idle, 0), PodSpec(Fields{"serviceAccountName": "nobody"})), "ReplicaFailure", "nobody"},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/helm"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
@@ -89,6 +90,9 @@ func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Sta
 		case o.Last == nil && o.Reason == verdict.NotFound:
 			requests = append(requests, func() finding {
 				hint := findNear(ctx, reader, o)
+				if hint != "" && o.Kind.Is(kinds.Job) { // a Job may also have come and gone, as its own hint says
+					hint = strings.TrimSuffix(hint+"; or "+p.Status.Hint, "; or ")
+				}
 				return finding{apply: func() { p.Status.Hint = cmp.Or(hint, p.Status.Hint) }}
 			})
 		case o.Last != nil && o.Kind != helm.Kind:

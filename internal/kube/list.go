@@ -67,11 +67,18 @@ func (w *watcher) list(ctx context.Context) (snapshot, error) {
 }
 
 func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (next string, err error) {
-	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query, accept: w.accept(acceptMetadataList)})
+	accept := w.accept(acceptMetadataList)
+	if w.scope.Kind.Is(kinds.Pod) && !w.scope.Whole {
+		accept = protobufType + ",application/json"
+	}
+	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query, accept: accept})
 	if err != nil {
 		return "", err
 	}
 	defer r.close()
+	if r.contentType == protobufType {
+		return readPods(r, got)
+	}
 	var page struct {
 		Meta struct {
 			Version  string `json:"resourceVersion"`

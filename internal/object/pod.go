@@ -29,11 +29,14 @@ type PodSpec struct {
 	InitContainers []Container `json:"initContainers"`
 	Containers     []Container `json:"containers"`
 	// Claims are the names of the PersistentVolumeClaims among the volumes.
-	Claims         claimNames `json:"volumes"`
-	GracePeriod    int        `json:"terminationGracePeriodSeconds"`
-	ReadinessGates []struct {
-		Type string `json:"conditionType"`
-	} `json:"readinessGates"`
+	Claims         claimNames      `json:"volumes"`
+	GracePeriod    int             `json:"terminationGracePeriodSeconds"`
+	ReadinessGates []ReadinessGate `json:"readinessGates"`
+}
+
+// ReadinessGate names a condition that must be True for the pod to be ready.
+type ReadinessGate struct {
+	Type string `json:"conditionType"`
 }
 
 // Images returns the distinct images of the containers, and then those of the init containers.
@@ -70,14 +73,20 @@ type ContainerStatus struct {
 
 // ContainerState has at most one of its fields set.
 type ContainerState struct {
-	Waiting *struct {
-		Reason  string `json:"reason"`
-		Message string `json:"message"`
-	} `json:"waiting"`
-	Running *struct {
-		StartedAt Timestamp `json:"startedAt"`
-	} `json:"running"`
+	Waiting    *Waiting     `json:"waiting"`
+	Running    *Running     `json:"running"`
 	Terminated *Termination `json:"terminated"`
+}
+
+// Waiting says why a container is not running.
+type Waiting struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// Running says since when a container has been running.
+type Running struct {
+	StartedAt Timestamp `json:"startedAt"`
 }
 
 // Termination is how one run of a container ended.

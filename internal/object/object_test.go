@@ -1,0 +1,59 @@
+package object
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+)
+
+func decode(t *testing.T, text string, kind kinds.Resource, whole bool) *Object {
+	t.Helper()
+	o, err := Decode([]byte(text), kind, whole)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func TestSecretDataIsKeptOnlyWhenAskedFor(t *testing.T) {
+	for _, whole := range []bool{false, true} {
+		o := decode(t, `{"metadata":{"name":"a"},"data":{"key":"x"}}`, kinds.Secret, whole)
+		if kept := o.Unstructured(kinds.Secret)["data"] != nil; kept != whole {
+			t.Errorf("whole is %t, and kept is %t", whole, kept)
+		}
+	}
+}
+
+func TestGenerations(t *testing.T) {
+	current := Generation{N: 3, Known: true}
+	for text, behind := range map[string]bool{"2": true, `"2"`: true, "2.0": true, "3": false, "4": false, `"5c7f9"`: false, "": false} {
+		if got := ParseGeneration(text).Behind(current); got != behind {
+			t.Errorf("%s: got %t", text, got)
+		}
+	}
+}
+
+func TestNewestConditionOfATypeCounts(t *testing.T) {
+	o := decode(t, `{"status":{"conditions":[{"type":"Ready","status":"False","lastTransitionTime":"2030-01-02T00:00:00Z"},
+		{"type":"ready","status":true,"lastTransitionTime":"2030-01-01T00:00:00Z"}]}}`, kinds.Deployment, false)
+	if c := o.Status().Conditions; len(c) != 1 || !c.Get("READY").False() {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestPodIsFoundByItsDeployment(t *testing.T) {
+	o := decode(t, `{"metadata":{"labels":{"pod-template-hash":"5d4"},"ownerReferences":[{"kind":"ReplicaSet","name":"web-api-5d4"}]}}`, kinds.Pod, false)
+	if keys := o.OwnerKeys(); !slices.Contains(keys, "Deployment/web-api") || slices.Contains(keys, "Deployment/web") {
+		t.Errorf("got %q", keys)
+	}
+}
+
+func FuzzDecodePod(f *testing.F) {
+	f.Add([]byte("\x0a\x05\x0a\x03web\x1a\x06\x42\x04\x12\x02\x1a\x00"))
+	f.Fuzz(func(t *testing.T, message []byte) {
+		if o, err := DecodePod(message); err == nil && (o.Name == "" || o.Pod == nil) {
+			t.Errorf("got %+v", o)
+		}
+	})
+}
