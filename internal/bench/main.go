@@ -5,8 +5,10 @@ package main
 import (
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,9 +25,10 @@ func must[T any](v T, err error) T {
 func main() {
 	b := newBench(must(testcluster.Open()), os.Args[1])
 	fmt.Printf("%s, %d cores\n\n", strings.Fields(must(b.Kubectl("", "version", "--client")))[2], runtime.NumCPU())
-	fmt.Println("| work | command | median | peak memory | requests |\n|---|---|--:|--:|--:|")
+	fmt.Println("| work | command | median | peak memory | requests | received |\n|---|---|--:|--:|--:|--:|")
 	b.few()
 	b.many()
+	b.load()
 	b.remote()
 	fmt.Println("\n| ratio | measured | bar | |\n|---|--:|--:|---|")
 	fmt.Print(b.bars.String())
@@ -48,7 +51,7 @@ func (b *bench) few() {
 	b.bar("1 Deployment: time ÷ `kubectl wait`", ratio(one[0].time, one[1].time), 0.5)
 	b.bar("1 Deployment: time ÷ `kubectl rollout status`", ratio(one[0].time, one[2].time), 0.5)
 	b.bar("1 Deployment: memory ÷ kubectl's", one[0].megabytes/min(one[1].megabytes, one[2].megabytes), 0.75)
-	b.bar("1 Deployment: time ÷ `curl`", ratio(one[0].time, one[3].time), -1)
+	b.bar("1 Deployment: time ÷ `curl`", ratio(one[0].time, one[3].time), 1.15)
 
 	const line = "deploy/d0 -n one --for=jsonpath={.metadata.annotations.go}=yes"
 	reaction := b.reactions(21, fmt.Sprintf(deployments, "one")+"/d0", b.kubewait(line), b.kubectl("wait "+line))
@@ -64,16 +67,18 @@ func (b *bench) few() {
 	}
 	named := b.compare("60 named ConfigMaps", 3, b.kubewait(line60), b.curl("/api/v1/namespaces/names/configmaps"))
 	b.bar("60 named objects: requests", float64(named[0].requests), 8)
-	all, other := b.idleRequests(b.kubewait(line60+" absent"), 45*time.Second)
-	fmt.Printf("| 60 named ConfigMaps and an absent one, 45 s idle | kubewait | | | %d, of which %d not watches |\n", all, other)
-	b.bar("60 named objects: requests while idle, beyond the list and watches", float64(other-1), 0)
+	idle, _ := b.traffic("60 named ConfigMaps and an absent one, 45 s idle", b.kubewait(line60+" absent"), true, 45*time.Second, nil)
+	lists := slices.DeleteFunc(idle, func(r string) bool { return strings.Contains(r, "watch=true") })
+	b.bar("60 named objects: requests while idle, beyond the list and watches", float64(len(lists)-1), 0)
 }
 
 func (b *bench) many() {
 	b.deployments("two-hundred", 200)
-	all := b.compare("200 ready Deployments", 3, b.kubewait("deploy --all -n two-hundred"),
-		b.kubectl("wait deploy --all --for=condition=Available --timeout=5m -n two-hundred"), b.curl(fmt.Sprintf(deployments, "two-hundred")))
-	b.bar("200 Deployments: time ÷ `kubectl wait`", ratio(all[0].time, all[1].time), 0.02)
+	all := b.compare("200 ready Deployments", 15, b.kubewait("deploy --all -n two-hundred"), b.curl(fmt.Sprintf(deployments, "two-hundred")))
+	slow := b.compare("", 1, b.kubectl("wait deploy --all --for=condition=Available --timeout=5m -n two-hundred"))
+	b.bar("200 Deployments: time ÷ `kubectl wait`", ratio(all[0].time, slow[0].time), 0.02)
+	b.bar("200 Deployments: time ÷ `curl`", ratio(all[0].time, all[1].time), 1.2)
+	b.release("two-hundred", 200)
 
 	selection := func(n int, namespace string) []measure {
 		b.pods(namespace, n)
@@ -81,14 +86,15 @@ func (b *bench) many() {
 			b.curl(fmt.Sprintf(pods, namespace)+"?labelSelector=app%3Dmany"))
 	}
 	small, large := selection(500, "small"), selection(5000, "large")
-	b.bar("5,000 pods: time ÷ `curl`", ratio(large[0].time, large[1].time), 3)
-	b.bar("5,000 pods: MB", large[0].megabytes, 100)
+	b.bar("5,000 pods: time ÷ `curl`", ratio(large[0].time, large[1].time), 0.6)
+	b.bar("5,000 pods: MB", large[0].megabytes, 45)
 	b.bar("5,000 pods: time ÷ that of 500", ratio(large[0].time, small[0].time), 12)
 
 	b.deployments("large", 1)
 	crowded, empty := b.kubewait("deploy/d0 -n large"), b.kubewait("deploy/d0 -n one")
 	crowded.name, empty.name = "kubewait, beside 5,000 pods", "kubewait, alone"
-	both := b.compare("1 named Deployment", 21, crowded, empty)
+	both := b.compare("1 named Deployment", 21, crowded, empty, b.curl(fmt.Sprintf(deployments, "large")+"/d0"))
+	b.bar("beside 5,000 pods: time ÷ `curl`", ratio(both[0].time, both[2].time), 1.15)
 	b.bar("beside 5,000 pods: time ÷ alone", ratio(both[0].time, both[1].time), 2)
 	b.bar("beside 5,000 pods: memory ÷ alone", both[0].megabytes/both[1].megabytes, 2)
 }
@@ -101,4 +107,5 @@ func (b *bench) remote() {
 	b.server = delayed(b.server, 50*time.Millisecond)
 	far := b.compare("1 ready Deployment, 200 CRDs, 50 ms a round trip", 9, b.oneDeployment("one")...)
 	b.bar("200 CRDs and 50 ms: time ÷ the faster kubectl", ratio(far[0].time, min(far[1].time, far[2].time)), 1)
+	b.bar("200 CRDs and 50 ms: whole round trips", math.Floor(ratio(far[0].time, 50*time.Millisecond)), 3)
 }

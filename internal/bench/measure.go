@@ -93,6 +93,7 @@ type measure struct {
 	time      time.Duration
 	megabytes float64
 	requests  int
+	kilobytes float64
 }
 
 func median(times []time.Duration) time.Duration {
@@ -119,9 +120,10 @@ func (b *bench) compare(work string, rounds int, commands ...command) []measure 
 		kilobytes := must(strconv.ParseFloat(strings.TrimSpace(string(must(os.ReadFile(usage)))), 64))
 		proxy := must(b.Proxy(true))
 		run(c.args(proxy.URL, b.file("proxy-ca", proxy.CA())))
-		m := measure{median(times[i]), kilobytes * 1024 / 1e6, len(proxy.Requests())}
+		sent, _ := proxy.Traffic()
+		m := measure{median(times[i]), kilobytes * 1024 / 1e6, len(proxy.Requests()), float64(sent) / 1000}
 		proxy.Stop()
-		fmt.Printf("| %s | %s | %.1f ms | %.0f MB | %d |\n", work, c.name, m.time.Seconds()*1000, m.megabytes, m.requests)
+		fmt.Printf("| %s | %s | %.1f ms | %.0f MB | %d | %.0f kB |\n", work, c.name, m.time.Seconds()*1000, m.megabytes, m.requests, m.kilobytes)
 		measures, work = append(measures, m), ""
 	}
 	return measures
@@ -147,20 +149,29 @@ func (b *bench) reactions(rounds int, path string, commands ...command) (medians
 	work := "from the write to the exit"
 	for i, c := range commands {
 		medians = append(medians, median(times[i]))
-		fmt.Printf("| %s | %s | %.1f ms | | |\n", work, c.name, medians[i].Seconds()*1000)
+		fmt.Printf("| %s | %s | %.1f ms | | | |\n", work, c.name, medians[i].Seconds()*1000)
 		work = ""
 	}
 	return medians
 }
 
-func (b *bench) idleRequests(c command, d time.Duration) (all, notWatches int) {
-	proxy := must(b.Proxy(true))
+// traffic runs a command through the counting proxy, for at most d. It calls meanwhile once the command has begun.
+func (b *bench) traffic(work string, c command, http2 bool, d time.Duration, meanwhile func()) (requests []string, kilobytes float64) {
+	proxy := must(b.Proxy(http2))
 	defer proxy.Stop()
 	cmd, _ := start(c.args(proxy.URL, b.file("proxy-ca", proxy.CA())))
-	time.Sleep(d)
-	requests := proxy.Requests()
-	_, _ = cmd.Process.Kill(), cmd.Wait()
-	return len(requests), len(slices.DeleteFunc(requests, func(r string) bool { return strings.Contains(r, "watch=true") }))
+	defer time.AfterFunc(d, func() { _ = cmd.Process.Kill() }).Stop()
+	if meanwhile != nil {
+		time.Sleep(time.Second)
+		meanwhile()
+	}
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() > 0 {
+		log.Fatalf("%s: %v", work, err)
+	}
+	requests = proxy.Requests()
+	sent, connections := proxy.Traffic()
+	fmt.Printf("| %s | %s | | | %d (connections: %d) | %.0f kB |\n", work, c.name, len(requests), connections, float64(sent)/1000)
+	return requests, float64(sent) / 1000
 }
 
 // bar records a figure and the most that it may be, which is negative for none.

@@ -67,7 +67,23 @@ func (s *shell) run(code int, script string, patterns ...string) string {
 
 // copySource copies what a checkout has, as far as it is needed to build.
 func (s *shell) copySource(to string) {
-	s.run(0, `mkdir -p `+to+`; cd "$ROOT"; cp -r action.yml go.mod go.sum cmd internal .gitlab "$OLDPWD/`+to+`"`)
+	s.run(0, `mkdir -p `+to+`; cd "$ROOT"; cp -r action.yml go.mod go.sum cmd internal .gitlab templates "$OLDPWD/`+to+`"`)
+}
+
+// act runs steps as a workflow of the folder repo, in which the action is ./.
+func (s *shell) act(code int, steps string, patterns ...string) {
+	s.T.Helper()
+	steps = strings.ReplaceAll(strings.ReplaceAll(steps, "OWNER/kubewait@v1", "./"), "\n", "\n  ")
+	s.Write("repo/.github/workflows/deploy.yml", "on: push\njobs:\n deploy:\n  runs-on: ubuntu-latest\n  steps:\n  - uses: actions/checkout@v5\n  "+steps)
+	s.run(code, `cd repo; ACT_DISABLE_VERSION_CHECK=1 act push -P ubuntu-latest=-self-hosted --action-offline-mode --no-cache-server \
+		--action-cache-path "$PWD/../act" --artifact-server-addr 127.0.0.1 --cache-server-addr 127.0.0.1 --container-daemon-socket - \
+		--env KUBECONFIG="$KUBECONFIG"`, patterns...)
+}
+
+// checkout makes the folder repo a git repository of the source, and returns its commit.
+func (s *shell) checkout() string {
+	s.copySource("repo")
+	return strings.TrimSpace(s.run(0, `cd repo; git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm test; git rev-parse HEAD`))
 }
 
 // recipe returns the first block of code under a heading of docs/recipes.md.

@@ -39,6 +39,7 @@ func TestImage(t *testing.T) {
 		"-e KUBERNETES_SERVICE_PORT="+s.Config.Host[strings.LastIndex(s.Config.Host, ":")+1:]+" kubewait deploy/web", "namespace "+s.Namespace+"\n", "condition met")
 	// As for `uses: docker://`, where the inputs' variables have hyphens.
 	s.Write("github/outputs", "")
-	s.run(1, podman+`-v "$PWD/github:/github" -e GITHUB_ACTIONS=true -e GITHUB_OUTPUT=/github/outputs -e INPUT_TARGETS=deploy/none -e INPUT_APPEAR-TIMEOUT=1 kubewait`)
-	s.run(0, "cat github/outputs", "result=timeout\nreason=NotFound\n")
+	s.Write("github/workspace/README", "")
+	s.run(1, podman+`-v "$PWD/github:/github" -w /github/workspace -e GITHUB_WORKSPACE=/github/workspace -e GITHUB_ACTIONS=true -e GITHUB_OUTPUT=/github/outputs -e INPUT_TARGETS=deploy/none -e INPUT_APPEAR-TIMEOUT=1 kubewait`)
+	s.run(0, `cat github/outputs; cd github/workspace; cat "$(sed -n 's/^status-file=//p' ../outputs)"`, "result=timeout\nreason=NotFound\n", "schemaVersion")
 }

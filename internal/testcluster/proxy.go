@@ -29,6 +29,7 @@ type Proxy struct {
 	fault    Fault
 	requests []string
 	conns    []*freezable
+	sent     atomic.Int64
 }
 
 // Proxy starts one that speaks TLS with HTTP/2, or HTTP/1.1 alone.
@@ -80,6 +81,13 @@ func (p *Proxy) Requests() []string {
 	return slices.Clone(p.requests)
 }
 
+// Traffic returns how many bytes the proxy has sent, TLS included, and how many connections it has accepted.
+func (p *Proxy) Traffic() (bytes int64, connections int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.sent.Load(), len(p.conns)
+}
+
 // Cut closes every connection.
 func (p *Proxy) Cut() {
 	p.eachConn(func(c *freezable) { _ = c.Conn.Close() })
@@ -114,7 +122,7 @@ func (l tracking) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &freezable{Conn: conn}
+	c := &freezable{Conn: conn, sent: &l.proxy.sent}
 	l.proxy.mu.Lock()
 	defer l.proxy.mu.Unlock()
 	l.proxy.conns = append(l.proxy.conns, c)
@@ -124,12 +132,14 @@ func (l tracking) Accept() (net.Conn, error) {
 type freezable struct {
 	net.Conn
 	frozen atomic.Bool
+	sent   *atomic.Int64
 }
 
 func (c *freezable) Write(p []byte) (int, error) {
 	if c.frozen.Load() {
 		return len(p), nil
 	}
+	c.sent.Add(int64(len(p)))
 	return c.Conn.Write(p)
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // network is a wait.Cluster that tells a world's history on a virtual clock. Until calmAt each stream is delayed on
-// its own, goes silent, is cut, and then resumes or is listed again.
+// its own, goes silent, is cut, gets a 404, and then resumes or is listed again.
 type network struct {
 	rand   *rand.Rand
 	world  *world
@@ -21,6 +21,8 @@ type network struct {
 	calmAt time.Duration
 	queue  []delivery
 	feeds  map[cache.ID]*feed
+	// polls and deniesEvents stand for a role that may not watch, and one that may not list events.
+	polls, deniesEvents bool
 }
 
 type delivery struct {
@@ -34,7 +36,9 @@ type feed struct {
 	scope cache.Scope
 	// next is the first change that has not been told, and epoch voids what an earlier connection had in flight.
 	next, epoch, round, answered int
-	listing, down                bool
+	listing, down, stopped       bool
+	// log is set for a feed that searches a log.
+	log *cache.Log
 }
 
 const slowestList = 2 * time.Second
@@ -61,7 +65,9 @@ func (n *network) List(id cache.ID, scope cache.Scope) {
 
 func (n *network) Refresh(id cache.ID, round int) {
 	f := n.feeds[id]
-	if f.round = round; !f.listing {
+	if f.round = round; f.log != nil {
+		n.search(f)
+	} else if !f.listing {
 		n.list(f)
 	}
 }
@@ -72,9 +78,41 @@ func (n *network) Discover() {
 	})
 }
 
-func (n *network) Search(cache.ID, cache.Log) {}
-func (n *network) Watch(cache.ID)             {}
-func (n *network) Stop(cache.ID)              {}
+func (n *network) Search(id cache.ID, log cache.Log) {
+	n.feeds[id] = &feed{id: id, log: &log}
+	n.search(n.feeds[id])
+}
+
+func (n *network) Watch(cache.ID) {}
+
+func (n *network) Tail(wait.Container) {}
+
+func (n *network) Stop(id cache.ID) {
+	n.feeds[id].stopped = true
+	n.feeds[id].epoch++
+}
+
+// search reads a log to its present end, slowly at times, and then again every few seconds until it matches.
+func (n *network) search(f *feed) {
+	f.epoch++
+	round, epoch, delay := f.round, f.epoch, n.upTo(20*time.Millisecond)
+	if n.misbehaves(3) {
+		delay = n.upTo(slowestList)
+	}
+	n.after(delay, func() wait.Event {
+		if f.epoch != epoch {
+			return nil
+		}
+		matched := n.world.loggedFatal(f.log.Pod, n.now)
+		n.after(5*time.Second, func() wait.Event {
+			if f.epoch == epoch && !matched {
+				n.search(f)
+			}
+			return nil
+		})
+		return wait.Searched{ID: f.id, Matched: matched, Round: round}
+	})
+}
 
 func (n *network) list(f *feed) {
 	f.epoch++
@@ -84,13 +122,22 @@ func (n *network) list(f *feed) {
 		delay = n.upTo(slowestList)
 	}
 	n.after(delay, func() wait.Event {
-		if n.misbehaves(10) {
+		switch {
+		case f.stopped:
+			return nil
+		case n.deniesEvents && f.scope.Kind == kinds.Event:
+			return wait.Denied{ID: f.id, Verb: "list", Err: errors.New("403")}
+		case f.scope.Kind == widgetKind && n.misbehaves(20):
+			f.down = true
+			n.list(f)
+			return wait.Unserved{ID: f.id, Round: round}
+		case n.misbehaves(10):
 			f.down = true
 			n.list(f)
 			return wait.Lost{ID: f.id, Err: errors.New("503")}
 		}
-		ev := wait.Listed{ID: f.id, List: cache.List{Round: round, Gap: f.down}}
-		ev.Objects, f.next = n.world.list(f.scope.Kind, f.scope.Name, n.now)
+		ev := wait.Listed{ID: f.id, List: cache.List{Round: round, Gap: f.down, Polled: n.polls}}
+		ev.Objects, f.next = n.world.list(f.scope, n.now)
 		n.after(n.upTo(10*time.Millisecond), func() wait.Event {
 			if f.listing, f.down, f.answered = false, false, round; f.round > round {
 				n.list(f)
@@ -114,6 +161,15 @@ func (n *network) watch(f *feed) {
 	}
 	c := &changes[f.next]
 	delay := max(0, c.at-n.now) + n.upTo(5*time.Millisecond)
+	if n.polls {
+		n.after(delay+n.upTo(time.Second), func() wait.Event {
+			if f.epoch == epoch {
+				n.list(f)
+			}
+			return nil
+		})
+		return
+	}
 	cut := n.misbehaves(6)
 	switch {
 	case cut && n.rand.IntN(3) == 0:
@@ -131,7 +187,7 @@ func (n *network) watch(f *feed) {
 		}
 		f.next++
 		n.watch(f)
-		return wait.Changed{ID: f.id, Object: c.object(), Gone: c.gone}
+		return wait.Changed{ID: f.id, Object: c.object(), Gone: c.leaves(f.scope)}
 	})
 }
 
@@ -174,5 +230,3 @@ func (n *network) drive(e *wait.Engine, epoch time.Time) *result.Result {
 	}
 	return nil
 }
-
-func (n *network) Tail(wait.Container) {}

@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubewait/kubewait/internal/cache"
+	changes "github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -36,6 +37,10 @@ var (
 type scenario struct {
 	wait  wait.Wait
 	holds func(start, now *truth) bool
+	// mayFail reports whether the states since the start justify a failure other than a crash. It is nil if none can.
+	mayFail func(states []truth) bool
+	// also is a second wait, of the Job.
+	also *wait.Wait
 }
 
 func conditions(texts ...string) (list []condition.Condition) {
@@ -66,7 +71,54 @@ func pickScenario(r *rand.Rand) scenario {
 		return slices.ContainsFunc(t.widgets[:], func(x simWidget) bool { return x.exists }) &&
 			!slices.ContainsFunc(t.widgets[:], func(x simWidget) bool { return x.exists && !x.isReady() })
 	}
-	switch r.IntN(6) {
+	web := []wait.Target{target("deploy", "web")}
+	ever := func(holds func(truth) bool) func([]truth) bool {
+		return func(states []truth) bool { return slices.ContainsFunc(states, holds) }
+	}
+	switch r.IntN(13) {
+	case 6: // a label selector, which objects enter and leave, and at times a quorum
+		w.Targets, w.Selector = []wait.Target{target("widgets", "")}, labels.SelectorFromSet(labels.Set{"picked": "true"})
+		quorum := r.IntN(2) == 0
+		if quorum {
+			_ = w.Quorum.UnmarshalText([]byte("2"))
+		}
+		s.holds = func(_, t *truth) bool {
+			picked := slices.DeleteFunc(slices.Clone(t.widgets[:]), func(x simWidget) bool { return !x.exists || x.unlabelled })
+			all := len(picked)
+			ready := len(slices.DeleteFunc(picked, func(x simWidget) bool { return !x.isReady() }))
+			return quorum && ready >= 2 || !quorum && ready == all && all > 0
+		}
+	case 7: // a change that arrives late, is undone or is replaced
+		image, _ := changes.ParseExpected("web:2")
+		w.Targets, w.ExpectImages = web, changes.Images{image}
+		s.holds = func(_, t *truth) bool { return t.deploymentReady() && t.image == 2 }
+		s.mayFail = func(states []truth) bool {
+			arrived := slices.IndexFunc(states, func(t truth) bool { return t.image == 2 })
+			return arrived >= 0 && ever(func(t truth) bool { return t.image != 2 })(states[arrived:])
+		}
+	case 8: // a child that comes and goes
+		w.Targets, w.Follow, w.StableFor = []wait.Target{target("widgets", "w0")}, true, 0
+		s.holds = func(_, t *truth) bool { return t.widgets[0].isReady() && (!t.child.exists || t.child.ready) }
+	case 9:
+		w.Targets, w.StableFor = append(web, target("job", "migrate")), 0
+		s.holds = func(_, t *truth) bool { return t.deploymentReady() && t.job == jobComplete }
+		s.mayFail = ever(func(t truth) bool { return t.job == jobFailed })
+	case 10: // two waits
+		w.Targets, w.StableFor = web, 0
+		s.also = new(*w)
+		s.also.Targets = []wait.Target{target("job", "migrate")}
+		s.holds = func(_, t *truth) bool { return t.deploymentReady() }
+		s.mayFail = ever(func(t truth) bool { return t.job == jobFailed })
+	case 11:
+		w.Targets, w.FailOn, w.StableFor = web, conditions("log=FATAL"), 0
+		fatal := func(t truth) bool {
+			return slices.ContainsFunc(t.pods, func(p simPod) bool { return p.fatal && p.revision == t.revision })
+		}
+		s.holds, s.mayFail = func(_, t *truth) bool { return t.deploymentReady() && !fatal(*t) }, ever(fatal)
+	case 12:
+		w.Targets, w.FailOn = web, conditions("jsonpath={.metadata.generation}=3")
+		s.holds = func(_, t *truth) bool { return t.deploymentReady() && t.revision != 3 }
+		s.mayFail = ever(func(t truth) bool { return t.revision == 3 })
 	case 0:
 		w.Targets, s.holds = []wait.Target{target("deploy", "web")}, func(_, t *truth) bool { return t.deploymentReady() }
 	case 1, 2:
@@ -93,7 +145,7 @@ func pickScenario(r *rand.Rand) scenario {
 func simulate(seed int) (result.Outcome, error) {
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
 	s := pickScenario(r)
-	w := &world{rand: r, now: truth{revision: 1}, keepWidgets: s.wait.StableFor > 0}
+	w := &world{rand: r, now: truth{revision: 1, image: 1}, keepWidgets: s.wait.StableFor > 0}
 	w.writeDeployment()
 	w.toggleLock(0)
 	w.settle()
@@ -115,7 +167,11 @@ func simulate(seed int) (result.Outcome, error) {
 
 	epoch := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[cache.ID]*feed{}}
+	n.polls, n.deniesEvents = s.wait.StableFor == 0 && r.IntN(5) == 0, r.IntN(3) == 0
 	plan := wait.Plan{Waits: []wait.Wait{s.wait}, Namespace: "shop", ConnectTimeout: time.Minute}
+	if s.also != nil {
+		plan.Waits = append(plan.Waits, *s.also)
+	}
 	res := n.drive(wait.New(plan, n, epoch.Add(start)), epoch)
 	if res == nil {
 		return "", fmt.Errorf("seed %d: the engine never ended", seed)
@@ -131,11 +187,11 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 	// After the last change: a silent stream, its reconnection, and some slow lists.
 	const slowest = 45 * time.Second
 	final := &w.past[len(w.past)-1]
-	holdsForGood := s.holds(&states[0], final) && (!s.wait.Deletes() || final.locks == [2]int{}) &&
+	holdsForGood := s.holds(&states[0], final) && (s.also == nil || final.job == jobComplete) && (!s.wait.Deletes() || final.locks == [2]int{}) &&
 		!slices.ContainsFunc(final.pods, func(p simPod) bool { return !p.ready }) // a status that lags its pods is no lasting state
 	switch res.Outcome {
 	case result.Met:
-		if !s.held(states, start, end) {
+		if !s.held(states, start, end) || s.also != nil && states[len(states)-1].job != jobComplete {
 			return "false green"
 		}
 		if holdsForGood && end > max(start, final.at)+slowest {
@@ -143,10 +199,17 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 		}
 	case result.Failed:
 		failed := slices.IndexFunc(res.Objects, func(o result.Object) bool { return o.State == verdict.Failed })
-		pod := res.Objects[failed].Problems[0].Pod
+		o := res.Objects[failed]
+		if o.Reason != "CrashLoopBackOff" {
+			if s.mayFail == nil || !s.mayFail(states) {
+				return "false red"
+			}
+			return ""
+		}
+		pod := o.Problems[0].Pod
 		if !slices.ContainsFunc(w.during(max(start, end-2*slowestList), end), func(t truth) bool {
 			return slices.ContainsFunc(t.pods, func(p simPod) bool {
-				return p.name == pod && p.revision == t.revision && p.restarts >= s.wait.MaxRestarts
+				return p.name == pod && p.revision == t.revision && p.restarts >= s.wait.MaxRestarts && (s.wait.ExpectImages == nil || p.image == 2)
 			})
 		}) {
 			return "false red, for a pod of another revision or one that had not crashed"

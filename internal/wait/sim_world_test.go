@@ -7,28 +7,42 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// The simulated cluster: a Deployment with its ReplicaSets and pods, some custom resources and some ConfigMaps. Its
-// history is a list of changes to one object each. The oracle reads the plain structs below, and none of the rules.
+// The simulated cluster: a Deployment with its ReplicaSets and pods, a Job, some ConfigMaps, and some custom resources,
+// of which the first owns a Deployment that comes and goes. Its history is a list of changes to one object each. The oracle reads the plain structs below, and none of the rules.
 
 var widgetKind = kinds.Resource{Group: "example.com", Version: "v1", Kind: "Widget", Plural: "widgets", Namespaced: true}
 
 const simReplicas = 2
 
 type simPod struct {
-	name           string
-	revision       int
-	ready, crashed bool
-	restarts       int
+	name            string
+	revision        int
+	ready, crashed  bool
+	restarts, image int
+	// fatal is set once the pod's log has the line that fail-on looks for.
+	fatal bool
 }
 
 type simWidget struct {
-	exists, ready        bool
-	generation, observed int
+	exists, ready, unlabelled bool
+	generation, observed      int
 }
+
+type jobState int
+
+const (
+	jobAbsent jobState = iota
+	jobActive
+	jobComplete
+	jobFailed
+)
 
 // truth is the cluster at one moment.
 type truth struct {
@@ -38,6 +52,10 @@ type truth struct {
 	total, updated, available int
 	pods                      []simPod
 	widgets                   [3]simWidget
+	// image is the tag in the Deployment's template.
+	image int
+	child simWidget
+	job   jobState
 	// locks holds the UID of each ConfigMap, and 0 where there is none.
 	locks [2]int
 }
@@ -64,6 +82,12 @@ func (c *change) object() *object.Object {
 	return o
 }
 
+// leaves reports whether the object is out of a scope after the change: deleted, or without the selector's labels.
+func (c *change) leaves(scope cache.Scope) bool {
+	selector, _ := labels.Parse(scope.Selector)
+	return c.gone || !selector.Matches(labels.Set(c.object().Labels))
+}
+
 type world struct {
 	rand    *rand.Rand
 	now     truth
@@ -83,8 +107,8 @@ func (w *world) record(kind kinds.Resource, name, uid, meta, body string, gone b
 	w.past = append(w.past, snapshot)
 }
 
-func template(revision int) string {
-	return fmt.Sprintf(`"selector":{"matchLabels":{"app":"web"}},"template":{"spec":{"image":"v%d"}}`, revision)
+func (t *truth) template() string {
+	return fmt.Sprintf(`"selector":{"matchLabels":{"app":"web"}},"template":{"spec":{"containers":[{"name":"main","image":"web:%d","args":["%d"]}]}}`, t.image, t.revision)
 }
 
 func ownedBy(kind, name string) string {
@@ -95,7 +119,7 @@ func (w *world) writeDeployment() {
 	t := &w.now
 	w.record(kinds.Deployment, "web", "web", fmt.Sprintf(`,"generation":%d`, t.revision), fmt.Sprintf(
 		`,"spec":{"replicas":%d,%s},"status":{"observedGeneration":%d,"replicas":%d,"updatedReplicas":%d,"availableReplicas":%d}`,
-		simReplicas, template(t.revision), t.observed, t.total, t.updated, t.available), false)
+		simReplicas, t.template(), t.observed, t.total, t.updated, t.available), false)
 }
 
 func (w *world) writePod(p simPod, gone bool) {
@@ -104,14 +128,27 @@ func (w *world) writePod(p simPod, gone bool) {
 		state = `{"terminated":{"exitCode":1}}`
 	}
 	w.record(kinds.Pod, p.name, p.name, ownedBy("ReplicaSet", fmt.Sprint("web-", p.revision)), fmt.Sprintf(
-		`,"spec":{"containers":[{"name":"main","readinessProbe":{}}]},"status":{"phase":"Running","conditions":[{"type":"Ready","status":"%t"}],`+
-			`"containerStatuses":[{"name":"main","ready":%[1]t,"restartCount":%d,"state":%s}]}`, p.ready, p.restarts, state), gone)
+		`,"spec":{"containers":[{"name":"main","image":"web:%[4]d","readinessProbe":{}}]},"status":{"phase":"Running","conditions":[{"type":"Ready","status":"%[1]t"}],`+
+			`"containerStatuses":[{"name":"main","ready":%[1]t,"restartCount":%d,"state":%s}]}`, p.ready, p.restarts, state, p.image), gone)
 }
 
 func (w *world) writeWidget(i int, gone bool) {
 	x, name := w.now.widgets[i], fmt.Sprint("w", i)
-	w.record(widgetKind, name, name, fmt.Sprintf(`,"generation":%d,"labels":{"app":"web"}`, x.generation),
+	w.record(widgetKind, name, name, fmt.Sprintf(`,"generation":%d,"labels":{"picked":"%t"}`, x.generation, !x.unlabelled),
 		fmt.Sprintf(`,"status":{"observedGeneration":%d,"conditions":[{"type":"Ready","status":"%t"}]}`, x.observed, x.ready), gone)
+}
+
+func (w *world) writeChild(exists, ready bool) {
+	w.now.child = simWidget{exists: exists, ready: ready}
+	w.record(kinds.Deployment, "child", "child", `,"generation":1`+ownedBy("Widget", "w0"), fmt.Sprintf(
+		`,"spec":{"replicas":1,"selector":{"matchLabels":{"app":"child"}}},"status":{"observedGeneration":1,"replicas":1,"updatedReplicas":1,"availableReplicas":%d}`,
+		map[bool]int{true: 1}[ready]), !exists)
+}
+
+func (w *world) writeJob(state jobState) {
+	w.now.job = state
+	w.record(kinds.Job, "migrate", "migrate", "", fmt.Sprintf(`,"spec":{"selector":{"matchLabels":{"app":"migrate"}}},"status":{"conditions":[{"type":%q,"status":"True"}]}`,
+		map[jobState]string{jobActive: "Other", jobComplete: "Complete", jobFailed: "Failed"}[state]), false)
 }
 
 func (w *world) toggleLock(i int) {
@@ -151,10 +188,10 @@ func (w *world) reconcile() bool {
 	case t.sets < t.revision:
 		t.sets = t.revision
 		name := fmt.Sprint("web-", t.revision)
-		w.record(kinds.ReplicaSet, name, name, ownedBy("Deployment", "web"), `,"spec":{`+template(t.revision)+`}`, false)
+		w.record(kinds.ReplicaSet, name, name, ownedBy("Deployment", "web"), `,"spec":{`+t.template()+`}`, false)
 	case current < simReplicas:
 		w.serial++
-		t.pods = append(t.pods, simPod{name: fmt.Sprintf("web-%d-%d", t.revision, w.serial), revision: t.revision})
+		t.pods = append(t.pods, simPod{name: fmt.Sprintf("web-%d-%d", t.revision, w.serial), revision: t.revision, image: t.image})
 		w.writePod(t.pods[len(t.pods)-1], false)
 	case unready >= 0:
 		t.pods[unready].ready, t.pods[unready].crashed = true, false
@@ -184,15 +221,18 @@ func (w *world) settle() {
 	for i := range w.now.widgets {
 		w.settleWidget(i)
 	}
+	if w.now.child.exists && !w.now.child.ready {
+		w.writeChild(true, true)
+	}
 }
 
 // stir makes one thing happen at random.
 func (w *world) stir() {
 	t := &w.now
 	i := w.rand.IntN(len(t.widgets))
-	switch x, roll := &t.widgets[i], w.rand.IntN(20); {
+	switch x, roll := &t.widgets[i], w.rand.IntN(26); {
 	case roll < 2:
-		t.revision++
+		t.revision, t.image = t.revision+1, 1+w.rand.IntN(3)
 		w.writeDeployment()
 	case roll < 8:
 		w.reconcile()
@@ -213,21 +253,34 @@ func (w *world) stir() {
 	case roll < 17 && x.exists && !w.keepWidgets:
 		x.exists = false
 		w.writeWidget(i, true)
+	case roll == 20 && t.job < jobComplete:
+		w.writeJob(t.job + 1 + t.job*jobState(w.rand.IntN(2)))
+	case roll == 21 && x.exists && !w.keepWidgets:
+		x.unlabelled = !x.unlabelled
+		w.writeWidget(i, false)
+	case roll == 22:
+		w.writeChild(true, w.rand.IntN(2) == 0)
+	case roll == 23 && t.child.exists && !w.keepWidgets:
+		w.writeChild(false, false)
+	case roll == 24 && len(t.pods) > 0:
+		p := &t.pods[w.rand.IntN(len(t.pods))]
+		p.fatal = true
+		w.writePod(*p, false)
 	default:
 		w.toggleLock(w.rand.IntN(len(t.locks)))
 	}
 }
 
 // list returns the objects of a kind at a moment, and the index of the first change after it.
-func (w *world) list(kind kinds.Resource, name string, at time.Duration) (objects []*object.Object, next int) {
+func (w *world) list(scope cache.Scope, at time.Duration) (objects []*object.Object, next int) {
 	latest := map[string]*change{}
 	for ; next < len(w.changes) && w.changes[next].at <= at; next++ {
-		if c := &w.changes[next]; c.kind == kind && (name == "" || name == c.name) {
+		if c := &w.changes[next]; c.kind == scope.Kind && (scope.Name == "" || scope.Name == c.name) {
 			latest[c.name] = c
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(latest)) {
-		if !latest[name].gone {
+		if !latest[name].leaves(scope) {
 			objects = append(objects, latest[name].object())
 		}
 	}
@@ -246,4 +299,11 @@ func (w *world) during(from, to time.Duration) []truth {
 		}
 	}
 	return w.past[first : last+1]
+}
+
+// loggedFatal reports whether a pod had logged the line by a moment.
+func (w *world) loggedFatal(pod string, by time.Duration) bool {
+	return slices.ContainsFunc(w.past, func(t truth) bool {
+		return t.at <= by && slices.ContainsFunc(t.pods, func(p simPod) bool { return p.name == pod && p.fatal })
+	})
 }

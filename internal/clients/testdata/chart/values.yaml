@@ -1,1 +1,3 @@
 broken: false
+
+migration: "true"

@@ -5,10 +5,11 @@ metadata:
   annotations:
     helm.sh/hook: pre-install,pre-upgrade
 spec:
+  backoffLimit: 0
   template:
     spec:
       restartPolicy: Never
-      containers: [{name: migrate, image: "busybox:1.36", command: [echo, migrated]}]
+      containers: [{name: migrate, image: "busybox:1.36", command: [sh, -c, "echo the migration ran; {{ .Values.migration }}"]}]
 ---
 apiVersion: v1
 kind: Pod
