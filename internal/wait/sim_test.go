@@ -200,11 +200,11 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 	case result.Failed:
 		failed := slices.IndexFunc(res.Objects, func(o result.Object) bool { return o.State == verdict.Failed })
 		o := res.Objects[failed]
-		if o.Reason != "CrashLoopBackOff" {
-			if s.mayFail == nil || !s.mayFail(states) {
-				return "false red"
-			}
+		if s.mayFail != nil && s.mayFail(states) {
 			return ""
+		}
+		if o.Reason != "CrashLoopBackOff" {
+			return "false red"
 		}
 		pod := o.Problems[0].Pod
 		if !slices.ContainsFunc(w.during(max(start, end-2*slowestList), end), func(t truth) bool {

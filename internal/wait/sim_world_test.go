@@ -138,11 +138,11 @@ func (w *world) writeWidget(i int, gone bool) {
 		fmt.Sprintf(`,"status":{"observedGeneration":%d,"conditions":[{"type":"Ready","status":"%t"}]}`, x.observed, x.ready), gone)
 }
 
+// writeChild writes a Deployment with no pods, which is ready when it wants none.
 func (w *world) writeChild(exists, ready bool) {
 	w.now.child = simWidget{exists: exists, ready: ready}
 	w.record(kinds.Deployment, "child", "child", `,"generation":1`+ownedBy("Widget", "w0"), fmt.Sprintf(
-		`,"spec":{"replicas":1,"selector":{"matchLabels":{"app":"child"}}},"status":{"observedGeneration":1,"replicas":1,"updatedReplicas":1,"availableReplicas":%d}`,
-		map[bool]int{true: 1}[ready]), !exists)
+		`,"spec":{"replicas":%d,"selector":{"matchLabels":{"app":"child"}}},"status":{"observedGeneration":1}`, map[bool]int{false: 1}[ready]), !exists)
 }
 
 func (w *world) writeJob(state jobState) {
