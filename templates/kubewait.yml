@@ -114,7 +114,7 @@ spec:
     waits:
       description: "A YAML list of further waits, run together."
       default: ""
-    rules:
+    readiness-rules:
       description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
       default: ""
     connect-timeout:
@@ -265,7 +265,7 @@ spec:
       value: $[[ inputs.waits ]]
       expand: false
     INPUT_RULES:
-      value: $[[ inputs.rules ]]
+      value: $[[ inputs.readiness-rules ]]
       expand: false
     INPUT_CONNECT_TIMEOUT:
       value: $[[ inputs.connect-timeout ]]

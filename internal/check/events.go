@@ -48,7 +48,7 @@ func (e *evaluation) reportEvents(pods []*object.Object) {
 	since := e.Began.Add(-time.Minute)
 	for _, o := range append(unreadyPods(pods), e.Object) {
 		for _, event := range e.warnings(o) {
-			if event.Time().Before(since) || event.IsBackOff() {
+			if event.Time().Before(since) || event.IsNoise() {
 				continue
 			}
 			message := verdict.Cut(verdict.WithoutAccount(strings.TrimSpace(event.Message)), 500)

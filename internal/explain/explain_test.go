@@ -3,6 +3,7 @@ package explain
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -62,5 +63,16 @@ func TestIdenticalPodsAreFoldedAndEvidenceIsBounded(t *testing.T) {
 func TestShellWord(t *testing.T) {
 	if got, want := shellWord("a'$(id)"), `'a'\''$(id)'`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAFailedProbeIsNamedAsTheCause(t *testing.T) {
+	var o status.Object
+	addEvents(&o, []object.Event{
+		{Type: "Warning", Reason: "Unhealthy", Message: "Readiness probe errored: failed to load task: no running task found"},
+		{Type: "Normal", Reason: "Killing", Message: "Container app failed liveness probe, will be restarted"},
+	})
+	if len(o.Events) != 1 || !strings.Contains(o.Hint, "its probe failed") {
+		t.Errorf("got %+v", o)
 	}
 }

@@ -154,9 +154,12 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 func addEvents(out *status.Object, events []object.Event) {
 	for _, event := range events {
 		e := status.Event{Reason: event.Reason, Message: verdict.WithoutAccount(strings.TrimSpace(event.Message)), Count: event.Times()}
+		if event.Reason == "Killing" && strings.Contains(e.Message, "probe") && out.Hint == "" {
+			out.Hint = "the kubelet stopped the container, since its probe failed; correct the probe, or give a slow start a startupProbe"
+		}
 		i := slices.IndexFunc(out.Events, func(other status.Event) bool { return other.Reason == e.Reason && other.Message == e.Message })
 		switch {
-		case event.IsBackOff() || event.Type != "Warning" && !strings.HasPrefix(event.Reason, "Failed") && !strings.Contains(e.Message, "will be restarted"):
+		case event.IsNoise() || event.Type != "Warning" && !strings.HasPrefix(event.Reason, "Failed") && !strings.Contains(e.Message, "will be restarted"):
 		case i >= 0:
 			out.Events[i].Count += e.Count
 		default:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type gitlabJob struct {
 	inputs, hidden, keywords string
 	// variable formats a variable from its name and its input's.
 	variable string
+	// renamed has the inputs whose own names are taken by the job's.
+	renamed map[string]string
 }
 
 // gitlabTemplate is the file for `include: remote`. It runs in the deploy stage, and GitLab expands variables in its inputs.
@@ -39,6 +42,7 @@ func gitlabComponent(string) string {
 	environment, environmentJob := optional("environment", "", `environment: {name: "$[[ inputs.environment ]]", action: verify}`)
 	return gitlabJob{
 		stage: ".post", variable: "    %s:\n      value: $[[ inputs.%s ]]\n      expand: false\n",
+		renamed: map[string]string{"rules": "readiness-rules"},
 		inputs: `    needs:
       description: "The jobs to run after, whatever their stage. Without it the job runs after all earlier stages."
       type: array
@@ -69,8 +73,9 @@ func (job gitlabJob) file() string {
 	var inputs, variables strings.Builder
 	for _, in := range config.Declared() {
 		if !slices.Contains([]string{"token", "kubeconfig-data", "status-file", "junit-file", "dotenv-file"}, in.Name) {
-			fmt.Fprintf(&inputs, "    %s:\n      description: %s\n      default: \"\"\n", in.Name, description(in))
-			fmt.Fprintf(&variables, job.variable, in.ActionVariable(), in.Name)
+			name := cmp.Or(job.renamed[in.Name], in.Name)
+			fmt.Fprintf(&inputs, "    %s:\n      description: %s\n      default: \"\"\n", name, description(in))
+			fmt.Fprintf(&variables, job.variable, in.ActionVariable(), name)
 		}
 	}
 	return generated + `spec:

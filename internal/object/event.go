@@ -2,6 +2,7 @@ package object
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
@@ -35,7 +36,9 @@ func (e *Event) Times() int { return max(1, e.Count, e.Series.Count) }
 // Time is when the event last happened.
 func (e *Event) Time() time.Time { return cmp.Or(e.Series.Last, e.Last, e.First).Time() }
 
-// IsBackOff reports whether the event says only that the kubelet is waiting to try again, which another event explains.
-func (e *Event) IsBackOff() bool {
-	return e.Reason == "BackOff" || e.Message == "Error: ErrImagePull" || e.Message == "Error: ImagePullBackOff"
+// IsNoise reports whether the event adds nothing to a container's state: a back-off, or a probe that could not run
+// because the container had just stopped.
+func (e *Event) IsNoise() bool {
+	return e.Reason == "BackOff" || strings.Contains(e.Message, "Error: ImagePullBackOff") || strings.Contains(e.Message, "Error: ErrImagePull") ||
+		e.Reason == "Unhealthy" && (strings.Contains(e.Message, "no running task found") || strings.Contains(e.Message, "CONTAINER_EXITED"))
 }

@@ -37,7 +37,7 @@ func (l *Log) Verdict(s *status.Status, detail string) {
 		l.accounts(s)
 	}
 	if running != "" {
-		l.line(faint, "live: %s", running)
+		l.line(faint, "in the cluster: %s", running) // it has been applied, and may not be serving
 	}
 }
 
