@@ -158,9 +158,8 @@ func (b *bench) reactions(rounds int, path string, commands ...command) (medians
 // traffic runs a command through the counting proxy, for at most d. It calls meanwhile once the command has begun.
 func (b *bench) traffic(work string, c command, http2 bool, d time.Duration, meanwhile func()) (requests []string, kilobytes float64) {
 	proxy := must(b.Proxy(http2))
-	defer proxy.Stop()
 	cmd, _ := start(c.args(proxy.URL, b.file("proxy-ca", proxy.CA())))
-	defer time.AfterFunc(d, func() { _ = cmd.Process.Kill() }).Stop()
+	limit := time.AfterFunc(d, func() { _ = cmd.Process.Kill() })
 	if meanwhile != nil {
 		time.Sleep(time.Second)
 		meanwhile()
@@ -168,6 +167,8 @@ func (b *bench) traffic(work string, c command, http2 bool, d time.Duration, mea
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() > 0 {
 		log.Fatalf("%s: %v", work, err)
 	}
+	limit.Stop()
+	proxy.Stop()
 	requests = proxy.Requests()
 	sent, connections := proxy.Traffic()
 	fmt.Printf("| %s | %s | | | %d (connections: %d) | %.0f kB |\n", work, c.name, len(requests), connections, float64(sent)/1000)

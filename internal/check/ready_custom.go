@@ -52,7 +52,7 @@ func (e *evaluation) custom() *custom.Resource {
 	return e.resource
 }
 
-// acceptanceDelay is how long a status that only accepts the spec must stay so to be taken for the controller's last word.
+// acceptanceDelay is how long a status that only accepts the spec must stay so to be taken as final.
 const acceptanceDelay = 20 * time.Second
 
 // customReady adds to the custom package's verdict what needs the time, or the resource's pods.

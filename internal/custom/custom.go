@@ -114,7 +114,7 @@ func (c *Resource) StaleByRule() (verdict.Verdict, bool) {
 	return verdict.Verdict{}, false
 }
 
-// withoutStatus also covers the defaults that a schema fills in, which are not a controller's word.
+// withoutStatus also covers the defaults that a schema fills in, which no controller wrote.
 func (c *Resource) withoutStatus() bool {
 	return c.status.Empty() || len(c.status.Keys()) == 1 && c.observed.Known && c.observed.N <= 0
 }

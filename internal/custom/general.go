@@ -99,7 +99,7 @@ func (c *Resource) weighConditions(list object.Conditions, f *findings) (summed 
 	for _, cond := range list {
 		class := classify(cond, c.Kind.Kind)
 		lag, stale := c.Stale(cond.Observed)
-		// The condition that speaks for the object: Ready if that is True, else the summaries, else all of them.
+		// The condition that decides: Ready if that is True, else the summaries, else all of them.
 		decisive := !ready && (class == summary || !summed)
 		switch {
 		case class == negative || class == transitional:
@@ -140,7 +140,7 @@ func (c *Resource) weighNestedConditions(f *findings) {
 			}
 		}
 	}
-	if len(f.accepted) > 0 { // in that convention Accepted is the last word
+	if len(f.accepted) > 0 { // in that convention nothing follows Accepted
 		f.add(true, "it has %s", f.accepted[0])
 	}
 }

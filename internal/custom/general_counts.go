@@ -62,7 +62,7 @@ func weighReplicasOfPart(f *findings, path string, part object.Value) {
 }
 
 // weighPairs reads counts of other things than replicas: readyNodes beside desiredNodes, ready beside size, and "2/3".
-// At the top of the status, all of a count speaks for readiness. In a part it does only in the form "3/3".
+// At the top of the status, a full count is a sign of readiness. In a part it is only in the form "3/3".
 func weighPairs(f *findings, path string, at object.Value, top bool) {
 	for _, name := range at.Keys() {
 		parts := words(name)

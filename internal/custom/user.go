@@ -79,7 +79,7 @@ func (r *UserRules) For(kind kinds.Resource) *UserRule {
 	return r.byKind[strings.ToLower(kind.ID())]
 }
 
-// Judge evaluates, after the generation gate: inProgress, failed, and current. The first that is true decides. One
+// Judge evaluates, once the status is of the current generation: inProgress, failed, and current. The first that is true decides. One
 // that reads a field that is not there is not true.
 func (r *UserRule) Judge(s condition.Subject) verdict.Verdict {
 	if v, stale := s.StatusIsStale(); stale {

@@ -43,7 +43,7 @@ func record(cluster *testcluster.Cluster, deployment string, run func() error) (
 	var watches sync.WaitGroup
 	for resource, group := range map[string]string{"deployments": "/apis/apps/v1", "replicasets": "/apis/apps/v1", "pods": "/api/v1", "events": "/api/v1"} {
 		request, _ := http.NewRequestWithContext(ctx, http.MethodGet, cluster.Config.Host+group+"/namespaces/"+namespace+"/"+resource+"?watch=true", nil)
-		response, err := client.Do(request) //nolint:bodyclose // the goroutine does
+		response, err := client.Do(request)
 		if err != nil {
 			return nil, err
 		}

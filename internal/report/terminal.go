@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -51,9 +52,10 @@ func (v *liveView) eraser() (codes string) {
 
 func (v *liveView) draw(l *Log, p result.Progress) {
 	width, height, err := term.GetSize(v.fd)
-	if err != nil || width < 1 {
-		width, height = 80, 24
+	if err != nil {
+		width, height = 0, 0
 	}
+	width, height = cmp.Or(width, 80), cmp.Or(height, 24) // a pseudo-terminal may have no size
 	rows := p.Rows[:min(len(p.Rows), max(1, height-3))]
 	nameWidth := 0
 	for _, o := range rows {

@@ -100,7 +100,7 @@ func pickScenario(r *rand.Rand) scenario {
 		w.Targets, w.Follow, w.StableFor = []wait.Target{target("widgets", "w0")}, true, 0
 		s.holds = func(_, t *truth) bool { return t.widgets[0].isReady() && (!t.child.exists || t.child.ready) }
 	case 9:
-		w.Targets, w.StableFor = append(web, target("job", "migrate")), 0
+		w.Targets, w.StableFor = []wait.Target{web[0], target("job", "migrate")}, 0
 		s.holds = func(_, t *truth) bool { return t.deploymentReady() && t.job == jobComplete }
 		s.mayFail = ever(func(t truth) bool { return t.job == jobFailed })
 	case 10: // two waits
