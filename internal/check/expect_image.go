@@ -24,6 +24,9 @@ type imageMatch struct {
 }
 
 func (e *evaluation) matchImages(images []string) (m imageMatch) {
+	if len(e.ExpectImages) == 0 { // parsing an image's name is slow
+		return imageMatch{}
+	}
 	for _, text := range images {
 		have := change.ParseImage(text)
 		wanted := e.ExpectImages.Of(have.Repository)

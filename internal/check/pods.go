@@ -127,6 +127,11 @@ func deploymentPods(e *evaluation, why Purpose) podSet {
 	_, set.wanted = w.wanted(e.Kind.Kind)
 	query := Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Owner: "Deployment/" + e.Key.Name, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
 	byName := set.find(e, query)
+	// Among many Deployments that have finished, their ReplicaSets are a third of what would be read, and add nothing.
+	if e.Origin != Named && w.rolledOut(e, set.wanted) && (set.access == Loading || set.access == Known && allReadyUnderOneOwner(byName, set.wanted)) {
+		set.add(byName, true)
+		return set
+	}
 	replicaSets := set.find(e, e.replicaSetQuery(w, why))
 	current := e.currentReplicaSet(w, replicaSets)
 	set.historyRead = true
@@ -139,6 +144,18 @@ func deploymentPods(e *evaluation, why Purpose) podSet {
 		set.add(set.find(e, query), rs == current)
 	}
 	return set
+}
+
+// rolledOut reports whether a Deployment's status counts all the wanted pods as updated, and no others.
+func (w *workload) rolledOut(e *evaluation, wanted int) bool {
+	_, behind := e.Unobserved()
+	return !behind && w.Status.Replicas == wanted && w.Status.Updated == wanted && w.Status.Available == wanted
+}
+
+func allReadyUnderOneOwner(pods []*object.Object, wanted int) bool {
+	return len(pods) == wanted && !slices.ContainsFunc(pods, func(pod *object.Object) bool {
+		return pod.Pod == nil || !pod.Pod.Ready() || pod.Terminating() || pod.Controller().UID != pods[0].Controller().UID
+	})
 }
 
 func (e *evaluation) replicaSetQuery(w *workload, why Purpose) Query {

@@ -75,7 +75,7 @@ func (p *publication) recordFault(reason string, err error) {
 }
 
 func (p *publication) render() ([]byte, error) {
-	var matched []result.Object
+	matched := make([]result.Object, 0, len(p.result.Objects))
 	for _, o := range p.result.Objects {
 		if o.State == verdict.Met {
 			o.Name, o.Kind.Kind, o.Kind.Group = report.Word(o.Name), report.Word(o.Kind.Kind), report.Word(o.Kind.Group)

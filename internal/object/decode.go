@@ -67,8 +67,10 @@ func (g Generation) Behind(current Generation) bool {
 type Timestamp string
 
 // Time is the zero time for a missing or malformed timestamp.
-func (t Timestamp) Time() time.Time {
-	parsed, _ := time.Parse(time.RFC3339, string(t))
+func (t Timestamp) Time() (parsed time.Time) {
+	if t != "" {
+		parsed, _ = time.Parse(time.RFC3339, string(t))
+	}
 	return parsed
 }
 

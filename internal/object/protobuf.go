@@ -63,6 +63,15 @@ func (w *wire) find(message []byte, number protowire.Number) (found field) {
 	return found
 }
 
+func (w *wire) count(message []byte, number protowire.Number) (n int) {
+	w.each(message, func(f field) {
+		if f.number == number {
+			n++
+		}
+	})
+	return n
+}
+
 func (w *wire) timestamp(f field) Timestamp {
 	if len(f.data) == 0 {
 		return ""
@@ -83,6 +92,9 @@ func DecodePod(message []byte) (*Object, error) {
 		case 2:
 			w.each(f.data, func(f field) { w.podSpec(&o.Pod.Spec, f) })
 		case 3:
+			if n := w.count(f.data, 2); n > 0 { // a slice that grows by itself would leave as much garbage again
+				o.Pod.Status.Conditions = make(Conditions, 0, n)
+			}
 			w.each(f.data, func(f field) { w.podStatus(o.Pod, f) })
 		}
 	})

@@ -33,7 +33,7 @@ func (e *Engine) Progress(now time.Time) result.Progress {
 	e.changes = nil
 	for _, r := range e.runs {
 		p.Met += r.byName[verdict.Met] + r.bySelector[verdict.Met]
-		p.Total += r.byName[verdict.Pending] + r.byName[verdict.Met] + r.byName[verdict.Failed] + r.matching()
+		p.Total += r.size()
 		if left := max(0, r.deadline.Sub(now)); r.phase != phaseMet && (p.Left == 0 || left < p.Left) {
 			p.Left = left
 		}

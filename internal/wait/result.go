@@ -71,6 +71,7 @@ func (e *Engine) finish(res result.Result) {
 	res.Elapsed = e.now.Sub(e.start)
 	met := map[identity]bool{}
 	for _, r := range e.runs {
+		res.Objects = slices.Grow(res.Objects, r.size())
 		for m := range r.membersInOrder {
 			// An object that meets two waits is reported once.
 			if id := (identity{m.kind.ID(), m.key}); m.verdict.State == verdict.Met && len(e.runs) > 1 {
@@ -214,4 +215,9 @@ func (e *Engine) warnOfEmptyWaits() {
 			e.note(result.Warning, "the wait passed without judging any object: its selection is empty, or all that it names was skipped")
 		}
 	}
+}
+
+// size is how many targets and selected objects the run counts.
+func (r *run) size() int {
+	return r.byName[verdict.Pending] + r.byName[verdict.Met] + r.byName[verdict.Failed] + r.matching()
 }
