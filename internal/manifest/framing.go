@@ -7,7 +7,7 @@ import (
 
 // unframe blanks what Helm and kubectl print around their manifests. Every line keeps its number.
 func unframe(text []byte) []byte {
-	release := hasLine(text, "NAME: ") && hasLine(text, "MANIFEST:\n") // helm --dry-run, or helm get all
+	release := hasLine(text, "NAME: ") && hasLine(text, "MANIFEST:") // helm --dry-run, or helm get all
 	remarks := []string{"Pulled: ", "Digest: ", "Warning: ", "WARNING: "}
 	if !release && !slices.ContainsFunc(remarks, func(prefix string) bool { return hasLine(text, prefix) }) {
 		return text
