@@ -12,8 +12,8 @@ func TestWhatToolsPrint(t *testing.T) {
 	for text, want := range map[string]string{
 		"Pulled: example.com/shop:1\nDigest: sha256:00\n---\n" + web: "Service/web",
 		"Release \"shop\" does not exist. Installing it now.\nNAME: shop\nLAST DEPLOYED: Mon 10:00\nHOOKS:\n---\n" + hook + "MANIFEST:  \n---\n" + web + "\nNOTES:\n1. Run: [\nMANIFEST:\n{": "Pod/hook, Service/web",
-		"Warning: v1 Endpoints is deprecated\npod/a replaced\npod \"b\" deleted from shop namespace\npod/c pruned\npod/d patched (no change)\n":                                            "pod/a, pod/d",
-		"deployment.apps/a image updated\r\ndeployment.apps/b rolled back\r\n":                                                                                                             "deployment.apps/a, deployment.apps/b",
+		"Warning: v1 Endpoints is deprecated\npod/a replaced\npod \"b\" deleted from shop namespace\npod/c pruned\npod/d patched (no change)\n":                                              "pod/a, pod/d",
+		"deployment.apps/a image updated\r\ndeployment.apps/b rolled back\r\n":                                                                                                               "deployment.apps/a, deployment.apps/b",
 	} {
 		if got, err := read(t, strings.NewReader(text)); err != nil || got != want {
 			t.Errorf("%q: got %q, %v", text, got, err)
