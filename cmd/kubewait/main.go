@@ -8,11 +8,15 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
+
 	"github.com/kubewait/kubewait/internal/cli"
 )
 
 func main() {
 	debug.SetMemoryLimit(450 << 20) // soft: the collector works harder near it, which only the largest inputs reach
+	klog.SetLogger(logr.Discard())  // client-go would write past the sanitiser
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed log must not end the process before its reports
 	code := cli.Run(ctx, cli.Process{Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})

@@ -35,8 +35,8 @@ func TestImage(t *testing.T) {
 	s.Write("account/token", s.Token(Allow("list watch", "deployments replicasets pods")))
 	s.Write("account/ca.crt", string(s.Config.CAData))
 	s.Write("account/namespace", s.Namespace)
-	s.run(0, podman+`-e KUBEWAIT_KUBECONFIG_DATA= -v "$PWD/account:/var/run/secrets/kubernetes.io/serviceaccount" -e KUBERNETES_SERVICE_HOST=127.0.0.1 `+
-		"-e KUBERNETES_SERVICE_PORT="+s.Config.Host[strings.LastIndex(s.Config.Host, ":")+1:]+" kubewait deploy/web", "namespace "+s.Namespace+"\n", "condition met")
+	s.run(0, podman+`-e KUBEWAIT_KUBECONFIG_DATA= -v "$PWD/account:/var/run/secrets/kubernetes.io/serviceaccount" -e CI=true -e KUBERNETES_SERVICE_HOST=127.0.0.1 `+
+		"-e KUBERNETES_SERVICE_PORT="+s.Config.Host[strings.LastIndex(s.Config.Host, ":")+1:]+" kubewait deploy/web", "namespace "+s.Namespace+"\n", "the CI runner itself", "condition met")
 	// As for `uses: docker://`, where the inputs' variables have hyphens.
 	s.Write("github/outputs", "")
 	s.Write("github/workspace/README", "")

@@ -14,13 +14,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-logr/logr"
 	"golang.org/x/time/rate"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // as in kubectl
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/transport"
-	"k8s.io/klog/v2"
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/version"
@@ -76,7 +74,6 @@ func (t *tokenReporter) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // Connect prepares a client, without a request. Its watches end with ctx.
 func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, error) {
-	klog.SetLogger(logr.Discard())
 	config := rest.CopyConfig(s.rest)
 	config.UserAgent = "kubewait/" + version.String()
 	base, _, err := rest.DefaultServerUrlFor(config)
