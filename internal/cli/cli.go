@@ -85,13 +85,17 @@ func Run(ctx context.Context, p Process) int {
 	in.stderr = newLogWriter(p.Stderr)
 	defer in.stderr.flush(flushPatience)
 	in.log = report.NewLog(in.stderr, in.environment, bool(in.config.Quiet))
-	for _, warning := range in.config.Warnings {
-		in.log.Note(result.Note{Level: result.Warning, Text: warning})
-	}
+	in.warn(in.config.Warnings...)
 	if err != nil {
 		return in.publish(in.refuse(err))
 	}
 	return in.publish(in.wait(ctx))
+}
+
+func (in *invocation) warn(warnings ...string) {
+	for _, text := range warnings {
+		in.log.Note(result.Note{Level: result.Warning, Text: text})
+	}
 }
 
 func (in *invocation) early(outcome result.Outcome, reason, message string) (result.Result, status.Status) {
@@ -145,10 +149,10 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	}
 	in.log.Note(result.Note{Text: in.opening(client.Server())})
 	if in.settings.InCluster && (in.environment["CI"] != "" || in.environment["GITLAB_CI"] != "" || report.OnGitHub(in.environment)) {
-		in.log.Note(result.Note{Level: result.Warning, Text: "no kubeconfig is set, so this is the cluster that the CI runner itself runs in; " +
-			"for another, set kubeconfig-data, and on GitLab the job's environment"})
+		in.warn("no kubeconfig is set, so this is the cluster that the CI runner itself runs in; " +
+			"for another, set kubeconfig-data, and on GitLab the job's environment")
 	}
-	tail := kube.TailOptions{Keep: int(in.config.LogLines), Warn: func(text string) { in.log.Note(result.Note{Level: result.Warning, Text: text}) }}
+	tail := kube.TailOptions{Keep: int(in.config.LogLines), Warn: func(text string) { in.warn(text) }}
 	if in.config.LiveLogs {
 		tail.Print = in.log.PodLine
 	}

@@ -29,7 +29,7 @@ type writer func(*status.Status) (warnings []string, err error)
 // not be reading, and the verdict last, where a person looks.
 func (in *invocation) publish(res result.Result, s status.Status) int {
 	p := &publication{invocation: in, result: res, status: s}
-	p.warn(s.Warnings)
+	p.warn(s.Warnings...)
 	p.status.Warnings = slices.Clone(p.log.Warnings())
 	p.log.Sanitiser().Status(&p.status)
 
@@ -39,7 +39,7 @@ func (in *invocation) publish(res result.Result, s status.Status) int {
 	for _, write := range []writer{files.WriteReports, files.WriteSummary, files.WriteOutputs} {
 		warnings, err := write(&p.status)
 		p.written = append(p.written, write)
-		p.warn(warnings)
+		p.warn(warnings...)
 		p.recordFault("ReportNotWritten", err)
 	}
 
@@ -50,12 +50,6 @@ func (in *invocation) publish(res result.Result, s status.Status) int {
 		p.log.Error(errors.Join(p.faults...))
 	}
 	return ExitCode(p.status.Result)
-}
-
-func (p *publication) warn(warnings []string) {
-	for _, text := range warnings {
-		p.log.Note(result.Note{Level: result.Warning, Text: text})
-	}
 }
 
 // recordFault turns a pass into an error, since later steps cannot read it, and corrects what has been written.

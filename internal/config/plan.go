@@ -74,7 +74,7 @@ func (c *Config) entries() ([]placed, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case len(c.Targets)+len(c.Manifests)+len(c.Kustomize)+len(c.HelmRelease) > 0 || len(entries) == 0:
+	case len(c.Targets)+len(c.HelmRelease) > 0 || c.hasManifests() || len(entries) == 0:
 		return slices.Insert(entries, 0, placed{Entry: c.Entry}), nil
 	case len(c.For)+len(c.ForAny)+len(c.FailOn)+len(c.Selector)+len(c.FieldSelector)+len(c.ExpectImage)+len(c.ExpectRevision) > 0:
 		return nil, errors.New("waits: its entries inherit no condition, selector or expected change, and the top level has no targets for those; move them into the entries")
@@ -171,20 +171,23 @@ func selects(t wait.Target) bool { return t.Name == "" }
 func (e *Entry) checkTargets(w *wait.Wait) error {
 	selection := slices.IndexFunc(w.Targets, selects)
 	switch narrowed := len(e.Selector)+len(e.FieldSelector) > 0; {
-	case len(w.Targets)+len(e.Manifests)+len(e.Kustomize)+len(e.HelmRelease) == 0:
+	case len(w.Targets)+len(e.HelmRelease) == 0 && !e.hasManifests():
 		return invalid("targets", "there is nothing to wait for; give targets, as in deploy/web, or manifests, helm-release or waits")
 	case w.Local && len(w.Targets) > 0:
 		return invalid("local", "it judges saved objects and takes no targets; give them in manifests, as in --local -f saved.yaml")
 	case selection >= 0 && !narrowed && !bool(e.All):
 		kind := w.Targets[selection].Kind.Kind
 		return invalid("targets", "%q names no object; use %s/NAME, or add a selector (-l app=web) or all (--all)", kind, kind)
-	case selection < 0 && (len(e.FieldSelector) > 0 || narrowed && (len(w.Targets) > 0 || len(e.Manifests)+len(e.Kustomize) == 0)):
+	case selection < 0 && (len(e.FieldSelector) > 0 || narrowed && (len(w.Targets) > 0 || !e.hasManifests())):
 		return invalid("selector", "it cannot stand beside names; give only the kind, as in deploy -l app=web")
 	case selection < 0 && w.AllNamespaces && len(w.Targets) > 0:
 		return invalid("all-namespaces", "an object cannot be named across namespaces; give its namespace, or use --field-selector=metadata.name=NAME")
 	}
 	return nil
 }
+
+// hasManifests reports whether the entry has manifests to read or to build.
+func (e *Entry) hasManifests() bool { return len(e.Manifests)+len(e.Kustomize) > 0 }
 
 func (e *Entry) addManifests(ctx context.Context, reader *manifest.Reader, w *wait.Wait) error {
 	found, err := reader.Build(ctx, e.Kustomize)

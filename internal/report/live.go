@@ -41,8 +41,10 @@ func live(s *status.Status) string {
 			more++
 		case len(s.Objects) == 1:
 			return runs(o)
-		case runs(o) != "":
-			parts = append(parts, o.Label+" "+runs(o))
+		default:
+			if text := runs(o); text != "" {
+				parts = append(parts, o.Label+" "+text)
+			}
 		}
 	}
 	if more > 0 {
