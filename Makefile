@@ -1,7 +1,7 @@
-CLUSTER := internal/testcluster/cluster run
-POSSIBLE := internal/testcluster/cluster possible
+CLUSTER := test/testcluster/cluster run
+POSSIBLE := test/testcluster/cluster possible
 RACE ?= $(if $(CI)$(filter 1,$(shell go env CGO_ENABLED)),-race)
-TOOLS := internal/testcluster/with-tools
+TOOLS := hack/with-tools
 HISTORIES ?= 1000000
 FUZZTIME ?= 3m
 
@@ -12,10 +12,10 @@ build:
 
 # Where no cluster can run, it plays a recording of one.
 demo: build
-	@if $(POSSIBLE); then $(CLUSTER) go run ./internal/demo bin/kubewait; else go run ./internal/demo bin/kubewait; fi
+	@if $(POSSIBLE); then $(CLUSTER) go run ./hack/demo bin/kubewait; else go run ./hack/demo bin/kubewait; fi
 
 record-demo: build
-	$(CLUSTER) go run ./internal/demo bin/kubewait internal/demo/recording.json
+	$(CLUSTER) go run ./hack/demo bin/kubewait hack/demo/recording.json
 
 # Unit and end-to-end tests, with the race detector in the tests and in the binary that they run.
 # Outside CI it leaves out what this machine cannot run, and says so.
@@ -23,33 +23,33 @@ test:
 	go test $(RACE) $$(go list ./... | grep -v /e2e)
 	@[ -n "$(RACE)" ] || echo "LEFT OUT: the race detector, which needs a C compiler."
 	@if [ -n "$$CI" ] || $(POSSIBLE); then $(MAKE) --no-print-directory test-e2e; else \
-		echo "LEFT OUT: the end-to-end tests in internal/e2e. They need a cluster: Docker, or root on Debian with cgroup v1 and micromamba."; fi
+		echo "LEFT OUT: the end-to-end tests in test/e2e. They need a cluster: Docker, or root on Debian with cgroup v1 and micromamba."; fi
 
 # `make test-e2e KUBERNETES=1.28.15` runs them on another version.
 test-e2e:
-	$(CLUSTER) go test $(RACE) -count=1 -parallel=12 -timeout=20m ./internal/e2e
+	$(CLUSTER) go test $(RACE) -count=1 -parallel=12 -timeout=20m ./test/e2e
 
 # The action under act, the template under gitlab-ci-local, the image under podman, and Helm.
 test-clients:
-	$(TOOLS) clients $(CLUSTER) go test -tags=clients -count=1 -timeout=30m ./internal/clients
+	$(TOOLS) clients $(CLUSTER) go test -tags=clients -count=1 -timeout=30m ./test/clients
 
 lint:
 	go vet -tags=clients ./...
 	go build ./...
 	$(TOOLS) lint golangci-lint run
 	$(TOOLS) lint actionlint
-	$(TOOLS) lint shellcheck -x .ci/run internal/action/*.sh internal/testcluster/*.sh $(addprefix internal/testcluster/,cluster with-tools)
+	$(TOOLS) lint shellcheck -x .ci/run internal/action/*.sh hack/*.sh hack/with-tools test/testcluster/*.sh test/testcluster/cluster
 
 # Checks the release's configuration, and compiles for each of its platforms.
 release-check:
-	$(TOOLS) release internal/action/release-check.sh
+	$(TOOLS) release hack/release-check.sh
 
 # Writes action.yml and the docs' tables from the declarations in the code.
 generate:
-	go generate ./internal/generate
+	go generate ./hack/generate
 
 bench: build
-	$(CLUSTER) go run ./internal/bench bin/kubewait
+	$(CLUSTER) go run ./hack/bench bin/kubewait
 
 simulate:
 	go test ./internal/wait -run 'TestSimulation$$' -timeout=2h -v -histories=$(HISTORIES)

@@ -1,0 +1,53 @@
+//go:build clients
+
+package clients
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/kubewait/kubewait/test/testcluster"
+)
+
+func (s *shell) loadBalancer() {
+	s.Apply(Deployment("web", Container(Idle, 0)), Service("web", Spec(Fields{"type": "LoadBalancer"})))
+	s.SetStatus("svc/web", Fields{"loadBalancer": Fields{"ingress": []Fields{{"hostname": "lb.example.com"}}}})
+}
+
+func TestActionUnderAct(t *testing.T) {
+	s := newShell(t)
+	s.loadBalancer()
+	s.Apply(Job("migrate", `echo '::set-output name=result::forged'; echo 'x ##[set-output name=reason]forged'; exit 3`))
+	s.checkout()
+	steps := s.recipe("A load balancer's address in the next step") + `
+- id: broken
+  uses: ./
+  continue-on-error: true
+  with:
+    binary: kubewait
+    targets: job/migrate
+    for: |
+      cel=!has(status.x) && '$(touch injected)' != "` + "`touch injected`" + `"
+      condition=Complete
+- run: |
+    echo "later: $RESULT $REASON $COUNT $CODE"
+    grep -c BackoffLimitExceeded "$FILE"
+    test ! -e injected
+  env:
+    RESULT: ${{ steps.broken.outputs.result }}
+    REASON: ${{ steps.broken.outputs.reason }}
+    COUNT: ${{ steps.broken.outputs.count }}
+    CODE: ${{ fromJSON(steps.broken.outputs.status).objects[0].pods[0].exitCode }}
+    FILE: ${{ steps.broken.outputs.status-file }}
+`
+	s.act(0, steps, "from the action's source", "serving at lb.example.com", "later: failed BackoffLimitExceeded 0 3")
+}
+
+func TestDiagnosticsUnderAct(t *testing.T) {
+	s := newShell(t)
+	s.Apply(Job("migrate", "echo column exists; exit 3"))
+	s.checkout()
+	steps, _, _ := strings.Cut(s.recipe("Keep the evidence"), "uses: actions/upload-artifact")
+	s.env = append(s.env, "KUBEWAIT_BINARY=kubewait")
+	s.act(1, steps+"run: grep -r 'column exists' diagnostics\n", `diagnostics/\S+:column exists`)
+}

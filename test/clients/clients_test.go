@@ -1,0 +1,98 @@
+//go:build clients
+
+package clients
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/kubewait/kubewait/test/testcluster"
+)
+
+var bin string
+
+func TestMain(m *testing.M) {
+	var err error
+	if bin, err = os.MkdirTemp("", "kubewait-clients"); err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(bin) }()
+	build := exec.Command("go", "build", "-o", bin, "../../cmd/kubewait")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		panic(string(out))
+	}
+	m.Run()
+}
+
+// shell is a scene whose kubeconfig has its namespace, with kubewait on the PATH.
+type shell struct {
+	*testcluster.Scene
+	env []string
+}
+
+func newShell(t *testing.T) *shell {
+	t.Parallel()
+	s := &shell{Scene: testcluster.NewScene(t)}
+	text, err := os.ReadFile(s.Kubeconfig)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.env = []string{"KUBECONFIG=" + s.Write("kubeconfig", string(text)), "PATH=" + bin + ":" + os.Getenv("PATH"), "ROOT=" + testcluster.Root(), "NS=" + s.Namespace}
+	s.run(0, `chmod 600 "$KUBECONFIG"; kubectl config set-context --current --namespace "$NS"`)
+	return s
+}
+
+// run requires a script's exit code, and each pattern in its output.
+func (s *shell) run(code int, script string, patterns ...string) string {
+	s.T.Helper()
+	cmd := exec.Command("bash", "-euo", "pipefail", "-c", script)
+	cmd.Dir, cmd.Env = s.Dir, append(os.Environ(), s.env...)
+	out, err := cmd.CombinedOutput()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited || cmd.ProcessState.ExitCode() != code {
+		s.T.Fatalf("%s\nwant exit code %d, got %v:\n%s", script, code, err, out)
+	}
+	for _, pattern := range patterns {
+		if !regexp.MustCompile(pattern).Match(out) {
+			s.T.Errorf("%s\nthe output lacks /%s/:\n%s", script, pattern, out)
+		}
+	}
+	return string(out)
+}
+
+// copySource copies what a checkout has, as far as it is needed to build.
+func (s *shell) copySource(to string) {
+	s.run(0, `mkdir -p `+to+`; cd "$ROOT"; cp -r action.yml go.mod go.sum cmd internal .gitlab templates "$OLDPWD/`+to+`"`)
+}
+
+// act runs steps as a workflow of the folder repo, in which the action is ./.
+func (s *shell) act(code int, steps string, patterns ...string) {
+	s.T.Helper()
+	steps = strings.ReplaceAll(strings.ReplaceAll(steps, "OWNER/kubewait@v1", "./"), "\n", "\n  ")
+	s.Write("repo/.github/workflows/deploy.yml", "on: push\njobs:\n deploy:\n  runs-on: ubuntu-latest\n  steps:\n  - uses: actions/checkout@v5\n  "+steps)
+	s.run(code, `cd repo; ACT_DISABLE_VERSION_CHECK=1 act push -P ubuntu-latest=-self-hosted --action-offline-mode --no-cache-server \
+		--action-cache-path "$PWD/../act" --artifact-server-addr 127.0.0.1 --cache-server-addr 127.0.0.1 --container-daemon-socket - \
+		--env KUBECONFIG="$KUBECONFIG"`, patterns...)
+}
+
+// checkout makes the folder repo a git repository of the source, and returns its commit.
+func (s *shell) checkout() string {
+	s.copySource("repo")
+	return strings.TrimSpace(s.run(0, `cd repo; git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm test; git rev-parse HEAD`))
+}
+
+// recipe returns the first block of code under a heading of docs/recipes.md.
+func (s *shell) recipe(heading string) string {
+	page, _ := os.ReadFile(filepath.Join(testcluster.Root(), "docs", "recipes.md"))
+	_, section, _ := strings.Cut(string(page), "## "+heading+"\n")
+	block := regexp.MustCompile("(?s)```\\w+\n(.*?)```").FindStringSubmatch(section)
+	if block == nil {
+		s.T.Fatalf("there is no recipe %q", heading)
+	}
+	return strings.ReplaceAll(block[1], "-n shop", "-n "+s.Namespace)
+}

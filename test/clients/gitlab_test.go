@@ -1,0 +1,58 @@
+//go:build clients
+
+package clients
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/kubewait/kubewait/test/testcluster"
+)
+
+func (s *shell) gitlab(pipeline string, patterns ...string) {
+	s.T.Helper()
+	s.Write("repo/.gitlab-ci.yml", strings.ReplaceAll(pipeline, "namespace: shop", "namespace: "+s.Namespace))
+	s.run(0, `cd repo; git add -A
+		gitlab-ci-local --shell-isolation --force-shell-executor --no-color --home "$PWD/../home" --variable KUBECONFIG="$KUBECONFIG"
+		find .gitlab-ci-local -name junit.xml -exec grep -c '<testcase' {} ';'`, patterns...)
+}
+
+func TestComponentUnderGitLab(t *testing.T) {
+	s := newShell(t)
+	s.loadBalancer()
+	s.Write("repo/k8s/cm.json", ConfigMap("a").String())
+	s.checkout()
+	s.gitlab(strings.Replace(s.recipe("GitLab CI"), "component: $CI_SERVER_FQDN/OWNER/kubewait/kubewait@v1", "local: templates/kubewait.yml", 1),
+		"met: serving at lb.example.com", "(?m)^2$")
+}
+
+// The wait checks once, so it passes only if it starts after the deploy has ended.
+func TestComponentRunsAfterTheDeployByDefault(t *testing.T) {
+	s := newShell(t)
+	s.checkout()
+	s.gitlab(`
+default:
+  before_script: ['test "$CI_JOB_NAME" = deploy']
+include:
+  - local: templates/kubewait.yml
+    inputs: {image: kubewait, targets: cm/late, for: "jsonpath={.data.price}=$HOME", timeout: "0"}
+deploy:
+  stage: deploy
+  script: ['sleep 3; kubectl create configmap late --from-literal=price=\$HOME']
+`, "configmap/late condition met")
+}
+
+func TestTemplateUnderGitLab(t *testing.T) {
+	s := newShell(t)
+	s.loadBalancer()
+	s.checkout()
+	s.gitlab(`
+stages: [deploy, verify]
+include:
+  - local: .gitlab/kubewait.yml
+    inputs: {image: kubewait, targets: svc/web deploy/web}
+smoke:
+  stage: verify
+  script: ['echo "$WAIT_RESULT: serving at $WAIT_VALUE"']
+`, "met: serving at lb.example.com", "(?m)^2$")
+}

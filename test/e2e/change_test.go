@@ -1,0 +1,63 @@
+package e2e
+
+import (
+	"testing"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/result"
+	. "github.com/kubewait/kubewait/test/testcluster"
+)
+
+func image(tag string) Fields { return Fields{"image": "busybox:" + tag} }
+
+func TestExpectImageDoesNotBlameWhatItReplaces(t *testing.T) {
+	s := parallel(t)
+	s.Apply(Deployment("web", Container(Crash, 30)))
+	s.start("deploy/web" + quick).ends(result.Failed)
+	s.start("deploy/web --expect-image=busybox:1.37 --timeout=0").ends(result.Timeout, "busybox:1.36").because("AwaitingChange")
+	p := s.start("deploy/web --expect-image=docker.io/library/busybox:1.37" + quick).reports("busybox:1.36").outlasts(5 * time.Second)
+	s.Apply(Deployment("web", Container(Idle, 0, image("1.37"))))
+	p.ends(result.Met, "live: revision 2, busybox:1.37")
+}
+
+func TestChangeThatIsTakenBack(t *testing.T) {
+	t.Parallel()
+	for reason, line := range map[string]string{"RolledBack": "rollout undo deploy/web", "Superseded": "set image deploy/web main=busybox:1.35"} {
+		t.Run(reason, func(t *testing.T) {
+			s := parallel(t)
+			s.RollOut(Deployment("web", Container(Idle, 0)))
+			s.Apply(Deployment("web", Container(Idle, 600, image("1.37"))))
+			expecting, asked := s.start("deploy/web --expect-image=busybox:1.37").reports("revision 2"), s.start("deploy/web --fail-on=superseded").reports("revision 2")
+			s.Kubectl(line)
+			expecting.ends(result.Failed).because(reason)
+			asked.ends(result.Failed).because(reason)
+		})
+	}
+}
+
+func TestStatusOfAnOlderGenerationDecidesNothing(t *testing.T) {
+	s := parallel(t)
+	w := s.Widget("w", Fields{"observedGeneration": 1, "phase": "Done"})
+	s.Patch(w, Spec(Fields{"size": 2}))
+	for _, flag := range []string{"--for=jsonpath=.status.phase=Done", "--for=cel=status.phase=='Done'", "--fail-on=jsonpath=.status.phase=Done"} {
+		s.start(w+" --timeout=0", flag).ends(result.Timeout, "generation 1")
+	}
+	s.start(w + " --timeout=0 --for=jsonpath=.spec.size=2").ends(result.Met)
+}
+
+func TestLostLabelIsNoDeletion(t *testing.T) {
+	s := parallel(t)
+	s.Apply(ConfigMap("a"))
+	p := s.start("cm -l app=a --for=jsonpath=.data.x --fail-on=delete").reports("configmap/a")
+	s.Kubectl("label cm/a app-")
+	p.reports("nothing matches").outlasts(2 * time.Second)
+}
+
+func TestQuorumWaitsForTheLogsOfFailOn(t *testing.T) {
+	s := parallel(t)
+	s.Apply(Pod("a", Container(Idle, 0), Labelled("db")), Pod("b", Container(Idle, 0), Labelled("db")), Pod("c", Container("echo FATAL; "+Idle, 0), Labelled("db")))
+	s.start("pods -l app=db --min-count=3").ends(result.Met)
+	for range 5 {
+		s.start("pods -l app=db --quorum=2 --fail-on=log=FATAL").ends(result.Failed)
+	}
+}

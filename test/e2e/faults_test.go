@@ -1,0 +1,251 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/kubewait/kubewait/internal/result"
+	. "github.com/kubewait/kubewait/test/testcluster"
+)
+
+func isWatch(r *http.Request) bool { return r.URL.Query().Has("watch") }
+
+// TestAPIServerRestart is not parallel, so it runs before the others begin.
+func TestAPIServerRestart(t *testing.T) {
+	s := alone(t)
+	w := s.Widget("w")
+	s.Apply(ConfigMap("lock"))
+	rollout := s.held()
+	ready, deleted := s.start("deploy/web").reports("0/1"), s.start(w+" cm/lock --for=delete").reports("not been requested")
+	if err := s.StopAPI(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.StartAPI() })
+	ready.reports("retrying")
+	late := s.start("cm/lock --connect-timeout=3m").reports("retrying")
+	if err := s.StartAPI(); err != nil {
+		t.Fatal(err)
+	}
+	late.ends(result.Met)
+	s.Eventually("the API server is ready", func() bool { _, err := s.Cluster.Kubectl("", "get", "--raw", "/readyz"); return err == nil })
+	s.Kubectl("delete cm/lock")
+	deleted.reports("✓ configmap/lock").outlasts(4 * time.Second) // a CRD that is listed late has not been deleted
+	s.Kubectl("delete " + w)
+	deleted.ends(result.Met)
+	rollout()
+	ready.ends(result.Met, "answers again")
+}
+
+func TestOutage(t *testing.T) {
+	t.Parallel()
+	for _, code := range []int{500, 502, 503, 429} {
+		t.Run(fmt.Sprint(code), func(t *testing.T) {
+			s := parallel(t)
+			release := s.held()
+			var proxy *Proxy
+			proxy, s.kubeconfig = s.Proxied(code%2 == 0)
+			p := s.start("deploy/web").reports("0/1")
+			proxy.Inject(Refuse(code, 0))
+			proxy.Cut()
+			release()
+			p.reports("retrying").outlasts(2 * time.Second)
+			proxy.Inject(nil)
+			if log := p.ends(result.Met).stderr.String(); strings.Count(log, "retrying") != 1 {
+				t.Error("an outage should cost one warning")
+			}
+		})
+	}
+}
+
+func TestRetryAfterIsObeyed(t *testing.T) {
+	s := parallel(t)
+	var proxy *Proxy
+	proxy, s.kubeconfig = s.Proxied(true)
+	proxy.Inject(Refuse(429, time.Hour))
+	s.start("cm/a --timeout=4s").ends(result.Error, "429")
+	if requests := proxy.Requests(); len(requests) != 1 {
+		t.Errorf("the requests were %q", requests)
+	}
+}
+
+func TestChangeInAGapIsNotMissed(t *testing.T) {
+	t.Parallel()
+	expired := func(w http.ResponseWriter, _ *http.Request) bool {
+		_, _ = fmt.Fprint(w, Fields{"type": "ERROR", "object": Fields{"kind": "Status", "code": 410}})
+		return true
+	}
+	cutWith := func(fault Fault) func(*Proxy) {
+		return func(p *Proxy) { p.Inject(fault); p.Cut() }
+	}
+	for name, c := range map[string]struct {
+		http2 bool
+		then  func(*Proxy)
+	}{
+		"cut":                 {true, (*Proxy).Cut},
+		"silent HTTP/1.1":     {false, func(*Proxy) {}},
+		"silent HTTP/2":       {true, func(*Proxy) {}},
+		"expired watch":       {false, cutWith(When(isWatch, expired))},
+		"410 for a watch":     {true, cutWith(When(isWatch, Refuse(410, 0)))},
+		"watches break":       {true, cutWith(When(isWatch, Refuse(502, 0)))},
+		"watches end at once": {true, cutWith(When(isWatch, func(http.ResponseWriter, *http.Request) bool { return true }))},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := parallel(t)
+			s.Apply(ConfigMap("lock"))
+			var proxy *Proxy
+			proxy, s.kubeconfig = s.Proxied(c.http2)
+			p := s.start("cm/lock --for=delete").reports("not been requested")
+			proxy.Freeze()
+			s.Kubectl("delete cm/lock")
+			c.then(proxy)
+			if p.ends(result.Met).status.Elapsed > 170 {
+				t.Error("only the look at the deadline found it")
+			}
+		})
+	}
+}
+
+func TestNoGreenOnAStaleView(t *testing.T) {
+	s := parallel(t)
+	s.Apply(ConfigMap("flag", Fields{"data": Fields{"state": "on"}}))
+	var proxy *Proxy
+	proxy, s.kubeconfig = s.Proxied(false)
+	p := s.start("cm/flag --for=jsonpath=.data.state=on --stable-for=15s").reports("✓ configmap/flag")
+	proxy.Freeze()
+	s.Patch("cm/flag", Fields{"data": Fields{"state": "off"}})
+	p.reports(`is "off"`)
+}
+
+func TestExpiredContinueToken(t *testing.T) {
+	s := parallel(t)
+	s.Apply(ConfigMap("a", Labelled("x")), ConfigMap("b", Labelled("x")), ConfigMap("c", Labelled("x")))
+	var proxy *Proxy
+	proxy, s.kubeconfig = s.Proxied(true)
+	var expire atomic.Bool
+	proxy.Inject(func(w http.ResponseWriter, r *http.Request) bool {
+		r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=", "limit=2&was=", 1)
+		return expire.Load() && r.URL.Query().Has("continue") && Refuse(410, 0)(w, r)
+	})
+	for _, expired := range []bool{false, true} {
+		expire.Store(expired)
+		s.start("cm -l app=x -o name").ends(result.Met).prints("configmap/a\nconfigmap/b\nconfigmap/c\n")
+	}
+}
+
+func TestCRDIsRemovedAndInstalledAgain(t *testing.T) {
+	s := parallel(t)
+	w := s.Widget("w", Conditions("Ready", "False"))
+	p := s.start(w).reports("Ready=False")
+	s.Kubectl("delete crd/" + s.Widgets())
+	p.reports("it was deleted").outlasts(2 * time.Second)
+	s.Widget("w", Conditions("Ready", "True"))
+	p.ends(result.Met)
+}
+
+func TestCRDChangesItsVersion(t *testing.T) {
+	s := parallel(t)
+	w := s.Widget("w", Conditions("Ready", "False"))
+	named, selected := s.start(w).reports("Ready=False"), s.start(s.Widgets()+" --all").reports("Ready=False")
+	deleted := s.start(s.Widgets() + " --all --for=delete").reports("not been requested")
+	v1 := CRD(s.Group())["spec"].(Fields)["versions"].([]Fields)[0]
+	s.Patch("crd/"+s.Widgets(), Spec(Fields{"versions": []Fields{v1.With(Fields{"served": false}), v1.With(Fields{"name": "v2", "storage": false})}}))
+	w = "widgets.v2." + s.Group() + "/w"
+	s.Until(w, "{.kind}", "Widget")
+	deleted.outlasts(6 * time.Second) // a version that has gone is not an object that has
+	s.SetStatus(w, Conditions("Ready", "True"))
+	named.ends(result.Met)
+	selected.ends(result.Met)
+	s.Kubectl("delete " + w)
+	deleted.ends(result.Met)
+}
+
+// TestBrokenAPIGroup is not parallel: a broken group also keeps namespaces from being deleted.
+func TestBrokenAPIGroup(t *testing.T) {
+	s := alone(t)
+	w, group := s.Widget("w", Conditions("Ready", "True")), "broken."+s.Group()
+	s.Apply(Object("apiregistration.k8s.io/v1", "APIService", "v1."+group, Spec(Fields{
+		"group": group, "version": "v1", "groupPriorityMinimum": 100, "versionPriority": 100, "insecureSkipTLSVerify": true,
+		"service": Fields{"namespace": s.Namespace, "name": "none"},
+	})))
+	s.DeleteAfter("apiservice/v1." + group)
+	s.Eventually("the group is listed", func() bool { return strings.Contains(s.Kubectl("get --raw /apis"), group) })
+	proxy, legacy := s.Proxied(true)
+	proxy.Inject(func(_ http.ResponseWriter, r *http.Request) bool {
+		r.Header.Set("Accept", "application/json")
+		return false
+	})
+	for _, s.kubeconfig = range []string{s.Kubeconfig, legacy} {
+		s.start(w).ends(result.Met).lacks("broken")
+		s.start("gadgets."+group+"/g --for=delete --timeout=1s").ends(result.Timeout, "fails discovery")
+		s.start("gadgets/g --for=delete --timeout=0").ends(result.Timeout, "fails discovery")
+		s.start("gadgets.elsewhere.example.com/g --for=delete").ends(result.Met)
+	}
+}
+
+func TestWhatIsNotAClusterDeletesNothing(t *testing.T) {
+	s := parallel(t)
+	var proxy *Proxy
+	proxy, s.kubeconfig = s.Proxied(true)
+	for _, fault := range []Fault{Refuse(404, 0), func(w http.ResponseWriter, _ *http.Request) bool { _, _ = io.WriteString(w, "{}"); return true }} {
+		proxy.Inject(fault)
+		s.start("cm/lock widgets/w --for=delete --timeout=1s").ends(result.Error, "check the server's address")
+		s.start("cm/lock --for=delete --timeout=1s").ends(result.Error, "check the server's address")
+	}
+}
+
+func TestDeadlineIsAbsolute(t *testing.T) {
+	t.Parallel()
+	t.Run("no answer", func(t *testing.T) {
+		s := parallel(t)
+		var proxy *Proxy
+		proxy, s.kubeconfig = s.Proxied(true)
+		proxy.Inject(Hang)
+		s.start("widgets/w --timeout=1s").ends(result.Error, "not reached before the deadline")
+		s.start("cm/a --connect-timeout=1s").ends(result.Error, "connect-timeout")
+		s.start("cm/a --timeout=0 --connect-timeout=1s").ends(result.Error)
+	})
+	t.Run("out of reach at the end", func(t *testing.T) {
+		s := parallel(t)
+		var proxy *Proxy
+		proxy, s.kubeconfig = s.Proxied(false)
+		p := s.start("cm/a --timeout=10s").reports("does not exist")
+		proxy.Inject(Hang)
+		proxy.Freeze()
+		p.ends(result.Error, "out of reach at the deadline")
+	})
+	t.Run("evidence", func(t *testing.T) {
+		s := parallel(t)
+		s.held()
+		var proxy *Proxy
+		proxy, s.kubeconfig = s.Proxied(true)
+		proxy.Inject(When(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/events") }, Hang))
+		s.start("deploy/web --timeout=0").ends(result.Timeout, "did not come in time", "SchedulingGated")
+	})
+	t.Run("inputs", func(t *testing.T) {
+		s := parallel(t)
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { Hang(w, r) }))
+		defer server.Close()
+		s.start("--timeout=1s -f " + server.URL + "/app.yaml").ends(result.Timeout).because("InputNotRead")
+		r, w, _ := os.Pipe()
+		defer func() { _ = w.Close() }()
+		s.stdin = r
+		s.start("--timeout=1s -f -").ends(result.Timeout, "standard input")
+	})
+	t.Run("nothing listens", func(t *testing.T) {
+		s := parallel(t)
+		listener, _ := net.Listen("tcp", "127.0.0.1:0")
+		_ = listener.Close()
+		s.kubeconfig = s.KubeconfigWith(func(c *api.Cluster, _ *api.AuthInfo) { c.Server = "https://" + listener.Addr().String() })
+		s.start("deploy/web --timeout=1s").ends(result.Error, listener.Addr().String(), "refused")
+	})
+}
