@@ -6,48 +6,11 @@ import (
 	"cmp"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/cluster"
 )
-
-// ID names a stream in calls to the Source and in its answers. The discovery stream is 0.
-type ID int
-
-// Source reads from the cluster. No call blocks: the answers come back later, through the methods of Stream.
-type Source interface {
-	// List starts a stream of objects with a consistent list, which is retried through any fault.
-	List(ID, Scope)
-	// Watch lets a stream go on from its list to a watch. A wait that ends at its first look never calls it.
-	Watch(ID)
-	// Search starts a stream that reads a log until a line matches.
-	Search(ID, Log)
-	// Refresh has a stream read its objects or its log again, and report this round with the answer.
-	Refresh(id ID, round int)
-	// Stop ends a stream. Answers that are already on their way may still arrive.
-	Stop(ID)
-}
-
-// Scope is the objects of one list and watch. An empty Namespace is all of them.
-type Scope struct {
-	Kind             kinds.Resource
-	Namespace, Name  string
-	Selector, Fields string
-	// Whole keeps every field of the objects. Otherwise a pod keeps what the rules read, and a Secret or a ConfigMap its metadata.
-	Whole bool
-	// Limit is set when narrower streams could serve the same needs. The Source denies a list that has more objects.
-	Limit int
-}
-
-// Log is one container's log, across its restarts, and the line that is looked for.
-type Log struct {
-	Namespace, Pod, PodUID, Container string
-	Pattern                           *regexp.Regexp
-	// Finished is set for a container that will not run again, whose log is read only once.
-	Finished bool
-}
 
 const (
 	// idleLimit is how long a stream with no subscriber is kept, since a rule often asks for the same objects again.
@@ -62,15 +25,15 @@ type Cache struct {
 	Discovery *Stream
 	Health    Health
 
-	source Source
+	source cluster.Cluster
 	// now is by this machine's clock, and skew is how far the API server's is ahead of it.
 	now  time.Time
 	skew time.Duration
 	// epoch counts the calls of EndEpoch, so that callers can tell what has changed since a judgement.
 	epoch, rounds int
 
-	lastID  ID
-	streams map[ID]*Stream
+	lastID  cluster.ID
+	streams map[cluster.ID]*Stream
 	logs    map[logKey]*Stream
 	planner
 	// idle streams have no subscriber, and unwatched ones have a list and no watch yet.
@@ -82,13 +45,15 @@ type logKey struct {
 	finished                bool
 }
 
-func (l *Log) key() logKey { return logKey{l.PodUID, l.Container, l.Pattern.String(), l.Finished} }
+func keyOf(l *cluster.Log) logKey {
+	return logKey{l.PodUID, l.Container, l.Pattern.String(), l.Finished}
+}
 
 // New returns an empty cache.
-func New(source Source) *Cache {
+func New(source cluster.Cluster) *Cache {
 	c := &Cache{
-		source: source, streams: map[ID]*Stream{}, logs: map[logKey]*Stream{}, idle: map[*Stream]time.Time{}, unwatched: map[*Stream]time.Time{},
-		planner: planner{served: map[Scope]*Stream{}, narrowed: map[Scope]*Stream{}},
+		source: source, streams: map[cluster.ID]*Stream{}, logs: map[logKey]*Stream{}, idle: map[*Stream]time.Time{}, unwatched: map[*Stream]time.Time{},
+		planner: planner{served: map[cluster.Scope]*Stream{}, narrowed: map[cluster.Scope]*Stream{}},
 	}
 	c.Discovery = &Stream{cache: c}
 	c.streams[0] = c.Discovery
@@ -114,14 +79,14 @@ func (c *Cache) NewRound() int {
 }
 
 // Stream returns the stream with that ID, or nil if it has been stopped.
-func (c *Cache) Stream(id ID) *Stream { return c.streams[id] }
+func (c *Cache) Stream(id cluster.ID) *Stream { return c.streams[id] }
 
 // Streams yields the streams that have not been stopped, in no order.
 func (c *Cache) Streams() iter.Seq[*Stream] { return maps.Values(c.streams) }
 
 // Search returns the stream that looks for a pattern in a log, and starts it if there is none.
-func (c *Cache) Search(log Log) *Stream {
-	key, whileRunning := log.key(), log.key()
+func (c *Cache) Search(log cluster.Log) *Stream {
+	key, whileRunning := keyOf(&log), keyOf(&log)
 	whileRunning.finished = false
 	if s := c.logs[whileRunning]; s != nil && s.Matched {
 		return s
@@ -174,7 +139,7 @@ func (c *Cache) stop(s *Stream) {
 	delete(c.idle, s)
 	delete(c.unwatched, s)
 	if s.Log != nil {
-		delete(c.logs, s.Log.key())
+		delete(c.logs, keyOf(s.Log))
 	}
 	c.forget(s)
 	c.source.Stop(s.ID)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 )
 
@@ -20,7 +21,7 @@ const (
 // Need is some objects of one kind. Whoever has the need filters by namespace, name and labels again, so any wider
 // stream can serve it.
 type Need struct {
-	Scope
+	cluster.Scope
 	// Labels is the selector as pairs, where it is nothing more than that.
 	Labels map[string]string
 	// Alone asks for a stream of just this name, which is stopped as soon as it has no subscriber.
@@ -29,9 +30,9 @@ type Need struct {
 
 // planner decides which streams serve which needs.
 type planner struct {
-	served map[Scope]*Stream
+	served map[cluster.Scope]*Stream
 	// narrowed has the filtered stream of each kind and namespace that has one, by the unfiltered scope.
-	narrowed map[Scope]*Stream
+	narrowed map[cluster.Scope]*Stream
 	requests []request
 }
 
@@ -41,14 +42,14 @@ type request struct {
 }
 
 // unfiltered is the scope without its name and its label selector.
-func (s Scope) unfiltered() Scope {
+func unfiltered(s cluster.Scope) cluster.Scope {
 	s.Name, s.Selector = "", ""
 	return s
 }
 
-func (s Scope) clusterWide() Scope {
+func clusterWide(s cluster.Scope) cluster.Scope {
 	s.Namespace = ""
-	return s.unfiltered()
+	return unfiltered(s)
 }
 
 // Serve returns the stream that covers a need. If there is none it returns nil and queues the need, so that all the
@@ -63,7 +64,7 @@ func (c *Cache) Serve(n Need, subscriber Subscriber) *Stream {
 
 // serving skips a denied stream where a narrower one may be allowed: RBAC can grant one namespace, or one name.
 func (c *Cache) serving(n Need) *Stream {
-	for _, scope := range []Scope{n.Scope, n.unfiltered(), n.clusterWide()} {
+	for _, scope := range []cluster.Scope{n.Scope, unfiltered(n.Scope), clusterWide(n.Scope)} {
 		s := c.served[scope]
 		if s != nil && (s.state != Denied || s.Scope.Limit == 0 && s.Scope.Namespace == n.Namespace && s.Scope.Name == n.Name) {
 			return s
@@ -76,10 +77,10 @@ func (c *Cache) serving(n Need) *Stream {
 func (c *Cache) Grant() bool {
 	requests := c.requests
 	c.requests = nil
-	for _, needs := range c.lacking(requests, Scope.clusterWide) {
+	for _, needs := range c.lacking(requests, clusterWide) {
 		c.openAcrossNamespaces(needs)
 	}
-	for _, needs := range c.lacking(requests, Scope.unfiltered) {
+	for _, needs := range c.lacking(requests, unfiltered) {
 		c.openInNamespace(needs)
 	}
 	for _, r := range requests {
@@ -89,8 +90,8 @@ func (c *Cache) Grant() bool {
 }
 
 // lacking groups the distinct needs that no stream serves.
-func (c *Cache) lacking(requests []request, groupOf func(Scope) Scope) (groups [][]Need) {
-	position, distinct := map[Scope]int{}, map[Scope]bool{}
+func (c *Cache) lacking(requests []request, groupOf func(cluster.Scope) cluster.Scope) (groups [][]Need) {
+	position, distinct := map[cluster.Scope]int{}, map[cluster.Scope]bool{}
 	for _, r := range requests {
 		if distinct[r.Scope] || c.serving(r.Need) != nil {
 			continue
@@ -115,7 +116,7 @@ func (c *Cache) openAcrossNamespaces(needs []Need) {
 			namespaces[n.Namespace] = true
 		}
 	}
-	key := needs[0].clusterWide()
+	key := clusterWide(needs[0].Scope)
 	if len(namespaces) >= manyNamespaces && !namespaces[""] && !key.Kind.Is(kinds.Secret) && c.served[key] == nil {
 		scope := key
 		scope.Limit = 500 + 10*len(needs)
@@ -126,7 +127,7 @@ func (c *Cache) openAcrossNamespaces(needs []Need) {
 // openInNamespace gives a kind in a namespace one filtered stream if its first needs allow that, and one unfiltered
 // stream for all the needs that come later.
 func (c *Cache) openInNamespace(needs []Need) {
-	wide := needs[0].unfiltered()
+	wide := unfiltered(needs[0].Scope)
 	// Secrets are read by name or by label, so that those of other applications are never sent to kubewait.
 	separately := wide.Kind.Is(kinds.Secret) && (wide.Whole || len(needs) <= mostNamedSecrets)
 	if s := c.served[wide]; s != nil && s.state == Denied && s.Scope.Limit == 0 {
@@ -180,14 +181,14 @@ func merge(needs []Need) string {
 	return strings.Join(terms, ",")
 }
 
-func (c *Cache) open(scope Scope) *Stream {
+func (c *Cache) open(scope cluster.Scope) *Stream {
 	s := c.newStream()
 	s.Scope = scope
 	c.source.List(s.ID, scope)
 	return s
 }
 
-func (p *planner) alias(scope Scope, s *Stream) {
+func (p *planner) alias(scope cluster.Scope, s *Stream) {
 	p.served[scope], s.serves = s, append(s.serves, scope)
 }
 
@@ -197,7 +198,7 @@ func (p *planner) forget(s *Stream) {
 			delete(p.served, scope)
 		}
 	}
-	if wide := s.Scope.unfiltered(); p.narrowed[wide] == s {
+	if wide := unfiltered(s.Scope); p.narrowed[wide] == s {
 		delete(p.narrowed, wide)
 	}
 }

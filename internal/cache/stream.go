@@ -3,6 +3,7 @@ package cache
 import (
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/object"
 )
 
@@ -31,10 +32,10 @@ const (
 // Stream is the cached contents of one list and watch, or the search of one log. The methods in this file are all
 // of its transitions.
 type Stream struct {
-	ID    ID
-	Scope Scope
+	ID    cluster.ID
+	Scope cluster.Scope
 	// Log is set for the search of a log, and Matched once a line has matched.
-	Log     *Log
+	Log     *cluster.Log
 	Matched bool
 
 	// Err is why the stream is lost or denied, and Verb is what was denied.
@@ -59,7 +60,7 @@ type Stream struct {
 	// transient streams are stopped as soon as they have no subscriber.
 	transient bool
 	// serves are the scopes of the needs that lead to this stream.
-	serves []Scope
+	serves []cluster.Scope
 	store
 	subscribers map[Key]map[Subscriber]struct{}
 }
@@ -107,19 +108,8 @@ func (s *Stream) Heard() {
 	s.HeardAt, s.cache.Health.Reached = s.cache.now, true
 }
 
-// List is a consistent read of all of a stream's objects.
-type List struct {
-	Objects []*object.Object
-	// Round is the last refresh that was asked for before the read began.
-	Round int
-	// Gap says that changes since the last event may have been missed. Polled says that the stream has no watch.
-	Gap, Polled bool
-	// Skew is how far the API server's clock is ahead of this machine's, and Took is how long the read took.
-	Skew, Took time.Duration
-}
-
 // Listed replaces the stream's objects.
-func (s *Stream) Listed(list List) {
+func (s *Stream) Listed(list cluster.List) {
 	c, first, wasReadable := s.cache, !s.Loaded(), s.Readable()
 	c.skew, c.Health.Slowest = list.Skew, max(c.Health.Slowest, list.Took)
 	s.Heard()

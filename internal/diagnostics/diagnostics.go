@@ -17,6 +17,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/explain"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -114,14 +115,14 @@ func (s *saver) saveObject(o *result.Object) {
 func (s *saver) savePod(namespace string, p verdict.Problem) {
 	folder := filepath.Join(fileName(namespace), "pod", fileName(p.Pod))
 	s.tasks.Go(func() { s.saveEvents(folder, namespace, p.PodUID) })
-	tails := []explain.Tail{{Container: p.Container}} // all that may be left of a pod that is gone
+	tails := []cluster.Tail{{Container: p.Container}} // all that may be left of a pod that is gone
 	if pod, err := s.reader.Pod(s.ctx, object.Key{Namespace: namespace, Name: p.Pod}); err == nil && pod.Pod != nil {
 		s.saveYAML(folder, pod, kinds.Pod)
 		tails = nil
 		for run := range pod.Pod.Runs() {
-			tails = append(tails, explain.Tail{Container: run.Name})
+			tails = append(tails, cluster.Tail{Container: run.Name})
 			if run.Restarts > 0 {
-				tails = append(tails, explain.Tail{Container: run.Name, Previous: true})
+				tails = append(tails, cluster.Tail{Container: run.Name, Previous: true})
 			}
 		}
 	}
@@ -133,7 +134,7 @@ func (s *saver) savePod(namespace string, p verdict.Problem) {
 	}
 }
 
-func (s *saver) saveLog(folder string, tail explain.Tail) {
+func (s *saver) saveLog(folder string, tail cluster.Tail) {
 	lines, _ := s.reader.LogTail(s.ctx, tail) // the explanation already says what may not be read
 	size := 0
 	for i, line := range slices.Backward(lines) {

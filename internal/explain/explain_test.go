@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
@@ -28,7 +29,7 @@ func (reader) Events(ctx context.Context, _, uid string) ([]object.Event, error)
 	return []object.Event{{Type: "Warning", Reason: "BackOff", Count: 9}, {Type: "Normal", Reason: "Pulled"}, {Type: "Warning", Reason: "Unhealthy", Message: "no backend\n", Count: 2}}, nil
 }
 
-func (reader) LogTail(_ context.Context, tail Tail) ([]string, error) {
+func (reader) LogTail(_ context.Context, tail cluster.Tail) ([]string, error) {
 	if !tail.Previous {
 		return nil, nil
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -23,23 +23,13 @@ const (
 	mostEvents = 5
 )
 
-// ErrForbidden starts the error of a Reader that lacks a permission.
-var ErrForbidden = errors.New("no permission")
-
 // Reader fetches evidence. Its methods are called at the same time.
 type Reader interface {
 	// Events returns an object's events, oldest first.
 	Events(ctx context.Context, namespace, uid string) ([]object.Event, error)
-	LogTail(ctx context.Context, tail Tail) ([]string, error)
+	LogTail(ctx context.Context, tail cluster.Tail) ([]string, error)
 	// Metadata returns the metadata of the first few hundred objects of a scope.
-	Metadata(ctx context.Context, scope cache.Scope) ([]object.Meta, error)
-}
-
-// Tail is the end of a container's log.
-type Tail struct {
-	Namespace, Pod, PodUID, Container string
-	Previous                          bool
-	Lines                             int
+	Metadata(ctx context.Context, scope cluster.Scope) ([]object.Meta, error)
 }
 
 // finding is what one request adds to the status. It is applied by the goroutine that owns the status.
@@ -115,7 +105,7 @@ func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Sta
 			s.Warnings = append(s.Warnings, "some logs or events did not come in time")
 			return
 		case f := <-findings:
-			if f.apply(); errors.Is(f.err, ErrForbidden) && !slices.Contains(s.Warnings, f.err.Error()) {
+			if f.apply(); errors.Is(f.err, cluster.ErrForbidden) && !slices.Contains(s.Warnings, f.err.Error()) {
 				s.Warnings = append(s.Warnings, f.err.Error())
 			}
 		}
@@ -132,9 +122,9 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 			continue
 		}
 		requests = append(requests, func() finding {
-			tail := Tail{Namespace: o.Namespace, Pod: f.Pod, PodUID: f.PodUID, Container: f.Container, Previous: f.Logs == verdict.PreviousLogs, Lines: logLines}
+			tail := cluster.Tail{Namespace: o.Namespace, Pod: f.Pod, PodUID: f.PodUID, Container: f.Container, Previous: f.Logs == verdict.PreviousLogs, Lines: logLines}
 			lines, err := reader.LogTail(ctx, tail)
-			if len(lines) == 0 && f.Restarts > 0 && !errors.Is(err, ErrForbidden) { // it may have restarted since the verdict
+			if len(lines) == 0 && f.Restarts > 0 && !errors.Is(err, cluster.ErrForbidden) { // it may have restarted since the verdict
 				tail.Previous = !tail.Previous
 				lines, err = reader.LogTail(ctx, tail)
 			}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -15,7 +15,7 @@ import (
 // findNear looks for what the user may have meant by an object that does not exist. It gives "" if it finds nothing,
 // or may not look.
 func findNear(ctx context.Context, reader Reader, o *result.Object) string {
-	scope, nameOf := cache.Scope{Kind: o.Kind, Namespace: o.Namespace}, func(m object.Meta) string { return m.Name }
+	scope, nameOf := cluster.Scope{Kind: o.Kind, Namespace: o.Namespace}, func(m object.Meta) string { return m.Name }
 	switch {
 	case o.Kind == helm.Kind:
 		scope.Kind, scope.Selector = kinds.Secret, "owner=helm,status!=superseded"
@@ -34,7 +34,7 @@ func findNear(ctx context.Context, reader Reader, o *result.Object) string {
 	if hint := findNamespace(ctx, reader, o.Namespace); hint != "" || o.Namespace == "" || o.Kind == helm.Kind {
 		return hint
 	}
-	if elsewhere, _ := reader.Metadata(ctx, cache.Scope{Kind: o.Kind, Name: o.Name}); len(elsewhere) > 0 && elsewhere[0].Namespace != o.Namespace {
+	if elsewhere, _ := reader.Metadata(ctx, cluster.Scope{Kind: o.Kind, Name: o.Name}); len(elsewhere) > 0 && elsewhere[0].Namespace != o.Namespace {
 		return fmt.Sprintf("there is a %s in namespace %s", o, elsewhere[0].Namespace)
 	}
 	return ""
@@ -45,10 +45,10 @@ func findNamespace(ctx context.Context, reader Reader, namespace string) string 
 	if namespace == "" {
 		return ""
 	}
-	if same, err := reader.Metadata(ctx, cache.Scope{Kind: kinds.Namespace, Name: namespace}); err != nil || len(same) > 0 {
+	if same, err := reader.Metadata(ctx, cluster.Scope{Kind: kinds.Namespace, Name: namespace}); err != nil || len(same) > 0 {
 		return ""
 	}
-	found, _ := reader.Metadata(ctx, cache.Scope{Kind: kinds.Namespace})
+	found, _ := reader.Metadata(ctx, cluster.Scope{Kind: kinds.Namespace})
 	var names []string
 	for _, m := range found {
 		names = append(names, m.Name)

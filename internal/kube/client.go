@@ -20,25 +20,24 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/transport"
 
-	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/version"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
-// Client implements wait.Cluster, whose methods are for one goroutine, and explain.Reader.
+// Client implements cluster.Cluster, whose methods are for one goroutine, and explain.Reader.
 type Client struct {
 	ctx      context.Context
 	base     *url.URL
 	http     *http.Client
 	pool     *http.Transport
 	compress bool
-	events   chan wait.Event
+	events   chan cluster.Event
 
-	streams            map[cache.ID]*stream
+	streams            map[cluster.ID]*stream
 	tails              tails
 	connections        *connections
 	polls, logRequests *rate.Limiter
-	// answered is set by the first response of any kind, and reached sends wait.Reached.
+	// answered is set by the first response of any kind, and reached sends cluster.Reached.
 	answered atomic.Bool
 	reached  sync.Once
 	// lastFaultAt is in Unix nanoseconds, and skew is how far the server's clock is ahead of this machine's.
@@ -100,10 +99,10 @@ func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, err
 		return nil, fmt.Errorf("credentials: %w", err)
 	}
 	c := &Client{
-		ctx: ctx, base: base, pool: pool, compress: !settings.DisableCompression, events: make(chan wait.Event, 256),
+		ctx: ctx, base: base, pool: pool, compress: !settings.DisableCompression, events: make(chan cluster.Event, 256),
 		// A redirect would carry the token to wherever it points.
 		http:    &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
-		streams: map[cache.ID]*stream{}, connections: newConnections(),
+		streams: map[cluster.ID]*stream{}, connections: newConnections(),
 		polls: rate.NewLimiter(mostPollsPerSecond, mostPollsPerSecond), logRequests: rate.NewLimiter(logsPerSecond, logBurst),
 	}
 	c.tails.byKey = map[tailKey]*tailer{}
@@ -162,10 +161,10 @@ func (c *Client) Server() string {
 	return (&url.URL{Scheme: c.base.Scheme, Host: c.base.Host, Path: c.base.Path}).String()
 }
 
-// Answers carries the answers to the wait.Cluster methods.
-func (c *Client) Answers() <-chan wait.Event { return c.events }
+// Answers carries the answers to the cluster.Cluster methods.
+func (c *Client) Answers() <-chan cluster.Event { return c.events }
 
-func (c *Client) send(ev wait.Event) {
+func (c *Client) send(ev cluster.Event) {
 	select {
 	case c.events <- ev:
 	case <-c.ctx.Done():

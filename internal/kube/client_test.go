@@ -17,13 +17,12 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 // serve connects a client to a handler on loopback, and lists and watches a scope.
-func serve(t *testing.T, scope cache.Scope, handler http.HandlerFunc) *Client {
+func serve(t *testing.T, scope cluster.Scope, handler http.HandlerFunc) *Client {
 	t.Helper()
 	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -50,7 +49,7 @@ func serve(t *testing.T, scope cache.Scope, handler http.HandlerFunc) *Client {
 }
 
 // next returns the next event of a type. It fails the test at a list that was not asked for.
-func next[E wait.Event](t *testing.T, c *Client) E {
+func next[E cluster.Event](t *testing.T, c *Client) E {
 	t.Helper()
 	for {
 		select {
@@ -58,7 +57,7 @@ func next[E wait.Event](t *testing.T, c *Client) E {
 			if found, ok := ev.(E); ok {
 				return found
 			}
-			if list, ok := ev.(wait.Listed); ok {
+			if list, ok := ev.(cluster.Listed); ok {
 				t.Fatalf("got a list of %d objects, want %T", len(list.Objects), *new(E))
 			}
 		case <-time.After(time.Minute):
@@ -77,7 +76,7 @@ func writeList(w io.Writer, version, next string, names ...string) {
 
 func watches(r *http.Request) bool { return r.URL.Query().Has("watch") }
 
-var deployments = cache.Scope{Kind: kinds.Deployment, Namespace: "shop"}
+var deployments = cluster.Scope{Kind: kinds.Deployment, Namespace: "shop"}
 
 func TestPagesAreJoinedAndTheWatchGoesOnFromThem(t *testing.T) {
 	c := serve(t, deployments, func(w http.ResponseWriter, r *http.Request) {
@@ -92,10 +91,10 @@ func TestPagesAreJoinedAndTheWatchGoesOnFromThem(t *testing.T) {
 			writeList(w, "7", "", "b")
 		}
 	})
-	if list := next[wait.Listed](t, c); len(list.Objects) != 2 {
+	if list := next[cluster.Listed](t, c); len(list.Objects) != 2 {
 		t.Errorf("got %+v", list)
 	}
-	if changed := next[wait.Changed](t, c); changed.Object.Name != "from-7" || !changed.Gone {
+	if changed := next[cluster.Changed](t, c); changed.Object.Name != "from-7" || !changed.Gone {
 		t.Errorf("got %+v", changed)
 	}
 }
@@ -108,7 +107,7 @@ func TestExpiredWatchListsAgain(t *testing.T) {
 			writeList(w, "7", "")
 		}
 	})
-	if first, second := next[wait.Listed](t, c), next[wait.Listed](t, c); first.Gap || !second.Gap {
+	if first, second := next[cluster.Listed](t, c), next[cluster.Listed](t, c); first.Gap || !second.Gap {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
 }
@@ -125,18 +124,18 @@ func TestRefusedWatchPollsAndThenWatchesAgain(t *testing.T) {
 			_, _ = io.WriteString(w, `{"type":"ADDED","object":{"metadata":{"name":"a","resourceVersion":"8"}}}`)
 		}
 	})
-	if next[wait.Listed](t, c); !next[wait.Listed](t, c).Polled {
+	if next[cluster.Listed](t, c); !next[cluster.Listed](t, c).Polled {
 		t.Error("the second list is not a poll")
 	}
 	for ev := range c.Answers() {
-		if _, watched := ev.(wait.Changed); watched {
+		if _, watched := ev.(cluster.Changed); watched {
 			break
 		}
 	}
 }
 
 func TestRefusedListGetsByName(t *testing.T) {
-	c := serve(t, cache.Scope{Kind: kinds.Secret, Namespace: "shop", Name: "a"}, func(w http.ResponseWriter, r *http.Request) {
+	c := serve(t, cluster.Scope{Kind: kinds.Secret, Namespace: "shop", Name: "a"}, func(w http.ResponseWriter, r *http.Request) {
 		if !strings.Contains(r.Header.Get("Accept"), "as=PartialObjectMetadata") {
 			t.Error("a Secret's data was asked for")
 		}
@@ -145,7 +144,7 @@ func TestRefusedListGetsByName(t *testing.T) {
 		}
 		_, _ = io.WriteString(w, `{"metadata":{"name":"a"}}`)
 	})
-	if list := next[wait.Listed](t, c); len(list.Objects) != 1 || !list.Polled {
+	if list := next[cluster.Listed](t, c); len(list.Objects) != 1 || !list.Polled {
 		t.Errorf("got %+v", list)
 	}
 }
@@ -155,14 +154,14 @@ func TestRefusals(t *testing.T) {
 		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }
 	}
 	t.Run("403", func(t *testing.T) {
-		if denied := next[wait.Denied](t, serve(t, deployments, answer(403))); denied.Verb != "list" {
+		if denied := next[cluster.Denied](t, serve(t, deployments, answer(403))); denied.Verb != "list" {
 			t.Errorf("got %+v", denied)
 		}
 	})
-	t.Run("404", func(t *testing.T) { next[wait.Unserved](t, serve(t, deployments, answer(404))) })
-	t.Run("503", func(t *testing.T) { next[wait.Lost](t, serve(t, deployments, answer(503))) })
+	t.Run("404", func(t *testing.T) { next[cluster.Unserved](t, serve(t, deployments, answer(404))) })
+	t.Run("503", func(t *testing.T) { next[cluster.Lost](t, serve(t, deployments, answer(503))) })
 	t.Run("401", func(t *testing.T) {
-		if aborted := next[wait.Aborted](t, serve(t, deployments, answer(401))); aborted.Reason != "Unauthorized" {
+		if aborted := next[cluster.Aborted](t, serve(t, deployments, answer(401))); aborted.Fault != "Unauthorized" {
 			t.Errorf("got %+v", aborted)
 		}
 	})
@@ -171,7 +170,7 @@ func TestRefusals(t *testing.T) {
 func TestOtherAnswersAreNoEmptyList(t *testing.T) {
 	for _, body := range []string{"", "{}", "<html>", `{"items":[{"metadata":{"name":"a"}}`} {
 		t.Run(body, func(t *testing.T) {
-			next[wait.Lost](t, serve(t, deployments, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }))
+			next[cluster.Lost](t, serve(t, deployments, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }))
 		})
 	}
 }
@@ -181,7 +180,7 @@ func TestSkewOutlivesA404(t *testing.T) {
 		w.Header().Set("Date", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
 		w.WriteHeader(http.StatusNotFound)
 	})
-	if next[wait.Unserved](t, c); time.Duration(c.skew.Load()) < 50*time.Minute {
+	if next[cluster.Unserved](t, c); time.Duration(c.skew.Load()) < 50*time.Minute {
 		t.Errorf("the skew is %s", time.Duration(c.skew.Load()))
 	}
 }

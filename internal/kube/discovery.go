@@ -11,9 +11,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/result"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 // aggregated asks for all groups in one answer, and takes the list of groups from a server that cannot give that.
@@ -56,16 +55,16 @@ type subresource struct {
 	Name string `json:"subresource"`
 }
 
-// Discover implements wait.Cluster.
+// Discover implements cluster.Cluster.
 func (c *Client) Discover() {
 	retry := retrier{client: c}
 	go repeat(c.ctx, func(ctx context.Context) bool {
 		catalog, err := c.discover(ctx)
 		switch {
 		case err == nil:
-			c.send(wait.Discovered{Catalog: catalog})
+			c.send(cluster.Discovered{Catalog: catalog})
 		case retry.forbidden(err):
-			c.send(wait.Aborted{Outcome: result.Error, Reason: "Forbidden", Err: fmt.Errorf("no permission to discover the server's kinds: %w", err)})
+			c.send(cluster.Aborted{Fault: cluster.Forbidden, Err: fmt.Errorf("no permission to discover the server's kinds: %w", err)})
 		case retry.failed(err):
 			retry.pause(ctx, ctx, err)
 			return true

@@ -13,8 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/kubewait/kubewait/internal/cache"
-	"github.com/kubewait/kubewait/internal/explain"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 )
@@ -26,14 +25,14 @@ func (c *Client) Events(ctx context.Context, namespace, uid string) ([]object.Ev
 		Items []object.Event `json:"items"`
 	}](ctx, c, request{path: collectionPath(kinds.Event, namespace), query: url.Values{"fieldSelector": {"involvedObject.uid=" + uid}}})
 	if apierrors.IsForbidden(err) {
-		return nil, fmt.Errorf("%w to list events in namespace %s", explain.ErrForbidden, namespace)
+		return nil, fmt.Errorf("%w to list events in namespace %s", cluster.ErrForbidden, namespace)
 	}
 	slices.SortStableFunc(list.Items, func(a, b object.Event) int { return a.Time().Compare(b.Time()) })
 	return list.Items, err
 }
 
 // LogTail implements explain.Reader. For a container that is gone it gives the lines that were kept, if any were.
-func (c *Client) LogTail(ctx context.Context, tail explain.Tail) ([]string, error) {
+func (c *Client) LogTail(ctx context.Context, tail cluster.Tail) ([]string, error) {
 	lines, err := c.readTail(ctx, tail)
 	if kept := c.keptLines(tail.PodUID, tail.Container); len(lines) == 0 && len(kept) > 0 && !tail.Previous {
 		return kept, nil
@@ -41,12 +40,12 @@ func (c *Client) LogTail(ctx context.Context, tail explain.Tail) ([]string, erro
 	return lines, err
 }
 
-func (c *Client) readTail(ctx context.Context, tail explain.Tail) (lines []string, err error) {
+func (c *Client) readTail(ctx context.Context, tail cluster.Tail) (lines []string, err error) {
 	const mostBytes = 32 << 20
 	query := url.Values{"container": {tail.Container}, "tailLines": {strconv.Itoa(tail.Lines)}, "previous": {strconv.FormatBool(tail.Previous)}}
 	res, err := c.get(ctx, request{path: logPath(tail.Namespace, tail.Pod), query: query, accept: "*/*"})
 	if apierrors.IsForbidden(err) {
-		return nil, fmt.Errorf("%w to get pods/log in namespace %s", explain.ErrForbidden, tail.Namespace)
+		return nil, fmt.Errorf("%w to get pods/log in namespace %s", cluster.ErrForbidden, tail.Namespace)
 	}
 	if err != nil {
 		return nil, err
@@ -63,7 +62,7 @@ func (c *Client) readTail(ctx context.Context, tail explain.Tail) (lines []strin
 }
 
 // Metadata implements explain.Reader.
-func (c *Client) Metadata(ctx context.Context, scope cache.Scope) ([]object.Meta, error) {
+func (c *Client) Metadata(ctx context.Context, scope cluster.Scope) ([]object.Meta, error) {
 	query := (&watcher{scope: scope}).query()
 	query.Set("limit", "500")
 	list, err := getJSON[struct {

@@ -14,8 +14,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 const (
@@ -80,7 +80,7 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 	case objectNotFound(err):
 		return errPodGone
 	case apierrors.IsBadRequest(err) || apierrors.IsNotFound(err): // the container is between runs
-		return fmt.Errorf("%w: %s", wait.ErrLogUnavailable, err.Error())
+		return fmt.Errorf("%w: %s", cluster.ErrLogUnavailable, err.Error())
 	case err != nil:
 		return err
 	}
@@ -91,7 +91,7 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 		at, err := time.Parse(time.RFC3339Nano, string(stamp))
 		if err != nil { // a line with no timestamp is the kubelet's own, which comes with a 200
 			if bytes.HasPrefix(line, []byte(logGone)) {
-				unavailable = wait.ErrLogUnavailable
+				unavailable = cluster.ErrLogUnavailable
 			}
 			return true
 		}
@@ -103,7 +103,7 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 	return cmp.Or(err, unavailable)
 }
 
-var errPodGone = fmt.Errorf("%w: the pod is gone", wait.ErrLogUnavailable)
+var errPodGone = fmt.Errorf("%w: the pod is gone", cluster.ErrLogUnavailable)
 
 // logGone starts what the kubelet sends in place of the log of a container that has been removed.
 const logGone = "unable to retrieve container logs for"

@@ -14,9 +14,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 // mostSilence is how long a response may send nothing. HTTP/1.1 has no other way to tell that a connection is dead.
@@ -121,7 +121,7 @@ func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 func (c *Client) check(answer *http.Response, res *response) error {
 	fromAPI := answer.StatusCode == http.StatusOK && strings.HasPrefix(res.contentType, "application/") || answer.StatusCode == http.StatusTooManyRequests
 	if fromAPI {
-		c.reached.Do(func() { c.send(wait.Reached{}) })
+		c.reached.Do(func() { c.send(cluster.Reached{}) })
 	}
 	if answer.Header.Get("Content-Encoding") == "gzip" {
 		unpacked, err := gzip.NewReader(res.Reader)

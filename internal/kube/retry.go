@@ -9,9 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/cache"
-	"github.com/kubewait/kubewait/internal/result"
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/cluster"
 )
 
 const (
@@ -24,7 +22,7 @@ const (
 // retrier decides what each failure of one watch, log or discovery means, and how long to pause after it.
 type retrier struct {
 	client *Client
-	id     cache.ID
+	id     cluster.ID
 	// failures counts those since the last success, and refusedAt is the first of them that may be final.
 	failures  int
 	refusedAt time.Time
@@ -51,35 +49,35 @@ func (r *retrier) forbidden(err error) bool {
 // failed reports a failure to the engine, and returns false if there is no use in trying again.
 func (r *retrier) failed(err error) (again bool) {
 	c, code := r.client, codeOf(err)
-	reason, remedy, final := diagnose(err, c.answered.Load())
+	fault, remedy, final := diagnose(err, c.answered.Load())
 	if err = fmt.Errorf("%s: %w", c.Server(), err); remedy != "" {
 		err = fmt.Errorf("%w; %s", err, remedy)
 	}
-	if reason == "" && code != http.StatusForbidden && !errors.Is(err, wait.ErrLogUnavailable) {
+	if fault == "" && code != http.StatusForbidden && !errors.Is(err, cluster.ErrLogUnavailable) {
 		r.refusedAt = time.Time{}
 		c.lastFaultAt.Store(time.Now().UnixNano())
 	}
-	if reason != "" && (final || r.refusalOutlastedGrace()) {
-		c.send(wait.Aborted{Outcome: result.Error, Reason: reason, Err: err})
+	if fault != "" && (final || r.refusalOutlastedGrace()) {
+		c.send(cluster.Aborted{Fault: fault, Err: err})
 		return false
 	}
-	c.send(wait.Lost{ID: r.id, Err: err})
+	c.send(cluster.Lost{ID: r.id, Err: err})
 	return true
 }
 
-// diagnose names the failures that waiting does not cure. It gives no reason for one that is to be retried.
-func diagnose(err error, answeredBefore bool) (reason, remedy string, final bool) {
+// diagnose names the failures that waiting does not cure. It gives no fault for one that is to be retried.
+func diagnose(err error, answeredBefore bool) (fault cluster.Fault, remedy string, final bool) {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch code, text := codeOf(err), err.Error(); {
 	case untrusted:
-		return "BadCertificate", "check certificate-authority, or the kubeconfig's, against the server's certificate", !answeredBefore
+		return cluster.BadCertificate, "check certificate-authority, or the kubeconfig's, against the server's certificate", !answeredBefore
 	case code == http.StatusUnauthorized || strings.Contains(text, "remote error: tls:") && strings.Contains(text, "certificate"):
-		return "Unauthorized", "the credentials were refused: check that the token or certificate is for this cluster and has not expired", false
+		return cluster.Unauthorized, "the credentials were refused: check that the token or certificate is for this cluster and has not expired", false
 	case strings.HasPrefix(text, "getting credentials:"): // client-go gives these no type
-		return "CredentialPlugin", "install the kubeconfig's credential plugin on the PATH, and check that it runs by itself",
+		return cluster.CredentialPlugin, "install the kubeconfig's credential plugin on the PATH, and check that it runs by itself",
 			strings.Contains(text, "not found") || strings.Contains(text, "no such file")
 	case code >= 300 && code < 400 || code == http.StatusProxyAuthRequired || code == http.StatusMethodNotAllowed:
-		return "Refused", "check the server's address, and any proxy on the way", false
+		return cluster.Refused, "check the server's address, and any proxy on the way", false
 	case code == http.StatusNotFound:
 		return "", "check the server's address, and its path", false
 	}

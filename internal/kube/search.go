@@ -6,8 +6,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/ansi"
-	"github.com/kubewait/kubewait/internal/cache"
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/cluster"
 )
 
 // searcher looks for a line in one container's log, through the container's restarts.
@@ -23,8 +22,8 @@ type searcher struct {
 	idleTurns int
 }
 
-// Search implements wait.Cluster.
-func (c *Client) Search(id cache.ID, log cache.Log) {
+// Search implements cluster.Cluster.
+func (c *Client) Search(id cluster.ID, log cluster.Log) {
 	s := &searcher{
 		retrier: retrier{client: c, id: id}, pattern: log.Pattern, finished: log.Finished,
 		logReader: logReader{namespace: log.Namespace, pod: log.Pod, container: log.Container},
@@ -40,7 +39,7 @@ func (s *searcher) take(t turn) (again bool) {
 	case t.ctx.Err() != nil:
 		return false
 	case s.forbidden(err):
-		c.send(wait.Denied{ID: s.id, Verb: "get", Err: err})
+		c.send(cluster.Denied{ID: s.id, Verb: "get", Err: err})
 		return false
 	case err != nil:
 		again := s.failed(err)
@@ -48,7 +47,7 @@ func (s *searcher) take(t turn) (again bool) {
 		return again
 	}
 	if matched || !s.worked || s.failures > 0 || t.round > s.answered {
-		c.send(wait.Searched{ID: s.id, Matched: matched, Round: t.round})
+		c.send(cluster.Searched{ID: s.id, Matched: matched, Round: t.round})
 	}
 	s.succeeded()
 	s.answered = t.round
@@ -60,7 +59,7 @@ func (s *searcher) take(t turn) (again bool) {
 		return true
 	}
 	if s.follow(t) {
-		c.send(wait.Searched{ID: s.id, Matched: true, Round: t.round})
+		c.send(cluster.Searched{ID: s.id, Matched: true, Round: t.round})
 		return false
 	}
 	s.idleTurns++

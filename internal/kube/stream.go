@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 )
 
 // stream is the engine's handle on one goroutine that reads objects or a log.
@@ -29,7 +29,7 @@ type turn struct {
 }
 
 // start runs take again and again in a goroutine, until it returns false or the stream is stopped.
-func (c *Client) start(id cache.ID, take func(turn) (again bool)) {
+func (c *Client) start(id cluster.ID, take func(turn) (again bool)) {
 	ctx, stop := context.WithCancel(c.ctx)
 	s := &stream{stop: stop, interrupt: func() {}}
 	c.streams[id] = s
@@ -44,8 +44,8 @@ func (c *Client) start(id cache.ID, take func(turn) (again bool)) {
 	})
 }
 
-// Watch implements wait.Cluster.
-func (c *Client) Watch(id cache.ID) {
+// Watch implements cluster.Cluster.
+func (c *Client) Watch(id cluster.ID) {
 	s := c.streams[id]
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -55,8 +55,8 @@ func (c *Client) Watch(id cache.ID) {
 	}
 }
 
-// Refresh implements wait.Cluster.
-func (c *Client) Refresh(id cache.ID, round int) {
+// Refresh implements cluster.Cluster.
+func (c *Client) Refresh(id cluster.ID, round int) {
 	s := c.streams[id]
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -64,8 +64,8 @@ func (c *Client) Refresh(id cache.ID, round int) {
 	s.interrupt()
 }
 
-// Stop implements wait.Cluster.
-func (c *Client) Stop(id cache.ID) {
+// Stop implements cluster.Cluster.
+func (c *Client) Stop(id cluster.ID) {
 	c.streams[id].stop()
 	delete(c.streams, id)
 }

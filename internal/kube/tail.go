@@ -10,7 +10,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/cluster"
 )
 
 const (
@@ -49,7 +49,7 @@ type tailer struct {
 	wake, done chan struct{}
 
 	mu        sync.Mutex
-	container wait.Container
+	container cluster.Container
 	kept      []string
 	keptBytes int
 }
@@ -68,8 +68,8 @@ type tails struct {
 // SetTailOptions must be called before the wait begins.
 func (c *Client) SetTailOptions(options TailOptions) { c.tails.TailOptions = options }
 
-// Tail implements wait.Cluster.
-func (c *Client) Tail(container wait.Container) {
+// Tail implements cluster.Cluster.
+func (c *Client) Tail(container cluster.Container) {
 	key := tailKey{container.PodUID, container.Name}
 	if t := c.tails.byKey[key]; t != nil {
 		t.update(container)
@@ -92,7 +92,7 @@ func (c *Client) Tail(container wait.Container) {
 	go t.run()
 }
 
-func (t *tailer) update(container wait.Container) {
+func (t *tailer) update(container cluster.Container) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if container.Restarts != t.container.Restarts || container.Running != t.container.Running || container.Finished != t.container.Finished {
@@ -104,7 +104,7 @@ func (t *tailer) update(container wait.Container) {
 	}
 }
 
-func (t *tailer) state() wait.Container {
+func (t *tailer) state() cluster.Container {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.container
@@ -144,7 +144,7 @@ func (t *tailer) run() {
 }
 
 // turn reads the rest of a run that has ended since the last turn, and then the present run.
-func (t *tailer) turn(ctx context.Context, state wait.Container, follow bool) error {
+func (t *tailer) turn(ctx context.Context, state cluster.Container, follow bool) error {
 	if state.Restarts > t.readRestarts {
 		_ = t.read(ctx, previousRun) // the kubelet may have removed it
 		if ctx.Err() == nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 const (
@@ -84,7 +84,7 @@ func (w *watcher) receive(ctx context.Context) (heard bool, err error) {
 	defer res.close()
 	if w.down {
 		w.down = false
-		w.client.send(wait.Resumed{ID: w.id})
+		w.client.send(cluster.Resumed{ID: w.id})
 	}
 	for dec := jsontext.NewDecoder(res, object.Tolerant()); ; heard = true {
 		var event struct {
@@ -104,7 +104,7 @@ func (w *watcher) receive(ctx context.Context) (heard bool, err error) {
 		w.version = o.ResourceVersion
 		if event.Type != "BOOKMARK" {
 			w.digest = 0
-			w.client.send(wait.Changed{ID: w.id, Object: o, Gone: event.Type == "DELETED"})
+			w.client.send(cluster.Changed{ID: w.id, Object: o, Gone: event.Type == "DELETED"})
 		}
 	}
 }

@@ -11,12 +11,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/fields"
 
-	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/result"
-	"github.com/kubewait/kubewait/internal/verdict"
-	"github.com/kubewait/kubewait/internal/wait"
 )
 
 const (
@@ -40,7 +37,7 @@ const (
 // watcher keeps the engine's cache of one scope true: a consistent list, and then a watch from that list's version.
 type watcher struct {
 	retrier
-	scope  cache.Scope
+	scope  cluster.Scope
 	method method
 	// version is where a watch goes on from. It is empty when a list is needed.
 	version string
@@ -58,8 +55,8 @@ type watcher struct {
 	downgrades int
 }
 
-// List implements wait.Cluster.
-func (c *Client) List(id cache.ID, scope cache.Scope) {
+// List implements cluster.Cluster.
+func (c *Client) List(id cluster.ID, scope cluster.Scope) {
 	c.start(id, (&watcher{retrier: retrier{client: c, id: id}, scope: scope}).take)
 }
 
@@ -129,15 +126,15 @@ func (w *watcher) recover(t turn, verb string, err error) (again bool) {
 		if w.method == pollingGet {
 			verb = "get"
 		}
-		c.send(wait.Denied{ID: w.id, Verb: verb, Err: err})
+		c.send(cluster.Denied{ID: w.id, Verb: verb, Err: err})
 		return false
 	case apierrors.IsBadRequest(err) && w.scope.Fields != "":
-		c.send(wait.Aborted{Outcome: result.Invalid, Reason: verdict.InputError,
+		c.send(cluster.Aborted{Fault: cluster.BadFieldSelector,
 			Err: fmt.Errorf("field-selector: %q: %w; every kind takes metadata.name=NAME", w.scope.Fields, err)})
 		return false
 	case apierrors.IsNotFound(err):
 		w.version, w.answered = "", t.round
-		c.send(wait.Unserved{ID: w.id, Round: t.round})
+		c.send(cluster.Unserved{ID: w.id, Round: t.round})
 	case !w.failed(err):
 		return false
 	}
@@ -183,7 +180,7 @@ func (w *watcher) read(t turn) error {
 		w.downgrade(pollingList)
 	}
 	w.listTook, w.digest = time.Since(began), digestOf(got.objects)
-	w.client.send(wait.Listed{ID: w.id, List: cache.List{
+	w.client.send(cluster.Listed{ID: w.id, List: cluster.List{
 		Objects: got.objects, Round: t.round, Gap: w.down, Polled: w.method != watching, Skew: time.Duration(w.client.skew.Load()), Took: w.listTook,
 	}})
 	// Failures are forgotten only when a watch has held, so that one that never does is not retried at full speed.

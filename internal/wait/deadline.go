@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -79,7 +80,7 @@ func (r *run) timeOut() {
 		for _, rd := range m.reads {
 			s := rd.Stream
 			unreadable := s.Log != nil && s.State() == cache.Lost && e.now.Sub(s.LostSince) >= logPatience
-			if unreadable && m.verdict.State == verdict.Pending && (!rd.purpose.Advisory || !errors.Is(s.Err, ErrLogUnavailable)) {
+			if unreadable && m.verdict.State == verdict.Pending && (!rd.purpose.Advisory || !errors.Is(s.Err, cluster.ErrLogUnavailable)) {
 				e.abort(result.Error, "LogUnreadable", fmt.Sprintf("the log of pod/%s, which log= needs, could not be read: %v", s.Log.Pod, s.Err))
 				return
 			}

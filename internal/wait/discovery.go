@@ -112,14 +112,14 @@ func (e *Engine) askDiscovery() {
 	d, heardAt := &e.discovery, e.cache.Discovery.HeardAt
 	if d.wanted && !d.inFlight && (heardAt.IsZero() || e.due(heardAt.Add(discoveryInterval))) {
 		d.inFlight, d.wanted = true, false
-		e.cluster.Discover()
+		e.server.Discover()
 	}
 }
 
-func (ev Discovered) apply(e *Engine) {
+func (e *Engine) discovered(catalog *kinds.Catalog) {
 	d := &e.discovery
 	e.cache.Discovery.Heard()
-	d.catalog, d.inFlight, e.urgent = ev.Catalog, false, true
+	d.catalog, d.inFlight, e.urgent = catalog, false, true
 	for _, k := range d.kinds {
 		unsure := k.resources == nil || k.doubt != "" || len(e.unservedStreams(k)) > 0
 		if unsure && slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.phase != phaseMet }) {

@@ -7,15 +7,16 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 )
 
 // Engine turns events into a result. Apply takes an event, and Step acts on it. Neither blocks or reads a clock.
 type Engine struct {
-	plan    Plan
-	cluster Cluster
-	cache   *cache.Cache
+	plan   Plan
+	server cluster.Cluster
+	cache  *cache.Cache
 	// whole is set when a condition or the printer may read any field of a target.
 	whole     bool
 	runs      []*run
@@ -48,10 +49,10 @@ type Engine struct {
 	result *result.Result
 }
 
-// New prepares the plan's waits, with deadlines counted from start. cluster is nil when all the objects are saved ones.
-func New(plan Plan, cluster Cluster, start time.Time) *Engine {
+// New prepares the plan's waits, with deadlines counted from start. server is nil when all the objects are saved ones.
+func New(plan Plan, server cluster.Cluster, start time.Time) *Engine {
 	e := &Engine{
-		plan: plan, cluster: cluster, cache: cache.New(cluster), whole: plan.Whole, start: start,
+		plan: plan, server: server, cache: cache.New(server), whole: plan.Whole, start: start,
 		halt: func() bool { return false }, noted: map[string]bool{},
 	}
 	e.setTime(start)
@@ -70,9 +71,9 @@ func (e *Engine) setTime(now time.Time) {
 }
 
 // Apply takes an event, and reports whether Step should be called before the next one.
-func (e *Engine) Apply(ev Event, now time.Time) (urgent bool) {
+func (e *Engine) Apply(ev cluster.Event, now time.Time) (urgent bool) {
 	e.setTime(now)
-	ev.apply(e)
+	e.take(ev)
 	return e.urgent || e.result != nil || slices.ContainsFunc(e.runs, func(r *run) bool { return r.StableFor > 0 })
 }
 

@@ -4,56 +4,59 @@ import (
 	"fmt"
 
 	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // onStream applies an event to its stream, unless that has been stopped, and has the result judged before the next event.
-func (e *Engine) onStream(id cache.ID, apply func(*cache.Stream)) {
+func (e *Engine) onStream(id cluster.ID, apply func(*cache.Stream)) {
 	if s := e.cache.Stream(id); s != nil {
 		apply(s)
 		e.urgent = true
 	}
 }
 
-func (ev Listed) apply(e *Engine) { e.onStream(ev.ID, func(s *cache.Stream) { s.Listed(ev.List) }) }
-
-func (ev Changed) apply(e *Engine) {
-	if s := e.cache.Stream(ev.ID); s != nil {
-		s.Changed(ev.Object, ev.Gone)
+// take passes an event on to the stream, or the part of the engine, that it is for.
+func (e *Engine) take(event cluster.Event) {
+	switch ev := event.(type) {
+	case cluster.Changed:
+		if s := e.cache.Stream(ev.ID); s != nil {
+			s.Changed(ev.Object, ev.Gone)
+		}
+	case cluster.Listed:
+		e.onStream(ev.ID, func(s *cache.Stream) { s.Listed(ev.List) })
+	case cluster.Searched:
+		e.onStream(ev.ID, func(s *cache.Stream) { s.Searched(ev.Matched, ev.Round) })
+	case cluster.Resumed:
+		e.onStream(ev.ID, (*cache.Stream).Resumed)
+	case cluster.Denied:
+		e.onStream(ev.ID, func(s *cache.Stream) { s.Deny(ev.Verb, ev.Err) })
+	case cluster.Lost:
+		e.onStream(ev.ID, func(s *cache.Stream) {
+			s.Failed(ev.Err)
+			for _, r := range e.runs {
+				r.streamFailed(s)
+			}
+		})
+	case cluster.Unserved:
+		e.onStream(ev.ID, func(s *cache.Stream) {
+			if s.NotServed(ev.Round); s.State() == cache.Unserved {
+				e.discovery.want()
+			}
+		})
+	case cluster.Reached:
+		e.cache.Health.Reached = true
+	case cluster.Discovered:
+		e.discovered(ev.Catalog)
+	case cluster.Aborted:
+		if ev.Fault == cluster.BadFieldSelector {
+			e.abort(result.Invalid, verdict.InputError, ev.Err.Error())
+		} else {
+			e.abort(result.Error, string(ev.Fault), ev.Err.Error())
+		}
 	}
 }
-
-func (ev Searched) apply(e *Engine) {
-	e.onStream(ev.ID, func(s *cache.Stream) { s.Searched(ev.Matched, ev.Round) })
-}
-
-func (Reached) apply(e *Engine) { e.cache.Health.Reached = true }
-
-func (ev Lost) apply(e *Engine) {
-	e.onStream(ev.ID, func(s *cache.Stream) {
-		s.Failed(ev.Err)
-		for _, r := range e.runs {
-			r.streamFailed(s)
-		}
-	})
-}
-
-func (ev Resumed) apply(e *Engine) { e.onStream(ev.ID, (*cache.Stream).Resumed) }
-
-func (ev Denied) apply(e *Engine) {
-	e.onStream(ev.ID, func(s *cache.Stream) { s.Deny(ev.Verb, ev.Err) })
-}
-
-func (ev Unserved) apply(e *Engine) {
-	e.onStream(ev.ID, func(s *cache.Stream) {
-		s.NotServed(ev.Round)
-		if s.State() == cache.Unserved {
-			e.discovery.want()
-		}
-	})
-}
-
-func (ev Aborted) apply(e *Engine) { e.abort(ev.Outcome, ev.Reason, ev.Err.Error()) }
 
 // targetDenied ends the wait, because one of its targets may not be read.
 func (e *Engine) targetDenied(s *cache.Stream) {

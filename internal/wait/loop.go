@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/result"
 )
 
@@ -25,7 +26,7 @@ const (
 )
 
 // Run drives the engine with events and the clock until it has a result, or ctx is cancelled.
-func (e *Engine) Run(ctx context.Context, events <-chan Event, observer Observer) result.Result {
+func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer Observer) result.Result {
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
 	reported := time.Now()

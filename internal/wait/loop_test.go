@@ -11,8 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
@@ -21,18 +21,18 @@ import (
 
 // shelf is a cluster of one watch on ConfigMaps, which answers at once unless it is mute.
 type shelf struct {
-	wait.Cluster
-	events  chan wait.Event
+	cluster.Cluster
+	events  chan cluster.Event
 	objects []*object.Object
 	mute    bool
 	notes   []string
 }
 
-func (s *shelf) List(id cache.ID, _ cache.Scope) { s.Refresh(id, 0) }
+func (s *shelf) List(id cluster.ID, _ cluster.Scope) { s.Refresh(id, 0) }
 
-func (s *shelf) Refresh(id cache.ID, round int) {
+func (s *shelf) Refresh(id cluster.ID, round int) {
 	if !s.mute {
-		s.events <- wait.Listed{ID: id, List: cache.List{Objects: s.objects, Round: round}}
+		s.events <- cluster.Listed{ID: id, List: cluster.List{Objects: s.objects, Round: round}}
 	}
 }
 
@@ -45,8 +45,8 @@ func configMap(name string) *object.Object {
 
 // TestTimers runs the real loop on synctest's clock, where the times are exact.
 func TestTimers(t *testing.T) {
-	lost, there := wait.Lost{ID: 1, Err: errors.New("503")}, []*object.Object{configMap("a")}
-	type script map[int]wait.Event // by second
+	lost, there := cluster.Lost{ID: 1, Err: errors.New("503")}, []*object.Object{configMap("a")}
+	type script map[int]cluster.Event // by second
 	for name, c := range map[string]struct {
 		shelf          shelf
 		stable, appear time.Duration
@@ -57,24 +57,24 @@ func TestTimers(t *testing.T) {
 		notes          []string
 	}{
 		"at once":           {shelf: shelf{objects: there}, outcome: result.Met},
-		"on the event":      {script: script{7: wait.Changed{ID: 1, Object: there[0]}}, outcome: result.Met, after: 7 * time.Second},
+		"on the event":      {script: script{7: cluster.Changed{ID: 1, Object: there[0]}}, outcome: result.Met, after: 7 * time.Second},
 		"timeout":           {outcome: result.Timeout, after: time.Minute},
 		"appear-timeout":    {appear: 9 * time.Second, outcome: result.Timeout, after: 9 * time.Second},
 		"connect-timeout":   {shelf: shelf{mute: true}, outcome: result.Error, after: 30 * time.Second},
 		"cancelled":         {cancel: true, outcome: result.Cancelled, after: 3 * time.Second},
-		"silent at the end": {shelf: shelf{mute: true}, script: script{1: wait.Listed{ID: 1}}, outcome: result.Error, after: 63 * time.Second},
+		"silent at the end": {shelf: shelf{mute: true}, script: script{1: cluster.Listed{ID: 1}}, outcome: result.Error, after: 63 * time.Second},
 		"stable-for":        {shelf: shelf{objects: there}, stable: 10 * time.Second, outcome: result.Met, after: 10 * time.Second},
-		"a gap starts over": {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: wait.Listed{ID: 1, List: cache.List{Objects: there, Gap: true}}}, outcome: result.Met, after: 14 * time.Second},
-		"a resumed watch":   {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: wait.Resumed{ID: 1}}, outcome: result.Met, after: 10 * time.Second},
+		"a gap starts over": {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: cluster.Listed{ID: 1, List: cluster.List{Objects: there, Gap: true}}}, outcome: result.Met, after: 14 * time.Second},
+		"a resumed watch":   {shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: cluster.Resumed{ID: 1}}, outcome: result.Met, after: 10 * time.Second},
 		"no pass when cut off": {
-			shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: lost, 20: wait.Resumed{ID: 1}}, outcome: result.Met, after: 20 * time.Second,
+			shelf: shelf{objects: there}, stable: 10 * time.Second, script: script{4: lost, 5: lost, 20: cluster.Resumed{ID: 1}}, outcome: result.Met, after: 20 * time.Second,
 			notes: []string{"retrying: 503", "the API server answers again"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				s := &c.shelf
-				s.events = make(chan wait.Event, 10)
+				s.events = make(chan cluster.Event, 10)
 				for second, ev := range c.script {
 					time.AfterFunc(time.Duration(second)*time.Second, func() { s.events <- ev })
 				}
@@ -100,7 +100,7 @@ func TestTimers(t *testing.T) {
 func BenchmarkEvent(b *testing.B) {
 	for _, n := range []int{10, 10_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			s := &shelf{events: make(chan wait.Event, 1)}
+			s := &shelf{events: make(chan cluster.Event, 1)}
 			for i := range n {
 				s.objects = append(s.objects, configMap(fmt.Sprint("c", i)))
 			}
@@ -112,11 +112,11 @@ func BenchmarkEvent(b *testing.B) {
 			e.Apply(<-s.events, now)
 			e.Step(now)
 			for i := 0; b.Loop(); i++ {
-				e.Apply(wait.Changed{ID: 1, Object: s.objects[i%n]}, now)
+				e.Apply(cluster.Changed{ID: 1, Object: s.objects[i%n]}, now)
 				e.Step(now)
 			}
 		})
 	}
 }
 
-func (s *shelf) Watch(cache.ID) {}
+func (s *shelf) Watch(cluster.ID) {}

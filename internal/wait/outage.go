@@ -27,7 +27,7 @@ func (e *Engine) checkHealth() {
 		e.outageReported = false
 		e.notes = append(e.notes, result.Note{Text: "the API server answers again"})
 	}
-	if e.cluster != nil && !h.Reached && e.due(e.start.Add(e.plan.ConnectTimeout)) {
+	if e.server != nil && !h.Reached && e.due(e.start.Add(e.plan.ConnectTimeout)) {
 		e.abort(result.Error, "Unreachable", fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
 			e.plan.ConnectTimeout, cmp.Or(h.LastErr, errNoAnswer)))
 	}

@@ -3,6 +3,7 @@ package wait
 import (
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -90,7 +91,7 @@ func (m *member) readOwn() {
 
 func (m *member) subscribeOwn() {
 	e := m.run.engine
-	need := cache.Need{Scope: cache.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name, Whole: e.readsWhole(m.kind, m.of == nil)}, Alone: m.source == byNameAlone}
+	need := cache.Need{Scope: cluster.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name, Whole: e.readsWhole(m.kind, m.of == nil)}, Alone: m.source == byNameAlone}
 	s := e.cache.Serve(need, (*ownSubscriber)(m))
 	if s == nil {
 		return

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
@@ -102,7 +103,7 @@ func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access
 	if m.run.Local {
 		return nil, m.noCluster(q.Purpose, q.Kind.String())
 	}
-	scope := cache.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Selector: labels.Set(q.Labels).String(), Whole: q.Whole || e.readsWhole(q.Kind, false)}
+	scope := cluster.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Selector: labels.Set(q.Labels).String(), Whole: q.Whole || e.readsWhole(q.Kind, false)}
 	if q.About != "" {
 		scope.Fields = "type=Warning"
 	}
@@ -145,8 +146,8 @@ func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Rege
 	if m.run.Local {
 		return false, m.noCluster(why, "logs")
 	}
-	s := e.cache.Search(cache.Log{Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Pattern: pattern, Finished: pod.Pod.Finished() || run.Completed()})
-	gone := s.State() == cache.Lost && pod.Pod.Finished() && errors.Is(s.Err, ErrLogUnavailable)
+	s := e.cache.Search(cluster.Log{Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Pattern: pattern, Finished: pod.Pod.Finished() || run.Completed()})
+	gone := s.State() == cache.Lost && pod.Pod.Finished() && errors.Is(s.Err, cluster.ErrLogUnavailable)
 	why.Advisory = why.Advisory || gone
 	m.subscribe(s, cache.None(), why)
 	switch {
@@ -169,14 +170,14 @@ func (m *member) Tail(pod *object.Object, run object.Run, runsToCompletion bool)
 	if m.run.Local {
 		return
 	}
-	container := Container{
+	container := cluster.Container{
 		Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Name: run.Name, Restarts: run.Restarts,
 		Running: run.State.Running != nil, Finished: pod.Pod.Finished() || run.Completed(), RunsToCompletion: runsToCompletion,
 	}
 	if began := e.cache.ServerTime(e.start); !runsToCompletion && pod.Created.Time().Before(began.Add(-time.Minute)) {
 		container.Since = began
 	}
-	e.cluster.Tail(container)
+	e.server.Tail(container)
 }
 
 func (m *member) noCluster(why check.Purpose, what string) check.Access {

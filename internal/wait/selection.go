@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -66,7 +67,7 @@ func (sel *selection) subscribe() {
 	}
 	if s := sel.subscription.Stream; s == nil || s.State() == cache.Denied {
 		sel.subscription.Cancel()
-		scope := cache.Scope{Kind: sel.kind, Namespace: sel.target.namespaceFor(sel.kind), Selector: r.Selector.String(), Fields: r.Fields, Whole: e.whole}
+		scope := cluster.Scope{Kind: sel.kind, Namespace: sel.target.namespaceFor(sel.kind), Selector: r.Selector.String(), Fields: r.Fields, Whole: e.whole}
 		switch s = e.cache.Serve(cache.Need{Scope: scope}, sel); {
 		case s == nil:
 			return

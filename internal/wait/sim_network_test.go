@@ -6,13 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
-// network is a wait.Cluster that tells a world's history on a virtual clock. Until calmAt each stream is delayed on
+// network is a cluster.Cluster that tells a world's history on a virtual clock. Until calmAt each stream is delayed on
 // its own, goes silent, is cut, gets a 404, and then resumes or is listed again.
 type network struct {
 	rand   *rand.Rand
@@ -20,7 +20,7 @@ type network struct {
 	now    time.Duration
 	calmAt time.Duration
 	queue  []delivery
-	feeds  map[cache.ID]*feed
+	feeds  map[cluster.ID]*feed
 	// polls and deniesEvents stand for a role that may not watch, and one that may not list events.
 	polls, deniesEvents bool
 }
@@ -28,22 +28,22 @@ type network struct {
 type delivery struct {
 	at time.Duration
 	// do returns the event, or nil if it has been overtaken.
-	do func() wait.Event
+	do func() cluster.Event
 }
 
 type feed struct {
-	id    cache.ID
-	scope cache.Scope
+	id    cluster.ID
+	scope cluster.Scope
 	// next is the first change that has not been told, and epoch voids what an earlier connection had in flight.
 	next, epoch, round, answered int
 	listing, down, stopped       bool
 	// log is set for a feed that searches a log.
-	log *cache.Log
+	log *cluster.Log
 }
 
 const slowestList = 2 * time.Second
 
-func (n *network) after(d time.Duration, do func() wait.Event) {
+func (n *network) after(d time.Duration, do func() cluster.Event) {
 	at := n.now + d
 	i, _ := slices.BinarySearchFunc(n.queue, at, func(d delivery, at time.Duration) int {
 		if d.at <= at {
@@ -58,12 +58,12 @@ func (n *network) upTo(d time.Duration) time.Duration { return time.Duration(n.r
 
 func (n *network) misbehaves(oneIn int) bool { return n.now < n.calmAt && n.rand.IntN(oneIn) == 0 }
 
-func (n *network) List(id cache.ID, scope cache.Scope) {
+func (n *network) List(id cluster.ID, scope cluster.Scope) {
 	n.feeds[id] = &feed{id: id, scope: scope}
 	n.list(n.feeds[id])
 }
 
-func (n *network) Refresh(id cache.ID, round int) {
+func (n *network) Refresh(id cluster.ID, round int) {
 	f := n.feeds[id]
 	if f.round = round; f.log != nil {
 		n.search(f)
@@ -73,21 +73,21 @@ func (n *network) Refresh(id cache.ID, round int) {
 }
 
 func (n *network) Discover() {
-	n.after(n.upTo(300*time.Millisecond), func() wait.Event {
-		return wait.Discovered{Catalog: &kinds.Catalog{Entries: []kinds.Entry{{Resource: widgetKind}}}}
+	n.after(n.upTo(300*time.Millisecond), func() cluster.Event {
+		return cluster.Discovered{Catalog: &kinds.Catalog{Entries: []kinds.Entry{{Resource: widgetKind}}}}
 	})
 }
 
-func (n *network) Search(id cache.ID, log cache.Log) {
+func (n *network) Search(id cluster.ID, log cluster.Log) {
 	n.feeds[id] = &feed{id: id, log: &log}
 	n.search(n.feeds[id])
 }
 
-func (n *network) Watch(cache.ID) {}
+func (n *network) Watch(cluster.ID) {}
 
-func (n *network) Tail(wait.Container) {}
+func (n *network) Tail(cluster.Container) {}
 
-func (n *network) Stop(id cache.ID) {
+func (n *network) Stop(id cluster.ID) {
 	n.feeds[id].stopped = true
 	n.feeds[id].epoch++
 }
@@ -99,18 +99,18 @@ func (n *network) search(f *feed) {
 	if n.misbehaves(3) {
 		delay = n.upTo(slowestList)
 	}
-	n.after(delay, func() wait.Event {
+	n.after(delay, func() cluster.Event {
 		if f.epoch != epoch {
 			return nil
 		}
 		matched := n.world.loggedFatal(f.log.Pod, n.now)
-		n.after(5*time.Second, func() wait.Event {
+		n.after(5*time.Second, func() cluster.Event {
 			if f.epoch == epoch && !matched {
 				n.search(f)
 			}
 			return nil
 		})
-		return wait.Searched{ID: f.id, Matched: matched, Round: round}
+		return cluster.Searched{ID: f.id, Matched: matched, Round: round}
 	})
 }
 
@@ -121,24 +121,24 @@ func (n *network) list(f *feed) {
 	if n.misbehaves(4) {
 		delay = n.upTo(slowestList)
 	}
-	n.after(delay, func() wait.Event {
+	n.after(delay, func() cluster.Event {
 		switch {
 		case f.stopped:
 			return nil
 		case n.deniesEvents && f.scope.Kind == kinds.Event:
-			return wait.Denied{ID: f.id, Verb: "list", Err: errors.New("403")}
+			return cluster.Denied{ID: f.id, Verb: "list", Err: errors.New("403")}
 		case f.scope.Kind == widgetKind && n.misbehaves(20):
 			f.down = true
 			n.list(f)
-			return wait.Unserved{ID: f.id, Round: round}
+			return cluster.Unserved{ID: f.id, Round: round}
 		case n.misbehaves(10):
 			f.down = true
 			n.list(f)
-			return wait.Lost{ID: f.id, Err: errors.New("503")}
+			return cluster.Lost{ID: f.id, Err: errors.New("503")}
 		}
-		ev := wait.Listed{ID: f.id, List: cache.List{Round: round, Gap: f.down, Polled: n.polls}}
+		ev := cluster.Listed{ID: f.id, List: cluster.List{Round: round, Gap: f.down, Polled: n.polls}}
 		ev.Objects, f.next = n.world.list(f.scope, n.now)
-		n.after(n.upTo(10*time.Millisecond), func() wait.Event {
+		n.after(n.upTo(10*time.Millisecond), func() cluster.Event {
 			if f.listing, f.down, f.answered = false, false, round; f.round > round {
 				n.list(f)
 			} else {
@@ -162,7 +162,7 @@ func (n *network) watch(f *feed) {
 	c := &changes[f.next]
 	delay := max(0, c.at-n.now) + n.upTo(5*time.Millisecond)
 	if n.polls {
-		n.after(delay+n.upTo(time.Second), func() wait.Event {
+		n.after(delay+n.upTo(time.Second), func() cluster.Event {
 			if f.epoch == epoch {
 				n.list(f)
 			}
@@ -177,24 +177,24 @@ func (n *network) watch(f *feed) {
 	case n.misbehaves(3):
 		delay += n.upTo(3 * time.Second)
 	}
-	n.after(delay, func() wait.Event {
+	n.after(delay, func() cluster.Event {
 		switch {
 		case f.epoch != epoch:
 			return nil
 		case cut:
 			n.reconnect(f)
-			return wait.Lost{ID: f.id, Err: errors.New("cut")}
+			return cluster.Lost{ID: f.id, Err: errors.New("cut")}
 		}
 		f.next++
 		n.watch(f)
-		return wait.Changed{ID: f.id, Object: c.object(), Gone: c.leaves(f.scope)}
+		return cluster.Changed{ID: f.id, Object: c.object(), Gone: c.leaves(f.scope)}
 	})
 }
 
 func (n *network) reconnect(f *feed) {
 	f.down = true
 	epoch := f.epoch
-	n.after(n.upTo(4*time.Second), func() wait.Event {
+	n.after(n.upTo(4*time.Second), func() cluster.Event {
 		switch {
 		case f.epoch != epoch:
 			return nil
@@ -204,7 +204,7 @@ func (n *network) reconnect(f *feed) {
 		}
 		f.down = false
 		n.watch(f)
-		return wait.Resumed{ID: f.id}
+		return cluster.Resumed{ID: f.id}
 	})
 }
 

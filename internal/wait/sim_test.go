@@ -17,9 +17,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubewait/kubewait/internal/cache"
 	changes "github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
@@ -166,7 +166,7 @@ func simulate(seed int) (result.Outcome, error) {
 	}
 
 	epoch := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
-	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[cache.ID]*feed{}}
+	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[cluster.ID]*feed{}}
 	n.polls, n.deniesEvents = s.wait.StableFor == 0 && r.IntN(5) == 0, r.IntN(3) == 0
 	plan := wait.Plan{Waits: []wait.Wait{s.wait}, Namespace: "shop", ConnectTimeout: time.Minute}
 	if s.also != nil {

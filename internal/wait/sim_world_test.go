@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 )
@@ -83,7 +83,7 @@ func (c *change) object() *object.Object {
 }
 
 // leaves reports whether the object is out of a scope after the change: deleted, or without the selector's labels.
-func (c *change) leaves(scope cache.Scope) bool {
+func (c *change) leaves(scope cluster.Scope) bool {
 	selector, _ := labels.Parse(scope.Selector)
 	return c.gone || !selector.Matches(labels.Set(c.object().Labels))
 }
@@ -272,7 +272,7 @@ func (w *world) stir() {
 }
 
 // list returns the objects of a kind at a moment, and the index of the first change after it.
-func (w *world) list(scope cache.Scope, at time.Duration) (objects []*object.Object, next int) {
+func (w *world) list(scope cluster.Scope, at time.Duration) (objects []*object.Object, next int) {
 	latest := map[string]*change{}
 	for ; next < len(w.changes) && w.changes[next].at <= at; next++ {
 		if c := &w.changes[next]; c.kind == scope.Kind && (scope.Name == "" || scope.Name == c.name) {

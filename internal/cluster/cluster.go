@@ -1,0 +1,78 @@
+// Package cluster defines what kubewait asks of a cluster and the events that answer it. The engine and the transport
+// both import this package, and neither imports the other.
+package cluster
+
+import (
+	"errors"
+	"regexp"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+)
+
+// ID names a stream in calls to a Cluster and in its events. The discovery stream is 0.
+type ID int
+
+// Cluster reads from one API server. No call blocks: the answers come back as events.
+type Cluster interface {
+	// List starts a stream of objects with a consistent list, which is retried through any fault.
+	List(ID, Scope)
+	// Watch lets a stream go on from its list to a watch. A wait that ends at its first look never calls it.
+	Watch(ID)
+	// Search starts a stream that reads a log until a line matches.
+	Search(ID, Log)
+	// Refresh has a stream read its objects or its log again, and report this round with the answer.
+	Refresh(id ID, round int)
+	// Stop ends a stream. Answers that are already on their way may still arrive.
+	Stop(ID)
+	// Discover asks for one Discovered event.
+	Discover()
+	// Tail has a container's log read as it is written. It is called again whenever the container is judged.
+	Tail(Container)
+}
+
+// Scope is the objects of one list and watch. An empty Namespace is all of them.
+type Scope struct {
+	Kind             kinds.Resource
+	Namespace, Name  string
+	Selector, Fields string
+	// Whole keeps every field of the objects. Otherwise a pod keeps what the rules read, and a Secret or a ConfigMap
+	// keeps its metadata.
+	Whole bool
+	// Limit is set when narrower streams could serve the same needs. A list that has more objects is Denied.
+	Limit int
+}
+
+// Log is one container's log, across its restarts, and the line that is looked for.
+type Log struct {
+	Namespace, Pod, PodUID, Container string
+	Pattern                           *regexp.Regexp
+	// Finished is set for a container that will not run again, whose log is read only once.
+	Finished bool
+}
+
+// Container is one whose log is tailed, and its present state.
+type Container struct {
+	Namespace, Pod, PodUID, Name string
+	Restarts                     int
+	// Running is set while it writes its log, and Finished when it never will again.
+	Running, Finished bool
+	// RunsToCompletion is set for a Job's container, whose last lines are kept.
+	RunsToCompletion bool
+	// Since is where its log is started from. It is zero for the whole log.
+	Since time.Time
+}
+
+// Tail is the end of a container's log.
+type Tail struct {
+	Namespace, Pod, PodUID, Container string
+	Previous                          bool
+	Lines                             int
+}
+
+var (
+	// ErrLogUnavailable is wrapped by the error of a log that the kubelet does not have at present.
+	ErrLogUnavailable = errors.New("the log is not available")
+	// ErrForbidden starts the error of a request for evidence that lacks a permission.
+	ErrForbidden = errors.New("no permission")
+)

@@ -1,0 +1,100 @@
+package cluster
+
+import (
+	"time"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// Event is an answer from the cluster. It is one of the types in this file.
+type Event interface{ isEvent() }
+
+// List is a consistent read of all of a stream's objects.
+type List struct {
+	Objects []*object.Object
+	// Round is the last refresh that was asked for before the read began.
+	Round int
+	// Gap says that changes since the last event may have been missed. Polled says that the stream has no watch.
+	Gap, Polled bool
+	// Skew is how far the API server's clock is ahead of this machine's, and Took is how long the read took.
+	Skew, Took time.Duration
+}
+
+// Listed carries a stream's List.
+type Listed struct {
+	ID ID
+	List
+}
+
+// Changed is one object that was added, changed or, with Gone, deleted.
+type Changed struct {
+	ID     ID
+	Object *object.Object
+	Gone   bool
+}
+
+// Searched says that a log has a matching line, or has been read to its present end without one.
+type Searched struct {
+	ID      ID
+	Matched bool
+	Round   int
+}
+
+// Reached says that the API server has begun to answer, though the answer may take long to read.
+type Reached struct{}
+
+// Lost says that a request failed and is being retried.
+type Lost struct {
+	ID  ID
+	Err error
+}
+
+// Resumed says that a lost watch goes on from its last event.
+type Resumed struct{ ID ID }
+
+// Denied says that the objects, or the log, may not be read. It is final.
+type Denied struct {
+	ID   ID
+	Verb string
+	Err  error
+}
+
+// Unserved says that the server does not know the stream's kind at present.
+type Unserved struct {
+	ID    ID
+	Round int
+}
+
+// Discovered is what the cluster serves.
+type Discovered struct{ Catalog *kinds.Catalog }
+
+// Aborted says that a request failed in a way that no retry can mend.
+type Aborted struct {
+	Fault Fault
+	Err   error
+}
+
+// Fault says why a request was aborted.
+type Fault string
+
+// The faults that waiting does not cure.
+const (
+	BadCertificate   Fault = "BadCertificate"
+	BadFieldSelector Fault = "BadFieldSelector"
+	CredentialPlugin Fault = "CredentialPlugin"
+	Forbidden        Fault = "Forbidden"
+	Refused          Fault = "Refused"
+	Unauthorized     Fault = "Unauthorized"
+)
+
+func (Listed) isEvent()     {}
+func (Changed) isEvent()    {}
+func (Searched) isEvent()   {}
+func (Reached) isEvent()    {}
+func (Lost) isEvent()       {}
+func (Resumed) isEvent()    {}
+func (Denied) isEvent()     {}
+func (Unserved) isEvent()   {}
+func (Discovered) isEvent() {}
+func (Aborted) isEvent()    {}
