@@ -23,16 +23,16 @@ func adviceFor(p verdict.Problem) string {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(detail, word) })
 	}
 	switch {
-	case p.Reason == "OOMKilled":
+	case p.Reason == verdict.OOMKilled:
 		return "raise the container's memory limit, or lower what it uses"
-	case p.Reason == "ImagePullBackOff" && says("unauthorized", "denied", "forbidden", "authoriz"):
+	case p.Reason == verdict.ImagePullBackOff && says("unauthorized", "denied", "forbidden", "authoriz"):
 		return "the registry refused the pull: check the repository's name, and the pod's imagePullSecrets"
-	case p.Reason == "ImagePullBackOff" && says("not found", "manifest unknown"):
+	case p.Reason == verdict.ImagePullBackOff && says("not found", "manifest unknown"):
 		return "check that this tag has been pushed"
-	case p.Reason == "CreateContainerConfigError" && says("not found", "couldn't find key"):
+	case p.Reason == verdict.CreateContainerConfigError && says("not found", "couldn't find key"):
 		return "create what the container's env or envFrom refers to, or correct its name"
 	case p.ExitCode == nil:
-	case p.Reason == "RunContainerError" || *p.ExitCode == 127:
+	case p.Reason == verdict.RunContainerError || *p.ExitCode == 127:
 		return "check that the container's command is in its image"
 	case *p.ExitCode == 126:
 		return "check that the container's command is executable"

@@ -58,7 +58,7 @@ func (e *evaluation) judgeCrash(v *verdict.Verdict, own verdict.Verdict, problem
 		v.Advice = cmp.Or(own.Advice, worst.Advice)
 	case e.FailFast && e.tooFewLeft(problems):
 		v.State, v.Reason, v.Advice, v.FromRelated = verdict.Failed, problems[0].Reason, problems[0].Advice, e.Object.Pod == nil
-	case own.Reason != "" && (own.Reason != rollingOut || !troubled):
+	case own.Reason.IsSet() && (own.Reason != verdict.RollingOut || !troubled):
 		v.Reason = own.Reason
 		if own.Message != v.Message {
 			v.Message += "; " + own.Message
@@ -78,7 +78,7 @@ func (e *evaluation) checkBackends(v *verdict.Verdict) {
 		return
 	}
 	e.podProblems(backends, &verdict.Verdict{}) // for their restarts alone
-	if v.Reason == "NoEndpoints" {
+	if v.Reason == verdict.NoEndpoints {
 		v.Problems = e.describePods(backends)
 	}
 }
@@ -110,7 +110,7 @@ func noteRestarts(v *verdict.Verdict, pods []*object.Object) {
 // when fail-on holds, and when log= has not matched.
 func (e *evaluation) withLogs(problems []verdict.Problem, pods podSet, v *verdict.Verdict) []verdict.Problem {
 	isJob := e.rule.result != nil
-	if isJob || len(problems) == 0 && (v.FromFailOn || v.Reason == logNotMatched) {
+	if isJob || len(problems) == 0 && (v.FromFailOn || v.Reason == verdict.LogNotMatched) {
 		problems = append(slices.Clone(problems), runningContainers(pods.current, problems, isJob)...)
 	}
 	if !e.rule.keepsProblems || pods.access != Known {

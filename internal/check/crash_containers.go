@@ -48,7 +48,7 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 				p.Severity = min(p.Severity, verdict.Reported)
 			}
 			// Containers that wait for an init container in trouble add nothing to what that one says.
-			if state != healthy && (p.Reason != "ContainerCreating" || len(problems) == found) {
+			if state != healthy && (p.Reason != verdict.ContainerCreating || len(problems) == found) {
 				problems = append(problems, p)
 			}
 		}
@@ -82,7 +82,7 @@ func (e *evaluation) newContainerHistory(run object.Run, state containerState, f
 
 // setSeverity decides how bad a container's state is, given how long it has lasted and how often it has restarted.
 func (e *evaluation) setSeverity(p *verdict.Problem, state containerState, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict) {
-	if p.Reason == "ImagePullBackOff" {
+	if p.Reason == verdict.ImagePullBackOff {
 		if !strings.HasPrefix(p.Detail, "Back-off") {
 			past.cause = p.Detail
 		}

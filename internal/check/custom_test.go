@@ -90,7 +90,7 @@ func TestAnyStatusGivesAVerdict(t *testing.T) {
 		}
 		f := widget(t, kind, "").want(t, "ready", "condition=Ready", "jsonpath={.status.conditions[?(@.type>1)].status}=True")
 		f.docs[0]["spec"], f.docs[0]["status"] = value.Draw(t, "spec"), value.Draw(t, "status")
-		if v := f.judge(); v.Message == "" || v.State != verdict.Met && v.Reason == "" {
+		if v := f.judge(); v.Message == "" || v.State != verdict.Met && !v.Reason.IsSet() {
 			t.Fatalf("%+v", v)
 		}
 	})

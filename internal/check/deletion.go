@@ -42,9 +42,9 @@ func (e *evaluation) deleted() verdict.Verdict {
 
 func (e *evaluation) stillThere() verdict.Verdict {
 	if !e.Object.Terminating() {
-		return verdict.Pendingf("NotDeleted", "it exists, and its deletion has not been requested")
+		return verdict.Pendingf(verdict.NotDeleted, "it exists, and its deletion has not been requested")
 	}
-	v := verdict.Pendingf("Terminating", "it is being deleted")
+	v := verdict.Pendingf(verdict.Terminating, "it is being deleted")
 	if finalizers := e.Object.Finalizers; len(finalizers) > 0 {
 		v.Message += ", held by the finalizers " + strings.Join(finalizers, ", ")
 	}
@@ -85,7 +85,7 @@ func (e *evaluation) departingPods(gone bool) verdict.Verdict {
 	case d.loading:
 		return loading("pods")
 	case len(left) > 0:
-		return verdict.Pendingf("PodsRemain", "it is gone, but not %s", namePods(left))
+		return verdict.Pendingf(verdict.PodsRemain, "it is gone, but not %s", namePods(left))
 	}
 	return verdict.Metf("its pods are gone")
 }

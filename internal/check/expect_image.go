@@ -113,9 +113,9 @@ func (e *evaluation) checkRunningImages(m imageMatch, v verdict.Verdict) verdict
 	})
 	switch {
 	case len(outdated) > 0:
-		v = verdict.Pendingf(rollingOut, "its template has the expected image, and %s still has another", namePods(outdated)).WithCountsOf(v)
+		v = verdict.Pendingf(verdict.RollingOut, "its template has the expected image, and %s still has another", namePods(outdated)).WithCountsOf(v)
 	case pods.access == Denied && updated < wanted:
-		v = verdict.Pendingf(rollingOut, "its template has the expected image, and %d of %d pods are updated", updated, wanted).WithCountsOf(v)
+		v = verdict.Pendingf(verdict.RollingOut, "its template has the expected image, and %d of %d pods are updated", updated, wanted).WithCountsOf(v)
 	}
 	if v.State != verdict.Met && toUpdate == 0 {
 		v.Advice = "its update strategy leaves running pods as they are: delete them, or lower the partition"

@@ -33,7 +33,7 @@ func (e *evaluation) checkRevision(d custom.Delivery) (v verdict.Verdict, decide
 		}
 	}
 	applied, attempted := d.Applied.Is(want), d.Attempted.Is(want)
-	failedFor := e.History.lasted("Revision", attempted && d.Failure.Reason != "", e.Now)
+	failedFor := e.History.lasted("Revision", attempted && d.Failure.Reason.IsSet(), e.Now)
 	if applied {
 		h.stage, e.live.Arrived = changeApplied, "revision "+d.Applied.Text
 	} else if attempted && h.stage == changeAwaited {
@@ -41,12 +41,12 @@ func (e *evaluation) checkRevision(d custom.Delivery) (v verdict.Verdict, decide
 	}
 	e.ownRevision = attempted
 	switch replaced := d.Applied.Text != "" && (h.stage == changeApplied || h.stage == changeAttempted && d.Applied.Text != h.appliedBefore); {
-	case attempted && d.Failure.Reason != "":
+	case attempted && d.Failure.Reason.IsSet():
 		return e.revisionFailed(d, failedFor), true
 	case applied:
 		return v, false
 	case attempted:
-		return verdict.Pendingf(rollingOut, "revision %s is being applied%s", d.Attempted.Text, describeApplied("; it replaces ", d)), true
+		return verdict.Pendingf(verdict.RollingOut, "revision %s is being applied%s", d.Attempted.Text, describeApplied("; it replaces ", d)), true
 	case replaced:
 		reason, how := verdict.Superseded, "replaced by"
 		if slices.Contains(appliedBefore[:min(len(appliedBefore), h.revisionsBefore)], d.Applied.Text) ||
@@ -59,7 +59,7 @@ func (e *evaluation) checkRevision(d custom.Delivery) (v verdict.Verdict, decide
 		h.revisionsBefore = len(h.revisions)
 	}
 	v = verdict.Pendingf(verdict.AwaitingChange, "%s, and %s is expected", cmp.Or(describeApplied("it has revision ", d), "it has applied no revision"), want)
-	if d.Failure.Reason != "" {
+	if d.Failure.Reason.IsSet() {
 		v.Message += fmt.Sprintf("; revision %s has %s: %s", cmp.Or(d.Attempted.Text, "unknown"), d.Failure.Reason, verdict.Brief(d.Failure.Message))
 	}
 	if len(h.revisions) > 0 {

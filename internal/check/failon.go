@@ -16,7 +16,7 @@ func (e *evaluation) failOn() verdict.Verdict {
 	var none verdict.Verdict
 	for i, c := range e.FailOn {
 		v := e.evaluateFailOn(c)
-		if v.Reason == verdict.InputError {
+		if v.Reason == verdict.InvalidInput {
 			return v
 		}
 		heldFor := e.History.lasted("FailOn"+strconv.Itoa(i), v.State == verdict.Met, e.Now)
@@ -30,7 +30,7 @@ func (e *evaluation) failOn() verdict.Verdict {
 			none.RecheckIn(pending.Recheck)
 			continue
 		}
-		trigger := verdict.Failedf(cmp.Or(v.Reason, "FailOn"), "fail-on holds: %s", v.Message)
+		trigger := verdict.Failedf(cmp.Or(v.Reason, verdict.Fault("FailOn")), "fail-on holds: %s", v.Message)
 		// A failure that a timer gives has to be confirmed, like one that is read from other objects.
 		trigger.FromFailOn, trigger.FromRelated = true, v.FromRelated || e.FailOnGrace > 0
 		return trigger
@@ -65,7 +65,7 @@ func (e *evaluation) unschedulable() verdict.Verdict {
 	for _, pod := range e.pods(Purpose{Input: "fail-on=unschedulable"}).current {
 		if c := notScheduled(pod); c.Reason == "Unschedulable" && e.blamable(pod) {
 			v := verdict.Metf("pod/%s is unschedulable", pod.Name)
-			v.Reason, v.FromRelated = c.Reason, true
+			v.Reason, v.FromRelated = verdict.Unschedulable, true
 			return v
 		}
 	}

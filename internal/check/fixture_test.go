@@ -135,7 +135,7 @@ func (f *fixture) requires(t *testing.T, state verdict.State, reason, text strin
 	for _, p := range v.Problems {
 		said += p.Summary + p.Detail
 	}
-	if v.State != state || v.Reason != reason || !strings.Contains(said, text) {
+	if v.State != state || v.Reason.String() != reason || !strings.Contains(said, text) {
 		t.Errorf("want state %d, reason %q and %q; got %+v", state, reason, text, v)
 	}
 	return v

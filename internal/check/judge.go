@@ -74,7 +74,7 @@ func (e *evaluation) findObject() (v verdict.Verdict, ok bool) {
 	e.Object = h.finished
 	switch {
 	case e.Object == nil && h.running && e.FailFast && !e.Managed && !h.change.awaiting:
-		return verdict.Failedf("JobVanished", "it was deleted before any result was seen"), false
+		return verdict.Failedf(verdict.JobVanished, "it was deleted before any result was seen"), false
 	case e.Object == nil && e.Managed && !e.Optional:
 		return verdict.Metf("it is not there").WithNote("it is a Job that is gone, so it is taken to have finished"), false
 	}
@@ -91,7 +91,7 @@ func (e *evaluation) judge() verdict.Verdict {
 		if e.Object.Terminating() {
 			return out
 		}
-		if e.failOn().Reason == "" {
+		if !e.failOn().Reason.IsSet() {
 			return out
 		}
 	}
@@ -113,7 +113,7 @@ func (e *evaluation) judgeConditions() verdict.Verdict {
 	if v.State == verdict.Met && len(e.images.mine) > 0 {
 		v = e.checkRunningImages(e.images, v)
 	}
-	if trigger.Reason != "" {
+	if trigger.Reason.IsSet() {
 		trigger.Value = v.Value
 		v = trigger
 	}
@@ -123,7 +123,7 @@ func (e *evaluation) judgeConditions() verdict.Verdict {
 		return v
 	}
 	// A paused object that has the expected image is not running it, so that one is waited for.
-	if e.Origin == Managed && (v.Reason == "Paused" || v.Reason == "Suspended") && len(e.images.mine) == 0 {
+	if e.Origin == Managed && (v.Reason == verdict.Paused || v.Reason == verdict.Suspended) && len(e.images.mine) == 0 {
 		e.passedOver = true
 		return verdict.Metf("%s", v.Message).WithNote("it is paused or suspended, so it is not waited for")
 	}
@@ -209,9 +209,9 @@ func (e *evaluation) statusCondition(want condition.Status) verdict.Verdict {
 		if outdated, ok := e.podOutdated(); ok {
 			return outdated
 		}
-	case v.Reason == condition.Missing && strings.EqualFold(want.Type, "Ready") && !e.Kind.Custom() && e.Kind.Kind != "Pod" && e.Kind.Kind != "Node":
+	case v.Reason == verdict.ConditionMissing && strings.EqualFold(want.Type, "Ready") && !e.Kind.Custom() && e.Kind.Kind != "Pod" && e.Kind.Kind != "Node":
 		v.Hint = fmt.Sprintf("a %s never has a Ready condition; use --for=ready", e.Kind.Kind)
-	case v.Reason == condition.Missing && strings.EqualFold(want.Type, "Available") && e.rule.pods != nil && !e.Kind.Custom() && !e.Kind.Is(kinds.Deployment):
+	case v.Reason == verdict.ConditionMissing && strings.EqualFold(want.Type, "Available") && e.rule.pods != nil && !e.Kind.Custom() && !e.Kind.Is(kinds.Deployment):
 		v.Hint = fmt.Sprintf("a %s never has an Available condition; use --for=ready", e.Kind.Kind)
 	case v.State == verdict.Met && e.Kind.Is(kinds.Deployment) && condition.IsTrue("Available")(want) &&
 		!e.wants(condition.Is[condition.Ready]) && decoded(deploymentStatus)(e).State != verdict.Met:

@@ -125,7 +125,7 @@ func workloadRule(
 func (rule kindRule) withUserRule(user *custom.UserRule) kindRule {
 	rule.ready = func(e *evaluation) verdict.Verdict {
 		v := user.Judge(e.Subject)
-		if v.State == verdict.Failed && v.Reason != verdict.InputError {
+		if v.State == verdict.Failed && v.Reason != verdict.InvalidInput {
 			v.State = verdict.Pending // it is failure that ends the wait, if fail-fast is on
 		}
 		return v
@@ -144,7 +144,7 @@ func decoded[T any](rule func(*evaluation, *T) verdict.Verdict) func(*evaluation
 	return func(e *evaluation) verdict.Verdict {
 		v, err := object.As[T](e.Object)
 		if err != nil {
-			return verdict.Pendingf("Malformed", "it does not have the form of a %s: %s", e.Kind.Kind, verdict.Brief(err.Error()))
+			return verdict.Pendingf(verdict.Malformed, "it does not have the form of a %s: %s", e.Kind.Kind, verdict.Brief(err.Error()))
 		}
 		return rule(e, v)
 	}

@@ -7,8 +7,6 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-const logNotMatched = "LogNotMatched"
-
 // logged is met when enough of the current pods have logged a matching line.
 func (e *evaluation) logged(pattern *regexp.Regexp) verdict.Verdict {
 	pods := e.pods(Purpose{Input: "log="})
@@ -31,11 +29,11 @@ func (e *evaluation) logged(pattern *regexp.Regexp) verdict.Verdict {
 		needed = quorum.Of(total)
 	}
 	if total == 0 {
-		return verdict.Pendingf("NoPods", "it has no pod whose log could match /%s/", pattern)
+		return verdict.Pendingf(verdict.NoPods, "it has no pod whose log could match /%s/", pattern)
 	}
-	v := verdict.Pendingf(logNotMatched, "%d/%d pods have logged a line that matches /%s/", matched, total, pattern)
+	v := verdict.Pendingf(verdict.LogNotMatched, "%d/%d pods have logged a line that matches /%s/", matched, total, pattern)
 	if matched >= needed {
-		v.State, v.Reason = verdict.Met, ""
+		v.State, v.Reason = verdict.Met, verdict.Reason{}
 	}
 	return v
 }

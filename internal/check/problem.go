@@ -48,10 +48,10 @@ func inspect(pod *object.Object, run object.Run) (verdict.Problem, containerStat
 	case waiting != nil && waiting.Reason == "CrashLoopBackOff":
 		p.Logs, ended = verdict.PreviousLogs, cmp.Or(run.Last.Terminated, &object.Termination{ExitCode: -1, Message: waiting.Message})
 	case waiting != nil:
-		p.Reason, p.Detail = waiting.Reason, verdict.WithoutAccount(waiting.Message)
+		p.Reason, p.Detail = verdict.Fault(waiting.Reason), verdict.WithoutAccount(waiting.Message)
 		return waitingProblem(p, who, run)
 	default:
-		p.Reason, p.Logs, p.Severity = "NotReady", verdict.CurrentLogs, verdict.Routine
+		p.Reason, p.Logs, p.Severity = verdict.NotReady, verdict.CurrentLogs, verdict.Routine
 		if p.Summary = who + " is running, and has not passed its probes"; !run.Lasting() {
 			p.Summary = who + " is still running"
 		}
@@ -69,26 +69,26 @@ func restartsOnSuccess(pod *object.Pod, run object.Run) bool {
 }
 
 func waitingProblem(p verdict.Problem, who string, run object.Run) (verdict.Problem, containerState) {
-	switch p.Reason {
+	switch p.Reason.String() {
 	case "", "ContainerCreating", "PodInitializing":
-		p.Reason, p.Summary, p.Severity = "ContainerCreating", who+" is being created", verdict.Routine
+		p.Reason, p.Summary, p.Severity = verdict.ContainerCreating, who+" is being created", verdict.Routine
 		return p, starting
 	case "InvalidImageName", "ErrImageNeverPull":
 		p.Summary = fmt.Sprintf("%s cannot use the image %q", who, run.Spec.Image)
 		return p, unusable
 	case "ErrImagePull", "ImagePullBackOff", "ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed":
-		p.Reason, p.Summary = "ImagePullBackOff", fmt.Sprintf("%s cannot pull the image %q", who, run.Spec.Image)
+		p.Reason, p.Summary = verdict.ImagePullBackOff, fmt.Sprintf("%s cannot pull the image %q", who, run.Spec.Image)
 		return p, notStarted
 	}
 	p.Summary = who + " cannot start"
-	if strings.HasSuffix(p.Reason, "Error") {
+	if strings.HasSuffix(p.Reason.String(), "Error") {
 		return p, notStarted
 	}
 	return p, starting
 }
 
 func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Termination) (verdict.Problem, containerState) {
-	p.Reason, p.Detail = "CrashLoopBackOff", strings.TrimSpace(end.Message)
+	p.Reason, p.Detail = verdict.Fault("CrashLoopBackOff"), strings.TrimSpace(end.Message)
 	p.Summary, p.EndedAt = who+" exited", string(end.FinishedAt)
 	if end.ExitCode >= 0 {
 		p.ExitCode, p.Summary = &end.ExitCode, fmt.Sprintf("%s exited with code %d", who, end.ExitCode)
@@ -96,11 +96,11 @@ func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Ter
 	state := down
 	switch {
 	case end.Reason == "OOMKilled":
-		p.Reason, p.Summary = end.Reason, p.Summary+", out of memory"
+		p.Reason, p.Summary = verdict.OOMKilled, p.Summary+", out of memory"
 	case end.Reason == "StartError" || end.Reason == "ContainerCannotRun":
-		p.Reason, p.Summary, p.Logs, state = "RunContainerError", who+" cannot start", verdict.NoLogs, notStarted
+		p.Reason, p.Summary, p.Logs, state = verdict.RunContainerError, who+" cannot start", verdict.NoLogs, notStarted
 	case pod.Finished() || pod.Spec.RestartPolicy == "Never":
-		p.Reason = cmp.Or(end.Reason, "Error")
+		p.Reason = verdict.Fault(cmp.Or(end.Reason, "Error"))
 	}
 	if p.Restarts > 0 {
 		p.Summary += ", restarted " + verdict.Count(p.Restarts, "time")
@@ -114,15 +114,21 @@ func podProblem(pod *object.Object) (verdict.Problem, bool) {
 	status := &pod.Pod.Status
 	switch c := notScheduled(pod); {
 	case status.Phase == "Failed":
-		p.Reason, p.Summary, p.Detail = cmp.Or(status.Reason, "PodFailed"), "the pod has failed", status.Message
+		p.Reason, p.Summary, p.Detail = verdict.Fault(cmp.Or(status.Reason, "PodFailed")), "the pod has failed", status.Message
 		return p, true
 	case c.Type != "":
-		p.Reason, p.Summary, p.Detail = cmp.Or(c.Reason, "Unschedulable"), "the pod is not scheduled", c.Message
+		p.Reason, p.Summary, p.Detail = verdict.Fault(c.Reason), "the pod is not scheduled", c.Message
+		switch c.Reason {
+		case "", "Unschedulable":
+			p.Reason = verdict.Unschedulable
+		case "SchedulingGated":
+			p.Reason = verdict.SchedulingGated
+		}
 		return p, true
 	}
 	for _, gate := range pod.Pod.Spec.ReadinessGates {
 		if c := status.Conditions.Get(gate.Type); !c.True() && !pod.Pod.Finished() {
-			p.Reason, p.Summary, p.Detail = "ReadinessGatesNotReady", fmt.Sprintf("the readiness gate %q is not True", gate.Type), c.Message
+			p.Reason, p.Summary, p.Detail = verdict.ReadinessGatesNotReady, fmt.Sprintf("the readiness gate %q is not True", gate.Type), c.Message
 			return p, true
 		}
 	}

@@ -53,7 +53,7 @@ func argoRolloutReady(e *evaluation) verdict.Verdict {
 	pods := slices.DeleteFunc(e.pods(Purpose{}).current, func(pod *object.Object) bool { return pod.Pod.Finished() })
 	switch count := e.countReady(pods); {
 	case count.ready < min(len(pods), v.Wanted):
-		return verdict.Pendingf(rollingOut, "%d/%d of its pods are Ready", count.ready, len(pods)).WithCountsOf(v)
+		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", count.ready, len(pods)).WithCountsOf(v)
 	case count.settled < min(len(pods), v.Wanted):
 		return count.starting.WithCountsOf(v)
 	}

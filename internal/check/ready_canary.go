@@ -34,7 +34,7 @@ func canaryReady(e *evaluation) verdict.Verdict {
 	}
 	if differences := diff.Promotion(templates[1], templates[0]); len(differences) > 0 {
 		e.passedOver = true
-		return verdict.Pendingf("NotObserved", "Flagger has not noticed the change to %s yet: %s", workloads[0].Name, strings.Join(differences, ", "))
+		return verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change to %s yet: %s", workloads[0].Name, strings.Join(differences, ", "))
 	}
 	return v
 }
@@ -46,7 +46,7 @@ func canaryFailure(e *evaluation) verdict.Verdict {
 	case status.Phase != "Failed":
 		e.History.analysing = status.Phase != "Succeeded" && status.Phase != "Initialized"
 	case e.History.analysing:
-		return verdict.Failedf("CanaryFailed", "its analysis has failed, and Flagger has rolled it back: %s", verdict.Brief(status.Conditions.Get("Promoted").Message))
+		return verdict.Failedf(verdict.Fault("CanaryFailed"), "its analysis has failed, and Flagger has rolled it back: %s", verdict.Brief(status.Conditions.Get("Promoted").Message))
 	}
 	return verdict.Verdict{}
 }

@@ -37,7 +37,7 @@ func customFailure(e *evaluation) verdict.Verdict {
 		return verdict.Verdict{}
 	}
 	crash := e.custom().Failure()
-	clears := crash.State == verdict.Pending && crash.Reason != ""
+	clears := crash.State == verdict.Pending && crash.Reason.IsSet()
 	if lasted := e.History.lasted("Failure", clears, e.Now); clears && e.outOfGrace(lasted, &crash) {
 		crash.State, crash.Advice = verdict.Failed, e.graceAdvice()
 	}
@@ -61,11 +61,11 @@ func customReady(e *evaluation) verdict.Verdict {
 	switch {
 	case v.State == verdict.Met:
 		return e.checkCustomPods(v)
-	case v.Reason == custom.OnlyAccepted && !e.custom().QuietSince().IsZero():
+	case v.Reason == verdict.OnlyAccepted && !e.custom().QuietSince().IsZero():
 		if v.Recheck = acceptanceDelay - e.Now.Sub(e.custom().QuietSince()); v.Recheck <= 0 {
 			return verdict.Metf("%s", v.Message).WithNote(fmt.Sprintf("nothing more has come for %s, so that is taken to be all that its controller reports", acceptanceDelay))
 		}
-	case v.Reason == custom.NoStatus && !e.custom().HasRule() && (e.Origin == Manifest || e.Origin == Managed) && !e.Local:
+	case v.Reason == verdict.NoStatus && !e.custom().HasRule() && (e.Origin == Manifest || e.Origin == Managed) && !e.Local:
 		// Manifests often hold kinds that never get a status.
 		if v.Recheck = e.ErrorGrace - e.Now.Sub(e.Object.Created.Time()); v.Recheck <= 0 {
 			v = verdict.Metf("it exists")
@@ -98,9 +98,9 @@ func (e *evaluation) checkCustomPods(v verdict.Verdict) verdict.Verdict {
 	})
 	switch ready := e.countReady(pods).ready; {
 	case ready < want.Ready:
-		return verdict.Pendingf(rollingOut, "%d/%d of its pods are Ready", ready, want.Ready)
+		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", ready, want.Ready)
 	case len(outdated) > 0:
-		return verdict.Pendingf(rollingOut, "%s does not have the image %s yet", namePods(outdated), want.Image)
+		return verdict.Pendingf(verdict.RollingOut, "%s does not have the image %s yet", namePods(outdated), want.Image)
 	}
 	return v
 }

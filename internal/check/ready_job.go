@@ -34,11 +34,11 @@ func jobReady(e *evaluation, j *job) verdict.Verdict {
 	case result.Type == "Complete":
 		v = verdict.Metf("it is complete").WithNote(e.earlierRun(result))
 	case result.Type == "Failed":
-		v = verdict.Pendingf("JobFailed", "it has %s", result)
+		v = verdict.Pendingf(verdict.Fault("JobFailed"), "it has %s", result)
 	case j.Spec.Suspend:
-		v = verdict.Pendingf("Suspended", "it is suspended, with %s", progress)
+		v = verdict.Pendingf(verdict.Suspended, "it is suspended, with %s", progress)
 	default:
-		v = verdict.Pendingf("NotComplete", "%s", progress)
+		v = verdict.Pendingf(verdict.NotComplete, "%s", progress)
 	}
 	v.Ready, v.Wanted = j.Status.Succeeded, wanted
 	return v
@@ -71,5 +71,5 @@ func jobFailure(e *evaluation) verdict.Verdict {
 	if !failed {
 		return verdict.Verdict{}
 	}
-	return verdict.Failedf(cmp.Or(result.Reason, "JobFailed"), "it has %s", result).WithAdvice(e.earlierRun(result))
+	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has %s", result).WithAdvice(e.earlierRun(result))
 }

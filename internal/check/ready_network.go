@@ -49,7 +49,7 @@ func loadBalancerAddress(e *evaluation) string {
 
 func ingressReady(_ *evaluation, ingress *exposed) verdict.Verdict {
 	if ingress.address() == "" {
-		v := verdict.Pendingf("NoAddress", "it has no address")
+		v := verdict.Pendingf(verdict.NoAddress, "it has no address")
 		v.Advice = "some ingress controllers never write an address; with those, use for: create"
 		return v
 	}
@@ -63,7 +63,7 @@ func serviceReady(e *evaluation, service *exposed) verdict.Verdict {
 	}
 	if service.Spec.Type == "LoadBalancer" {
 		if service.address() == "" {
-			return verdict.Pendingf("NoAddress", "its load balancer has no address")
+			return verdict.Pendingf(verdict.NoAddress, "its load balancer has no address")
 		}
 		v.Message = "it has the address " + service.address() + "; " + v.Message
 	}
@@ -81,7 +81,7 @@ func (e *evaluation) checkEndpoints(service *exposed) verdict.Verdict {
 	}
 	pods, access := servicePods(e, Purpose{Advisory: e.Origin == Named})
 	selector := labels.Set(service.Spec.Selector).String()
-	v := verdict.Pendingf("NoEndpoints", "it has no ready endpoint")
+	v := verdict.Pendingf(verdict.NoEndpoints, "it has no ready endpoint")
 	switch {
 	case access != Known:
 	case len(pods) > 0:
@@ -104,7 +104,7 @@ func (e *evaluation) checkTargetPorts(service *exposed, served map[string]bool) 
 		}
 		missing := fmt.Sprintf("no ready pod has a container port named %q, which is its targetPort", port.Target.StrVal)
 		if e.Origin == Named || len(served) == 0 {
-			return verdict.Pendingf("NoEndpoints", "%s", missing).WithAdvice("correct the targetPort, or give the container's port that name")
+			return verdict.Pendingf(verdict.NoEndpoints, "%s", missing).WithAdvice("correct the targetPort, or give the container's port that name")
 		}
 		v.Warning = missing // charts ship ports, such as for metrics, of components that are switched off
 	}
@@ -194,13 +194,13 @@ func webhooksReady(e *evaluation, config *webhooks) verdict.Verdict {
 		}
 		switch ports, access := e.servedPorts(object.Key(*service)); {
 		case hook.Client.CABundle == "":
-			parts = append(parts, verdict.Pendingf("NoCABundle", "webhook %q has no caBundle", hook.Name))
+			parts = append(parts, verdict.Pendingf(verdict.NoCABundle, "webhook %q has no caBundle", hook.Name))
 		case access == Loading:
 			parts = append(parts, loading("endpoints"))
 		case access == Denied:
 			parts[0].Note = "its endpoints were not checked"
 		case ports == nil && !e.isExternalName(object.Key(*service)):
-			parts = append(parts, verdict.Pendingf("NoEndpoints", "Service %s/%s has no ready endpoint", service.Namespace, service.Name))
+			parts = append(parts, verdict.Pendingf(verdict.NoEndpoints, "Service %s/%s has no ready endpoint", service.Namespace, service.Name))
 		}
 	}
 	return verdict.Join(parts, "; ")

@@ -26,13 +26,13 @@ const (
 func podReady(e *evaluation) verdict.Verdict {
 	pod := e.Object.Pod
 	if pod == nil {
-		return verdict.Pendingf("Malformed", "it does not have the form of a Pod")
+		return verdict.Pendingf(verdict.Malformed, "it does not have the form of a Pod")
 	}
 	if pod.Status.Phase == "Succeeded" {
 		return verdict.Metf("it has succeeded")
 	}
 	if pod.Status.Phase == "Failed" || !pod.Ready() {
-		return verdict.Pendingf("NotReady", "it is %s and not Ready", cmp.Or(pod.Status.Phase, "Pending"))
+		return verdict.Pendingf(verdict.NotReady, "it is %s and not Ready", cmp.Or(pod.Status.Phase, "Pending"))
 	}
 	if v, stale := e.Stale(pod.Status.Observed); stale {
 		return v
@@ -54,7 +54,7 @@ func (e *evaluation) podOutdated() (verdict.Verdict, bool) {
 		left := changed.Add(time.Duration(pod.Spec.GracePeriod)*time.Second + replaceWithin).Sub(e.Now)
 		for run := range pod.Runs() {
 			if run.State.Running != nil && !run.ReportsSpecImage() && !run.State.Running.StartedAt.Time().After(changed) && (left > 0 || e.Local) {
-				v := verdict.Pendingf(rollingOut, "container %q still runs %s, and its spec has %s", run.Name, run.Image, run.Spec.Image)
+				v := verdict.Pendingf(verdict.RollingOut, "container %q still runs %s, and its spec has %s", run.Name, run.Image, run.Spec.Image)
 				v.Recheck = left
 				return v, true
 			}
@@ -76,7 +76,7 @@ func (e *evaluation) ownerIsUpdating() (verdict.Verdict, bool) {
 	w, _ := object.As[workload](owner)
 	wanted, toUpdate := w.wanted(kind.Kind)
 	if _, behind := (condition.Subject{Kind: kind, Object: owner, IgnoreGeneration: e.IgnoreGeneration}).Unobserved(); behind {
-		return verdict.Pendingf(rollingOut, "the controller of its %s %s has not observed the latest spec", kind.Kind, owner.Name), true
+		return verdict.Pendingf(verdict.RollingOut, "the controller of its %s %s has not observed the latest spec", kind.Kind, owner.Name), true
 	}
 	updated, updating, replaced := w.Status.Updated, w.Status.Replicas > w.Status.Updated, false
 	switch kind {
@@ -91,7 +91,7 @@ func (e *evaluation) ownerIsUpdating() (verdict.Verdict, bool) {
 	// A selector that picks only some of the workload's pods, and a quorum, do not ask for the whole update.
 	wholeWorkload := e.Quorum.N == 0 && e.Selector != nil && e.Selector.Matches(labels.Set(w.Spec.Template.Meta.Labels))
 	if replaced || updating && wholeWorkload && !w.Spec.Paused {
-		return verdict.Pendingf(rollingOut, "its %s %s is being updated, and %d of %d pods are of the new revision", kind.Kind, owner.Name, updated, wanted), true
+		return verdict.Pendingf(verdict.RollingOut, "its %s %s is being updated, and %d of %d pods are of the new revision", kind.Kind, owner.Name, updated, wanted), true
 	}
 	return verdict.Verdict{}, false
 }
@@ -130,13 +130,13 @@ func (e *evaluation) stillStarting(pod *object.Object) (v verdict.Verdict, start
 		}
 		ran := e.Now.Sub(started)
 		if left := e.NoProbeDelay - ran; run.Spec.ReadinessProbe == nil && e.NoProbeDelay > 0 && left > v.Recheck {
-			v = verdict.Pendingf("Starting", "a container with no readiness probe has run for less than %s", e.NoProbeDelay).
+			v = verdict.Pendingf(verdict.Starting, "a container with no readiness probe has run for less than %s", e.NoProbeDelay).
 				WithAdvice("add a readiness probe, or lower no-probe-delay")
 			v.Recheck = left
 		}
 		last, crashed := pod.Pod.LastCrash(run)
 		if left := min(last+e.NoProbeDelay, longestProof) - ran; crashed && left > v.Recheck {
-			v = verdict.Pendingf("Starting", "container %q has restarted, and has not yet outlived its last run of %s", run.Name, last)
+			v = verdict.Pendingf(verdict.Starting, "container %q has restarted, and has not yet outlived its last run of %s", run.Name, last)
 			v.Recheck = left
 		}
 	}
@@ -147,9 +147,9 @@ func podFailure(e *evaluation) verdict.Verdict {
 	switch pod := e.Object.Pod; {
 	case pod == nil:
 	case pod.Status.Phase == "Failed" && (e.Origin != Selected || e.Object.Controller().UID == ""):
-		return verdict.Failedf(cmp.Or(pod.Status.Reason, "PodFailed"), "it is in phase Failed")
+		return verdict.Failedf(verdict.Fault(cmp.Or(pod.Status.Reason, "PodFailed")), "it is in phase Failed")
 	case pod.Status.Phase == "Succeeded" && e.Origin != Selected && e.wants(condition.IsTrue("Ready")):
-		return verdict.Failedf("PodCompleted", "it has succeeded, so it will never be Ready").WithAdvice("--for=ready accepts a pod that has succeeded")
+		return verdict.Failedf(verdict.Fault("PodCompleted"), "it has succeeded, so it will never be Ready").WithAdvice("--for=ready accepts a pod that has succeeded")
 	}
 	return verdict.Verdict{}
 }
@@ -179,7 +179,7 @@ func (e *evaluation) leftOut() (verdict.Verdict, bool) {
 		if len(jobs) == 1 && jobs[0].UID == owner.UID && jobResult(jobs[0]).Type == "Failed" {
 			// The Reason tells the caller that the wait has failed if nothing else matches.
 			result := jobResult(jobs[0])
-			v.Reason, v.Message = cmp.Or(result.Reason, "JobFailed"), fmt.Sprintf("its Job %s has %s", owner.Name, result)
+			v.Reason, v.Message = verdict.Fault(cmp.Or(result.Reason, "JobFailed")), fmt.Sprintf("its Job %s has %s", owner.Name, result)
 			v.Problems, v.FromRelated = e.podProblems([]*object.Object{e.Object}, &v), true
 		}
 	}

@@ -44,7 +44,7 @@ func (e *evaluation) checkPods(w *workload, v verdict.Verdict) verdict.Verdict {
 	case pods.access == Loading:
 		return loading("pods").WithCountsOf(v)
 	case count.ready < wanted:
-		return verdict.Pendingf(rollingOut, "%d/%d of its pods are Ready", count.ready, wanted).WithCountsOf(v)
+		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", count.ready, wanted).WithCountsOf(v)
 	case count.settled < wanted:
 		return count.starting.WithCountsOf(v)
 	}
@@ -61,10 +61,10 @@ func (e *evaluation) enoughPods(quorum Quorum, status verdict.Verdict) verdict.V
 		return status
 	}
 	count := e.countReady(pods.current)
-	v := verdict.Pendingf(rollingOut, "%d/%d current pods are Ready, and the quorum is %d", count.ready, status.Wanted, needed)
+	v := verdict.Pendingf(verdict.RollingOut, "%d/%d current pods are Ready, and the quorum is %d", count.ready, status.Wanted, needed)
 	switch {
 	case count.settled >= needed:
-		v.State, v.Reason = verdict.Met, ""
+		v.State, v.Reason = verdict.Met, verdict.Reason{}
 	case count.ready >= needed:
 		v = count.starting
 	case needed > status.Wanted:
@@ -110,7 +110,7 @@ func (e *evaluation) checkOldPodsGone(v verdict.Verdict) verdict.Verdict {
 		}
 	}
 	if len(left) > 0 {
-		return verdict.Pendingf("PodsRemain", "%s; still departing: %s", v.Message, namePods(left)).WithCountsOf(v)
+		return verdict.Pendingf(verdict.PodsRemain, "%s; still departing: %s", v.Message, namePods(left)).WithCountsOf(v)
 	}
 	return v
 }
@@ -126,14 +126,14 @@ func workloadFailure(e *evaluation) verdict.Verdict {
 	var lasted time.Duration
 	switch {
 	case exceeded && deadline.Changed.Time().After(e.Began):
-		crash = verdict.Failedf(deadline.Reason, "it has %s", deadline)
+		crash = verdict.Failedf(verdict.Fault(deadline.Reason), "it has %s", deadline)
 		return crash
 	case quotaHeld && !exceeded:
-		return verdict.Pendingf(rollingOut, "its terminating pods still hold the quota that new ones need")
+		return verdict.Pendingf(verdict.RollingOut, "its terminating pods still hold the quota that new ones need")
 	case replicas.True():
-		crash, lasted = verdict.Pendingf("ReplicaFailure", "it cannot create pods: %s", replicas.Message), refusedFor-allowance
+		crash, lasted = verdict.Pendingf(verdict.Fault("ReplicaFailure"), "it cannot create pods: %s", replicas.Message), refusedFor-allowance
 	case exceeded:
-		crash, lasted = verdict.Pendingf(deadline.Reason, "it has %s", deadline), exceededFor
+		crash, lasted = verdict.Pendingf(verdict.Fault(deadline.Reason), "it has %s", deadline), exceededFor
 	default:
 		return crash
 	}

@@ -17,7 +17,7 @@ func inPhase(phases ...string) func(*evaluation) verdict.Verdict {
 		if slices.Contains(phases, phase) {
 			return verdict.Metf("it is %s", phase)
 		}
-		return verdict.Pendingf("NotReady", "it is %s, not %s", cmp.Or(phase, "in no phase"), strings.Join(phases, " or "))
+		return verdict.Pendingf(verdict.NotReady, "it is %s, not %s", cmp.Or(phase, "in no phase"), strings.Join(phases, " or "))
 	}
 }
 
@@ -31,7 +31,7 @@ func hasCondition(kind string) func(*evaluation) verdict.Verdict {
 func autoscalerReady(e *evaluation) verdict.Verdict {
 	// autoscaling/v1 has no conditions, and carries them in an annotation.
 	if len(e.Object.Status().Conditions) == 0 && e.Object.Annotation("autoscaling.alpha.kubernetes.io/conditions") == "" {
-		return verdict.Pendingf("NotObserved", "its controller has not reported a condition yet")
+		return verdict.Pendingf(verdict.NotObserved, "its controller has not reported a condition yet")
 	}
 	v := verdict.Metf("its controller has seen it")
 	for _, kind := range []string{"ScalingActive", "AbleToScale"} {

@@ -97,9 +97,9 @@ func TestJobOutlivesItsDeletion(t *testing.T) {
 	// One that is already being deleted by hand is the previous deploy's.
 	for _, name := range []string{"job-complete", "job-failed"} {
 		f = captured(t, name).set("Job", "metadata.deletionTimestamp", deleted)
-		f.requires(t, verdict.Pending, f.judge().Reason, "being deleted")
+		f.requires(t, verdict.Pending, f.judge().Reason.String(), "being deleted")
 		f.absent = true
-		f.requires(t, verdict.Pending, verdict.NotFound, "deleted")
+		f.requires(t, verdict.Pending, "NotFound", "deleted")
 	}
 	captured(t, "job-complete").set("Job", "metadata.deletionTimestamp", deleted).set("Job", "spec.ttlSecondsAfterFinished", 0).requires(t, verdict.Met, "", "")
 }

@@ -74,8 +74,8 @@ func deploymentStatus(e *evaluation, w *workload) verdict.Verdict {
 		c.of = " of revision " + revision
 	}
 	v := c.judge(e, w)
-	if v.State != verdict.Met && w.Spec.Paused && v.Reason == rollingOut {
-		v.Reason, v.Message = "Paused", fmt.Sprintf("it is paused, with %d/%d replicas updated and %d available", c.updated, v.Wanted, c.available)
+	if v.State != verdict.Met && w.Spec.Paused && v.Reason == verdict.RollingOut {
+		v.Reason, v.Message = verdict.Paused, fmt.Sprintf("it is paused, with %d/%d replicas updated and %d available", c.updated, v.Wanted, c.available)
 		v.Advice = fmt.Sprintf("kubectl -n %s rollout resume deployment/%s", e.Key.Namespace, e.Key.Name)
 	}
 	return v
@@ -93,8 +93,6 @@ func replicaSetStatus(e *evaluation, w *workload) verdict.Verdict {
 	return counts{total: w.Status.Replicas, updated: w.Status.Replicas, available: w.Status.Available}.judge(e, w)
 }
 
-const rollingOut = "RollingOut"
-
 func (c counts) judge(e *evaluation, w *workload) verdict.Verdict {
 	wanted, toUpdate := w.wanted(e.Kind.Kind)
 	v, behind := e.Unobserved()
@@ -108,13 +106,13 @@ func (c counts) judge(e *evaluation, w *workload) verdict.Verdict {
 	progress := fmt.Sprintf("%d/%d replicas%s are available", ready, wanted, c.of)
 	switch {
 	case c.updated < toUpdate && old > 0:
-		v = verdict.Pendingf(rollingOut, "%s; %d updated, %d old", progress, c.updated, old)
+		v = verdict.Pendingf(verdict.RollingOut, "%s; %d updated, %d old", progress, c.updated, old)
 	case c.total > wanted && old > 0:
-		v = verdict.Pendingf(rollingOut, "%s; %s still counted", progress, verdict.Count(old, "old replica"))
+		v = verdict.Pendingf(verdict.RollingOut, "%s; %s still counted", progress, verdict.Count(old, "old replica"))
 	case c.total > wanted:
-		v = verdict.Pendingf(rollingOut, "it is scaling down from %d replicas to %d", c.total, wanted)
+		v = verdict.Pendingf(verdict.RollingOut, "it is scaling down from %d replicas to %d", c.total, wanted)
 	case c.updated < toUpdate || c.available < wanted:
-		v = verdict.Pendingf(rollingOut, "%s", progress)
+		v = verdict.Pendingf(verdict.RollingOut, "%s", progress)
 	case wanted == 0:
 		v = verdict.Metf("it has no pods").WithNote("it wants no pods")
 	case old > 0 && w.Spec.Strategy.Type == "OnDelete":

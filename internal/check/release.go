@@ -110,7 +110,7 @@ func (e *evaluation) findRecords() (kind kinds.Resource, records []*object.Objec
 func (e *evaluation) unreadableRecord(storage *object.Object, err error) verdict.Verdict {
 	what := fmt.Sprintf("the record %s of the Helm release %s cannot be read: %v", storage.Name, e.Key.Name, err)
 	if !e.Managed {
-		return verdict.Pendingf(verdict.BadRecord, "%s", what)
+		return verdict.Pendingf(verdict.BadReleaseRecord, "%s", what)
 	}
 	v := verdict.Metf("it was not checked")
 	v.Notices = []verdict.Notice{{Warning: true, Text: what}}
@@ -210,9 +210,9 @@ func releaseReady(e *evaluation) verdict.Verdict {
 	case r.record.Status == helm.Deployed || e.Managed: // a HelmRelease reports the state of its release itself
 		return verdict.Metf("%s", state)
 	case r.record.Status == helm.Failed:
-		return verdict.Pendingf("ReleaseFailed", "%s", releaseFailure(e).Message)
+		return verdict.Pendingf(verdict.Fault("ReleaseFailed"), "%s", releaseFailure(e).Message)
 	}
-	return verdict.Pendingf("ReleasePending", "%s", state).WithAdvice("if no helm command is running, one was interrupted: roll the release back")
+	return verdict.Pendingf(verdict.NewReason("ReleasePending", verdict.InProgress), "%s", state).WithAdvice("if no helm command is running, one was interrupted: roll the release back")
 }
 
 func releaseFailure(e *evaluation) verdict.Verdict {
@@ -220,7 +220,7 @@ func releaseFailure(e *evaluation) verdict.Verdict {
 	if r.record == nil || r.record.Status != helm.Failed || e.Managed {
 		return verdict.Verdict{}
 	}
-	v := verdict.Failedf("ReleaseFailed", "revision %d has failed: %s", r.number, describeRecord(r.record))
+	v := verdict.Failedf(verdict.Fault("ReleaseFailed"), "revision %d has failed: %s", r.number, describeRecord(r.record))
 	v.FromRelated = true
 	return v
 }

@@ -29,11 +29,11 @@ func (e *evaluation) judgeStuck(v *verdict.Verdict, pods podSet) {
 	if e.rule.stuck != nil {
 		stuck = e.rule.stuck(e, pods)
 	}
-	lasted := e.History.lasted("Stuck", stuck.Reason != "", e.Now)
-	if stuck.Reason == "" {
+	lasted := e.History.lasted("Stuck", stuck.Reason.IsSet(), e.Now)
+	if !stuck.Reason.IsSet() {
 		return
 	}
-	if verdict.DepthOf(stuck.Reason) >= verdict.DepthOf(v.Reason) {
+	if stuck.Reason.Depth() >= v.Reason.Depth() {
 		v.Reason, v.Advice = stuck.Reason, stuck.Advice
 	}
 	if !strings.Contains(v.Message, stuck.Message) {
@@ -43,7 +43,7 @@ func (e *evaluation) judgeStuck(v *verdict.Verdict, pods podSet) {
 		v.Problems = stuck.Problems
 	}
 	if lasted >= stuckNotice {
-		e.notify(verdict.Notice{Warning: true, Topic: stuck.Reason, Text: fmt.Sprintf("it is stuck with %s: %s", stuck.Reason, stuck.Message)})
+		e.notify(verdict.Notice{Warning: true, Topic: stuck.Reason.String(), Text: fmt.Sprintf("it is stuck with %s: %s", stuck.Reason, stuck.Message)})
 	}
 	v.RecheckIn(stuckNotice - lasted)
 	if !slices.ContainsFunc(e.FailOn, condition.Is[condition.Stuck]) {
@@ -65,7 +65,7 @@ func podsStuck(e *evaluation, pods podSet) verdict.Verdict {
 		if !e.blamable(pod) || pod.Pod.Finished() {
 			continue
 		}
-		if v := e.volumeStuck(pod); v.Reason != "" {
+		if v := e.volumeStuck(pod); v.Reason.IsSet() {
 			return v
 		}
 	}
@@ -77,10 +77,10 @@ func podsStuck(e *evaluation, pods podSet) verdict.Verdict {
 
 // creatorStuck is podsStuck for the kinds that report only in an event that they cannot create pods.
 func creatorStuck(e *evaluation, pods podSet) verdict.Verdict {
-	if v := podsStuck(e, pods); v.Reason != "" || pods.access != Known {
+	if v := podsStuck(e, pods); v.Reason.IsSet() || pods.access != Known {
 		return v
 	}
-	if v := e.cannotCreate(pods); v.Reason != "" || !e.Kind.Is(kinds.StatefulSet) {
+	if v := e.cannotCreate(pods); v.Reason.IsSet() || !e.Kind.Is(kinds.StatefulSet) {
 		return v
 	}
 	return e.heldByOldPod(pods)
@@ -95,7 +95,7 @@ func quotedName(message, kind string) (string, bool) {
 
 func (e *evaluation) volumeStuck(pod *object.Object) verdict.Verdict {
 	missing := func(what, name string) verdict.Verdict {
-		return verdict.Pendingf("FailedMount", "a volume needs the %s %q, which does not exist", what, name).
+		return verdict.Pendingf(verdict.Fault("FailedMount"), "a volume needs the %s %q, which does not exist", what, name).
 			WithAdvice(fmt.Sprintf("create the %s in namespace %s, or correct its name in the pod's volumes", what, pod.Namespace))
 	}
 	if unscheduled := notScheduled(pod); unscheduled.Type != "" {
@@ -134,7 +134,7 @@ func (e *evaluation) claimsStuck(pod *object.Object, unscheduled object.Conditio
 	for _, name := range pod.Pod.Spec.Claims {
 		found, _ := e.Related.Find(Query{Kind: kinds.Claim, Namespace: pod.Namespace, Name: name, Purpose: why})
 		for _, o := range found {
-			if v := e.classMissing(o, why); v.Reason != "" {
+			if v := e.classMissing(o, why); v.Reason.IsSet() {
 				v.Message = fmt.Sprintf("the claim %q is Pending: %s", name, v.Message)
 				return v
 			}
@@ -154,7 +154,7 @@ func (e *evaluation) classMissing(o *object.Object, why Purpose) verdict.Verdict
 	if access != Known || len(classes) > 0 {
 		return verdict.Verdict{}
 	}
-	return verdict.Pendingf("StorageClassNotFound", "its StorageClass %q does not exist", c.Spec.StorageClass).
+	return verdict.Pendingf(verdict.NewReason("StorageClassNotFound", verdict.RootCause), "its StorageClass %q does not exist", c.Spec.StorageClass).
 		WithAdvice("kubectl get storageclass lists those that do; a claim's class cannot be changed, so the claim has to be made again")
 }
 
@@ -192,7 +192,7 @@ func (e *evaluation) podsRejected(pods podSet) verdict.Verdict {
 		return verdict.Verdict{}
 	}
 	status := &h.last.Pod.Status
-	return verdict.Pendingf(cmp.Or(status.Reason, "PodRejected"), "the kubelet keeps rejecting its pods: %s", verdict.Cut(strings.TrimPrefix(status.Message, "Pod was rejected: "), 300))
+	return verdict.Pendingf(verdict.Fault(cmp.Or(status.Reason, "PodRejected")), "the kubelet keeps rejecting its pods: %s", verdict.Cut(strings.TrimPrefix(status.Message, "Pod was rejected: "), 300))
 }
 
 // cannotCreate goes by a FailedCreate event that is newer than all the object's pods, while it has too few of them.
@@ -209,7 +209,7 @@ func (e *evaluation) cannotCreate(pods podSet) verdict.Verdict {
 			if _, cause, found := strings.Cut(message, "is forbidden: "); found { // what comes before has a generated name
 				message = cause
 			}
-			return verdict.Pendingf("FailedCreate", "it cannot create pods: %s", verdict.Cut(message, 500))
+			return verdict.Pendingf(verdict.Fault("FailedCreate"), "it cannot create pods: %s", verdict.Cut(message, 500))
 		}
 	}
 	return verdict.Verdict{}
@@ -236,9 +236,9 @@ func (e *evaluation) heldByOldPod(pods podSet) verdict.Verdict {
 	for _, pod := range unreadyPods(pods.old) {
 		problems := e.describePods([]*object.Object{pod})
 		broken := slices.ContainsFunc(problems, func(p verdict.Problem) bool { return p.Severity > verdict.Routine || p.Restarts > 0 }) ||
-			e.volumeStuck(pod).Reason != "" || e.Now.Sub(pod.Created.Time()) > slowestStart
+			e.volumeStuck(pod).Reason.IsSet() || e.Now.Sub(pod.Created.Time()) > slowestStart
 		if broken && !pod.Terminating() {
-			v := verdict.Pendingf("StuckOnOldPod", "pod/%s of an older revision is not Ready, and a StatefulSet does not replace a pod until it is", pod.Name).
+			v := verdict.Pendingf(verdict.Fault("StuckOnOldPod"), "pod/%s of an older revision is not Ready, and a StatefulSet does not replace a pod until it is", pod.Name).
 				WithAdvice(fmt.Sprintf("kubectl -n %s delete pod %s", pod.Namespace, pod.Name))
 			v.Problems = problems
 			return v

@@ -98,13 +98,13 @@ func (in *invocation) warn(warnings ...string) {
 	}
 }
 
-func (in *invocation) early(outcome result.Outcome, reason, message string) (result.Result, status.Status) {
+func (in *invocation) early(outcome result.Outcome, reason verdict.Reason, message string) (result.Result, status.Status) {
 	res := result.Result{Outcome: outcome, Reason: reason, Message: message, Elapsed: time.Since(in.start)}
 	return res, explain.Describe(res)
 }
 
 func (in *invocation) refuse(err error) (result.Result, status.Status) {
-	return in.early(result.Invalid, verdict.InputError, err.Error())
+	return in.early(result.Invalid, verdict.InvalidInput, err.Error())
 }
 
 func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
@@ -116,7 +116,7 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	case in.prepared = <-ready:
 	case <-ctx.Done():
 	case <-time.After(time.Until(in.start.Add(max(limit, time.Second)))):
-		return in.early(result.Timeout, "InputNotRead", fmt.Sprintf(
+		return in.early(result.Timeout, verdict.Fault("InputNotRead"), fmt.Sprintf(
 			"timed out after %s while reading the inputs; check that standard input is closed, and that each URL in manifests answers", limit))
 	}
 	if ctx.Err() != nil {
@@ -145,7 +145,7 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 		Token:        func(token string) { in.log.Hide(nil, []string{token}) },
 	})
 	if err != nil {
-		return in.early(result.Error, "BadCredentials", err.Error())
+		return in.early(result.Error, verdict.Fault("BadCredentials"), err.Error())
 	}
 	in.log.Note(result.Note{Text: in.opening(client.Server())})
 	if in.settings.InCluster && (in.environment["CI"] != "" || in.environment["GITLAB_CI"] != "" || report.OnGitHub(in.environment)) {

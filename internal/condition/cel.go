@@ -156,7 +156,7 @@ func (e *Expression) Evaluate(s Subject) verdict.Verdict {
 		text, saw = "the expression", ""
 	}
 	if _, costly := errors.AsType[interpreter.EvalCancelledError](err); costly {
-		return verdict.Failedf(verdict.InputError, "%s costs more than the limit of %d; loop over less, or nest fewer loops", text, MaxExpressionCost)
+		return verdict.Failedf(verdict.InvalidInput, "%s costs more than the limit of %d; loop over less, or nest fewer loops", text, MaxExpressionCost)
 	}
 	if err != nil {
 		if !s.IsSecret() {
@@ -166,22 +166,22 @@ func (e *Expression) Evaluate(s Subject) verdict.Verdict {
 	}
 	switch holds, ok := out.Value().(bool); {
 	case !ok:
-		return verdict.Failedf(verdict.InputError, "%s gives a %s, not true or false; compare it with something", text, out.Type().TypeName())
+		return verdict.Failedf(verdict.InvalidInput, "%s gives a %s, not true or false; compare it with something", text, out.Type().TypeName())
 	case holds:
 		return verdict.Metf("%s is true%s", text, saw)
 	}
-	return verdict.Pendingf("ExpressionFalse", "%s is false%s", text, saw)
+	return verdict.Pendingf(verdict.ExpressionFalse, "%s is false%s", text, saw)
 }
 
 // explainError tells a field that is not there yet from an expression that cannot work. cel-go gives these errors no types.
 func (e *Expression) explainError(err error, o object.Value, text, detail string) verdict.Verdict {
-	v := verdict.Pendingf("FieldMissing", "%s has no value yet%s", text, detail)
+	v := verdict.Pendingf(verdict.FieldMissing, "%s has no value yet%s", text, detail)
 	missing := strings.Contains(err.Error(), "no such key") || strings.Contains(err.Error(), "no such attribute") || strings.Contains(err.Error(), "index out of bounds")
 	sawNull := slices.ContainsFunc(e.reads, func(path string) bool { return !o.Get(path).Exists() || strings.Contains(o.Get(path).String(), "null") })
 	switch {
 	case missing:
 	case strings.Contains(err.Error(), "no such overload") && !sawNull:
-		return verdict.Failedf(verdict.InputError, "%s uses a value as the wrong type%s; convert it, as in int(status.count) > 3", text, detail)
+		return verdict.Failedf(verdict.InvalidInput, "%s uses a value as the wrong type%s; convert it, as in int(status.count) > 3", text, detail)
 	default:
 		v.Hint = text + " cannot be evaluated on the object as it is now; check the types of its fields"
 	}

@@ -169,10 +169,10 @@ func (p *path) Evaluate(s Subject) verdict.Verdict {
 	}
 	values, err := p.selectFrom(s.Object.Unstructured(s.Kind))
 	if err != nil && !s.IsSecret() {
-		return verdict.Pendingf("FieldMissing", "%s selects nothing: %s", p.text, verdict.Brief(err.Error()))
+		return verdict.Pendingf(verdict.FieldMissing, "%s selects nothing: %s", p.text, verdict.Brief(err.Error()))
 	}
 	if err != nil || len(values) == 0 {
-		return verdict.Pendingf("FieldMissing", "%s selects nothing", p.text)
+		return verdict.Pendingf(verdict.FieldMissing, "%s selects nothing", p.text)
 	}
 	value := strings.Join(values, " ")
 	got, want := fmt.Sprintf("%q", verdict.Brief(value)), fmt.Sprintf("%q", p.value)
@@ -183,9 +183,9 @@ func (p *path) Evaluate(s Subject) verdict.Verdict {
 	for _, each := range values {
 		switch equal := strings.TrimSpace(each) == strings.TrimSpace(p.value); {
 		case p.compare && p.negate && equal:
-			v = verdict.Pendingf("ValueMismatch", "%s is %s, and must differ from %s", p.text, got, want)
+			v = verdict.Pendingf(verdict.ValueMismatch, "%s is %s, and must differ from %s", p.text, got, want)
 		case p.compare && !p.negate && !equal:
-			v = verdict.Pendingf("ValueMismatch", "%s is %s, not %s", p.text, got, want)
+			v = verdict.Pendingf(verdict.ValueMismatch, "%s is %s, not %s", p.text, got, want)
 		}
 	}
 	v.Value = value

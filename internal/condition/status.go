@@ -16,9 +16,6 @@ type Status struct {
 	Type, Status, Reason string
 }
 
-// Missing is the reason of an object that has no condition of the wanted type.
-const Missing = "ConditionMissing"
-
 // ParseStatus reads the text after `condition=`.
 func ParseStatus(text string) (Condition, error) {
 	malformed := errors.New("use condition=TYPE[=STATUS][,reason=REASON], as in condition=Ready or condition=Ready=False,reason=Paused")
@@ -55,13 +52,13 @@ func (want Status) Evaluate(s Subject) verdict.Verdict {
 	status := s.Object.Status()
 	got := status.Conditions.Get(want.Type)
 	if got.Type == "" {
-		return verdict.Pendingf(Missing, "it has no %s condition%s", want.Type, listConditions("; it has ", status.Conditions))
+		return verdict.Pendingf(verdict.ConditionMissing, "it has no %s condition%s", want.Type, listConditions("; it has ", status.Conditions))
 	}
 	if v, stale := s.Stale(observedBy(got, status.Observed)); stale {
 		return v
 	}
 	if !strings.EqualFold(got.Status, want.Status) || want.Reason != "" && !strings.EqualFold(got.Reason, want.Reason) {
-		return verdict.Pendingf("ConditionNotMet", "it has %s, not %s", got, want)
+		return verdict.Pendingf(verdict.ConditionNotMet, "it has %s, not %s", got, want)
 	}
 	return verdict.Metf("it has %s", got)
 }

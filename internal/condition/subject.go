@@ -27,7 +27,7 @@ func (s Subject) Stale(observed object.Generation) (verdict.Verdict, bool) {
 
 // StaleStatus is the verdict on an object whose status describes an earlier spec.
 func StaleStatus(format string, args ...any) verdict.Verdict {
-	return verdict.Pendingf("StaleStatus", format, args...).
+	return verdict.Pendingf(verdict.StaleStatus, format, args...).
 		WithAdvice("check that its controller is running; ignore-generation accepts a status that lags")
 }
 
@@ -35,7 +35,7 @@ func StaleStatus(format string, args ...any) verdict.Verdict {
 func (s Subject) Unobserved() (verdict.Verdict, bool) {
 	observed := s.Object.Status().Observed
 	if !observed.Known || observed.N == 0 {
-		return verdict.Pendingf("NotObserved", "its controller has not observed generation %d yet", max(1, s.Object.Generation.N)), true
+		return verdict.Pendingf(verdict.NotObserved, "its controller has not observed generation %d yet", max(1, s.Object.Generation.N)), true
 	}
 	return s.Stale(observed)
 }

@@ -129,9 +129,9 @@ func applicationDelivery(c *Resource) Delivery {
 	d.Earlier = d.Earlier[:max(0, len(d.Earlier)-1)]
 	// The phase stays Running while the controller retries, so Failed means that it has given up.
 	if seen, failed := lastSyncFailed(c); failed && !c.root.Key("operation").Exists() {
-		d.Failure = verdict.Failedf("SyncFailed", "%s", seen)
+		d.Failure = verdict.Failedf(verdict.Fault("SyncFailed"), "%s", seen)
 	} else if cond := c.applicationErrorCondition(); cond.Type != "" {
-		d.Failure = verdict.Pendingf(cond.Type, "%s", verdict.Cut(cond.Message, 1000))
+		d.Failure = verdict.Pendingf(verdict.Fault(cond.Type), "%s", verdict.Cut(cond.Message, 1000))
 	}
 	return d
 }

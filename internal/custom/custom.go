@@ -12,9 +12,6 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// NoStatus is the reason of a resource whose controller has not written a status.
-const NoStatus = "NoStatus"
-
 // Resource is a custom resource, read without a schema.
 type Resource struct {
 	condition.Subject
@@ -61,17 +58,17 @@ func (c *Resource) ready() verdict.Verdict {
 	if v, stale := c.StaleStatus(); stale {
 		return v
 	}
-	if v := c.failure(); v.Reason != "" {
+	if v := c.failure(); v.Reason.IsSet() {
 		return verdict.Pendingf(v.Reason, "%s", v.Message)
 	}
 	if seen, ok := anyHolds(c, c.rule.unless); ok {
-		return verdict.Pendingf("NotReady", "%s", seen)
+		return verdict.Pendingf(verdict.NotReady, "%s", seen)
 	}
 	if _, ok := anyHolds(c, c.rule.static); ok {
 		return verdict.Metf("it exists, and its kind reports no readiness")
 	}
 	if seen, ok := c.paused(); ok {
-		return verdict.Pendingf("Paused", "it is paused: %s", seen)
+		return verdict.Pendingf(verdict.Paused, "it is paused: %s", seen)
 	}
 	switch {
 	case c.withoutStatus():
@@ -90,7 +87,7 @@ func (c *Resource) all(list tests) verdict.Verdict {
 	for _, test := range list {
 		switch seen, ok := test(c); {
 		case !ok:
-			parts = append(parts, verdict.Pendingf("NotReady", "%s", seen))
+			parts = append(parts, verdict.Pendingf(verdict.NotReady, "%s", seen))
 		case seen != "":
 			parts = append(parts, verdict.Metf("%s", seen))
 		}
@@ -123,7 +120,7 @@ func (c *Resource) noStatus() verdict.Verdict {
 	if !c.hasRule && c.Kind.NoStatus {
 		return verdict.Metf("it exists, and its kind has no status")
 	}
-	return verdict.Pendingf(NoStatus, "it has no status yet").
+	return verdict.Pendingf(verdict.NoStatus, "it has no status yet").
 		WithAdvice("check that its operator is running; if this kind never gets a status, use --for=create")
 }
 
@@ -135,7 +132,7 @@ func (c *Resource) failure() verdict.Verdict {
 		return verdict.Verdict{}
 	}
 	if stalled := c.Current("Stalled"); stalled.True() {
-		v := verdict.Failedf("Stalled", "it has %s", stalled)
+		v := verdict.Failedf(verdict.Fault("Stalled"), "it has %s", stalled)
 		if ready := c.Current("Ready"); ready.False() && ready.Message != stalled.Message {
 			v.Message += ", and " + ready.String()
 		}
@@ -149,7 +146,7 @@ func (c *Resource) failure() verdict.Verdict {
 			if words := c.ownWords(); !strings.Contains(seen, strings.TrimPrefix(words, ": ")) {
 				seen += words
 			}
-			v := verdict.Failedf(f.reason, "%s", seen)
+			v := verdict.Failedf(verdict.Fault(f.reason), "%s", seen)
 			if slices.Contains(c.rule.clears, f.reason) {
 				v.State = verdict.Pending
 			}

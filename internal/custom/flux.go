@@ -57,7 +57,7 @@ func (c *Resource) fluxFailure(conditionTypes ...string) verdict.Verdict {
 	for _, kind := range conditionTypes {
 		// A dependency that is not ready is waited for, and is no fault of this revision.
 		if cond := c.Current(kind); cond.False() && cond.Reason != "DependencyNotReady" && !strings.HasPrefix(cond.Reason, "Progressing") {
-			v := verdict.Pendingf(cmp.Or(cond.Reason, "ReconciliationFailed"), "%s", verdict.Cut(cmp.Or(cond.Message, cond.String()), 1000))
+			v := verdict.Pendingf(verdict.Fault(cmp.Or(cond.Reason, "ReconciliationFailed")), "%s", verdict.Cut(cmp.Or(cond.Message, cond.String()), 1000))
 			if c.Current("Stalled").True() {
 				v.State = verdict.Failed
 			}
@@ -65,7 +65,7 @@ func (c *Resource) fluxFailure(conditionTypes ...string) verdict.Verdict {
 		}
 	}
 	if stalled := c.Current("Stalled"); stalled.True() {
-		return verdict.Failedf(cmp.Or(stalled.Reason, "Stalled"), "%s", verdict.Cut(cmp.Or(stalled.Message, stalled.String()), 1000))
+		return verdict.Failedf(verdict.Fault(cmp.Or(stalled.Reason, "Stalled")), "%s", verdict.Cut(cmp.Or(stalled.Message, stalled.String()), 1000))
 	}
 	return verdict.Verdict{}
 }
@@ -204,7 +204,7 @@ func sourceDelivery(c *Resource) Delivery {
 		c.status.Key("observedSourceArtifactRevision").Text(),
 	)}
 	d.Attempted = d.Applied
-	if failure := c.fluxFailure("Ready"); failure.Reason != "" {
+	if failure := c.fluxFailure("Ready"); failure.Reason.IsSet() {
 		// In Flux's order of precedence, a digest or a commit comes first, then a name, then a range, then a tag.
 		pinned := cmp.Or(ref.Key("digest").Text(), ref.Key("commit").Text(), strings.TrimPrefix(ref.Key("name").Text(), "refs/tags/"),
 			ref.Key("semver").Text(), ref.Key("tag").Text(), c.root.Get("spec.version").Text())

@@ -25,10 +25,6 @@ func (f *findings) add(good bool, format string, args ...any) {
 	}
 }
 
-// OnlyAccepted is the reason of a resource whose status says no more than that its controller has taken the spec. That
-// is all that some kinds ever report, and the first of several steps for others.
-const OnlyAccepted = "OnlyAccepted"
-
 // general is the rule for a kind that has none of its own. The resource is ready when its status has at least one sign
 // of readiness and no sign of trouble.
 func (c *Resource) general() verdict.Verdict {
@@ -43,15 +39,15 @@ func (c *Resource) general() verdict.Verdict {
 	c.weighEchoes(&f)
 	switch {
 	case len(f.con) > 0:
-		return verdict.Pendingf("NotReady", "%s", strings.Join(f.con[:min(len(f.con), 3)], "; "))
+		return verdict.Pendingf(verdict.NotReady, "%s", strings.Join(f.con[:min(len(f.con), 3)], "; "))
 	case c.isCrossplaneResource() && !c.conditions.Get("Ready").True():
-		return verdict.Pendingf("NotReady", "it has no Ready condition yet")
+		return verdict.Pendingf(verdict.NotReady, "it has no Ready condition yet")
 	case len(f.pro) > 0:
 		return verdict.Metf("%s", f.pro[0])
 	case len(f.accepted) > 0:
-		return verdict.Pendingf(OnlyAccepted, "it has %s, and no other sign of readiness", f.accepted[0]).WithAdvice(c.offerRule())
+		return verdict.Pendingf(verdict.OnlyAccepted, "it has %s, and no other sign of readiness", f.accepted[0]).WithAdvice(c.offerRule())
 	}
-	return verdict.Pendingf("UnknownStatus", "its status does not say whether it is ready: %s", verdict.Brief(c.status.String())).WithAdvice(c.offerRule())
+	return verdict.Pendingf(verdict.UnknownStatus, "its status does not say whether it is ready: %s", verdict.Brief(c.status.String())).WithAdvice(c.offerRule())
 }
 
 // QuietSince is when the resource's conditions last changed, or else when it was made. It is zero if neither is known.

@@ -65,11 +65,11 @@ func (c *Resource) rolloutProgress(counts string) verdict.Verdict {
 		timed := reason == "CanaryPauseStep" && step.Get("pause.duration").Exists() ||
 			reason == "BlueGreenPause" && blueGreen.Key("autoPromotionEnabled").Text() != "false" && blueGreen.Key("autoPromotionSeconds").Exists()
 		if !timed {
-			return verdict.Pendingf("AwaitingPromotion", "%s; it waits for a promotion (status.pauseConditions has %s)", counts, verdict.Brief(reason)).
+			return verdict.Pendingf(verdict.AwaitingPromotion, "%s; it waits for a promotion (status.pauseConditions has %s)", counts, verdict.Brief(reason)).
 				WithAdvice(fmt.Sprintf("kubectl argo rollouts promote %s -n %s", c.Object.Name, c.Object.Namespace))
 		}
 	}
-	return verdict.Pendingf("RollingOut", "%s; status.phase is %s%s", counts, cmp.Or(verdict.Brief(c.status.Key("phase").Text()), "not set"), c.ownWords())
+	return verdict.Pendingf(verdict.RollingOut, "%s; status.phase is %s%s", counts, cmp.Or(verdict.Brief(c.status.Key("phase").Text()), "not set"), c.ownWords())
 }
 
 func describeStep(step object.Value) string {

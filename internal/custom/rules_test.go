@@ -77,7 +77,7 @@ func (f fixture) check(t *testing.T, kind string) {
 		for _, patch := range patches {
 			c := resource(t, kind, patched(patched(fields{}, f.Ready), patch))
 			v := c.Ready()
-			if c.Failure().Reason != "" {
+			if c.Failure().Reason.IsSet() {
 				v.State = verdict.Failed
 			}
 			if v.State != want || !strings.Contains(v.Message, "(by the rule for "+c.Kind.Kind+")") {
@@ -123,7 +123,7 @@ func TestRolloutProgress(t *testing.T) {
 	const canary = `{spec: {replicas: 3, strategy: {canary: {steps: [setWeight: 20, pause: {duration: 1m}, pause: {}]}}},
 		status: {phase: Paused, replicas: 6, updatedReplicas: 3, availableReplicas: 6, pauseConditions: [reason: CanaryPauseStep], currentStepIndex: %d}}`
 	for step, want := range map[int]string{1: "RollingOut step 2 of 3 (pause 1m): 3/3 updated", 2: "AwaitingPromotion step 3 of 3 (pause): 3/3 updated"} {
-		if v := fromYAML(t, "Rollout.argoproj.io", fmt.Sprintf(canary, step)).Ready(); !strings.HasPrefix(v.Reason+" "+v.Message, want) || v.Ready != 3 {
+		if v := fromYAML(t, "Rollout.argoproj.io", fmt.Sprintf(canary, step)).Ready(); !strings.HasPrefix(v.Reason.String()+" "+v.Message, want) || v.Ready != 3 {
 			t.Errorf("step %d: got %+v", step, v)
 		}
 	}

@@ -90,14 +90,14 @@ func (r *UserRule) Judge(s condition.Subject) verdict.Verdict {
 		name       string
 		expression *condition.Expression
 		state      verdict.State
-		reason     string
-	}{{"inProgress", r.inProgress, verdict.Pending, "NotReady"}, {"failed", r.failed, verdict.Failed, "TerminalState"}, {"current", r.current, verdict.Met, ""}} {
+		reason     verdict.Reason
+	}{{"inProgress", r.inProgress, verdict.Pending, verdict.NotReady}, {"failed", r.failed, verdict.Failed, verdict.Fault("TerminalState")}, {"current", r.current, verdict.Met, verdict.Reason{}}} {
 		if step.expression == nil {
 			continue
 		}
 		v = step.expression.Evaluate(s)
 		v.Message = fmt.Sprintf("by your rule for %s, %s: %s", r.name, step.name, v.Message)
-		if v.Reason == verdict.InputError {
+		if v.Reason == verdict.InvalidInput {
 			return v
 		}
 		if v.State == verdict.Met {
@@ -105,6 +105,6 @@ func (r *UserRule) Judge(s condition.Subject) verdict.Verdict {
 			return v
 		}
 	}
-	v.Reason = "NotReady"
+	v.Reason = verdict.NotReady
 	return v
 }

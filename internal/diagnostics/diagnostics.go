@@ -88,7 +88,7 @@ func Save(ctx context.Context, reader Reader, unmet []*result.Object, options Op
 
 func (s *saver) saveObject(o *result.Object) {
 	folder := filepath.Join(fileName(cmp.Or(o.Namespace, "cluster")), fileName(o.Kind.Singular()), fileName(o.Name))
-	s.write(filepath.Join(folder, "verdict.txt"), []string{o.Reason + ": " + o.Message})
+	s.write(filepath.Join(folder, "verdict.txt"), []string{o.Reason.String() + ": " + o.Message})
 	if o.Last == nil {
 		return
 	}

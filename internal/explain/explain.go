@@ -19,7 +19,7 @@ const mostProblems = 3
 // Describe gives the status that a result holds by itself. Gather adds what needs requests.
 func Describe(res result.Result) status.Status {
 	s := status.Status{
-		SchemaVersion: status.SchemaVersion, Result: res.Outcome, Reason: res.Reason, Message: res.Message,
+		SchemaVersion: status.SchemaVersion, Result: res.Outcome, Reason: res.Reason.String(), Message: res.Message,
 		Elapsed: status.Seconds(res.Elapsed), Shortfall: res.Shortfall, Objects: make([]status.Object, 0, len(res.Objects)),
 	}
 	for _, o := range res.Objects {
@@ -52,7 +52,7 @@ func priority(o result.Object) int {
 	case o.State == verdict.Failed && o.Role != verdict.Explains:
 		return failed
 	}
-	return int(verdict.DepthOf(o.Reason))
+	return int(o.Reason.Depth())
 }
 
 func refOf(o result.Object) status.Ref {
@@ -62,7 +62,7 @@ func refOf(o result.Object) status.Ref {
 // Object describes one object, with identical pods folded into one entry.
 func Object(o result.Object) status.Object {
 	out := status.Object{
-		Ref: refOf(o), State: status.Pending, Reason: o.Reason, Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
+		Ref: refOf(o), State: status.Pending, Reason: o.Reason.String(), Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
 		Note: o.Note, Hint: cmp.Or(o.Hint, o.Advice), Pods: []status.Pod{}, Events: []status.Event{},
 		Label: o.String(), Resource: o.Kind.Plural + "/" + o.Name,
 		Images: slices.Clone(o.Images), Revision: o.Revision, Arrived: o.Arrived, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes), ChangedSince: o.ChangedSince,
@@ -82,7 +82,7 @@ func Object(o result.Object) status.Object {
 	folds := fold(o.Problems)
 	for _, f := range folds {
 		out.Pods = append(out.Pods, status.Pod{
-			Name: f.Pod, Container: f.Container, Reason: f.Reason, Message: f.Summary, Detail: f.Detail,
+			Name: f.Pod, Container: f.Container, Reason: f.Reason.String(), Message: f.Summary, Detail: f.Detail,
 			ExitCode: f.ExitCode, Restarts: f.Restarts, Alike: f.alike, Logs: []string{},
 		})
 	}
@@ -121,7 +121,7 @@ func nextCommand(o result.Object, folds []folded) string {
 		kubectl += " -n " + shellWord(o.Namespace)
 	}
 	switch {
-	case o.Last == nil || o.Reason == verdict.NotFound || o.Reason == "JobVanished":
+	case o.Last == nil || o.Reason == verdict.NotFound || o.Reason == verdict.JobVanished:
 		return ""
 	case o.Kind == helm.Kind:
 		return "helm -n " + shellWord(o.Namespace) + " history " + shellWord(o.Name)

@@ -73,11 +73,11 @@ func (o Object) Row() Row {
 		row.State, row.Text = RowLeftOut, "left out, as "+o.Message
 		return row
 	case verdict.Failed:
-		row.State, row.Reason = RowFailed, o.Reason
+		row.State, row.Reason = RowFailed, o.Reason.String()
 	case verdict.Pending:
 	}
 	if p, ok := o.WorstProblem(); ok {
-		row.State, row.Reason = max(row.State, RowTroubled), p.Reason
+		row.State, row.Reason = max(row.State, RowTroubled), p.Reason.String()
 		row.Text += fmt.Sprintf("; %s: %s", p.Reason, p.Summary)
 		if p.Logs == verdict.NoLogs && p.Detail != "" {
 			row.Text += ": " + verdict.Cut(p.Detail, 300)

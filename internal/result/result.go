@@ -24,9 +24,10 @@ const (
 
 // Result is the end of a wait.
 type Result struct {
-	Outcome         Outcome
-	Reason, Message string
-	Elapsed         time.Duration
+	Outcome Outcome
+	Reason  verdict.Reason
+	Message string
+	Elapsed time.Duration
 	// Objects are in the targets' order, and include those that were left out.
 	Objects []Object
 	// EmptyIn is the namespace of a selection that nothing matches.
@@ -37,7 +38,7 @@ type Result struct {
 
 // Cancellation is the result of a wait that a signal ended.
 func Cancellation() Result {
-	return Result{Outcome: Cancelled, Reason: "Cancelled", Message: "the wait was cancelled"}
+	return Result{Outcome: Cancelled, Reason: verdict.Fault("Cancelled"), Message: "the wait was cancelled"}
 }
 
 // Object is an object and its verdict.

@@ -4,7 +4,7 @@ package verdict
 type Problem struct {
 	Pod, PodUID string
 	Container   string
-	Reason      string
+	Reason      Reason
 	// Summary says it in a phrase, and Detail is the cluster's own message.
 	Summary, Detail string
 	ExitCode        *int

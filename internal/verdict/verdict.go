@@ -21,26 +21,22 @@ const (
 	LeftOut
 )
 
-// The reasons that more than one package acts on.
+// Role is what an object's verdict does to that of the object that manages it.
+type Role int
+
 const (
-	// NotFound is the reason of an object, or a whole kind, that is not there.
-	NotFound = "NotFound"
-	// Loading is the reason of an object that cannot be judged until something has been read.
-	Loading = "Loading"
-	// FailOnGrace is an object for which a fail-on condition holds, and has not for fail-on-grace yet.
-	FailOnGrace = "FailOnGrace"
-	// NoFault is the reason of a container that is shown only for its log.
-	NoFault = "NoFault"
-	// InputError is a fault in an input. Some show only when a condition meets an object.
-	InputError = "InvalidInput"
-	// BadRecord is a Helm release whose record cannot be read. It ends the wait with an error.
-	BadRecord = "BadReleaseRecord"
+	// Explains means that the object is only shown.
+	Explains Role = iota
+	// CanFail means that the object can fail its parent while the parent is not ready itself.
+	CanFail
+	// Required means that the object must be ready too, and that its failure is its parent's.
+	Required
 )
 
 // Verdict is the judgement of one object at one moment. Its text holds no times, so it changes only when the cluster does.
 type Verdict struct {
 	State   State
-	Reason  string
+	Reason  Reason
 	Message string
 	// Value is what a JSONPath selected, or an address.
 	Value string
@@ -90,12 +86,12 @@ func Metf(format string, args ...any) Verdict {
 }
 
 // Pendingf returns a verdict that is pending.
-func Pendingf(reason, format string, args ...any) Verdict {
+func Pendingf(reason Reason, format string, args ...any) Verdict {
 	return Verdict{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
 // Failedf returns a verdict that is failed.
-func Failedf(reason, format string, args ...any) Verdict {
+func Failedf(reason Reason, format string, args ...any) Verdict {
 	return Verdict{State: Failed, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
@@ -143,7 +139,7 @@ func Join(parts []Verdict, separator string) Verdict {
 	}
 	var messages []string
 	for _, v := range parts {
-		if v.Reason == InputError {
+		if v.Reason == InvalidInput {
 			return v
 		}
 		whole.Value, whole.Hint = cmp.Or(whole.Value, v.Value), cmp.Or(whole.Hint, v.Hint)

@@ -81,7 +81,7 @@ func (m *member) failedByChild() bool {
 // finished pod may have nothing to do with the present change.
 func (m *member) isExplainedBy(child *member) bool {
 	finishedWork := child.kind.Is(kinds.Job) || child.last != nil && child.last.Pod != nil && child.last.Pod.Finished()
-	return m.tree.own.State != verdict.Met && !finishedWork && verdict.DepthOf(child.verdict.Reason) >= verdict.Missing
+	return m.tree.own.State != verdict.Met && !finishedWork && child.verdict.Reason.Depth() >= verdict.Missing
 }
 
 func (m *member) withCause(v verdict.Verdict, childFailed bool, ready, required int) verdict.Verdict {
@@ -99,7 +99,7 @@ func (m *member) withCause(v verdict.Verdict, childFailed bool, ready, required 
 		}
 	case childFailed:
 		v.State, v.Reason, v.Advice, v.FromFailOn, v.FromRelated = verdict.Failed, cause.verdict.Reason, "", cause.verdict.FromFailOn, true
-	case v.State == verdict.Met || verdict.DepthOf(cause.verdict.Reason) > verdict.DepthOf(v.Reason):
+	case v.State == verdict.Met || cause.verdict.Reason.Depth() > v.Reason.Depth():
 		v.State, v.Reason, v.Advice = verdict.Pending, cause.verdict.Reason, ""
 	default:
 		t.cause = nil
@@ -122,7 +122,7 @@ func earlier(best, other *member) *member {
 }
 
 func deeper(best, other *member) *member {
-	if best == nil || verdict.DepthOf(other.verdict.Reason) > verdict.DepthOf(best.verdict.Reason) {
+	if best == nil || other.verdict.Reason.Depth() > best.verdict.Reason.Depth() {
 		return other
 	}
 	return best

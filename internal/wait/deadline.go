@@ -81,7 +81,7 @@ func (r *run) timeOut() {
 			s := rd.Stream
 			unreadable := s.Log != nil && s.State() == cache.Lost && e.now.Sub(s.LostSince) >= logPatience
 			if unreadable && m.verdict.State == verdict.Pending && (!rd.purpose.Advisory || !errors.Is(s.Err, cluster.ErrLogUnavailable)) {
-				e.abort(result.Error, "LogUnreadable", fmt.Sprintf("the log of pod/%s, which log= needs, could not be read: %v", s.Log.Pod, s.Err))
+				e.abort(result.Error, verdict.Fault("LogUnreadable"), fmt.Sprintf("the log of pod/%s, which log= needs, could not be read: %v", s.Log.Pod, s.Err))
 				return
 			}
 		}

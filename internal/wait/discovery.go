@@ -197,7 +197,7 @@ func (e *Engine) reportUnknownKind(k *kindState) {
 	deletes := slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.AcceptsAbsence() && (!t.Manifest || !k.ref.Guess().Custom()) })
 	switch {
 	case typo && deletes:
-		e.abort(result.Invalid, verdict.InputError,
+		e.abort(result.Invalid, verdict.InvalidInput,
 			fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))
 	case k.doubt == "":
 		e.note(result.Warning, "the server has no kind %q at present; the nearest that it serves is %q", k.ref.String(), nearest)

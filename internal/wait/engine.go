@@ -10,6 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Engine turns events into a result. Apply takes an event, and Step acts on it. Neither blocks or reads a clock.
@@ -183,7 +184,7 @@ func (e *Engine) noteOnce(topic string, level result.Level, text string) {
 	}
 }
 
-func (e *Engine) abort(outcome result.Outcome, reason, message string) {
+func (e *Engine) abort(outcome result.Outcome, reason verdict.Reason, message string) {
 	e.finish(result.Result{Outcome: outcome, Reason: reason, Message: message})
 }
 

@@ -51,16 +51,16 @@ func (e *Engine) take(event cluster.Event) {
 		e.discovered(ev.Catalog)
 	case cluster.Aborted:
 		if ev.Fault == cluster.BadFieldSelector {
-			e.abort(result.Invalid, verdict.InputError, ev.Err.Error())
+			e.abort(result.Invalid, verdict.InvalidInput, ev.Err.Error())
 		} else {
-			e.abort(result.Error, string(ev.Fault), ev.Err.Error())
+			e.abort(result.Error, verdict.Fault(string(ev.Fault)), ev.Err.Error())
 		}
 	}
 }
 
 // targetDenied ends the wait, because one of its targets may not be read.
 func (e *Engine) targetDenied(s *cache.Stream) {
-	e.abort(result.Error, "Forbidden", fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", missingPermission(s), s.Err))
+	e.abort(result.Error, verdict.Fault("Forbidden"), fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", missingPermission(s), s.Err))
 }
 
 // missingPermission says what a denied stream would have needed.

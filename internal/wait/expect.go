@@ -28,7 +28,7 @@ func (r *run) checkExpectRevision() {
 			return
 		}
 	}
-	r.engine.abort(result.Invalid, verdict.InputError, "expect-revision: no target is of a kind that reports a revision (a Flux Kustomization, "+
+	r.engine.abort(result.Invalid, verdict.InvalidInput, "expect-revision: no target is of a kind that reports a revision (a Flux Kustomization, "+
 		"HelmRelease or source, an Argo CD Application, or a helm-release); for a workload use expect-image")
 }
 
@@ -82,7 +82,7 @@ func (e *Engine) checkExpectations() {
 // mayFollowMore reports whether a target is not far enough along for all that it manages to have been judged.
 func (r *run) mayFollowMore() bool {
 	for m := range r.members {
-		if m.verdict.State == verdict.Pending && len(m.verdict.Images) == 0 && verdict.DepthOf(m.verdict.Reason) >= verdict.Held {
+		if m.verdict.State == verdict.Pending && len(m.verdict.Images) == 0 && m.verdict.Reason.Depth() >= verdict.Held {
 			return true
 		}
 	}

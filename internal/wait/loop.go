@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Observer is told how a wait is going.
@@ -37,7 +38,7 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 		res, wakeAt := e.Step(now)
 		if res == nil && time.Now().After(latest) {
 			e.setTime(time.Now())
-			e.abort(result.Timeout, "NotJudged", "timed out waiting for the condition: judging the objects took until the deadline; use a cheaper expression")
+			e.abort(result.Timeout, verdict.Fault("NotJudged"), "timed out waiting for the condition: judging the objects took until the deadline; use a cheaper expression")
 			res = e.result
 		}
 		for _, note := range e.Notes() {

@@ -136,11 +136,11 @@ func (m *member) judge() {
 func (m *member) announce(v verdict.Verdict) {
 	e := m.run.engine
 	switch {
-	case v.Reason == verdict.InputError && m.of == nil:
+	case v.Reason == verdict.InvalidInput && m.of == nil:
 		e.abort(result.Invalid, v.Reason, v.Message)
-	case v.Reason == verdict.InputError && m.role() == verdict.Required && m.run.KindRules.For(m.kind) != nil:
+	case v.Reason == verdict.InvalidInput && m.role() == verdict.Required && m.run.KindRules.For(m.kind) != nil:
 		e.abort(result.Invalid, v.Reason, v.Message)
-	case v.Reason == verdict.BadRecord:
+	case v.Reason == verdict.BadReleaseRecord:
 		e.abort(result.Error, v.Reason, v.Message)
 	case v.Hint != "":
 		e.note(result.Hint, "%s", v.Hint)

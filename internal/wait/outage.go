@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // outageNotice is how long a fault must last to be worth a line of log.
@@ -28,7 +29,7 @@ func (e *Engine) checkHealth() {
 		e.notes = append(e.notes, result.Note{Text: "the API server answers again"})
 	}
 	if e.server != nil && !h.Reached && e.due(e.start.Add(e.plan.ConnectTimeout)) {
-		e.abort(result.Error, "Unreachable", fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
+		e.abort(result.Error, verdict.Fault("Unreachable"), fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
 			e.plan.ConnectTimeout, cmp.Or(h.LastErr, errNoAnswer)))
 	}
 }
@@ -42,5 +43,5 @@ func (e *Engine) unreachable(s *cache.Stream) {
 	if s.State() == cache.Lost {
 		cause = s.Err
 	}
-	e.abort(result.Error, "Unreachable", fmt.Sprintf("%s: %v", what, cause))
+	e.abort(result.Error, verdict.Fault("Unreachable"), fmt.Sprintf("%s: %v", what, cause))
 }

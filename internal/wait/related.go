@@ -182,7 +182,7 @@ func (m *member) Tail(pod *object.Object, run object.Run, runsToCompletion bool)
 
 func (m *member) noCluster(why check.Purpose, what string) check.Access {
 	if why.Input != "" {
-		m.run.engine.abort(result.Invalid, verdict.InputError, fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", why.Input, what))
+		m.run.engine.abort(result.Invalid, verdict.InvalidInput, fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", why.Input, what))
 	}
 	return check.Denied
 }
@@ -192,7 +192,7 @@ func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
 	e := m.run.engine
 	switch {
 	case why.Input != "":
-		e.abort(result.Error, "Forbidden", fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
+		e.abort(result.Error, verdict.Fault("Forbidden"), fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
 	case why.Optional:
 	case why.Followed || m.of != nil:
 		e.noteOnce("following", result.Warning, fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",

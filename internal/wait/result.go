@@ -12,6 +12,14 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
+// The reasons that are about a whole wait, and not about one object.
+var (
+	conditionsMet = verdict.NewReason("ConditionsMet", verdict.Consequence)
+	notStable     = verdict.NewReason("NotStable", verdict.InProgress)
+	notConfirmed  = verdict.NewReason("NotConfirmed", verdict.InProgress)
+	tooFew        = verdict.NewReason("TooFew", verdict.InProgress)
+)
+
 // describe is the member's verdict, without its children.
 func (m *member) describe() result.Object {
 	e := m.run.engine
@@ -47,7 +55,7 @@ func (m *member) report() result.Object {
 func causeInOneLine(o result.Object) string {
 	path := o.Cause()
 	var text string
-	if o.State == verdict.Failed && len(path) > 1 && (o.Kind == helm.Kind && o.Reason == "ReleaseFailed" || path[1].State != verdict.Failed) {
+	if o.State == verdict.Failed && len(path) > 1 && (o.Kind == helm.Kind && o.Reason == verdict.Fault("ReleaseFailed") || path[1].State != verdict.Failed) {
 		text = o.Message + "; "
 	}
 	for _, step := range path[1:] {
@@ -84,7 +92,7 @@ func (e *Engine) finish(res result.Result) {
 		}
 	}
 	if res.Outcome == result.Met {
-		res.Reason, res.Message = "ConditionsMet", metMessage(res.Objects)
+		res.Reason, res.Message = conditionsMet, metMessage(res.Objects)
 		e.warnOfEmptyWaits()
 	}
 	e.result = &res
@@ -133,7 +141,7 @@ func (r *run) timedOut(early bool) result.Result {
 	if deepest != nil && (res.Reason != verdict.AwaitingChange || deepest.verdict.Reason == verdict.NotFound) {
 		r.engine.blamed = deepest
 		o := deepest.report()
-		subject, why, res.Reason = o.Kind.Plural+"/"+o.Name, causeInOneLine(o), cmp.Or(o.Reason, "NotMet")
+		subject, why, res.Reason = o.Kind.Plural+"/"+o.Name, causeInOneLine(o), cmp.Or(o.Reason, verdict.NotMet)
 		if pending > 1 {
 			subject += fmt.Sprintf(" and %d more", pending-1)
 		}
@@ -146,7 +154,7 @@ func (r *run) timedOut(early bool) result.Result {
 	return res
 }
 
-func (r *run) shortfall() (reason, message string) {
+func (r *run) shortfall() (reason verdict.Reason, message string) {
 	n := r.matching()
 	for _, t := range r.selecting {
 		if k := t.kind; k.resources == nil || k.state == kindAbsent || k.doubt != "" && r.Deletes() {
@@ -159,21 +167,21 @@ func (r *run) shortfall() (reason, message string) {
 	}
 	switch {
 	case r.holds() && r.StableFor > 0:
-		return "NotStable", fmt.Sprintf("the conditions hold, but have not held unbroken for stable-for (%s)", r.StableFor)
+		return notStable, fmt.Sprintf("the conditions hold, but have not held unbroken for stable-for (%s)", r.StableFor)
 	case r.holds():
-		return "NotConfirmed", "the conditions did not hold long enough to be confirmed"
+		return notConfirmed, "the conditions did not hold long enough to be confirmed"
 	case len(r.selecting) == 0:
-		return "NotMet", ""
+		return verdict.NotMet, ""
 	case n == 0 && r.bySelector[verdict.LeftOut] > 0:
 		return verdict.NotFound, fmt.Sprintf("all that matches %s is left out", r.describe())
 	case n == 0:
 		return verdict.NotFound, fmt.Sprintf("nothing matches %s %s", r.describe(), r.where())
 	case n < r.MinCount:
-		return "TooFew", fmt.Sprintf("%d match %s, and min-count is %d", n, r.describe(), r.MinCount)
+		return tooFew, fmt.Sprintf("%d match %s, and min-count is %d", n, r.describe(), r.MinCount)
 	case r.Quorum.N > 0:
-		return "TooFew", fmt.Sprintf("%d of %d meet the conditions, and the quorum is %d", r.bySelector[verdict.Met], n, r.Quorum.Of(n))
+		return tooFew, fmt.Sprintf("%d of %d meet the conditions, and the quorum is %d", r.bySelector[verdict.Met], n, r.Quorum.Of(n))
 	}
-	return "NotMet", ""
+	return verdict.NotMet, ""
 }
 
 // describe gives the selections as they would be typed, or else the first target.

@@ -203,7 +203,7 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 		if s.mayFail != nil && s.mayFail(states) {
 			return ""
 		}
-		if o.Reason != "CrashLoopBackOff" {
+		if o.Reason.String() != "CrashLoopBackOff" {
 			return "false red"
 		}
 		pod := o.Problems[0].Pod

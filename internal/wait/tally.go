@@ -49,7 +49,7 @@ func (t *tally) count(m *member, n int) {
 	}
 	if n < 0 {
 		delete(t.blamed, m)
-	} else if v.State == verdict.Failed || v.State == verdict.LeftOut && v.Reason != "" {
+	} else if v.State == verdict.Failed || v.State == verdict.LeftOut && v.Reason.IsSet() {
 		t.blamed[m] = struct{}{}
 	}
 }
@@ -111,7 +111,7 @@ func (r *run) culprit() *member {
 	}
 	n := r.matching()
 	expected := max(n, r.MinCount)
-	tooFew := expected-r.bySelector[verdict.Failed] < r.Quorum.Of(expected)
+	quorumLost := expected-r.bySelector[verdict.Failed] < r.Quorum.Of(expected)
 	read, _ := r.selectionsRead()
 	var candidates []*member
 	for m := range r.blamed {
@@ -119,7 +119,7 @@ func (r *run) culprit() *member {
 		case m.awaits.firstAnswer: // its pods are about to explain the failure
 		case r.mayBeReplaced(m):
 		case m.verdict.State == verdict.LeftOut && (n > 0 || !read):
-		case m.verdict.State == verdict.Failed && m.origin == check.Selected && !m.verdict.FromFailOn && (!tooFew || !read):
+		case m.verdict.State == verdict.Failed && m.origin == check.Selected && !m.verdict.FromFailOn && (!quorumLost || !read):
 		default:
 			candidates = append(candidates, m)
 		}

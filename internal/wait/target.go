@@ -72,7 +72,7 @@ func (t *target) bind(resources []kinds.Resource) {
 	case t.Name == "":
 		t.selectAll(resources)
 	case len(resources) > 1:
-		t.run.engine.abort(result.Invalid, verdict.InputError,
+		t.run.engine.abort(result.Invalid, verdict.InvalidInput,
 			fmt.Sprintf("targets: %q is several kinds, so it takes a selector and no name, as in %s -l app=web", t.Kind.Kind, t.Kind.Kind))
 	case t.member.kind != resources[0]:
 		t.bindMember(resources[0])
