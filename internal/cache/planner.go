@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// mostMerged is how many label sets are merged into one selector. Past that the stream is left unfiltered.
-	mostMerged = 8
-	// mostNamedSecrets is how many Secrets of a namespace are each read by name. Past that, one list of metadata serves them.
-	mostNamedSecrets = 32
+	// maxMerged is how many label sets are merged into one selector. Past that the stream is left unfiltered.
+	maxMerged = 8
+	// maxNamedSecrets is how many Secrets of a namespace are each read by name. Past that, one list of metadata serves them.
+	maxNamedSecrets = 32
 	// manyNamespaces is how many namespaces must need a kind at once for one list across the cluster to be tried.
 	manyNamespaces = 10
 )
@@ -129,7 +129,7 @@ func (c *Cache) openAcrossNamespaces(needs []Need) {
 func (c *Cache) openInNamespace(needs []Need) {
 	wide := unfiltered(needs[0].Scope)
 	// Secrets are read by name or by label, so that those of other applications are never sent to kubewait.
-	separately := wide.Kind.Is(kinds.Secret) && (wide.Whole || len(needs) <= mostNamedSecrets)
+	separately := wide.Kind.Is(kinds.Secret) && (wide.Whole || len(needs) <= maxNamedSecrets)
 	if s := c.served[wide]; s != nil && s.state == Denied && s.Scope.Limit == 0 {
 		separately = true
 	}
@@ -150,7 +150,7 @@ func (c *Cache) openInNamespace(needs []Need) {
 	case c.narrowed[wide] != nil:
 	case len(shared) == 1:
 		scope = shared[0].Scope
-	case len(shared) <= mostMerged:
+	case len(shared) <= maxMerged:
 		scope.Selector = merge(shared)
 	}
 	s := c.open(scope)

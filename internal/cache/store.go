@@ -176,9 +176,9 @@ func (s *Stream) put(o *object.Object, gone bool) (matters bool) {
 }
 
 func (s *Stream) noteOwnerKinds(o *object.Object) {
-	const most = 100
+	const maxOwnerKinds = 100
 	for _, owner := range o.Owners {
-		if ref := (kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind}); len(s.ownerKinds) < most && !slices.Contains(s.ownerKinds, ref) {
+		if ref := (kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind}); len(s.ownerKinds) < maxOwnerKinds && !slices.Contains(s.ownerKinds, ref) {
 			s.ownerKinds = append(s.ownerKinds, ref)
 			s.notify(None())
 		}

@@ -84,7 +84,7 @@ func nearestLabel(wanted string, have map[string]string) (label string, distance
 
 // resizeNote says that a Bound claim does not have the size that it asks for yet.
 func resizeNote(o *object.Object) string {
-	c, _ := object.As[claim](o)
+	c, _ := object.As[pvc](o)
 	wanted, wantedErr := resource.ParseQuantity(c.Spec.Resources.Requests.Storage)
 	have, haveErr := resource.ParseQuantity(c.Status.Capacity.Storage)
 	if wantedErr != nil || haveErr != nil || have.Cmp(wanted) >= 0 {
@@ -97,8 +97,8 @@ func resizeNote(o *object.Object) string {
 	return note + fmt.Sprintf("; to wait for that, use --for='jsonpath={.status.capacity.storage}=%s'", &wanted)
 }
 
-// claimHint explains a wait on a claim's fields that a resize holds up.
-func claimHint(e *evaluation) string {
+// pvcHint explains a wait on a claim's fields that a resize holds up.
+func pvcHint(e *evaluation) string {
 	note, _, _ := strings.Cut(resizeNote(e.Object), ";")
 	return note
 }

@@ -125,7 +125,7 @@ func (e *evaluation) checkTemplate() (v verdict.Verdict, decided bool) {
 // adoptTemplate makes the present template the one that the wait is for.
 func (e *evaluation) adoptTemplate() {
 	h, fingerprint := &e.History.change, e.fingerprint()
-	if h.template != 0 && h.template != fingerprint && len(h.earlierTemplates) < mostRevisions {
+	if h.template != 0 && h.template != fingerprint && len(h.earlierTemplates) < maxRevisions {
 		h.earlierTemplates = append(h.earlierTemplates, h.template)
 	}
 	if h.template != fingerprint {

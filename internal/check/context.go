@@ -72,7 +72,7 @@ const (
 	Denied
 )
 
-// Query finds objects by Owner if that is set, else by Name, else by Labels.
+// Query finds objects by the first of Name, About, Owner and Labels that is set.
 type Query struct {
 	Kind      kinds.Resource
 	Namespace string

@@ -14,8 +14,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// mostPodsWithEvents is how many of an object's pods have their events read.
-const mostPodsWithEvents = 20
+// maxPodsWithEvents is how many of an object's pods have their events read.
+const maxPodsWithEvents = 20
 
 // warnings returns the Warning events of an object, oldest first. They are read only once the wait has to explain itself.
 func (e *evaluation) warnings(o *object.Object) []*object.Event {
@@ -38,7 +38,7 @@ func (e *evaluation) warnings(o *object.Object) []*object.Event {
 func unreadyPods(pods []*object.Object) []*object.Object {
 	unready := slices.DeleteFunc(slices.Clone(pods), func(pod *object.Object) bool { return pod.Pod.Ready() })
 	slices.SortFunc(unready, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
-	return unready[:min(len(unready), mostPodsWithEvents)]
+	return unready[:min(len(unready), maxPodsWithEvents)]
 }
 
 // reportEvents has the warnings of the object and of its pods printed. Those that differ only in a pod's name or in

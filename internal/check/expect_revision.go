@@ -28,7 +28,7 @@ func (e *evaluation) checkRevision(d custom.Delivery) (v verdict.Verdict, decide
 	}
 	appliedBefore := slices.Clone(h.revisions)
 	for _, revision := range []string{d.Applied.Text, d.Attempted.Text} {
-		if revision != "" && !slices.Contains(h.revisions, revision) && len(h.revisions) < mostRevisions {
+		if revision != "" && !slices.Contains(h.revisions, revision) && len(h.revisions) < maxRevisions {
 			h.revisions = append(h.revisions, revision)
 		}
 	}
@@ -68,8 +68,8 @@ func (e *evaluation) checkRevision(d custom.Delivery) (v verdict.Verdict, decide
 	return v, true
 }
 
-// mostRevisions is how many revisions are remembered for the message of a timeout.
-const mostRevisions = 10
+// maxRevisions is how many revisions are remembered for the message of a timeout.
+const maxRevisions = 10
 
 func describeApplied(intro string, d custom.Delivery) string {
 	if d.Applied.Text == "" {

@@ -102,7 +102,7 @@ func customChildren(e *evaluation, v *verdict.Verdict) (children []Child) {
 			child.BlameFrom = since
 		}
 		if managed.Outdated {
-			child.BlameFrom = never
+			child.BlameFrom = farFuture
 		}
 		children = append(children, child)
 	}
@@ -126,8 +126,8 @@ func customChildren(e *evaluation, v *verdict.Verdict) (children []Child) {
 	return children
 }
 
-// never is a BlameFrom that no pod is created after.
-var never = time.Unix(1<<40, 0)
+// farFuture, as BlameFrom, means that no pod is blamed.
+var farFuture = time.Unix(1<<40, 0)
 
 func (e *evaluation) followPurpose() Purpose {
 	return Purpose{Followed: true, Advisory: !e.readyDecides}

@@ -60,18 +60,18 @@ func (e *evaluation) ownedQuery(candidate ownedKind) Query {
 // ownedKinds returns the kinds to look through. Nothing says which kinds an operator makes, so the kinds between it and
 // its workloads are found from below: they are those that own a workload in the namespace.
 func (e *evaluation) ownedKinds(ready bool) []ownedKind {
-	const most = 30
+	const maxKinds = 30
 	list := []ownedKind{{kind: kinds.Deployment, role: verdict.Required}, {kind: kinds.StatefulSet, role: verdict.Required}, {kind: kinds.DaemonSet, role: verdict.Required}}
 	if !ready {
 		list = append(list, ownedKind{kind: kinds.Pod, role: verdict.CanFail})
 	}
 	if e.Explain {
-		list = append(list, ownedKind{kind: kinds.Job}, ownedKind{kind: kinds.Claim})
+		list = append(list, ownedKind{kind: kinds.Job}, ownedKind{kind: kinds.PVC})
 	}
 	if rollout, access := e.Related.Resolve(kinds.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Rollout"}); access == Known {
 		list = append(list, ownedKind{kind: rollout, role: verdict.Required})
 	}
-	for i := 0; i < len(list) && len(list) < most; i++ {
+	for i := 0; i < len(list) && len(list) < maxKinds; i++ {
 		for _, ref := range e.Related.OwnerKinds(e.ownedQuery(list[i])) {
 			kind, access := e.Related.Resolve(ref)
 			// A Job's pods are the Job's to judge, and an object of the judged kind is listed only if one owns another.

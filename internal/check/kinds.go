@@ -92,7 +92,7 @@ func ruleFor(kind kinds.Resource) kindRule {
 	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
 		return kindRule{ready: decoded(webhooksReady)}
 	case "PersistentVolumeClaim":
-		return kindRule{ready: decoded(claimReady), stuck: claimStuck, hint: claimHint, hasEvents: true}
+		return kindRule{ready: decoded(pvcReady), stuck: pvcStuck, hint: pvcHint, hasEvents: true}
 	case "PersistentVolume":
 		return kindRule{ready: inPhase("Available", "Bound")}
 	case "Namespace":

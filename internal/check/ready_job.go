@@ -60,8 +60,9 @@ func hasTTL(o *object.Object) bool {
 	return j.Spec.TTL != nil
 }
 
-// jobFailure does not wait for Failed, which comes only when all the Job's pods have ended. FailureTarget says before
-// that that it will come. A wait that Failed could meet has to see Failed itself.
+// jobFailure does not wait for Failed, which comes only when all the Job's pods have ended. FailureTarget is set as
+// soon as the Job is certain to fail, while its pods may still be terminating. A wait that Failed could meet ignores
+// FailureTarget.
 func jobFailure(e *evaluation) verdict.Verdict {
 	result := jobResult(e.Object)
 	failed := result.Type == "Failed" && e.Object == e.History.finished

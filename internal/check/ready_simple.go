@@ -49,7 +49,7 @@ func budgetReady(e *evaluation) verdict.Verdict {
 	return verdict.Metf("its controller has seen it")
 }
 
-type claim struct {
+type pvc struct {
 	Spec struct {
 		StorageClass string `json:"storageClassName"`
 		Volume       string `json:"volumeName"`
@@ -66,7 +66,7 @@ type storage struct {
 	Storage string `json:"storage"`
 }
 
-func claimReady(e *evaluation, c *claim) verdict.Verdict {
+func pvcReady(e *evaluation, c *pvc) verdict.Verdict {
 	v := inPhase("Bound")(e).WithNote(resizeNote(e.Object))
 	// The scheduler names a node once a pod uses the claim; from then on it is the provisioner that is awaited.
 	consumed := e.Object.Annotation("volume.kubernetes.io/selected-node") != ""

@@ -102,7 +102,7 @@ func (e *evaluation) volumeStuck(pod *object.Object) verdict.Verdict {
 		if name, found := quotedName(unscheduled.Message, "persistentvolumeclaim"); found {
 			return missing("PersistentVolumeClaim", name)
 		}
-		return e.claimsStuck(pod, unscheduled)
+		return e.pvcsStuck(pod, unscheduled)
 	}
 	for run := range pod.Pod.Runs() {
 		if run.State.Waiting == nil || run.Restarts > 0 { // its volumes have been mounted
@@ -125,14 +125,14 @@ func (e *evaluation) volumeStuck(pod *object.Object) verdict.Verdict {
 	return verdict.Verdict{}
 }
 
-// claimsStuck looks at the claims of a pod that cannot be scheduled until they are bound.
-func (e *evaluation) claimsStuck(pod *object.Object, unscheduled object.Condition) verdict.Verdict {
+// pvcsStuck looks at the claims of a pod that cannot be scheduled until they are bound.
+func (e *evaluation) pvcsStuck(pod *object.Object, unscheduled object.Condition) verdict.Verdict {
 	if !e.Explain || !strings.Contains(unscheduled.Message, "unbound") {
 		return verdict.Verdict{}
 	}
 	why := Purpose{Advisory: true, Optional: true}
-	for _, name := range pod.Pod.Spec.Claims {
-		found, _ := e.Related.Find(Query{Kind: kinds.Claim, Namespace: pod.Namespace, Name: name, Purpose: why})
+	for _, name := range pod.Pod.Spec.PVCs {
+		found, _ := e.Related.Find(Query{Kind: kinds.PVC, Namespace: pod.Namespace, Name: name, Purpose: why})
 		for _, o := range found {
 			if v := e.classMissing(o, why); v.Reason.IsSet() {
 				v.Message = fmt.Sprintf("the claim %q is Pending: %s", name, v.Message)
@@ -143,10 +143,10 @@ func (e *evaluation) claimsStuck(pod *object.Object, unscheduled object.Conditio
 	return verdict.Verdict{}
 }
 
-func claimStuck(e *evaluation, _ podSet) verdict.Verdict { return e.classMissing(e.Object, Purpose{}) }
+func pvcStuck(e *evaluation, _ podSet) verdict.Verdict { return e.classMissing(e.Object, Purpose{}) }
 
 func (e *evaluation) classMissing(o *object.Object, why Purpose) verdict.Verdict {
-	c, _ := object.As[claim](o)
+	c, _ := object.As[pvc](o)
 	if o.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" {
 		return verdict.Verdict{}
 	}

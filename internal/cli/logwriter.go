@@ -12,8 +12,8 @@ const (
 	writePatience = 500 * time.Millisecond
 	// flushPatience is how long a stalled log may accept nothing before kubewait goes on without it.
 	flushPatience = 2 * time.Second
-	// mostQueuedWrites bounds the memory for a stalled log. Past it the oldest lines are dropped.
-	mostQueuedWrites = 10000
+	// maxQueuedWrites bounds the memory for a stalled log. Past it the oldest lines are dropped.
+	maxQueuedWrites = 10000
 )
 
 // logWriter keeps a log that nobody reads from holding up the wait. While the reader keeps up, a write returns when it
@@ -34,7 +34,7 @@ func newLogWriter(out io.Writer) *logWriter {
 
 func (w *logWriter) Write(p []byte) (int, error) {
 	w.mu.Lock()
-	if w.queue = append(w.queue, bytes.Clone(p)); len(w.queue) > mostQueuedWrites {
+	if w.queue = append(w.queue, bytes.Clone(p)); len(w.queue) > maxQueuedWrites {
 		w.queue = w.queue[1:]
 	}
 	stalled := w.writing

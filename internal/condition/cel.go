@@ -189,9 +189,9 @@ func (e *Expression) explainError(err error, o object.Value, text, detail string
 }
 
 func (e *Expression) saw(o object.Value) string {
-	const most = 6
+	const maxValues = 6
 	var values []string
-	for _, path := range e.reads[:min(len(e.reads), most)] {
+	for _, path := range e.reads[:min(len(e.reads), maxValues)] {
 		if v := o.Get(path); v.Exists() {
 			values = append(values, path+" is "+verdict.Brief(v.String()))
 		} else {

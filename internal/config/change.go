@@ -22,13 +22,13 @@ func items(list List) (all []string) {
 
 // addExpectations reads the inputs that say which change the wait is for, and what is followed.
 func (e *Entry) addExpectations(r *check.Rules) error {
-	const mostItems = 1000
+	const maxItems = 1000
 	images, exclusions := items(e.ExpectImage), items(e.Exclude)
 	switch {
-	case len(images) > mostItems:
-		return invalid("expect-image", "it has more than %d items, which is the limit", mostItems)
-	case len(exclusions) > mostItems:
-		return invalid("exclude", "it has more than %d items, which is the limit", mostItems)
+	case len(images) > maxItems:
+		return invalid("expect-image", "it has more than %d items, which is the limit", maxItems)
+	case len(exclusions) > maxItems:
+		return invalid("exclude", "it has more than %d items, which is the limit", maxItems)
 	case strings.ContainsFunc(e.ExpectRevision, unicode.IsSpace):
 		return invalid("expect-revision", "%.300q is not one revision; give one commit, tag, chart version, digest or release number", e.ExpectRevision)
 	}

@@ -24,7 +24,7 @@ import (
 
 const (
 	maxTargets = manifest.MaxObjects
-	mostNotes  = 100
+	maxNotes   = 100
 	// MaxLogLines bounds the evidence for one container.
 	MaxLogLines = 5000
 )
@@ -65,7 +65,7 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 	for _, text := range reader.Warnings {
 		notes = append(notes, result.Note{Level: result.Warning, Text: text})
 	}
-	return plan, notes[:min(len(notes), mostNotes)], nil
+	return plan, notes[:min(len(notes), maxNotes)], nil
 }
 
 // entries returns the top level's wait, if it has one, and those of waits.

@@ -94,11 +94,11 @@ func isCountWord(word string) bool { return hasWord("ready available healthy rep
 
 // parts yields the objects one level down in the status, and the entries of its lists and maps of components.
 func (c *Resource) parts(yield func(path string, part object.Value) bool) {
-	const most = 200
+	const maxParts = 200
 	count := 0
 	visit := func(path string, part object.Value) bool {
 		count++
-		return count <= most && (len(part.Keys()) == 0 || yield(path, part))
+		return count <= maxParts && (len(part.Keys()) == 0 || yield(path, part))
 	}
 	for _, name := range c.status.Keys() {
 		if isHistory(name) || name == "conditions" {

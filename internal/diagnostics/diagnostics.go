@@ -28,8 +28,8 @@ import (
 const (
 	// MaxBytes is the most that is written in all.
 	MaxBytes = 20_000_000
-	// mostLogBytes is how much of the end of one log is kept, and mostPods how many pods of one object are.
-	mostLogBytes, mostLogLines, mostPods = 1_000_000, 5000, 5
+	// maxLogBytes is how much of the end of one log is kept, and maxPods how many pods of one object are.
+	maxLogBytes, maxLogLines, maxPods = 1_000_000, 5000, 5
 )
 
 // Reader fetches the evidence. Its methods are called at the same time.
@@ -104,7 +104,7 @@ func (s *saver) saveObject(o *result.Object) {
 	}
 	count := 0
 	for _, p := range problems {
-		if !s.pods[p.PodUID] && count < mostPods {
+		if !s.pods[p.PodUID] && count < maxPods {
 			s.pods[p.PodUID] = true
 			count++
 			s.tasks.Go(func() { s.savePod(o.Namespace, p) })
@@ -128,7 +128,7 @@ func (s *saver) savePod(namespace string, p verdict.Problem) {
 	}
 	for _, tail := range tails {
 		if s.Logs && tail.Container != "" {
-			tail.Namespace, tail.Pod, tail.PodUID, tail.Lines = namespace, p.Pod, p.PodUID, mostLogLines
+			tail.Namespace, tail.Pod, tail.PodUID, tail.Lines = namespace, p.Pod, p.PodUID, maxLogLines
 			s.tasks.Go(func() { s.saveLog(folder, tail) })
 		}
 	}
@@ -138,7 +138,7 @@ func (s *saver) saveLog(folder string, tail cluster.Tail) {
 	lines, _ := s.reader.LogTail(s.ctx, tail) // the explanation already says what may not be read
 	size := 0
 	for i, line := range slices.Backward(lines) {
-		if size += len(line) + 1; size > mostLogBytes {
+		if size += len(line) + 1; size > maxLogBytes {
 			lines = lines[i+1:]
 			break
 		}

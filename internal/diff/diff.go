@@ -14,7 +14,7 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-const mostChanges = 20
+const maxChanges = 20
 
 type podSpec struct {
 	Containers     []container `json:"containers"`
@@ -82,8 +82,8 @@ func Templates(before, after *object.Template) (changes []string) {
 	}
 	changes = append(changes, byName("volume", old.Volumes, now.Volumes, sameWhole)...)
 	changes = append(changes, otherFields(before, after)...)
-	if len(changes) > mostChanges {
-		changes = append(changes[:mostChanges], fmt.Sprintf("%d more", len(changes)-mostChanges))
+	if len(changes) > maxChanges {
+		changes = append(changes[:maxChanges], fmt.Sprintf("%d more", len(changes)-maxChanges))
 	}
 	return changes
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// mostProblems is how many different problems are given for one object.
-const mostProblems = 3
+// maxProblems is how many different problems are given for one object.
+const maxProblems = 3
 
 // Describe gives the status that a result holds by itself. Gather adds what needs requests.
 func Describe(res result.Result) status.Status {
@@ -106,7 +106,7 @@ func fold(problems []verdict.Problem) []folded {
 		switch {
 		case i >= 0:
 			folds[i].alike++
-		case len(folds) == mostProblems, p.Severity == verdict.Routine && p.Reason != verdict.NoFault && len(folds) > 0 && folds[0].Severity != verdict.Routine:
+		case len(folds) == maxProblems, p.Severity == verdict.Routine && p.Reason != verdict.NoFault && len(folds) > 0 && folds[0].Severity != verdict.Routine:
 		default:
 			folds = append(folds, folded{Problem: p})
 		}

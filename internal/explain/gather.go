@@ -19,8 +19,8 @@ import (
 
 const (
 	// Budget is how long evidence may take. What has not come by then is left out.
-	Budget     = 2 * time.Second
-	mostEvents = 5
+	Budget    = 2 * time.Second
+	maxEvents = 5
 )
 
 // Reader fetches evidence. Its methods are called at the same time.
@@ -44,13 +44,13 @@ type Pair struct {
 	Status *status.Object
 }
 
-// Unmet returns the objects that did not pass and are worth evidence: at most status.MostExplained, the causes first.
+// Unmet returns the objects that did not pass and are worth evidence: at most status.MaxExplained, the causes first.
 func Unmet(res result.Result, s *status.Status) (pairs []Pair) {
 	var add func(level []Pair)
 	add = func(level []Pair) {
 		slices.SortStableFunc(level, func(a, b Pair) int { return cmp.Compare(b.Status.Priority, a.Status.Priority) })
 		for _, p := range level {
-			if p.Result.State == verdict.Met || len(pairs) == status.MostExplained {
+			if p.Result.State == verdict.Met || len(pairs) == status.MaxExplained {
 				continue
 			}
 			pairs = append(pairs, p)
@@ -156,5 +156,5 @@ func addEvents(out *status.Object, events []object.Event) {
 			out.Events = append(out.Events, e)
 		}
 	}
-	out.Events = out.Events[max(0, len(out.Events)-mostEvents):]
+	out.Events = out.Events[max(0, len(out.Events)-maxEvents):]
 }

@@ -99,7 +99,7 @@ type startedHooks []storedHook
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (list *startedHooks) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	const mostHooks, largestHook = 10_000, 4 << 20
+	const maxHooks, largestHook = 10_000, 4 << 20
 	if dec.PeekKind() != '[' {
 		return dec.SkipValue()
 	}
@@ -107,7 +107,7 @@ func (list *startedHooks) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	for n := 0; err == nil && dec.PeekKind() != ']'; n++ {
 		var hook storedHook
 		var text jsontext.Value
-		if text, err = dec.ReadValue(); err != nil || n == mostHooks || len(text) > largestHook {
+		if text, err = dec.ReadValue(); err != nil || n == maxHooks || len(text) > largestHook {
 			return cmp.Or(err, errDamaged)
 		}
 		err = json.Unmarshal(text, &hook, object.Tolerant())

@@ -9,7 +9,7 @@ import (
 var (
 	Pod                = Resource{Version: "v1", Kind: "Pod", Plural: "pods", Namespaced: true}
 	Service            = Resource{Version: "v1", Kind: "Service", Plural: "services", Namespaced: true}
-	Claim              = Resource{Version: "v1", Kind: "PersistentVolumeClaim", Plural: "persistentvolumeclaims", Namespaced: true}
+	PVC                = Resource{Version: "v1", Kind: "PersistentVolumeClaim", Plural: "persistentvolumeclaims", Namespaced: true}
 	ControllerRevision = Resource{Group: "apps", Version: "v1", Kind: "ControllerRevision", Plural: "controllerrevisions", Namespaced: true}
 	Secret             = Resource{Version: "v1", Kind: "Secret", Plural: "secrets", Namespaced: true}
 	ConfigMap          = Resource{Version: "v1", Kind: "ConfigMap", Plural: "configmaps", Namespaced: true}

@@ -103,7 +103,7 @@ func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, err
 		// A redirect would carry the token to wherever it points.
 		http:    &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		streams: map[cluster.ID]*stream{}, connections: newConnections(),
-		polls: rate.NewLimiter(mostPollsPerSecond, mostPollsPerSecond), logRequests: rate.NewLimiter(logsPerSecond, logBurst),
+		polls: rate.NewLimiter(maxPollsPerSecond, maxPollsPerSecond), logRequests: rate.NewLimiter(logsPerSecond, logBurst),
 	}
 	c.tails.byKey = map[tailKey]*tailer{}
 	c.tails.ctx, c.tails.finish = context.WithCancel(ctx)

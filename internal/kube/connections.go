@@ -9,9 +9,9 @@ import (
 
 // The most requests that are open at once. Over HTTP/1.1 each takes a connection; over HTTP/2 they share one.
 const (
-	mostShortHTTP1, mostShortHTTP2     = 16, 100
-	mostWatchesHTTP1, mostWatchesHTTP2 = 64, 1000
-	mostLogsHTTP1, mostLogsHTTP2       = 64, 500
+	maxShortHTTP1, maxShortHTTP2     = 16, 100
+	maxWatchesHTTP1, maxWatchesHTTP2 = 64, 1000
+	maxLogsHTTP1, maxLogsHTTP2       = 64, 500
 )
 
 // slots is a counting semaphore.
@@ -70,9 +70,9 @@ func (c *connections) admit(ctx context.Context, lasting bool) (_ context.Contex
 
 func (c *connections) gotConn(info httptrace.GotConnInfo) {
 	c.once.Do(func() {
-		c.limits = limits{short: make(slots, mostShortHTTP1), watches: make(slots, mostWatchesHTTP1), logs: make(slots, mostLogsHTTP1)}
+		c.limits = limits{short: make(slots, maxShortHTTP1), watches: make(slots, maxWatchesHTTP1), logs: make(slots, maxLogsHTTP1)}
 		if conn, ok := info.Conn.(*tls.Conn); ok && conn.ConnectionState().NegotiatedProtocol == "h2" {
-			c.limits = limits{short: make(slots, mostShortHTTP2), watches: make(slots, mostWatchesHTTP2), logs: make(slots, mostLogsHTTP2), http2: true}
+			c.limits = limits{short: make(slots, maxShortHTTP2), watches: make(slots, maxWatchesHTTP2), logs: make(slots, maxLogsHTTP2), http2: true}
 		}
 		close(c.connected)
 	})

@@ -41,7 +41,7 @@ func (c *Client) LogTail(ctx context.Context, tail cluster.Tail) ([]string, erro
 }
 
 func (c *Client) readTail(ctx context.Context, tail cluster.Tail) (lines []string, err error) {
-	const mostBytes = 32 << 20
+	const maxBytes = 32 << 20
 	query := url.Values{"container": {tail.Container}, "tailLines": {strconv.Itoa(tail.Lines)}, "previous": {strconv.FormatBool(tail.Previous)}}
 	res, err := c.get(ctx, request{path: logPath(tail.Namespace, tail.Pod), query: query, accept: "*/*"})
 	if apierrors.IsForbidden(err) {
@@ -51,7 +51,7 @@ func (c *Client) readTail(ctx context.Context, tail cluster.Tail) (lines []strin
 		return nil, err
 	}
 	defer res.close()
-	err = eachLine(io.LimitReader(res, mostBytes), longestShownLine, func(line []byte) bool {
+	err = eachLine(io.LimitReader(res, maxBytes), longestShownLine, func(line []byte) bool {
 		lines = append(lines, string(line))
 		return len(lines) < tail.Lines
 	})

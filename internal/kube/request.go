@@ -19,8 +19,8 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// mostSilence is how long a response may send nothing. HTTP/1.1 has no other way to tell that a connection is dead.
-const mostSilence = 25 * time.Second
+// maxSilence is how long a response may send nothing. HTTP/1.1 has no other way to tell that a connection is dead.
+const maxSilence = 25 * time.Second
 
 var errSilent = errors.New("the connection went silent")
 
@@ -31,7 +31,7 @@ type request struct {
 	accept string
 	// lasting requests are watches and followed logs. Their callers bound how many are open.
 	lasting bool
-	// headerWait and silence replace mostSilence, for the response's headers and for each read of its body.
+	// headerWait and silence replace maxSilence, for the response's headers and for each read of its body.
 	headerWait, silence time.Duration
 }
 
@@ -68,8 +68,8 @@ func (c *Client) get(ctx context.Context, r request) (*response, error) {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	dog := &watchdog{ctx: ctx, silence: cmp.Or(r.silence, mostSilence)}
-	dog.timer = time.AfterFunc(cmp.Or(r.headerWait, mostSilence), func() {
+	dog := &watchdog{ctx: ctx, silence: cmp.Or(r.silence, maxSilence)}
+	dog.timer = time.AfterFunc(cmp.Or(r.headerWait, maxSilence), func() {
 		c.pool.CloseIdleConnections() // what silenced one connection has probably silenced those too
 		cancel(errSilent)
 	})
@@ -117,7 +117,7 @@ func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 }
 
 // check turns an answer other than 200 into an error. It also unpacks the body above the watchdog, since one read of
-// a slowly arriving gzip stream can take longer than mostSilence.
+// a slowly arriving gzip stream can take longer than maxSilence.
 func (c *Client) check(answer *http.Response, res *response) error {
 	fromAPI := answer.StatusCode == http.StatusOK && strings.HasPrefix(res.contentType, "application/") || answer.StatusCode == http.StatusTooManyRequests
 	if fromAPI {

@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// mostKeptTails is how many running containers have their last lines kept when live-logs is off.
-	mostKeptTails = 10
-	// mostTails is how many containers are remembered in all, and mostKeptBytes how much of each one's log.
-	mostTails, mostKeptBytes = 1000, 256 << 10
-	longestShownLine         = 16 << 10
+	// maxKeptTails is how many running containers have their last lines kept when live-logs is off.
+	maxKeptTails = 10
+	// maxTails is how many containers are remembered in all, and maxKeptBytes how much of each one's log.
+	maxTails, maxKeptBytes = 1000, 256 << 10
+	longestShownLine       = 16 << 10
 )
 
 // TailOptions says what is done with the logs that the engine has tailed.
@@ -75,7 +75,7 @@ func (c *Client) Tail(container cluster.Container) {
 		t.update(container)
 		return
 	}
-	if len(c.tails.byKey) == mostTails || c.tails.Print == nil && c.tails.active.Load() >= mostKeptTails {
+	if len(c.tails.byKey) == maxTails || c.tails.Print == nil && c.tails.active.Load() >= maxKeptTails {
 		return
 	}
 	t := &tailer{
@@ -159,11 +159,11 @@ func (t *tailer) turn(ctx context.Context, state cluster.Container, follow bool)
 }
 
 func (t *tailer) read(ctx context.Context, mode logMode) error {
-	const mostRemembered = 100_000
+	const maxRemembered = 100_000
 	keeps, thisRead := t.state().RunsToCompletion, map[int64]int{}
 	second := t.reader.since.Unix()
 	return t.reader.read(ctx, t.client, mode, func(at time.Time, line []byte) bool {
-		if now := t.reader.since.Unix(); now > second || t.seen == nil || len(t.seen) > mostRemembered {
+		if now := t.reader.since.Unix(); now > second || t.seen == nil || len(t.seen) > maxRemembered {
 			second, t.seen, thisRead = now, map[int64]int{}, map[int64]int{}
 		}
 		stamp := at.UnixNano()
@@ -185,7 +185,7 @@ func (t *tailer) keep(line string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.kept, t.keptBytes = append(t.kept, line), t.keptBytes+len(line)
-	for len(t.kept) > t.client.tails.Keep || t.keptBytes > mostKeptBytes {
+	for len(t.kept) > t.client.tails.Keep || t.keptBytes > maxKeptBytes {
 		t.kept, t.keptBytes = t.kept[1:], t.keptBytes-len(t.kept[0])
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// watchSeconds has the server end each watch before mostSilence, so that only a dead one runs into that.
+	// watchSeconds has the server end each watch before maxSilence, so that only a dead one runs into that.
 	watchSeconds = "20"
 	// watchHeaderWait is how much longer than a list a watch may take to begin. A proxy that buffers never lets it.
 	watchHeaderWait = 5 * time.Second
@@ -76,7 +76,7 @@ func (w *watcher) receive(ctx context.Context) (heard bool, err error) {
 	query.Set("timeoutSeconds", watchSeconds)
 	res, err := w.client.get(ctx, request{
 		path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query, accept: w.accept(acceptMetadata),
-		lasting: true, headerWait: min(mostSilence, watchHeaderWait+2*w.listTook),
+		lasting: true, headerWait: min(maxSilence, watchHeaderWait+2*w.listTook),
 	})
 	if err != nil {
 		return false, err

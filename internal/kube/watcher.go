@@ -19,8 +19,8 @@ import (
 const (
 	pollInterval = time.Second
 	// Events only explain a wait, and many roles may list them but not watch them, so they are polled less often.
-	eventPollInterval  = 3 * time.Second
-	mostPollsPerSecond = 50
+	eventPollInterval = 3 * time.Second
+	maxPollsPerSecond = 50
 	// A watcher that has had to poll tries to watch again after firstUpgradeDelay, and then at doubling intervals.
 	firstUpgradeDelay, longestUpgradeDelay = 5 * time.Second, time.Minute
 )

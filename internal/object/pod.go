@@ -28,8 +28,8 @@ type PodSpec struct {
 	RestartPolicy  string      `json:"restartPolicy"`
 	InitContainers []Container `json:"initContainers"`
 	Containers     []Container `json:"containers"`
-	// Claims are the names of the PersistentVolumeClaims among the volumes.
-	Claims         claimNames      `json:"volumes"`
+	// PVCs are the names of the PersistentVolumeClaims among the volumes.
+	PVCs           claimNames      `json:"volumes"`
 	GracePeriod    int             `json:"terminationGracePeriodSeconds"`
 	ReadinessGates []ReadinessGate `json:"readinessGates"`
 }

@@ -150,7 +150,7 @@ func (w *wire) podSpec(s *PodSpec, f field) {
 	switch f.number {
 	case 1: // volume, volumeSource, persistentVolumeClaim, claimName
 		if claim := w.find(w.find(w.find(f.data, 2).data, 10).data, 1).text(); claim != "" {
-			s.Claims = append(s.Claims, claim)
+			s.PVCs = append(s.PVCs, claim)
 		}
 	case 2:
 		s.Containers = append(s.Containers, w.container(f.data))

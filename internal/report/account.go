@@ -10,8 +10,8 @@ import (
 	"github.com/kubewait/kubewait/internal/status"
 )
 
-// mostChildren is how many children of one object an account describes. The others are counted.
-const mostChildren = 5
+// maxChildren is how many children of one object an account describes. The others are counted.
+const maxChildren = 5
 
 // account is the explanation of one target, which every reporter lays out in its own way.
 type account struct {
@@ -112,7 +112,7 @@ func (a *account) addChildren(o *status.Object, indent string) {
 		}
 	}
 	slices.SortStableFunc(unmet, func(a, b *status.Object) int { return cmp.Compare(b.Priority, a.Priority) })
-	for _, child := range unmet[:min(len(unmet), mostChildren)] {
+	for _, child := range unmet[:min(len(unmet), maxChildren)] {
 		label := child.Label
 		if child.OnlyExplains && !child.IsCause && !o.OnlyExplains {
 			label += " (not waited for)"
@@ -120,7 +120,7 @@ func (a *account) addChildren(o *status.Object, indent string) {
 		a.add(indent, false, "└ %s: %s", label, stateOf(child))
 		a.addDetails(child, indent+"  ")
 	}
-	if more := len(unmet) - mostChildren; more > 0 {
+	if more := len(unmet) - maxChildren; more > 0 {
 		a.add(indent, false, "└ and %d more that are not ready, which the status JSON has", more)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // The runner keeps this many annotations of each level from a step, and this many characters of each.
 const (
-	mostAnnotations   = 10
+	maxAnnotations    = 10
 	longestAnnotation = 4000
 )
 
@@ -40,7 +40,7 @@ func (g *github) fold(title string, open bool) func() {
 }
 
 func (g *github) annotate(l level, title, message string) bool {
-	name, room := [...]string{"notice", "notice", "warning", "error"}[l], mostAnnotations
+	name, room := [...]string{"notice", "notice", "warning", "error"}[l], maxAnnotations
 	if l == progressNotice {
 		room--
 	}

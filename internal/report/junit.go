@@ -88,14 +88,14 @@ func junit(s *status.Status) []byte {
 
 // junitOutput says what a target runs, and lists what it manages as a tree.
 func junitOutput(o *status.Object) string {
-	const mostLines = 500
+	const maxLines = 500
 	var lines []string
 	if running := runs(o); running != "" {
 		lines = append(lines, "live: "+running)
 	}
 	var addChildren func(o *status.Object, indent string)
 	addChildren = func(o *status.Object, indent string) {
-		for i := 0; i < len(o.Children) && len(lines) < mostLines; i++ {
+		for i := 0; i < len(o.Children) && len(lines) < maxLines; i++ {
 			child := &o.Children[i]
 			lines = append(lines, fmt.Sprintf("%s└ %s is %s: %s", indent, child.Label, child.State, cut(child.Message, longestCell)))
 			addChildren(child, indent+"  ")

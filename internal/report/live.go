@@ -11,17 +11,17 @@ import (
 // runs says what an object runs, as in "revision 8, ghcr.io/acme/api:1.4.2". One that has no images of its own has
 // those of what it manages.
 func runs(o *status.Object) string {
-	const mostImages = 5
+	const maxImages = 5
 	var images []string
 	for each := range o.All {
 		for _, image := range each.Images {
-			if len(images) <= mostImages && !slices.Contains(images, image) && (each == o || !each.OnlyExplains) {
+			if len(images) <= maxImages && !slices.Contains(images, image) && (each == o || !each.OnlyExplains) {
 				images = append(images, image)
 			}
 		}
 	}
-	if len(images) > mostImages {
-		images[mostImages] = "more images"
+	if len(images) > maxImages {
+		images[maxImages] = "more images"
 	}
 	if o.Revision != "" {
 		images = slices.Insert(images, 0, "revision "+o.Revision)
@@ -31,13 +31,13 @@ func runs(o *status.Object) string {
 
 // live says what the targets run, in one line. It is empty if none has a revision or an image.
 func live(s *status.Status) string {
-	const mostNamed = 3
+	const maxNamed = 3
 	var parts []string
 	more := 0
 	for i := range s.Objects {
 		switch o := &s.Objects[i]; {
 		case o.Revision == "" && len(o.Images)+len(o.Children) == 0:
-		case len(parts) == mostNamed:
+		case len(parts) == maxNamed:
 			more++
 		case len(s.Objects) == 1:
 			return runs(o)

@@ -134,8 +134,8 @@ func (l *Log) Note(n result.Note) {
 }
 
 func (l *Log) warn(text string) {
-	const most = 50
-	if len(l.warnings) < most {
+	const maxWarnings = 50
+	if len(l.warnings) < maxWarnings {
 		l.warnings = append(l.warnings, text)
 	}
 	if !l.platform.annotate(warning, "kubewait", text) {
@@ -174,7 +174,7 @@ func (l *Log) Error(err error) {
 	}
 }
 
-// line is the only way that text reaches the log.
+// line sanitises one line of text, and writes it to the log.
 func (l *Log) line(c colour, format string, args ...any) {
 	l.live.erase()
 	_, _ = io.WriteString(l.out, l.paint(c, defuse(l.clean.Line(fmt.Sprintf(format, args...))))+"\n")

@@ -2,8 +2,8 @@ package report
 
 // These bound live-logs, since GitLab cuts a job's log at 4 MiB and the explanation comes last.
 const (
-	mostLiveBytes             = 2 << 20
-	mostLiveBytesPerContainer = 512 << 10
+	maxLiveBytes             = 2 << 20
+	maxLiveBytesPerContainer = 512 << 10
 )
 
 // podLines counts the bytes of live-logs that have been printed.
@@ -17,7 +17,7 @@ func (l *Log) PodLine(pod, container, line string) (more bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	counts, name := &l.podLines, pod+"/"+container
-	if l.closed || counts.total > mostLiveBytes {
+	if l.closed || counts.total > maxLiveBytes {
 		return false
 	}
 	text := l.clean.Line(name + " │ " + line)
@@ -25,10 +25,10 @@ func (l *Log) PodLine(pod, container, line string) (more bool) {
 	counts.total += len(text) + 1
 	counts.byContainer[name] += len(text) + 1
 	switch {
-	case counts.total > mostLiveBytes:
-		l.line(faint, "live-logs has printed %d MiB, which is its limit, and stops", mostLiveBytes>>20)
-	case counts.byContainer[name] > mostLiveBytesPerContainer:
-		l.line(faint, "%s has logged %d KiB, which is the limit for one container; the rest is not printed", name, mostLiveBytesPerContainer>>10)
+	case counts.total > maxLiveBytes:
+		l.line(faint, "live-logs has printed %d MiB, which is its limit, and stops", maxLiveBytes>>20)
+	case counts.byContainer[name] > maxLiveBytesPerContainer:
+		l.line(faint, "%s has logged %d KiB, which is the limit for one container; the rest is not printed", name, maxLiveBytesPerContainer>>10)
 	default:
 		return true
 	}

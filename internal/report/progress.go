@@ -11,10 +11,10 @@ import (
 
 const (
 	heartbeat = 30 * time.Second
-	// A Progress gets at most mostAtOnce lines. After mostLines in all, only the heartbeat is left: GitLab cuts a job's
+	// A Progress gets at most maxAtOnce lines. After maxLines in all, only the heartbeat is left: GitLab cuts a job's
 	// log at 4 MiB, and the explanation comes last.
-	mostAtOnce = 10
-	mostLines  = 1000
+	maxAtOnce = 10
+	maxLines  = 1000
 )
 
 // progressLines is the state of progress as plain lines.
@@ -45,14 +45,14 @@ func (l *Log) printChanges(p result.Progress) {
 		l.line(plain, "[%5s] %s", status.Seconds(p.Elapsed), fmt.Sprintf(format, args...))
 		state.lines, state.lastAt = state.lines+1, p.Elapsed
 	}
-	if state.lines < mostLines {
-		for _, o := range p.Changed[:min(len(p.Changed), mostAtOnce)] {
+	if state.lines < maxLines {
+		for _, o := range p.Changed[:min(len(p.Changed), maxAtOnce)] {
 			say("%s%s %s: %s", branch(o.Depth), glyph(o.State), o.Label, o.Text)
 			if o.State == result.RowMet && o.Depth == 0 {
 				l.announce(o.Label, o.Namespace, status.Seconds(o.Elapsed), o.Text)
 			}
 		}
-		if more := len(p.Changed) - mostAtOnce; more > 0 {
+		if more := len(p.Changed) - maxAtOnce; more > 0 {
 			say("and %d more changed; %d of %d are met", more, p.Met, p.Total)
 		}
 		if p.Shortfall != state.shortfall && p.Shortfall != "" {
@@ -67,7 +67,7 @@ func (l *Log) printChanges(p result.Progress) {
 
 // announce raises a notice for an object that has become ready, once.
 func (l *Log) announce(label, namespace string, after status.Seconds, message string) {
-	if key := namespace + "/" + label; !l.progress.announced[key] && len(l.progress.announced) < mostAnnotations {
+	if key := namespace + "/" + label; !l.progress.announced[key] && len(l.progress.announced) < maxAnnotations {
 		l.progress.announced[key] = true
 		l.platform.annotate(progressNotice, l.clean.Line(label), l.clean.Line(fmt.Sprintf("%s met its conditions after %s: %s", label, after, message)))
 	}

@@ -69,10 +69,10 @@ func printable(r rune) rune {
 
 // Lines is Line for text whose line breaks are to be kept.
 func (s Sanitiser) Lines(text string) string {
-	const most = 20
+	const maxLines = 20
 	var lines []string
 	for line := range strings.Lines(s.hide(text)) {
-		if lines = append(lines, s.Line(strings.TrimRight(line, "\r\n"))); len(lines) == most {
+		if lines = append(lines, s.Line(strings.TrimRight(line, "\r\n"))); len(lines) == maxLines {
 			break
 		}
 	}

@@ -13,8 +13,8 @@ import (
 
 // These keep a summary readable, and far below the 1 MiB past which GitHub drops it whole.
 const (
-	mostTableRows   = 50
-	mostTimelines   = 15
+	maxTableRows    = 50
+	maxTimelines    = 15
 	longestCell     = 300
 	longestEvidence = 12_000
 )
@@ -27,13 +27,13 @@ func summary(s *status.Status) string {
 	fmt.Fprintf(&out, "**%s**: %s\n\n", markdown(s.Reason), markdown(s.Message))
 	// What is wrong comes first, and then what took longest.
 	met := s.Matched()
-	if len(s.Objects) > mostTableRows {
+	if len(s.Objects) > maxTableRows {
 		slices.SortStableFunc(met, func(a, b *status.Object) int { return cmp.Compare(b.Elapsed, a.Elapsed) })
 	}
 	objects := slices.Concat(s.In(status.Failed), s.In(status.Pending), met)
 	table(&out, objects)
 	all := s.Culprits()
-	for i, o := range all[:min(len(all), status.MostExplained)] {
+	for i, o := range all[:min(len(all), status.MaxExplained)] {
 		a, details := accountOf(o, s.Result), "<details>"
 		if i == 0 {
 			details = "<details open>"
@@ -42,7 +42,7 @@ func summary(s *status.Status) string {
 			details, markdown(o.Label), markdown(o.Reason), markdown(ends(a.text(), longestEvidence)))
 	}
 	timeline(&out, objects)
-	for _, w := range s.Warnings[:min(len(s.Warnings), mostAnnotations)] {
+	for _, w := range s.Warnings[:min(len(s.Warnings), maxAnnotations)] {
 		fmt.Fprintf(&out, "> ⚠️ %s\n\n", markdown(w))
 	}
 	return out.String()
@@ -65,7 +65,7 @@ func table(out *strings.Builder, objects []*status.Object) {
 		return
 	}
 	out.WriteString("| | Object | Namespace | Time | Live | Last seen |\n|---|---|---|--:|---|---|\n")
-	room := mostTableRows
+	room := maxTableRows
 	for i, o := range objects {
 		if room <= 0 {
 			fmt.Fprintf(out, "| | and %d more | | | | |\n", len(objects)-i)
@@ -112,8 +112,8 @@ func timeline(out *strings.Builder, objects []*status.Object) {
 	}
 	slowest := slices.SortedStableFunc(slices.Values(objects), func(a, b *status.Object) int { return cmp.Compare(b.Elapsed, a.Elapsed) })
 	title, axis := "Who was ready when", "%M:%S"
-	if len(slowest) > mostTimelines {
-		slowest, title = slowest[:mostTimelines], fmt.Sprintf("The slowest %d of %d", mostTimelines, len(slowest))
+	if len(slowest) > maxTimelines {
+		slowest, title = slowest[:maxTimelines], fmt.Sprintf("The slowest %d of %d", maxTimelines, len(slowest))
 	}
 	longest := time.Duration(slowest[0].Elapsed)
 	if longest >= time.Hour {

@@ -64,19 +64,19 @@ func (l *Log) remarks(s *status.Status) {
 	for _, o := range s.LeftOut {
 		remarks = append(remarks, fmt.Sprintf("note: %s is left out: %s", o.Label, o.Message))
 	}
-	const most = 20
-	for _, remark := range remarks[:min(len(remarks), most)] {
+	const maxRemarks = 20
+	for _, remark := range remarks[:min(len(remarks), maxRemarks)] {
 		l.line(faint, "%s", remark)
 	}
-	if len(remarks) > most {
-		l.line(faint, "and %d more notes, which the status JSON has", len(remarks)-most)
+	if len(remarks) > maxRemarks {
+		l.line(faint, "and %d more notes, which the status JSON has", len(remarks)-maxRemarks)
 	}
 }
 
 func (l *Log) explain(s *status.Status) {
 	all := s.Culprits()
 	// Annotations go first: a problem matcher that fires on a pod's log would use up the step's ten.
-	for _, o := range all[:min(len(all), status.MostExplained)] {
+	for _, o := range all[:min(len(all), status.MaxExplained)] {
 		a := accountOf(o, s.Result)
 		l.platform.annotate(failure, o.Label+": "+o.Reason, a.headline+"\n"+a.text())
 	}
@@ -93,7 +93,7 @@ func (l *Log) explain(s *status.Status) {
 // accounts explains the first of the objects that the result is about, and gives a line to each of the others.
 func (l *Log) accounts(s *status.Status) {
 	all := s.Culprits()
-	explained := min(len(all), status.MostExplained)
+	explained := min(len(all), status.MaxExplained)
 	for i, o := range all[:explained] {
 		l.account(accountOf(o, s.Result), o.Label, i == 0)
 	}
@@ -127,10 +127,10 @@ func (l *Log) account(a account, label string, isCause bool) {
 
 // list gives a line to each of the other objects that are not met.
 func (l *Log) list(objects []*status.Object) {
-	for _, o := range objects[:min(len(objects), mostAtOnce)] {
+	for _, o := range objects[:min(len(objects), maxAtOnce)] {
 		l.line(plain, "… %s: %s", o.Label, o.Message)
 	}
-	if len(objects) > mostAtOnce {
-		l.line(plain, "… and %d more, which the status JSON has", len(objects)-mostAtOnce)
+	if len(objects) > maxAtOnce {
+		l.line(plain, "… and %d more, which the status JSON has", len(objects)-maxAtOnce)
 	}
 }

@@ -13,8 +13,8 @@ import (
 // SchemaVersion changes only with a change that breaks readers; docs/status.schema.json describes it.
 const SchemaVersion = 1
 
-// MostExplained is how many objects get logs and events, the failed ones first.
-const MostExplained = 10
+// MaxExplained is how many objects get logs and events, the failed ones first.
+const MaxExplained = 10
 
 // The states of an object.
 const (

@@ -17,11 +17,11 @@ func Count(n int, noun string) string {
 func Brief(text string) string { return Cut(text, 200) }
 
 // Cut shortens text to that many characters.
-func Cut(text string, most int) string {
-	if len(text) <= most {
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
 		return text
 	}
-	return fmt.Sprintf("%.*s…", most, text)
+	return fmt.Sprintf("%.*s…", limit, text)
 }
 
 // WithoutAccount cuts Docker Hub's rate-limit message, whose end can name the account.

@@ -19,18 +19,19 @@ type parentage struct {
 // subtree is what a member has when it manages others. Its verdict is then its own combined with theirs.
 type subtree struct {
 	own       verdict.Verdict
-	ownAwaits awaits
+	ownUnread unreadInputs
 	children  []*member
 	// cause is the child whose failure or whose reason is the member's.
 	cause *member
-	// claims has each descendant of a target once, however many objects list it. Only a target's subtree has it.
-	claims map[claim]*member
-	// rivals are the members that listed a descendant that another had claimed. Only a target's subtree has it.
-	rivals map[*member]struct{}
+	// descendants has each object below a target once, however many parents list it. Only a target's subtree has it.
+	descendants map[childKey]*member
+	// When two parents list the same child, the first one judges it. waitingParents are the others, which are judged
+	// again if the first drops it. Only a target's subtree has them.
+	waitingParents map[*member]struct{}
 }
 
-// claim identifies a child within one target's tree.
-type claim struct {
+// childKey identifies a child within one target's tree.
+type childKey struct {
 	identity
 	role verdict.Role
 }
@@ -75,8 +76,8 @@ func (m *member) rules() *check.Rules {
 	return r.childRules[key]
 }
 
-func claimOf(child check.Child) claim {
-	return claim{identity{child.Kind.Guess().ID(), child.Key}, child.Role}
+func childKeyOf(child check.Child) childKey {
+	return childKey{identity{child.Kind.Guess().ID(), child.Key}, child.Role}
 }
 
 // Follow implements check.Related.
@@ -91,24 +92,24 @@ func (m *member) setChildren(listed []check.Child) {
 		m.tree = &subtree{}
 	}
 	top := m.root().tree
-	if top.claims == nil {
-		top.claims, top.rivals = map[claim]*member{}, map[*member]struct{}{}
+	if top.descendants == nil {
+		top.descendants, top.waitingParents = map[childKey]*member{}, map[*member]struct{}{}
 	}
-	delete(top.rivals, m)
+	delete(top.waitingParents, m)
 	kept := map[*member]bool{}
 	var children []*member
 	for _, given := range listed {
 		given.Role = min(given.Role, m.role())
-		key := claimOf(given)
-		child := top.claims[key]
+		key := childKeyOf(given)
+		child := top.descendants[key]
 		switch {
 		case kept[child] || m.descendsFrom(key.identity):
 			continue
 		case child == nil:
 			child = m.newChild(given)
-			top.claims[key] = child
+			top.descendants[key] = child
 		case child.of.parent != m:
-			top.rivals[m] = struct{}{}
+			top.waitingParents[m] = struct{}{}
 			continue
 		case child.of.Child != given:
 			child.of.Child = given
@@ -142,13 +143,13 @@ func (m *member) dropFrom(top *subtree) {
 	m.releaseOwn()
 	m.releaseReads()
 	m.state = leftState
-	delete(top.claims, claimOf(m.of.Child))
-	delete(top.rivals, m)
+	delete(top.descendants, childKeyOf(m.of.Child))
+	delete(top.waitingParents, m)
 	for child := range m.children {
 		child.dropFrom(top)
 	}
-	for rival := range top.rivals {
-		m.run.engine.mark(rival)
+	for parent := range top.waitingParents {
+		m.run.engine.mark(parent)
 	}
 }
 

@@ -32,20 +32,20 @@ func (e *Engine) combineAll() {
 
 // combine gives the verdict on a member and what it manages. The member is met when it and all its required children
 // are. It fails with a child that can fail it, and while it is pending it has the reason of its deepest cause.
-func (m *member) combine() (verdict.Verdict, awaits) {
+func (m *member) combine() (verdict.Verdict, unreadInputs) {
 	t := m.tree
-	v, lacks := t.own, t.ownAwaits
+	v, unread := t.own, t.ownUnread
 	v.Repositories = slices.Clone(v.Repositories)
 	var failed, deepest *member
 	ready, required := 0, 0
 	for _, child := range t.children {
 		state, gates := child.verdict.State, child.role() == verdict.Required && m.role() == verdict.Required
-		lacks.firstAnswer = lacks.firstAnswer || child.awaits.firstAnswer
+		unread.firstAnswer = unread.firstAnswer || child.unread.firstAnswer
 		if state == verdict.LeftOut {
 			continue
 		}
 		if gates {
-			lacks.required = lacks.required || child.awaits.required
+			unread.required = unread.required || child.unread.required
 			v.Repositories = union(v.Repositories, child.verdict.Repositories)
 			required++
 		}
@@ -63,7 +63,7 @@ func (m *member) combine() (verdict.Verdict, awaits) {
 	if v.State == verdict.Failed && !v.FromFailOn && m.kind != helm.Kind && m.awaitsChangeBelow() {
 		v.State = verdict.Pending // its failure is that of the revision that the expected image replaces
 	}
-	return m.withCause(v, failed != nil, ready, required), lacks
+	return m.withCause(v, failed != nil, ready, required), unread
 }
 
 func (m *member) awaitsChangeBelow() bool {

@@ -15,8 +15,8 @@ const (
 	recent = time.Second
 	// together is how close the first lists of different targets must be to count as one look.
 	together = 50 * time.Millisecond
-	// mostRepeats bounds the rounds that are repeated because an object changed, since some objects change all the time.
-	mostRepeats = 3
+	// maxRepeats bounds the rounds that are repeated because an object changed, since some objects change all the time.
+	maxRepeats = 3
 )
 
 // confirmation is a second look at a verdict. Watches can lag behind each other or go silent, so the streams together
@@ -56,8 +56,9 @@ func (r *run) confirm(outcome result.Outcome, dependsOn func() []*cache.Stream) 
 		return true
 	case c == nil:
 		c = &confirmation{outcome: outcome, round: cached.NewRound(), epoch: cached.Epoch()}
-	case len(streams) > 1 && c.repeats < mostRepeats && slices.ContainsFunc(streams, func(s *cache.Stream) bool { return s.ChangeEpoch > c.epoch }):
-		// Objects that are the same before and after a moment were all so at that moment. One that changed proves nothing.
+	case len(streams) > 1 && c.repeats < maxRepeats && slices.ContainsFunc(streams, func(s *cache.Stream) bool { return s.ChangeEpoch > c.epoch }):
+		// If no object changed between the two lists, they show one consistent state of the cluster. One did change,
+		// so the streams are listed once more.
 		c.round, c.epoch, c.repeats = cached.NewRound(), cached.Epoch(), c.repeats+1
 	}
 	r.confirming, c.streams = c, streams

@@ -25,7 +25,7 @@ func (m *member) decide() verdict.Verdict {
 	case m.source == forbidden:
 		return verdict.Metf("it was not checked").WithNote("it may not be read")
 	case !m.known():
-		return m.unread()
+		return m.notRead()
 	}
 	v := m.rules().Judge(m.kind, m.object, m.context())
 	m.state = missingState
@@ -33,7 +33,7 @@ func (m *member) decide() verdict.Verdict {
 		m.state = seenState
 	}
 	switch {
-	case v.State == verdict.Met && m.lacks.required:
+	case v.State == verdict.Met && m.collecting.required:
 		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
 	case v.Reason == verdict.NotFound && m.target.Optional:
 		v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
@@ -43,13 +43,13 @@ func (m *member) decide() verdict.Verdict {
 	return v
 }
 
-func (m *member) unread() verdict.Verdict {
+func (m *member) notRead() verdict.Verdict {
 	m.state = unreadState
 	if k := m.target.kind; k != nil && k.state != kindUnknown && k.resources == nil {
-		m.state, m.lacks.firstAnswer = missingState, k.doubt == ""
+		m.state, m.collecting.firstAnswer = missingState, k.doubt == ""
 		return verdict.Pendingf(verdict.NotFound, "%s", k.whyMissing())
 	}
-	m.lacks = awaits{required: true, firstAnswer: m.stream == nil || m.stream.State() != cache.Lost && (m.of == nil || m.stream.State() != cache.Unserved)}
+	m.collecting = unreadInputs{required: true, firstAnswer: m.stream == nil || m.stream.State() != cache.Lost && (m.of == nil || m.stream.State() != cache.Unserved)}
 	return verdict.Pendingf(verdict.Loading, "it has not been read")
 }
 

@@ -177,8 +177,8 @@ func (e *Engine) note(level result.Level, format string, args ...any) {
 
 // noteOnce tells the user something, unless a note on the same topic has been given.
 func (e *Engine) noteOnce(topic string, level result.Level, text string) {
-	const mostOfALevel = 100
-	if !e.noted[topic] && e.noteCounts[level] < mostOfALevel {
+	const maxPerLevel = 100
+	if !e.noted[topic] && e.noteCounts[level] < maxPerLevel {
 		e.noted[topic], e.notes = true, append(e.notes, result.Note{Level: level, Text: text, Elapsed: e.now.Sub(e.start)})
 		e.noteCounts[level]++
 	}

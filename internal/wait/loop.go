@@ -22,8 +22,8 @@ const (
 	idleProgress = time.Second
 	// overrun is how long after the look at the deadline a step may still be judging.
 	overrun = 500 * time.Millisecond
-	// mostUnjudged is how many events about related objects are taken in before they are judged.
-	mostUnjudged = 500
+	// maxUnjudged is how many events about related objects are taken in before they are judged.
+	maxUnjudged = 500
 )
 
 // Run drives the engine with events and the clock until it has a result, or ctx is cancelled.
@@ -65,7 +65,7 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 			return *e.Cancel(time.Now())
 		case <-alarm.C:
 		case ev := <-events:
-			for n := 0; !e.Apply(ev, time.Now()) && len(events) > 0 && n < mostUnjudged; n++ {
+			for n := 0; !e.Apply(ev, time.Now()) && len(events) > 0 && n < maxUnjudged; n++ {
 				ev = <-events
 			}
 		}

@@ -59,16 +59,16 @@ type member struct {
 	verdict verdict.Verdict
 	// reads is what the last verdict looked at, beyond the member's own object.
 	reads []read
-	// awaits is what the verdict could not look at yet, and lacks collects that while a verdict is being made.
-	awaits, lacks awaits
+	// unread is what the last verdict could not look at yet. collecting gathers that while a verdict is being made.
+	unread, collecting unreadInputs
 	// arrivedAt is when the expected change was first seen.
 	arrivedAt time.Time
 	// decidedAt is when the verdict last changed its state, and wakeAt is when the member's timer is due.
 	decidedAt, wakeAt time.Time
 }
 
-// awaits says which answers a verdict still lacks.
-type awaits struct {
+// unreadInputs says which answers a verdict is still waiting for.
+type unreadInputs struct {
 	// required is set while something that a pass would depend on has not been read.
 	required bool
 	// firstAnswer is set while a first request has neither succeeded nor failed, even one that would only explain.
@@ -110,7 +110,7 @@ func (m *member) release() {
 func (m *member) judge() {
 	r, e := m.run, m.run.engine
 	m.releaseReads()
-	m.lacks, e.followed = awaits{}, nil
+	m.collecting, e.followed = unreadInputs{}, nil
 	disruptions := m.history.Disruptions()
 	v := m.decide()
 	if m.state == leftState {
@@ -119,16 +119,16 @@ func (m *member) judge() {
 	if v.State == verdict.Met && m.history.Disruptions() > disruptions && m.role() == verdict.Required {
 		r.restartStability()
 	}
-	m.lacks.appearance = v.Reason == verdict.NotFound && m.state == missingState
-	m.lacks.grace = v.Reason == verdict.FailOnGrace
+	m.collecting.appearance = v.Reason == verdict.NotFound && m.state == missingState
+	m.collecting.grace = v.Reason == verdict.FailOnGrace
 	m.announce(v)
 	e.setTimer(m, v.Recheck)
 	m.setChildren(e.followed)
 	if m.tree == nil {
-		m.publish(v, m.lacks)
+		m.publish(v, m.collecting)
 		return
 	}
-	m.tree.own, m.tree.ownAwaits = v, m.lacks
+	m.tree.own, m.tree.ownUnread = v, m.collecting
 	e.markCombine(m)
 }
 
@@ -163,7 +163,7 @@ func (m *member) announce(v verdict.Verdict) {
 }
 
 // publish makes a verdict the member's own, and passes it on to its parent or to the run's tally.
-func (m *member) publish(v verdict.Verdict, lacks awaits) {
+func (m *member) publish(v verdict.Verdict, unread unreadInputs) {
 	r, e := m.run, m.run.engine
 	wasMet := m.verdict.State == verdict.Met
 	if v.State != m.verdict.State {
@@ -174,7 +174,7 @@ func (m *member) publish(v verdict.Verdict, lacks awaits) {
 		e.mark(m) // its last judgement was not asked to explain
 	}
 	if m.of != nil {
-		m.verdict, m.awaits = v, lacks
+		m.verdict, m.unread = v, unread
 		e.markCombine(m.of.parent)
 		return
 	}
@@ -182,7 +182,7 @@ func (m *member) publish(v verdict.Verdict, lacks awaits) {
 		r.restartStability()
 	}
 	r.count(m, -1)
-	m.verdict, m.awaits = v, lacks
+	m.verdict, m.unread = v, unread
 	r.count(m, +1)
 	if m.selection != nil {
 		m.selection.judged(m)

@@ -9,8 +9,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// mostRows is how many objects a Progress lists.
-const mostRows = 50
+// maxRows is how many objects a Progress lists.
+const maxRows = 50
 
 // Notes returns the notes that have not been taken yet.
 func (e *Engine) Notes() []result.Note {
@@ -41,7 +41,7 @@ func (e *Engine) Progress(now time.Time) result.Progress {
 			p.Shortfall = text
 		}
 	}
-	p.Rows = e.rows(p.Total > mostRows)
+	p.Rows = e.rows(p.Total > maxRows)
 	return p
 }
 
@@ -67,22 +67,22 @@ func (m *member) row() result.Row {
 func (e *Engine) rows(skipMet bool) (rows []result.Row) {
 	for _, r := range e.runs {
 		for m := range r.membersInOrder {
-			if len(rows) >= mostRows {
-				return rows[:mostRows]
+			if len(rows) >= maxRows {
+				return rows[:maxRows]
 			}
 			if state := m.verdict.State; state != verdict.LeftOut && (state != verdict.Met || !skipMet) {
 				rows = m.appendRows(rows)
 			}
 		}
 	}
-	return rows[:min(len(rows), mostRows)]
+	return rows[:min(len(rows), maxRows)]
 }
 
 // appendRows adds the member and, below it, the children that are not met. Its own row has the count of those that are.
 func (m *member) appendRows(rows []result.Row) []result.Row {
 	rows = append(rows, m.row())
 	for child := range m.children {
-		if state := child.verdict.State; len(rows) < mostRows && state != verdict.Met && state != verdict.LeftOut && m.verdict.State != verdict.Met {
+		if state := child.verdict.State; len(rows) < maxRows && state != verdict.Met && state != verdict.LeftOut && m.verdict.State != verdict.Met {
 			rows = child.appendRows(rows)
 		}
 	}

@@ -49,8 +49,8 @@ func (m *member) releaseReads() {
 }
 
 func (m *member) await(why check.Purpose, firstAnswer bool) check.Access {
-	m.lacks.required = m.lacks.required || !why.Advisory
-	m.lacks.firstAnswer = m.lacks.firstAnswer || firstAnswer
+	m.collecting.required = m.collecting.required || !why.Advisory
+	m.collecting.firstAnswer = m.collecting.firstAnswer || firstAnswer
 	return check.Loading
 }
 

@@ -127,7 +127,7 @@ func (r *run) timedOut(early bool) result.Result {
 	var deepest *member
 	pending := 0
 	for m := range r.membersInOrder {
-		if state := m.verdict.State; state != verdict.Met && state != verdict.LeftOut && (!early || m.awaits.appearance) {
+		if state := m.verdict.State; state != verdict.Met && state != verdict.LeftOut && (!early || m.unread.appearance) {
 			deepest = deeper(deepest, m)
 			pending++
 		}

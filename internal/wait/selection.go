@@ -11,9 +11,9 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// mostVerified is how many objects of a selection that is being deleted are each looked up by name when they go.
+// maxVerified is how many objects of a selection that is being deleted are each looked up by name when they go.
 // A larger selection shares one unfiltered stream instead.
-const mostVerified = 100
+const maxVerified = 100
 
 type selectionState int
 
@@ -92,7 +92,7 @@ func (sel *selection) firstListRead() {
 	}
 	sel.state = selectionClosed
 	// The watch itself shows that a pod is deleted, so a large selection of pods needs no lookups.
-	if sel.filtered() && len(sel.members) > mostVerified && !sel.kind.Is(kinds.Pod) {
+	if sel.filtered() && len(sel.members) > maxVerified && !sel.kind.Is(kinds.Pod) {
 		sel.subscription.Cancel()
 		for _, m := range sel.members {
 			m.readFrom(byName, sel.kind)

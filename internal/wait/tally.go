@@ -12,7 +12,7 @@ import (
 type tally struct {
 	// byName and bySelector count the members in each verdict.State.
 	byName, bySelector [4]int
-	// These count the members with each field of awaits set.
+	// These count the members with each field of unreadInputs set.
 	awaitingFirst, awaitingRequired, awaitingGrace int
 	// neverSeen counts the named members that have never appeared.
 	neverSeen int
@@ -32,16 +32,16 @@ func (t *tally) count(m *member, n int) {
 	} else {
 		t.byName[v.State] += n
 	}
-	if m.awaits.firstAnswer {
+	if m.unread.firstAnswer {
 		t.awaitingFirst += n
 	}
-	if m.awaits.required {
+	if m.unread.required {
 		t.awaitingRequired += n
 	}
-	if m.awaits.grace {
+	if m.unread.grace {
 		t.awaitingGrace += n
 	}
-	if m.awaits.appearance {
+	if m.unread.appearance {
 		t.neverSeen += n
 	}
 	for _, repository := range v.Repositories {
@@ -116,7 +116,7 @@ func (r *run) culprit() *member {
 	var candidates []*member
 	for m := range r.blamed {
 		switch {
-		case m.awaits.firstAnswer: // its pods are about to explain the failure
+		case m.unread.firstAnswer: // its pods are about to explain the failure
 		case r.mayBeReplaced(m):
 		case m.verdict.State == verdict.LeftOut && (n > 0 || !read):
 		case m.verdict.State == verdict.Failed && m.origin == check.Selected && !m.verdict.FromFailOn && (!quorumLost || !read):
