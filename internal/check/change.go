@@ -180,6 +180,5 @@ func (e *evaluation) replacement(what string) verdict.Verdict {
 	if rolledBack {
 		v = verdict.Failedf(verdict.RolledBack, "%s, which is an earlier revision", what)
 	}
-	v.FromRelated = true
 	return v
 }

@@ -54,10 +54,10 @@ func (e *evaluation) judgeCrash(v *verdict.Verdict, own verdict.Verdict, problem
 	worst, troubled := v.WorstProblem()
 	switch {
 	case own.State == verdict.Failed && e.FailFast:
-		v.State, v.Reason, v.Message, v.FromRelated = verdict.Failed, own.Reason, own.Message, own.FromRelated
+		v.State, v.Reason, v.Message = verdict.Failed, own.Reason, own.Message
 		v.Advice = cmp.Or(own.Advice, worst.Advice)
 	case e.FailFast && e.tooFewLeft(problems):
-		v.State, v.Reason, v.Advice, v.FromRelated = verdict.Failed, problems[0].Reason, problems[0].Advice, e.Object.Pod == nil
+		v.State, v.Reason, v.Advice = verdict.Failed, problems[0].Reason, problems[0].Advice
 	case own.Reason.IsSet() && (own.Reason != verdict.RollingOut || !troubled):
 		v.Reason = own.Reason
 		if own.Message != v.Message {

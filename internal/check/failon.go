@@ -31,11 +31,14 @@ func (e *evaluation) failOn() verdict.Verdict {
 			continue
 		}
 		trigger := verdict.Failedf(cmp.Or(v.Reason, verdict.Fault("FailOn")), "fail-on holds: %s", v.Message)
-		// A failure that a timer gives has to be confirmed, like one that is read from other objects.
-		trigger.FromFailOn, trigger.FromRelated = true, v.FromRelated || e.FailOnGrace > 0
+		trigger.FromFailOn, trigger.Witnessed = true, e.FailOnGrace == 0 && readsOnlyTheObject(c)
 		return trigger
 	}
 	return none
+}
+
+func readsOnlyTheObject(c condition.Condition) bool {
+	return !needsObject(c) || condition.Is[condition.Status](c) || condition.Is[condition.Field](c)
 }
 
 // inFailOnGrace reports whether a fail-on condition may still clear. The object cannot pass until it has.
@@ -65,7 +68,7 @@ func (e *evaluation) unschedulable() verdict.Verdict {
 	for _, pod := range e.pods(Purpose{Input: "fail-on=unschedulable"}).current {
 		if c := notScheduled(pod); c.Reason == "Unschedulable" && e.blamable(pod) {
 			v := verdict.Metf("pod/%s is unschedulable", pod.Name)
-			v.Reason, v.FromRelated = verdict.Unschedulable, true
+			v.Reason = verdict.Unschedulable
 			return v
 		}
 	}

@@ -125,7 +125,7 @@ func (e *evaluation) judgeConditions() verdict.Verdict {
 	// A paused object that has the expected image is not running it, so that one is waited for.
 	if e.Origin == Managed && (v.Reason == verdict.Paused || v.Reason == verdict.Suspended) && len(e.images.mine) == 0 {
 		e.passedOver = true
-		return verdict.Metf("%s", v.Message).WithNote("it is paused or suspended, so it is not waited for")
+		return verdict.Verdict{State: verdict.Unchecked, Message: v.Message, Note: "it is paused or suspended, so it is not waited for"}
 	}
 	if e.wants(needsObject) || v.State == verdict.Failed {
 		e.diagnose(&v)

@@ -43,9 +43,7 @@ func (e *evaluation) loggedByAnyPod(pattern *regexp.Regexp) verdict.Verdict {
 	if e.Object != nil {
 		for _, pod := range e.pods(Purpose{Input: "log="}).current {
 			if e.blamable(pod) && e.podLogged(pod, pattern, Purpose{Input: "log="}) {
-				v := verdict.Metf("pod/%s logged a line that matches /%s/", pod.Name, pattern)
-				v.FromRelated = true
-				return v
+				return verdict.Metf("pod/%s logged a line that matches /%s/", pod.Name, pattern)
 			}
 		}
 	}

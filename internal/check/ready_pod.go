@@ -180,7 +180,7 @@ func (e *evaluation) leftOut() (verdict.Verdict, bool) {
 			// The Reason tells the caller that the wait has failed if nothing else matches.
 			result := jobResult(jobs[0])
 			v.Reason, v.Message = verdict.Fault(cmp.Or(result.Reason, "JobFailed")), fmt.Sprintf("its Job %s has %s", owner.Name, result)
-			v.Problems, v.FromRelated = e.podProblems([]*object.Object{e.Object}, &v), true
+			v.Problems = e.podProblems([]*object.Object{e.Object}, &v)
 		}
 	}
 	return v, true

@@ -52,7 +52,7 @@ func loadRelease(e *evaluation) (o *object.Object, v verdict.Verdict, ok bool) {
 	case access == Loading:
 		return nil, loading("records"), false
 	case access == Denied:
-		return nil, verdict.Metf("it was not checked").WithNote("Helm's record of it may not be read"), false
+		return nil, verdict.Skipped("Helm's record of it may not be read"), false
 	case len(records) == 0:
 		return nil, v, true
 	}
@@ -112,7 +112,7 @@ func (e *evaluation) unreadableRecord(storage *object.Object, err error) verdict
 	if !e.Managed {
 		return verdict.Pendingf(verdict.BadReleaseRecord, "%s", what)
 	}
-	v := verdict.Metf("it was not checked")
+	v := verdict.Skipped("its record cannot be read")
 	v.Notices = []verdict.Notice{{Warning: true, Text: what}}
 	return v
 }
@@ -177,7 +177,6 @@ func (e *evaluation) checkRelease() (v verdict.Verdict, decided bool) {
 			reason = verdict.RolledBack
 		}
 		v = verdict.Failedf(reason, "revision %d was replaced by revision %d: %s", h.held, r.number, describeRecord(r.record))
-		v.FromRelated = true
 		return v, true
 	}
 	if e.ExpectRevision != "" && !change.NewRevision(strconv.Itoa(r.number), r.record.Chart.Version).Is(e.ExpectRevision) {
@@ -220,9 +219,7 @@ func releaseFailure(e *evaluation) verdict.Verdict {
 	if r.record == nil || r.record.Status != helm.Failed || e.Managed {
 		return verdict.Verdict{}
 	}
-	v := verdict.Failedf(verdict.Fault("ReleaseFailed"), "revision %d has failed: %s", r.number, describeRecord(r.record))
-	v.FromRelated = true
-	return v
+	return verdict.Failedf(verdict.Fault("ReleaseFailed"), "revision %d has failed: %s", r.number, describeRecord(r.record))
 }
 
 // releaseChildren are the objects of the manifest, and the hooks that this revision is running or has seen fail.

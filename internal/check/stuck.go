@@ -51,7 +51,7 @@ func (e *evaluation) judgeStuck(v *verdict.Verdict, pods podSet) {
 	}
 	left := max(e.ErrorGrace, e.FailOnGrace) - lasted
 	if left <= 0 || e.Once {
-		v.State, v.Reason, v.Advice, v.FromRelated = verdict.Failed, stuck.Reason, stuck.Advice, true
+		v.State, v.Reason, v.Advice = verdict.Failed, stuck.Reason, stuck.Advice
 	}
 	v.RecheckIn(left)
 }

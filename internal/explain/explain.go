@@ -34,7 +34,7 @@ func Describe(res result.Result) status.Status {
 }
 
 func appendWarnings(warnings []string, o result.Object) []string {
-	if o.Warning != "" && (o.Role == verdict.Required || o.State != verdict.Met) {
+	if o.Warning != "" && (o.Role == verdict.Required || !o.State.Passes()) {
 		warnings = append(warnings, fmt.Sprintf("%s: %s", o, o.Warning))
 	}
 	for _, child := range o.Children {
@@ -72,7 +72,7 @@ func Object(o result.Object) status.Object {
 		out.Children = append(out.Children, Object(child))
 	}
 	switch o.State {
-	case verdict.Met:
+	case verdict.Met, verdict.Unchecked: // the status JSON tells them apart by the note
 		out.State, out.Hint = status.Met, o.Hint
 		return out
 	case verdict.Failed:

@@ -50,7 +50,7 @@ func Unmet(res result.Result, s *status.Status) (pairs []Pair) {
 	add = func(level []Pair) {
 		slices.SortStableFunc(level, func(a, b Pair) int { return cmp.Compare(b.Status.Priority, a.Status.Priority) })
 		for _, p := range level {
-			if p.Result.State == verdict.Met || len(pairs) == status.MaxExplained {
+			if p.Result.State.Passes() || len(pairs) == status.MaxExplained {
 				continue
 			}
 			pairs = append(pairs, p)

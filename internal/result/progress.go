@@ -69,6 +69,9 @@ func (o Object) Row() Row {
 	case verdict.Met:
 		row.State = RowMet
 		return row
+	case verdict.Unchecked:
+		row.State, row.Text = RowLeftOut, "not checked, as "+o.Note
+		return row
 	case verdict.LeftOut:
 		row.State, row.Text = RowLeftOut, "left out, as "+o.Message
 		return row

@@ -19,7 +19,15 @@ const (
 	Failed
 	// LeftOut is an object that does not count in its wait, such as an evicted pod in a selection.
 	LeftOut
+	// Unchecked is a managed object that could not be judged, or is not waited for. It is not ready, and it does not
+	// hold up its parent.
+	Unchecked
+	// States is how many states there are.
+	States
 )
+
+// Passes reports whether an object in this state lets the object that manages it be met.
+func (s State) Passes() bool { return s == Met || s == Unchecked }
 
 // Role is what an object's verdict does to that of the object that manages it.
 type Role int
@@ -57,8 +65,9 @@ type Verdict struct {
 	Recheck time.Duration
 	// FromFailOn marks a failure that a fail-on condition caused. A quorum does not tolerate those.
 	FromFailOn bool
-	// FromRelated marks a failure that was read from other objects than the one judged, such as its pods.
-	FromRelated bool
+	// Witnessed marks a fail-on condition that has been seen to hold on the object itself. That is final, whatever
+	// the object shows next, so it is the one failure that is not confirmed.
+	Witnessed bool
 }
 
 // Live is what an object runs.
@@ -93,6 +102,11 @@ func Pendingf(reason Reason, format string, args ...any) Verdict {
 // Failedf returns a verdict that is failed.
 func Failedf(reason Reason, format string, args ...any) Verdict {
 	return Verdict{State: Failed, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Skipped returns the verdict on an object that is not checked. The note says why.
+func Skipped(note string) Verdict {
+	return Verdict{State: Unchecked, Message: "it was not checked", Note: note}
 }
 
 // WithNote returns the verdict with a note.

@@ -37,7 +37,7 @@ func (m *member) combine() (verdict.Verdict, unreadInputs) {
 	v, unread := t.own, t.ownUnread
 	v.Repositories = slices.Clone(v.Repositories)
 	var failed, deepest *member
-	ready, required := 0, 0
+	var required [verdict.States]int
 	for _, child := range t.children {
 		state, gates := child.verdict.State, child.role() == verdict.Required && m.role() == verdict.Required
 		unread.firstAnswer = unread.firstAnswer || child.unread.firstAnswer
@@ -47,12 +47,10 @@ func (m *member) combine() (verdict.Verdict, unreadInputs) {
 		if gates {
 			unread.required = unread.required || child.unread.required
 			v.Repositories = union(v.Repositories, child.verdict.Repositories)
-			required++
+			required[state]++
 		}
 		switch {
-		case state == verdict.Met && gates:
-			ready++
-		case state == verdict.Met:
+		case state.Passes():
 		case state == verdict.Failed && (gates || child.role() == verdict.CanFail && t.own.State != verdict.Met):
 			failed = earlier(failed, child)
 		case gates || m.isExplainedBy(child):
@@ -63,7 +61,7 @@ func (m *member) combine() (verdict.Verdict, unreadInputs) {
 	if v.State == verdict.Failed && !v.FromFailOn && m.kind != helm.Kind && m.awaitsChangeBelow() {
 		v.State = verdict.Pending // its failure is that of the revision that the expected image replaces
 	}
-	return m.withCause(v, failed != nil, ready, required), unread
+	return m.withCause(v, failed != nil, required), unread
 }
 
 func (m *member) awaitsChangeBelow() bool {
@@ -84,11 +82,16 @@ func (m *member) isExplainedBy(child *member) bool {
 	return m.tree.own.State != verdict.Met && !finishedWork && child.verdict.Reason.Depth() >= verdict.Missing
 }
 
-func (m *member) withCause(v verdict.Verdict, childFailed bool, ready, required int) verdict.Verdict {
+// withCause adds to a member's own verdict the counts of its required children, by state, and the state of its cause.
+func (m *member) withCause(v verdict.Verdict, childFailed bool, required [verdict.States]int) verdict.Verdict {
 	t := m.tree
-	if required > 0 && v.State != verdict.Failed {
-		v.Message += fmt.Sprintf("; %d of the %s that it manages %s ready", ready, verdict.Count(required, "object"), isOrAre(ready))
-		v.Ready, v.Wanted = ready, required
+	ready, unchecked := required[verdict.Met], required[verdict.Unchecked]
+	if all := ready + unchecked + required[verdict.Pending] + required[verdict.Failed]; all > 0 && v.State != verdict.Failed {
+		v.Message += fmt.Sprintf("; %d of the %s that it manages %s ready", ready, verdict.Count(all, "object"), isOrAre(ready))
+		if unchecked > 0 {
+			v.Message += fmt.Sprintf(", and %d %s not checked", unchecked, isOrAre(unchecked))
+		}
+		v.Ready, v.Wanted = ready, all-unchecked
 	}
 	switch cause := t.cause; {
 	case cause == nil:
@@ -98,7 +101,7 @@ func (m *member) withCause(v verdict.Verdict, childFailed bool, ready, required 
 			v.Reason = cause.verdict.Reason
 		}
 	case childFailed:
-		v.State, v.Reason, v.Advice, v.FromFailOn, v.FromRelated = verdict.Failed, cause.verdict.Reason, "", cause.verdict.FromFailOn, true
+		v.State, v.Reason, v.Advice, v.FromFailOn = verdict.Failed, cause.verdict.Reason, "", cause.verdict.FromFailOn
 	case v.State == verdict.Met || cause.verdict.Reason.Depth() > v.Reason.Depth():
 		v.State, v.Reason, v.Advice = verdict.Pending, cause.verdict.Reason, ""
 	default:

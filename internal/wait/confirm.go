@@ -147,12 +147,16 @@ func (r *run) streamsOfFailure(m *member) []*cache.Stream {
 	}
 	// The objects on the way down to the cause are read again too, since they say that it is still theirs.
 	for ; m.failedByChild(); m = m.tree.cause {
-		m.addStreams(set, func(rd read) bool { return rd.Stream.Log == nil && rd.Stream.Readable() })
+		m.addStreams(set, neededForFailure)
 	}
-	m.addStreams(set, func(rd read) bool {
-		return m.verdict.FromRelated && rd.Stream.Log == nil && (!rd.purpose.Optional || rd.Stream.Readable())
-	})
+	m.addStreams(set, neededForFailure)
 	return set.inOrder()
+}
+
+// neededForFailure is every object that the verdict has read. A line of a log cannot be undone, and an optional read
+// that has stopped working is done without.
+func neededForFailure(rd read) bool {
+	return rd.Stream.Log == nil && rd.Stream.Loaded() && (!rd.purpose.Optional || rd.Stream.Readable())
 }
 
 // neededForPass leaves out a log that has matched, since no later line can undo that.

@@ -23,7 +23,7 @@ func (m *member) decide() verdict.Verdict {
 	case m.state == leftState:
 		return verdict.Verdict{}
 	case m.source == forbidden:
-		return verdict.Metf("it was not checked").WithNote("it may not be read")
+		return verdict.Skipped("it may not be read")
 	case !m.known():
 		return m.notRead()
 	}
@@ -33,7 +33,7 @@ func (m *member) decide() verdict.Verdict {
 		m.state = seenState
 	}
 	switch {
-	case v.State == verdict.Met && m.collecting.required:
+	case v.State.Passes() && m.collecting.required:
 		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
 	case v.Reason == verdict.NotFound && m.target.Optional:
 		v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
@@ -73,7 +73,7 @@ func (m *member) context() check.Context {
 	r, e := m.run, m.run.engine
 	context := check.Context{
 		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now),
-		Explain: r.phase == phaseExplaining && m.verdict.State != verdict.Met, Related: m, History: &m.history,
+		Explain: r.phase == phaseExplaining && !m.verdict.State.Passes(), Related: m, History: &m.history,
 	}
 	if m.selection != nil && r.Fields == "" {
 		context.Selector = r.Selector

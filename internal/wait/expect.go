@@ -47,7 +47,7 @@ func (r *run) mayBeReplaced(m *member) bool {
 	_, unused := r.unusedImage()
 	v := m.deepestCause().verdict
 	return unused && r.neverSeen == 0 && len(v.Repositories) == 0 && v.Reason != verdict.Superseded && v.Reason != verdict.RolledBack &&
-		(!v.FromFailOn || v.FromRelated)
+		!v.Witnessed
 }
 
 // describeUnused shows an expected image beside the image of the nearest repository that the objects do have.

@@ -165,12 +165,12 @@ func (m *member) announce(v verdict.Verdict) {
 // publish makes a verdict the member's own, and passes it on to its parent or to the run's tally.
 func (m *member) publish(v verdict.Verdict, unread unreadInputs) {
 	r, e := m.run, m.run.engine
-	wasMet := m.verdict.State == verdict.Met
+	stopsPassing := m.verdict.State.Passes() && !v.State.Passes()
 	if v.State != m.verdict.State {
 		m.decidedAt = e.now
 	}
 	m.noteProgress(v)
-	if wasMet && v.State != verdict.Met && r.phase == phaseExplaining {
+	if stopsPassing && r.phase == phaseExplaining {
 		e.mark(m) // its last judgement was not asked to explain
 	}
 	if m.of != nil {
@@ -178,7 +178,7 @@ func (m *member) publish(v verdict.Verdict, unread unreadInputs) {
 		e.markCombine(m.of.parent)
 		return
 	}
-	if wasMet && v.State != verdict.Met {
+	if stopsPassing {
 		r.restartStability()
 	}
 	r.count(m, -1)

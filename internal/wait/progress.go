@@ -52,7 +52,7 @@ func (m *member) noteProgress(v verdict.Verdict) {
 	now, _ := v.WorstProblem()
 	changed := v.State != m.verdict.State || v.Message != m.verdict.Message || now.Summary != before.Summary
 	firstVerdict := m.verdict.Message == "" || m.verdict.Reason == verdict.Loading
-	unremarkable := m.of != nil && (v.State == verdict.LeftOut || v.State == verdict.Met && (firstVerdict || m.verdict.State == verdict.Met))
+	unremarkable := m.of != nil && (v.State == verdict.LeftOut || v.State.Passes() && (firstVerdict || m.verdict.State == v.State))
 	if changed && !unremarkable && m.enqueue(forProgress) {
 		m.run.engine.changes = append(m.run.engine.changes, m)
 	}
@@ -82,7 +82,7 @@ func (e *Engine) rows(skipMet bool) (rows []result.Row) {
 func (m *member) appendRows(rows []result.Row) []result.Row {
 	rows = append(rows, m.row())
 	for child := range m.children {
-		if state := child.verdict.State; len(rows) < maxRows && state != verdict.Met && state != verdict.LeftOut && m.verdict.State != verdict.Met {
+		if state := child.verdict.State; len(rows) < maxRows && !state.Passes() && state != verdict.LeftOut && m.verdict.State != verdict.Met {
 			rows = child.appendRows(rows)
 		}
 	}

@@ -24,7 +24,7 @@ var (
 func (m *member) describe() result.Object {
 	e := m.run.engine
 	o := result.Object{Kind: m.resource(), Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last, Role: m.role(), Blamed: m == e.blamed}
-	if o.State == verdict.Met || o.State == verdict.Failed {
+	if o.State.Passes() || o.State == verdict.Failed {
 		o.Elapsed = m.decidedAt.Sub(e.start)
 	}
 	if !m.arrivedAt.IsZero() {

@@ -6,7 +6,6 @@ import (
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/result"
-	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // phase is how far a wait has come. It only moves forward.
@@ -98,12 +97,7 @@ func (r *run) step() {
 }
 
 func (r *run) fail(culprit *member) {
-	// A fail-on condition on the object itself asks whether it ever held, so a second look could only lose the answer.
-	confirmed := culprit.verdict.FromFailOn && !culprit.verdict.FromRelated
-	if !confirmed {
-		confirmed = r.confirm(result.Failed, func() []*cache.Stream { return r.streamsOfFailure(culprit) })
-	}
-	if confirmed {
+	if culprit.verdict.Witnessed || r.confirm(result.Failed, func() []*cache.Stream { return r.streamsOfFailure(culprit) }) {
 		r.engine.finish(r.failure(culprit))
 	}
 }
@@ -156,7 +150,7 @@ func (r *run) startExplaining() {
 	r.phase = phaseExplaining
 	for m := range r.members {
 		m.walk(func(m *member) {
-			if m.verdict.State != verdict.Met {
+			if !m.verdict.State.Passes() {
 				r.engine.mark(m)
 			}
 		})

@@ -11,7 +11,7 @@ import (
 // tally counts a run's members, so that an event costs the same however many there are.
 type tally struct {
 	// byName and bySelector count the members in each verdict.State.
-	byName, bySelector [4]int
+	byName, bySelector [verdict.States]int
 	// These count the members with each field of unreadInputs set.
 	awaitingFirst, awaitingRequired, awaitingGrace int
 	// neverSeen counts the named members that have never appeared.
@@ -74,7 +74,7 @@ func isUnread(sel *selection) bool { return sel.state == selectionUnread }
 
 // holds reports whether the members meet the wait at this moment.
 func (r *run) holds() bool {
-	if r.byName[verdict.Pending]+r.byName[verdict.Failed] > 0 {
+	if r.byName[verdict.Pending]+r.byName[verdict.Failed]+r.byName[verdict.Unchecked] > 0 {
 		return false
 	}
 	// A member that the quorum does not need can still fail the wait, so all that fail-on reads must have been read.
