@@ -1,0 +1,72 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Report is what one object shows of the versions that pass through it. A kind fills in what it has, and draws no
+// conclusion: the Tracker does that.
+type Report struct {
+	// Sources are where the object takes its versions from.
+	Sources []Source
+	// Applied is the version that is in the cluster. Attempted is the latest that a controller has worked on.
+	Applied, Attempted Version
+	// Failure is the attempted version's. It is failed if the controller has given up, and pending if it retries.
+	Failure verdict.Verdict
+	// Reused says that the applied version is an earlier one that has been taken up again.
+	Reused bool
+	// Stale is set while the status is of an earlier spec, so that the rest of the report proves nothing.
+	Stale verdict.Verdict
+	// Unsettled is set while the applied version is known, but not yet its name or whether it is Reused.
+	Unsettled verdict.Verdict
+	// ImageIDs has the imageID of each started container, by the image in its spec. It is nil if the pods were not read.
+	ImageIDs map[string][]string
+	// Manifest says that the images are those of a manifest, so that other objects run them.
+	Manifest bool
+}
+
+// Version is one state of what an object deploys: a pod template, a commit, or a revision of a release.
+type Version struct {
+	// ID is equal for two reports of the same version. A version with no ID is not tracked.
+	ID string
+	// Name is for messages, as in "revision 3". Detail follows it where the expected revision is compared with it, and
+	// Origin is the deployer's own account of how the version came about.
+	Name, Detail, Origin string
+	Revision             Revision
+	Images               []string
+	// Number is set where the deployer counts its versions, and never uses a number twice.
+	Number int
+}
+
+// VersionOf returns the version that a GitOps controller knows by its revision alone.
+func VersionOf(revision Revision) Version {
+	if revision.Text == "" {
+		return Version{}
+	}
+	return Version{ID: revision.Text, Name: "revision " + revision.Text, Revision: revision}
+}
+
+// Source is one place that an object is fed from.
+type Source struct {
+	// Place is equal for two objects that get the same revisions.
+	Place string
+	// Revision is the latest that the object has had from there. It is needed only beside other sources.
+	Revision Revision
+}
+
+// PlaceOf returns the place from which the object has an expected revision, or "" if the report does not show it.
+func (r *Report) PlaceOf(expected string) string {
+	for _, source := range r.Sources {
+		if len(r.Sources) == 1 || source.Revision.Is(expected) {
+			return source.Place
+		}
+	}
+	return ""
+}
+
+// FedFrom reports whether one of the object's sources is this place.
+func (r *Report) FedFrom(place string) bool {
+	return slices.ContainsFunc(r.Sources, func(source Source) bool { return source.Place == place })
+}

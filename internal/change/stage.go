@@ -1,0 +1,58 @@
+package change
+
+import "slices"
+
+// Stage is how far the expected change has come in one object. Of several objects, the lowest stage holds the change up.
+type Stage int
+
+const (
+	// Unrelated means that no expectation is about the object. It is judged as it stands.
+	Unrelated Stage = iota
+	// Awaited means that the object still has what the change replaces. Nothing in it or below it is blamed.
+	Awaited
+	// Applying means that a controller is at work on the change.
+	Applying
+	// Failed means that a controller has failed to apply the change. It may try again.
+	Failed
+	// Replaced means that the object had the change, and now has another version.
+	Replaced
+	// Applied means that the object has the change, so the wait's conditions are asked of it.
+	Applied
+	// Serving means that the object has the change and meets the conditions, as does all that it has to wait for.
+	Serving
+)
+
+// RevisionItem stands for expect-revision among the items of an expectation. The others are the repositories of
+// expect-image, each of which has a slash.
+const RevisionItem = "revision"
+
+// Progress is how far the expected change has come in an object and in what it manages.
+type Progress struct {
+	Stage Stage
+	// Items are those of the expectation that are about these objects.
+	Items []string
+}
+
+// Join adds the progress of a child that its parent has to wait for.
+func (p Progress) Join(child Progress) Progress {
+	if p.Stage == Unrelated || child.Stage != Unrelated && child.Stage < p.Stage {
+		p.Stage = child.Stage
+	}
+	for _, item := range child.Items {
+		if !slices.Contains(p.Items, item) {
+			p.Items = append(slices.Clip(p.Items), item)
+		}
+	}
+	return p
+}
+
+// Given moves between Applied and Serving, by whether the objects meet the wait's conditions.
+func (p Progress) Given(met bool) Progress {
+	switch {
+	case p.Stage == Applied && met:
+		p.Stage = Serving
+	case p.Stage == Serving && !met:
+		p.Stage = Applied
+	}
+	return p
+}

@@ -1,0 +1,229 @@
+package change
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// maxVersions is how many of an object's versions are remembered.
+const maxVersions = 10
+
+// Tracker follows the expected change through one object, from one Report to the next. It is the only code that
+// decides an object's Stage up to Applied. The zero value has seen nothing.
+type Tracker struct {
+	stage Stage
+	// held is the version that the wait is for. It has a name and no ID while it has only been attempted.
+	held struct {
+		id, name string
+		number   int
+		// images are its expected ones.
+		images []string
+	}
+	// replaces is the ID of the version that was applied when the expected one was first attempted.
+	replaces string
+	// earlier are the IDs of the versions that came before the held one, so that a return to one is a rollback.
+	earlier []string
+	// revisions are all that have been seen, for the message of a timeout.
+	revisions    []string
+	failingSince time.Time
+}
+
+// Observation is what a Tracker makes of one Report.
+type Observation struct {
+	Progress
+	// Verdict stands in place of the wait's conditions at the stages from Awaited to Replaced.
+	Verdict verdict.Verdict
+	Images  ImageMatch
+	// Arrived names the expected change once the object has it, as in "image nginx:2".
+	Arrived string
+	// Delegated is set when only the objects of a manifest can show that they run an expected digest.
+	Delegated bool
+	// Change describes a version that has taken the held one's place. OnlyPinned says that it is Replaced for that
+	// alone, since the new version meets the expectation too.
+	Change     string
+	OnlyPinned bool
+	// FailingFor is how long the stage has been Failed.
+	FailingFor time.Duration
+}
+
+// Stage returns the stage of the last report that was not stale.
+func (t *Tracker) Stage() Stage { return t.stage }
+
+// Left reports whether the wait is for another version than the one with this ID.
+func (t *Tracker) Left(id string) bool { return t.held.id != "" && t.held.id != id }
+
+// Observe takes the object's next report.
+func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observation) {
+	o.Images = want.Images.match(r, t.held.images)
+	if o.Items = o.Images.Repositories; want.Revision != "" {
+		o.Items = append(slices.Clip(o.Items), RevisionItem)
+	}
+	switch {
+	case want.Revision == "" && r.Applied.ID == "":
+		return o
+	case want.Revision != "" && r.Stale.Reason.IsSet():
+		o.Stage, o.Verdict = Awaited, r.Stale
+		return o
+	}
+	o.Delegated = r.Manifest && o.Images.wanted.HasDigest()
+	attempted := r.Attempted.Revision.Is(want.Revision)
+	applied := (want.Revision == "" || r.Applied.Revision.Is(want.Revision)) &&
+		(len(o.Images.Other) == 0 || o.Delegated) && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
+	if want.Revision != "" {
+		t.revisions = remember(remember(t.revisions, r.Applied.Revision.Text), r.Attempted.Revision.Text)
+	}
+	switch {
+	case attempted && r.Failure.Reason.IsSet():
+		t.becomeFailed(&o, want, r, applied, now)
+	case !applied && !attempted && t.lost(want, r):
+		t.becomeReplaced(&o, want, r)
+	case want.OnChange == Pin && t.Left(r.Applied.ID):
+		t.becomeReplaced(&o, want, r)
+		o.OnlyPinned = true
+	case applied:
+		t.becomeApplied(&o, want, r)
+	case attempted:
+		t.becomeApplying(&o, r)
+	default:
+		t.becomeAwaited(&o, want, r)
+	}
+	if t.stage = o.Stage; o.Stage != Replaced {
+		t.earlier = remember(t.earlier, r.Applied.ID)
+	}
+	return o
+}
+
+func remember(list []string, text string) []string {
+	if text == "" || len(list) == maxVersions || slices.Contains(list, text) {
+		return list
+	}
+	return append(list, text)
+}
+
+// lost reports whether an object that does not have the expected change has had it, or has gone past it.
+func (t *Tracker) lost(want Expectation, r *Report) bool {
+	const maxDigits = 6 // seven digits may be a commit
+	number, _ := strconv.Atoi(want.Revision)
+	switch {
+	case r.Applied.ID == "":
+		return false
+	case len(t.held.images) > 0 && !r.Manifest: // with the same images, it is only a digest that no longer matches
+		return slices.ContainsFunc(t.held.images, func(image string) bool { return !slices.Contains(r.Applied.Images, image) })
+	case t.held.id != "":
+		return t.Left(r.Applied.ID)
+	case t.held.name != "":
+		return r.Applied.ID != t.replaces
+	}
+	return len(want.Revision) <= maxDigits && number > 0 && number < r.Applied.Number
+}
+
+func (t *Tracker) becomeAwaited(o *Observation, want Expectation, r *Report) {
+	if t.held.name == "" {
+		t.earlier = remember(t.earlier, r.Attempted.ID)
+	}
+	o.Stage, o.Verdict = Awaited, awaitedVerdict(want, r, o.Images, t.revisions)
+}
+
+func (t *Tracker) becomeApplying(o *Observation, r *Report) {
+	if t.held.name == "" {
+		t.held.name, t.replaces = r.Attempted.Name, r.Applied.ID
+	}
+	o.Stage, o.Verdict = Applying, verdict.Pendingf(verdict.RollingOut, "%s is being applied", r.Attempted.Name)
+	if r.Applied.ID != "" {
+		o.Verdict.Message += "; it replaces " + r.Applied.Name
+	}
+}
+
+// becomeFailed first records how far the change has come, since one that is in the cluster can still fail its checks.
+func (t *Tracker) becomeFailed(o *Observation, want Expectation, r *Report, applied bool, now time.Time) {
+	if applied {
+		t.becomeApplied(o, want, r)
+	} else {
+		t.becomeApplying(o, r)
+	}
+	if t.stage != Failed {
+		t.failingSince = now
+	}
+	o.Stage, o.Verdict, o.FailingFor = Failed, r.Failure, now.Sub(t.failingSince)
+	o.Verdict.Message = r.Attempted.Name + " has failed: " + r.Failure.Message
+}
+
+// becomeApplied also takes an object that no expectation is about, which stays Unrelated. With no expectation at all,
+// the wait is for the version that it finds.
+func (t *Tracker) becomeApplied(o *Observation, want Expectation, r *Report) {
+	if len(o.Items) > 0 {
+		o.Stage = Applied
+	}
+	switch expected := o.Images.Expected; {
+	case want.Revision != "" || r.Manifest && len(expected) > 0:
+		o.Arrived = "revision " + r.Applied.Revision.Text
+	case len(expected) > 0:
+		o.Arrived = "image " + strings.Join(expected, ", ")
+	case len(want.Images) > 0 || want.OnChange == Adopt:
+		return
+	}
+	t.held.images = o.Images.Expected
+	if want.OnChange == Warn && t.Left(r.Applied.ID) {
+		if r.Unsettled.Reason.IsSet() { // the warning waits for the new version's name
+			return
+		}
+		o.Change = describeChange(t.held.name, r)
+	}
+	t.held.id, t.held.name, t.held.number = r.Applied.ID, r.Applied.Name, r.Applied.Number
+}
+
+func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {
+	o.Stage, o.Change = Replaced, describeChange(cmp.Or(t.held.name, "revision "+want.Revision), r)
+	switch {
+	case r.Unsettled.Reason.IsSet():
+		o.Verdict = r.Unsettled
+	case r.Reused || slices.Contains(t.earlier, r.Applied.ID) || r.Applied.Number < t.held.number:
+		o.Verdict = verdict.Failedf(verdict.RolledBack, "%s", o.Change)
+		if r.Applied.Origin == "" {
+			o.Verdict.Message += ", which is an earlier one"
+		}
+	default:
+		o.Verdict = verdict.Failedf(verdict.Superseded, "%s", o.Change).
+			WithAdvice("something else has changed it since: another pipeline, a person or a controller")
+	}
+}
+
+func describeChange(held string, r *Report) string {
+	text := held + " was replaced by " + r.Applied.Name
+	if len(r.Applied.Images) > 0 && !r.Manifest {
+		text = "its pod template changed during the wait: " + text
+	}
+	return strings.TrimSuffix(text+": "+r.Applied.Origin, ": ")
+}
+
+func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []string) verdict.Verdict {
+	if want.Revision == "" || r.Applied.Revision.Is(want.Revision) {
+		subject := "it"
+		if r.Manifest {
+			subject = r.Applied.Name
+		}
+		v := verdict.Pendingf(verdict.AwaitingChange, "%s has the image %s, and %s is expected",
+			subject, strings.Join(images.Other, ", "), images.wanted)
+		if images.wanted.HasDigest() {
+			v.Advice = "its pods' imageID does not have the expected digest either"
+		}
+		return v
+	}
+	v := verdict.Pendingf(verdict.AwaitingChange, "it has %s, and %s is expected",
+		cmp.Or(r.Applied.Name+r.Applied.Detail, "applied no revision"), want.Revision)
+	if r.Failure.Reason.IsSet() {
+		v.Message += fmt.Sprintf("; %s has %s: %s",
+			cmp.Or(r.Attempted.Name, "an unknown revision"), r.Failure.Reason, verdict.Brief(r.Failure.Message))
+	}
+	if len(revisions) > 0 && r.Applied.Number == 0 {
+		v.Advice = "the revisions seen were " + strings.Join(revisions, ", ") +
+			"; kubewait cannot know whether a later commit contains yours"
+	}
+	return v
+}
