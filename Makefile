@@ -63,5 +63,5 @@ fuzz:
 	go test ./internal/config -run '^$$' -fuzz FuzzWaits -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 	go test ./internal/check -run '^$$' -fuzz FuzzCondition -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 	go test ./internal/manifest -run '^$$' -fuzz FuzzManifest -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
-	go test ./internal/helm -run '^$$' -fuzz FuzzRecord -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
-	go test ./internal/custom -run '^$$' -fuzz FuzzInventory -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./internal/deployer/helm -run '^$$' -fuzz FuzzRecord -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./internal/deployer/flux -run '^$$' -fuzz FuzzInventory -fuzztime $(FUZZTIME) -fuzzminimizetime 1s

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/suggest"
@@ -41,13 +42,13 @@ func adviceFor(p verdict.Problem) string {
 }
 
 // nearSelector looks for a workload whose pods have all of a Service's labels but one.
-func (e *evaluation) nearSelector(selector map[string]string) string {
-	if !e.Explain {
+func nearSelector(in *Input, selector map[string]string) string {
+	if !in.Explain {
 		return ""
 	}
 	best, bestDistance := "", 0
 	for _, kind := range []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
-		found, _ := e.Related.Find(Query{Kind: kind, Namespace: e.Key.Namespace, Purpose: Purpose{Advisory: true, Optional: true}})
+		found, _ := in.Related.Find(Query{Kind: kind, Namespace: in.Key.Namespace, Purpose: Purpose{Advisory: true, Optional: true}})
 		slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
 		for _, o := range found {
 			w, _ := object.As[workload](o)
@@ -59,7 +60,7 @@ func (e *evaluation) nearSelector(selector map[string]string) string {
 			key := off[0]
 			label, distance := nearestLabel(key+"="+selector[key], have)
 			// With a selector of one label every workload is one label off, so the names have to be alike too.
-			alike := len(selector) > 1 || distance <= 3 || o.Name == e.Key.Name || len(found) == 1
+			alike := len(selector) > 1 || distance <= 3 || o.Name == in.Key.Name || len(found) == 1
 			if len(off) == 1 && alike && (best == "" || distance < bestDistance) {
 				best, bestDistance = fmt.Sprintf("its selector has %s=%s, and the pods of %s/%s have %s", key, selector[key], kind.Singular(), o.Name, label), distance
 			}
@@ -98,23 +99,23 @@ func resizeNote(o *object.Object) string {
 }
 
 // pvcHint explains a wait on a claim's fields that a resize holds up.
-func pvcHint(e *evaluation) string {
-	note, _, _ := strings.Cut(resizeNote(e.Object), ";")
+func pvcHint(in *Input) string {
+	note, _, _ := strings.Cut(resizeNote(in.Object), ";")
 	return note
 }
 
-func jobHint(e *evaluation) string {
-	if j, _ := object.As[job](e.Object); j.Spec.Suspend && e.Origin != Managed {
-		return fmt.Sprintf(`job/%s is suspended; unless a queue resumes it, run kubectl -n %s patch job %[1]s -p '{"spec":{"suspend":false}}'`, e.Key.Name, e.Key.Namespace)
+func jobHint(in *Input) string {
+	if j, _ := object.As[job](in.Object); j.Spec.Suspend && in.Origin != Managed {
+		return fmt.Sprintf(`job/%s is suspended; unless a queue resumes it, run kubectl -n %s patch job %[1]s -p '{"spec":{"suspend":false}}'`, in.Key.Name, in.Key.Namespace)
 	}
 	return ""
 }
 
 // earlierRun says that a Job's result is from before the wait. kubectl apply does not run a Job again.
-func (e *evaluation) earlierRun(result object.Condition) string {
+func earlierRun(in *Input, result object.Condition) string {
 	const margin = 5 * time.Second // a quick Job can finish between the apply and the wait
 	finished := result.Changed.Time()
-	if e.Local || e.Managed || len(e.images.mine) > 0 || finished.IsZero() || finished.After(e.Began.Add(-margin)) {
+	if in.Local || in.Managed || in.History.tracker.Stage() == change.Applied || finished.IsZero() || finished.After(in.Began.Add(-margin)) {
 		return ""
 	}
 	return fmt.Sprintf("it had finished at %s, before the wait began; if you expected a new run, delete the Job before you apply it", result.Changed)

@@ -9,54 +9,52 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/diff"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // diagnose adds what is wrong with the object and its pods to a verdict, and fails a pending one on a crash state.
 // It runs for verdicts that are met too, so that restarts are counted from the start of the wait.
-func (e *evaluation) diagnose(v *verdict.Verdict) {
-	var pods podSet
+func diagnose(in *Input, v verdict.Verdict) (_ verdict.Verdict, tails []Tail) {
+	var pods PodSet
 	var problems []verdict.Problem
-	if e.rule.pods != nil {
-		pods = e.pods(Purpose{Advisory: e.StableFor == 0 && !e.LiveLogs})
+	if in.rule.Pods != nil {
+		pods = podsOf(in, Purpose{Advisory: in.StableFor == 0 && !in.LiveLogs})
 		if pods.access == Known {
-			problems = e.podProblems(pods.current, v)
+			problems = podProblems(in, pods.current, &v)
 		}
-		e.tailLogs(pods.current, v.State)
+		tails = logsToTail(in, pods.current, v.State)
 	}
-	e.checkBackends(v)
-	own := e.ownFailure()
+	v = checkBackends(in, v)
+	own := ownFailure(in)
 	v.RecheckIn(own.Recheck)
 	if v.State == verdict.Met {
-		noteRestarts(v, pods.current)
-		e.readChanges(pods)
-		return
+		return withChanges(in, withRestarts(v, pods.current), pods), tails
 	}
-	if e.rule.pods != nil {
-		v.Problems = e.withLogs(problems, pods, v)
+	if in.rule.Pods != nil {
+		v.Problems = withLogs(in, problems, pods, v)
 	}
-	// An object that is being deleted does not fail the wait: it may be replaced, and a pod that is stopped passes through Failed.
-	if v.State != verdict.Failed && !e.beingDeleted() {
-		e.judgeCrash(v, own, problems)
+	// An object that is being deleted does not fail the wait: it may be replaced, and a pod that is stopped passes
+	// through Failed.
+	if v.State != verdict.Failed && !beingDeleted(in) {
+		if v = judgeCrash(in, v, own, problems); v.State != verdict.Failed {
+			v = judgeStuck(in, v, pods)
+		}
 	}
-	if v.State != verdict.Failed && !e.beingDeleted() {
-		e.judgeStuck(v, pods)
+	if v.State != verdict.Failed && (in.rule.Pods != nil || in.rule.hasEvents) {
+		v.Notices = append(v.Notices, eventNotices(in, pods.current)...)
 	}
-	if v.State != verdict.Failed && (e.rule.pods != nil || e.rule.hasEvents) {
-		e.reportEvents(pods.current)
-	}
-	e.Explain = e.Explain || v.State == verdict.Failed
-	e.readChanges(pods)
+	return withChanges(explaining(in, v), v, pods), tails
 }
 
-func (e *evaluation) judgeCrash(v *verdict.Verdict, own verdict.Verdict, problems []verdict.Problem) {
+func judgeCrash(in *Input, v verdict.Verdict, own verdict.Verdict, problems []verdict.Problem) verdict.Verdict {
 	worst, troubled := v.WorstProblem()
 	switch {
-	case own.State == verdict.Failed && e.FailFast:
-		v.State, v.Reason, v.Message = verdict.Failed, own.Reason, own.Message
+	case own.State == verdict.Failed && in.FailFast:
+		v.State, v.Reason, v.Message, v.KeepsReason = verdict.Failed, own.Reason, own.Message, own.KeepsReason
 		v.Advice = cmp.Or(own.Advice, worst.Advice)
-	case e.FailFast && e.tooFewLeft(problems):
+	case in.FailFast && tooFewLeft(in, problems):
 		v.State, v.Reason, v.Advice = verdict.Failed, problems[0].Reason, problems[0].Advice
 	case own.Reason.IsSet() && (own.Reason != verdict.RollingOut || !troubled):
 		v.Reason = own.Reason
@@ -66,35 +64,37 @@ func (e *evaluation) judgeCrash(v *verdict.Verdict, own verdict.Verdict, problem
 	case troubled:
 		v.Reason, v.Advice = worst.Reason, cmp.Or(worst.Advice, v.Advice)
 	}
+	return v
 }
 
 // checkBackends counts the restarts behind a Service for stable-for, and says what is wrong with its pods when none serves.
-func (e *evaluation) checkBackends(v *verdict.Verdict) {
-	if e.rule.backends == nil || e.StableFor == 0 && (v.State == verdict.Met || !e.Explain) {
-		return
+func checkBackends(in *Input, v verdict.Verdict) verdict.Verdict {
+	if in.rule.backends == nil || in.StableFor == 0 && (v.State == verdict.Met || !in.Explain) {
+		return v
 	}
-	backends, access := e.rule.backends(e, Purpose{Advisory: e.StableFor == 0})
+	backends, access := in.rule.backends(in, Purpose{Advisory: in.StableFor == 0})
 	if access != Known {
-		return
+		return v
 	}
-	e.podProblems(backends, &verdict.Verdict{}) // for their restarts alone
+	podProblems(in, backends, &verdict.Verdict{}) // for their restarts alone
 	if v.Reason == verdict.NoEndpoints {
-		v.Problems = e.describePods(backends)
+		v.Problems = describePods(in, backends)
 	}
+	return v
 }
 
 // describePods gives the problems of pods that are not judged, so none of them is fatal.
-func (e *evaluation) describePods(pods []*object.Object) []verdict.Problem {
-	scratch := *e
+func describePods(in *Input, pods []*object.Object) []verdict.Problem {
+	scratch := *in
 	scratch.History = &History{}
-	problems := scratch.podProblems(pods, &verdict.Verdict{})
+	problems := podProblems(&scratch, pods, &verdict.Verdict{})
 	for i := range problems {
 		problems[i].Severity = min(problems[i].Severity, verdict.Reported)
 	}
 	return problems
 }
 
-func noteRestarts(v *verdict.Verdict, pods []*object.Object) {
+func withRestarts(v verdict.Verdict, pods []*object.Object) verdict.Verdict {
 	restarts := 0
 	for _, pod := range pods {
 		for run := range pod.Pod.Runs() {
@@ -104,19 +104,20 @@ func noteRestarts(v *verdict.Verdict, pods []*object.Object) {
 	if restarts > 0 {
 		v.Note = strings.TrimPrefix(v.Note+"; its containers have restarted "+verdict.Count(restarts, "time"), "; ")
 	}
+	return v
 }
 
 // withLogs adds the running containers to the problems where their logs matter though they have no fault: for a Job,
 // when fail-on holds, and when log= has not matched.
-func (e *evaluation) withLogs(problems []verdict.Problem, pods podSet, v *verdict.Verdict) []verdict.Problem {
-	isJob := e.rule.result != nil
+func withLogs(in *Input, problems []verdict.Problem, pods PodSet, v verdict.Verdict) []verdict.Problem {
+	isJob := in.Kind.Is(kinds.Job)
 	if isJob || len(problems) == 0 && (v.FromFailOn || v.Reason == verdict.LogNotMatched) {
 		problems = append(slices.Clone(problems), runningContainers(pods.current, problems, isJob)...)
 	}
-	if !e.rule.keepsProblems || pods.access != Known {
+	if !in.rule.keepsProblems || pods.access != Known {
 		return problems
 	}
-	h := e.History
+	h := in.History
 	switch {
 	case len(problems) > 0 || len(pods.current) > 0:
 		h.problems = problems
@@ -145,86 +146,89 @@ func runningContainers(pods []*object.Object, known []verdict.Problem, onlyRunni
 	return problems
 }
 
-// tailLogs has the logs of the pods read as they come: to print them under live-logs, and to keep the last lines of a
+// logsToTail returns the logs to read as they come: to print them under live-logs, and to keep the last lines of a
 // Job's, whose controller may delete its pods when it fails.
-func (e *evaluation) tailLogs(pods []*object.Object, state verdict.State) {
-	keep := e.KeepLogs && e.rule.result != nil && state == verdict.Pending && e.Explain
-	if !keep && !e.LiveLogs {
-		return
+func logsToTail(in *Input, pods []*object.Object, state verdict.State) (tails []Tail) {
+	keep := in.KeepLogs && in.Kind.Is(kinds.Job) && state == verdict.Pending && in.Explain
+	if !keep && !in.LiveLogs {
+		return nil
 	}
 	for _, pod := range pods {
 		for run := range pod.Pod.Runs() {
-			if (run.State.Waiting == nil || run.Last.Terminated != nil) && (e.LiveLogs || run.State.Running != nil || !pod.Pod.Finished()) {
-				e.Related.Tail(pod, run, e.rule.result != nil || pod.Pod.Spec.RestartPolicy != "Always")
+			if (run.State.Waiting == nil || run.Last.Terminated != nil) && (in.LiveLogs || run.State.Running != nil || !pod.Pod.Finished()) {
+				tails = append(tails, Tail{pod, run, in.Kind.Is(kinds.Job) || pod.Pod.Spec.RestartPolicy != "Always"})
 			}
 		}
 	}
+	return tails
 }
 
-// readChanges compares the pod template with that of the revision before. The history of revisions may cost a request,
-// so it is read only to explain; what was read once is kept for a later pass.
-func (e *evaluation) readChanges(pods podSet) {
-	h := &e.History.change
-	if e.rule.revisions == nil || e.template == nil {
-		return
+// withChanges adds how the pod template differs from that of the revision before. The history of revisions may cost a
+// request, so it is read only to explain; what was read once is kept for a later pass.
+func withChanges(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
+	h := in.History
+	if in.rule.Revisions == nil || h.changesOf == "" && !in.Explain && !pods.historyRead {
+		return v
 	}
-	if fingerprint := e.fingerprint(); h.changesOf != fingerprint && (e.Explain || pods.historyRead) {
-		history := e.rule.revisions(e, Purpose{Advisory: true, Optional: true})
+	id, _ := templateOf(in)
+	if h.changesOf != id && (in.Explain || pods.historyRead) {
+		history := in.rule.Revisions(in, Purpose{Advisory: true, Optional: true})
 		if previous := history.previous(); history.current != nil && previous != nil {
-			h.changesOf, h.changedSince = fingerprint, strconv.FormatInt(previous.number, 10)
+			h.changesOf, h.changedSince = id, strconv.FormatInt(previous.number, 10)
 			h.changes = diff.Templates(previous.template, history.current.template)
 		}
 	}
-	if h.changes != nil && h.changesOf == e.fingerprint() {
-		e.live.Changes, e.live.ChangedSince = h.changes, h.changedSince
+	if h.changes != nil && h.changesOf == id {
+		v.Changes, v.ChangedSince = h.changes, h.changedSince
 	}
+	return v
 }
 
 // tooFewLeft reports whether so many pods have a fatal problem that the rest cannot meet the wait.
-func (e *evaluation) tooFewLeft(problems []verdict.Problem) bool {
+func tooFewLeft(in *Input, problems []verdict.Problem) bool {
 	lost := map[string]bool{}
 	for _, p := range problems {
 		if p.Severity == verdict.Fatal {
 			lost[p.PodUID] = true
 		}
 	}
-	if quorum, ok := e.podQuorum(); ok && len(lost) > 0 {
-		w, _ := object.As[workload](e.Object)
-		wanted, _ := w.wanted(e.Kind.Kind)
+	if quorum, ok := podQuorum(in); ok && len(lost) > 0 {
+		w, _ := object.As[workload](in.Object)
+		wanted, _ := w.wanted(in.Kind.Kind)
 		return wanted-len(lost) < quorum.Of(wanted)
 	}
 	return len(lost) > 0
 }
 
 // blamable reports whether an object or a pod is known not to be of a revision that its parent is still replacing.
-func (e *evaluation) blamable(o *object.Object) bool { return !o.Created.Time().Before(e.BlameFrom) }
+func blamable(in *Input, o *object.Object) bool { return !o.Created.Time().Before(in.BlameFrom) }
 
 // ownFailure returns the crash state that the object itself reports, if it reports one.
-func (e *evaluation) ownFailure() verdict.Verdict {
-	if e.rule.failure == nil {
+func ownFailure(in *Input) verdict.Verdict {
+	if in.rule.Failure == nil {
 		return verdict.Verdict{}
 	}
-	crash := e.rule.failure(e)
-	if !e.blamable(e.Object) && crash.State == verdict.Failed {
+	crash := in.rule.Failure(in)
+	if !blamable(in, in.Object) && crash.State == verdict.Failed {
 		crash.State, crash.Advice = verdict.Pending, ""
 	}
 	return crash
 }
 
 // outOfGrace reports whether a state has outlasted error-grace. If it has not, v gets a timer for when it will.
-func (e *evaluation) outOfGrace(lasted time.Duration, v *verdict.Verdict) bool {
-	if e.Once || lasted >= e.ErrorGrace {
+func outOfGrace(in *Input, lasted time.Duration, v *verdict.Verdict) bool {
+	if in.Once || lasted >= in.ErrorGrace {
 		return true
 	}
-	if e.FailFast {
-		v.RecheckIn(e.ErrorGrace - lasted)
+	if in.FailFast {
+		v.RecheckIn(in.ErrorGrace - lasted)
 	}
 	return false
 }
 
 // graceAdvice explains why a single look fails on a state that a wait would have given time to clear.
-func (e *evaluation) graceAdvice() string {
-	if e.Once {
+func graceAdvice(in *Input) string {
+	if in.Once {
 		return "nothing can clear in a single look; a wait with a timeout tolerates this for error-grace"
 	}
 	return ""

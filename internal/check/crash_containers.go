@@ -12,8 +12,8 @@ import (
 )
 
 // podProblems judges every container of the pods and moves their histories on. The timers that it sets go to v.
-func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []verdict.Problem {
-	h := e.History
+func podProblems(in *Input, pods []*object.Object, v *verdict.Verdict) []verdict.Problem {
+	h := in.History
 	knownPods, before := h.pods, h.containers
 	h.pods, h.containers = make(map[string]bool, len(pods)), nil // only what is seen again is kept, so churn leaves nothing behind
 	var problems []verdict.Problem
@@ -21,7 +21,7 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 		found := len(problems)
 		// An older pod may come into view late: by a label, a rollback, or a generation that is observed only now.
 		_, known := knownPods[pod.UID]
-		first := !known && !pod.Created.Time().After(e.Began)
+		first := !known && !pod.Created.Time().After(in.Began)
 		h.pods[pod.UID] = pod.Pod.Ready()
 		for run := range pod.Pod.Runs() {
 			p, state := inspect(pod, run)
@@ -31,7 +31,7 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 			key := containerKey{pod.UID, run.Name}
 			past := before[key]
 			if past == nil {
-				past = e.newContainerHistory(run, state, first)
+				past = newContainerHistory(in, run, state, first)
 			}
 			if h.containers == nil {
 				h.containers = map[containerKey]*containerHistory{}
@@ -39,12 +39,12 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 			h.containers[key] = past
 			h.disruptions += max(0, run.Restarts-past.restarts)
 			past.restarts = run.Restarts
-			e.setSeverity(&p, state, pod, run, past, v)
+			setSeverity(in, &p, state, pod, run, past, v)
 			p.Advice = cmp.Or(adviceFor(p), p.Advice)
 			if stoppedAfterOthers(pod.Pod, run) {
 				p.Severity = verdict.Routine
 			}
-			if !e.blamable(pod) {
+			if !blamable(in, pod) {
 				p.Severity = min(p.Severity, verdict.Reported)
 			}
 			// Containers that wait for an init container in trouble add nothing to what that one says.
@@ -65,7 +65,7 @@ func (e *evaluation) podProblems(pods []*object.Object, v *verdict.Verdict) []ve
 	return problems
 }
 
-func (e *evaluation) newContainerHistory(run object.Run, state containerState, first bool) *containerHistory {
+func newContainerHistory(in *Input, run object.Run, state containerState, first bool) *containerHistory {
 	past := &containerHistory{inherited: -1}
 	if !first {
 		return past
@@ -74,14 +74,14 @@ func (e *evaluation) newContainerHistory(run object.Run, state containerState, f
 	switch {
 	case state == healthy:
 		past.earlierRestarts = run.Restarts
-	case run.Restarts > e.MaxRestarts || run.Restarts == e.MaxRestarts && (state == down || state == notStarted && run.Restarts > 0):
+	case run.Restarts > in.MaxRestarts || run.Restarts == in.MaxRestarts && (state == down || state == notStarted && run.Restarts > 0):
 		past.inherited = run.Restarts
 	}
 	return past
 }
 
 // setSeverity decides how bad a container's state is, given how long it has lasted and how often it has restarted.
-func (e *evaluation) setSeverity(p *verdict.Problem, state containerState, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict) {
+func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict) {
 	if p.Reason == verdict.ImagePullBackOff {
 		if !strings.HasPrefix(p.Detail, "Back-off") {
 			past.cause = p.Detail
@@ -89,12 +89,12 @@ func (e *evaluation) setSeverity(p *verdict.Problem, state containerState, pod *
 		p.Detail = cmp.Or(past.cause, p.Detail)
 	}
 	// A Job's controller decides when its retries are used up, and a pod that has finished is judged by its phase.
-	restartsCount := e.MaxRestarts >= 0 && pod.Controller().Kind != "Job" && !pod.Pod.Finished() &&
+	restartsCount := in.MaxRestarts >= 0 && pod.Controller().Kind != "Job" && !pod.Pod.Finished() &&
 		(pod.Pod.Spec.RestartPolicy != "Never" || run.Restarts > 0 || run.Spec.RestartPolicy != "")
-	looping := restartsCount && run.Restarts-past.earlierRestarts >= e.MaxRestarts
+	looping := restartsCount && run.Restarts-past.earlierRestarts >= in.MaxRestarts
 	ran := state == down || state == notStarted && p.ExitCode != nil
 	// The first restart comes with no back-off, so the crash before it can pass unseen.
-	missed := state == starting && restartsCount && run.Restarts-past.earlierRestarts > e.MaxRestarts && past.inherited < 0
+	missed := state == starting && restartsCount && run.Restarts-past.earlierRestarts > in.MaxRestarts && past.inherited < 0
 
 	switch {
 	case pod.Pod.Finished():
@@ -108,10 +108,10 @@ func (e *evaluation) setSeverity(p *verdict.Problem, state containerState, pod *
 		p.Severity = verdict.Fatal
 	case state == notStarted || ran && looping:
 		if past.since.IsZero() {
-			past.since = e.Now
+			past.since = in.Now
 		}
-		if p.Severity = verdict.Recoverable; e.outOfGrace(e.Now.Sub(past.since), v) {
-			p.Severity, p.Advice = verdict.Fatal, e.graceAdvice()
+		if p.Severity = verdict.Recoverable; outOfGrace(in, in.Now.Sub(past.since), v) {
+			p.Severity, p.Advice = verdict.Fatal, graceAdvice(in)
 		}
 	case state == healthy || state == down || run.State.Running != nil:
 		past.since = time.Time{} // it has started; between attempts it is only "being created", which clears nothing

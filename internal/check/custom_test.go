@@ -14,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -81,7 +80,13 @@ func anyJSON(depth int) *rapid.Generator[any] {
 func TestAnyStatusGivesAVerdict(t *testing.T) {
 	all := strings.Fields("Deployment.apps StatefulSet.apps DaemonSet.apps ReplicaSet.apps Job.batch Pod. Service. Node. Namespace. PersistentVolumeClaim. " +
 		"Ingress.networking.k8s.io HorizontalPodAutoscaler.autoscaling ValidatingWebhookConfiguration.admissionregistration.k8s.io Widget.example.com")
-	listed := custom.Kinds()
+	var listed []string
+	for key := range NewTable().byKey {
+		if key.group != builtin {
+			listed = append(listed, key.group+" "+key.name)
+		}
+	}
+	slices.Sort(listed)
 	value := anyJSON(4)
 	rapid.Check(t, func(t *rapid.T) {
 		kind := rapid.SampledFrom(all).Draw(t, "kind")

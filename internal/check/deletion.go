@@ -10,46 +10,46 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-func (e *evaluation) created() verdict.Verdict {
+func judgeCreated(in *Input) verdict.Verdict {
 	switch {
-	case e.Object != nil:
+	case in.Object != nil:
 		return verdict.Metf("it exists")
-	case e.History.Seen() && slices.ContainsFunc(e.For, condition.Is[condition.Delete]):
+	case in.History.Seen() && slices.ContainsFunc(in.For, condition.Is[condition.Delete]):
 		return verdict.Metf("it was seen")
 	}
-	return e.absent()
+	return absent(in)
 }
 
-func (e *evaluation) deleted() verdict.Verdict {
-	h := e.History
-	gone := h.gone || h.absentAtFirst && e.AcceptsAbsence()
+func judgeDeleted(in *Input) verdict.Verdict {
+	h := in.History
+	gone := h.gone || h.absentAtFirst && in.AcceptsAbsence()
 	departing := verdict.Verdict{State: verdict.Met}
-	if e.WaitForOldPods {
-		departing = e.departingPods(gone) // asked while the owner is there too, to learn what it owns
+	if in.WaitForOldPods {
+		departing = departingPods(in, gone) // asked while the owner is there too, to learn what it owns
 	}
 	switch {
-	case !gone && e.Object == nil:
-		return e.absent()
+	case !gone && in.Object == nil:
+		return absent(in)
 	case !gone:
-		return e.stillThere()
+		return stillThere(in)
 	case departing.State != verdict.Met:
 		return departing
-	case e.Object != nil:
+	case in.Object != nil:
 		return verdict.Metf("it was deleted, and another has taken its name")
 	}
 	return verdict.Metf("it is gone")
 }
 
-func (e *evaluation) stillThere() verdict.Verdict {
-	if !e.Object.Terminating() {
+func stillThere(in *Input) verdict.Verdict {
+	if !in.Object.Terminating() {
 		return verdict.Pendingf(verdict.NotDeleted, "it exists, and its deletion has not been requested")
 	}
 	v := verdict.Pendingf(verdict.Terminating, "it is being deleted")
-	if finalizers := e.Object.Finalizers; len(finalizers) > 0 {
+	if finalizers := in.Object.Finalizers; len(finalizers) > 0 {
 		v.Message += ", held by the finalizers " + strings.Join(finalizers, ", ")
 	}
-	if e.Kind.ID() == "Namespace" { // its controller reports what is left, and which finalizers hold that
-		for _, c := range e.Object.Status().Conditions {
+	if in.Kind.ID() == "Namespace" { // its controller reports what is left, and which finalizers hold that
+		for _, c := range in.Object.Status().Conditions {
 			if c.True() {
 				v.Message += "; " + c.Message
 			}
@@ -60,30 +60,30 @@ func (e *evaluation) stillThere() verdict.Verdict {
 
 // departingPods is met when no pod of the deleted object is left. Owners are matched by kind and name, since they
 // may have gone before the wait began; what belongs to a successor of the same name does not count.
-func (e *evaluation) departingPods(gone bool) verdict.Verdict {
-	if !e.Kind.Namespaced && !e.Kind.Custom() {
+func departingPods(in *Input, gone bool) verdict.Verdict {
+	if !in.Kind.Namespaced && !in.Kind.Custom() {
 		return verdict.Metf("it owns no pods")
 	}
-	d := ownerWalk{evaluation: e, successor: map[string]bool{}}
-	if gone && e.Object != nil {
-		d.successor[e.Object.UID] = true
+	d := ownerWalk{Input: in, successor: map[string]bool{}}
+	if gone && in.Object != nil {
+		d.successor[in.Object.UID] = true
 	}
-	if e.History.owned == nil {
-		e.History.owned = map[string]bool{e.Kind.Kind + "/" + e.Key.Name: true}
+	if in.History.owned == nil {
+		in.History.owned = map[string]bool{in.Kind.Kind + "/" + in.Key.Name: true}
 	}
-	for _, kind := range e.rule.intermediaries {
+	for _, kind := range in.rule.intermediaries {
 		for _, o := range d.find(kind, Purpose{}) {
 			if d.ownedBySuccessor(o) {
 				d.successor[o.UID] = true
 			} else {
-				e.History.owned[kind.Kind+"/"+o.Name] = true
+				in.History.owned[kind.Kind+"/"+o.Name] = true
 			}
 		}
 	}
 	left := slices.DeleteFunc(d.find(kinds.Pod, Purpose{Input: "wait-for-old-pods"}), d.stays)
 	switch {
 	case d.loading:
-		return loading("pods")
+		return Reading("pods")
 	case len(left) > 0:
 		return verdict.Pendingf(verdict.PodsRemain, "it is gone, but not %s", namePods(left))
 	}
@@ -92,7 +92,7 @@ func (e *evaluation) departingPods(gone bool) verdict.Verdict {
 
 // ownerWalk is one walk from a deleted object down to its pods.
 type ownerWalk struct {
-	*evaluation
+	*Input
 	// successor holds the UIDs of a new object with the same name, and of what that one owns.
 	successor map[string]bool
 	loading   bool

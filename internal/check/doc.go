@@ -1,3 +1,3 @@
-// Package check gives verdicts: an object, the objects related to it and the time go in, and a verdict comes out.
-// It does no I/O and reads no clock.
+// Package check gives verdicts. Judge takes an Input, which has an object, the time and a way to look up related
+// objects, and returns an Output. It does no I/O and reads no clock. What it has to remember goes in the Input's History.
 package check

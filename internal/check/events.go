@@ -17,13 +17,13 @@ import (
 // maxPodsWithEvents is how many of an object's pods have their events read.
 const maxPodsWithEvents = 20
 
-// warnings returns the Warning events of an object, oldest first. They are read only once the wait has to explain itself.
-func (e *evaluation) warnings(o *object.Object) []*object.Event {
-	if !e.Explain || o.Namespace == "" || o.UID == "" {
+// warningsOf returns the Warning events of an object, oldest first. They are read only once the wait has to explain itself.
+func warningsOf(in *Input, o *object.Object) []*object.Event {
+	if !in.Explain || o.Namespace == "" || o.UID == "" {
 		return nil
 	}
-	why := Purpose{Advisory: true, Optional: !slices.ContainsFunc(e.FailOn, condition.Is[condition.Stuck])}
-	found, _ := e.Related.Find(Query{Kind: kinds.Event, Namespace: o.Namespace, About: o.UID, Purpose: why})
+	why := Purpose{Advisory: true, Optional: !slices.ContainsFunc(in.FailOn, condition.Is[condition.Stuck])}
+	found, _ := in.Related.Find(Query{Kind: kinds.Event, Namespace: o.Namespace, About: o.UID, Purpose: why})
 	slices.SortFunc(found, func(a, b *object.Object) int {
 		return cmp.Or(a.Event().Time().Compare(b.Event().Time()), cmp.Compare(a.Name, b.Name))
 	})
@@ -41,13 +41,13 @@ func unreadyPods(pods []*object.Object) []*object.Object {
 	return unready[:min(len(unready), maxPodsWithEvents)]
 }
 
-// reportEvents has the warnings of the object and of its pods printed. Those that differ only in a pod's name or in
-// numbers, such as an address, are printed once.
-func (e *evaluation) reportEvents(pods []*object.Object) {
+// eventNotices returns the warnings of the object and of its pods. Those that differ only in a pod's name or in
+// numbers, such as an address, share a topic.
+func eventNotices(in *Input, pods []*object.Object) (notices []verdict.Notice) {
 	// An event from well before the wait belongs to an earlier change.
-	since := e.Began.Add(-time.Minute)
-	for _, o := range append(unreadyPods(pods), e.Object) {
-		for _, event := range e.warnings(o) {
+	since := in.Began.Add(-time.Minute)
+	for _, o := range append(unreadyPods(pods), in.Object) {
+		for _, event := range warningsOf(in, o) {
 			if event.Time().Before(since) || event.IsNoise() {
 				continue
 			}
@@ -57,7 +57,8 @@ func (e *evaluation) reportEvents(pods []*object.Object) {
 			if event.Reason == "FailedCreate" { // its message has a generated name
 				_, topic, _ = strings.Cut(topic, "is forbidden")
 			}
-			e.notify(verdict.Notice{Topic: "event " + topic, Text: fmt.Sprintf("event %s: %s", event.Reason, message)})
+			notices = append(notices, verdict.Notice{Topic: "event " + topic, Text: fmt.Sprintf("event %s: %s", event.Reason, message)})
 		}
 	}
+	return notices
 }

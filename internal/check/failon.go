@@ -12,26 +12,26 @@ import (
 
 // failOn returns a failed verdict if a fail-on condition holds, and a pending one with a reason while that is within
 // fail-on-grace.
-func (e *evaluation) failOn() verdict.Verdict {
+func failOn(in *Input) verdict.Verdict {
 	var none verdict.Verdict
-	for i, c := range e.FailOn {
-		v := e.evaluateFailOn(c)
+	for i, c := range in.FailOn {
+		v := evaluateFailOn(in, c)
 		if v.Reason == verdict.InvalidInput {
 			return v
 		}
-		heldFor := e.History.lasted("FailOn"+strconv.Itoa(i), v.State == verdict.Met, e.Now)
+		heldFor := in.History.lasted("FailOn"+strconv.Itoa(i), v.State == verdict.Met, in.Now)
 		none.RecheckIn(v.Recheck)
 		none.Hint = cmp.Or(none.Hint, v.Hint)
 		if v.State != verdict.Met {
 			continue
 		}
-		if pending, waiting := e.inFailOnGrace(heldFor, v.Message); waiting {
+		if pending, waiting := inFailOnGrace(in, heldFor, v.Message); waiting {
 			none.Reason, none.Message = pending.Reason, pending.Message
 			none.RecheckIn(pending.Recheck)
 			continue
 		}
 		trigger := verdict.Failedf(cmp.Or(v.Reason, verdict.Fault("FailOn")), "fail-on holds: %s", v.Message)
-		trigger.FromFailOn, trigger.Witnessed = true, e.FailOnGrace == 0 && readsOnlyTheObject(c)
+		trigger.FromFailOn, trigger.Witnessed = true, in.FailOnGrace == 0 && readsOnlyTheObject(c)
 		return trigger
 	}
 	return none
@@ -42,31 +42,31 @@ func readsOnlyTheObject(c condition.Condition) bool {
 }
 
 // inFailOnGrace reports whether a fail-on condition may still clear. The object cannot pass until it has.
-func (e *evaluation) inFailOnGrace(heldFor time.Duration, what string) (verdict.Verdict, bool) {
-	v := verdict.Pendingf(verdict.FailOnGrace, "fail-on holds, for less than fail-on-grace (%s) so far: %s", e.FailOnGrace, what)
-	v.Recheck = e.FailOnGrace - heldFor
-	return v, v.Recheck > 0 && !e.Once
+func inFailOnGrace(in *Input, heldFor time.Duration, what string) (verdict.Verdict, bool) {
+	v := verdict.Pendingf(verdict.FailOnGrace, "fail-on holds, for less than fail-on-grace (%s) so far: %s", in.FailOnGrace, what)
+	v.Recheck = in.FailOnGrace - heldFor
+	return v, v.Recheck > 0 && !in.Once
 }
 
 // evaluateFailOn is evaluate with the meanings that fail-on gives: one pod's log is enough, and an object that was
 // never there has not been deleted.
-func (e *evaluation) evaluateFailOn(c condition.Condition) verdict.Verdict {
+func evaluateFailOn(in *Input, c condition.Condition) verdict.Verdict {
 	switch c := c.(type) {
 	case condition.Log:
-		return e.loggedByAnyPod(c.Pattern)
+		return loggedByAnyPod(in, c.Pattern)
 	case condition.Delete:
-		if e.History.gone && (e.FailOnGrace == 0 || e.Object == nil) {
+		if in.History.gone && (in.FailOnGrace == 0 || in.Object == nil) {
 			return verdict.Metf("it was deleted")
 		}
 		return verdict.Verdict{}
 	}
-	return e.evaluate(c)
+	return evaluate(in, c)
 }
 
-// unschedulable is met when the scheduler has found no node for a current pod.
-func (e *evaluation) unschedulable() verdict.Verdict {
-	for _, pod := range e.pods(Purpose{Input: "fail-on=unschedulable"}).current {
-		if c := notScheduled(pod); c.Reason == "Unschedulable" && e.blamable(pod) {
+// judgeUnschedulable is met when the scheduler has found no node for a current pod.
+func judgeUnschedulable(in *Input) verdict.Verdict {
+	for _, pod := range podsOf(in, Purpose{Input: "fail-on=unschedulable"}).current {
+		if c := notScheduled(pod); c.Reason == "Unschedulable" && blamable(in, pod) {
 			v := verdict.Metf("pod/%s is unschedulable", pod.Name)
 			v.Reason = verdict.Unschedulable
 			return v

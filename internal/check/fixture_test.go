@@ -99,13 +99,14 @@ func decode(fields map[string]any) (kinds.Resource, *object.Object) {
 }
 
 func (f *fixture) judge() verdict.Verdict {
-	f.children = nil
 	kind, o := decode(f.docs[0])
-	context := Context{Key: o.Key(), Origin: f.origin, Began: f.began, Now: f.now, Related: f, History: &f.history}
-	if f.absent {
-		o = nil
+	in := Input{Rules: &f.rules, Kinds: NewTable(), Key: o.Key(), Origin: f.origin, Began: f.began, Now: f.now, Related: f, History: &f.history}
+	if in.Kind = kind; !f.absent {
+		in.Object = o
 	}
-	return f.rules.Judge(kind, o, context)
+	out := Judge(in)
+	f.children = out.Children
+	return out.Verdict
 }
 
 func (f *fixture) after(d time.Duration) *fixture {
@@ -152,7 +153,3 @@ func (f *fixture) OwnerKinds(q Query) (refs []kinds.Ref) {
 }
 
 func (f *fixture) Resolve(ref kinds.Ref) (kinds.Resource, Access) { return ref.Guess(), Known }
-func (f *fixture) Follow(children []Child)                        { f.children = children }
-func (f *fixture) Synthesized(*object.Object)                     {}
-
-func (f *fixture) Tail(*object.Object, object.Run, bool) {}

@@ -26,18 +26,25 @@ type Child struct {
 	Origin Origin
 	// Optional children are judged only while they exist.
 	Optional bool
+	Inherited
+}
+
+// Inherited is what a parent passes down to the judgement of its child.
+type Inherited struct {
 	// BlameFrom is set while the parent is still applying a revision. Pods and Jobs from before that time may be of the
 	// revision that is being replaced, so their crash states end nothing.
 	BlameFrom time.Time
-	// KindRules are the parent's own readiness rules for what it manages.
-	KindRules *custom.UserRules
+	// HealthChecks are the parent's own readiness rules for what it manages.
+	HealthChecks *custom.UserRules
+	// Source is the place from which the target has the expected revision. A child that is fed from there must have it too.
+	Source string
 }
 
 // ForChildren returns the rules for the objects that a wait's targets manage. Those have to be ready. Of fail-on, only
 // the conditions about pods apply to them, and only if the child can fail its parent.
 func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	child := *r
-	child.For, child.ForAny, child.ExpectRevision, child.Managed = []condition.Condition{condition.Ready{}}, nil, "", true
+	child.For, child.ForAny, child.Managed = []condition.Condition{condition.Ready{}}, nil, true
 	child.FailOn = slices.DeleteFunc(slices.Clone(r.FailOn), func(c condition.Condition) bool {
 		return role == verdict.Explains || !condition.Is[condition.Log](c) && !condition.Is[condition.Unschedulable](c) && !condition.Is[condition.Stuck](c)
 	})
@@ -48,56 +55,57 @@ func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	return &child
 }
 
-// follow tells the caller which objects this one manages. They gate only `ready`: under other conditions they explain.
-func (e *evaluation) follow(v *verdict.Verdict) {
-	if e.rule.children == nil || e.Local || e.Depth >= MaxDepth || e.AcceptsAbsence() || e.beingDeleted() || e.passedOver {
-		return
+// withChildren adds the objects that this one manages. Unless they gate the wait, as under `ready`, they only explain.
+func withChildren(in *Input, out Output, source string, gates bool) Output {
+	in = explaining(in, out.Verdict)
+	if in.Custom == nil || in.Local || in.Depth >= MaxDepth || in.AcceptsAbsence() || beingDeleted(in) ||
+		out.State == verdict.Unchecked || !gates && !in.Explain {
+		return out
 	}
-	e.Explain = e.Explain || v.State == verdict.Failed
-	if !e.readyDecides && !e.Explain {
-		return
+	if _, stale := in.Custom.StaleStatus(); stale {
+		return out
 	}
-	var children []Child
-	for _, child := range e.rule.children(e, v) {
-		if !e.readyDecides {
+	m := in.Custom.Manages()
+	if in.rule.Deployer != nil {
+		m = in.rule.Deployer.Manages(in)
+	}
+	if !in.Follow && !m.Manifest {
+		return out
+	}
+	out.Note = cmp.Or(out.Note, m.Note)
+	if h := in.History; !slices.Equal(m.Rules, h.ruleSources) { // they are compiled once for each generation
+		var err error
+		h.ruleSources = m.Rules
+		if h.rules, err = custom.CompileRules(m.Rules); err != nil {
+			text := fmt.Sprintf("its healthCheckExprs are not used: %v", err)
+			out.Notices = append(out.Notices, verdict.Notice{Warning: true, Text: text})
+		}
+	}
+	why := Purpose{Followed: true, Advisory: !gates}
+	for _, child := range append(namedChildren(in, m), foundChildren(in, m, why, out.State == verdict.Met)...) {
+		if child.Source = source; !gates {
 			child.Role = verdict.Explains
 		}
-		if child.BlameFrom.Before(e.BlameFrom) {
-			child.BlameFrom = e.BlameFrom
+		if child.BlameFrom.Before(in.BlameFrom) {
+			child.BlameFrom = in.BlameFrom
 		}
 		// The names come from a status or a manifest, and go into URLs.
-		valid := len(content.IsPathSegmentName(child.Name)) == 0 && child.Name != "" && len(content.IsPathSegmentName(child.Namespace)) == 0
-		if valid && (child.Role != verdict.Explains || e.Explain) {
-			children = append(children, child)
+		valid := child.Name != "" && len(content.IsPathSegmentName(child.Name))+len(content.IsPathSegmentName(child.Namespace)) == 0
+		if valid && (child.Role != verdict.Explains || in.Explain) {
+			out.Children = append(out.Children, child)
 		}
 	}
-	e.Related.Follow(children)
+	return out
 }
 
-// listedRole is the role of an object in an inventory. Objects whose readiness is only their existence have none.
-func (e *evaluation) listedRole(ref kinds.Ref) (role verdict.Role, followed bool) {
-	kind := ref.Guess()
-	switch kind.ID() {
-	case "Deployment.apps", "StatefulSet.apps", "DaemonSet.apps", "Job.batch", "Rollout.argoproj.io",
-		"Kustomization.kustomize.toolkit.fluxcd.io", "HelmRelease.helm.toolkit.fluxcd.io", "Application.argoproj.io":
-		return verdict.Required, true
-	case "CronJob.batch":
-		return verdict.Required, len(e.ExpectImages) > 0
-	case "Service", "Pod", "PersistentVolumeClaim", "Ingress.networking.k8s.io":
-		return verdict.Explains, true
-	}
-	return verdict.Explains, kind.Custom() && !custom.IsStatic(kind)
-}
-
-func customChildren(e *evaluation, v *verdict.Verdict) (children []Child) {
-	if _, stale := e.custom().StaleStatus(); stale || !e.Follow {
-		return nil
-	}
-	m := e.custom().Manages()
-	v.Note = cmp.Or(v.Note, m.Note)
-	rules, since := e.inheritedRules(m.Rules), e.applyingSince(m)
+// namedChildren are those that the resource itself names.
+func namedChildren(in *Input, m custom.Management) (children []Child) {
+	since := applyingSince(in, m)
 	add := func(managed custom.Managed, role verdict.Role) {
-		child := Child{Kind: managed.Kind, Key: managed.Key, Role: role, Origin: Managed, Optional: managed.Optional, KindRules: rules}
+		child := Child{Kind: managed.Kind, Key: managed.Key, Role: role, Origin: Managed, Optional: managed.Optional}
+		if child.HealthChecks = in.History.rules; m.Manifest {
+			child.Origin = Manifest
+		}
 		if managed.Pending {
 			child.BlameFrom = since
 		}
@@ -106,22 +114,36 @@ func customChildren(e *evaluation, v *verdict.Verdict) (children []Child) {
 		}
 		children = append(children, child)
 	}
+	for _, hook := range m.Hooks {
+		hook.Optional = true
+		add(hook, verdict.CanFail)
+	}
 	for _, managed := range m.Listed {
-		if role, followed := e.listedRole(managed.Kind); followed {
-			add(managed, role)
+		listed := in.Kinds.For(managed.Kind.Guess()).Listed
+		required := listed == MustBeReady || listed == mustHaveImage && len(in.ExpectImages) > 0
+		if (required || m.Manifest) && !m.OnlyExplains {
+			add(managed, verdict.Required)
+		} else if required || listed == OnlyExplains {
+			add(managed, verdict.Explains)
 		}
 	}
 	for _, managed := range m.Required {
 		add(managed, verdict.Required)
 	}
+	return children
+}
+
+// foundChildren are those that have to be looked up, by their labels or by their owner.
+func foundChildren(in *Input, m custom.Management, why Purpose, ready bool) (children []Child) {
 	if len(m.DeploymentLabels) > 0 {
-		found, _ := e.Related.Find(Query{Kind: kinds.Deployment, Namespace: e.Key.Namespace, Labels: m.DeploymentLabels, Purpose: e.followPurpose()})
+		query := Query{Kind: kinds.Deployment, Namespace: in.Key.Namespace, Labels: m.DeploymentLabels, Purpose: why}
+		found, _ := in.Related.Find(query)
 		for _, o := range found {
 			children = append(children, ownedChild(kinds.Deployment, o, verdict.Required))
 		}
 	}
 	if m.ByOwner {
-		children = append(children, e.ownedChildren(v.State == verdict.Met)...)
+		children = append(children, ownedChildren(in, why, ready)...)
 	}
 	return children
 }
@@ -129,30 +151,13 @@ func customChildren(e *evaluation, v *verdict.Verdict) (children []Child) {
 // farFuture, as BlameFrom, means that no pod is blamed.
 var farFuture = time.Unix(1<<40, 0)
 
-func (e *evaluation) followPurpose() Purpose {
-	return Purpose{Followed: true, Advisory: !e.readyDecides}
-}
-
 // applyingSince is when the controller began on the revision that it has not finished applying. Where it does not say,
 // that is when kubewait first saw it at work.
-func (e *evaluation) applyingSince(m custom.Management) time.Time {
+func applyingSince(in *Input, m custom.Management) time.Time {
 	pending := func(managed custom.Managed) bool { return managed.Pending }
-	lasted := e.History.lasted("Applying", slices.ContainsFunc(m.Listed, pending) || slices.ContainsFunc(m.Required, pending), e.Now)
+	lasted := in.History.lasted("Applying", slices.ContainsFunc(m.Listed, pending) || slices.ContainsFunc(m.Required, pending), in.Now)
 	if !m.Since.IsZero() {
 		return m.Since
 	}
-	return e.Now.Add(-lasted).Truncate(time.Second)
-}
-
-// inheritedRules compiles a Kustomization's healthCheckExprs, once for each generation.
-func (e *evaluation) inheritedRules(sources []custom.RuleSource) *custom.UserRules {
-	h := e.History
-	if !slices.Equal(sources, h.ruleSources) {
-		var err error
-		h.ruleSources = sources
-		if h.rules, err = custom.CompileRules(sources); err != nil {
-			e.notify(verdict.Notice{Warning: true, Text: fmt.Sprintf("its healthCheckExprs are not used: %v", err)})
-		}
-	}
-	return h.rules
+	return in.Now.Add(-lasted).Truncate(time.Second)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func ownedChild(kind kinds.Resource, o *object.Object, role verdict.Role) Child {
-	return Child{Kind: kinds.Ref{APIVersion: kind.APIVersion(), Kind: kind.Kind}, Key: o.Key(), Role: role, Origin: Managed, Optional: true}
+	return Child{Kind: kind.Ref(), Key: o.Key(), Role: role, Origin: Managed, Optional: true}
 }
 
 // ownedKind is a kind that an operator's resource may own, and the role that such an object has.
@@ -21,16 +21,16 @@ type ownedKind struct {
 }
 
 // ownedChildren returns the workloads, pods, Jobs and claims that the object owns, directly or through other owners.
-func (e *evaluation) ownedChildren(ready bool) (children []Child) {
-	candidates := e.ownedKinds(ready)
-	owners, seen := []string{e.Object.UID}, map[string]bool{e.Object.UID: true}
-	for depth := e.Depth; depth < MaxDepth && len(owners) > 0; depth++ {
+func ownedChildren(in *Input, why Purpose, ready bool) (children []Child) {
+	candidates := ownedKinds(in, why, ready)
+	owners, seen := []string{in.Object.UID}, map[string]bool{in.Object.UID: true}
+	for depth := in.Depth; depth < MaxDepth && len(owners) > 0; depth++ {
 		var next []string
 		for _, uid := range owners {
 			for _, candidate := range candidates {
-				query := e.ownedQuery(candidate)
+				query := ownedQuery(in, why, candidate)
 				query.Owner = object.AnyOwner(uid)
-				found, _ := e.Related.Find(query)
+				found, _ := in.Related.Find(query)
 				for _, o := range found {
 					switch {
 					case seen[o.UID] || o.Terminating():
@@ -50,8 +50,8 @@ func (e *evaluation) ownedChildren(ready bool) (children []Child) {
 	return children
 }
 
-func (e *evaluation) ownedQuery(candidate ownedKind) Query {
-	query := Query{Kind: candidate.kind, Namespace: e.Key.Namespace, Purpose: e.followPurpose()}
+func ownedQuery(in *Input, why Purpose, candidate ownedKind) Query {
+	query := Query{Kind: candidate.kind, Namespace: in.Key.Namespace, Purpose: why}
 	query.Advisory = query.Advisory || candidate.role != verdict.Required
 	query.Optional = candidate.role == verdict.Explains
 	return query
@@ -59,23 +59,25 @@ func (e *evaluation) ownedQuery(candidate ownedKind) Query {
 
 // ownedKinds returns the kinds to look through. Nothing says which kinds an operator makes, so the kinds between it and
 // its workloads are found from below: they are those that own a workload in the namespace.
-func (e *evaluation) ownedKinds(ready bool) []ownedKind {
+func ownedKinds(in *Input, why Purpose, ready bool) []ownedKind {
 	const maxKinds = 30
 	list := []ownedKind{{kind: kinds.Deployment, role: verdict.Required}, {kind: kinds.StatefulSet, role: verdict.Required}, {kind: kinds.DaemonSet, role: verdict.Required}}
 	if !ready {
 		list = append(list, ownedKind{kind: kinds.Pod, role: verdict.CanFail})
 	}
-	if e.Explain {
+	if in.Explain {
 		list = append(list, ownedKind{kind: kinds.Job}, ownedKind{kind: kinds.PVC})
 	}
-	if rollout, access := e.Related.Resolve(kinds.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Rollout"}); access == Known {
-		list = append(list, ownedKind{kind: rollout, role: verdict.Required})
+	for _, ref := range in.Kinds.workloads {
+		if kind, access := in.Related.Resolve(ref); access == Known {
+			list = append(list, ownedKind{kind: kind, role: verdict.Required})
+		}
 	}
 	for i := 0; i < len(list) && len(list) < maxKinds; i++ {
-		for _, ref := range e.Related.OwnerKinds(e.ownedQuery(list[i])) {
-			kind, access := e.Related.Resolve(ref)
+		for _, ref := range in.Related.OwnerKinds(ownedQuery(in, why, list[i])) {
+			kind, access := in.Related.Resolve(ref)
 			// A Job's pods are the Job's to judge, and an object of the judged kind is listed only if one owns another.
-			skipped := access != Known || !kind.Namespaced || kind.Is(kinds.Job) || kind.Is(kinds.Secret) || kind.Is(e.Kind) && !e.ownsOwnKind()
+			skipped := access != Known || !kind.Namespaced || kind.Is(kinds.Job) || kind.Is(kinds.Secret) || kind.Is(in.Kind) && !ownsOwnKind(in, why)
 			if !skipped && !slices.ContainsFunc(list, func(other ownedKind) bool { return other.kind.Is(kind) }) {
 				list = append(list, ownedKind{kind: kind, role: list[i].role, intermediary: true})
 			}
@@ -86,13 +88,13 @@ func (e *evaluation) ownedKinds(ready bool) []ownedKind {
 
 // ownsOwnKind reports whether a workload in the namespace belongs to another object of the judged kind, which the
 // judged object might own in turn.
-func (e *evaluation) ownsOwnKind() bool {
+func ownsOwnKind(in *Input, why Purpose) bool {
 	for _, kind := range []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
-		query := e.ownedQuery(ownedKind{kind: kind, role: verdict.Required})
-		query.Owner = object.OwnerKind(e.Kind.Kind)
-		ofKind, _ := e.Related.Find(query)
-		query.Owner = object.AnyOwner(e.Object.UID)
-		own, _ := e.Related.Find(query)
+		query := ownedQuery(in, why, ownedKind{kind: kind, role: verdict.Required})
+		query.Owner = object.OwnerKind(in.Kind.Kind)
+		ofKind, _ := in.Related.Find(query)
+		query.Owner = object.AnyOwner(in.Object.UID)
+		own, _ := in.Related.Find(query)
 		if len(ofKind) > len(own) {
 			return true
 		}

@@ -3,6 +3,7 @@ package check
 import (
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -22,7 +23,7 @@ type History struct {
 	running  bool
 	finished *object.Object
 
-	// quotaHeld and quotaAllowance are for evaluation.quotaAllowance.
+	// quotaHeld and quotaAllowance are for the function of that name.
 	quotaHeld      bool
 	quotaAllowance time.Duration
 
@@ -34,16 +35,28 @@ type History struct {
 	// problems outlive their pods, which a Job's controller deletes as it fails.
 	problems    []verdict.Problem
 	disruptions int
-	change      changeHistory
-	release     releaseHistory
+	tracker     change.Tracker
 	rejections  rejections
-	// analysing is set while a Flagger Canary's last phase was one of an analysis.
-	analysing bool
+	// changes are how the pod template with the ID changesOf differs from that of the revision changedSince.
+	changes                 []string
+	changesOf, changedSince string
+	// memory belongs to the package of the object's kind.
+	memory any
 	// rules are compiled from ruleSources, which are the object's own for what it manages.
 	ruleSources []custom.RuleSource
 	rules       *custom.UserRules
 	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
 	owned map[string]bool
+}
+
+// Memory returns the value that a deployer keeps from one judgement of the object to the next. A kind uses one type.
+func Memory[T any](in *Input) *T {
+	kept, ok := in.History.memory.(*T)
+	if !ok {
+		kept = new(T)
+		in.History.memory = kept
+	}
+	return kept
 }
 
 // Seen reports whether the object has ever been there.
@@ -72,8 +85,8 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 		h.seen, h.uid = true, o.UID
 	}
 	h.gone = h.gone || o.UID != h.uid
-	if result := ruleFor(kind).result; result != nil {
-		h.sawResult(o, result(o))
+	if kind.Is(kinds.Job) {
+		h.sawResult(o, jobResult(o))
 	}
 }
 

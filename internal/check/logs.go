@@ -7,25 +7,25 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// logged is met when enough of the current pods have logged a matching line.
-func (e *evaluation) logged(pattern *regexp.Regexp) verdict.Verdict {
-	pods := e.pods(Purpose{Input: "log="})
+// judgeLogged is met when enough of the current pods have logged a matching line.
+func judgeLogged(in *Input, pattern *regexp.Regexp) verdict.Verdict {
+	pods := podsOf(in, Purpose{Input: "log="})
 	if pods.access != Known {
-		return loading("pods")
+		return Reading("pods")
 	}
 	matched, candidates := 0, 0
 	for _, pod := range pods.current {
 		switch {
-		case e.podLogged(pod, pattern, Purpose{Input: "log=", Advisory: true}):
+		case podLogged(in, pod, pattern, Purpose{Input: "log=", Advisory: true}):
 			matched++
 			candidates++
-		case pod == e.Object || pod.Pod.Status.Phase != "Failed": // a failed one is replaced
+		case pod == in.Object || pod.Pod.Status.Phase != "Failed": // a failed one is replaced
 			candidates++
 		}
 	}
 	total := max(candidates, pods.wanted)
 	needed := total
-	if quorum, ok := e.podQuorum(); ok {
+	if quorum, ok := podQuorum(in); ok {
 		needed = quorum.Of(total)
 	}
 	if total == 0 {
@@ -39,10 +39,10 @@ func (e *evaluation) logged(pattern *regexp.Regexp) verdict.Verdict {
 }
 
 // loggedByAnyPod is `log=` under fail-on, where one pod's line is enough.
-func (e *evaluation) loggedByAnyPod(pattern *regexp.Regexp) verdict.Verdict {
-	if e.Object != nil {
-		for _, pod := range e.pods(Purpose{Input: "log="}).current {
-			if e.blamable(pod) && e.podLogged(pod, pattern, Purpose{Input: "log="}) {
+func loggedByAnyPod(in *Input, pattern *regexp.Regexp) verdict.Verdict {
+	if in.Object != nil {
+		for _, pod := range podsOf(in, Purpose{Input: "log="}).current {
+			if blamable(in, pod) && podLogged(in, pod, pattern, Purpose{Input: "log="}) {
 				return verdict.Metf("pod/%s logged a line that matches /%s/", pod.Name, pattern)
 			}
 		}
@@ -50,12 +50,12 @@ func (e *evaluation) loggedByAnyPod(pattern *regexp.Regexp) verdict.Verdict {
 	return verdict.Verdict{}
 }
 
-func (e *evaluation) podLogged(pod *object.Object, pattern *regexp.Regexp, why Purpose) bool {
+func podLogged(in *Input, pod *object.Object, pattern *regexp.Regexp, why Purpose) bool {
 	for run := range pod.Pod.Runs() {
 		if run.State.Waiting != nil && run.Last.Terminated == nil {
 			continue // it has no log yet
 		}
-		if matched, _ := e.Related.Logged(pod, run, pattern, why); matched {
+		if matched, _ := in.Related.Logged(pod, run, pattern, why); matched {
 			return true
 		}
 	}

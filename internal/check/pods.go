@@ -13,8 +13,8 @@ import (
 
 const revisionHashLabel = "controller-revision-hash"
 
-// podSet is an object's pods. Owner references decide which pods those are; the selector only narrows what is fetched.
-type podSet struct {
+// PodSet is an object's pods. Owner references decide which pods those are; the selector only narrows what is fetched.
+type PodSet struct {
 	// current pods are of the revision that the spec asks for, and are not terminating. old pods are all the others.
 	current, old []*object.Object
 	// wanted is how many current pods the object should have.
@@ -24,14 +24,14 @@ type podSet struct {
 	historyRead bool
 }
 
-// pods returns the object's pods. For a custom resource those are the pods that it owns directly.
-func (e *evaluation) pods(why Purpose) podSet {
-	set := podSet{access: Known}
+// podsOf returns the object's pods. For a custom resource those are the pods that it owns directly.
+func podsOf(in *Input, why Purpose) PodSet {
+	set := PodSet{access: Known}
 	switch {
-	case e.rule.pods != nil:
-		set = e.rule.pods(e, why)
-	case e.Kind.Custom():
-		set = e.ownedPods(nil, why)
+	case in.rule.Pods != nil:
+		set = in.rule.Pods(in, why)
+	case in.Kind.Custom():
+		set = ownedPods(in, nil, why)
 	}
 	if set.access != Known {
 		set.current, set.old = nil, nil
@@ -40,21 +40,21 @@ func (e *evaluation) pods(why Purpose) podSet {
 }
 
 // ownedPods returns the pods that the object controls, and takes all of them to be of its current revision.
-func (e *evaluation) ownedPods(labels map[string]string, why Purpose) podSet {
-	set := podSet{access: Known}
-	set.add(set.find(e, Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Owner: e.Object.UID, Labels: labels, Purpose: why}), true)
+func ownedPods(in *Input, labels map[string]string, why Purpose) PodSet {
+	set := PodSet{access: Known}
+	set.add(set.find(in, Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Owner: in.Object.UID, Labels: labels, Purpose: why}), true)
 	return set
 }
 
-func (set *podSet) find(e *evaluation, q Query) []*object.Object {
-	found, access := e.Related.Find(q)
+func (set *PodSet) find(in *Input, q Query) []*object.Object {
+	found, access := in.Related.Find(q)
 	if access != Known && set.access != Denied {
 		set.access = access
 	}
 	return found
 }
 
-func (set *podSet) add(pods []*object.Object, currentRevision bool) {
+func (set *PodSet) add(pods []*object.Object, currentRevision bool) {
 	for _, pod := range pods {
 		switch {
 		case pod.Pod == nil:
@@ -67,7 +67,7 @@ func (set *podSet) add(pods []*object.Object, currentRevision bool) {
 }
 
 // keepCurrent moves the current pods for which isCurrent is false to the old ones.
-func (set *podSet) keepCurrent(isCurrent func(*object.Object) bool) {
+func (set *PodSet) keepCurrent(isCurrent func(*object.Object) bool) {
 	all := set.current
 	set.current = nil
 	for i, pod := range all {
@@ -75,29 +75,40 @@ func (set *podSet) keepCurrent(isCurrent func(*object.Object) bool) {
 	}
 }
 
-func podItself(e *evaluation, _ Purpose) podSet {
-	if e.Object.Pod == nil {
-		return podSet{access: Known}
-	}
-	return podSet{current: []*object.Object{e.Object}, wanted: 1, access: Known}
-}
-
-func jobPods(e *evaluation, why Purpose) podSet {
-	j, _ := object.As[job](e.Object)
-	return e.ownedPods(j.Spec.Selector.MatchLabels, why)
-}
-
-func replicaSetPods(e *evaluation, why Purpose) podSet {
-	w, _ := object.As[workload](e.Object)
-	set := e.ownedPods(w.Spec.Selector.MatchLabels, why)
-	_, set.wanted = w.wanted(e.Kind.Kind)
+// LabelledPods returns the pods with these labels. Those that also have the labels of the present revision are current.
+func LabelledPods(in *Input, labels, revision map[string]string, why Purpose) PodSet {
+	set := PodSet{access: Known}
+	set.add(set.find(in, Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Labels: labels, Purpose: why}), true)
+	set.keepCurrent(func(pod *object.Object) bool { return pod.HasLabels(revision) })
 	return set
 }
 
-func statefulSetPods(e *evaluation, why Purpose) podSet {
-	w, _ := object.As[workload](e.Object)
-	_, behind := e.Unobserved() // until the generation is observed, updateRevision is the previous spec's
-	set := replicaSetPods(e, why)
+// NoPods is the pods of an object that is known to have none that can be judged.
+func NoPods() PodSet { return PodSet{access: Known} }
+
+func podItself(in *Input, _ Purpose) PodSet {
+	if in.Object.Pod == nil {
+		return PodSet{access: Known}
+	}
+	return PodSet{current: []*object.Object{in.Object}, wanted: 1, access: Known}
+}
+
+func jobPods(in *Input, why Purpose) PodSet {
+	j, _ := object.As[job](in.Object)
+	return ownedPods(in, j.Spec.Selector.MatchLabels, why)
+}
+
+func replicaSetPods(in *Input, why Purpose) PodSet {
+	w, _ := object.As[workload](in.Object)
+	set := ownedPods(in, w.Spec.Selector.MatchLabels, why)
+	_, set.wanted = w.wanted(in.Kind.Kind)
+	return set
+}
+
+func statefulSetPods(in *Input, why Purpose) PodSet {
+	w, _ := object.As[workload](in.Object)
+	_, behind := in.Unobserved() // until the generation is observed, updateRevision is the previous spec's
+	set := replicaSetPods(in, why)
 	set.keepCurrent(func(pod *object.Object) bool {
 		return !behind && pod.Labels[revisionHashLabel] == w.Status.UpdateRevision
 	})
@@ -106,34 +117,34 @@ func statefulSetPods(e *evaluation, why Purpose) podSet {
 
 // daemonSetPods goes by the revision hash of the newest template generation. After a rollback, pods of an earlier
 // generation have that hash too, and are current again.
-func daemonSetPods(e *evaluation, why Purpose) podSet {
-	w, _ := object.As[workload](e.Object)
-	set := replicaSetPods(e, why)
+func daemonSetPods(in *Input, why Purpose) PodSet {
+	w, _ := object.As[workload](in.Object)
+	set := replicaSetPods(in, why)
 	hashes := map[string]bool{}
 	for _, pod := range slices.Concat(set.current, set.old) {
 		if pod.Labels["pod-template-generation"] == w.Meta.Annotations.TemplateGeneration {
 			hashes[pod.Labels[revisionHashLabel]] = true
 		}
 	}
-	_, behind := e.Unobserved()
+	_, behind := in.Unobserved()
 	allUpdated := len(hashes) == 0 && !behind && w.Status.NodesUpdated >= max(1, w.Status.NodesWanted)
 	set.keepCurrent(func(pod *object.Object) bool { return allUpdated || hashes[pod.Labels[revisionHashLabel]] })
 	return set
 }
 
-func deploymentPods(e *evaluation, why Purpose) podSet {
-	w, _ := object.As[workload](e.Object)
-	set := podSet{access: Known}
-	_, set.wanted = w.wanted(e.Kind.Kind)
-	query := Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Owner: "Deployment/" + e.Key.Name, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
-	byName := set.find(e, query)
+func deploymentPods(in *Input, why Purpose) PodSet {
+	w, _ := object.As[workload](in.Object)
+	set := PodSet{access: Known}
+	_, set.wanted = w.wanted(in.Kind.Kind)
+	query := Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Owner: "Deployment/" + in.Key.Name, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
+	byName := set.find(in, query)
 	// Among many Deployments that have finished, their ReplicaSets are a third of what would be read, and add nothing.
-	if e.Origin != Named && w.rolledOut(e, set.wanted) && (set.access == Loading || set.access == Known && allReadyUnderOneOwner(byName, set.wanted)) {
+	if in.Origin != Named && w.rolledOut(in, set.wanted) && (set.access == Loading || set.access == Known && allReadyUnderOneOwner(byName, set.wanted)) {
 		set.add(byName, true)
 		return set
 	}
-	replicaSets := set.find(e, e.replicaSetQuery(w, why))
-	current := e.currentReplicaSet(w, replicaSets)
+	replicaSets := set.find(in, replicaSetQuery(in, w, why))
+	current := currentReplicaSet(in, w, replicaSets)
 	set.historyRead = true
 	// An old ReplicaSet can be pruned while its pods are still terminating.
 	set.add(slices.DeleteFunc(byName, func(pod *object.Object) bool {
@@ -141,14 +152,14 @@ func deploymentPods(e *evaluation, why Purpose) podSet {
 	}), false)
 	for _, rs := range replicaSets {
 		query.Owner = rs.UID
-		set.add(set.find(e, query), rs == current)
+		set.add(set.find(in, query), rs == current)
 	}
 	return set
 }
 
 // rolledOut reports whether a Deployment's status counts all the wanted pods as updated, and no others.
-func (w *workload) rolledOut(e *evaluation, wanted int) bool {
-	_, behind := e.Unobserved()
+func (w *workload) rolledOut(in *Input, wanted int) bool {
+	_, behind := in.Unobserved()
 	return !behind && w.Status.Replicas == wanted && w.Status.Updated == wanted && w.Status.Available == wanted
 }
 
@@ -158,13 +169,13 @@ func allReadyUnderOneOwner(pods []*object.Object, wanted int) bool {
 	})
 }
 
-func (e *evaluation) replicaSetQuery(w *workload, why Purpose) Query {
-	return Query{Kind: kinds.ReplicaSet, Namespace: e.Key.Namespace, Owner: e.Object.UID, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
+func replicaSetQuery(in *Input, w *workload, why Purpose) Query {
+	return Query{Kind: kinds.ReplicaSet, Namespace: in.Key.Namespace, Owner: in.Object.UID, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
 }
 
 // currentReplicaSet finds it as the controller does: it is the oldest with the Deployment's template. The revision
 // annotation is no guide, since it names the previous one while a Deployment is paused, or while Recreate drains it.
-func (e *evaluation) currentReplicaSet(w *workload, replicaSets []*object.Object) *object.Object {
+func currentReplicaSet(in *Input, w *workload, replicaSets []*object.Object) *object.Object {
 	slices.SortFunc(replicaSets, func(a, b *object.Object) int {
 		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Name, b.Name))
 	})
@@ -174,7 +185,7 @@ func (e *evaluation) currentReplicaSet(w *workload, replicaSets []*object.Object
 		}
 	}
 	// The controller compares quantities by value, so it can count as updated a template that is spelled differently.
-	if _, behind := e.Unobserved(); !behind && w.Status.Updated > 0 {
+	if _, behind := in.Unobserved(); !behind && w.Status.Updated > 0 {
 		for _, rs := range replicaSets {
 			if other, _ := object.As[workload](rs); other.Meta.Annotations.Revision == w.Meta.Annotations.Revision {
 				return rs

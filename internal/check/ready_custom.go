@@ -13,78 +13,86 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-func customRule() kindRule {
-	return kindRule{
-		ready:          customReady,
-		failure:        customFailure,
-		hasEvents:      true,
-		children:       customChildren,
-		intermediaries: []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.ReplicaSet, kinds.Job},
+// generalKind is the entry of a custom resource that has no rule.
+func generalKind() Kind {
+	return Kind{
+		Ready: CustomReady, Failure: CustomFailure, Listed: OnlyExplains, hasEvents: true,
+		intermediaries: []kinds.Resource{
+			kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.ReplicaSet, kinds.Job,
+		},
 	}
 }
 
-// deliveryRule is for the GitOps kinds, which report a revision.
-func deliveryRule() kindRule {
-	rule := customRule()
-	rule.delivery = func(e *evaluation) custom.Delivery { return e.custom().Delivery() }
-	rule.revision = func(e *evaluation) string { return e.custom().Delivery().Applied.Text }
-	return rule
+// CustomKind is the entry of a custom resource whose status this rule reads.
+func CustomKind(rule custom.Rule) Kind {
+	kind := generalKind()
+	if kind.custom = &rule; rule.IsStatic() {
+		kind.Listed = NotFollowed
+	}
+	return kind
 }
 
-// customFailure gives error-grace to a failure that can clear. Under expect-revision, checkRevision judges failures.
-func customFailure(e *evaluation) verdict.Verdict {
-	if e.ExpectRevision != "" && e.rule.delivery != nil {
+// GitOpsKind is the entry of a custom resource that applies the revisions of a source.
+func GitOpsKind(rule custom.Rule, deployer Deployer) Kind {
+	kind := CustomKind(rule)
+	kind.Deployer, kind.ReportsRevision, kind.Listed = deployer, true, MustBeReady
+	return kind
+}
+
+// WorkloadKind is the entry of a custom resource that runs pods as a Deployment does.
+func WorkloadKind(rule custom.Rule, deployer Deployer, pods func(*Input, Purpose) PodSet) Kind {
+	kind := CustomKind(rule)
+	kind.Deployer, kind.Pods, kind.Listed, kind.stuck, kind.keepsProblems = deployer, pods, MustBeReady, podsStuck, true
+	return kind
+}
+
+// CustomFailure gives error-grace to a failure that can clear. Under expect-revision the tracker reads the failures,
+// since it knows whose they are.
+func CustomFailure(in *Input) verdict.Verdict {
+	if in.expects.Revision != "" {
 		return verdict.Verdict{}
 	}
-	crash := e.custom().Failure()
+	crash := in.Custom.Failure()
 	clears := crash.State == verdict.Pending && crash.Reason.IsSet()
-	if lasted := e.History.lasted("Failure", clears, e.Now); clears && e.outOfGrace(lasted, &crash) {
-		crash.State, crash.Advice = verdict.Failed, e.graceAdvice()
+	if lasted := in.History.lasted("Failure", clears, in.Now); clears && outOfGrace(in, lasted, &crash) {
+		crash.State, crash.Advice = verdict.Failed, graceAdvice(in)
 	}
 	return crash
-}
-
-// custom reads the object as a custom resource, once for each evaluation.
-func (e *evaluation) custom() *custom.Resource {
-	if e.resource == nil {
-		e.resource = custom.Read(e.Subject)
-	}
-	return e.resource
 }
 
 // acceptanceDelay is how long a status that only accepts the spec must stay so to be taken as final.
 const acceptanceDelay = 20 * time.Second
 
-// customReady adds to the custom package's verdict what needs the time, or the resource's pods.
-func customReady(e *evaluation) verdict.Verdict {
-	v := e.custom().Ready()
+// CustomReady adds to the custom package's verdict what needs the time, or the resource's pods.
+func CustomReady(in *Input) verdict.Verdict {
+	v := in.Custom.Ready()
 	switch {
 	case v.State == verdict.Met:
-		return e.checkCustomPods(v)
-	case v.Reason == verdict.OnlyAccepted && !e.custom().QuietSince().IsZero():
-		if v.Recheck = acceptanceDelay - e.Now.Sub(e.custom().QuietSince()); v.Recheck <= 0 {
+		return checkCustomPods(in, v)
+	case v.Reason == verdict.OnlyAccepted && !in.Custom.QuietSince().IsZero():
+		if v.Recheck = acceptanceDelay - in.Now.Sub(in.Custom.QuietSince()); v.Recheck <= 0 {
 			return verdict.Metf("%s", v.Message).WithNote(fmt.Sprintf("nothing more has come for %s, so that is taken to be all that its controller reports", acceptanceDelay))
 		}
-	case v.Reason == verdict.NoStatus && !e.custom().HasRule() && (e.Origin == Manifest || e.Origin == Managed) && !e.Local:
+	case v.Reason == verdict.NoStatus && !in.Custom.HasRule() && (in.Origin == Manifest || in.Origin == Managed) && !in.Local:
 		// Manifests often hold kinds that never get a status.
-		if v.Recheck = e.ErrorGrace - e.Now.Sub(e.Object.Created.Time()); v.Recheck <= 0 {
+		if v.Recheck = in.ErrorGrace - in.Now.Sub(in.Object.Created.Time()); v.Recheck <= 0 {
 			v = verdict.Metf("it exists")
-			v.Warning = fmt.Sprintf("it has no status after error-grace (%s), so it is taken for a kind that gets none", e.ErrorGrace)
+			v.Warning = fmt.Sprintf("it has no status after error-grace (%s), so it is taken for a kind that gets none", in.ErrorGrace)
 		}
 	}
 	return v
 }
 
 // checkCustomPods holds back a resource whose status is known to run ahead of its pods.
-func (e *evaluation) checkCustomPods(v verdict.Verdict) verdict.Verdict {
-	want := e.custom().PodCheck()
+func checkCustomPods(in *Input, v verdict.Verdict) verdict.Verdict {
+	want := in.Custom.PodCheck()
 	if len(want.Labels) == 0 {
 		return v
 	}
 	var pods []*object.Object
 	access := Denied
-	if e.Follow {
-		pods, access = e.Related.Find(Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Labels: want.Labels, Purpose: Purpose{Followed: true}})
+	if in.Follow {
+		pods, access = in.Related.Find(Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Labels: want.Labels, Purpose: Purpose{Followed: true}})
 	}
 	if access != Known {
 		return v.WithNote("its pods were not checked")
@@ -96,7 +104,7 @@ func (e *evaluation) checkCustomPods(v verdict.Verdict) verdict.Verdict {
 			return c.Name == want.Container && path.Base(c.Image) != path.Base(want.Image) && !strings.Contains(c.Image, "@")
 		})
 	})
-	switch ready := e.countReady(pods).ready; {
+	switch ready := countReady(in, pods).ready; {
 	case ready < want.Ready:
 		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", ready, want.Ready)
 	case len(outdated) > 0:

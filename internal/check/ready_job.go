@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -23,16 +24,16 @@ type job struct {
 	} `json:"status"`
 }
 
-func jobReady(e *evaluation, j *job) verdict.Verdict {
+func jobReady(in *Input, j *job) verdict.Verdict {
 	wanted := 1
 	if j.Spec.Completions != nil {
 		wanted = *j.Spec.Completions
 	}
 	progress := fmt.Sprintf("%d/%d completions, %d active, %d failed", j.Status.Succeeded, wanted, j.Status.Active, j.Status.Failed)
 	var v verdict.Verdict
-	switch result := jobResult(e.Object); {
+	switch result := jobResult(in.Object); {
 	case result.Type == "Complete":
-		v = verdict.Metf("it is complete").WithNote(e.earlierRun(result))
+		v = verdict.Metf("it is complete").WithNote(earlierRun(in, result))
 	case result.Type == "Failed":
 		v = verdict.Pendingf(verdict.Fault("JobFailed"), "it has %s", result)
 	case j.Spec.Suspend:
@@ -55,6 +56,19 @@ func jobResult(o *object.Object) object.Condition {
 	return object.Condition{}
 }
 
+// goneJob is the verdict on a Job that is not there and has left no result, where that says more than "not found".
+func goneJob(in *Input) (verdict.Verdict, bool) {
+	h := in.History
+	switch stage := h.tracker.Stage(); {
+	case h.finished != nil:
+	case in.Managed && !in.Optional:
+		return verdict.Metf("it is not there").WithNote("it is a Job that is gone, so it is taken to have finished"), true
+	case h.running && in.FailFast && !in.Managed && stage != change.Awaited && stage != change.Replaced:
+		return verdict.Failedf(verdict.JobVanished, "it was deleted before any result was seen"), true
+	}
+	return verdict.Verdict{}, false
+}
+
 func hasTTL(o *object.Object) bool {
 	j, _ := object.As[job](o)
 	return j.Spec.TTL != nil
@@ -63,14 +77,14 @@ func hasTTL(o *object.Object) bool {
 // jobFailure does not wait for Failed, which comes only when all the Job's pods have ended. FailureTarget is set as
 // soon as the Job is certain to fail, while its pods may still be terminating. A wait that Failed could meet ignores
 // FailureTarget.
-func jobFailure(e *evaluation) verdict.Verdict {
-	result := jobResult(e.Object)
-	failed := result.Type == "Failed" && e.Object == e.History.finished
-	if target := e.Object.Status().Conditions.Get("FailureTarget"); result.Type == "" && target.True() && len(e.ForAny) == 0 && !e.wants(condition.IsTrue("Failed")) {
+func jobFailure(in *Input) verdict.Verdict {
+	result := jobResult(in.Object)
+	failed := result.Type == "Failed" && in.Object == in.History.finished
+	if target := in.Object.Status().Conditions.Get("FailureTarget"); result.Type == "" && target.True() && len(in.ForAny) == 0 && !in.wants(condition.IsTrue("Failed")) {
 		result, failed = target, true
 	}
 	if !failed {
 		return verdict.Verdict{}
 	}
-	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has %s", result).WithAdvice(e.earlierRun(result))
+	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has %s", result).WithAdvice(earlierRun(in, result))
 }

@@ -42,12 +42,12 @@ func (x *exposed) address() string {
 	return ""
 }
 
-func loadBalancerAddress(e *evaluation) string {
-	x, _ := object.As[exposed](e.Object)
+func loadBalancerAddress(in *Input) string {
+	x, _ := object.As[exposed](in.Object)
 	return x.address()
 }
 
-func ingressReady(_ *evaluation, ingress *exposed) verdict.Verdict {
+func ingressReady(_ *Input, ingress *exposed) verdict.Verdict {
 	if ingress.address() == "" {
 		v := verdict.Pendingf(verdict.NoAddress, "it has no address")
 		v.Advice = "some ingress controllers never write an address; with those, use for: create"
@@ -56,10 +56,10 @@ func ingressReady(_ *evaluation, ingress *exposed) verdict.Verdict {
 	return verdict.Metf("it has the address %s", ingress.address())
 }
 
-func serviceReady(e *evaluation, service *exposed) verdict.Verdict {
+func serviceReady(in *Input, service *exposed) verdict.Verdict {
 	v := verdict.Metf("it exists")
 	if len(service.Spec.Selector) > 0 && service.Spec.Type != "ExternalName" {
-		v = e.checkEndpoints(service)
+		v = checkEndpoints(in, service)
 	}
 	if service.Spec.Type == "LoadBalancer" {
 		if service.address() == "" {
@@ -70,25 +70,25 @@ func serviceReady(e *evaluation, service *exposed) verdict.Verdict {
 	return v
 }
 
-func (e *evaluation) checkEndpoints(service *exposed) verdict.Verdict {
-	switch ports, access := e.servedPorts(e.Key); {
+func checkEndpoints(in *Input, service *exposed) verdict.Verdict {
+	switch ports, access := servedPorts(in, in.Key); {
 	case access == Loading:
-		return loading("endpoints")
+		return Reading("endpoints")
 	case access == Denied:
 		return verdict.Metf("it exists").WithNote("its endpoints were not checked")
 	case ports != nil:
-		return e.checkTargetPorts(service, ports)
+		return checkTargetPorts(in, service, ports)
 	}
-	pods, access := servicePods(e, Purpose{Advisory: e.Origin == Named})
+	pods, access := servicePods(in, Purpose{Advisory: in.Origin == Named})
 	selector := labels.Set(service.Spec.Selector).String()
 	v := verdict.Pendingf(verdict.NoEndpoints, "it has no ready endpoint")
 	switch {
 	case access != Known:
 	case len(pods) > 0:
 		v.Message += "; it selects " + namePods(pods)
-	case e.Origin == Named:
+	case in.Origin == Named:
 		v.Message += "; no running pod has the labels " + selector
-		v.Advice = e.nearSelector(service.Spec.Selector)
+		v.Advice = nearSelector(in, service.Spec.Selector)
 	default: // charts ship Services for components that are switched off
 		return verdict.Metf("it exists").WithNote("it selects no running pod (" + selector + ")")
 	}
@@ -96,14 +96,14 @@ func (e *evaluation) checkEndpoints(service *exposed) verdict.Verdict {
 }
 
 // checkTargetPorts finds a named targetPort that no container declares. Its Service has ready endpoints without that port.
-func (e *evaluation) checkTargetPorts(service *exposed, served map[string]bool) verdict.Verdict {
+func checkTargetPorts(in *Input, service *exposed, served map[string]bool) verdict.Verdict {
 	v := verdict.Metf("it has a ready endpoint")
 	for _, port := range service.Spec.Ports {
 		if port.Target.Type != intstr.String || served[port.Name] {
 			continue
 		}
 		missing := fmt.Sprintf("no ready pod has a container port named %q, which is its targetPort", port.Target.StrVal)
-		if e.Origin == Named || len(served) == 0 {
+		if in.Origin == Named || len(served) == 0 {
 			return verdict.Pendingf(verdict.NoEndpoints, "%s", missing).WithAdvice("correct the targetPort, or give the container's port that name")
 		}
 		v.Warning = missing // charts ship ports, such as for metrics, of components that are switched off
@@ -112,12 +112,12 @@ func (e *evaluation) checkTargetPorts(service *exposed, served map[string]bool) 
 }
 
 // servicePods returns the pods that a Service selects and that can still serve it.
-func servicePods(e *evaluation, why Purpose) ([]*object.Object, Access) {
-	service, _ := object.As[exposed](e.Object)
+func servicePods(in *Input, why Purpose) ([]*object.Object, Access) {
+	service, _ := object.As[exposed](in.Object)
 	if len(service.Spec.Selector) == 0 {
 		return nil, Known
 	}
-	pods, access := e.Related.Find(Query{Kind: kinds.Pod, Namespace: e.Key.Namespace, Labels: service.Spec.Selector, Purpose: why})
+	pods, access := in.Related.Find(Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Labels: service.Spec.Selector, Purpose: why})
 	return slices.DeleteFunc(pods, func(pod *object.Object) bool { return pod.Pod == nil || pod.Pod.Finished() }), access
 }
 
@@ -144,8 +144,8 @@ func (p endpoint) serves() bool {
 }
 
 // servedPorts returns the names of a Service's ports that have an endpoint. It is nil if no endpoint serves at all.
-func (e *evaluation) servedPorts(service object.Key) (ports map[string]bool, access Access) {
-	found, access := e.Related.Find(Query{
+func servedPorts(in *Input, service object.Key) (ports map[string]bool, access Access) {
+	found, access := in.Related.Find(Query{
 		Kind: kinds.EndpointSlice, Namespace: service.Namespace, Labels: map[string]string{"kubernetes.io/service-name": service.Name},
 	})
 	for _, o := range found {
@@ -164,8 +164,8 @@ func (e *evaluation) servedPorts(service object.Key) (ports map[string]bool, acc
 }
 
 // isExternalName reports whether a Service is only a DNS name, and so never has endpoints.
-func (e *evaluation) isExternalName(key object.Key) bool {
-	found, _ := e.Related.Find(Query{Kind: kinds.Service, Namespace: key.Namespace, Name: key.Name})
+func isExternalName(in *Input, key object.Key) bool {
+	found, _ := in.Related.Find(Query{Kind: kinds.Service, Namespace: key.Namespace, Name: key.Name})
 	return slices.ContainsFunc(found, func(o *object.Object) bool {
 		service, _ := object.As[exposed](o)
 		return service.Spec.Type == "ExternalName"
@@ -185,21 +185,21 @@ type webhooks struct {
 	} `json:"webhooks"`
 }
 
-func webhooksReady(e *evaluation, config *webhooks) verdict.Verdict {
+func webhooksReady(in *Input, config *webhooks) verdict.Verdict {
 	parts := []verdict.Verdict{verdict.Metf("its webhooks can be called")}
 	for _, hook := range config.Webhooks {
 		service := hook.Client.Service
 		if service == nil {
 			continue
 		}
-		switch ports, access := e.servedPorts(object.Key(*service)); {
+		switch ports, access := servedPorts(in, object.Key(*service)); {
 		case hook.Client.CABundle == "":
 			parts = append(parts, verdict.Pendingf(verdict.NoCABundle, "webhook %q has no caBundle", hook.Name))
 		case access == Loading:
-			parts = append(parts, loading("endpoints"))
+			parts = append(parts, Reading("endpoints"))
 		case access == Denied:
 			parts[0].Note = "its endpoints were not checked"
-		case ports == nil && !e.isExternalName(object.Key(*service)):
+		case ports == nil && !isExternalName(in, object.Key(*service)):
 			parts = append(parts, verdict.Pendingf(verdict.NoEndpoints, "Service %s/%s has no ready endpoint", service.Namespace, service.Name))
 		}
 	}

@@ -23,8 +23,8 @@ const (
 	replaceWithin = time.Minute
 )
 
-func podReady(e *evaluation) verdict.Verdict {
-	pod := e.Object.Pod
+func podReady(in *Input) verdict.Verdict {
+	pod := in.Object.Pod
 	if pod == nil {
 		return verdict.Pendingf(verdict.Malformed, "it does not have the form of a Pod")
 	}
@@ -34,13 +34,13 @@ func podReady(e *evaluation) verdict.Verdict {
 	if pod.Status.Phase == "Failed" || !pod.Ready() {
 		return verdict.Pendingf(verdict.NotReady, "it is %s and not Ready", cmp.Or(pod.Status.Phase, "Pending"))
 	}
-	if v, stale := e.Stale(pod.Status.Observed); stale {
+	if v, stale := in.Stale(pod.Status.Observed); stale {
 		return v
 	}
-	if v, outdated := e.podOutdated(); outdated {
+	if v, outdated := podOutdated(in); outdated {
 		return v
 	}
-	if v, starting := e.stillStarting(e.Object); starting {
+	if v, starting := stillStarting(in, in.Object); starting {
 		return v
 	}
 	return verdict.Verdict{State: verdict.Met, Message: "it is Ready"}
@@ -48,48 +48,48 @@ func podReady(e *evaluation) verdict.Verdict {
 
 // podOutdated reports whether a Ready pod is about to be restarted or replaced, so that its readiness says nothing of
 // the change that is on its way.
-func (e *evaluation) podOutdated() (verdict.Verdict, bool) {
-	pod := e.Object.Pod
+func podOutdated(in *Input) (verdict.Verdict, bool) {
+	pod := in.Object.Pod
 	if changed := pod.ImageWrittenAt.Time(); !changed.IsZero() {
-		left := changed.Add(time.Duration(pod.Spec.GracePeriod)*time.Second + replaceWithin).Sub(e.Now)
+		left := changed.Add(time.Duration(pod.Spec.GracePeriod)*time.Second + replaceWithin).Sub(in.Now)
 		for run := range pod.Runs() {
-			if run.State.Running != nil && !run.ReportsSpecImage() && !run.State.Running.StartedAt.Time().After(changed) && (left > 0 || e.Local) {
+			if run.State.Running != nil && !run.ReportsSpecImage() && !run.State.Running.StartedAt.Time().After(changed) && (left > 0 || in.Local) {
 				v := verdict.Pendingf(verdict.RollingOut, "container %q still runs %s, and its spec has %s", run.Name, run.Image, run.Spec.Image)
 				v.Recheck = left
 				return v, true
 			}
 		}
 	}
-	if e.Origin == Selected {
-		return e.ownerIsUpdating()
+	if in.Origin == Selected {
+		return ownerIsUpdating(in)
 	}
 	return verdict.Verdict{}, false
 }
 
 // ownerIsUpdating holds back a selected pod while its workload replaces its pods. Between two replacements all the
-// pods that exist can be Ready.
-func (e *evaluation) ownerIsUpdating() (verdict.Verdict, bool) {
-	kind, owner := e.workloadOfPod()
+// podsOf that exist can be Ready.
+func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
+	kind, owner := workloadOfPod(in)
 	if owner == nil || owner.Terminating() {
 		return verdict.Verdict{}, false
 	}
 	w, _ := object.As[workload](owner)
 	wanted, toUpdate := w.wanted(kind.Kind)
-	if _, behind := (condition.Subject{Kind: kind, Object: owner, IgnoreGeneration: e.IgnoreGeneration}).Unobserved(); behind {
+	if _, behind := (condition.Subject{Kind: kind, Object: owner, IgnoreGeneration: in.IgnoreGeneration}).Unobserved(); behind {
 		return verdict.Pendingf(verdict.RollingOut, "the controller of its %s %s has not observed the latest spec", kind.Kind, owner.Name), true
 	}
 	updated, updating, replaced := w.Status.Updated, w.Status.Replicas > w.Status.Updated, false
 	switch kind {
 	case kinds.StatefulSet:
-		ordinal, _ := strconv.Atoi(strings.TrimPrefix(e.Key.Name, owner.Name+"-"))
+		ordinal, _ := strconv.Atoi(strings.TrimPrefix(in.Key.Name, owner.Name+"-"))
 		updating = updated < toUpdate && w.Status.CurrentRevision != w.Status.UpdateRevision
-		replaced = toUpdate > 0 && ordinal >= wanted-toUpdate && e.Object.Labels[revisionHashLabel] != w.Status.UpdateRevision
+		replaced = toUpdate > 0 && ordinal >= wanted-toUpdate && in.Object.Labels[revisionHashLabel] != w.Status.UpdateRevision
 	case kinds.DaemonSet:
 		updated = w.Status.NodesUpdated
 		updating = updated < toUpdate && w.Meta.Annotations.TemplateGeneration != "1"
 	}
 	// A selector that picks only some of the workload's pods, and a quorum, do not ask for the whole update.
-	wholeWorkload := e.Quorum.N == 0 && e.Selector != nil && e.Selector.Matches(labels.Set(w.Spec.Template.Meta.Labels))
+	wholeWorkload := in.Quorum.N == 0 && in.Selector != nil && in.Selector.Matches(labels.Set(w.Spec.Template.Meta.Labels))
 	if replaced || updating && wholeWorkload && !w.Spec.Paused {
 		return verdict.Pendingf(verdict.RollingOut, "its %s %s is being updated, and %d of %d pods are of the new revision", kind.Kind, owner.Name, updated, wanted), true
 	}
@@ -97,16 +97,16 @@ func (e *evaluation) ownerIsUpdating() (verdict.Verdict, bool) {
 }
 
 // workloadOfPod returns the Deployment, StatefulSet or DaemonSet that the pod belongs to, if it has one.
-func (e *evaluation) workloadOfPod() (kinds.Resource, *object.Object) {
-	owner := e.Object.Controller()
+func workloadOfPod(in *Input) (kinds.Resource, *object.Object) {
+	owner := in.Object.Controller()
 	kind, name := kinds.Of(owner.APIVersion, owner.Kind), owner.Name
-	if deployment, ok := strings.CutSuffix(name, "-"+e.Object.Labels[object.TemplateHashLabel]); ok && kind == kinds.ReplicaSet {
+	if deployment, ok := strings.CutSuffix(name, "-"+in.Object.Labels[object.TemplateHashLabel]); ok && kind == kinds.ReplicaSet {
 		kind, name = kinds.Deployment, deployment
 	}
 	if kind != kinds.Deployment && kind != kinds.StatefulSet && kind != kinds.DaemonSet {
 		return kind, nil
 	}
-	found, _ := e.Related.Find(Query{Kind: kind, Namespace: e.Key.Namespace, Name: name})
+	found, _ := in.Related.Find(Query{Kind: kind, Namespace: in.Key.Namespace, Name: name})
 	if len(found) == 0 || kind != kinds.Deployment && found[0].UID != owner.UID {
 		return kind, nil
 	}
@@ -115,8 +115,8 @@ func (e *evaluation) workloadOfPod() (kinds.Resource, *object.Object) {
 
 // stillStarting reports whether a Ready pod has a container that has not run for long enough to be trusted: one with
 // no readiness probe, or one that has crashed. The verdict's Recheck is how much longer the pod needs.
-func (e *evaluation) stillStarting(pod *object.Object) (v verdict.Verdict, starting bool) {
-	if e.Once {
+func stillStarting(in *Input, pod *object.Object) (v verdict.Verdict, starting bool) {
+	if in.Once {
 		return v, false
 	}
 	for run := range pod.Pod.Runs() {
@@ -128,14 +128,14 @@ func (e *evaluation) stillStarting(pod *object.Object) (v verdict.Verdict, start
 		if !pod.Seen.IsZero() && pod.Seen.Before(started) {
 			started = pod.Seen
 		}
-		ran := e.Now.Sub(started)
-		if left := e.NoProbeDelay - ran; run.Spec.ReadinessProbe == nil && e.NoProbeDelay > 0 && left > v.Recheck {
-			v = verdict.Pendingf(verdict.Starting, "a container with no readiness probe has run for less than %s", e.NoProbeDelay).
+		ran := in.Now.Sub(started)
+		if left := in.NoProbeDelay - ran; run.Spec.ReadinessProbe == nil && in.NoProbeDelay > 0 && left > v.Recheck {
+			v = verdict.Pendingf(verdict.Starting, "a container with no readiness probe has run for less than %s", in.NoProbeDelay).
 				WithAdvice("add a readiness probe, or lower no-probe-delay")
 			v.Recheck = left
 		}
 		last, crashed := pod.Pod.LastCrash(run)
-		if left := min(last+e.NoProbeDelay, longestProof) - ran; crashed && left > v.Recheck {
+		if left := min(last+in.NoProbeDelay, longestProof) - ran; crashed && left > v.Recheck {
 			v = verdict.Pendingf(verdict.Starting, "container %q has restarted, and has not yet outlived its last run of %s", run.Name, last)
 			v.Recheck = left
 		}
@@ -143,44 +143,44 @@ func (e *evaluation) stillStarting(pod *object.Object) (v verdict.Verdict, start
 	return v, v.Recheck > 0
 }
 
-func podFailure(e *evaluation) verdict.Verdict {
-	switch pod := e.Object.Pod; {
+func podFailure(in *Input) verdict.Verdict {
+	switch pod := in.Object.Pod; {
 	case pod == nil:
-	case pod.Status.Phase == "Failed" && (e.Origin != Selected || e.Object.Controller().UID == ""):
+	case pod.Status.Phase == "Failed" && (in.Origin != Selected || in.Object.Controller().UID == ""):
 		return verdict.Failedf(verdict.Fault(cmp.Or(pod.Status.Reason, "PodFailed")), "it is in phase Failed")
-	case pod.Status.Phase == "Succeeded" && e.Origin != Selected && e.wants(condition.IsTrue("Ready")):
+	case pod.Status.Phase == "Succeeded" && in.Origin != Selected && in.wants(condition.IsTrue("Ready")):
 		return verdict.Failedf(verdict.Fault("PodCompleted"), "it has succeeded, so it will never be Ready").WithAdvice("--for=ready accepts a pod that has succeeded")
 	}
 	return verdict.Verdict{}
 }
 
 // leftOut picks the pods of a selection that will never be Ready, and do not count against it.
-func (e *evaluation) leftOut() (verdict.Verdict, bool) {
-	if e.Origin != Selected || e.Object == nil || e.Object.Pod == nil || e.Deletes() ||
-		!e.wants(condition.Is[condition.Ready]) && !e.wants(condition.Is[condition.Status]) {
+func leftOut(in *Input) (verdict.Verdict, bool) {
+	if in.Origin != Selected || in.Object == nil || in.Object.Pod == nil || in.Deletes() ||
+		!in.wants(condition.Is[condition.Ready]) && !in.wants(condition.Is[condition.Status]) {
 		return verdict.Verdict{}, false
 	}
-	status, owner := &e.Object.Pod.Status, e.Object.Controller()
+	status, owner := &in.Object.Pod.Status, in.Object.Controller()
 	v := verdict.Verdict{State: verdict.LeftOut}
 	switch {
-	case e.Object.Terminating() && e.WaitForOldPods:
-		return e.stillThere(), true
-	case e.Object.Terminating():
+	case in.Object.Terminating() && in.WaitForOldPods:
+		return stillThere(in), true
+	case in.Object.Terminating():
 		v.Message = "it is terminating"
-	case status.Phase == "Succeeded" && slices.ContainsFunc(e.For, condition.IsTrue("Ready")):
+	case status.Phase == "Succeeded" && slices.ContainsFunc(in.For, condition.IsTrue("Ready")):
 		v.Message = "it has succeeded"
 	case status.Phase == "Failed" && owner.UID != "":
 		v.Message = fmt.Sprintf("it has failed (%s), and belongs to %s %s", cmp.Or(status.Reason, "Error"), owner.Kind, owner.Name)
 	default:
 		return verdict.Verdict{}, false
 	}
-	if status.Phase == "Failed" && owner.Kind == "Job" && e.FailFast {
-		jobs, _ := e.Related.Find(Query{Kind: kinds.Job, Namespace: e.Key.Namespace, Name: owner.Name, Purpose: Purpose{Advisory: true}})
+	if status.Phase == "Failed" && owner.Kind == "Job" && in.FailFast {
+		jobs, _ := in.Related.Find(Query{Kind: kinds.Job, Namespace: in.Key.Namespace, Name: owner.Name, Purpose: Purpose{Advisory: true}})
 		if len(jobs) == 1 && jobs[0].UID == owner.UID && jobResult(jobs[0]).Type == "Failed" {
 			// The Reason tells the caller that the wait has failed if nothing else matches.
 			result := jobResult(jobs[0])
 			v.Reason, v.Message = verdict.Fault(cmp.Or(result.Reason, "JobFailed")), fmt.Sprintf("its Job %s has %s", owner.Name, result)
-			v.Problems = e.podProblems([]*object.Object{e.Object}, &v)
+			v.Problems = podProblems(in, []*object.Object{in.Object}, &v)
 		}
 	}
 	return v, true

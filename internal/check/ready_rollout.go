@@ -11,18 +11,18 @@ import (
 )
 
 // rolloutReady is `ready` for a workload: what its status says, and then what only its pods can show.
-func rolloutReady(status func(*evaluation, *workload) verdict.Verdict) func(*evaluation) verdict.Verdict {
-	return decoded(func(e *evaluation, w *workload) verdict.Verdict {
-		v := status(e, w)
-		if quorum, ok := e.podQuorum(); ok {
-			if _, behind := e.Unobserved(); !behind {
-				v = e.enoughPods(quorum, v)
+func rolloutReady(status func(*Input, *workload) verdict.Verdict) func(*Input) verdict.Verdict {
+	return decoded(func(in *Input, w *workload) verdict.Verdict {
+		v := status(in, w)
+		if quorum, ok := podQuorum(in); ok {
+			if _, behind := in.Unobserved(); !behind {
+				v = enoughPods(in, quorum, v)
 			}
-		} else if v.State == verdict.Met && v.Wanted > 0 && !e.Once {
-			v = e.checkPods(w, v)
+		} else if v.State == verdict.Met && v.Wanted > 0 && !in.Once {
+			v = checkPods(in, w, v)
 		}
-		if v.State == verdict.Met && e.WaitForOldPods {
-			v = e.checkOldPodsGone(v)
+		if v.State == verdict.Met && in.WaitForOldPods {
+			v = checkOldPodsGone(in, v)
 		}
 		return v
 	})
@@ -30,19 +30,19 @@ func rolloutReady(status func(*evaluation, *workload) verdict.Verdict) func(*eva
 
 // checkPods holds back a workload whose status is complete until each of its pods has been seen ready for long enough.
 // Counting them is what keeps a pod cache that lags, and so is empty, from passing.
-func (e *evaluation) checkPods(w *workload, v verdict.Verdict) verdict.Verdict {
-	pods := e.pods(Purpose{})
+func checkPods(in *Input, w *workload, v verdict.Verdict) verdict.Verdict {
+	pods := podsOf(in, Purpose{})
 	if pods.access == Denied {
 		return v
 	}
-	wanted, toUpdate := w.wanted(e.Kind.Kind)
-	count := e.countReady(pods.current)
+	wanted, toUpdate := w.wanted(in.Kind.Kind)
+	count := countReady(in, pods.current)
 	if toUpdate < wanted && count.ready >= toUpdate { // a partition and OnDelete keep old pods
-		count = e.countReady(slices.Concat(pods.current, pods.old))
+		count = countReady(in, slices.Concat(pods.current, pods.old))
 	}
 	switch {
 	case pods.access == Loading:
-		return loading("pods").WithCountsOf(v)
+		return Reading("pods").WithCountsOf(v)
 	case count.ready < wanted:
 		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", count.ready, wanted).WithCountsOf(v)
 	case count.settled < wanted:
@@ -51,16 +51,28 @@ func (e *evaluation) checkPods(w *workload, v verdict.Verdict) verdict.Verdict {
 	return v
 }
 
-func (e *evaluation) enoughPods(quorum Quorum, status verdict.Verdict) verdict.Verdict {
-	pods := e.pods(Purpose{Input: "quorum"})
+// CheckCurrentPods holds back a custom workload whose status is met until its pods have been ready for long enough.
+func CheckCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
+	pods := slices.DeleteFunc(podsOf(in, Purpose{}).current, func(pod *object.Object) bool { return pod.Pod.Finished() })
+	switch count := countReady(in, pods); {
+	case count.ready < min(len(pods), v.Wanted):
+		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", count.ready, len(pods)).WithCountsOf(v)
+	case count.settled < min(len(pods), v.Wanted):
+		return count.starting.WithCountsOf(v)
+	}
+	return v
+}
+
+func enoughPods(in *Input, quorum Quorum, status verdict.Verdict) verdict.Verdict {
+	pods := podsOf(in, Purpose{Input: "quorum"})
 	if pods.access != Known {
-		return loading("pods").WithCountsOf(status)
+		return Reading("pods").WithCountsOf(status)
 	}
 	needed := quorum.Of(status.Wanted)
 	if needed == 0 {
 		return status
 	}
-	count := e.countReady(pods.current)
+	count := countReady(in, pods.current)
 	v := verdict.Pendingf(verdict.RollingOut, "%d/%d current pods are Ready, and the quorum is %d", count.ready, status.Wanted, needed)
 	switch {
 	case count.settled >= needed:
@@ -81,13 +93,13 @@ type readyCount struct {
 	starting verdict.Verdict
 }
 
-func (e *evaluation) countReady(pods []*object.Object) (count readyCount) {
+func countReady(in *Input, pods []*object.Object) (count readyCount) {
 	for _, pod := range pods {
 		if pod.Terminating() || !pod.Pod.Ready() {
 			continue
 		}
 		count.ready++
-		switch v, starting := e.stillStarting(pod); {
+		switch v, starting := stillStarting(in, pod); {
 		case !starting:
 			count.settled++
 		case count.starting.Recheck == 0 || v.Recheck < count.starting.Recheck:
@@ -97,15 +109,15 @@ func (e *evaluation) countReady(pods []*object.Object) (count readyCount) {
 	return count
 }
 
-func (e *evaluation) checkOldPodsGone(v verdict.Verdict) verdict.Verdict {
-	pods := e.pods(Purpose{Input: "wait-for-old-pods"})
+func checkOldPodsGone(in *Input, v verdict.Verdict) verdict.Verdict {
+	pods := podsOf(in, Purpose{Input: "wait-for-old-pods"})
 	if pods.access != Known {
-		return loading("pods").WithCountsOf(v)
+		return Reading("pods").WithCountsOf(v)
 	}
 	var left []*object.Object
 	for _, pod := range pods.old {
 		// A partition and OnDelete keep old pods on purpose, and an evicted one stays until it is collected.
-		if pod.Terminating() || e.Kind.Kind == "Deployment" && !pod.Pod.Finished() {
+		if pod.Terminating() || in.Kind.Kind == "Deployment" && !pod.Pod.Finished() {
 			left = append(left, pod)
 		}
 	}
@@ -116,16 +128,16 @@ func (e *evaluation) checkOldPodsGone(v verdict.Verdict) verdict.Verdict {
 }
 
 // workloadFailure reads a passed progress deadline, and pods that the controller cannot create.
-func workloadFailure(e *evaluation) verdict.Verdict {
-	deadline, replicas := e.Current("Progressing"), e.Current("ReplicaFailure")
+func workloadFailure(in *Input) verdict.Verdict {
+	deadline, replicas := in.Current("Progressing"), in.Current("ReplicaFailure")
 	exceeded := deadline.Reason == "ProgressDeadlineExceeded"
-	exceededFor := e.History.lasted("Progressing", exceeded, e.Now)
-	refusedFor := e.History.lasted("ReplicaFailure", replicas.True(), e.Now)
-	allowance, quotaHeld := e.quotaAllowance(replicas, refusedFor)
+	exceededFor := in.History.lasted("Progressing", exceeded, in.Now)
+	refusedFor := in.History.lasted("ReplicaFailure", replicas.True(), in.Now)
+	allowance, quotaHeld := quotaAllowance(in, replicas, refusedFor)
 	var crash verdict.Verdict
 	var lasted time.Duration
 	switch {
-	case exceeded && deadline.Changed.Time().After(e.Began):
+	case exceeded && deadline.Changed.Time().After(in.Began):
 		crash = verdict.Failedf(verdict.Fault(deadline.Reason), "it has %s", deadline)
 		return crash
 	case quotaHeld && !exceeded:
@@ -137,8 +149,8 @@ func workloadFailure(e *evaluation) verdict.Verdict {
 	default:
 		return crash
 	}
-	if e.outOfGrace(lasted, &crash) {
-		crash.State, crash.Advice = verdict.Failed, e.graceAdvice()
+	if outOfGrace(in, lasted, &crash) {
+		crash.State, crash.Advice = verdict.Failed, graceAdvice(in)
 	}
 	return crash
 }
@@ -146,15 +158,15 @@ func workloadFailure(e *evaluation) verdict.Verdict {
 // quotaAllowance is how much longer than error-grace a ReplicaFailure is tolerated, because the workload's own
 // terminating pods hold the quota or have held it. held is set while they do. The controller's retries back off in
 // that time, so it gets twice as long again to try once more.
-func (e *evaluation) quotaAllowance(failure object.Condition, failedFor time.Duration) (allowance time.Duration, held bool) {
-	h := e.History
+func quotaAllowance(in *Input, failure object.Condition, failedFor time.Duration) (allowance time.Duration, held bool) {
+	h := in.History
 	if !failure.True() || !strings.Contains(failure.Message, "exceeded quota") {
 		h.quotaAllowance, h.quotaHeld = 0, false
 		return 0, false
 	}
-	held = slices.ContainsFunc(e.pods(Purpose{Advisory: true}).old, (*object.Object).Terminating)
+	held = slices.ContainsFunc(podsOf(in, Purpose{Advisory: true}).old, (*object.Object).Terminating)
 	if held || h.quotaHeld {
-		h.quotaAllowance = 3 * max(failedFor, e.Now.Sub(failure.Changed.Time()))
+		h.quotaAllowance = 3 * max(failedFor, in.Now.Sub(failure.Changed.Time()))
 	}
 	h.quotaHeld = held
 	return h.quotaAllowance, held

@@ -11,9 +11,9 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-func inPhase(phases ...string) func(*evaluation) verdict.Verdict {
-	return func(e *evaluation) verdict.Verdict {
-		phase := e.Object.Status().Phase
+func inPhase(phases ...string) func(*Input) verdict.Verdict {
+	return func(in *Input) verdict.Verdict {
+		phase := in.Object.Status().Phase
 		if slices.Contains(phases, phase) {
 			return verdict.Metf("it is %s", phase)
 		}
@@ -21,29 +21,29 @@ func inPhase(phases ...string) func(*evaluation) verdict.Verdict {
 	}
 }
 
-func hasCondition(kind string) func(*evaluation) verdict.Verdict {
-	return func(e *evaluation) verdict.Verdict {
-		return condition.Status{Type: kind, Status: "True"}.Evaluate(e.Subject)
+func hasCondition(kind string) func(*Input) verdict.Verdict {
+	return func(in *Input) verdict.Verdict {
+		return condition.Status{Type: kind, Status: "True"}.Evaluate(in.Subject)
 	}
 }
 
 // autoscalerReady asks only that the controller has looked: an HPA reports no generation, and its metrics come late.
-func autoscalerReady(e *evaluation) verdict.Verdict {
+func autoscalerReady(in *Input) verdict.Verdict {
 	// autoscaling/v1 has no conditions, and carries them in an annotation.
-	if len(e.Object.Status().Conditions) == 0 && e.Object.Annotation("autoscaling.alpha.kubernetes.io/conditions") == "" {
+	if len(in.Object.Status().Conditions) == 0 && in.Object.Annotation("autoscaling.alpha.kubernetes.io/conditions") == "" {
 		return verdict.Pendingf(verdict.NotObserved, "its controller has not reported a condition yet")
 	}
 	v := verdict.Metf("its controller has seen it")
 	for _, kind := range []string{"ScalingActive", "AbleToScale"} {
-		if c := e.Object.Status().Conditions.Get(kind); c.False() {
+		if c := in.Object.Status().Conditions.Get(kind); c.False() {
 			v.Note = "it has " + c.String()
 		}
 	}
 	return v
 }
 
-func budgetReady(e *evaluation) verdict.Verdict {
-	if v, behind := e.Unobserved(); behind {
+func budgetReady(in *Input) verdict.Verdict {
+	if v, behind := in.Unobserved(); behind {
 		return v
 	}
 	return verdict.Metf("its controller has seen it")
@@ -66,14 +66,14 @@ type storage struct {
 	Storage string `json:"storage"`
 }
 
-func pvcReady(e *evaluation, c *pvc) verdict.Verdict {
-	v := inPhase("Bound")(e).WithNote(resizeNote(e.Object))
+func pvcReady(in *Input, c *pvc) verdict.Verdict {
+	v := inPhase("Bound")(in).WithNote(resizeNote(in.Object))
 	// The scheduler names a node once a pod uses the claim; from then on it is the provisioner that is awaited.
-	consumed := e.Object.Annotation("volume.kubernetes.io/selected-node") != ""
-	if e.Object.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" || consumed {
+	consumed := in.Object.Annotation("volume.kubernetes.io/selected-node") != ""
+	if in.Object.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" || consumed {
 		return v
 	}
-	classes, _ := e.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass})
+	classes, _ := in.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass})
 	if len(classes) == 0 {
 		return v
 	}

@@ -68,34 +68,34 @@ type counts struct {
 	of string
 }
 
-func deploymentStatus(e *evaluation, w *workload) verdict.Verdict {
+func deploymentStatus(in *Input, w *workload) verdict.Verdict {
 	c := counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}
 	if revision := w.Meta.Annotations.Revision; revision != "" {
 		c.of = " of revision " + revision
 	}
-	v := c.judge(e, w)
+	v := c.judge(in, w)
 	if v.State != verdict.Met && w.Spec.Paused && v.Reason == verdict.RollingOut {
 		v.Reason, v.Message = verdict.Paused, fmt.Sprintf("it is paused, with %d/%d replicas updated and %d available", c.updated, v.Wanted, c.available)
-		v.Advice = fmt.Sprintf("kubectl -n %s rollout resume deployment/%s", e.Key.Namespace, e.Key.Name)
+		v.Advice = fmt.Sprintf("kubectl -n %s rollout resume deployment/%s", in.Key.Namespace, in.Key.Name)
 	}
 	return v
 }
 
-func statefulSetStatus(e *evaluation, w *workload) verdict.Verdict {
-	return counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}.judge(e, w)
+func statefulSetStatus(in *Input, w *workload) verdict.Verdict {
+	return counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}.judge(in, w)
 }
 
-func daemonSetStatus(e *evaluation, w *workload) verdict.Verdict {
-	return counts{total: w.Status.NodesWanted, updated: w.Status.NodesUpdated, available: w.Status.NodesAvailable}.judge(e, w)
+func daemonSetStatus(in *Input, w *workload) verdict.Verdict {
+	return counts{total: w.Status.NodesWanted, updated: w.Status.NodesUpdated, available: w.Status.NodesAvailable}.judge(in, w)
 }
 
-func replicaSetStatus(e *evaluation, w *workload) verdict.Verdict {
-	return counts{total: w.Status.Replicas, updated: w.Status.Replicas, available: w.Status.Available}.judge(e, w)
+func replicaSetStatus(in *Input, w *workload) verdict.Verdict {
+	return counts{total: w.Status.Replicas, updated: w.Status.Replicas, available: w.Status.Available}.judge(in, w)
 }
 
-func (c counts) judge(e *evaluation, w *workload) verdict.Verdict {
-	wanted, toUpdate := w.wanted(e.Kind.Kind)
-	v, behind := e.Unobserved()
+func (c counts) judge(in *Input, w *workload) verdict.Verdict {
+	wanted, toUpdate := w.wanted(in.Kind.Kind)
+	v, behind := in.Unobserved()
 	if behind {
 		v.Wanted = wanted
 		return v

@@ -17,8 +17,8 @@ type revision struct {
 	renumbered bool
 }
 
-// revisionHistory is a workload's revisions.
-type revisionHistory struct {
+// RevisionHistory is a workload's revisions.
+type RevisionHistory struct {
 	all []revision
 	// current is nil if the workload's template has no entry yet.
 	current *revision
@@ -27,14 +27,14 @@ type revisionHistory struct {
 
 // currentIsReused reports whether the current revision is an earlier one that has been taken up again. A controller
 // then gives that entry the highest number, and makes no new one.
-func (h revisionHistory) currentIsReused() bool {
+func (h RevisionHistory) currentIsReused() bool {
 	return h.current != nil && (h.current.renumbered || slices.ContainsFunc(h.all, func(other revision) bool {
 		return other.number > h.current.number || other.object.Created > h.current.object.Created
 	}))
 }
 
 // previous returns the revision before the current one, or nil.
-func (h revisionHistory) previous() (latest *revision) {
+func (h RevisionHistory) previous() (latest *revision) {
 	for i := range h.all {
 		if r := &h.all[i]; r != h.current && (latest == nil || r.number > latest.number) {
 			latest = r
@@ -43,9 +43,9 @@ func (h revisionHistory) previous() (latest *revision) {
 	return latest
 }
 
-// replicaSetHistory reads ReplicaSets whose revision annotations have this prefix.
-func replicaSetHistory(replicaSets []*object.Object, current *object.Object, access Access, prefix string) revisionHistory {
-	h := revisionHistory{all: make([]revision, len(replicaSets)), access: access}
+// ReplicaSetHistory reads ReplicaSets whose revision annotations have this prefix.
+func ReplicaSetHistory(replicaSets []*object.Object, current *object.Object, access Access, prefix string) RevisionHistory {
+	h := RevisionHistory{all: make([]revision, len(replicaSets)), access: access}
 	for i, rs := range replicaSets {
 		w, _ := object.As[workload](rs)
 		number, _ := strconv.ParseInt(rs.Annotation(prefix+"/revision"), 10, 64)
@@ -57,21 +57,21 @@ func replicaSetHistory(replicaSets []*object.Object, current *object.Object, acc
 	return h
 }
 
-func deploymentRevisions(e *evaluation, why Purpose) revisionHistory {
-	w, _ := object.As[workload](e.Object)
-	replicaSets, access := e.Related.Find(e.replicaSetQuery(w, why))
-	return replicaSetHistory(replicaSets, e.currentReplicaSet(w, replicaSets), access, "deployment.kubernetes.io")
+func deploymentRevisions(in *Input, why Purpose) RevisionHistory {
+	w, _ := object.As[workload](in.Object)
+	replicaSets, access := in.Related.Find(replicaSetQuery(in, w, why))
+	return ReplicaSetHistory(replicaSets, currentReplicaSet(in, w, replicaSets), access, "deployment.kubernetes.io")
 }
 
 // controllerRevisions is the history of a StatefulSet or a DaemonSet. Once the generation is observed, the entry with
 // the highest number is the current one.
-func controllerRevisions(e *evaluation, why Purpose) revisionHistory {
-	w, _ := object.As[workload](e.Object)
-	found, access := e.Related.Find(Query{
-		Kind: kinds.ControllerRevision, Namespace: e.Key.Namespace, Owner: e.Object.UID, Labels: w.Spec.Selector.MatchLabels, Purpose: why,
+func controllerRevisions(in *Input, why Purpose) RevisionHistory {
+	w, _ := object.As[workload](in.Object)
+	found, access := in.Related.Find(Query{
+		Kind: kinds.ControllerRevision, Namespace: in.Key.Namespace, Owner: in.Object.UID, Labels: w.Spec.Selector.MatchLabels, Purpose: why,
 	})
-	h := revisionHistory{all: make([]revision, len(found)), access: access}
-	_, behind := e.Unobserved()
+	h := RevisionHistory{all: make([]revision, len(found)), access: access}
+	_, behind := in.Unobserved()
 	for i, o := range found {
 		entry, _ := object.As[struct {
 			Number int64            `json:"revision"`
@@ -85,35 +85,35 @@ func controllerRevisions(e *evaluation, why Purpose) revisionHistory {
 	return h
 }
 
-func workloadTemplate(e *evaluation) *object.Template {
-	w, _ := object.As[workload](e.Object)
+func workloadTemplate(in *Input) *object.Template {
+	w, _ := object.As[workload](in.Object)
 	return &w.Spec.Template
 }
 
 // ownReplicaSetTemplate leaves out a ReplicaSet that has a controller, which keeps those of old revisions on purpose.
-func ownReplicaSetTemplate(e *evaluation) *object.Template {
-	if e.Object.Controller().UID != "" {
+func ownReplicaSetTemplate(in *Input) *object.Template {
+	if in.Object.Controller().UID != "" {
 		return &object.Template{}
 	}
-	return workloadTemplate(e)
+	return workloadTemplate(in)
 }
 
-func jobTemplate(e *evaluation) *object.Template {
-	t, _ := object.As[object.Templated](e.Object)
+func jobTemplate(in *Input) *object.Template {
+	t, _ := object.As[object.Templated](in.Object)
 	return t.Template()
 }
 
-func deploymentRevision(e *evaluation) string {
-	w, _ := object.As[workload](e.Object)
+func deploymentRevision(in *Input) string {
+	w, _ := object.As[workload](in.Object)
 	return w.Meta.Annotations.Revision
 }
 
-func statefulSetRevision(e *evaluation) string {
-	w, _ := object.As[workload](e.Object)
+func statefulSetRevision(in *Input) string {
+	w, _ := object.As[workload](in.Object)
 	return w.Status.UpdateRevision
 }
 
-func daemonSetRevision(e *evaluation) string {
-	w, _ := object.As[workload](e.Object)
+func daemonSetRevision(in *Input) string {
+	w, _ := object.As[workload](in.Object)
 	return w.Meta.Annotations.TemplateGeneration
 }

@@ -75,6 +75,11 @@ func (r *Rules) uses(match func(condition.Condition) bool) bool {
 	return r.wants(match) || slices.ContainsFunc(r.FailOn, match)
 }
 
+// ReadsObject reports whether the wait asks more of an object than whether it exists.
+func (r *Rules) ReadsObject() bool {
+	return r.uses(needsObject) || r.ExpectRevision != "" || len(r.ExpectImages) > 0
+}
+
 // WantsHealth reports whether the wait is for something that a crash stands in the way of: fail-fast's "auto".
 func (r *Rules) WantsHealth() bool {
 	return r.wants(condition.Is[condition.Ready]) || r.wants(condition.IsTrue("Ready")) || r.wants(condition.IsTrue("Available")) || r.wants(condition.IsTrue("Complete"))
@@ -136,9 +141,9 @@ func (q Quorum) String() string {
 }
 
 // podQuorum is the quorum of the object's own pods, which only a named workload has.
-func (e *evaluation) podQuorum() (Quorum, bool) {
-	if e.Quorum.N == 0 || e.Origin == Selected || !e.rule.replicated {
+func podQuorum(in *Input) (Quorum, bool) {
+	if in.Quorum.N == 0 || in.Origin == Selected || !in.rule.replicated {
 		return Quorum{}, false
 	}
-	return e.Quorum, true
+	return in.Quorum, true
 }

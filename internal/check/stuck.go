@@ -24,14 +24,14 @@ const (
 
 // judgeStuck looks for a state that will not clear until someone acts. It becomes the verdict's reason, and gets a
 // warning. It ends the wait only under fail-on: stuck, since another controller may yet supply what is missing.
-func (e *evaluation) judgeStuck(v *verdict.Verdict, pods podSet) {
+func judgeStuck(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
 	var stuck verdict.Verdict
-	if e.rule.stuck != nil {
-		stuck = e.rule.stuck(e, pods)
+	if in.rule.stuck != nil {
+		stuck = in.rule.stuck(in, pods)
 	}
-	lasted := e.History.lasted("Stuck", stuck.Reason.IsSet(), e.Now)
+	lasted := in.History.lasted("Stuck", stuck.Reason.IsSet(), in.Now)
 	if !stuck.Reason.IsSet() {
-		return
+		return v
 	}
 	if stuck.Reason.Depth() >= v.Reason.Depth() {
 		v.Reason, v.Advice = stuck.Reason, stuck.Advice
@@ -43,47 +43,48 @@ func (e *evaluation) judgeStuck(v *verdict.Verdict, pods podSet) {
 		v.Problems = stuck.Problems
 	}
 	if lasted >= stuckNotice {
-		e.notify(verdict.Notice{Warning: true, Topic: stuck.Reason.String(), Text: fmt.Sprintf("it is stuck with %s: %s", stuck.Reason, stuck.Message)})
+		v.Notices = append(v.Notices, verdict.Notice{Warning: true, Topic: stuck.Reason.String(), Text: fmt.Sprintf("it is stuck with %s: %s", stuck.Reason, stuck.Message)})
 	}
 	v.RecheckIn(stuckNotice - lasted)
-	if !slices.ContainsFunc(e.FailOn, condition.Is[condition.Stuck]) {
-		return
+	if !slices.ContainsFunc(in.FailOn, condition.Is[condition.Stuck]) {
+		return v
 	}
-	left := max(e.ErrorGrace, e.FailOnGrace) - lasted
-	if left <= 0 || e.Once {
+	left := max(in.ErrorGrace, in.FailOnGrace) - lasted
+	if left <= 0 || in.Once {
 		v.State, v.Reason, v.Advice = verdict.Failed, stuck.Reason, stuck.Advice
 	}
 	v.RecheckIn(left)
+	return v
 }
 
 // podsStuck is the stuck states of a kind that has pods.
-func podsStuck(e *evaluation, pods podSet) verdict.Verdict {
+func podsStuck(in *Input, pods PodSet) verdict.Verdict {
 	if pods.access != Known {
 		return verdict.Verdict{}
 	}
 	for _, pod := range unreadyPods(pods.current) {
-		if !e.blamable(pod) || pod.Pod.Finished() {
+		if !blamable(in, pod) || pod.Pod.Finished() {
 			continue
 		}
-		if v := e.volumeStuck(pod); v.Reason.IsSet() {
+		if v := volumeStuck(in, pod); v.Reason.IsSet() {
 			return v
 		}
 	}
-	if e.Object.Pod != nil {
+	if in.Object.Pod != nil {
 		return verdict.Verdict{}
 	}
-	return e.podsRejected(pods)
+	return podsRejected(in, pods)
 }
 
 // creatorStuck is podsStuck for the kinds that report only in an event that they cannot create pods.
-func creatorStuck(e *evaluation, pods podSet) verdict.Verdict {
-	if v := podsStuck(e, pods); v.Reason.IsSet() || pods.access != Known {
+func creatorStuck(in *Input, pods PodSet) verdict.Verdict {
+	if v := podsStuck(in, pods); v.Reason.IsSet() || pods.access != Known {
 		return v
 	}
-	if v := e.cannotCreate(pods); v.Reason.IsSet() || !e.Kind.Is(kinds.StatefulSet) {
+	if v := cannotCreate(in, pods); v.Reason.IsSet() || !in.Kind.Is(kinds.StatefulSet) {
 		return v
 	}
-	return e.heldByOldPod(pods)
+	return heldByOldPod(in, pods)
 }
 
 // quotedName returns NAME from `KIND "NAME" not found`.
@@ -93,7 +94,7 @@ func quotedName(message, kind string) (string, bool) {
 	return name, found && len(validation.IsDNS1123Subdomain(name)) == 0
 }
 
-func (e *evaluation) volumeStuck(pod *object.Object) verdict.Verdict {
+func volumeStuck(in *Input, pod *object.Object) verdict.Verdict {
 	missing := func(what, name string) verdict.Verdict {
 		return verdict.Pendingf(verdict.Fault("FailedMount"), "a volume needs the %s %q, which does not exist", what, name).
 			WithAdvice(fmt.Sprintf("create the %s in namespace %s, or correct its name in the pod's volumes", what, pod.Namespace))
@@ -102,21 +103,21 @@ func (e *evaluation) volumeStuck(pod *object.Object) verdict.Verdict {
 		if name, found := quotedName(unscheduled.Message, "persistentvolumeclaim"); found {
 			return missing("PersistentVolumeClaim", name)
 		}
-		return e.pvcsStuck(pod, unscheduled)
+		return pvcsStuck(in, pod, unscheduled)
 	}
 	for run := range pod.Pod.Runs() {
 		if run.State.Waiting == nil || run.Restarts > 0 { // its volumes have been mounted
 			return verdict.Verdict{}
 		}
 	}
-	for _, event := range slices.Backward(e.warnings(pod)) {
+	for _, event := range slices.Backward(warningsOf(in, pod)) {
 		for _, kind := range []kinds.Resource{kinds.Secret, kinds.ConfigMap} {
 			name, found := quotedName(event.Message, strings.ToLower(kind.Kind))
 			if event.Reason != "FailedMount" || !found {
 				continue
 			}
 			// The kubelet tries again only every two minutes in the end, so the event can outlast its cause.
-			there, access := e.Related.Find(Query{Kind: kind, Namespace: pod.Namespace, Name: name, Purpose: Purpose{Advisory: true, Optional: true}})
+			there, access := in.Related.Find(Query{Kind: kind, Namespace: pod.Namespace, Name: name, Purpose: Purpose{Advisory: true, Optional: true}})
 			if access == Known && len(there) == 0 || access == Denied && !pod.Pod.Status.Conditions.Get("PodReadyToStartContainers").True() {
 				return missing(kind.Kind, name)
 			}
@@ -126,15 +127,15 @@ func (e *evaluation) volumeStuck(pod *object.Object) verdict.Verdict {
 }
 
 // pvcsStuck looks at the claims of a pod that cannot be scheduled until they are bound.
-func (e *evaluation) pvcsStuck(pod *object.Object, unscheduled object.Condition) verdict.Verdict {
-	if !e.Explain || !strings.Contains(unscheduled.Message, "unbound") {
+func pvcsStuck(in *Input, pod *object.Object, unscheduled object.Condition) verdict.Verdict {
+	if !in.Explain || !strings.Contains(unscheduled.Message, "unbound") {
 		return verdict.Verdict{}
 	}
 	why := Purpose{Advisory: true, Optional: true}
 	for _, name := range pod.Pod.Spec.PVCs {
-		found, _ := e.Related.Find(Query{Kind: kinds.PVC, Namespace: pod.Namespace, Name: name, Purpose: why})
+		found, _ := in.Related.Find(Query{Kind: kinds.PVC, Namespace: pod.Namespace, Name: name, Purpose: why})
 		for _, o := range found {
-			if v := e.classMissing(o, why); v.Reason.IsSet() {
+			if v := classMissing(in, o, why); v.Reason.IsSet() {
 				v.Message = fmt.Sprintf("the claim %q is Pending: %s", name, v.Message)
 				return v
 			}
@@ -143,14 +144,14 @@ func (e *evaluation) pvcsStuck(pod *object.Object, unscheduled object.Condition)
 	return verdict.Verdict{}
 }
 
-func pvcStuck(e *evaluation, _ podSet) verdict.Verdict { return e.classMissing(e.Object, Purpose{}) }
+func pvcStuck(in *Input, _ PodSet) verdict.Verdict { return classMissing(in, in.Object, Purpose{}) }
 
-func (e *evaluation) classMissing(o *object.Object, why Purpose) verdict.Verdict {
+func classMissing(in *Input, o *object.Object, why Purpose) verdict.Verdict {
 	c, _ := object.As[pvc](o)
 	if o.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" {
 		return verdict.Verdict{}
 	}
-	classes, access := e.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass, Purpose: why})
+	classes, access := in.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass, Purpose: why})
 	if access != Known || len(classes) > 0 {
 		return verdict.Verdict{}
 	}
@@ -160,6 +161,8 @@ func (e *evaluation) classMissing(o *object.Object, why Purpose) verdict.Verdict
 
 // rejections is what has been seen of pods that the kubelet would not admit.
 type rejections struct {
+	// template is the ID of the pod template that they were of.
+	template string
 	// last is the newest such pod, and repeated is set once there has been another before it.
 	last     *object.Object
 	repeated bool
@@ -167,15 +170,18 @@ type rejections struct {
 
 // podsRejected finds a workload whose pods the kubelet refuses again and again. The controller deletes or replaces
 // each, so the history has to remember them.
-func (e *evaluation) podsRejected(pods podSet) verdict.Verdict {
-	h := &e.History.rejections
+func podsRejected(in *Input, pods PodSet) verdict.Verdict {
+	h := &in.History.rejections
+	if id, _ := templateOf(in); id != h.template {
+		*h = rejections{template: id}
+	}
 	var admitted object.Timestamp
 	for _, pod := range pods.current {
 		status := &pod.Pod.Status
 		switch rejected := status.Phase == "Failed" && strings.HasPrefix(status.Message, "Pod was rejected"); {
 		case !rejected && len(status.Containers) > 0:
 			admitted = max(admitted, pod.Created)
-		case !rejected || !e.blamable(pod) || pod.Created.Time().Before(e.Began.Add(-time.Minute)):
+		case !rejected || !blamable(in, pod) || pod.Created.Time().Before(in.Began.Add(-time.Minute)):
 		case h.last == nil:
 			h.last = pod
 		case h.last.UID != pod.UID:
@@ -186,7 +192,7 @@ func (e *evaluation) podsRejected(pods podSet) verdict.Verdict {
 		}
 	}
 	if h.last != nil && admitted > h.last.Created {
-		*h = rejections{}
+		h.last, h.repeated = nil, false
 	}
 	if !h.repeated {
 		return verdict.Verdict{}
@@ -196,14 +202,14 @@ func (e *evaluation) podsRejected(pods podSet) verdict.Verdict {
 }
 
 // cannotCreate goes by a FailedCreate event that is newer than all the object's pods, while it has too few of them.
-func (e *evaluation) cannotCreate(pods podSet) verdict.Verdict {
+func cannotCreate(in *Input, pods PodSet) verdict.Verdict {
 	all := slices.Concat(pods.current, pods.old)
-	if _, behind := e.controllerBehind(); behind || !e.lacksPods(all) || slices.ContainsFunc(all, (*object.Object).Terminating) {
+	if _, behind := controllerBehind(in); behind || !lacksPods(in, all) || slices.ContainsFunc(all, (*object.Object).Terminating) {
 		return verdict.Verdict{}
 	}
-	for _, event := range slices.Backward(e.warnings(e.Object)) {
+	for _, event := range slices.Backward(warningsOf(in, in.Object)) {
 		at := event.Time().Truncate(time.Second)
-		outdated := at.Before(e.BlameFrom) || slices.ContainsFunc(all, func(pod *object.Object) bool { return !pod.Created.Time().Before(at) })
+		outdated := at.Before(in.BlameFrom) || slices.ContainsFunc(all, func(pod *object.Object) bool { return !pod.Created.Time().Before(at) })
 		if event.Reason == "FailedCreate" && !outdated {
 			message := event.Message
 			if _, cause, found := strings.Cut(message, "is forbidden: "); found { // what comes before has a generated name
@@ -215,28 +221,28 @@ func (e *evaluation) cannotCreate(pods podSet) verdict.Verdict {
 	return verdict.Verdict{}
 }
 
-func (e *evaluation) lacksPods(pods []*object.Object) bool {
+func lacksPods(in *Input, pods []*object.Object) bool {
 	running := len(slices.DeleteFunc(slices.Clone(pods), func(pod *object.Object) bool { return pod.Pod.Finished() }))
-	if e.Kind.Is(kinds.Job) {
-		j, _ := object.As[job](e.Object)
+	if in.Kind.Is(kinds.Job) {
+		j, _ := object.As[job](in.Object)
 		return running == 0 && !j.Spec.Suspend
 	}
-	w, _ := object.As[workload](e.Object)
-	wanted, _ := w.wanted(e.Kind.Kind)
+	w, _ := object.As[workload](in.Object)
+	wanted, _ := w.wanted(in.Kind.Kind)
 	return running < wanted
 }
 
 // heldByOldPod finds the update that a StatefulSet never starts, because it first waits for a broken old pod to be Ready.
-func (e *evaluation) heldByOldPod(pods podSet) verdict.Verdict {
-	w, _ := object.As[workload](e.Object)
-	_, toUpdate := w.wanted(e.Kind.Kind)
-	if _, behind := e.Unobserved(); behind || toUpdate == 0 || w.Spec.PodManagement == "Parallel" || len(unreadyPods(pods.current)) > 0 {
+func heldByOldPod(in *Input, pods PodSet) verdict.Verdict {
+	w, _ := object.As[workload](in.Object)
+	_, toUpdate := w.wanted(in.Kind.Kind)
+	if _, behind := in.Unobserved(); behind || toUpdate == 0 || w.Spec.PodManagement == "Parallel" || len(unreadyPods(pods.current)) > 0 {
 		return verdict.Verdict{}
 	}
 	for _, pod := range unreadyPods(pods.old) {
-		problems := e.describePods([]*object.Object{pod})
+		problems := describePods(in, []*object.Object{pod})
 		broken := slices.ContainsFunc(problems, func(p verdict.Problem) bool { return p.Severity > verdict.Routine || p.Restarts > 0 }) ||
-			e.volumeStuck(pod).Reason.IsSet() || e.Now.Sub(pod.Created.Time()) > slowestStart
+			volumeStuck(in, pod).Reason.IsSet() || in.Now.Sub(pod.Created.Time()) > slowestStart
 		if broken && !pod.Terminating() {
 			v := verdict.Pendingf(verdict.Fault("StuckOnOldPod"), "pod/%s of an older revision is not Ready, and a StatefulSet does not replace a pod until it is", pod.Name).
 				WithAdvice(fmt.Sprintf("kubectl -n %s delete pod %s", pod.Namespace, pod.Name))

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
-	"github.com/kubewait/kubewait/internal/helm"
+	"github.com/kubewait/kubewait/internal/deployer/helm"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -60,7 +60,7 @@ func (e *Entry) releases(local bool) (targets []wait.Target, err error) {
 		case len(validation.IsDNS1123Subdomain(name))+len(validation.IsValidLabelValue(name)) > 0:
 			return nil, invalid("helm-release", "%.300q cannot be a release's name; give the name alone, as in shop, and its namespace in namespace", name)
 		}
-		targets = append(targets, wait.Target{Kind: helm.Ref, Name: name})
+		targets = append(targets, wait.Target{Kind: helm.Kind.Ref(), Name: name})
 	}
 	return targets, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/deployer"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/manifest"
 	"github.com/kubewait/kubewait/internal/object"
@@ -39,6 +40,7 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 	if err != nil {
 		return plan, nil, err
 	}
+	plan.Kinds = deployer.Table()
 	plan.ConnectTimeout = cmp.Or(time.Duration(c.ConnectTimeout), time.Duration(c.Timeout), time.Minute)
 	kindRules, err := readRules(string(c.Rules))
 	if err != nil {

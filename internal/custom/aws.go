@@ -1,12 +1,12 @@
 package custom
 
 // AWS Controllers for Kubernetes, checked against the conditions of their shared runtime at 95428e7.
-func awsRules() table {
-	return table{
+func awsRules() Rules {
+	return Rules{
 		"*.services.k8s.aws *": {
-			ready: tests{either(has("ACK.ResourceSynced"), has("Ready"))}, unless: tests{has("ACK.Recoverable"), has("Ready=False")},
+			Ready: Tests{Either(Has("ACK.ResourceSynced"), Has("Ready"))}, Unless: Tests{Has("ACK.Recoverable"), Has("Ready=False")},
 			// ACK.Terminal stays until the spec is changed. It has no generation, so it may be of the spec that was just mended.
-			failed: terminal(has("ACK.Terminal")), clears: []string{"TerminalState"}, manages: nothing,
+			Failed: Terminal(Has("ACK.Terminal")), Clears: []string{"TerminalState"}, Manages: Nothing,
 		},
 	}
 }

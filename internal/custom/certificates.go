@@ -1,17 +1,17 @@
 package custom
 
 // cert-manager, checked against cert-manager.io/v1 and acme.cert-manager.io/v1: its API types at 2d0d7f7f7.
-func certificateRules() table {
-	return table{
+func certificateRules() Rules {
+	return Rules{
 		// A Certificate stays Ready on its old key pair while a new one is issued.
-		"cert-manager.io Certificate":          {ready: tests{has("Ready")}, unless: tests{has("Issuing")}, manages: nothing},
-		"cert-manager.io Issuer ClusterIssuer": {ready: tests{has("Ready")}, manages: nothing},
+		"cert-manager.io Certificate":          {Ready: Tests{Has("Ready")}, Unless: Tests{Has("Issuing")}, Manages: Nothing},
+		"cert-manager.io Issuer ClusterIssuer": {Ready: Tests{Has("Ready")}, Manages: Nothing},
 		"cert-manager.io CertificateRequest": {
-			ready: tests{has("Ready")}, failed: terminal(has("Denied"), has("InvalidRequest"), has("Ready=False,reason=Failed")), manages: nothing,
+			Ready: Tests{Has("Ready")}, Failed: Terminal(Has("Denied"), Has("InvalidRequest"), Has("Ready=False,reason=Failed")), Manages: Nothing,
 		},
 		// An Order's state "ready" means ready to be finalized.
 		"acme.cert-manager.io Order Challenge": {
-			ready: tests{field("status.state", "valid")}, failed: terminal(field("status.state", "invalid", "expired", "errored")), manages: nothing,
+			Ready: Tests{Field("status.state", "valid")}, Failed: Terminal(Field("status.state", "invalid", "expired", "errored")), Manages: Nothing,
 		},
 	}
 }

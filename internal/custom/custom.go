@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/condition"
-	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -15,29 +14,30 @@ import (
 // Resource is a custom resource, read without a schema.
 type Resource struct {
 	condition.Subject
-	root, status object.Value
-	observed     object.Generation
-	conditions   object.Conditions
-	rule         rule
-	hasRule      bool
+	// Root is the whole object, and the other fields are parts of it.
+	Root, Status object.Value
+	Observed     object.Generation
+	Conditions   object.Conditions
+
+	rule    Rule
+	hasRule bool
 }
 
-// Read decodes the object, and finds the rule for its kind.
-func Read(s condition.Subject) *Resource {
+// Read decodes the object. The rule is nil for a kind that has none, which the general rule judges.
+func Read(s condition.Subject, rule *Rule) *Resource {
 	root, status := object.ValueOf(s.Object.Unstructured(s.Kind)), s.Object.Status()
-	c := &Resource{Subject: s, root: root, status: root.Key("status"), observed: status.Observed, conditions: status.Conditions}
-	c.rule, c.hasRule = ruleFor(s.Kind)
+	c := &Resource{Subject: s, Root: root, Status: root.Key("status"), Observed: status.Observed, Conditions: status.Conditions}
+	if rule != nil {
+		c.rule, c.hasRule = *rule, true
+	}
 	return c
 }
 
 // HasRule reports whether kubewait knows the kind.
 func (c *Resource) HasRule() bool { return c.hasRule }
 
-// IsStatic reports whether objects of a kind are known to be ready as soon as they exist.
-func IsStatic(kind kinds.Resource) bool {
-	r, _ := ruleFor(kind)
-	return len(r.static) > 0 && len(r.ready)+len(r.unless) == 0
-}
+// IsStatic reports whether objects of the rule's kind are ready as soon as they exist.
+func (r *Rule) IsStatic() bool { return len(r.Static) > 0 && len(r.Ready)+len(r.Unless) == 0 }
 
 // Ready applies, in order: the generation, a failure, a missing status, a pause, and then the kind's own rule or the
 // general one. The verdict says which rule that was, and which fields decided it.
@@ -61,10 +61,10 @@ func (c *Resource) ready() verdict.Verdict {
 	if v := c.failure(); v.Reason.IsSet() {
 		return verdict.Pendingf(v.Reason, "%s", v.Message)
 	}
-	if seen, ok := anyHolds(c, c.rule.unless); ok {
+	if seen, ok := anyHolds(c, c.rule.Unless); ok {
 		return verdict.Pendingf(verdict.NotReady, "%s", seen)
 	}
-	if _, ok := anyHolds(c, c.rule.static); ok {
+	if _, ok := anyHolds(c, c.rule.Static); ok {
 		return verdict.Metf("it exists, and its kind reports no readiness")
 	}
 	if seen, ok := c.paused(); ok {
@@ -73,16 +73,16 @@ func (c *Resource) ready() verdict.Verdict {
 	switch {
 	case c.withoutStatus():
 		return c.noStatus()
-	case c.rule.judge != nil:
-		return c.rule.judge(c)
-	case len(c.rule.ready) == 0:
+	case c.rule.Judge != nil:
+		return c.rule.Judge(c)
+	case len(c.rule.Ready) == 0:
 		return c.general()
 	}
-	return c.all(c.rule.ready)
+	return c.All(c.rule.Ready)
 }
 
-// all is met when every test holds.
-func (c *Resource) all(list tests) verdict.Verdict {
+// All is met when every test holds.
+func (c *Resource) All(list Tests) verdict.Verdict {
 	var parts []verdict.Verdict
 	for _, test := range list {
 		switch seen, ok := test(c); {
@@ -105,7 +105,7 @@ func (c *Resource) StaleStatus() (verdict.Verdict, bool) {
 
 // StaleByRule is StaleStatus without the generation, which a condition may have its own of.
 func (c *Resource) StaleByRule() (verdict.Verdict, bool) {
-	if seen, stale := anyHolds(c, c.rule.stale); stale && !c.IgnoreGeneration {
+	if seen, stale := anyHolds(c, c.rule.Stale); stale && !c.IgnoreGeneration {
 		return condition.StaleStatus("%s", seen), true
 	}
 	return verdict.Verdict{}, false
@@ -113,7 +113,7 @@ func (c *Resource) StaleByRule() (verdict.Verdict, bool) {
 
 // withoutStatus also covers the defaults that a schema fills in, which no controller wrote.
 func (c *Resource) withoutStatus() bool {
-	return c.status.Empty() || len(c.status.Keys()) == 1 && c.observed.Known && c.observed.N <= 0
+	return c.Status.Empty() || len(c.Status.Keys()) == 1 && c.Observed.Known && c.Observed.N <= 0
 }
 
 func (c *Resource) noStatus() verdict.Verdict {
@@ -141,13 +141,13 @@ func (c *Resource) failure() verdict.Verdict {
 	if _, stale := c.StatusIsStale(); stale {
 		return verdict.Verdict{}
 	}
-	for _, f := range c.rule.failed {
-		if seen, ok := f.test(c); ok {
-			if words := c.ownWords(); !strings.Contains(seen, strings.TrimPrefix(words, ": ")) {
+	for _, f := range c.rule.Failed {
+		if seen, ok := f.Test(c); ok {
+			if words := c.OwnWords(); !strings.Contains(seen, strings.TrimPrefix(words, ": ")) {
 				seen += words
 			}
-			v := verdict.Failedf(verdict.Fault(f.reason), "%s", seen)
-			if slices.Contains(c.rule.clears, f.reason) {
+			v := verdict.Failedf(verdict.Fault(f.Reason), "%s", seen)
+			if slices.Contains(c.rule.Clears, f.Reason) {
 				v.State = verdict.Pending
 			}
 			return v
@@ -156,9 +156,9 @@ func (c *Resource) failure() verdict.Verdict {
 	return verdict.Verdict{}
 }
 
-// ownWords is the operator's free-text explanation, if it gives one.
-func (c *Resource) ownWords() string {
-	if text := cmp.Or(c.status.Key("message").Text(), c.status.Key("failureMessage").Text(), c.status.Key("reason").Text()); text != "" {
+// OwnWords is the operator's free-text explanation, if it gives one.
+func (c *Resource) OwnWords() string {
+	if text := cmp.Or(c.Status.Key("message").Text(), c.Status.Key("failureMessage").Text(), c.Status.Key("reason").Text()); text != "" {
 		return ": " + verdict.Brief(text)
 	}
 	return ""

@@ -8,15 +8,15 @@ import (
 )
 
 // Gatekeeper, checked against the status that each of its pods writes: status.gatekeeper.sh/v1beta1 at dd8507eb97.
-func gatekeeperRules() table {
-	return table{
-		"templates.gatekeeper.sh ConstraintTemplate": {ready: tests{field("status.created", "true"), takenByEveryPod}},
-		"constraints.gatekeeper.sh *":                {ready: tests{takenByEveryPod}},
+func gatekeeperRules() Rules {
+	return Rules{
+		"templates.gatekeeper.sh ConstraintTemplate": {Ready: Tests{Field("status.created", "true"), takenByEveryPod}},
+		"constraints.gatekeeper.sh *":                {Ready: Tests{takenByEveryPod}},
 	}
 }
 
 func takenByEveryPod(c *Resource) (string, bool) {
-	entries := c.status.Key("byPod").List()
+	entries := c.Status.Key("byPod").List()
 	for i, entry := range entries {
 		if v, stale := c.Stale(object.ParseGeneration(entry.Key("observedGeneration").Text())); stale {
 			return fmt.Sprintf("status.byPod[%d]: %s", i, v.Message), false

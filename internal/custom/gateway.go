@@ -10,26 +10,26 @@ import (
 
 // Gateway API, checked against gateway.networking.k8s.io/v1 (its API types at 4564255ac), and Istio's configuration,
 // whose status has no readiness (istio.io/api at b8f8791d9).
-func gatewayRules() table {
-	listening := rule{
-		ready: tests{
-			has("Accepted"), has("Programmed"),
-			when(field("status.listeners"), each("listeners", entryRule{ifPresent: "Accepted Programmed ResolvedRefs", never: "Conflicted"})),
+func gatewayRules() Rules {
+	listening := Rule{
+		Ready: Tests{
+			Has("Accepted"), Has("Programmed"),
+			When(Field("status.listeners"), each("listeners", entryRule{ifPresent: "Accepted Programmed ResolvedRefs", never: "Conflicted"})),
 		},
-		unless: tests{has("ResolvedRefs=False")},
+		Unless: Tests{Has("ResolvedRefs=False")},
 	}
-	return table{
-		"gateway.networking.k8s.io GatewayClass":                                   {ready: tests{has("Accepted")}, manages: nothing},
+	return Rules{
+		"gateway.networking.k8s.io GatewayClass":                                   {Ready: Tests{Has("Accepted")}, Manages: Nothing},
 		"gateway.networking.k8s.io Gateway ListenerSet":                            listening,
 		"gateway.networking.x-k8s.io XListenerSet":                                 listening,
-		"gateway.networking.k8s.io HTTPRoute GRPCRoute TCPRoute TLSRoute UDPRoute": {ready: tests{parentsAccept}, manages: nothing},
+		"gateway.networking.k8s.io HTTPRoute GRPCRoute TCPRoute TLSRoute UDPRoute": {Ready: Tests{parentsAccept}, Manages: Nothing},
 		"gateway.networking.k8s.io BackendTLSPolicy": {
-			ready: tests{each("ancestors", entryRule{needed: "Accepted", ifPresent: "ResolvedRefs"})}, manages: nothing,
+			Ready: Tests{each("ancestors", entryRule{needed: "Accepted", ifPresent: "ResolvedRefs"})}, Manages: Nothing,
 		},
-		"gateway.networking.k8s.io ReferenceGrant": static(),
-		"networking.istio.io *":                    static(),
-		"security.istio.io *":                      static(),
-		"telemetry.istio.io *":                     static(),
+		"gateway.networking.k8s.io ReferenceGrant": Static(),
+		"networking.istio.io *":                    Static(),
+		"security.istio.io *":                      Static(),
+		"telemetry.istio.io *":                     Static(),
 	}
 }
 
@@ -37,7 +37,7 @@ func gatewayRules() table {
 // spec does not name, and entries that a controller has left behind at an earlier generation.
 func parentsAccept(c *Resource) (string, bool) {
 	want := entryRule{needed: "Accepted", ifPresent: "ResolvedRefs Programmed", never: "PartiallyInvalid"}
-	refs := c.root.Get("spec.parentRefs").List()
+	refs := c.Root.Get("spec.parentRefs").List()
 	if len(refs) == 0 {
 		return each("parents", want)(c)
 	}
@@ -46,9 +46,9 @@ func parentsAccept(c *Resource) (string, bool) {
 	}
 	for _, ref := range refs {
 		where := "status.parents for " + verdict.Brief(ref.Key("name").Text())
-		entries := slices.DeleteFunc(c.status.Key("parents").List(), func(entry object.Value) bool { return !c.sameParent(ref, entry.Key("parentRef")) })
+		entries := slices.DeleteFunc(c.Status.Key("parents").List(), func(entry object.Value) bool { return !c.sameParent(ref, entry.Key("parentRef")) })
 		// A controller writes all of a Gateway's entries at once, so those of this generation are its whole answer.
-		current := slices.DeleteFunc(c.status.Key("parents").List(), func(entry object.Value) bool {
+		current := slices.DeleteFunc(c.Status.Key("parents").List(), func(entry object.Value) bool {
 			return isStale(entry) || entry.Get("parentRef.name").Text() != ref.Key("name").Text()
 		})
 		if len(entries) > 0 && len(current) > 0 && !slices.ContainsFunc(entries, func(entry object.Value) bool { return !isStale(entry) }) {

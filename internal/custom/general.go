@@ -29,8 +29,8 @@ func (f *findings) add(good bool, format string, args ...any) {
 // of readiness and no sign of trouble.
 func (c *Resource) general() verdict.Verdict {
 	var f findings
-	summed := c.weighConditions(c.conditions, &f)
-	if len(c.conditions) == 0 {
+	summed := c.weighConditions(c.Conditions, &f)
+	if len(c.Conditions) == 0 {
 		c.weighNestedConditions(&f)
 	}
 	c.weighPhases(&f, summed)
@@ -40,20 +40,20 @@ func (c *Resource) general() verdict.Verdict {
 	switch {
 	case len(f.con) > 0:
 		return verdict.Pendingf(verdict.NotReady, "%s", strings.Join(f.con[:min(len(f.con), 3)], "; "))
-	case c.isCrossplaneResource() && !c.conditions.Get("Ready").True():
+	case c.isCrossplaneResource() && !c.Conditions.Get("Ready").True():
 		return verdict.Pendingf(verdict.NotReady, "it has no Ready condition yet")
 	case len(f.pro) > 0:
 		return verdict.Metf("%s", f.pro[0])
 	case len(f.accepted) > 0:
 		return verdict.Pendingf(verdict.OnlyAccepted, "it has %s, and no other sign of readiness", f.accepted[0]).WithAdvice(c.offerRule())
 	}
-	return verdict.Pendingf(verdict.UnknownStatus, "its status does not say whether it is ready: %s", verdict.Brief(c.status.String())).WithAdvice(c.offerRule())
+	return verdict.Pendingf(verdict.UnknownStatus, "its status does not say whether it is ready: %s", verdict.Brief(c.Status.String())).WithAdvice(c.offerRule())
 }
 
 // QuietSince is when the resource's conditions last changed, or else when it was made. It is zero if neither is known.
 func (c *Resource) QuietSince() time.Time {
 	latest := c.Object.Created.Time()
-	for _, cond := range c.conditions {
+	for _, cond := range c.Conditions {
 		if at := cond.Changed.Time(); at.After(latest) {
 			latest = at
 		}
@@ -67,17 +67,17 @@ func (c *Resource) offerRule() string {
 		return text != "" && len(text) < 60 && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789 _-./") == ""
 	}
 	current := "status.FIELD == 'VALUE'"
-	names := slices.DeleteFunc(slices.Concat(phaseFields(), c.status.Keys()), func(name string) bool {
-		_, isNumber := c.status.Get(name).Int()
-		return isNumber || !plain(c.status.Get(name).Text()) || !plain(name) || strings.ContainsAny(name, " -/")
+	names := slices.DeleteFunc(slices.Concat(phaseFields(), c.Status.Keys()), func(name string) bool {
+		_, isNumber := c.Status.Get(name).Int()
+		return isNumber || !plain(c.Status.Get(name).Text()) || !plain(name) || strings.ContainsAny(name, " -/")
 	})
-	switch n := len(c.conditions); {
-	case n > 0 && plain(c.conditions[n-1].Type):
-		current = fmt.Sprintf("status.conditions.exists(c, c.type == '%s' && c.status == 'True')", c.conditions[n-1].Type)
-	case len(names) > 0 && hasWord("true false", c.status.Get(names[0]).Text()):
-		current = fmt.Sprintf("string(status.%s) == '%s'", names[0], c.status.Get(names[0]).Text())
+	switch n := len(c.Conditions); {
+	case n > 0 && plain(c.Conditions[n-1].Type):
+		current = fmt.Sprintf("status.conditions.exists(c, c.type == '%s' && c.status == 'True')", c.Conditions[n-1].Type)
+	case len(names) > 0 && hasWord("true false", c.Status.Get(names[0]).Text()):
+		current = fmt.Sprintf("string(status.%s) == '%s'", names[0], c.Status.Get(names[0]).Text())
 	case len(names) > 0:
-		current = fmt.Sprintf("status.%s == '%s'", names[0], c.status.Get(names[0]).Text())
+		current = fmt.Sprintf("status.%s == '%s'", names[0], c.Status.Get(names[0]).Text())
 	}
 	return fmt.Sprintf(`if this state means ready, give rules this line: - {apiVersion: %s, kind: %s, current: "%s"}`, c.Kind.APIVersion(), c.Kind.Kind, current)
 }
@@ -129,7 +129,7 @@ func (c *Resource) weighConditions(list object.Conditions, f *findings) (summed 
 // weighNestedConditions reads the status that is kept for each parent, as Gateway API's routes and policies do.
 func (c *Resource) weighNestedConditions(f *findings) {
 	for _, name := range []string{"parents", "ancestors", "ingress"} {
-		for _, entry := range c.status.Key(name).List() {
+		for _, entry := range c.Status.Key(name).List() {
 			list := object.ConditionsOf(entry.Key("conditions"))
 			if c.weighConditions(list, f); len(list) == 0 && entry.Key("conditions").Exists() {
 				f.add(false, "an entry of status.%s has no conditions yet", name)
@@ -148,12 +148,12 @@ func phaseFields() []string {
 // phases returns the fields that hold a phase: the usual ones, or where there is none of those and no condition, any
 // whose name ends like one, such as clusterState and jobStatus.state.
 func (c *Resource) phases() []string {
-	missing := func(name string) bool { return c.status.Get(name).Text() == "" }
+	missing := func(name string) bool { return c.Status.Get(name).Text() == "" }
 	names := slices.DeleteFunc(phaseFields(), missing)
-	if len(names) > 0 || len(c.conditions) > 0 {
+	if len(names) > 0 || len(c.Conditions) > 0 {
 		return names
 	}
-	for _, name := range c.status.Keys() {
+	for _, name := range c.Status.Keys() {
 		if parts := words(name); len(parts) > 0 && hasWord("phase state status health result", parts[len(parts)-1]) && !hasWord("last previous", parts[0]) {
 			names = append(names, name, name+".phase", name+".state", name+".status")
 		}
@@ -171,14 +171,14 @@ func (c *Resource) weighPhases(f *findings, summed bool) {
 		case meaning == good:
 			f.add(true, "%s is %q", name, verdict.Brief(word))
 		case meaning != unknown:
-			f.add(false, "%s is %q%s", name, verdict.Brief(word), c.ownWords())
+			f.add(false, "%s is %q%s", name, verdict.Brief(word), c.OwnWords())
 		case !summed && name == "status.phase":
 			f.pro, f.accepted = nil, nil // a milestone is no proof beside a phase that is not understood
 		}
 	}
-	weigh("status", c.status.Text())
+	weigh("status", c.Status.Text())
 	for _, name := range c.phases() {
-		weigh("status."+name, c.status.Get(name).Text())
+		weigh("status."+name, c.Status.Get(name).Text())
 	}
 	if summed || len(f.con) > 0 {
 		return
@@ -195,16 +195,16 @@ func (c *Resource) weighPhases(f *findings, summed bool) {
 
 func (c *Resource) weighFlags(f *findings, summed bool) {
 	for _, name := range []string{"ready", "readyToUse", "isReady", "healthy", "available", "applied", "succeeded", "success"} {
-		if text := strings.ToLower(c.status.Key(name).Text()); text == "true" || text == "false" {
+		if text := strings.ToLower(c.Status.Key(name).Text()); text == "true" || text == "false" {
 			f.add(text == "true", "status.%s is %s", name, text)
 		}
 	}
-	for _, name := range c.status.Keys() {
+	for _, name := range c.Status.Keys() {
 		whole := strings.Join(words(name), "")
 		// An error of one step, or of the last attempt, may stay in a status that a summary condition says is well.
 		always := hasWord("error errors errormessage failuremessage failurereason", whole)
 		ofAStep := strings.HasSuffix(whole, "error") || strings.HasSuffix(whole, "errors") || strings.HasSuffix(whole, "errormessage")
-		if v := c.status.Key(name); (always || ofAStep && !summed) && !v.Empty() && !hasWord("false 0 none", v.Text()) {
+		if v := c.Status.Key(name); (always || ofAStep && !summed) && !v.Empty() && !hasWord("false 0 none", v.Text()) {
 			f.add(false, "status.%s is %s", name, verdict.Brief(v.String()))
 		}
 	}
@@ -212,15 +212,15 @@ func (c *Resource) weighFlags(f *findings, summed bool) {
 
 func (c *Resource) paused() (seen string, ok bool) {
 	for _, path := range []string{"spec.paused", "spec.pause", "spec.suspend", "spec.suspended", "spec.updateStrategy.paused", "status.paused", "status.suspended"} {
-		if c.root.Get(path).True() {
+		if c.Root.Get(path).True() {
 			return path + " is true", true
 		}
 	}
 	for _, kind := range []string{"Paused", "Suspended", "Stopped", "Hibernated"} {
-		if cond := c.conditions.Get(kind); cond.True() {
+		if cond := c.Conditions.Get(kind); cond.True() {
 			return cond.String(), true
 		}
 	}
-	synced := c.conditions.Get("Synced")
+	synced := c.Conditions.Get("Synced")
 	return synced.String(), synced.Reason == "ReconcilePaused"
 }

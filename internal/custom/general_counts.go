@@ -12,7 +12,7 @@ import (
 // weighCounts compares the counts of what is ready with those of what is wanted, in the status and in each of its parts.
 func (c *Resource) weighCounts(f *findings, summed bool) {
 	c.weighReplicas(f, summed)
-	weighPairs(f, "status", c.status, true)
+	weighPairs(f, "status", c.Status, true)
 	if summed { // the controller has summed up its parts itself
 		return
 	}
@@ -23,31 +23,31 @@ func (c *Resource) weighCounts(f *findings, summed bool) {
 }
 
 func (c *Resource) weighReplicas(f *findings, summed bool) {
-	wanted, ok := c.root.Get("spec.replicas").Int()
+	wanted, ok := c.Root.Get("spec.replicas").Int()
 	for _, name := range []string{"desiredReplicas", "desiredNumberScheduled", "replicas"} {
 		if !ok {
-			wanted, ok = c.status.Key(name).Int()
+			wanted, ok = c.Status.Key(name).Int()
 		}
 	}
 	counted := false
 	for _, name := range []string{"readyReplicas", "availableReplicas", "numberReady", "numberAvailable", "updatedReplicas", "updatedReadyReplicas", "updatedNumberScheduled"} {
-		n, reported := c.status.Key(name).Int()
+		n, reported := c.Status.Key(name).Int()
 		if !ok || !reported {
 			continue
 		}
 		serving, enough := !strings.HasPrefix(name, "updated"), wanted
-		if expected, partitioned := c.status.Key("expectedUpdatedReplicas").Int(); partitioned && !serving {
+		if expected, partitioned := c.Status.Key("expectedUpdatedReplicas").Int(); partitioned && !serving {
 			enough = min(wanted, expected)
 		}
 		counted = counted || serving
-		if n < enough || serving && (wanted > 0 || c.observed.Known) {
+		if n < enough || serving && (wanted > 0 || c.Observed.Known) {
 			f.add(n >= enough, "status.%s is %d of %d", name, n, enough)
 		}
 	}
-	if total, _ := c.status.Key("replicas").Int(); counted && (!summed || c.status.Key("updatedReplicas").Exists()) && total > wanted {
+	if total, _ := c.Status.Key("replicas").Int(); counted && (!summed || c.Status.Key("updatedReplicas").Exists()) && total > wanted {
 		f.add(false, "it has %d replicas, and wants %d", total, wanted)
 	}
-	if n, _ := c.status.Key("unavailableReplicas").Int(); n > 0 {
+	if n, _ := c.Status.Key("unavailableReplicas").Int(); n > 0 {
 		f.add(false, "status.unavailableReplicas is %d", n)
 	}
 }
@@ -100,11 +100,11 @@ func (c *Resource) parts(yield func(path string, part object.Value) bool) {
 		count++
 		return count <= maxParts && (len(part.Keys()) == 0 || yield(path, part))
 	}
-	for _, name := range c.status.Keys() {
+	for _, name := range c.Status.Keys() {
 		if isHistory(name) || name == "conditions" {
 			continue
 		}
-		at := c.status.Key(name)
+		at := c.Status.Key(name)
 		if !visit("status."+name, at) {
 			return
 		}

@@ -25,6 +25,8 @@ type Management struct {
 	Listed []Managed
 	// Required objects must be ready, whatever their kind.
 	Required []Managed
+	// Hooks can fail the resource while it is not ready itself. They are judged only while they exist.
+	Hooks []Managed
 	// DeploymentLabels pick Deployments in the resource's namespace that must be ready.
 	DeploymentLabels map[string]string
 	// Since is when the controller began to apply the revision that is pending, if it says.
@@ -33,21 +35,28 @@ type Management struct {
 	Rules []RuleSource
 	// ByOwner asks for what the resource owns, by owner references.
 	ByOwner bool
+	// Manifest says that the listed objects are the resource's own manifest. They are judged as those of the input
+	// manifests are: all of them, and also under follow: false.
+	Manifest bool
+	// OnlyExplains says that the resource has failed for good, so that the listed objects can only say why.
+	OnlyExplains bool
 	// Note says why nothing is followed.
 	Note string
 }
 
 // Manages returns what the resource manages.
 func (c *Resource) Manages() Management {
-	if c.rule.manages != nil {
-		return c.rule.manages(c)
+	if c.rule.Manages != nil {
+		return c.rule.Manages(c)
 	}
 	return Management{ByOwner: c.Object.Namespace != ""}
 }
 
-func nothing(*Resource) Management { return Management{} }
+// Nothing is Rule.Manages for a kind that is not followed.
+func Nothing(*Resource) Management { return Management{} }
 
-const otherCluster = "it deploys to another cluster, so what it manages is not checked"
+// OtherCluster is the Note of a resource that deploys to another cluster.
+const OtherCluster = "it deploys to another cluster, so what it manages is not checked"
 
 // PodCheck is what a resource's pods must show before the resource is ready. It asks nothing if Labels is empty.
 type PodCheck struct {
@@ -60,8 +69,8 @@ type PodCheck struct {
 
 // PodCheck returns what the resource's kind asks of its pods.
 func (c *Resource) PodCheck() PodCheck {
-	if c.rule.pods == nil {
+	if c.rule.Pods == nil {
 		return PodCheck{}
 	}
-	return c.rule.pods(c)
+	return c.rule.Pods(c)
 }

@@ -4,22 +4,22 @@ import "k8s.io/apimachinery/pkg/util/validation"
 
 // Knative Serving, KServe and KEDA, checked against serving.knative.dev/v1, serving.kserve.io/v1beta1 and
 // keda.sh/v1alpha1: their API types at 98e5ef90aa, aaac4e294 and 8b4f083ca.
-func servingRules() table {
-	return table{
+func servingRules() Rules {
+	return Rules{
 		"serving.knative.dev Service Configuration": {
-			ready:   tests{has("Ready"), not(differs("status.latestCreatedRevisionName", "status.latestReadyRevisionName"))},
-			manages: knativeManages,
+			Ready:   Tests{Has("Ready"), Not(differs("status.latestCreatedRevisionName", "status.latestReadyRevisionName"))},
+			Manages: knativeManages,
 		},
-		"serving.knative.dev *": {ready: tests{has("Ready")}},
+		"serving.knative.dev *": {Ready: Tests{Has("Ready")}},
 		// In Knative mode an InferenceService owns the Deployments of its earlier revisions too.
 		"serving.kserve.io InferenceService": {
-			ready:   tests{has("Ready"), when(field("status.modelStatus.transitionStatus"), field("status.modelStatus.transitionStatus", "UpToDate"))},
-			manages: inferenceServiceManages,
+			Ready:   Tests{Has("Ready"), When(Field("status.modelStatus.transitionStatus"), Field("status.modelStatus.transitionStatus", "UpToDate"))},
+			Manages: inferenceServiceManages,
 		},
-		"serving.kserve.io ServingRuntime ClusterServingRuntime": static(),
+		"serving.kserve.io ServingRuntime ClusterServingRuntime": Static(),
 		// Active is False whenever there is no load.
-		"keda.sh ScaledObject ScaledJob":                             {ready: tests{has("Ready")}, unless: tests{has("Fallback")}, manages: nothing},
-		"keda.sh TriggerAuthentication ClusterTriggerAuthentication": static(),
+		"keda.sh ScaledObject ScaledJob":                             {Ready: Tests{Has("Ready")}, Unless: Tests{Has("Fallback")}, Manages: Nothing},
+		"keda.sh TriggerAuthentication ClusterTriggerAuthentication": Static(),
 	}
 }
 
@@ -32,11 +32,11 @@ func revisionDeployment(revision string) Management {
 }
 
 func knativeManages(c *Resource) Management {
-	return revisionDeployment(c.status.Key("latestCreatedRevisionName").Text())
+	return revisionDeployment(c.Status.Key("latestCreatedRevisionName").Text())
 }
 
 func inferenceServiceManages(c *Resource) Management {
-	if revision := c.status.Get("components.predictor.latestCreatedRevision").Text(); revision != "" {
+	if revision := c.Status.Get("components.predictor.latestCreatedRevision").Text(); revision != "" {
 		return revisionDeployment(revision)
 	}
 	return Management{ByOwner: true}

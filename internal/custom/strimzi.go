@@ -9,13 +9,13 @@ import (
 )
 
 // Strimzi, checked against kafka.strimzi.io/v1: its API model and the Kafka reconciler at 8541da1e33.
-func strimziRules() table {
-	return table{
+func strimziRules() Rules {
+	return Rules{
 		// A pool has no Ready condition, and its status is written before its pods are made. So its pods are counted.
 		"kafka.strimzi.io KafkaNodePool": {
-			ready: tests{field("status.observedGeneration"), replicas("replicas"), sameRoles}, unless: tests{has("NotReady")}, pods: nodePoolPods,
+			Ready: Tests{Field("status.observedGeneration"), Replicas("replicas"), sameRoles}, Unless: Tests{Has("NotReady")}, Pods: nodePoolPods,
 		},
-		"kafka.strimzi.io KafkaTopic KafkaUser KafkaConnector": {manages: nothing},
+		"kafka.strimzi.io KafkaTopic KafkaUser KafkaConnector": {Manages: Nothing},
 		"kafka.strimzi.io *": {},
 	}
 }
@@ -28,16 +28,16 @@ func sameRoles(c *Resource) (string, bool) {
 		slices.Sort(roles)
 		return roles
 	}
-	if have := sorted(c.status.Key("roles")); have != nil && !slices.Equal(have, sorted(c.root.Get("spec.roles"))) {
+	if have := sorted(c.Status.Key("roles")); have != nil && !slices.Equal(have, sorted(c.Root.Get("spec.roles"))) {
 		return "status.roles differs from spec.roles", false
 	}
 	return "", true
 }
 
 func nodePoolPods(c *Resource) PodCheck {
-	selector, err := labels.ConvertSelectorToLabelsMap(c.status.Key("labelSelector").Text())
+	selector, err := labels.ConvertSelectorToLabelsMap(c.Status.Key("labelSelector").Text())
 	if err != nil {
 		return PodCheck{}
 	}
-	return PodCheck{Labels: selector, Ready: int(c.wantedReplicas())}
+	return PodCheck{Labels: selector, Ready: int(c.WantedReplicas())}
 }

@@ -11,56 +11,55 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// rule is all that kubewait knows of one custom kind.
-type rule struct {
-	// stale tests find a status that describes an earlier spec, where no observedGeneration shows that.
-	stale []test
-	// failed are the states that end a wait. Those whose reason is in clears can clear, and get error-grace.
-	failed []failure
-	clears []string
-	// unless tests keep the object pending.
-	unless []test
-	// static tests find objects that no controller reports readiness for.
-	static []test
-	// ready tests must all hold. With none, judge decides, or else the general rule.
-	ready []test
-	judge func(*Resource) verdict.Verdict
+// Rule is all that kubewait knows of one custom kind.
+type Rule struct {
+	// Stale tests find a status that describes an earlier spec, where no observedGeneration shows that.
+	Stale []Test
+	// Failed are the states that end a wait. Those whose reason is in Clears can clear, and get error-grace.
+	Failed []Failure
+	Clears []string
+	// Unless tests keep the object pending.
+	Unless []Test
+	// Static tests find objects that no controller reports readiness for.
+	Static []Test
+	// Ready tests must all hold. With none, Judge decides, or else the general rule.
+	Ready []Test
+	Judge func(*Resource) verdict.Verdict
 
-	// delivery reads the revisions of a kind that expect-revision applies to.
-	delivery func(*Resource) Delivery
-	// pods says what the object's pods must show, where its status runs ahead of them.
-	pods func(*Resource) PodCheck
-	// manages says what the object manages. Without it, that is what the object owns.
-	manages func(*Resource) Management
+	// Pods says what the object's pods must show, where its status runs ahead of them.
+	Pods func(*Resource) PodCheck
+	// Manages says what the object manages. Without it, that is what the object owns.
+	Manages func(*Resource) Management
 }
 
-// table has rules by an API group and its kinds, separated by spaces. A * stands for any text. An empty rule leaves the
+// Rules has rules by an API group and its kinds, separated by spaces. A * stands for any text. An empty rule leaves the
 // kind to the general one, and says that it does get a status.
-type table map[string]rule
+type Rules map[string]Rule
 
-// failure is a state that ends a wait, and its reason.
-type failure struct {
-	reason string
-	test   test
+// Failure is a state that ends a wait, and its reason.
+type Failure struct {
+	Reason string
+	Test   Test
 }
 
-// terminal makes failures of the states that a kind's API calls final.
-func terminal(states ...test) (list []failure) {
+// Terminal makes failures of the states that a kind's API calls final.
+func Terminal(states ...Test) (list []Failure) {
 	for _, t := range states {
-		list = append(list, failure{"TerminalState", t})
+		list = append(list, Failure{"TerminalState", t})
 	}
 	return list
 }
 
-// static is the rule for a kind that is only configuration, and is ready when it exists.
-func static() rule { return rule{static: tests{always}, manages: nothing} }
+// Static is the rule for a kind that is only configuration, and is ready when it exists.
+func Static() Rule { return Rule{Static: Tests{always}, Manages: Nothing} }
 
-// test says what it saw, and whether that is what it looks for.
-type test func(*Resource) (seen string, holds bool)
+// Test says what it saw, and whether that is what it looks for.
+type Test func(*Resource) (seen string, holds bool)
 
-type tests = []test
+// Tests is a list of tests.
+type Tests = []Test
 
-func anyHolds(c *Resource, list []test) (string, bool) {
+func anyHolds(c *Resource, list []Test) (string, bool) {
 	for _, t := range list {
 		if seen, ok := t(c); ok {
 			return seen, true
@@ -71,8 +70,8 @@ func anyHolds(c *Resource, list []test) (string, bool) {
 
 func always(*Resource) (string, bool) { return "", true }
 
-// has tests a condition, written as after `condition=`.
-func has(text string) test {
+// Has tests a condition, written as after `condition=`.
+func Has(text string) Test {
 	return func(c *Resource) (string, bool) {
 		want, err := condition.ParseStatus(text)
 		if err != nil {
@@ -83,10 +82,10 @@ func has(text string) test {
 	}
 }
 
-// field tests that a field has one of the values, in any letter case, or with none given that it is set.
-func field(path string, values ...string) test {
+// Field tests that a field has one of the values, in any letter case, or with none given that it is set.
+func Field(path string, values ...string) Test {
 	return func(c *Resource) (string, bool) {
-		v := c.root.Get(path)
+		v := c.Root.Get(path)
 		if v.Empty() {
 			return path + " is not set", false
 		}
@@ -98,40 +97,43 @@ func field(path string, values ...string) test {
 	}
 }
 
-func phase(values ...string) test { return field("status.phase", values...) }
+// Phase tests that status.phase has one of the values.
+func Phase(values ...string) Test { return Field("status.phase", values...) }
 
-// same tests that two fields are equal. Go's omitempty leaves out a count of 0.
-func same(a, b string) test {
+// Same tests that two fields are equal. Go's omitempty leaves out a count of 0.
+func Same(a, b string) Test {
 	return func(c *Resource) (string, bool) {
-		x, y := cmp.Or(c.root.Get(a).Text(), "0"), cmp.Or(c.root.Get(b).Text(), "0")
+		x, y := cmp.Or(c.Root.Get(a).Text(), "0"), cmp.Or(c.Root.Get(b).Text(), "0")
 		return fmt.Sprintf("%s is %s, and %s is %s", a, verdict.Brief(x), b, verdict.Brief(y)), x == y
 	}
 }
 
-// annotated tests that an annotation has one of the values, or with none given that it is set.
-func annotated(name string, values ...string) test {
+// Annotated tests that an annotation has one of the values, or with none given that it is set.
+func Annotated(name string, values ...string) Test {
 	return func(c *Resource) (string, bool) {
 		value := c.Object.Annotation(name)
 		return fmt.Sprintf("it is annotated %s=%s", name, verdict.Brief(value)), value != "" && (len(values) == 0 || hasWord(strings.Join(values, " "), value))
 	}
 }
 
-func startsWith(path, prefix string) test {
+// StartsWith tests that a field starts with a text.
+func StartsWith(path, prefix string) Test {
 	return func(c *Resource) (string, bool) {
-		text := c.root.Get(path).Text()
+		text := c.Root.Get(path).Text()
 		return fmt.Sprintf("%s is %q", path, verdict.Brief(text)), strings.HasPrefix(text, prefix)
 	}
 }
 
-func not(t test) test {
+// Not holds when t does not.
+func Not(t Test) Test {
 	return func(c *Resource) (string, bool) {
 		seen, ok := t(c)
 		return seen, !ok
 	}
 }
 
-// when applies t only to objects that guard holds for; for the others it holds.
-func when(guard, t test) test {
+// When applies t only to objects that guard holds for; for the others it holds.
+func When(guard, t Test) Test {
 	return func(c *Resource) (string, bool) {
 		if _, ok := guard(c); !ok {
 			return "", true
@@ -140,7 +142,8 @@ func when(guard, t test) test {
 	}
 }
 
-func either(list ...test) test {
+// Either holds when any of the tests does.
+func Either(list ...Test) Test {
 	return func(c *Resource) (string, bool) {
 		if seen, ok := anyHolds(c, list); ok {
 			return seen, true
@@ -149,52 +152,53 @@ func either(list ...test) test {
 	}
 }
 
-// wantedReplicas is spec.replicas, which is 1 if it is not set.
-func (c *Resource) wantedReplicas() int64 {
-	if wanted, set := c.root.Get("spec.replicas").Int(); set {
+// WantedReplicas is spec.replicas, which is 1 if it is not set.
+func (c *Resource) WantedReplicas() int64 {
+	if wanted, set := c.Root.Get("spec.replicas").Int(); set {
 		return wanted
 	}
 	return 1
 }
 
-// replicas tests that a count in the status is spec.replicas.
-func replicas(count string) test {
+// Replicas tests that a count in the status is spec.replicas.
+func Replicas(count string) Test {
 	return func(c *Resource) (string, bool) {
-		got, _ := c.status.Get(count).Int()
-		return fmt.Sprintf("status.%s is %d of %d", count, got, c.wantedReplicas()), got == c.wantedReplicas()
+		got, _ := c.Status.Get(count).Int()
+		return fmt.Sprintf("status.%s is %d of %d", count, got, c.WantedReplicas()), got == c.WantedReplicas()
 	}
 }
 
-func atLeastReplicas(count string) test {
+// AtLeastReplicas tests that a count in the status is spec.replicas or more.
+func AtLeastReplicas(count string) Test {
 	return func(c *Resource) (string, bool) {
-		got, _ := c.status.Get(count).Int()
-		seen, _ := replicas(count)(c)
-		return seen, got >= c.wantedReplicas()
+		got, _ := c.Status.Get(count).Int()
+		seen, _ := Replicas(count)(c)
+		return seen, got >= c.WantedReplicas()
 	}
 }
 
-// behind tests that a field in the status has not reached the generation in an annotation.
-func behind(path, annotation string) test {
+// Behind tests that a field in the status has not reached the generation in an annotation.
+func Behind(path, annotation string) Test {
 	return func(c *Resource) (string, bool) {
-		observed, current := object.ParseGeneration(c.root.Get(path).Text()), object.ParseGeneration(c.Object.Annotation(annotation))
+		observed, current := object.ParseGeneration(c.Root.Get(path).Text()), object.ParseGeneration(c.Object.Annotation(annotation))
 		return fmt.Sprintf("%s is %d, and the annotation %s is %d", path, observed.N, annotation, current.N), observed.Behind(current)
 	}
 }
 
 // ifPresent tests that a condition is True, unless the object has none of that type.
-func ifPresent(kind string) test {
+func ifPresent(kind string) Test {
 	return func(c *Resource) (string, bool) {
-		if c.conditions.Get(kind).Type == "" {
+		if c.Conditions.Get(kind).Type == "" {
 			return "", true
 		}
-		return has(kind)(c)
+		return Has(kind)(c)
 	}
 }
 
 // differs tests that two fields are both set, and are not equal.
-func differs(a, b string) test {
+func differs(a, b string) Test {
 	return func(c *Resource) (string, bool) {
-		x, y := c.root.Get(a).Text(), c.root.Get(b).Text()
+		x, y := c.Root.Get(a).Text(), c.Root.Get(b).Text()
 		if x == "" || y == "" || x == y {
 			return "", false
 		}
@@ -230,9 +234,9 @@ func (r entryRule) check(c *Resource, entry object.Value) (fault string) {
 }
 
 // each tests every entry of a list in the status, which must have one.
-func each(list string, want entryRule) test {
+func each(list string, want entryRule) Test {
 	return func(c *Resource) (string, bool) {
-		entries := c.status.Key(list).List()
+		entries := c.Status.Key(list).List()
 		for i, entry := range entries {
 			if fault := want.check(c, entry); fault != "" {
 				return fmt.Sprintf("status.%s[%d]%s", list, i, fault), false

@@ -1,15 +1,15 @@
 package custom
 
 // Argo Workflows and Argo Events, checked against argoproj.io/v1alpha1: their API types at f016ad89eb and 6478ece49.
-func argoWorkflowsRules() table {
-	return table{
+func argoWorkflowsRules() Rules {
+	return Rules{
 		// A Workflow retries its own steps, so their pods say nothing of its result.
-		"argoproj.io Workflow":     {ready: tests{phase("Succeeded")}, failed: terminal(phase("Failed", "Error")), manages: nothing},
-		"argoproj.io CronWorkflow": {static: tests{always}, unless: tests{has("SpecError"), has("SubmissionError")}, manages: nothing},
-		"argoproj.io EventBus":     {ready: tests{has("Configured"), has("Deployed")}},
-		"argoproj.io EventSource":  {ready: tests{has("Deployed"), ifPresent("SourcesProvided")}},
-		"argoproj.io Sensor":       {ready: tests{has("Deployed"), ifPresent("DependenciesProvided"), ifPresent("TriggersProvided")}},
+		"argoproj.io Workflow":     {Ready: Tests{Phase("Succeeded")}, Failed: Terminal(Phase("Failed", "Error")), Manages: Nothing},
+		"argoproj.io CronWorkflow": {Static: Tests{always}, Unless: Tests{Has("SpecError"), Has("SubmissionError")}, Manages: Nothing},
+		"argoproj.io EventBus":     {Ready: Tests{Has("Configured"), Has("Deployed")}},
+		"argoproj.io EventSource":  {Ready: Tests{Has("Deployed"), ifPresent("SourcesProvided")}},
+		"argoproj.io Sensor":       {Ready: Tests{Has("Deployed"), ifPresent("DependenciesProvided"), ifPresent("TriggersProvided")}},
 
-		"argoproj.io WorkflowTemplate ClusterWorkflowTemplate": static(),
+		"argoproj.io WorkflowTemplate ClusterWorkflowTemplate": Static(),
 	}
 }

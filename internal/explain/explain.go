@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -123,8 +122,8 @@ func nextCommand(o result.Object, folds []folded) string {
 	switch {
 	case o.Last == nil || o.Reason == verdict.NotFound || o.Reason == verdict.JobVanished:
 		return ""
-	case o.Kind == helm.Kind:
-		return "helm -n " + shellWord(o.Namespace) + " history " + shellWord(o.Name)
+	case o.Virtual != nil:
+		return fmt.Sprintf(o.Virtual.Command, shellWord(o.Namespace), shellWord(o.Name))
 	case len(folds) == 0:
 		return kubectl + " describe " + shellWord(o.String())
 	case folds[0].Logs == verdict.NoLogs:

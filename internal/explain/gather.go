@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cluster"
-	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
@@ -85,7 +84,7 @@ func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Sta
 				}
 				return finding{apply: func() { p.Status.Hint = cmp.Or(hint, p.Status.Hint) }}
 			})
-		case o.Last != nil && o.Kind != helm.Kind:
+		case o.Last != nil && o.Virtual == nil:
 			requests = append(requests, requestsFor(ctx, reader, *o, p.Status, logLines)...)
 		}
 	}

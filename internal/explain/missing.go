@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/kubewait/kubewait/internal/cluster"
-	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
@@ -17,9 +16,9 @@ import (
 func findNear(ctx context.Context, reader Reader, o *result.Object) string {
 	scope, nameOf := cluster.Scope{Kind: o.Kind, Namespace: o.Namespace}, func(m object.Meta) string { return m.Name }
 	switch {
-	case o.Kind == helm.Kind:
-		scope.Kind, scope.Selector = kinds.Secret, "owner=helm,status!=superseded"
-		nameOf = func(m object.Meta) string { return m.Labels["name"] }
+	case o.Virtual != nil:
+		scope.Kind, scope.Selector = o.Virtual.Storage, o.Virtual.Selector
+		nameOf = func(m object.Meta) string { return m.Labels[o.Virtual.NameLabel] }
 	case o.Kind.Version == "" || o.Kind.Is(kinds.Secret): // the kind is not served, or its other objects are not kubewait's to list
 		return findNamespace(ctx, reader, o.Namespace)
 	}
@@ -31,7 +30,7 @@ func findNear(ctx context.Context, reader Reader, o *result.Object) string {
 	if nearest, alike := suggest.Similar(o.Name, names); alike {
 		return fmt.Sprintf("the nearest name is %s/%s", o.Kind.Singular(), nearest)
 	}
-	if hint := findNamespace(ctx, reader, o.Namespace); hint != "" || o.Namespace == "" || o.Kind == helm.Kind {
+	if hint := findNamespace(ctx, reader, o.Namespace); hint != "" || o.Namespace == "" || o.Virtual != nil {
 		return hint
 	}
 	if elsewhere, _ := reader.Metadata(ctx, cluster.Scope{Kind: o.Kind, Name: o.Name}); len(elsewhere) > 0 && elsewhere[0].Namespace != o.Namespace {

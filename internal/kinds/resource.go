@@ -17,6 +17,19 @@ func (r Resource) APIVersion() string {
 	return strings.Trim(r.Group+"/"+r.Version, "/")
 }
 
+// Ref names the resource in a target or a child.
+func (r Resource) Ref() Ref { return Ref{APIVersion: r.APIVersion(), Kind: r.Kind} }
+
+// Virtual is a kind that no cluster serves, such as a Helm release. Its objects are made from records of another kind.
+type Virtual struct {
+	Resource
+	// Storage is the kind of the records, and Selector picks one for each object. NameLabel has the object's name.
+	Storage             Resource
+	Selector, NameLabel string
+	// Command shows an object to the user. It is a format that takes the namespace and the name.
+	Command string
+}
+
 // ID is the kind without its version, as in "Deployment.apps" or "Pod".
 func (r Resource) ID() string { return qualify(r.Kind, r.Group) }
 

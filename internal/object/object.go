@@ -161,6 +161,12 @@ func As[T any](o *Object) (*T, error) {
 	return v, nil
 }
 
+// With gives an object that kubewait has made itself the value that As returns for T.
+func With[T any](o *Object, v *T) *Object {
+	o.views = append(o.views, v)
+	return o
+}
+
 // Unstructured decodes the whole object anew, with whole numbers as int64. List items come without their
 // apiVersion and kind, so those are filled in.
 func (o *Object) Unstructured(kind kinds.Resource) map[string]any {

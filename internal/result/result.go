@@ -44,6 +44,8 @@ func Cancellation() Result {
 // Object is an object and its verdict.
 type Object struct {
 	Kind kinds.Resource
+	// Virtual is set for a kind that no cluster serves.
+	Virtual *kinds.Virtual
 	object.Key
 	verdict.Verdict
 	// Elapsed is when the object became met or failed. For a pending one it is the present.

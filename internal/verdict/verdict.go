@@ -57,14 +57,14 @@ type Verdict struct {
 	// Ready and Wanted count a workload's replicas.
 	Ready, Wanted int
 	Live
-	// Repositories are those of expect-image that the object uses.
-	Repositories []string
 	// Notices are told to the user during the wait, each once.
 	Notices []Notice
 	// Recheck is how long from now the verdict may change with no event.
 	Recheck time.Duration
 	// FromFailOn marks a failure that a fail-on condition caused. A quorum does not tolerate those.
 	FromFailOn bool
+	// KeepsReason marks a failure whose reason and message stand, though a child's failure explains it.
+	KeepsReason bool
 	// Witnessed marks a fail-on condition that has been seen to hold on the object itself. That is final, whatever
 	// the object shows next, so it is the one failure that is not confirmed.
 	Witnessed bool

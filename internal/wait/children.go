@@ -18,7 +18,7 @@ type parentage struct {
 
 // subtree is what a member has when it manages others. Its verdict is then its own combined with theirs.
 type subtree struct {
-	own       verdict.Verdict
+	own       check.Output
 	ownUnread unreadInputs
 	children  []*member
 	// cause is the child whose failure or whose reason is the member's.
@@ -79,9 +79,6 @@ func (m *member) rules() *check.Rules {
 func childKeyOf(child check.Child) childKey {
 	return childKey{identity{child.Kind.Guess().ID(), child.Key}, child.Role}
 }
-
-// Follow implements check.Related.
-func (m *member) Follow(children []check.Child) { m.run.engine.followed = children }
 
 // setChildren adds the children that are new and drops those that are no longer listed, with their subscriptions.
 func (m *member) setChildren(listed []check.Child) {
@@ -192,7 +189,7 @@ func (m *member) resolveChild() (v verdict.Verdict, ok bool) {
 			m.key.Namespace = ""
 		}
 		m.releaseOwn()
-		m.kind, m.source = kind, sourceFor(kind)
+		m.kind, m.source = kind, e.sourceFor(kind)
 	}
 	return v, true
 }

@@ -3,9 +3,8 @@ package wait
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
-	"github.com/kubewait/kubewait/internal/helm"
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -32,10 +31,9 @@ func (e *Engine) combineAll() {
 
 // combine gives the verdict on a member and what it manages. The member is met when it and all its required children
 // are. It fails with a child that can fail it, and while it is pending it has the reason of its deepest cause.
-func (m *member) combine() (verdict.Verdict, unreadInputs) {
+func (m *member) combine() (verdict.Verdict, change.Progress, unreadInputs) {
 	t := m.tree
-	v, unread := t.own, t.ownUnread
-	v.Repositories = slices.Clone(v.Repositories)
+	v, progress, unread := t.own.Verdict, t.own.Progress, t.ownUnread
 	var failed, deepest *member
 	var required [verdict.States]int
 	for _, child := range t.children {
@@ -46,7 +44,7 @@ func (m *member) combine() (verdict.Verdict, unreadInputs) {
 		}
 		if gates {
 			unread.required = unread.required || child.unread.required
-			v.Repositories = union(v.Repositories, child.verdict.Repositories)
+			progress = progress.Join(child.progress)
 			required[state]++
 		}
 		switch {
@@ -58,16 +56,10 @@ func (m *member) combine() (verdict.Verdict, unreadInputs) {
 		}
 	}
 	t.cause = cmp.Or(failed, deepest)
-	if v.State == verdict.Failed && !v.FromFailOn && m.kind != helm.Kind && m.awaitsChangeBelow() {
-		v.State = verdict.Pending // its failure is that of the revision that the expected image replaces
+	if m.failsOnEarlierVersion(progress) {
+		v.State = verdict.Pending
 	}
-	return m.withCause(v, failed != nil, required), unread
-}
-
-func (m *member) awaitsChangeBelow() bool {
-	return m.run.ExpectRevision == "" && slices.ContainsFunc(m.tree.children, func(child *member) bool {
-		return child.role() == verdict.Required && child.verdict.Reason == verdict.AwaitingChange
-	})
+	return m.withCause(v, failed != nil, required), progress, unread
 }
 
 // failedByChild reports whether the member's failure is a child's, and not its own.
@@ -96,8 +88,7 @@ func (m *member) withCause(v verdict.Verdict, childFailed bool, required [verdic
 	switch cause := t.cause; {
 	case cause == nil:
 	case v.State == verdict.Failed:
-		// A failed release, and a failure that fail-on or a replaced change caused, keep their own reason.
-		if childFailed && !v.FromFailOn && m.kind != helm.Kind {
+		if childFailed && !v.FromFailOn && !v.KeepsReason {
 			v.Reason = cause.verdict.Reason
 		}
 	case childFailed:
@@ -129,15 +120,6 @@ func deeper(best, other *member) *member {
 		return other
 	}
 	return best
-}
-
-func union(set, more []string) []string {
-	for _, item := range more {
-		if !slices.Contains(set, item) {
-			set = append(set, item)
-		}
-	}
-	return set
 }
 
 // deepestCause follows the causes down from the member.

@@ -118,7 +118,7 @@ func (r *run) ownStreams() streamSet {
 
 func (r *run) selectionStreams() streamSet {
 	set := streamSet{}
-	for _, sel := range r.selected {
+	for _, sel := range r.selections {
 		if s := sel.subscription.Stream; s != nil && sel.state != selectionClosed {
 			set[s] = true
 		}

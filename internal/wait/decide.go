@@ -1,46 +1,50 @@
 package wait
 
 import (
+	"cmp"
+
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// decide gives the verdict on the member's own object.
-func (m *member) decide() verdict.Verdict {
+// decide judges the member's own object.
+func (m *member) decide() (out check.Output) {
 	if m.of != nil {
 		if v, ok := m.resolveChild(); !ok && !m.excluded() {
-			return v
+			return check.Output{Verdict: v}
 		}
 	}
 	if m.excluded() {
 		m.releaseOwn()
-		return verdict.Verdict{State: verdict.LeftOut, Message: "exclude names it"}
+		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "exclude names it"}}
 	}
 	m.readOwn()
 	switch {
 	case m.state == leftState:
-		return verdict.Verdict{}
+		return out
 	case m.source == forbidden:
-		return verdict.Skipped("it may not be read")
+		return check.Output{Verdict: verdict.Skipped("it may not be read")}
 	case !m.known():
-		return m.notRead()
+		return check.Output{Verdict: m.notRead()}
 	}
-	v := m.rules().Judge(m.kind, m.object, m.context())
+	out = check.Judge(m.input())
+	m.last = cmp.Or(out.Object, m.last)
 	m.state = missingState
 	if m.history.Seen() {
 		m.state = seenState
 	}
-	switch {
+	switch v := &out.Verdict; {
 	case v.State.Passes() && m.collecting.required:
 		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
 	case v.Reason == verdict.NotFound && m.target.Optional:
-		v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
+		*v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
 	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:
 		v.Message = m.target.kind.whyMissing()
 	}
-	return v
+	return out
 }
 
 func (m *member) notRead() verdict.Verdict {
@@ -69,17 +73,19 @@ func (m *member) resource() kinds.Resource {
 
 func (m *member) label() string { return m.resource().Singular() + "/" + m.key.Name }
 
-func (m *member) context() check.Context {
+func (m *member) input() check.Input {
 	r, e := m.run, m.run.engine
-	context := check.Context{
-		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now),
-		Explain: r.phase == phaseExplaining && !m.verdict.State.Passes(), Related: m, History: &m.history,
+	in := check.Input{
+		Subject: condition.Subject{Kind: m.kind, Object: m.object}, Rules: m.rules(), Kinds: e.plan.Kinds,
+		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Related: m, History: &m.history,
+		Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now),
+		Explain: r.phase == phaseExplaining && !m.verdict.State.Passes(),
 	}
 	if m.selection != nil && r.Fields == "" {
-		context.Selector = r.Selector
+		in.Selector = r.Selector
 	}
 	if m.of != nil {
-		context.Depth, context.BlameFrom, context.InheritedRules = m.of.depth, m.of.BlameFrom, m.of.KindRules
+		in.Depth, in.Inherited = m.of.depth, m.of.Inherited
 	}
-	return context
+	return in
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
-	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -64,14 +63,6 @@ func (d *discovery) tell(m *member) {
 	d.waiting[m] = struct{}{}
 }
 
-// resolveBuiltin finds a kind that needs no discovery.
-func resolveBuiltin(ref kinds.Ref) []kinds.Resource {
-	if ref == helm.Ref {
-		return []kinds.Resource{helm.Kind}
-	}
-	return kinds.Builtin().Resolve(ref)
-}
-
 func (d *discovery) stateOf(ref kinds.Ref) *kindState {
 	if d.byRef[ref] == nil {
 		if d.byRef == nil {
@@ -100,7 +91,7 @@ func (k *kindState) serve(resources []kinds.Resource) {
 // resolveBuiltinKinds binds the targets that need no discovery, and asks for it if others are left.
 func (e *Engine) resolveBuiltinKinds() {
 	for _, k := range e.discovery.kinds {
-		if found := resolveBuiltin(k.ref); found != nil {
+		if found := e.plan.Kinds.Resolve(k.ref); found != nil {
 			k.serve(found)
 		} else {
 			e.discovery.want()

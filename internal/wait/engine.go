@@ -34,8 +34,6 @@ type Engine struct {
 	unbound []*selection
 	// uncombined are the parents whose children have new verdicts, by depth.
 	uncombined [check.MaxDepth + 1][]*member
-	// followed are the children that the judgement in progress has named.
-	followed []check.Child
 	// halt cuts a step short, and leaves it without a result. Costly expressions on many objects can make a step long.
 	halt func() bool
 

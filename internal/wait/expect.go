@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/suggest"
@@ -19,12 +18,13 @@ func (r *run) checkExpectRevision() {
 	if r.ExpectRevision == "" {
 		return
 	}
+	reportsRevision := func(kind kinds.Resource) bool { return r.engine.plan.Kinds.For(kind).ReportsRevision }
 	for _, t := range r.targets {
 		resources := []kinds.Resource{t.Kind.Guess()}
 		if t.kind != nil && (t.kind.resources != nil || t.Kind.APIVersion == "") {
 			resources = t.kind.resources
 		}
-		if resources == nil || slices.ContainsFunc(resources, check.ReportsRevision) {
+		if resources == nil || slices.ContainsFunc(resources, reportsRevision) {
 			return
 		}
 	}
@@ -34,20 +34,11 @@ func (r *run) checkExpectRevision() {
 
 // unusedImage returns an item of expect-image whose repository no judged object uses.
 func (r *run) unusedImage() (change.Image, bool) {
-	i := slices.IndexFunc(r.ExpectImages, func(image change.Image) bool { return r.repositories[image.Repository] == 0 })
+	i := slices.IndexFunc(r.ExpectImages, func(image change.Image) bool { return r.items[image.Repository].reached == 0 })
 	if i < 0 {
 		return change.Image{}, false
 	}
 	return r.ExpectImages[i], true
-}
-
-// mayBeReplaced reports whether a member's failure may belong to what the expected change replaces. While no object
-// has an expected repository, any of them may be about to get it.
-func (r *run) mayBeReplaced(m *member) bool {
-	_, unused := r.unusedImage()
-	v := m.deepestCause().verdict
-	return unused && r.neverSeen == 0 && len(v.Repositories) == 0 && v.Reason != verdict.Superseded && v.Reason != verdict.RolledBack &&
-		!v.Witnessed
 }
 
 // describeUnused shows an expected image beside the image of the nearest repository that the objects do have.

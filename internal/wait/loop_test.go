@@ -83,7 +83,7 @@ func TestTimers(t *testing.T) {
 				if c.cancel {
 					time.AfterFunc(3*time.Second, cancel)
 				}
-				plan := wait.Plan{Namespace: "shop", ConnectTimeout: 30 * time.Second, Waits: []wait.Wait{{
+				plan := wait.Plan{Kinds: table, Namespace: "shop", ConnectTimeout: 30 * time.Second, Waits: []wait.Wait{{
 					Rules:   check.Rules{For: conditions("ready"), StableFor: c.stable},
 					Targets: []wait.Target{target("cm", "a")}, Timeout: time.Minute, AppearTimeout: c.appear,
 				}}}
@@ -105,7 +105,7 @@ func BenchmarkEvent(b *testing.B) {
 				s.objects = append(s.objects, configMap(fmt.Sprint("c", i)))
 			}
 			now := time.Now()
-			e := wait.New(wait.Plan{Namespace: "shop", ConnectTimeout: time.Hour, Waits: []wait.Wait{{
+			e := wait.New(wait.Plan{Kinds: table, Namespace: "shop", ConnectTimeout: time.Hour, Waits: []wait.Wait{{
 				Rules: check.Rules{For: conditions("ready")}, Targets: []wait.Target{target("cm", "")}, Selector: labels.Everything(), MinCount: n + 1, Timeout: time.Hour,
 			}}}, s, now)
 			e.Step(now)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -56,7 +57,9 @@ type member struct {
 	object, last *object.Object
 
 	history check.History
-	verdict verdict.Verdict
+	// verdict and progress cover the member and what it manages.
+	verdict  verdict.Verdict
+	progress change.Progress
 	// reads is what the last verdict looked at, beyond the member's own object.
 	reads []read
 	// unread is what the last verdict could not look at yet. collecting gathers that while a verdict is being made.
@@ -110,9 +113,10 @@ func (m *member) release() {
 func (m *member) judge() {
 	r, e := m.run, m.run.engine
 	m.releaseReads()
-	m.collecting, e.followed = unreadInputs{}, nil
+	m.collecting = unreadInputs{}
 	disruptions := m.history.Disruptions()
-	v := m.decide()
+	out := m.decide()
+	v := out.Verdict
 	if m.state == leftState {
 		return
 	}
@@ -123,12 +127,15 @@ func (m *member) judge() {
 	m.collecting.grace = v.Reason == verdict.FailOnGrace
 	m.announce(v)
 	e.setTimer(m, v.Recheck)
-	m.setChildren(e.followed)
+	for _, tail := range out.Tails {
+		m.tail(tail)
+	}
+	m.setChildren(out.Children)
 	if m.tree == nil {
-		m.publish(v, m.collecting)
+		m.publish(v, out.Progress, m.collecting)
 		return
 	}
-	m.tree.own, m.tree.ownUnread = v, m.collecting
+	m.tree.own, m.tree.ownUnread = out, m.collecting
 	e.markCombine(m)
 }
 
@@ -163,8 +170,9 @@ func (m *member) announce(v verdict.Verdict) {
 }
 
 // publish makes a verdict the member's own, and passes it on to its parent or to the run's tally.
-func (m *member) publish(v verdict.Verdict, unread unreadInputs) {
+func (m *member) publish(v verdict.Verdict, progress change.Progress, unread unreadInputs) {
 	r, e := m.run, m.run.engine
+	progress = progress.Given(v.State == verdict.Met)
 	stopsPassing := m.verdict.State.Passes() && !v.State.Passes()
 	if v.State != m.verdict.State {
 		m.decidedAt = e.now
@@ -174,7 +182,7 @@ func (m *member) publish(v verdict.Verdict, unread unreadInputs) {
 		e.mark(m) // its last judgement was not asked to explain
 	}
 	if m.of != nil {
-		m.verdict, m.unread = v, unread
+		m.verdict, m.progress, m.unread = v, progress, unread
 		e.markCombine(m.of.parent)
 		return
 	}
@@ -182,7 +190,7 @@ func (m *member) publish(v verdict.Verdict, unread unreadInputs) {
 		r.restartStability()
 	}
 	r.count(m, -1)
-	m.verdict, m.unread = v, unread
+	m.verdict, m.progress, m.unread = v, progress, unread
 	r.count(m, +1)
 	if m.selection != nil {
 		m.selection.judged(m)

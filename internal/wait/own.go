@@ -4,7 +4,6 @@ import (
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/cluster"
-	"github.com/kubewait/kubewait/internal/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -38,8 +37,8 @@ const (
 	forbidden
 )
 
-func sourceFor(kind kinds.Resource) source {
-	if kind == helm.Kind {
+func (e *Engine) sourceFor(kind kinds.Resource) source {
+	if e.plan.Kinds.For(kind).Virtual != nil {
 		return synthesized
 	}
 	return byName

@@ -15,6 +15,7 @@ import (
 // Plan is everything that one invocation waits for.
 type Plan struct {
 	Waits []Wait
+	Kinds *check.Table
 	// Namespace is for waits and targets that name none.
 	Namespace      string
 	ConnectTimeout time.Duration

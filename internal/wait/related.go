@@ -1,7 +1,6 @@
 package wait
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -78,7 +77,7 @@ func (m *member) OwnerKinds(q check.Query) []kinds.Ref {
 // Resolve implements check.Related.
 func (m *member) Resolve(ref kinds.Ref) (kinds.Resource, check.Access) {
 	d := &m.run.engine.discovery
-	if found := resolveBuiltin(ref); len(found) == 1 {
+	if found := m.run.engine.plan.Kinds.Resolve(ref); len(found) == 1 {
 		return found[0], check.Known
 	}
 	if d.catalog != nil {
@@ -93,9 +92,6 @@ func (m *member) Resolve(ref kinds.Ref) (kinds.Resource, check.Access) {
 	d.wanted = !d.inFlight
 	return kinds.Resource{}, m.await(check.Purpose{}, true)
 }
-
-// Synthesized implements check.Related.
-func (m *member) Synthesized(o *object.Object) { m.last = cmp.Or(o, m.last) }
 
 // open subscribes to the stream that serves a query, and returns it if it has been listed.
 func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access) {
@@ -164,17 +160,17 @@ func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Rege
 	return false, check.Known
 }
 
-// Tail implements check.Related. A pod that was serving before the wait has its log shown from the start of the wait.
-func (m *member) Tail(pod *object.Object, run object.Run, runsToCompletion bool) {
-	e := m.run.engine
+// tail has a log read. A pod that was serving before the wait has its log shown from the start of the wait.
+func (m *member) tail(t check.Tail) {
+	e, pod, run := m.run.engine, t.Pod, t.Run
 	if m.run.Local {
 		return
 	}
 	container := cluster.Container{
 		Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Name: run.Name, Restarts: run.Restarts,
-		Running: run.State.Running != nil, Finished: pod.Pod.Finished() || run.Completed(), RunsToCompletion: runsToCompletion,
+		Running: run.State.Running != nil, Finished: pod.Pod.Finished() || run.Completed(), RunsToCompletion: t.RunsToCompletion,
 	}
-	if began := e.cache.ServerTime(e.start); !runsToCompletion && pod.Created.Time().Before(began.Add(-time.Minute)) {
+	if began := e.cache.ServerTime(e.start); !t.RunsToCompletion && pod.Created.Time().Before(began.Add(-time.Minute)) {
 		container.Since = began
 	}
 	e.server.Tail(container)

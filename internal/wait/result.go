@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/helm"
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -24,6 +24,7 @@ var (
 func (m *member) describe() result.Object {
 	e := m.run.engine
 	o := result.Object{Kind: m.resource(), Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last, Role: m.role(), Blamed: m == e.blamed}
+	o.Virtual = e.plan.Kinds.For(o.Kind).Virtual
 	if o.State.Passes() || o.State == verdict.Failed {
 		o.Elapsed = m.decidedAt.Sub(e.start)
 	}
@@ -55,7 +56,7 @@ func (m *member) report() result.Object {
 func causeInOneLine(o result.Object) string {
 	path := o.Cause()
 	var text string
-	if o.State == verdict.Failed && len(path) > 1 && (o.Kind == helm.Kind && o.Reason == verdict.Fault("ReleaseFailed") || path[1].State != verdict.Failed) {
+	if o.State == verdict.Failed && len(path) > 1 && (o.KeepsReason || path[1].State != verdict.Failed) {
 		text = o.Message + "; "
 	}
 	for _, step := range path[1:] {
@@ -170,6 +171,10 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 		return notStable, fmt.Sprintf("the conditions hold, but have not held unbroken for stable-for (%s)", r.StableFor)
 	case r.holds():
 		return notConfirmed, "the conditions did not hold long enough to be confirmed"
+	case r.conditionsHold() && r.ExpectRevision != "" && r.items[change.RevisionItem].reached == 0:
+		return verdict.AwaitingChange, fmt.Sprintf("%s is expected, and no object that is judged reports a revision", r.ExpectRevision)
+	case r.conditionsHold():
+		return verdict.NotMet, "enough objects meet the conditions, but the expected change is not serving in those that it is for"
 	case len(r.selecting) == 0:
 		return verdict.NotMet, ""
 	case n == 0 && r.bySelector[verdict.LeftOut] > 0:

@@ -34,9 +34,9 @@ type run struct {
 
 	targets []*target
 	// selecting are the targets that have no name.
-	selecting []*target
-	named     map[identity]*member
-	selected  map[string]*selection
+	selecting  []*target
+	byIdentity map[identity]*member
+	selections map[string]*selection
 	tally
 	childRules map[childRules]*check.Rules
 
@@ -49,8 +49,9 @@ type run struct {
 }
 
 func newRun(e *Engine, w *Wait) *run {
-	r := &run{Wait: w, engine: e, deadline: e.start.Add(e.plan.limit(w)), named: map[identity]*member{}, selected: map[string]*selection{}}
-	r.blamed, r.repositories, r.childRules = map[*member]struct{}{}, map[string]int{}, map[childRules]*check.Rules{}
+	r := &run{Wait: w, engine: e, deadline: e.start.Add(e.plan.limit(w))}
+	r.byIdentity, r.selections = map[identity]*member{}, map[string]*selection{}
+	r.blamed, r.items, r.childRules = map[*member]struct{}{}, map[string]reach{}, map[childRules]*check.Rules{}
 	for _, t := range w.Targets {
 		r.addTarget(t)
 	}
@@ -114,7 +115,7 @@ func (r *run) pass() {
 	for m := range r.members {
 		m.release()
 	}
-	for _, sel := range r.selected {
+	for _, sel := range r.selections {
 		sel.subscription.Cancel()
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/deployer"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -32,6 +33,8 @@ var (
 	firstSeed = flag.Int("seed", 0, "the first history's seed")
 	mutate    = flag.Bool("mutate", false, "check that the simulation catches broken gates")
 )
+
+var table = deployer.Table()
 
 // scenario is a wait, and the oracle's reading of it.
 type scenario struct {
@@ -168,7 +171,7 @@ func simulate(seed int) (result.Outcome, error) {
 	epoch := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[cluster.ID]*feed{}}
 	n.polls, n.deniesEvents = s.wait.StableFor == 0 && r.IntN(5) == 0, r.IntN(3) == 0
-	plan := wait.Plan{Waits: []wait.Wait{s.wait}, Namespace: "shop", ConnectTimeout: time.Minute}
+	plan := wait.Plan{Kinds: table, Waits: []wait.Wait{s.wait}, Namespace: "shop", ConnectTimeout: time.Minute}
 	if s.also != nil {
 		plan.Waits = append(plan.Waits, *s.also)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -18,10 +19,24 @@ type tally struct {
 	neverSeen int
 	// blamed are the members that have failed, and the left-out pods of a Job that has failed.
 	blamed map[*member]struct{}
-	// repositories counts the members that use each repository of expect-image.
-	repositories map[string]int
+	// named and selected count the members that the expected change is about, and items do so for each of its items.
+	named, selected reach
+	items           map[string]reach
 	// appeared is set once the selections have had a member.
 	appeared bool
+}
+
+// reach counts the members that a change is about, and those of them in which it is serving.
+type reach struct{ reached, serving int }
+
+func (c reach) add(stage change.Stage, n int) reach {
+	if stage != change.Unrelated {
+		c.reached += n
+	}
+	if stage == change.Serving {
+		c.serving += n
+	}
+	return c
 }
 
 // count adds a member to the tally, or with n of -1 takes it out.
@@ -29,8 +44,10 @@ func (t *tally) count(m *member, n int) {
 	v := &m.verdict
 	if m.origin == check.Selected {
 		t.bySelector[v.State] += n
+		t.selected = t.selected.add(m.progress.Stage, n)
 	} else {
 		t.byName[v.State] += n
+		t.named = t.named.add(m.progress.Stage, n)
 	}
 	if m.unread.firstAnswer {
 		t.awaitingFirst += n
@@ -44,8 +61,8 @@ func (t *tally) count(m *member, n int) {
 	if m.unread.appearance {
 		t.neverSeen += n
 	}
-	for _, repository := range v.Repositories {
-		t.repositories[repository] += n
+	for _, item := range m.progress.Items {
+		t.items[item] = t.items[item].add(m.progress.Stage, n)
 	}
 	if n < 0 {
 		delete(t.blamed, m)
@@ -71,29 +88,6 @@ func (r *run) selectionsRead() (read, served bool) {
 }
 
 func isUnread(sel *selection) bool { return sel.state == selectionUnread }
-
-// holds reports whether the members meet the wait at this moment.
-func (r *run) holds() bool {
-	if r.byName[verdict.Pending]+r.byName[verdict.Failed]+r.byName[verdict.Unchecked] > 0 {
-		return false
-	}
-	// A member that the quorum does not need can still fail the wait, so all that fail-on reads must have been read.
-	if len(r.FailOn) > 0 && r.awaitingRequired+r.awaitingGrace > 0 {
-		return false
-	}
-	if _, unused := r.unusedImage(); unused {
-		return false
-	}
-	if len(r.selecting) == 0 {
-		return true
-	}
-	read, served := r.selectionsRead()
-	n := r.matching()
-	if !read || !r.AcceptsAbsence() && (!served || n < r.MinCount) {
-		return false
-	}
-	return n == 0 || r.bySelector[verdict.Met] >= r.Quorum.Of(n) && !r.failOnHolds()
-}
 
 func (r *run) failOnHolds() bool {
 	for m := range r.blamed {

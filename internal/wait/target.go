@@ -83,20 +83,20 @@ func (t *target) bindMember(kind kinds.Resource) {
 	r, m := t.run, t.member
 	m.key.Namespace = t.namespaceFor(kind)
 	id := identity{kind.ID(), m.key}
-	if other := r.named[id]; other != nil && other != m {
+	if other := r.byIdentity[id]; other != nil && other != m {
 		r.leave(m)
 		return
 	}
-	r.named[id] = m
-	m.readFrom(sourceFor(kind), kind)
+	r.byIdentity[id] = m
+	m.readFrom(r.engine.sourceFor(kind), kind)
 }
 
 func (t *target) selectAll(resources []kinds.Resource) {
 	for _, kind := range resources {
-		sel := t.run.selected[kind.ID()]
+		sel := t.run.selections[kind.ID()]
 		if sel == nil {
 			sel = &selection{run: t.run, target: t, members: map[object.Key]*member{}}
-			t.run.selected[kind.ID()], t.selections = sel, append(t.selections, sel)
+			t.run.selections[kind.ID()], t.selections = sel, append(t.selections, sel)
 		}
 		if sel.target == t && sel.kind != kind {
 			sel.bind(kind)

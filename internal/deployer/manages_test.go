@@ -1,24 +1,24 @@
-package custom
+package deployer
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/custom"
 )
 
-func describeManaged(m Management) string {
+func describeChildren(out check.Output) string {
 	var names []string
-	for _, each := range append(m.Listed, m.Required...) {
-		name := each.Kind.Kind + "/" + each.Namespace + "/" + each.Name
-		if each.Pending || each.Outdated {
+	for _, child := range out.Children {
+		name := child.Kind.Kind + "/" + child.Namespace + "/" + child.Name
+		if !child.BlameFrom.IsZero() {
 			name += "?"
 		}
 		names = append(names, name)
 	}
-	for _, value := range m.DeploymentLabels {
-		names = append(names, "revision="+value)
-	}
-	return strings.TrimSpace(strings.Join(names, " ") + " " + m.Note)
+	return strings.TrimSpace(strings.Join(names, " ") + " " + out.Note)
 }
 
 // A ? marks an object that may still be of the previous revision.
@@ -34,30 +34,18 @@ func TestManages(t *testing.T) {
 		{kustomization, "status: {" + inventory + "}", "Deployment/a/web"},
 		{kustomization, "status: {lastAppliedRevision: a, lastAttemptedRevision: b, " + inventory + "}", "Deployment/a/web?"},
 		{kustomization, "status: {lastAppliedRevision: a, lastAttemptedRevision: b, conditions: [{type: Healthy, status: Unknown, message: checks for revision b}], " + inventory + "}", "Deployment/a/web"},
-		{kustomization, "{spec: {kubeConfig: {secretRef: {name: a}}}, status: {" + inventory + "}}", otherCluster},
+		{kustomization, "{spec: {kubeConfig: {secretRef: {name: a}}}, status: {" + inventory + "}}", custom.OtherCluster},
 		{helmRelease, "status: {" + ready + ", " + inventory + "}", "Deployment/a/web"},
 		{helmRelease, "{spec: {targetNamespace: t, storageNamespace: s}, status: {" + ready + "}}", "Release/s/t-shop"},
 		{helmRelease, "status: {history: [{name: old, version: 1}, {name: new, version: 2}], " + inventory + "}", "Deployment/a/web? Release/apps/new?"},
 		{application, "{spec: {destination: {name: in-cluster}}, status: {sync: {status: Synced}, " + fmt.Sprintf(resources, "Synced") + "}}", "Job/a/c"},
 		{application, "{spec: {destination: {server: 'https://kubernetes.default.svc'}}, status: {" + fmt.Sprintf(resources, "OutOfSync") + "}}", "Job/a/c?"},
-		{application, "spec: {destination: {name: prod}}", otherCluster},
+		{application, "spec: {destination: {name: prod}}", custom.OtherCluster},
 		{"Canary.flagger.app", "{spec: {targetRef: {kind: Deployment, name: web}}, status: {phase: Progressing}}", "Deployment/apps/web Deployment/apps/web-primary?"},
-		{"Service.serving.knative.dev", "status: {latestCreatedRevisionName: shop-2, latestReadyRevisionName: shop-1}", "revision=shop-2"},
 		{"Subscription.operators.coreos.com", "status: {installedCSV: a, currentCSV: b}", "ClusterServiceVersion/apps/b"},
 	} {
-		if got := describeManaged(fromYAML(t, c[0], c[1]).Manages()); got != c[2] {
+		if got := describeChildren(check.Judge(fromYAML(t, c[0], c[1]).Input)); got != c[2] {
 			t.Errorf("%s %s: got %q, want %q", c[0], c[1], got, c[2])
 		}
 	}
-}
-
-func FuzzInventory(f *testing.F) {
-	f.Add("shop_web_apps_Deployment", "v1")
-	f.Add("_system__reader_rbac.authorization.k8s.io_ClusterRole", "")
-	f.Fuzz(func(t *testing.T, id, version string) {
-		m, ok := parseInventoryEntry(id, version)
-		if ok && (!strings.HasPrefix(id, m.Namespace+"_"+m.Name+"_") || !strings.HasSuffix(id, "_"+m.Kind.Kind) || m.Name == "") {
-			t.Errorf("%q gives %+v", id, m)
-		}
-	})
 }

@@ -6,9 +6,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Origin is how an object came to be waited for.
@@ -23,8 +26,12 @@ const (
 	Managed
 )
 
-// Context is what a judgement needs beside the object.
-type Context struct {
+// Input is all that one judgement goes by.
+type Input struct {
+	// Subject has no Object if that is known not to exist.
+	condition.Subject
+	*Rules
+	Kinds  *Table
 	Key    object.Key
 	Origin Origin
 	// Selector is the label selector of a selection that has no field selector.
@@ -32,16 +39,41 @@ type Context struct {
 	// Began and Now are by the API server's clock.
 	Began, Now time.Time
 	Related    Related
-	// Depth is 0 for a target, and counts the levels below it for a child. BlameFrom and InheritedRules are as in Child.
-	Depth          int
-	BlameFrom      time.Time
-	InheritedRules *custom.UserRules
+	// Depth is 0 for a target, and counts the levels below it for a child.
+	Depth int
+	Inherited
 	// Optional objects are judged only while they exist.
 	Optional bool
 	// Explain is set once the wait has gone on for long enough to be worth requests that only explain it.
 	Explain bool
 	// History is kept by the caller from one judgement of the object to the next.
 	History *History
+
+	// Judge derives the fields below before it calls a rule that reads them.
+
+	// Custom is the object, if it is a custom resource.
+	Custom *custom.Resource
+	rule   *Kind
+	// expects is the part of the expected change that is about this object.
+	expects change.Expectation
+}
+
+// Output is the result of one judgement.
+type Output struct {
+	verdict.Verdict
+	Progress change.Progress
+	// Object is the one that was made for a virtual kind.
+	Object *object.Object
+	// Children are for the caller to judge too, in place of those of the last judgement.
+	Children []Child
+	Tails    []Tail
+}
+
+// Tail asks for a container's log to be read as it is written, until the wait ends.
+type Tail struct {
+	Pod              *object.Object
+	Run              object.Run
+	RunsToCompletion bool
 }
 
 // Related looks up what a verdict needs beyond the object itself. Asking is what makes the caller watch it.
@@ -51,12 +83,6 @@ type Related interface {
 	OwnerKinds(Query) []kinds.Ref
 	// Resolve looks a kind up. One that the server does not have is Denied.
 	Resolve(kinds.Ref) (kinds.Resource, Access)
-	// Follow has the caller judge these objects too, in place of those of the last verdict.
-	Follow([]Child)
-	// Synthesized gives the caller the object that stands for a kind that no cluster serves.
-	Synthesized(*object.Object)
-	// Tail has the container's log read as it is written, until the wait ends.
-	Tail(pod *object.Object, run object.Run, runsToCompletion bool)
 	// Logged reports whether a line of the container's log has matched.
 	Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why Purpose) (bool, Access)
 }

@@ -1,4 +1,4 @@
-// Package helm reads the record that Helm keeps of one revision of a release. The record also holds the release's
+// Package helm judges a Helm release by the record that Helm keeps of each revision. A record also holds the release's
 // values and every Secret of its chart, so only identities, images and the state are taken from it.
 package helm
 
@@ -17,13 +17,11 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/manifest"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Kind stands for a release among the targets. No cluster serves it.
 var Kind = kinds.Resource{Group: "helm.sh", Version: "v3", Kind: "Release", Plural: "releases", Namespaced: true}
-
-// Ref names Kind in a target.
-var Ref = kinds.Ref{APIVersion: Kind.APIVersion(), Kind: Kind.Kind}
 
 // The states of a revision that kubewait acts on. Those that begin with "pending-" mean that Helm is at work.
 const (
@@ -69,6 +67,17 @@ type Hook struct {
 // IsRollback reports whether `helm rollback` made the revision.
 func (r *Record) IsRollback() bool {
 	return r.Status == PendingRollback || strings.HasPrefix(r.Description, "Rollback ")
+}
+
+// describe cuts Helm's description where it goes on to quote a patch or a value from the manifest.
+func (r *Record) describe() string {
+	text := r.Description
+	for _, quoting := range []string{"Invalid value: ", "Unsupported value: ", "{", "map["} {
+		if before, _, found := strings.Cut(text, quoting); found {
+			text = before + strings.TrimRight(strings.TrimSuffix(quoting, "map["), "{") + "…"
+		}
+	}
+	return verdict.Cut(text, 1000)
 }
 
 // stored is the JSON of a record, less the fields that are skipped.

@@ -6,5 +6,5 @@
     - {status: {conditions: [{type: ACK.ReferencesResolved, status: "True"}]}}
   broken:
     - {status: {conditions: [{type: ACK.ResourceSynced, status: "True"}, {type: ACK.Recoverable, status: "True"}]}}
-  failed:
+  mayClear:
     - {status: {conditions: [{type: ACK.ResourceSynced, status: "False"}, {type: ACK.Terminal, status: "True"}]}}

@@ -14,6 +14,7 @@
     - {spec: {paused: true}}
   failed:
     - {status: {phase: Degraded, abort: true}}
+  mayClear:
     - {status: {phase: Degraded, conditions: [{type: InvalidSpec, status: "True"}]}}
     - {status: {phase: Degraded, conditions: [{type: Progressing, status: "False", reason: ProgressDeadlineExceeded}]}}
 

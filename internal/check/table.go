@@ -1,0 +1,157 @@
+package check
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Kind is all that kubewait knows of one kind. A function that is nil does not apply to the kind.
+type Kind struct {
+	// Ready says whether the object's present revision is done. Without it, an object is ready when it exists.
+	Ready func(*Input) verdict.Verdict
+	// Failure reads the crash states that the object itself reports. One that may still clear is pending with a reason.
+	Failure func(*Input) verdict.Verdict
+	// Deployer is set for a kind that takes a change from elsewhere and applies it.
+	Deployer Deployer
+	// ReportsRevision says that expect-revision can name the versions in the Deployer's report.
+	ReportsRevision bool
+	// Listed is what an object of the kind does to one that lists it in an inventory.
+	Listed Listing
+	// Pods finds the object's pods, and Template is its pod template.
+	Pods     func(*Input, Purpose) PodSet
+	Template func(*Input) *object.Template
+	// Revision names the template's revision, and Revisions reads the history of templates.
+	Revision  func(*Input) string
+	Revisions func(*Input, Purpose) RevisionHistory
+	// Virtual is set for a kind that no cluster serves, and Load makes its object from others. The object is nil if
+	// there is none. If Load cannot tell, it gives a verdict and false.
+	Virtual *kinds.Virtual
+	Load    func(*Input) (*object.Object, verdict.Verdict, bool)
+	// AbsentAdvice says why an object of the kind may be missing.
+	AbsentAdvice string
+
+	// custom is the rule for a custom resource's status. It is nil where the general rule applies.
+	custom *custom.Rule
+	// stuck finds a state that will not clear until someone acts, and gives it as a reason.
+	stuck func(*Input, PodSet) verdict.Verdict
+	// hint says at once why the object may not meet the wait.
+	hint func(*Input) string
+	// backends finds the pods that serve the object without belonging to it. Their crash states end no wait.
+	backends func(*Input, Purpose) ([]*object.Object, Access)
+	// address is the object's value, when no JSONPath gives one.
+	address func(*Input) string
+	// intermediaries are the kinds that stand between the object and its pods, owners first.
+	intermediaries []kinds.Resource
+	// replicated kinds keep a number of pods running, which a quorum can count.
+	replicated bool
+	// hasEvents is set for kinds without pods whose Warning events are worth printing during a wait.
+	hasEvents bool
+	// keepsProblems kinds delete their pods as they fail, so the pods' last problems are remembered.
+	keepsProblems bool
+}
+
+// Deployer reads one kind of a tool that deploys, such as Flux's Kustomization. It only says what the object shows.
+type Deployer interface {
+	// Report says what feeds the object, what it has applied, and what holds up the version that it attempts.
+	Report(*Input) change.Report
+	// Manages says which objects it has applied. It is asked only once the expected change has reached the object.
+	Manages(*Input) custom.Management
+}
+
+// Listing is what an object does to one that lists it in an inventory.
+type Listing int
+
+const (
+	// NotFollowed is for kinds whose readiness is only their existence.
+	NotFollowed Listing = iota
+	// OnlyExplains is for kinds that are shown when the wait does not pass.
+	OnlyExplains
+	// MustBeReady is for kinds that carry a change on to pods.
+	MustBeReady
+	// mustHaveImage is MustBeReady under expect-image, and otherwise NotFollowed.
+	mustHaveImage
+)
+
+// Kinds has kinds by an API group and its kinds' names, separated by spaces. A * stands for any text.
+type Kinds map[string]Kind
+
+type kindKey struct{ group, name string }
+
+// Table is every kind that kubewait knows.
+type Table struct {
+	byKey map[kindKey]*Kind
+	// patterns are the keys that have a *, the longest first.
+	patterns []kindKey
+	// workloads are the custom kinds that have pods, as a Deployment does.
+	workloads      []kinds.Ref
+	virtual        []kinds.Resource
+	general, plain Kind
+}
+
+// NewTable returns the built-in kinds, the custom resources that have a rule, and the kinds of the deployers.
+func NewTable(deployers ...Kinds) *Table {
+	t := &Table{byKey: map[kindKey]*Kind{}, general: generalKind()}
+	for _, family := range custom.Families() {
+		for key, rule := range family {
+			t.add(key, CustomKind(rule))
+		}
+	}
+	for _, family := range append(deployers, builtinKinds()) {
+		for key, kind := range family {
+			t.add(key, kind)
+		}
+	}
+	slices.SortFunc(t.patterns, func(a, b kindKey) int {
+		return cmp.Or(len(b.group+b.name)-len(a.group+a.name), cmp.Compare(a.group, b.group), cmp.Compare(a.name, b.name))
+	})
+	return t
+}
+
+func (t *Table) add(text string, kind Kind) {
+	names := strings.Fields(text)
+	for _, name := range names[1:] {
+		key := kindKey{names[0], name}
+		switch t.byKey[key] = new(kind); {
+		case strings.Contains(key.group+name, "*"):
+			t.patterns = append(t.patterns, key)
+		case kind.Virtual != nil:
+			t.virtual = append(t.virtual, kind.Virtual.Resource)
+		case kind.custom != nil && kind.Pods != nil:
+			t.workloads = append(t.workloads, kinds.Ref{Kind: name + "." + key.group})
+		}
+	}
+}
+
+// For returns a kind's own entry, or else that of the most specific pattern that covers it.
+func (t *Table) For(kind kinds.Resource) *Kind {
+	if !kind.Custom() {
+		return cmp.Or(t.byKey[kindKey{builtin, kind.Kind}], &t.plain)
+	}
+	if own := t.byKey[kindKey{kind.Group, kind.Kind}]; own != nil {
+		return own
+	}
+	for _, pattern := range t.patterns {
+		if ok, _ := path.Match(pattern.group+" "+pattern.name, kind.Group+" "+kind.Kind); ok { // none is malformed
+			return t.byKey[pattern]
+		}
+	}
+	return &t.general
+}
+
+// Resolve finds a kind that needs no discovery: a built-in one, or a virtual one.
+func (t *Table) Resolve(ref kinds.Ref) []kinds.Resource {
+	for _, kind := range t.virtual {
+		if ref == kind.Ref() {
+			return []kinds.Resource{kind}
+		}
+	}
+	return kinds.Builtin().Resolve(ref)
+}

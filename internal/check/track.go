@@ -1,0 +1,168 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// reportOf asks the object's kind what it shows of its versions.
+func reportOf(in *Input) change.Report {
+	if in.rule.Deployer == nil {
+		return TemplateReport(in)
+	}
+	r := in.rule.Deployer.Report(in)
+	r.Stale, _ = in.Custom.StaleStatus()
+	return r
+}
+
+// TemplateReport is the report of a pod, or of a kind with a pod template. Its version is that template.
+func TemplateReport(in *Input) (r change.Report) {
+	applied := &r.Applied
+	if in.rule.Revision != nil {
+		applied.Revision.Text = in.rule.Revision(in)
+	}
+	if applied.ID, applied.Images = templateOf(in); len(applied.Images) == 0 {
+		return r
+	}
+	applied.Name = strings.Join(applied.Images, ", ")
+	var behind bool
+	if r.Unsettled, behind = controllerBehind(in); !behind && applied.Revision.Text != "" {
+		applied.Name = fmt.Sprintf("revision %s (%s)", applied.Revision.Text, applied.Name)
+	}
+	// The history may cost a request, so it is read only once the template has changed.
+	if !behind && in.rule.Revisions != nil && in.History.tracker.Left(applied.ID) {
+		history := in.rule.Revisions(in, Purpose{Optional: true})
+		if r.Reused = history.currentIsReused(); history.access == Loading {
+			r.Unsettled = Reading("earlier revisions")
+		}
+	}
+	if in.rule.Pods != nil && in.ExpectImages.NeedImageIDs(applied.Images) {
+		r.ImageIDs = imageIDs(in)
+	}
+	return r
+}
+
+// templateOf identifies the pod template, and returns its images. A Pod and a Job go by their images alone, since
+// controllers add to their specs, and a Job's labels hold its UID.
+func templateOf(in *Input) (id string, images []string) {
+	switch {
+	case in.Object.Pod != nil:
+		images = in.Object.Pod.Spec.Images()
+	case in.rule.Template != nil:
+		template := in.rule.Template(in)
+		if images = template.Images(); len(images) > 0 && !in.Kind.Is(kinds.Job) {
+			return strconv.FormatUint(template.Fingerprint(), 16), images
+		}
+	}
+	return strings.Join(images, " "), images
+}
+
+// controllerBehind is Unobserved for the kinds whose controller numbers their revisions.
+func controllerBehind(in *Input) (verdict.Verdict, bool) {
+	if in.rule.Revisions == nil {
+		return verdict.Verdict{}, false
+	}
+	return in.Unobserved()
+}
+
+func imageIDs(in *Input) map[string][]string {
+	why, ids := Purpose{Input: "expect-image with a digest"}, map[string][]string{}
+	if in.Local {
+		why.Input = ""
+	}
+	for _, pod := range podsOf(in, why).current {
+		for run := range pod.Pod.Runs() {
+			if run.ImageID != "" {
+				ids[run.Spec.Image] = append(ids[run.Spec.Image], run.ImageID)
+			}
+		}
+	}
+	return ids
+}
+
+// expectationOf returns the part of the wait's expectation that is about the object. expect-revision is about a target
+// that reports a revision, and about a child that is fed from the same place as its parent.
+func expectationOf(in *Input, r *change.Report) change.Expectation {
+	want := change.Expectation{Images: in.ExpectImages}
+	if in.rule.ReportsRevision && (!in.Managed || r.FedFrom(in.Source)) {
+		want.Revision = in.ExpectRevision
+	}
+	expects := len(want.Images) > 0 || want.Revision != ""
+	switch {
+	case in.Managed || in.ExpectRevision != "" && !expects: // it changes when the expected change is applied
+	case r.Applied.Number > 0 && (expects || in.wants(condition.Is[condition.Ready])):
+		want.OnChange = change.Pin
+	case in.rule.ReportsRevision:
+	case slices.ContainsFunc(in.FailOn, condition.Is[condition.Superseded]):
+		want.OnChange = change.Pin
+	default:
+		want.OnChange = change.Warn
+	}
+	return want
+}
+
+// stageVerdict is the verdict on an object that the wait's conditions are not asked of, because they would be asked of
+// another version than the expected one. It applies fail-fast and the graces to what the tracker has found.
+func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duration) verdict.Verdict {
+	v := seen.Verdict
+	switch {
+	case v.Reason == verdict.AwaitingChange && in.rule.Pods != nil:
+		v.Problems = describePods(in, podsOf(in, Purpose{Advisory: true}).current)
+	case seen.Stage == change.Failed && !in.FailFast:
+		v.State = verdict.Pending
+	case seen.Stage == change.Failed && v.State == verdict.Pending && outOfGrace(in, seen.FailingFor, &v):
+		v.State, v.Advice = verdict.Failed, graceAdvice(in)
+	case seen.OnlyPinned && !in.rule.ReportsRevision: // it is fail-on: superseded that pins a workload
+		if pending, waiting := inFailOnGrace(in, supersededFor, seen.Change); waiting {
+			return pending
+		}
+		v.FromFailOn = v.State == verdict.Failed
+	}
+	return v
+}
+
+// checkRunningImages holds back a pass while the template has the expected images and the pods do not. That is so in
+// mid-rollout under a condition such as Available, and for good under OnDelete. A partition and a quorum ask for only
+// some pods.
+func checkRunningImages(in *Input, m change.ImageMatch, v verdict.Verdict) verdict.Verdict {
+	if m.Unproven && podsOf(in, Purpose{}).wanted > 0 {
+		return verdict.Pendingf(verdict.AwaitingChange, "no pod has started yet that could show the expected digest").WithCountsOf(v)
+	}
+	if !in.rule.replicated || !in.WantsHealth() {
+		return v
+	}
+	w, _ := object.As[workload](in.Object)
+	wanted, toUpdate := w.wanted(in.Kind.Kind)
+	updated := max(w.Status.Updated, w.Status.NodesUpdated)
+	if _, quorum := podQuorum(in); quorum || toUpdate > 0 && toUpdate < wanted || in.rule.Revision == nil {
+		return v
+	}
+	unexpected := func(image string) bool {
+		have := change.ParseImage(image)
+		return slices.Contains(m.Repositories, have.Repository) && !slices.Contains(m.Expected, image) && !in.ExpectImages.Name(have)
+	}
+	pods := podsOf(in, Purpose{})
+	outdated := slices.DeleteFunc(pods.old, func(pod *object.Object) bool {
+		return pod.Terminating() || pod.Pod.Finished() || !slices.ContainsFunc(pod.Pod.Spec.Images(), unexpected)
+	})
+	const has = "its template has the expected image, and "
+	switch {
+	case len(outdated) > 0:
+		v = verdict.Pendingf(verdict.RollingOut, has+"%s still has another", namePods(outdated)).WithCountsOf(v)
+	case pods.access == Denied && updated < wanted:
+		v = verdict.Pendingf(verdict.RollingOut, has+"%d of %d pods are updated", updated, wanted).WithCountsOf(v)
+	}
+	if v.State != verdict.Met && toUpdate == 0 {
+		v.Advice = "its update strategy leaves running pods as they are: delete them, or lower the partition"
+	}
+	return v
+}

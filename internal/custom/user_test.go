@@ -1,0 +1,60 @@
+package custom
+
+import (
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// database is an object of generation 2, of a kind that has no rule.
+func database(t *testing.T, fields string) *Resource {
+	t.Helper()
+	kind := kinds.Of("example.com/v1", "Database")
+	data, err := yaml.YAMLToJSON([]byte("{metadata: {name: shop, generation: 2}, " + fields + "}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	o, err := object.Decode(data, kind, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Read(condition.Subject{Kind: kind, Object: o}, nil)
+}
+
+func TestOfferedRuleHoldsForTheObject(t *testing.T) {
+	for _, status := range []string{"{mode: Open}", "{sealed: false}", "{conditions: [{type: Sharded, status: 'True'}]}"} {
+		c := database(t, "status: "+status)
+		_, line, _ := strings.Cut(c.Ready().Advice, "line: ")
+		var sources []RuleSource
+		err := yaml.UnmarshalStrict([]byte(line), &sources)
+		rules, compileErr := CompileRules(sources)
+		if err != nil || compileErr != nil || rules.For(c.Kind).Judge(c.Subject).State != verdict.Met {
+			t.Errorf("%s: %q does not pass: %v, %v", status, line, err, compileErr)
+		}
+	}
+}
+
+func TestUserRuleOrder(t *testing.T) {
+	rules, err := CompileRules([]RuleSource{{
+		APIVersion: "example.com/v9", Kind: "database", InProgress: "status.busy", Failed: "status.mode == 'Broken'",
+		Current: "status.mode != 'Closed' && sets.contains(data.tags, ['a']) && data.tags.all(tag, size(tag) == 1)",
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for status, want := range map[string]verdict.State{
+		"{mode: Open}": verdict.Met, "{mode: Closed}": verdict.Pending, "{mode: Broken}": verdict.Failed, "null": verdict.Pending,
+		"{mode: Broken, busy: true}": verdict.Pending, "{mode: Broken, observedGeneration: 1}": verdict.Pending,
+	} {
+		c := database(t, "data: {tags: [a]}, status: "+status)
+		if v := rules.For(c.Kind).Judge(c.Subject); v.State != want {
+			t.Errorf("%s: got %+v", status, v)
+		}
+	}
+}

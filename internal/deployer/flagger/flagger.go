@@ -1,0 +1,99 @@
+// Package flagger judges Flagger's kinds. It is checked against flagger.app/v1beta1: its API types and its scheduler at
+// 15bd6ad5.
+package flagger
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/diff"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Kinds returns Flagger's kinds.
+func Kinds() check.Kinds {
+	canary := check.CustomKind(custom.Rule{Ready: custom.Tests{
+		custom.Phase("Initialized", "Succeeded"),
+		custom.When(custom.Field("status.lastPromotedSpec"), custom.Same("status.lastAppliedSpec", "status.lastPromotedSpec")),
+	}})
+	canary.Ready, canary.Failure, canary.Deployer = ready, failure, deployer{}
+	return check.Kinds{
+		"flagger.app Canary":                       canary,
+		"flagger.app MetricTemplate AlertProvider": check.CustomKind(custom.Static()),
+	}
+}
+
+type deployer struct{}
+
+// Report is empty, since it is the workloads that have the versions.
+func (deployer) Report(*check.Input) change.Report { return change.Report{} }
+
+// Manages leaves the workloads alone until Flagger has noticed their change.
+func (deployer) Manages(in *check.Input) custom.Management {
+	if len(unnoticed(in)) > 0 {
+		return custom.Management{}
+	}
+	return custom.Management{Required: workloads(in.Custom)}
+}
+
+// workloads returns the one that has the new revision, and then its primary, which gets that on promotion.
+func workloads(c *custom.Resource) []custom.Managed {
+	ref := c.Root.Get("spec.targetRef")
+	kind, name := cmp.Or(ref.Key("kind").Text(), "Deployment"), ref.Key("name").Text()
+	if kind != "Deployment" && kind != "DaemonSet" {
+		return nil
+	}
+	target := custom.Managed{Kind: kinds.Ref{APIVersion: "apps/v1", Kind: kind}}
+	target.Namespace, target.Name = c.Object.Namespace, name
+	primary := target
+	_, promoted := custom.Phase("Initializing", "Finalising")(c)
+	primary.Name, primary.Outdated, primary.Optional = name+"-primary", !promoted, true
+	return []custom.Managed{target, primary}
+}
+
+// unnoticed returns the changes that a Canary at rest has not noticed. Flagger looks only at intervals, and its status
+// has no generation, so until then the phase is the previous release's. A change shows as a difference between the
+// target's pod template and the primary's, which is a copy of the last one that was promoted.
+func unnoticed(in *check.Input) []string {
+	if !in.Follow || in.Custom.Ready().State != verdict.Met {
+		return nil
+	}
+	var templates []*object.Template
+	for _, w := range workloads(in.Custom) {
+		query := check.Query{Kind: w.Kind.Guess(), Namespace: w.Namespace, Name: w.Name, Purpose: check.Purpose{Followed: true}}
+		if found, _ := in.Related.Find(query); len(found) == 1 {
+			t, _ := object.As[object.Templated](found[0])
+			templates = append(templates, t.Template())
+		}
+	}
+	if len(templates) < 2 {
+		return nil
+	}
+	return diff.Promotion(templates[1], templates[0])
+}
+
+func ready(in *check.Input) verdict.Verdict {
+	if changes := unnoticed(in); len(changes) > 0 {
+		return verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change to %s yet: %s",
+			workloads(in.Custom)[0].Name, strings.Join(changes, ", "))
+	}
+	return check.CustomReady(in)
+}
+
+// failure is an analysis that fails during the wait. One that had failed before may be the previous release's.
+func failure(in *check.Input) verdict.Verdict {
+	status, analysing := in.Object.Status(), check.Memory[bool](in)
+	switch {
+	case status.Phase != "Failed":
+		*analysing = status.Phase != "Succeeded" && status.Phase != "Initialized"
+	case *analysing:
+		return verdict.Failedf(verdict.Fault("CanaryFailed"), "its analysis has failed, and Flagger has rolled it back: %s",
+			verdict.Brief(status.Conditions.Get("Promoted").Message))
+	}
+	return verdict.Verdict{}
+}

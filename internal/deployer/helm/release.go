@@ -1,0 +1,111 @@
+package helm
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Kinds returns the kind that stands for a release.
+func Kinds() check.Kinds {
+	return check.Kinds{Kind.Group + " " + Kind.Kind: {
+		Load: load, Ready: ready, Failure: failure, Deployer: deployer{}, ReportsRevision: true,
+		AbsentAdvice: "check the release's name and its namespace with helm list --all",
+		Virtual: &kinds.Virtual{
+			Resource: Kind, Storage: kinds.Secret, Selector: "owner=helm,status!=superseded", NameLabel: "name",
+			Command: "helm -n %s history %s",
+		},
+	}}
+}
+
+// release is the newest revision of a Helm release.
+type release struct {
+	number  int
+	storage *object.Object
+	// record is nil under create and delete, which need only the labels.
+	record *Record
+}
+
+func releaseOf(in *check.Input) *release {
+	r, _ := object.As[release](in.Object) // load has attached it
+	return r
+}
+
+func ready(in *check.Input) verdict.Verdict {
+	r := releaseOf(in)
+	chart := r.record.Chart
+	state := fmt.Sprintf("revision %d, of chart %s %s, is %s", r.number, chart.Name, chart.Version, r.record.Status)
+	switch {
+	case r.record.Status == Deployed || in.Managed: // a HelmRelease reports the state of its release itself
+		return verdict.Metf("%s", state)
+	case r.record.Status == Failed:
+		v := failure(in)
+		return verdict.Pendingf(v.Reason, "%s", v.Message)
+	}
+	return verdict.Pendingf(verdict.NewReason("ReleasePending", verdict.InProgress), "%s", state).
+		WithAdvice("if no helm command is running, one was interrupted: roll the release back")
+}
+
+func failure(in *check.Input) verdict.Verdict {
+	r := releaseOf(in)
+	if r.record == nil || r.record.Status != Failed || in.Managed {
+		return verdict.Verdict{}
+	}
+	v := verdict.Failedf(verdict.Fault("ReleaseFailed"), "revision %d has failed: %s", r.number, r.record.describe())
+	v.KeepsReason = true
+	return v
+}
+
+type deployer struct{}
+
+// Report has only the number of a release that a HelmRelease manages, since that reports the versions itself.
+func (deployer) Report(in *check.Input) change.Report {
+	r := releaseOf(in)
+	number := strconv.Itoa(r.number)
+	if r.record == nil || in.Managed {
+		return change.Report{Applied: change.Version{Revision: change.NewRevision(number)}}
+	}
+	var images []string
+	for _, o := range r.record.Objects {
+		images = append(images, o.Images...)
+	}
+	slices.Sort(images)
+	return change.Report{Manifest: true, Reused: r.record.IsRollback(), Applied: change.Version{
+		ID: number + " " + r.storage.UID, Number: r.number, Images: slices.Compact(images),
+		Name: "revision " + number, Detail: ", of chart version " + r.record.Chart.Version, Origin: r.record.describe(),
+		Revision: change.NewRevision(number, r.record.Chart.Version),
+	}}
+}
+
+// Manages returns the objects of the manifest, and the hooks that this revision is running or has seen fail.
+func (deployer) Manages(in *check.Input) (m custom.Management) {
+	r := releaseOf(in)
+	if r.record == nil {
+		return m
+	}
+	managed := func(o Object, pending bool) custom.Managed {
+		o.Namespace = cmp.Or(o.Namespace, r.record.Namespace, in.Key.Namespace)
+		return custom.Managed{Kind: o.Kind, Key: o.Key, Pending: pending}
+	}
+	m.Manifest, m.OnlyExplains, m.Since = !in.Managed, r.record.Status == Failed, r.storage.Created.Time()
+	for _, hook := range r.record.Hooks {
+		if kind := hook.Kind.Guess(); kind.Is(kinds.Job) || kind.Is(kinds.Pod) {
+			m.Hooks = append(m.Hooks, managed(hook.Object, true))
+		}
+	}
+	if m.OnlyExplains && slices.ContainsFunc(r.record.Hooks, func(hook Hook) bool { return hook.Failed }) {
+		return m // the manifest may never have been applied
+	}
+	for _, o := range r.record.Objects {
+		m.Listed = append(m.Listed, managed(o, r.record.Status != Deployed && r.record.Status != Failed))
+	}
+	return m
+}

@@ -1,0 +1,117 @@
+package rollouts
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+const hashLabel = "rollouts-pod-template-hash"
+
+// rollout is the part of a Rollout that leads to its pods.
+type rollout struct {
+	Spec struct {
+		Selector struct {
+			Labels map[string]string `json:"matchLabels"`
+		} `json:"selector"`
+		WorkloadRef struct {
+			Kind string `json:"kind"`
+			Name string `json:"name"`
+		} `json:"workloadRef"`
+	} `json:"spec"`
+	Status struct {
+		Hash             string `json:"currentPodHash"`
+		WorkloadObserved string `json:"workloadObservedGeneration"`
+	} `json:"status"`
+}
+
+func rolloutKind(rule custom.Rule) check.Kind {
+	kind := check.WorkloadKind(rule, deployer{}, pods)
+	kind.Ready, kind.Failure, kind.Template, kind.Revisions = ready, failure, template, revisions
+	kind.Revision = func(in *check.Input) string { return in.Object.Annotation("rollout.argoproj.io/revision") }
+	return kind
+}
+
+type deployer struct{}
+
+func (deployer) Report(in *check.Input) change.Report   { return check.TemplateReport(in) }
+func (deployer) Manages(*check.Input) custom.Management { return custom.Management{} }
+
+// ready also asks of the new revision's pods what it would of a Deployment's.
+func ready(in *check.Input) verdict.Verdict {
+	if workloadUnobserved(in) {
+		return condition.StaleStatus("its controller has not observed the latest spec of the workload that it refers to")
+	}
+	v := check.CustomReady(in)
+	if v.State != verdict.Met {
+		return v
+	}
+	return check.CheckCurrentPods(in, v)
+}
+
+func failure(in *check.Input) verdict.Verdict {
+	if workloadUnobserved(in) {
+		return verdict.Verdict{}
+	}
+	return check.CustomFailure(in)
+}
+
+// pods goes by the hash in the status, which is the previous spec's until the generation is observed.
+func pods(in *check.Input, why check.Purpose) check.PodSet {
+	r, _ := object.As[rollout](in.Object)
+	if _, stale := in.Custom.StaleStatus(); stale || workloadUnobserved(in) || r.Status.Hash == "" || !in.Follow && why.Input == "" {
+		return check.NoPods()
+	}
+	labels, current := r.Spec.Selector.Labels, map[string]string{hashLabel: r.Status.Hash}
+	if len(labels) == 0 {
+		labels = current
+	}
+	why.Followed = true
+	return check.LabelledPods(in, labels, current, why)
+}
+
+// workload returns the Deployment or the ReplicaSet that workloadRef names, if expect-image needs it and it is there.
+func workload(in *check.Input) *object.Object {
+	r, _ := object.As[rollout](in.Object)
+	ref := r.Spec.WorkloadRef
+	if ref.Name == "" || len(in.ExpectImages) == 0 || ref.Kind != "Deployment" && ref.Kind != "ReplicaSet" {
+		return nil
+	}
+	found, _ := in.Related.Find(check.Query{
+		Kind: kinds.Of("apps/v1", ref.Kind), Namespace: in.Key.Namespace, Name: ref.Name,
+		Purpose: check.Purpose{Input: "expect-image with a workloadRef"},
+	})
+	return cmp.Or(found...)
+}
+
+// workloadUnobserved reports whether the template comes from an object whose latest spec the controller has not seen.
+func workloadUnobserved(in *check.Input) bool {
+	r, _ := object.As[rollout](in.Object)
+	w := workload(in)
+	return w != nil && object.ParseGeneration(r.Status.WorkloadObserved).Behind(w.Generation) && !in.IgnoreGeneration
+}
+
+func template(in *check.Input) *object.Template {
+	t, _ := object.As[object.Templated](cmp.Or(workload(in), in.Object))
+	return t.Template()
+}
+
+func revisions(in *check.Input, why check.Purpose) check.RevisionHistory {
+	r, _ := object.As[rollout](in.Object)
+	why.Optional = true
+	replicaSets, access := in.Related.Find(check.Query{
+		Kind: kinds.ReplicaSet, Namespace: in.Key.Namespace, Owner: in.Object.UID, Labels: r.Spec.Selector.Labels, Purpose: why,
+	})
+	var current *object.Object
+	if i := slices.IndexFunc(replicaSets, func(rs *object.Object) bool { return rs.Labels[hashLabel] == r.Status.Hash }); i >= 0 {
+		current = replicaSets[i]
+	}
+	return check.ReplicaSetHistory(replicaSets, current, access, "rollout.argoproj.io")
+}

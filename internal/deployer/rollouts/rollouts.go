@@ -1,0 +1,90 @@
+// Package rollouts judges the kinds of Argo Rollouts. It is checked against argoproj.io/v1alpha1: the API types and the
+// controller's phases at 9f8d111d8.
+package rollouts
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Kinds returns the kinds of Argo Rollouts.
+func Kinds() check.Kinds {
+	return check.Kinds{
+		"argoproj.io Rollout": rolloutKind(custom.Rule{
+			Judge: rolloutReady,
+			Stale: custom.Tests{custom.Behind("status.workloadObservedGeneration", "rollout.argoproj.io/workload-generation")},
+			Failed: []custom.Failure{
+				{Reason: "RolloutAborted", Test: custom.Field("status.abort", "true")},
+				// The controller also finds a spec invalid while a Service or a template that it names is missing.
+				{Reason: "InvalidSpec", Test: custom.Either(custom.Has("InvalidSpec"), custom.StartsWith("status.message", "InvalidSpec"))},
+				{Reason: "ProgressDeadlineExceeded", Test: custom.Has("Progressing=False,reason=ProgressDeadlineExceeded")},
+			},
+			Clears: []string{"InvalidSpec", "ProgressDeadlineExceeded"},
+		}),
+		"argoproj.io AnalysisRun Experiment": check.CustomKind(custom.Rule{
+			Ready:   custom.Tests{custom.Phase("Successful")},
+			Failed:  custom.Terminal(custom.Phase("Failed", "Error", "Inconclusive")),
+			Manages: custom.Nothing,
+		}),
+		"argoproj.io AnalysisTemplate ClusterAnalysisTemplate": check.CustomKind(custom.Static()),
+	}
+}
+
+// rolloutReady goes by the phase, which releases before 1.0 lack, and by the counts.
+func rolloutReady(c *custom.Resource) verdict.Verdict {
+	count := func(name string) int {
+		n, _ := c.Status.Key(name).Int()
+		return int(n)
+	}
+	wanted, updated := int(c.WantedReplicas()), count("updatedReplicas")
+	// A canary runs more pods than replicas. The status does not say which are available, so the old ones are taken to be.
+	available := min(updated, wanted, max(0, count("availableReplicas")-max(0, count("replicas")-updated)))
+	when, field, same := custom.When, custom.Field, custom.Same
+	v := c.All(custom.Tests{
+		when(custom.Phase(), custom.Phase("Healthy")), custom.Replicas("updatedReplicas"),
+		custom.AtLeastReplicas("availableReplicas"), when(custom.Not(custom.Phase()), custom.Replicas("replicas")),
+		when(field("status.stableRS"), same("status.stableRS", "status.currentPodHash")),
+		when(field("status.blueGreen.activeSelector"), same("status.blueGreen.activeSelector", "status.currentPodHash")),
+		custom.Not(field("status.pauseConditions")),
+	})
+	if v.State == verdict.Met {
+		v.Message, available = fmt.Sprintf("status.phase is %s, and %d/%[2]d replicas are available", cmp.Or(c.Status.Key("phase").Text(), "not set"), wanted), wanted
+	} else {
+		v = rolloutProgress(c, fmt.Sprintf("%d/%d updated replicas are available", available, wanted))
+	}
+	v.Ready, v.Wanted = available, wanted
+	return v
+}
+
+func rolloutProgress(c *custom.Resource, counts string) verdict.Verdict {
+	steps, step := c.Root.Get("spec.strategy.canary.steps").List(), object.Value{}
+	if i, ok := c.Status.Key("currentStepIndex").Int(); ok && i >= 0 && int(i) < len(steps) {
+		step, counts = steps[i], fmt.Sprintf("step %d of %d (%s): %s", i+1, len(steps), describeStep(steps[i]), counts)
+	}
+	blueGreen := c.Root.Get("spec.strategy.blueGreen")
+	for _, pause := range c.Status.Key("pauseConditions").List() {
+		reason := pause.Key("reason").Text()
+		timed := reason == "CanaryPauseStep" && step.Get("pause.duration").Exists() ||
+			reason == "BlueGreenPause" && blueGreen.Key("autoPromotionEnabled").Text() != "false" && blueGreen.Key("autoPromotionSeconds").Exists()
+		if !timed {
+			return verdict.Pendingf(verdict.AwaitingPromotion, "%s; it waits for a promotion (status.pauseConditions has %s)", counts, verdict.Brief(reason)).
+				WithAdvice(fmt.Sprintf("kubectl argo rollouts promote %s -n %s", c.Object.Name, c.Object.Namespace))
+		}
+	}
+	return verdict.Pendingf(verdict.RollingOut, "%s; status.phase is %s%s", counts, cmp.Or(verdict.Brief(c.Status.Key("phase").Text()), "not set"), c.OwnWords())
+}
+
+func describeStep(step object.Value) string {
+	for _, name := range step.Keys() {
+		if detail := cmp.Or(step.Key(name).Text(), step.Key(name).Key("duration").Text()); detail != "" {
+			return verdict.Brief(name + " " + detail)
+		}
+	}
+	return verdict.Brief(strings.Join(step.Keys(), ", "))
+}

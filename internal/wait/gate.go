@@ -1,0 +1,57 @@
+package wait
+
+import (
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// holds is the only place that lets a wait pass: the members meet its conditions, and the expected change is serving.
+func (r *run) holds() bool { return r.conditionsHold() && r.changeIsServing() }
+
+// conditionsHold reports whether the members meet the wait's conditions at this moment.
+func (r *run) conditionsHold() bool {
+	if r.byName[verdict.Pending]+r.byName[verdict.Failed]+r.byName[verdict.Unchecked] > 0 {
+		return false
+	}
+	// A member that the quorum does not need can still fail the wait, so all that fail-on reads must have been read.
+	if len(r.FailOn) > 0 && r.awaitingRequired+r.awaitingGrace > 0 {
+		return false
+	}
+	if len(r.selecting) == 0 {
+		return true
+	}
+	read, served := r.selectionsRead()
+	n := r.matching()
+	if !read || !r.AcceptsAbsence() && (!served || n < r.MinCount) {
+		return false
+	}
+	return n == 0 || r.bySelector[verdict.Met] >= r.Quorum.Of(n) && !r.failOnHolds()
+}
+
+// changeIsServing reports whether each item of the expectation is serving in some member, and the change is serving in
+// every member that it is about. A quorum is taken of the selected members that it is about, so the others cannot
+// stand in for those.
+func (r *run) changeIsServing() bool {
+	if r.ExpectRevision != "" && r.items[change.RevisionItem].serving == 0 ||
+		slices.ContainsFunc(r.ExpectImages, func(image change.Image) bool { return r.items[image.Repository].serving == 0 }) {
+		return false
+	}
+	return r.named.serving == r.named.reached && r.selected.serving >= min(r.selected.reached, r.Quorum.Of(r.selected.reached))
+}
+
+// mayBeReplaced reports whether a member's failure may belong to what the expected change replaces. While no object
+// has an expected repository, any object that the change is not about may be about to get it.
+func (r *run) mayBeReplaced(m *member) bool {
+	_, unused := r.unusedImage()
+	cause := m.deepestCause()
+	return unused && r.neverSeen == 0 && cause.progress.Stage == change.Unrelated && !cause.verdict.Witnessed
+}
+
+// failsOnEarlierVersion reports whether a parent's own failure is that of the version that an expected image replaces.
+// It has no revision to go by, but a workload below it still awaits the image.
+func (m *member) failsOnEarlierVersion(whole change.Progress) bool {
+	own := &m.tree.own
+	return own.State == verdict.Failed && !own.FromFailOn && m.run.ExpectRevision == "" && whole.Stage == change.Awaited
+}
