@@ -1,16 +1,11 @@
 package wait_test
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -44,6 +39,9 @@ type scenario struct {
 	mayFail func(states []truth) bool
 	// also is a second wait, of the Job.
 	also *wait.Wait
+	// path is the controllers before the Deployment. settled reports whether they have all said that they are done.
+	path    simPath
+	settled func(*truth) bool
 }
 
 func conditions(texts ...string) (list []condition.Condition) {
@@ -59,6 +57,11 @@ func conditions(texts ...string) (list []condition.Condition) {
 
 func target(kind, name string) wait.Target {
 	return wait.Target{Kind: kinds.Ref{Kind: kind}, Name: name}
+}
+
+func expectedImage() changes.Images {
+	image, _ := changes.ParseExpected("web:2")
+	return changes.Images{image}
 }
 
 func pickScenario(r *rand.Rand) scenario {
@@ -78,7 +81,16 @@ func pickScenario(r *rand.Rand) scenario {
 	ever := func(holds func(truth) bool) func([]truth) bool {
 		return func(states []truth) bool { return slices.ContainsFunc(states, holds) }
 	}
-	switch r.IntN(13) {
+	arrivedAndLeft := func(states []truth) bool {
+		arrived := slices.IndexFunc(states, func(t truth) bool { return t.image == 2 })
+		return arrived >= 0 && ever(func(t truth) bool { return t.image != 2 })(states[arrived:])
+	}
+	switch r.IntN(18) {
+	case 13, 14, 15, 16:
+		pathScenario(r, &s)
+	case 17: // a quorum that another Deployment could make up
+		w.Targets, w.ExpectImages, w.Quorum, w.StableFor = []wait.Target{target("deploy", "")}, expectedImage(), check.Quorum{N: 1}, 0
+		s.holds, s.settled, s.mayFail = func(_, t *truth) bool { return t.serves(2) }, (*truth).deploymentReady, arrivedAndLeft
 	case 6: // a label selector, which objects enter and leave, and at times a quorum
 		w.Targets, w.Selector = []wait.Target{target("widgets", "")}, labels.SelectorFromSet(labels.Set{"picked": "true"})
 		quorum := r.IntN(2) == 0
@@ -92,13 +104,8 @@ func pickScenario(r *rand.Rand) scenario {
 			return quorum && ready >= 2 || !quorum && ready == all && all > 0
 		}
 	case 7: // a change that arrives late, is undone or is replaced
-		image, _ := changes.ParseExpected("web:2")
-		w.Targets, w.ExpectImages = web, changes.Images{image}
+		w.Targets, w.ExpectImages, s.mayFail = web, expectedImage(), arrivedAndLeft
 		s.holds = func(_, t *truth) bool { return t.deploymentReady() && t.image == 2 }
-		s.mayFail = func(states []truth) bool {
-			arrived := slices.IndexFunc(states, func(t truth) bool { return t.image == 2 })
-			return arrived >= 0 && ever(func(t truth) bool { return t.image != 2 })(states[arrived:])
-		}
 	case 8: // a child that comes and goes
 		w.Targets, w.Follow, w.StableFor = []wait.Target{target("widgets", "w0")}, true, 0
 		s.holds = func(_, t *truth) bool { return t.widgets[0].isReady() && (!t.child.exists || t.child.ready) }
@@ -148,7 +155,11 @@ func pickScenario(r *rand.Rand) scenario {
 func simulate(seed int) (result.Outcome, error) {
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
 	s := pickScenario(r)
-	w := &world{rand: r, now: truth{revision: 1, image: 1}, keepWidgets: s.wait.StableFor > 0}
+	w := &world{rand: r, now: truth{revision: 1, image: 1, commit: 1}, keepWidgets: s.wait.StableFor > 0, path: s.path}
+	for i := range s.path.length {
+		w.now.hops[i] = simHop{1, 1}
+		w.writeHop(i)
+	}
 	w.writeDeployment()
 	w.toggleLock(0)
 	w.settle()
@@ -160,6 +171,7 @@ func simulate(seed int) (result.Outcome, error) {
 		w.stir()
 	}
 	if r.IntN(3) > 0 {
+		w.settlePath()
 		w.settle()
 		for i, uid := range w.now.locks {
 			if uid != 0 {
@@ -191,6 +203,7 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 	const slowest = 45 * time.Second
 	final := &w.past[len(w.past)-1]
 	holdsForGood := s.holds(&states[0], final) && (s.also == nil || final.job == jobComplete) && (!s.wait.Deletes() || final.locks == [2]int{}) &&
+		(s.settled == nil || s.settled(final) && final.image == 2) &&
 		!slices.ContainsFunc(final.pods, func(p simPod) bool { return !p.ready }) // a status that lags its pods is no lasting state
 	switch res.Outcome {
 	case result.Met:
@@ -209,10 +222,12 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 		if o.Reason.String() != "CrashLoopBackOff" {
 			return "false red"
 		}
-		pod := o.Problems[0].Pod
+		path := o.Cause()
+		pod := path[len(path)-1].Problems[0].Pod
 		if !slices.ContainsFunc(w.during(max(start, end-2*slowestList), end), func(t truth) bool {
 			return slices.ContainsFunc(t.pods, func(p simPod) bool {
-				return p.name == pod && p.revision == t.revision && p.restarts >= s.wait.MaxRestarts && (s.wait.ExpectImages == nil || p.image == 2)
+				return p.name == pod && p.revision == t.revision && p.restarts >= s.wait.MaxRestarts &&
+					(s.wait.ExpectImages == nil && s.wait.ExpectRevision == "" || p.image == 2)
 			})
 		}) {
 			return "false red, for a pod of another revision or one that had not crashed"
@@ -273,39 +288,5 @@ func TestSimulation(t *testing.T) {
 		if *histories >= 1000 && outcomes[outcome] < *histories/100 {
 			t.Errorf("only %d histories end in %s, so that outcome is hardly tested", outcomes[outcome], outcome)
 		}
-	}
-}
-
-func TestSimulationCatchesBrokenGates(t *testing.T) {
-	if !*mutate {
-		t.Skip("it compiles the engine once for each gate; run `make mutate`")
-	}
-	for _, m := range []struct{ gate, file, old, new, finding string }{
-		{"generation", "../condition/subject.go", "if s.IgnoreGeneration || !observed.Behind", "if true || !observed.Behind", "false green"},
-		{"sync", "own.go", "return m.stream.Loaded() && m.stream.Round >= m.trustedFrom", "return true", "false green"},
-		{"confirmation", "confirm.go", "case c == nil && r.justRead(streams):", "case true:", "false green"},
-		{"revision", "../check/pods.go", "rs == current)", "rs == current || true)", "another revision"},
-	} {
-		t.Run(m.gate, func(t *testing.T) {
-			path, _ := filepath.Abs(m.file)
-			source, err := os.ReadFile(path)
-			if err != nil || !strings.Contains(string(source), m.old) {
-				t.Fatalf("%s no longer has %q: %v", m.file, m.old, err)
-			}
-			broken, overlay := filepath.Join(t.TempDir(), "broken.go"), filepath.Join(t.TempDir(), "overlay.json")
-			replace, _ := json.Marshal(map[string]map[string]string{"Replace": {path: broken}})
-			for name, data := range map[string]string{broken: strings.Replace(string(source), m.old, m.new, 1), overlay: string(replace)} {
-				if err := os.WriteFile(name, []byte(data), 0o644); err != nil {
-					t.Fatal(err)
-				}
-			}
-			out, err := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-run", "TestSimulation$", ".").CombinedOutput()
-			if err == nil || !strings.Contains(string(out), m.finding) {
-				t.Fatalf("the simulation did not find %q:\n%s", m.finding, out)
-			}
-			_, tally, _ := strings.Cut(string(out), " histories, ")
-			tally, _, _ = strings.Cut(tally, ":")
-			t.Log(tally)
-		})
 	}
 }

@@ -15,7 +15,8 @@ import (
 )
 
 // The simulated cluster: a Deployment with its ReplicaSets and pods, a Job, some ConfigMaps, and some custom resources,
-// of which the first owns a Deployment that comes and goes. Its history is a list of changes to one object each. The oracle reads the plain structs below, and none of the rules.
+// of which the first owns a Deployment that comes and goes. Its history is a list of changes to one object each.
+// The oracle reads the plain structs below, and none of the rules.
 
 var widgetKind = kinds.Resource{Group: "example.com", Version: "v1", Kind: "Widget", Plural: "widgets", Namespaced: true}
 
@@ -56,6 +57,9 @@ type truth struct {
 	image int
 	child simWidget
 	job   jobState
+	// commit is the latest that has been pushed, and hops are the controllers on its way.
+	commit int
+	hops   [3]simHop
 	// locks holds the UID of each ConfigMap, and 0 where there is none.
 	locks [2]int
 }
@@ -94,6 +98,7 @@ type world struct {
 	past    []truth
 	changes []change
 	serial  int
+	path    simPath
 	// keepWidgets rules out an object that comes and goes between two looks, which nothing could see.
 	keepWidgets bool
 }
@@ -231,6 +236,8 @@ func (w *world) stir() {
 	t := &w.now
 	i := w.rand.IntN(len(t.widgets))
 	switch x, roll := &t.widgets[i], w.rand.IntN(26); {
+	case w.path.length > 0 && (roll < 2 || roll >= 14):
+		w.stirPath()
 	case roll < 2:
 		t.revision, t.image = t.revision+1, 1+w.rand.IntN(3)
 		w.writeDeployment()

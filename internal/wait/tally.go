@@ -26,15 +26,17 @@ type tally struct {
 	appeared bool
 }
 
-// reach counts the members that a change is about, and those of them in which it is serving.
-type reach struct{ reached, serving int }
+// reach counts the members that a change is about, and those of them in which it is serving or that have failed.
+type reach struct{ reached, serving, failed int }
 
-func (c reach) add(stage change.Stage, n int) reach {
-	if stage != change.Unrelated {
-		c.reached += n
+func (c reach) add(m *member, n int) reach {
+	if m.progress.Stage == change.Unrelated {
+		return c
 	}
-	if stage == change.Serving {
+	if c.reached += n; m.progress.Stage == change.Serving {
 		c.serving += n
+	} else if m.verdict.State == verdict.Failed {
+		c.failed += n
 	}
 	return c
 }
@@ -44,10 +46,10 @@ func (t *tally) count(m *member, n int) {
 	v := &m.verdict
 	if m.origin == check.Selected {
 		t.bySelector[v.State] += n
-		t.selected = t.selected.add(m.progress.Stage, n)
+		t.selected = t.selected.add(m, n)
 	} else {
 		t.byName[v.State] += n
-		t.named = t.named.add(m.progress.Stage, n)
+		t.named = t.named.add(m, n)
 	}
 	if m.unread.firstAnswer {
 		t.awaitingFirst += n
@@ -62,7 +64,7 @@ func (t *tally) count(m *member, n int) {
 		t.neverSeen += n
 	}
 	for _, item := range m.progress.Items {
-		t.items[item] = t.items[item].add(m.progress.Stage, n)
+		t.items[item] = t.items[item].add(m, n)
 	}
 	if n < 0 {
 		delete(t.blamed, m)
@@ -105,7 +107,10 @@ func (r *run) culprit() *member {
 	}
 	n := r.matching()
 	expected := max(n, r.MinCount)
-	quorumLost := expected-r.bySelector[verdict.Failed] < r.Quorum.Of(expected)
+	// The change may yet reach the members that min-count is waiting for.
+	reachable := r.selected.reached + expected - n
+	quorumLost := expected-r.bySelector[verdict.Failed] < r.Quorum.Of(expected) ||
+		reachable-r.selected.failed < min(reachable, r.Quorum.Of(reachable))
 	read, _ := r.selectionsRead()
 	var candidates []*member
 	for m := range r.blamed {
