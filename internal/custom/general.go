@@ -1,11 +1,13 @@
 package custom
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -13,8 +15,8 @@ import (
 // findings is what the parts of a status say for readiness and against it.
 type findings struct {
 	pro, con []string
-	// accepted are the conditions that say only that the controller has taken the spec.
-	accepted object.Conditions
+	// accepted is a condition that says only that the controller has taken the spec.
+	accepted object.Condition
 }
 
 func (f *findings) add(good bool, format string, args ...any) {
@@ -25,29 +27,180 @@ func (f *findings) add(good bool, format string, args ...any) {
 	}
 }
 
-// general is the rule for a kind that has none of its own. The resource is ready when its status has at least one sign
-// of readiness and no sign of trouble.
+// general is the rule for a kind that has none of its own. A Ready condition decides, but for a few vetoes. Without
+// one, the resource is ready when its status has a sign of readiness and no sign of trouble.
 func (c *Resource) general() verdict.Verdict {
 	var f findings
-	summed := c.weighConditions(c.Conditions, &f)
-	if len(c.Conditions) == 0 {
-		c.weighNestedConditions(&f)
+	ready := c.Conditions.Get("Ready")
+	if ready.Type != "" {
+		f.add(ready.True() && !hasWord(troublePhases, ready.Reason), "it has %s", ready)
 	}
-	c.weighPhases(&f, summed)
-	c.weighFlags(&f, summed)
-	c.weighCounts(&f, summed)
-	c.weighEchoes(&f)
+	c.weighConditions(c.Conditions, &f)
+	for _, name := range []string{"parents", "ancestors", "ingress"} { // as Gateway API has them, for each parent
+		for _, entry := range c.Status.Key(name).List() {
+			if list := object.ConditionsOf(entry.Key("conditions")); len(c.Conditions) == 0 && entry.Key("conditions").Exists() {
+				c.weighConditions(list, &f)
+				f.add(cmp.Or(list.Get("Accepted"), list.Get("Admitted")).True(), "an entry of status.%s has %s", name, cmp.Or(list...))
+			}
+		}
+	}
+	if c.weighCounts(&f); !ready.True() {
+		c.weighParts(&f)
+	}
+	c.weighFields(&f, ready.True())
+	c.weighVersions(&f)
 	switch {
 	case len(f.con) > 0:
 		return verdict.Pendingf(verdict.NotReady, "%s", strings.Join(f.con[:min(len(f.con), 3)], "; "))
-	case c.isCrossplaneResource() && !c.Conditions.Get("Ready").True():
+	case c.isCrossplaneResource() && !ready.True():
 		return verdict.Pendingf(verdict.NotReady, "it has no Ready condition yet")
 	case len(f.pro) > 0:
 		return verdict.Metf("%s", f.pro[0])
-	case len(f.accepted) > 0:
-		return verdict.Pendingf(verdict.OnlyAccepted, "it has %s, and no other sign of readiness", f.accepted[0]).WithAdvice(c.offerRule())
+	case f.accepted.True():
+		return verdict.Pendingf(verdict.OnlyAccepted, "it has %s, and no other sign of readiness", f.accepted).WithAdvice(c.offerRule())
 	}
-	return verdict.Pendingf(verdict.UnknownStatus, "its status does not say whether it is ready: %s", verdict.Brief(c.Status.String())).WithAdvice(c.offerRule())
+	return verdict.Pendingf(verdict.UnknownStatus, "its status does not say whether it is ready: %s", verdict.Brief(c.Status.String())).
+		WithAdvice(c.offerRule())
+}
+
+func (c *Resource) weighConditions(list object.Conditions, f *findings) {
+	ready := list.Get("Ready").True()
+	summed := ready || list.Get("Available").True() || list.Get("Healthy").True() || list.Get("Succeeded").True()
+	for _, cond := range list {
+		name := cond.Type[strings.LastIndexAny(cond.Type, "/.")+1:] // without a prefix such as "ACK."
+		lag, stale := c.Stale(cond.Observed)
+		accepts := hasWord(acceptedTypes, name)
+		ofTheWhole := accepts || hasWord(doneTypes, name) || hasWord(c.Kind.Kind+"Ready", name)
+		switch {
+		case hasWord(troubleTypes, name) || !ready && endsInWord("Error Failed Failure Degraded NotReady Pending Progressing InProgress", name):
+			progress := name == "Progressing"
+			halted := progress && (endsInWord("Exceeded Aborted Failed", cond.Reason) || !ready && cond.Status == "Unknown")
+			if halted || cond.True() && (!stale || !summed) && (!progress || !hasWord(finishedReasons, cond.Reason)) {
+				f.add(false, "it has %s", cond)
+			}
+		case cond.Status == "" || ready && (!cond.False() || !hasWord(vetoTypes, name)):
+		case !cond.True():
+			if cond.False() && hasWord(vetoTypes, name) || !summed && (ofTheWhole || endsInWord("Ready Available Healthy Synced Valid Refs", name)) {
+				f.add(false, "it has %s", cond)
+			}
+		case !ofTheWhole || hasWord(runningPhases, name) && !accepts && c.runsToCompletion():
+		case stale:
+			f.add(false, "%s", lag.Message)
+		case accepts:
+			f.accepted = cond
+		default:
+			f.add(!endsInWord("Failed Error Suspended", cond.Reason), "it has %s", cond)
+		}
+	}
+}
+
+// runsToCompletion reports whether a kind's name says that Running is not yet done.
+func (c *Resource) runsToCompletion() bool {
+	kind := c.Kind.Kind
+	return endsInWord(runKinds, kind) && !strings.Contains(kind, "Cron") && !strings.Contains(kind, "Scheduled")
+}
+
+// weighFields reads the phases, the flags and the errors.
+func (c *Resource) weighFields(f *findings, ready bool) {
+	for name := range strings.FieldsSeq(phaseFields) {
+		switch phase := c.Status.Get(name).Text(); {
+		case phase == "":
+		case hasWord(readyPhases, phase) || hasWord(c.Kind.Kind+"Ready", phase) || hasWord(runningPhases, phase) && !c.runsToCompletion():
+			f.add(true, "status.%s is %q", name, phase)
+		case hasWord(troublePhases, phase) || hasWord(runningPhases, phase) && !ready:
+			f.add(false, "status.%s is %q%s", name, phase, c.OwnWords())
+		case !ready && (name == "phase" || name == "state"): // beside a phase that is not understood, nothing else is proof
+			f.pro, f.accepted = nil, object.Condition{}
+			return
+		}
+	}
+	for _, name := range []string{"ready", "readyToUse", "isReady", "healthy", "available", "applied", "succeeded", "success"} {
+		if flag := c.Status.Key(name); hasWord("true false", flag.Text()) {
+			f.add(flag.True(), "status.%s is %s", name, flag.Text())
+		}
+	}
+	for _, name := range c.Status.Keys() {
+		isError := hasWord("error errors errorMessage failureMessage failureReason", name) || !ready && strings.HasSuffix(name, "Error")
+		if v := c.Status.Key(name); isError && !v.Empty() && !hasWord("false 0 none", v.Text()) {
+			f.add(false, "status.%s is %s", name, verdict.Brief(v.String()))
+		}
+	}
+}
+
+// weighCounts compares the counts of what is ready or updated with those of what is wanted.
+func (c *Resource) weighCounts(f *findings) {
+	const replicas = "status.expectedUpdatedReplicas spec.replicas status.desiredReplicas status.replicas"
+	_, all, _ := strings.Cut(replicas, " ")
+	for _, count := range [][2]string{
+		{"readyReplicas", all}, {"availableReplicas", all}, {"updatedReplicas", replicas}, {"updatedReadyReplicas", replicas},
+		{"numberReady", "status.desiredNumberScheduled"}, {"updatedNumberScheduled", "status.desiredNumberScheduled"},
+		{"readyNodes", "status.desiredNodes"}, {"readyInstances", "status.instances"}, {"ready", "status.size"},
+	} {
+		have, reported := c.Status.Key(count[0]).Int()
+		for path := range strings.FieldsSeq(count[1]) {
+			if wanted, ok := c.Root.Get(path).Int(); ok && reported {
+				if have < wanted || !strings.HasPrefix(count[0], "updated") && (wanted > 0 || c.Observed.Known) {
+					f.add(have >= wanted, "status.%s is %d of %d", count[0], have, wanted)
+				}
+				break
+			}
+		}
+	}
+	total, _ := c.Status.Key("replicas").Int()
+	if wanted, ok := c.Root.Get("spec.replicas").Int(); ok && total > wanted && c.Status.Key("updatedReplicas").Exists() {
+		f.add(false, "it has %d replicas, and wants %d", total, wanted)
+	}
+	if n, _ := c.Status.Key("unavailableReplicas").Int(); n > 0 {
+		f.add(false, "status.unavailableReplicas is %d", n)
+	}
+}
+
+// weighParts reads the replicas and the phases of a resource's components.
+func (c *Resource) weighParts(f *findings) {
+	for _, name := range []string{"components", "instances", "nodes", "members", "pools", "shards"} {
+		at := c.Status.Key(name)
+		parts := at.List()
+		for _, key := range at.Keys() {
+			parts = append(parts, at.Key(key))
+		}
+		for _, part := range parts {
+			if phase := cmp.Or(part.Key("phase").Text(), part.Key("state").Text(), part.Key("status").Text()); hasWord(troublePhases, phase) {
+				f.add(false, "an entry of status.%s is %q", name, phase)
+			}
+			wanted, _ := part.Key("replicas").Int()
+			for _, count := range []string{"readyReplicas", "updatedReplicas"} {
+				if have, reported := part.Key(count).Int(); reported && wanted > 0 && (have < wanted || count == "readyReplicas") {
+					f.add(have >= wanted, "an entry of status.%s has %s %d of %d", name, count, have, wanted)
+				}
+			}
+		}
+	}
+}
+
+// weighVersions finds a status that is about an earlier spec, in kinds that have no observedGeneration.
+func (c *Resource) weighVersions(f *findings) {
+	for _, name := range []string{"lastObservedGeneration", "lastReconciledGeneration", "reconciledGeneration", "lastAppliedGeneration"} {
+		if lag, stale := c.Stale(object.ParseGeneration(c.Status.Key(name).Text())); stale {
+			f.add(false, "%s", lag.Message)
+		}
+	}
+	wanted := strings.TrimPrefix(c.Root.Get("spec.version").Text(), "v")
+	for _, name := range []string{"version", "currentVersion"} {
+		// 8.0 may stand for 8.0.35. A version of another form is the operator's own.
+		have := strings.TrimPrefix(c.Status.Key(name).Text(), "v")
+		comparable := strings.Contains(wanted, ".") && strings.Trim(wanted, "0123456789.") == "" && strings.Count(have, ".") >= strings.Count(wanted, ".")
+		if comparable && !strings.HasPrefix(have, wanted) && !c.IgnoreGeneration {
+			f.add(false, "status.%s is %s, and spec.version is %s", name, verdict.Brief(have), wanted)
+		}
+	}
+	image, running := change.ParseImage(c.Root.Get("spec.image").Text()), change.ParseImage(c.Status.Key("image").Text())
+	if image.Repository == running.Repository && image.Tag != running.Tag && !slices.Contains([]string{"", "latest"}, image.Tag) && running.Tag != "" {
+		f.add(false, "spec.image is %s, and status.image is still %s", verdict.Brief(image.Text), verdict.Brief(running.Text))
+	}
+	keepsOldPods := c.Status.Key("expectedUpdatedReplicas").Exists() || c.Root.Get("spec.updateStrategy").Exists()
+	if seen, different := differs("status.updateRevision", "status.currentRevision")(c); different && !keepsOldPods {
+		f.add(false, "%s", seen)
+	}
 }
 
 // QuietSince is when the resource's conditions last changed, or else when it was made. It is zero if neither is known.
@@ -67,7 +220,7 @@ func (c *Resource) offerRule() string {
 		return text != "" && len(text) < 60 && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789 _-./") == ""
 	}
 	current := "status.FIELD == 'VALUE'"
-	names := slices.DeleteFunc(slices.Concat(phaseFields(), c.Status.Keys()), func(name string) bool {
+	names := slices.DeleteFunc(slices.Concat(strings.Fields(phaseFields), c.Status.Keys()), func(name string) bool {
 		_, isNumber := c.Status.Get(name).Int()
 		return isNumber || !plain(c.Status.Get(name).Text()) || !plain(name) || strings.ContainsAny(name, " -/")
 	})
@@ -80,134 +233,6 @@ func (c *Resource) offerRule() string {
 		current = fmt.Sprintf("status.%s == '%s'", names[0], c.Status.Get(names[0]).Text())
 	}
 	return fmt.Sprintf(`if this state means ready, give rules this line: - {apiVersion: %s, kind: %s, current: "%s"}`, c.Kind.APIVersion(), c.Kind.Kind, current)
-}
-
-// weighConditions reports whether a condition that sums up the whole object is True. Beside such a one, conditions on
-// parts of the object are its controller's business.
-func (c *Resource) weighConditions(list object.Conditions, f *findings) (summed bool) {
-	var summedAt object.Timestamp
-	for _, cond := range list {
-		if classify(cond, c.Kind.Kind) == summary && cond.True() {
-			summed, summedAt = true, max(summedAt, cond.Changed)
-		}
-	}
-	ready := list.Get("Ready").True()
-	for _, cond := range list {
-		class := classify(cond, c.Kind.Kind)
-		lag, stale := c.Stale(cond.Observed)
-		// The condition that decides: Ready if that is True, else the summaries, else all of them.
-		decisive := !ready && (class == summary || !summed)
-		switch {
-		case class == negative || class == transitional:
-			// Some operators keep conditions as a history, and leave the steps on the way True.
-			passed := summed && (stale || hasWord("creating pending initializing provisioning installing", cond.Type) && cond.Changed < summedAt)
-			if cond.True() && !passed {
-				f.add(false, "it has %s", cond)
-			}
-		case class == neutral || cond.Status == "":
-		case !cond.True():
-			if decisive || cond.False() && vetoes(cond) {
-				f.add(false, "it has %s", cond)
-			}
-		case class != part && contradicts(cond.Reason) && !stale:
-			f.add(false, "it has %s", cond)
-		case class == part:
-		case stale && decisive:
-			f.add(false, "%s", lag.Message)
-		case class == acceptance:
-			f.accepted = append(f.accepted, cond)
-		default:
-			f.add(true, "it has %s", cond)
-		}
-	}
-	if progress := list.Get("Progressing"); progress.False() && meaningOf(progress.Reason, "") == bad || !ready && strings.EqualFold(progress.Status, "Unknown") {
-		f.add(false, "it has %s", progress)
-	}
-	return summed
-}
-
-// weighNestedConditions reads the status that is kept for each parent, as Gateway API's routes and policies do.
-func (c *Resource) weighNestedConditions(f *findings) {
-	for _, name := range []string{"parents", "ancestors", "ingress"} {
-		for _, entry := range c.Status.Key(name).List() {
-			list := object.ConditionsOf(entry.Key("conditions"))
-			if c.weighConditions(list, f); len(list) == 0 && entry.Key("conditions").Exists() {
-				f.add(false, "an entry of status.%s has no conditions yet", name)
-			}
-		}
-	}
-	if len(f.accepted) > 0 { // in that convention nothing follows Accepted
-		f.add(true, "it has %s", f.accepted[0])
-	}
-}
-
-func phaseFields() []string {
-	return strings.Fields("phase state status health healthStatus health.status health.state currentState currentStatus updateStatus compliant printableStatus lifecycleState provisioningState")
-}
-
-// phases returns the fields that hold a phase: the usual ones, or where there is none of those and no condition, any
-// whose name ends like one, such as clusterState and jobStatus.state.
-func (c *Resource) phases() []string {
-	missing := func(name string) bool { return c.Status.Get(name).Text() == "" }
-	names := slices.DeleteFunc(phaseFields(), missing)
-	if len(names) > 0 || len(c.Conditions) > 0 {
-		return names
-	}
-	for _, name := range c.Status.Keys() {
-		if parts := words(name); len(parts) > 0 && hasWord("phase state status health result", parts[len(parts)-1]) && !hasWord("last previous", parts[0]) {
-			names = append(names, name, name+".phase", name+".state", name+".status")
-		}
-	}
-	return slices.DeleteFunc(names, missing)
-}
-
-func (c *Resource) weighPhases(f *findings, summed bool) {
-	weigh := func(name, word string) {
-		meaning := meaningOf(word, c.Kind.Kind)
-		if meaning == good && runsToCompletion(c.Kind.Kind) && hasWord("running active accepted admitted valid configured connected", word) {
-			meaning = busy
-		}
-		switch {
-		case meaning == good:
-			f.add(true, "%s is %q", name, verdict.Brief(word))
-		case meaning != unknown:
-			f.add(false, "%s is %q%s", name, verdict.Brief(word), c.OwnWords())
-		case !summed && name == "status.phase":
-			f.pro, f.accepted = nil, nil // a milestone is no proof beside a phase that is not understood
-		}
-	}
-	weigh("status", c.Status.Text())
-	for _, name := range c.phases() {
-		weigh("status."+name, c.Status.Get(name).Text())
-	}
-	if summed || len(f.con) > 0 {
-		return
-	}
-	// A part that has failed, or is still starting, counts against the whole. One that is switched off does not.
-	for path, part := range c.parts {
-		for _, name := range []string{"phase", "state", "status", "health"} {
-			if word := part.Key(name).Text(); hasWord("failed failure error errored degraded unhealthy red notready pending initializing creating", word) {
-				f.add(false, "%s.%s is %q", path, name, word)
-			}
-		}
-	}
-}
-
-func (c *Resource) weighFlags(f *findings, summed bool) {
-	for _, name := range []string{"ready", "readyToUse", "isReady", "healthy", "available", "applied", "succeeded", "success"} {
-		if text := strings.ToLower(c.Status.Key(name).Text()); text == "true" || text == "false" {
-			f.add(text == "true", "status.%s is %s", name, text)
-		}
-	}
-	for _, name := range c.Status.Keys() {
-		whole := strings.Join(words(name), "")
-		// An error of one step, or of the last attempt, may stay in a status that a summary condition says is well.
-		always := hasWord("error errors errormessage failuremessage failurereason", whole)
-		ofAStep := strings.HasSuffix(whole, "error") || strings.HasSuffix(whole, "errors") || strings.HasSuffix(whole, "errormessage")
-		if v := c.Status.Key(name); (always || ofAStep && !summed) && !v.Empty() && !hasWord("false 0 none", v.Text()) {
-			f.add(false, "status.%s is %s", name, verdict.Brief(v.String()))
-		}
-	}
 }
 
 func (c *Resource) paused() (seen string, ok bool) {

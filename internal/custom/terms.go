@@ -112,7 +112,7 @@ func Same(a, b string) Test {
 func Annotated(name string, values ...string) Test {
 	return func(c *Resource) (string, bool) {
 		value := c.Object.Annotation(name)
-		return fmt.Sprintf("it is annotated %s=%s", name, verdict.Brief(value)), value != "" && (len(values) == 0 || hasWord(strings.Join(values, " "), value))
+		return fmt.Sprintf("it is annotated %s=%s", name, verdict.Brief(value)), value != "" && (len(values) == 0 || slices.ContainsFunc(values, func(want string) bool { return strings.EqualFold(want, value) }))
 	}
 }
 

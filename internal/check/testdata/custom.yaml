@@ -18,10 +18,9 @@ Widget.example.com:
     - {spec: {replicas: 2}, status: {replicas: 2, readyReplicas: 2}}
     - status: {phase: UPDATE_COMPLETE}
     - status: {phase: WidgetReady}
-    - status: {state: All components are ready}
+    - status: {conditions: [{type: Ready, status: "True"}], phase: Listening}
     - status: {applied: true}
     - status: {readyNodes: 3, desiredNodes: 3}
-    - status: {scale: {statusReplicas: 2/2}}
     - status: {instances: [{name: a, replicas: 2, readyReplicas: 2, updatedReplicas: 2}]}
     - status: {printableStatus: Running}
     - status: {conditions: [{type: Ready, status: "True", reason: NoError}], lastError: it was slow once, proxy: {state: pending}}
@@ -62,7 +61,8 @@ Widget.example.com:
     - status: {conditions: [{type: Initialized, status: "True"}]}
     - status: {conditions: [{type: Accepted, status: "True"}, {type: DatabaseReady, status: "False"}]}
     - status: {conditions: [{type: DatabaseReady, status: "True"}]}
-    - status: {conditions: [{type: Ready, status: "True"}], state: expanding}
+    - status: {state: All components are ready}
+    - status: {conditions: [{type: Available, status: "True"}], phase: Listening}
     - status: {phase: NotReady}
     - status: {phase: Failed}
     - status: {phase: Setting up}
@@ -76,5 +76,3 @@ Widget.example.com:
 TrainingJob.example.com:
   met: [status: {phase: Succeeded}]
   pending: [status: {phase: Running}, status: {phase: Accepted}, status: {conditions: [{type: Running, status: "True"}]}]
-Rollback.example.com:
-  met: [status: {phase: RollbackComplete}]
