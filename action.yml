@@ -39,6 +39,8 @@ inputs:
     description: "Conditions of which one must hold. With it, for has no default. One item a line."
   fail-on:
     description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck. One item a line."
+  strict:
+    description: "Fail the wait where a pass would leave something unchecked. Default: false."
   fail-on-grace:
     description: "How long a fail-on condition must hold unbroken. Default: 0."
   min-count:
@@ -128,6 +130,9 @@ outputs:
   failed:
     description: "A JSON array, shaped like matched plus reason, of the targets that failed or were pending at the timeout."
     value: ${{ steps.wait.outputs.failed }}
+  unchecked:
+    description: "A JSON array, shaped like matched plus reason and message, of what a pass left unchecked."
+    value: ${{ steps.wait.outputs.unchecked }}
   exit-code:
     description: "The exit code of the container that is blamed, or empty."
     value: ${{ steps.wait.outputs.exit-code }}
@@ -161,6 +166,7 @@ runs:
         INPUT_FOR: ${{ inputs.for }}
         INPUT_FOR_ANY: ${{ inputs.for-any }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_STRICT: ${{ inputs.strict }}
         INPUT_FAIL_ON_GRACE: ${{ inputs.fail-on-grace }}
         INPUT_MIN_COUNT: ${{ inputs.min-count }}
         INPUT_QUORUM: ${{ inputs.quorum }}

@@ -60,6 +60,9 @@ spec:
     fail-on:
       description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck. One item a line."
       default: ""
+    strict:
+      description: "Fail the wait where a pass would leave something unchecked. Default: false."
+      default: ""
     fail-on-grace:
       description: "How long a fail-on condition must hold unbroken. Default: 0."
       default: ""
@@ -159,6 +162,7 @@ spec:
     INPUT_FOR: $[[ inputs.for ]]
     INPUT_FOR_ANY: $[[ inputs.for-any ]]
     INPUT_FAIL_ON: $[[ inputs.fail-on ]]
+    INPUT_STRICT: $[[ inputs.strict ]]
     INPUT_FAIL_ON_GRACE: $[[ inputs.fail-on-grace ]]
     INPUT_MIN_COUNT: $[[ inputs.min-count ]]
     INPUT_QUORUM: $[[ inputs.quorum ]]

@@ -75,6 +75,9 @@ spec:
     fail-on:
       description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck. One item a line."
       default: ""
+    strict:
+      description: "Fail the wait where a pass would leave something unchecked. Default: false."
+      default: ""
     fail-on-grace:
       description: "How long a fail-on condition must hold unbroken. Default: 0."
       default: ""
@@ -224,6 +227,9 @@ spec:
       expand: false
     INPUT_FAIL_ON:
       value: $[[ inputs.fail-on ]]
+      expand: false
+    INPUT_STRICT:
+      value: $[[ inputs.strict ]]
       expand: false
     INPUT_FAIL_ON_GRACE:
       value: $[[ inputs.fail-on-grace ]]

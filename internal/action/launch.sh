@@ -13,8 +13,8 @@ version=$(tr -d '[:space:]' <"$root/internal/version/VERSION")
 # end RESULT REASON MESSAGE CODE: sets the outputs that the binary would have. MESSAGE is never a user's text.
 end() {
   {
-    printf 'result=%s\nreason=%s\nmessage=%s\nmatched=[]\nfailed=[]\nvalues={}\ncount=0\n' "$1" "$2" "$3"
-    printf 'status={"schemaVersion":1,"result":"%s","reason":"%s","message":"%s","elapsedSeconds":0,"objects":[]}\n' "$1" "$2" "$3"
+    printf 'result=%s\nreason=%s\nmessage=%s\nmatched=[]\nfailed=[]\nunchecked=[]\nvalues={}\ncount=0\n' "$1" "$2" "$3"
+    printf 'status={"schemaVersion":1,"result":"%s","reason":"%s","message":"%s","elapsedSeconds":0,"objects":[],"unchecked":[]}\n' "$1" "$2" "$3"
   } >>"${GITHUB_OUTPUT:-/dev/null}"
   echo "::error title=kubewait::$3" >&2
   exit "$4"

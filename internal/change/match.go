@@ -29,6 +29,8 @@ type ImageMatch struct {
 	Expected, Other []string
 	// Unproven is set while only its pods can show that an image has the expected digest, and none has started.
 	Unproven bool
+	// Latest is an expected image that only the tag latest identifies.
+	Latest string
 	// wanted are the expected images for Other.
 	wanted Images
 }
@@ -57,6 +59,9 @@ func (list Images) match(r *Report, matchedBefore []string) (m ImageMatch) {
 			m.Repositories = append(m.Repositories, have.Repository)
 		}
 		matches := wanted.Name(have)
+		if matches && have.Tag == "latest" && !wanted.HasDigest() {
+			m.Latest = text
+		}
 		if ids := r.ImageIDs[text]; !matches && wanted.HasDigest() && r.ImageIDs != nil {
 			// A tag that was listed with the digest, or has been seen to have it, stands until a pod shows otherwise.
 			presumed := have.Digest == "" && wanted.HasTag(have.Tag) || slices.Contains(matchedBefore, text)

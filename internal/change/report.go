@@ -23,6 +23,8 @@ type Report struct {
 	Unsettled verdict.Verdict
 	// ImageIDs has the imageID of each started container, by the image in its spec. It is nil if the pods were not read.
 	ImageIDs map[string][]string
+	// Gaps are what the object shows to be wrong though it may be ready.
+	Gaps []verdict.Gap
 	// Manifest says that the images are those of a manifest, so that other objects run them.
 	Manifest bool
 }

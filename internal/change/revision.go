@@ -58,6 +58,20 @@ func isHash(text string) bool {
 	return slices.Contains([]int{40, 64, 96, 128}, len(digits)) && isHex(digits)
 }
 
+// isVersion reports whether a name has the form of a version or of a release's number.
+func isVersion(name string) bool {
+	numbers, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(name, "v"), "+", "-"), "-")
+	return numbers != "" && strings.Trim(numbers, "0123456789.") == ""
+}
+
+// MovesWith reports whether expect-revision matches only by a name that any later revision would have too. Controllers
+// write a branch and a tag alike, so a name is taken for a tag if it has the form of a version.
+func (r Revision) MovesWith(expected string) bool {
+	fixed := isVersion(expected) || len(NewRevision(expected).commits) > 0 || strings.HasPrefix(r.Text, "refs/tags/")
+	return slices.Contains(r.names, strings.TrimPrefix(expected, "refs/heads/")) && expected != "" && !fixed && !r.hasCommit(expected) &&
+		!strings.HasPrefix(expected, "refs/tags/")
+}
+
 // Is reports whether this is the revision that expect-revision names.
 func (r Revision) Is(expected string) bool {
 	if expected == "" {
@@ -66,6 +80,10 @@ func (r Revision) Is(expected string) bool {
 	if slices.Contains(r.names, expected) {
 		return true
 	}
+	return r.hasCommit(expected)
+}
+
+func (r Revision) hasCommit(expected string) bool {
 	digits := strings.ToLower(expected)
 	if isHash(digits) {
 		digits = withoutAlgorithm(digits)

@@ -41,6 +41,20 @@ func readsOnlyTheObject(c condition.Condition) bool {
 	return !needsObject(c) || condition.Is[condition.Status](c) || condition.Is[condition.Field](c)
 }
 
+// FailOnApplies reports whether a fail-on condition of the wait can hold for an object of a kind.
+func (r *Rules) FailOnApplies(c condition.Condition, kind *Kind) bool {
+	hasPods := kind.Pods != nil || kind.mayOwnPods && kind.Deployer == nil
+	switch c.(type) {
+	case condition.Log, condition.Unschedulable:
+		return hasPods
+	case condition.Stuck:
+		return hasPods || kind.stuck != nil || kind.Deployer != nil
+	case condition.Superseded:
+		return r.Expects() || !r.Managed && (kind.Pods != nil || kind.Template != nil || kind.Virtual != nil)
+	}
+	return true
+}
+
 // inFailOnGrace reports whether a fail-on condition may still clear. The object cannot pass until it has.
 func inFailOnGrace(in *Input, heldFor time.Duration, what string) (verdict.Verdict, bool) {
 	v := verdict.Pendingf(verdict.FailOnGrace, "fail-on holds, for less than fail-on-grace (%s) so far: %s", in.FailOnGrace, what)

@@ -58,7 +58,7 @@ func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 // withChildren adds the objects that this one manages. Unless they gate the wait, as under `ready`, they only explain.
 func withChildren(in *Input, out Output, source string, gates bool) Output {
 	in = explaining(in, out.Verdict)
-	if in.Custom == nil || in.Local || in.Depth >= MaxDepth || in.AcceptsAbsence() || beingDeleted(in) ||
+	if in.Custom == nil || in.Local || in.AcceptsAbsence() || beingDeleted(in) ||
 		out.State == verdict.Unchecked || !gates && !in.Explain {
 		return out
 	}
@@ -72,7 +72,10 @@ func withChildren(in *Input, out Output, source string, gates bool) Output {
 	if !in.Follow && !m.Manifest {
 		return out
 	}
-	out.Note = cmp.Or(out.Note, m.Note)
+	if m.OtherCluster && gates {
+		const note = "it deploys to another cluster, so what it manages is not checked"
+		out.Verdict = out.WithGap(verdict.OtherCluster, note).WithNote(cmp.Or(out.Note, note))
+	}
 	if h := in.History; !slices.Equal(m.Rules, h.ruleSources) { // they are compiled once for each generation
 		var err error
 		h.ruleSources = m.Rules
@@ -82,7 +85,15 @@ func withChildren(in *Input, out Output, source string, gates bool) Output {
 		}
 	}
 	why := Purpose{Followed: true, Advisory: !gates}
-	for _, child := range append(namedChildren(in, m), foundChildren(in, m, why, out.State == verdict.Met)...) {
+	found, cut := foundChildren(in, m, why, out.State == verdict.Met)
+	children := append(namedChildren(in, m), found...)
+	if in.Depth >= MaxDepth {
+		cut, children = slices.ContainsFunc(children, func(child Child) bool { return child.Role == verdict.Required }) || cut, nil
+	}
+	if cut && gates {
+		out.Verdict = out.WithGap(verdict.TooDeep, "what it manages is more than %d levels below the target, and is not followed", MaxDepth)
+	}
+	for _, child := range children {
 		if child.Source = source; !gates {
 			child.Role = verdict.Explains
 		}
@@ -133,8 +144,9 @@ func namedChildren(in *Input, m custom.Management) (children []Child) {
 	return children
 }
 
-// foundChildren are those that have to be looked up, by their labels or by their owner.
-func foundChildren(in *Input, m custom.Management, why Purpose, ready bool) (children []Child) {
+// foundChildren are those that have to be looked up, by their labels or by their owner. cut says that there are
+// owners past the depth limit.
+func foundChildren(in *Input, m custom.Management, why Purpose, ready bool) (children []Child, cut bool) {
 	if len(m.DeploymentLabels) > 0 {
 		query := Query{Kind: kinds.Deployment, Namespace: in.Key.Namespace, Labels: m.DeploymentLabels, Purpose: why}
 		found, _ := in.Related.Find(query)
@@ -143,9 +155,9 @@ func foundChildren(in *Input, m custom.Management, why Purpose, ready bool) (chi
 		}
 	}
 	if m.ByOwner {
-		children = append(children, ownedChildren(in, why, ready)...)
+		return ownedChildren(in, why, ready)
 	}
-	return children
+	return children, false
 }
 
 // farFuture, as BlameFrom, means that no pod is blamed.

@@ -21,10 +21,10 @@ type ownedKind struct {
 }
 
 // ownedChildren returns the workloads, pods, Jobs and claims that the object owns, directly or through other owners.
-func ownedChildren(in *Input, why Purpose, ready bool) (children []Child) {
+func ownedChildren(in *Input, why Purpose, ready bool) (children []Child, cut bool) {
 	candidates := ownedKinds(in, why, ready)
 	owners, seen := []string{in.Object.UID}, map[string]bool{in.Object.UID: true}
-	for depth := in.Depth; depth < MaxDepth && len(owners) > 0; depth++ {
+	for depth := min(in.Depth, MaxDepth-1); depth < MaxDepth && len(owners) > 0; depth++ {
 		var next []string
 		for _, uid := range owners {
 			for _, candidate := range candidates {
@@ -47,7 +47,7 @@ func ownedChildren(in *Input, why Purpose, ready bool) (children []Child) {
 		}
 		owners = next
 	}
-	return children
+	return children, len(owners) > 0
 }
 
 func ownedQuery(in *Input, why Purpose, candidate ownedKind) Query {

@@ -15,6 +15,8 @@ type History struct {
 	looked bool
 	// absentAtFirst marks an object that was not there at the first look.
 	absentAtFirst bool
+	// wasPending marks one that has been seen not to meet the wait.
+	wasPending bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
 	seen, gone bool

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
@@ -75,6 +76,8 @@ func judgeObject(in *Input) (out Output) {
 		}
 	}
 	out.Progress, out.Revision, out.Arrived = seen.Progress, report.Applied.Revision.Text, seen.Arrived
+	out.Gaps = append(out.Gaps, changeGaps(in, &report, seen)...)
+	in.History.wasPending = in.History.wasPending || out.State == verdict.Pending && out.Reason != verdict.Loading
 	if !report.Manifest {
 		out.Images = report.Applied.Images
 	}
@@ -98,8 +101,11 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 	case in.Object == nil:
 		return Output{Verdict: v}, false
 	// A paused object that has the expected change is not running it, so that one is waited for.
-	case in.Origin == Managed && (v.Reason == verdict.Paused || v.Reason == verdict.Suspended) && seen.Stage == change.Unrelated:
-		out.Verdict = verdict.Skipped("it is paused or suspended, so it is not waited for")
+	case in.Managed && (v.Reason == verdict.Paused || v.Reason == verdict.Suspended) && seen.Stage == change.Unrelated:
+		if in.Custom != nil && in.Custom.Root.Get("spec.suspend").True() {
+			v.Reason = verdict.Suspended
+		}
+		out.Verdict = verdict.Skipped(v.Reason, "it is "+strings.ToLower(v.Reason.String())+", so it is not waited for")
 		out.Message = v.Message
 		return out, false
 	case in.wants(needsObject) || v.State == verdict.Failed:

@@ -16,7 +16,7 @@ import (
 // generalKind is the entry of a custom resource that has no rule.
 func generalKind() Kind {
 	return Kind{
-		Ready: CustomReady, Failure: CustomFailure, Listed: OnlyExplains, hasEvents: true,
+		Ready: CustomReady, Failure: CustomFailure, Listed: OnlyExplains, hasEvents: true, mayOwnPods: true,
 		intermediaries: []kinds.Resource{
 			kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.ReplicaSet, kinds.Job,
 		},
@@ -26,7 +26,7 @@ func generalKind() Kind {
 // CustomKind is the entry of a custom resource whose status this rule reads.
 func CustomKind(rule custom.Rule) Kind {
 	kind := generalKind()
-	if kind.custom = &rule; rule.IsStatic() {
+	if kind.custom, kind.mayOwnPods = &rule, rule.Manages == nil; rule.IsStatic() {
 		kind.Listed = NotFollowed
 	}
 	return kind
@@ -71,7 +71,8 @@ func CustomReady(in *Input) verdict.Verdict {
 		return checkCustomPods(in, v)
 	case v.Reason == verdict.OnlyAccepted && !in.Custom.QuietSince().IsZero():
 		if v.Recheck = acceptanceDelay - in.Now.Sub(in.Custom.QuietSince()); v.Recheck <= 0 {
-			return verdict.Metf("%s", v.Message).WithNote(fmt.Sprintf("nothing more has come for %s, so that is taken to be all that its controller reports", acceptanceDelay))
+			v = in.Custom.Inferred(verdict.Metf("%s", v.Message))
+			return v.WithNote(fmt.Sprintf("nothing more has come for %s, so that is taken to be all that its controller reports", acceptanceDelay))
 		}
 	case v.Reason == verdict.NoStatus && !in.Custom.HasRule() && (in.Origin == Manifest || in.Origin == Managed) && !in.Local:
 		// Manifests often hold kinds that never get a status.

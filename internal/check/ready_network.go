@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -47,13 +48,39 @@ func loadBalancerAddress(in *Input) string {
 	return x.address()
 }
 
-func ingressReady(_ *Input, ingress *exposed) verdict.Verdict {
+func ingressReady(in *Input, ingress *exposed) verdict.Verdict {
 	if ingress.address() == "" {
 		v := verdict.Pendingf(verdict.NoAddress, "it has no address")
 		v.Advice = "some ingress controllers never write an address; with those, use for: create"
 		return v
 	}
-	return verdict.Metf("it has the address %s", ingress.address())
+	v := verdict.Metf("it has the address %s", ingress.address())
+	for _, name := range backendServices(in.Object) {
+		query := Query{Kind: kinds.Service, Namespace: in.Key.Namespace, Name: name, Purpose: Purpose{Optional: true}}
+		if found, access := in.Related.Find(query); access == Known && len(found) == 0 {
+			v = v.WithGap(verdict.MissingBackend, "its backend, the Service %q, does not exist", name)
+		}
+	}
+	return v
+}
+
+// backendServices returns the Services that an Ingress names.
+func backendServices(ingress *object.Object) (names []string) {
+	spec := object.ValueOf(ingress.Unstructured(kinds.Resource{})).Key("spec")
+	backends := []object.Value{spec.Key("defaultBackend")}
+	for _, rule := range spec.Key("rules").List() {
+		for _, path := range rule.Get("http.paths").List() {
+			backends = append(backends, path.Key("backend"))
+		}
+	}
+	for _, backend := range backends {
+		// With this port, the AWS load balancer controller takes the name for one of its annotations.
+		name, annotation := backend.Get("service.name").Text(), backend.Get("service.port.name").Text() == "use-annotation"
+		if len(validation.IsDNS1123Label(name)) == 0 && !annotation && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func serviceReady(in *Input, service *exposed) verdict.Verdict {
@@ -90,7 +117,8 @@ func checkEndpoints(in *Input, service *exposed) verdict.Verdict {
 		v.Message += "; no running pod has the labels " + selector
 		v.Advice = nearSelector(in, service.Spec.Selector)
 	default: // charts ship Services for components that are switched off
-		return verdict.Metf("it exists").WithNote("it selects no running pod (" + selector + ")")
+		note := "it selects no running pod (" + selector + ")"
+		return verdict.Metf("it exists").WithNote(note).WithGap(verdict.MissingBackend, "%s", note)
 	}
 	return v
 }

@@ -54,8 +54,7 @@ func (r *Rules) Validate() error {
 		return errors.New("for: delete never holds together with a condition on the object; give them to for-any, or use two entries of waits")
 	}
 	for _, c := range r.wanted() {
-		word := map[condition.Condition]string{condition.Unschedulable{}: "unschedulable", condition.Superseded{}: "superseded", condition.Stuck{}: "stuck"}[c]
-		if word != "" {
+		if word := condition.Word(c); word != "" && !condition.Is[condition.Log](c) {
 			return fmt.Errorf("for: %q is only for fail-on, as in --fail-on=%[1]s", word)
 		}
 	}
@@ -77,8 +76,11 @@ func (r *Rules) uses(match func(condition.Condition) bool) bool {
 
 // ReadsObject reports whether the wait asks more of an object than whether it exists.
 func (r *Rules) ReadsObject() bool {
-	return r.uses(needsObject) || r.ExpectRevision != "" || len(r.ExpectImages) > 0
+	return r.uses(needsObject) || r.Expects()
 }
+
+// Expects reports whether the wait names a change.
+func (r *Rules) Expects() bool { return r.ExpectRevision != "" || len(r.ExpectImages) > 0 }
 
 // WantsHealth reports whether the wait is for something that a crash stands in the way of: fail-fast's "auto".
 func (r *Rules) WantsHealth() bool {

@@ -50,6 +50,8 @@ type Kind struct {
 	address func(*Input) string
 	// intermediaries are the kinds that stand between the object and its pods, owners first.
 	intermediaries []kinds.Resource
+	// mayOwnPods is set for a custom resource that is followed to what it owns.
+	mayOwnPods bool
 	// replicated kinds keep a number of pods running, which a quorum can count.
 	replicated bool
 	// hasEvents is set for kinds without pods whose Warning events are worth printing during a wait.

@@ -130,6 +130,25 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 	return v
 }
 
+// changeGaps returns what is left open about the change though the object has it.
+func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.Gap {
+	gaps := r.Gaps
+	add := func(reason verdict.Reason, format string, args ...any) {
+		gaps = append(gaps, verdict.Gapf(reason, format, args...))
+	}
+	if r.Reused && r.Applied.Number > 0 && in.expects.Revision == "" {
+		add(verdict.RolledBack, "%s is a rollback, so the last upgrade is not what runs: %s", r.Applied.Name, r.Applied.Origin)
+	}
+	if !in.Managed && r.Applied.Revision.MovesWith(in.expects.Revision) {
+		add(verdict.MovingReference, "expect-revision %s is taken for a branch, which passes on any commit; give the commit, "+
+			"or a tag as refs/tags/NAME", in.expects.Revision)
+	}
+	if h := in.History; seen.Images.Latest != "" && !r.Manifest && !h.wasPending && !h.absentAtFirst {
+		add(verdict.MovingReference, "%s was already running, so it may be an earlier build; give a unique tag or a digest", seen.Images.Latest)
+	}
+	return gaps
+}
+
 // checkRunningImages holds back a pass while the template has the expected images and the pods do not. That is so in
 // mid-rollout under a condition such as Available, and for good under OnDelete. A partition and a quorum ask for only
 // some pods.

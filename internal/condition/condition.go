@@ -90,6 +90,21 @@ func unquote(text string) string {
 	return text
 }
 
+// Word returns the name of a condition that is about pods or their template, and "" for any other.
+func Word(c Condition) string {
+	switch c.(type) {
+	case Log:
+		return "log="
+	case Unschedulable:
+		return "unschedulable"
+	case Superseded:
+		return "superseded"
+	case Stuck:
+		return "stuck"
+	}
+	return ""
+}
+
 // Is reports whether the condition has the type T.
 func Is[T Condition](c Condition) bool {
 	_, ok := c.(T)

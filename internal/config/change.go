@@ -9,6 +9,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/deployer/helm"
+	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -48,6 +49,20 @@ func (e *Entry) addExpectations(r *check.Rules) error {
 	}
 	r.ExpectRevision, r.Follow = e.ExpectRevision, bool(e.Follow)
 	return nil
+}
+
+// emptyExpectations finds an expectation that is set and empty, as when the variable that fills it has no value.
+func (c *Config) emptyExpectations(e *placed) (gaps []verdict.Gap) {
+	for _, input := range []string{"expect-image", "expect-revision"} {
+		spelling, empty := c.spelled[input], c.given[input] == ""
+		if e.lines[input] != 0 {
+			spelling, empty = input, input == "expect-image" && len(e.ExpectImage) == 0 || input != "expect-image" && e.ExpectRevision == ""
+		}
+		if spelling != "" && empty {
+			gaps = append(gaps, verdict.Gapf(verdict.EmptyExpectation, "%s is empty, so any version passes; check what fills it", spelling))
+		}
+	}
+	return gaps
 }
 
 // releases returns a target for each item of helm-release.

@@ -61,8 +61,8 @@ func (c *Config) parseFlags(declared []Input, args []string, lenient bool) error
 				items = append(items, in.lines(text)...)
 			}
 		}
-		if c.given.set(in, items...); strings.HasPrefix(in.Name, "expect-") && len(given[i]) > 0 && c.given[in.Name] == "" && !lenient {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("--%s is empty, so any version passes; check the variable that fills it", in.Name))
+		if c.given.set(in, items...); len(given[i]) > 0 {
+			c.spelled[in.Name] = "--" + in.Name
 		}
 	}
 	return explainFlag(err, flags)

@@ -31,6 +31,7 @@ type Entry struct {
 	ForAny List `env:"for-any" help:"Conditions of which one must hold. With it, for has no default"`
 	FailOn List `env:"fail-on" help:"Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck"`
 
+	Strict      Bool     `env:"strict" inherit:"" help:"Fail the wait where a pass would leave something unchecked"`
 	FailOnGrace Duration `env:"fail-on-grace" envDefault:"0" inherit:"" help:"How long a fail-on condition must hold unbroken"`
 
 	MinCount         Count        `env:"min-count" envDefault:"1" inherit:"" help:"How many objects a selection needs. 0 lets an empty one pass"`

@@ -51,7 +51,9 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		if err != nil {
 			return plan, nil, e.locate(err)
 		}
-		w.KindRules = kindRules
+		if w.KindRules, w.Gaps = kindRules, c.emptyExpectations(&e); w.Strict && len(w.Gaps) > 0 {
+			return plan, nil, e.locate(invalid("strict", "%s", w.Gaps[0].Message))
+		}
 		plan.Waits = append(plan.Waits, w)
 	}
 	reader := &manifest.Reader{Stdin: stdin, Whole: bool(c.Local)}
@@ -86,7 +88,7 @@ func (c *Config) entries() ([]placed, error) {
 
 func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 	w = wait.Wait{
-		AllNamespaces: bool(e.AllNamespaces), MinCount: int(e.MinCount),
+		AllNamespaces: bool(e.AllNamespaces), Strict: bool(e.Strict), MinCount: int(e.MinCount),
 		Timeout: time.Duration(min(e.Timeout, c.Timeout)), AppearTimeout: time.Duration(e.AppearTimeout),
 	}
 	if w.Rules, err = e.rules(); err != nil {

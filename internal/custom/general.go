@@ -54,13 +54,23 @@ func (c *Resource) general() verdict.Verdict {
 		return verdict.Pendingf(verdict.NotReady, "%s", strings.Join(f.con[:min(len(f.con), 3)], "; "))
 	case c.isCrossplaneResource() && !ready.True():
 		return verdict.Pendingf(verdict.NotReady, "it has no Ready condition yet")
-	case len(f.pro) > 0:
+	case ready.True():
 		return verdict.Metf("%s", f.pro[0])
+	case len(f.pro) > 0:
+		return c.Inferred(verdict.Metf("%s", f.pro[0]))
 	case f.accepted.True():
 		return verdict.Pendingf(verdict.OnlyAccepted, "it has %s, and no other sign of readiness", f.accepted).WithAdvice(c.offerRule())
 	}
 	return verdict.Pendingf(verdict.UnknownStatus, "its status does not say whether it is ready: %s", verdict.Brief(c.Status.String())).
 		WithAdvice(c.offerRule())
+}
+
+// Inferred adds the gap of a pass that no Ready condition and no rule for the kind stands behind.
+func (c *Resource) Inferred(v verdict.Verdict) verdict.Verdict {
+	if c.hasRule {
+		return v
+	}
+	return v.WithGap(verdict.NoRule, "its kind has no rule and no Ready condition, so the pass is inferred: %s; %s", v.Message, c.offerRule())
 }
 
 func (c *Resource) weighConditions(list object.Conditions, f *findings) {

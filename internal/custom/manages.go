@@ -40,8 +40,8 @@ type Management struct {
 	Manifest bool
 	// OnlyExplains says that the resource has failed for good, so that the listed objects can only say why.
 	OnlyExplains bool
-	// Note says why nothing is followed.
-	Note string
+	// OtherCluster says that what it manages is not in this cluster.
+	OtherCluster bool
 }
 
 // Manages returns what the resource manages.
@@ -54,9 +54,6 @@ func (c *Resource) Manages() Management {
 
 // Nothing is Rule.Manages for a kind that is not followed.
 func Nothing(*Resource) Management { return Management{} }
-
-// OtherCluster is the Note of a resource that deploys to another cluster.
-const OtherCluster = "it deploys to another cluster, so what it manages is not checked"
 
 // PodCheck is what a resource's pods must show before the resource is ready. It asks nothing if Labels is empty.
 type PodCheck struct {

@@ -26,7 +26,10 @@ type RuleError struct {
 func (e *RuleError) Error() string { return fmt.Sprintf("%s: %v", e.Field, e.Err) }
 
 // UserRules are compiled rules. A nil one has none.
-type UserRules struct{ byKind map[string]*UserRule }
+type UserRules struct {
+	byKind map[string]*UserRule
+	refs   []kinds.Ref
+}
 
 // UserRule replaces kubewait's own rule for one group and kind.
 type UserRule struct {
@@ -42,6 +45,10 @@ func CompileRules(sources []RuleSource) (*UserRules, error) {
 		if source.APIVersion == "v1" {
 			group = ""
 		}
+		ref := kinds.Ref{APIVersion: source.APIVersion, Kind: source.Kind}
+		if group == source.APIVersion { // the version was left out
+			ref.APIVersion += "/*"
+		}
 		rule := &UserRule{name: strings.TrimSuffix(source.Kind+"."+group, ".")}
 		switch key := strings.ToLower(rule.name); {
 		case source.APIVersion == "":
@@ -53,7 +60,7 @@ func CompileRules(sources []RuleSource) (*UserRules, error) {
 		case rules.byKind[key] != nil:
 			return nil, &RuleError{i, "kind", fmt.Errorf("%s has a rule already, and a rule holds for every version of its kind", rule.name)}
 		default:
-			rules.byKind[key] = rule
+			rules.byKind[key], rules.refs = rule, append(rules.refs, ref)
 		}
 		for _, part := range []struct {
 			field, text string
@@ -69,6 +76,14 @@ func CompileRules(sources []RuleSource) (*UserRules, error) {
 		}
 	}
 	return rules, nil
+}
+
+// Refs returns the kind of each rule.
+func (r *UserRules) Refs() []kinds.Ref {
+	if r == nil {
+		return nil
+	}
+	return r.refs
 }
 
 // For returns the rule for a kind, or nil.

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/kubewait/kubewait/internal/check"
-	"github.com/kubewait/kubewait/internal/custom"
 )
 
 func describeChildren(out check.Output) string {
@@ -26,21 +25,22 @@ func TestManages(t *testing.T) {
 	const (
 		kustomization, helmRelease, application = "Kustomization.kustomize.toolkit.fluxcd.io", "HelmRelease.helm.toolkit.fluxcd.io", "Application.argoproj.io"
 
-		inventory = "inventory: {entries: [{id: a_web_apps_Deployment, v: v1}, {id: broken}]}"
-		ready     = "conditions: [{type: Ready, status: 'True'}]"
-		resources = "resources: [{kind: Job, name: a, hook: true}, {kind: Job, name: b, requiresPruning: true}, {kind: Job, namespace: a, name: c, status: %s}]"
+		otherCluster = "it deploys to another cluster, so what it manages is not checked"
+		inventory    = "inventory: {entries: [{id: a_web_apps_Deployment, v: v1}, {id: broken}]}"
+		ready        = "conditions: [{type: Ready, status: 'True'}]"
+		resources    = "resources: [{kind: Job, name: a, hook: true}, {kind: Job, name: b, requiresPruning: true}, {kind: Job, namespace: a, name: c, status: %s}]"
 	)
 	for _, c := range [][3]string{
 		{kustomization, "status: {" + inventory + "}", "Deployment/a/web"},
 		{kustomization, "status: {lastAppliedRevision: a, lastAttemptedRevision: b, " + inventory + "}", "Deployment/a/web?"},
 		{kustomization, "status: {lastAppliedRevision: a, lastAttemptedRevision: b, conditions: [{type: Healthy, status: Unknown, message: checks for revision b}], " + inventory + "}", "Deployment/a/web"},
-		{kustomization, "{spec: {kubeConfig: {secretRef: {name: a}}}, status: {" + inventory + "}}", custom.OtherCluster},
+		{kustomization, "{spec: {kubeConfig: {secretRef: {name: a}}}, status: {" + inventory + "}}", otherCluster},
 		{helmRelease, "status: {" + ready + ", " + inventory + "}", "Deployment/a/web"},
 		{helmRelease, "{spec: {targetNamespace: t, storageNamespace: s}, status: {" + ready + "}}", "Release/s/t-shop"},
 		{helmRelease, "status: {history: [{name: old, version: 1}, {name: new, version: 2}], " + inventory + "}", "Deployment/a/web? Release/apps/new?"},
 		{application, "{spec: {destination: {name: in-cluster}}, status: {sync: {status: Synced}, " + fmt.Sprintf(resources, "Synced") + "}}", "Job/a/c"},
 		{application, "{spec: {destination: {server: 'https://kubernetes.default.svc'}}, status: {" + fmt.Sprintf(resources, "OutOfSync") + "}}", "Job/a/c?"},
-		{application, "spec: {destination: {name: prod}}", custom.OtherCluster},
+		{application, "spec: {destination: {name: prod}}", otherCluster},
 		{"Canary.flagger.app", "{spec: {targetRef: {kind: Deployment, name: web}}, status: {phase: Progressing}}", "Deployment/apps/web Deployment/apps/web-primary?"},
 		{"Subscription.operators.coreos.com", "status: {installedCSV: a, currentCSV: b}", "ClusterServiceVersion/apps/b"},
 	} {

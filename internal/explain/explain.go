@@ -21,6 +21,10 @@ func Describe(res result.Result) status.Status {
 		SchemaVersion: status.SchemaVersion, Result: res.Outcome, Reason: res.Reason.String(), Message: res.Message,
 		Elapsed: status.Seconds(res.Elapsed), Shortfall: res.Shortfall, Objects: make([]status.Object, 0, len(res.Objects)),
 	}
+	s.Unchecked = make([]status.Unchecked, len(res.Unchecked))
+	for i, u := range res.Unchecked {
+		s.Unchecked[i] = status.Unchecked{Ref: refOf(result.Object{Kind: u.Kind, Key: u.Key}), Reason: u.Reason.String(), Message: u.Message}
+	}
 	for _, o := range res.Objects {
 		if o.State == verdict.LeftOut {
 			s.LeftOut = append(s.LeftOut, status.LeftOut{Ref: refOf(o), Message: o.Message, Label: o.String()})

@@ -92,6 +92,14 @@ func (c *Catalog) manifestKind(ref Ref) []Resource {
 	return found
 }
 
+// Serves reports whether the catalog has a kind of a manifest's form, or with no Kind any kind of that API group.
+func (c *Catalog) Serves(ref Ref) bool {
+	group, _ := ref.groupVersion()
+	return slices.ContainsFunc(c.Entries, func(e Entry) bool {
+		return strings.EqualFold(e.Group, group) && (ref.Kind == "" || strings.EqualFold(e.Kind, ref.Kind))
+	})
+}
+
 // leftExtensions reports whether the kind is in a group that took over from the retired "extensions".
 func leftExtensions(r Resource) bool {
 	return r.Group == "apps" || r.Group == "networking.k8s.io" || r.Group == "policy"

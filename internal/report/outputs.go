@@ -36,6 +36,7 @@ func Outputs() []Output {
 		{"value", "What the first matched object's JSONPath selected, or its address. Empty for a Secret", valueOutput},
 		{"values", "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one", valuesOutput},
 		{"failed", "A JSON array, shaped like matched plus reason, of the targets that failed or were pending at the timeout", failedOutput},
+		{"unchecked", "A JSON array, shaped like matched plus reason and message, of what a pass left unchecked", uncheckedOutput},
 		{"exit-code", "The exit code of the container that is blamed, or empty", whole((*status.Status).ExitCode)},
 		{"status", "The status JSON on one line. Past 100 kB it drops detail and says that it is truncated", statusOutput},
 		{"status-file", "The path of the whole status JSON", func(_ *status.Status, path string) (string, bool) { return path, false }},
@@ -92,6 +93,11 @@ func failedOutput(s *status.Status, _ string) (string, bool) {
 	return oneLine(kept), len(kept) < len(failures)
 }
 
+func uncheckedOutput(s *status.Status, _ string) (string, bool) {
+	kept := fitting(append([]status.Unchecked{}, s.Unchecked...), LongestOutput)
+	return oneLine(kept), len(kept) < len(s.Unchecked)
+}
+
 // valuesOutput leaves out a value that does not fit. Of two objects with one kind and name, the first counts.
 func valuesOutput(s *status.Status, _ string) (text string, wasCut bool) {
 	values, room, seen := map[string]string{}, LongestOutput-len("{}"), map[string]bool{}
@@ -122,6 +128,7 @@ func statusOutput(s *status.Status, _ string) (string, bool) {
 	}
 	short := *s
 	short.Truncated, short.LeftOut, short.Warnings, short.Objects = true, nil, nil, []status.Object{}
+	short.Unchecked = fitting(s.Unchecked, LongestOutput/4)
 	room := LongestOutput - len(oneLine(short))
 	for _, o := range slices.Concat(s.In(status.Failed), s.In(status.Pending), s.In(status.Met)) {
 		short.Objects = append(short.Objects, abridged(*o))

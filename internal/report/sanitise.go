@@ -91,6 +91,10 @@ func (s Sanitiser) Status(st *status.Status) {
 	for i := range st.Warnings {
 		clean(&st.Warnings[i])
 	}
+	for i := range st.Unchecked {
+		ref(&st.Unchecked[i].Ref)
+		clean(&st.Unchecked[i].Message)
+	}
 	for i := range st.LeftOut {
 		ref(&st.LeftOut[i].Ref)
 		clean(&st.LeftOut[i].Message, &st.LeftOut[i].Label)

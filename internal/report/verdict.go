@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Verdict writes how the wait ended, and last what is live. detail is the message of an invalid input with its line
@@ -20,6 +21,9 @@ func (l *Log) Verdict(s *status.Status, detail string) {
 	case result.Met:
 		if !l.quiet {
 			text := strings.TrimSuffix(fmt.Sprintf("%s after %s; live: %s", s.Message, s.Elapsed, running), "; live: ")
+			if n := len(s.Unchecked); n > 0 {
+				text += "; " + verdict.Count(n, "thing") + " not checked"
+			}
 			l.platform.annotate(notice, "kubewait", l.clean.Line(text))
 			l.line(green, "✓ %s", text)
 		}

@@ -30,10 +30,26 @@ type Result struct {
 	Elapsed time.Duration
 	// Objects are in the targets' order, and include those that were left out.
 	Objects []Object
+	// Unchecked is what a pass has left out, or what a strict wait has failed for.
+	Unchecked []Unchecked
 	// EmptyIn is the namespace of a selection that nothing matches.
 	EmptyIn string
 	// Shortfall says what a wait lacked beyond any one object, such as enough matches for min-count.
 	Shortfall string
+}
+
+// Unchecked is a gap, and the object that it is about. One that is about an input has no Kind.
+type Unchecked struct {
+	Kind kinds.Resource
+	object.Key
+	verdict.Gap
+}
+
+func (u Unchecked) String() string {
+	if u.Name == "" {
+		return u.Message
+	}
+	return u.Kind.Singular() + "/" + u.Name + ": " + u.Message
 }
 
 // Cancellation is the result of a wait that a signal ended.

@@ -31,6 +31,8 @@ type Status struct {
 	Message       string         `json:"message"`
 	Elapsed       Seconds        `json:"elapsedSeconds"`
 	Objects       []Object       `json:"objects"`
+	// Unchecked is what a pass has left out, or what a strict wait has failed for.
+	Unchecked []Unchecked `json:"unchecked"`
 	// LeftOut are objects that did not count, such as evicted pods and absent hooks.
 	LeftOut  []LeftOut `json:"leftOut,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
@@ -90,6 +92,13 @@ type LeftOut struct {
 	Ref
 	Message string `json:"message"`
 	Label   string `json:"-"`
+}
+
+// Unchecked is something that was not checked. Its Ref is empty if it is about an input.
+type Unchecked struct {
+	Ref
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
 }
 
 // Pod is one problem, and stands for all the pods that have it.

@@ -57,6 +57,8 @@ type Verdict struct {
 	// Ready and Wanted count a workload's replicas.
 	Ready, Wanted int
 	Live
+	// Gaps are what a pass on this verdict would leave unchecked.
+	Gaps []Gap
 	// Notices are told to the user during the wait, each once.
 	Notices []Notice
 	// Recheck is how long from now the verdict may change with no event.
@@ -102,11 +104,6 @@ func Pendingf(reason Reason, format string, args ...any) Verdict {
 // Failedf returns a verdict that is failed.
 func Failedf(reason Reason, format string, args ...any) Verdict {
 	return Verdict{State: Failed, Reason: reason, Message: fmt.Sprintf(format, args...)}
-}
-
-// Skipped returns the verdict on an object that is not checked. The note says why.
-func Skipped(note string) Verdict {
-	return Verdict{State: Unchecked, Message: "it was not checked", Note: note}
 }
 
 // WithNote returns the verdict with a note.
@@ -159,6 +156,7 @@ func Join(parts []Verdict, separator string) Verdict {
 		whole.Value, whole.Hint = cmp.Or(whole.Value, v.Value), cmp.Or(whole.Hint, v.Hint)
 		whole.Ready, whole.Wanted = max(whole.Ready, v.Ready), max(whole.Wanted, v.Wanted)
 		whole.RecheckIn(v.Recheck)
+		whole.Gaps = append(whole.Gaps, v.Gaps...)
 		if v.State == whole.State && !slices.Contains(messages, v.Message) {
 			messages = append(messages, v.Message)
 			whole.Reason, whole.Advice = cmp.Or(whole.Reason, v.Reason), cmp.Or(whole.Advice, v.Advice)

@@ -26,7 +26,7 @@ func (m *member) decide() (out check.Output) {
 	case m.state == leftState:
 		return out
 	case m.source == forbidden:
-		return check.Output{Verdict: verdict.Skipped("it may not be read")}
+		return check.Output{Verdict: verdict.Skipped(verdict.Forbidden, "it may not be read")}
 	case !m.known():
 		return check.Output{Verdict: m.notRead()}
 	}

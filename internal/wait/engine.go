@@ -43,6 +43,9 @@ type Engine struct {
 	notes      []result.Note
 	noted      map[string]bool
 	noteCounts [result.Warning + 1]int
+	// unchecked are the gaps of the waits that have ended, and listed has each of them.
+	unchecked []result.Unchecked
+	listed    map[result.Unchecked]bool
 	// blamed is the target that the result is about, if it is about one.
 	blamed *member
 	result *result.Result
@@ -52,7 +55,7 @@ type Engine struct {
 func New(plan Plan, server cluster.Cluster, start time.Time) *Engine {
 	e := &Engine{
 		plan: plan, server: server, cache: cache.New(server), whole: plan.Whole, start: start,
-		halt: func() bool { return false }, noted: map[string]bool{},
+		halt: func() bool { return false }, noted: map[string]bool{}, listed: map[result.Unchecked]bool{},
 	}
 	e.setTime(start)
 	for i := range plan.Waits {

@@ -60,7 +60,7 @@ func (e *Engine) take(event cluster.Event) {
 
 // targetDenied ends the wait, because one of its targets may not be read.
 func (e *Engine) targetDenied(s *cache.Stream) {
-	e.abort(result.Error, verdict.Fault("Forbidden"), fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", missingPermission(s), s.Err))
+	e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", missingPermission(s), s.Err))
 }
 
 // missingPermission says what a denied stream would have needed.

@@ -20,11 +20,7 @@ func (r *run) checkExpectRevision() {
 	}
 	reportsRevision := func(kind kinds.Resource) bool { return r.engine.plan.Kinds.For(kind).ReportsRevision }
 	for _, t := range r.targets {
-		resources := []kinds.Resource{t.Kind.Guess()}
-		if t.kind != nil && (t.kind.resources != nil || t.Kind.APIVersion == "") {
-			resources = t.kind.resources
-		}
-		if resources == nil || slices.ContainsFunc(resources, reportsRevision) {
+		if resources := t.resources(); resources == nil || slices.ContainsFunc(resources, reportsRevision) {
 			return
 		}
 	}
@@ -67,6 +63,7 @@ func (r *run) describeUnused(want change.Image) string {
 func (e *Engine) checkExpectations() {
 	for _, r := range e.runs {
 		r.checkExpectRevision()
+		r.checkStrictExpectation()
 	}
 }
 

@@ -2,6 +2,7 @@ package wait
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
@@ -64,6 +65,9 @@ type member struct {
 	reads []read
 	// unread is what the last verdict could not look at yet. collecting gathers that while a verdict is being made.
 	unread, collecting unreadInputs
+	// refusal is a permission that a pass would have needed. readPods is set once pods have been read for a verdict.
+	refusal  string
+	readPods bool
 	// arrivedAt is when the expected change was first seen.
 	arrivedAt time.Time
 	// decidedAt is when the verdict last changed its state, and wakeAt is when the member's timer is due.
@@ -113,9 +117,14 @@ func (m *member) release() {
 func (m *member) judge() {
 	r, e := m.run, m.run.engine
 	m.releaseReads()
-	m.collecting = unreadInputs{}
+	if m.collecting = (unreadInputs{}); m.source != forbidden {
+		m.refusal = ""
+	}
 	disruptions := m.history.Disruptions()
 	out := m.decide()
+	if m.refusal != "" {
+		out.Gaps = slices.Insert(out.Gaps, 0, verdict.Gap{Reason: verdict.Forbidden, Message: m.refusal})
+	}
 	v := out.Verdict
 	if m.state == leftState {
 		return

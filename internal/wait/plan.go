@@ -10,6 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Plan is everything that one invocation waits for.
@@ -33,6 +34,9 @@ type Wait struct {
 	Selector labels.Selector
 	Fields   string
 	MinCount int
+	// Strict fails the wait where its pass would have a gap. Gaps are those that the inputs leave.
+	Strict bool
+	Gaps   []verdict.Gap
 	// Timeout is unused when Rules.Once is set. AppearTimeout is 0 for none.
 	Timeout, AppearTimeout time.Duration
 }

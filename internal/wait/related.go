@@ -188,13 +188,17 @@ func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
 	e := m.run.engine
 	switch {
 	case why.Input != "":
-		e.abort(result.Error, verdict.Fault("Forbidden"), fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
+		e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
 	case why.Optional:
+		return check.Denied
 	case why.Followed || m.of != nil:
 		e.noteOnce("following", result.Warning, fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",
 			missingPermission(s), m.root().label()))
 	default:
 		e.note(result.Warning, "%s; the checks that need it are skipped", missingPermission(s))
+	}
+	if !why.Advisory {
+		m.refusal = missingPermission(s)
 	}
 	return check.Denied
 }

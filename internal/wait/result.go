@@ -77,7 +77,7 @@ func (e *Engine) finish(res result.Result) {
 	if e.result != nil {
 		return
 	}
-	res.Elapsed = e.now.Sub(e.start)
+	res.Elapsed, res.Unchecked = e.now.Sub(e.start), e.unchecked
 	met := map[identity]bool{}
 	for _, r := range e.runs {
 		res.Objects = slices.Grow(res.Objects, r.size())

@@ -104,8 +104,7 @@ func (r *run) fail(culprit *member) {
 }
 
 func (r *run) pass() {
-	confirmed := r.confirm(result.Met, r.streamsOfPass)
-	if !confirmed {
+	if r.awaitsCatalog() || !r.confirm(result.Met, r.streamsOfPass) || !r.recordGaps() {
 		return
 	}
 	r.phase = phaseMet

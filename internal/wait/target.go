@@ -65,6 +65,14 @@ func (t *target) namespaceFor(kind kinds.Resource) string {
 	return t.namespace()
 }
 
+// resources are the target's kinds. They are nil while only discovery can tell.
+func (t *target) resources() []kinds.Resource {
+	if t.kind != nil && (t.kind.resources != nil || t.Kind.APIVersion == "") {
+		return t.kind.resources
+	}
+	return []kinds.Resource{t.Kind.Guess()}
+}
+
 // bind points the target at the resources that its kind has turned out to be.
 func (t *target) bind(resources []kinds.Resource) {
 	switch {

@@ -35,6 +35,9 @@ func (application) Report(in *check.Input) change.Report {
 	r.Reused = slices.ContainsFunc(history[:max(0, last)], func(entry object.Value) bool {
 		return versionOf(entry, entry).ID == r.Applied.ID
 	})
+	if seen, _ := lastSyncFailed(c); slices.Contains([]string{"Failed", "Error"}, state.Key("phase").Text()) {
+		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "it is in sync, but %s", seen))
+	}
 	// The phase stays Running while the controller retries, so Failed means that it has given up.
 	if seen, failed := lastSyncFailed(c); failed && !c.Root.Key("operation").Exists() {
 		r.Failure = verdict.Failedf(verdict.Fault("SyncFailed"), "%s", seen)
@@ -67,7 +70,7 @@ func (application) Manages(in *check.Input) custom.Management {
 	destination := c.Root.Get("spec.destination")
 	server := strings.TrimSuffix(strings.TrimSuffix(destination.Key("server").Text(), "/"), ":443")
 	if destination.Key("name").Text() != "in-cluster" && strings.TrimSuffix(server, ".cluster.local") != "https://kubernetes.default.svc" {
-		return custom.Management{Note: custom.OtherCluster}
+		return custom.Management{OtherCluster: true}
 	}
 	var m custom.Management
 	// During a sync, a resource that is Synced may still be mended by a later wave.

@@ -56,7 +56,7 @@ func (helmRelease) Report(in *check.Input) (r change.Report) {
 func (helmRelease) Manages(in *check.Input) custom.Management {
 	c := in.Custom
 	if c.Root.Get("spec.kubeConfig").Exists() {
-		return custom.Management{Note: custom.OtherCluster}
+		return custom.Management{OtherCluster: true}
 	}
 	ready := c.Current("Ready")
 	m := custom.Management{Listed: inventory(c, !ready.True())}

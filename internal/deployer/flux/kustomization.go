@@ -41,7 +41,7 @@ func (kustomization) Report(in *check.Input) change.Report {
 func (k kustomization) Manages(in *check.Input) custom.Management {
 	c := in.Custom
 	if c.Root.Get("spec.kubeConfig").Exists() {
-		return custom.Management{Note: custom.OtherCluster}
+		return custom.Management{OtherCluster: true}
 	}
 	r, ready := k.Report(in), c.Current("Ready")
 	// A new spec is applied with no new revision, and status.observedGeneration moves when that has succeeded.

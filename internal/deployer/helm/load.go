@@ -29,7 +29,7 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 	case access == check.Loading:
 		return nil, check.Reading("records"), false
 	case access == check.Denied:
-		return nil, verdict.Skipped("Helm's record of it may not be read"), false
+		return nil, verdict.Skipped(verdict.Forbidden, "Helm's record of it may not be read"), false
 	case len(records) == 0:
 		return nil, v, true
 	}
@@ -60,9 +60,7 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 		if !in.Managed {
 			return nil, verdict.Pendingf(verdict.BadReleaseRecord, "%s", what), false
 		}
-		v = verdict.Skipped("its record cannot be read")
-		v.Notices = []verdict.Notice{{Warning: true, Text: what}}
-		return nil, v, false
+		return nil, verdict.Skipped(verdict.BadReleaseRecord, what), false
 	}
 	r.record = last.record
 	return r.object(in.Key), v, true

@@ -161,8 +161,8 @@ func TestDamagedRecord(t *testing.T) {
 	w := waitFor(t, deployed(1))
 	w.Patch("Secret/"+record, `data: {release: aHVudGVyMg==}`)
 	w.Requires(verdict.Pending, "BadReleaseRecord", record)
-	if out := w.AsChild().Requires(verdict.Unchecked, "", "cannot be read"); !strings.Contains(judge.Warnings(out), record) {
-		t.Errorf("got the notices %+v", out.Notices)
+	if out := w.AsChild().Requires(verdict.Unchecked, "", "cannot be read"); !strings.Contains(out.Gaps[0].Message, record) {
+		t.Errorf("got the gaps %+v", out.Gaps)
 	}
 	w.Create(deployed(1).in("Secret"))
 	w.Requires(verdict.Met, "", "is deployed")

@@ -1,0 +1,131 @@
+package wait
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// recordGaps lists what a run that is about to pass has left unchecked. Under strict it fails the run for that, and
+// then reports false.
+func (r *run) recordGaps() (passes bool) {
+	e := r.engine
+	var list []result.Unchecked
+	for _, gap := range slices.Concat(r.Gaps, r.unappliedInputs()) {
+		list = append(list, result.Unchecked{Gap: gap})
+	}
+	var owners []*member // of the gaps in list that are about an object
+	for m := range r.members {
+		if m.verdict.State == verdict.Met && len(m.gaps(nil)) > 0 {
+			owners = append(owners, m)
+		}
+	}
+	slices.SortFunc(owners, func(a, b *member) int { return cmp.Or(compareKeys(a, b), cmp.Compare(a.kind.Kind, b.kind.Kind)) })
+	firstIsOfAnObject := len(list) == 0
+	for _, m := range owners {
+		list = m.gaps(list)
+	}
+	for _, u := range list {
+		if !e.listed[u] {
+			e.listed[u], e.unchecked = true, append(e.unchecked, u)
+		}
+		if u.Reason != verdict.Forbidden { // a missing permission has had its warning
+			e.note(result.Warning, "not checked (%s): %s", u.Reason, u)
+		}
+	}
+	if !r.Strict || len(list) == 0 {
+		return true
+	}
+	message := fmt.Sprintf("strict is set, and something was not checked: %s", list[0])
+	if firstIsOfAnObject {
+		v := &owners[0].verdict
+		v.State, v.Reason, v.Message, v.Note, e.blamed = verdict.Failed, list[0].Reason, message, "", owners[0]
+	}
+	e.abort(result.Failed, list[0].Reason, message)
+	return false
+}
+
+// gaps appends those of the member and of the children that it waits for, with one for each object and reason.
+func (m *member) gaps(list []result.Unchecked) []result.Unchecked {
+	if m.role() != verdict.Required || !m.verdict.State.Passes() {
+		return list
+	}
+	for i, gap := range m.verdict.Gaps {
+		if !slices.ContainsFunc(m.verdict.Gaps[:i], func(other verdict.Gap) bool { return other.Reason == gap.Reason }) {
+			list = append(list, result.Unchecked{Kind: m.resource(), Key: m.key, Gap: gap})
+		}
+	}
+	for child := range m.children {
+		list = child.gaps(list)
+	}
+	return list
+}
+
+// unappliedInputs finds the rules that match no kind, and the fail-on conditions that none of the objects can meet.
+func (r *run) unappliedInputs() (gaps []verdict.Gap) {
+	if catalog := r.engine.discovery.catalog; catalog != nil {
+		for _, ref := range r.KindRules.Refs() {
+			if _, unsure := catalog.Doubt(ref); !unsure && !catalog.Serves(ref) {
+				name := strings.TrimSpace(ref.APIVersion + " " + ref.Kind)
+				gaps = append(gaps, verdict.Gapf(verdict.NotApplied, "the rule for %s matches no kind that the server has", name))
+			}
+		}
+	}
+	for _, c := range r.FailOn {
+		applies := r.size() == 0
+		for m := range r.members {
+			m.walk(func(m *member) {
+				applies = applies || m.role() != verdict.Explains && m.rules().FailOnApplies(c, r.engine.plan.Kinds.For(m.kind))
+			})
+		}
+		if !applies {
+			gaps = append(gaps, verdict.Gapf(verdict.NotApplied, "fail-on: %s cannot hold for any of the objects", condition.Word(c)))
+		}
+	}
+	return gaps
+}
+
+// awaitsCatalog reports whether a pass has to wait for discovery, to learn whether each rule matches a kind.
+func (r *run) awaitsCatalog() bool {
+	e := r.engine
+	if r.Local || e.discovery.catalog != nil || e.cache.Discovery.State() == cache.Lost {
+		return false
+	}
+	awaits := slices.ContainsFunc(r.KindRules.Refs(), func(ref kinds.Ref) bool { return !kinds.Builtin().Serves(ref) })
+	if awaits && !e.discovery.inFlight {
+		e.discovery.want()
+	}
+	return awaits
+}
+
+// checkStrictExpectation refuses a strict wait for a GitOps object that names no change. The action and the component
+// cannot tell an empty expectation from none.
+func (r *run) checkStrictExpectation() {
+	e := r.engine
+	if !r.Strict || r.Expects() || r.AcceptsAbsence() || r.phase == phaseMet {
+		return
+	}
+	for _, t := range r.targets {
+		for _, resource := range t.resources() {
+			if kind := e.plan.Kinds.For(resource); !kind.ReportsRevision || kind.Virtual != nil {
+				continue
+			}
+			gap := verdict.Gapf(verdict.EmptyExpectation, "strict: a %s is also ready on the previous commit, so it needs "+
+				"expect-revision or expect-image; check the variable that fills it", resource.Kind)
+			if !e.cache.Health.Reached {
+				e.abort(result.Invalid, verdict.InvalidInput, gap.Message)
+			} else if e.result == nil {
+				e.unchecked = append(e.unchecked, result.Unchecked{Kind: resource, Key: object.Key{Namespace: t.namespace(), Name: t.Name}, Gap: gap})
+				e.abort(result.Failed, gap.Reason, gap.Message)
+			}
+		}
+	}
+}
