@@ -10,21 +10,32 @@ import (
 	"strings"
 
 	"github.com/distribution/reference"
+
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Image is a container image's name, in the form that a container runtime gives it.
 type Image struct {
 	// Text is the name as it was written.
 	Text string
-	// Repository has its registry, as in docker.io/library/nginx.
+	// Repository has its registry, as in docker.io/library/nginx. That of an expected image may be */PATH.
 	Repository, Tag, Digest string
 }
 
 // ParseExpected reads an item of expect-image.
 func ParseExpected(text string) (Image, error) {
 	const usage = "use repo:tag, repo@sha256:DIGEST or both, as in ghcr.io/acme/api:1.4.2"
+	const standIn = "registry.invalid/"
+	path, anyRegistry := strings.CutPrefix(text, "*/")
 	image, err := parse(text)
+	if anyRegistry {
+		image, err = parse(standIn + path)
+		image.Text, image.Repository = text, "*/"+strings.TrimPrefix(image.Repository, standIn)
+	}
 	switch {
+	case isHash(strings.TrimPrefix(text, "@")) && err != nil || strings.HasPrefix(strings.ToLower(text), "sha256:"):
+		return image, fmt.Errorf("%.300q is a digest with no repository; use repo@sha256:DIGEST, as in ghcr.io/acme/api@sha256:%s",
+			text, verdict.Cut(withoutAlgorithm(text), 64))
 	case err != nil && strings.HasSuffix(text, ":"):
 		return image, fmt.Errorf("%q has an empty tag; check that its variable is set, and %s", text, usage)
 	case err != nil:
@@ -69,15 +80,31 @@ func (i Image) Name() string {
 // Images are the items of expect-image. Several of one repository are alternatives.
 type Images []Image
 
-// Of returns those of one repository.
+// Covers reports whether an expected image is about a repository.
+func (i Image) Covers(repository string) bool {
+	path, anyRegistry := strings.CutPrefix(i.Repository, "*")
+	return i.Repository == repository || anyRegistry && strings.HasSuffix(repository, path)
+}
+
+// UnderAnyRegistry returns the expected image in its */PATH form.
+func (i Image) UnderAnyRegistry() Image {
+	path := i.Text
+	if first, rest, ok := strings.Cut(path, "/"); ok && (strings.ContainsAny(first, ".:*") || first == "localhost") {
+		path = rest
+	}
+	image, _ := ParseExpected("*/" + path)
+	return image
+}
+
+// Of returns those that are about one repository.
 func (list Images) Of(repository string) Images {
-	return slices.DeleteFunc(slices.Clone(list), func(i Image) bool { return i.Repository != repository })
+	return slices.DeleteFunc(slices.Clone(list), func(i Image) bool { return !i.Covers(repository) })
 }
 
 // Name reports whether a container's image is, by its name alone, one of the list.
 func (list Images) Name(have Image) bool {
 	return slices.ContainsFunc(list, func(want Image) bool {
-		return want.Repository == have.Repository && (want.Digest != "" && want.Digest == have.Digest || want.Digest == "" && want.Tag == have.Tag)
+		return want.Covers(have.Repository) && (want.Digest != "" && want.Digest == have.Digest || want.Digest == "" && want.Tag == have.Tag)
 	})
 }
 

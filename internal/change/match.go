@@ -55,9 +55,7 @@ func (list Images) match(r *Report, matchedBefore []string) (m ImageMatch) {
 		if len(wanted) == 0 {
 			continue
 		}
-		if !slices.Contains(m.Repositories, have.Repository) {
-			m.Repositories = append(m.Repositories, have.Repository)
-		}
+		m.Repositories = withRepositories(m.Repositories, wanted)
 		matches := wanted.Name(have)
 		if matches && have.Tag == "latest" && !wanted.HasDigest() {
 			m.Latest = text
@@ -76,4 +74,13 @@ func (list Images) match(r *Report, matchedBefore []string) (m ImageMatch) {
 		}
 	}
 	return m
+}
+
+func withRepositories(set []string, images Images) []string {
+	for _, image := range images {
+		if !slices.Contains(set, image.Repository) {
+			set = append(set, image.Repository)
+		}
+	}
+	return set
 }

@@ -39,11 +39,11 @@ func (r *Revision) add(text string) {
 		ref, hash = text[:i], text[i+1:]
 	}
 	if isHash(hash) {
-		r.names = append(r.names, hash, ref, strings.TrimPrefix(ref, "refs/tags/"))
+		r.names = append(r.names, hash, ref)
 		r.commits = append(r.commits, strings.ToLower(withoutAlgorithm(hash)))
-	} else if version, build, ok := strings.Cut(text, "+"); ok {
+	} else if _, build, ok := strings.Cut(text, "+"); ok {
 		if build, _, _ = strings.Cut(build, "."); len(build) == 12 && isHex(build) {
-			r.names, r.commits = append(r.names, version), append(r.commits, strings.ToLower(build))
+			r.commits = append(r.commits, strings.ToLower(build))
 		}
 	}
 }
@@ -64,29 +64,49 @@ func isVersion(name string) bool {
 	return numbers != "" && strings.Trim(numbers, "0123456789.") == ""
 }
 
-// MovesWith reports whether expect-revision matches only by a name that any later revision would have too. Controllers
-// write a branch and a tag alike, so a name is taken for a tag if it has the form of a version.
-func (r Revision) MovesWith(expected string) bool {
-	fixed := isVersion(expected) || len(NewRevision(expected).commits) > 0 || strings.HasPrefix(r.Text, "refs/tags/")
-	return slices.Contains(r.names, strings.TrimPrefix(expected, "refs/heads/")) && expected != "" && !fixed && !r.hasCommit(expected) &&
-		!strings.HasPrefix(expected, "refs/tags/")
+// shortRef is a branch or a tag without its refs/ prefix.
+func shortRef(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(name, "refs/tags/"), "refs/heads/")
 }
 
 // Is reports whether this is the revision that expect-revision names.
 func (r Revision) Is(expected string) bool {
-	if expected == "" {
-		return false
-	}
-	if slices.Contains(r.names, expected) {
-		return true
-	}
-	return r.hasCommit(expected)
+	return expected != "" && (r.hasName(expected) || r.hasCommit(expected))
+}
+
+// MovesWith reports whether expect-revision matches only by a name that any later revision would have too. Controllers
+// write a branch and a tag alike, so a name is taken for a tag if it has the form of a version.
+func (r Revision) MovesWith(expected string) bool {
+	isTag := isVersion(expected) || strings.HasPrefix(expected, "refs/tags/") || strings.HasPrefix(r.Text, "refs/tags/")
+	return r.Is(expected) && !isTag && !r.hasCommit(expected) && len(NewRevision(expected).commits) == 0
+}
+
+// hasName takes a version with or without its v, and with any build that a controller has appended.
+func (r Revision) hasName(expected string) bool {
+	want := shortRef(expected)
+	return slices.ContainsFunc(r.names, func(name string) bool {
+		have := shortRef(name)
+		switch {
+		case have != name && want != expected: // a branch is not the tag of the same name
+			return name == expected
+		case !isVersion(want) || !strings.Contains(want, "."):
+			return have == want && want != ""
+		}
+		rest, ok := strings.CutPrefix(strings.TrimPrefix(have, "v"), strings.TrimPrefix(want, "v"))
+		return ok && (rest == "" || rest[0] == '+' || rest[0] == '.' && strings.Contains(want, "+"))
+	})
+}
+
+// isTooShort reports whether expect-revision looks like a commit, but has too few digits to match one.
+func isTooShort(expected string) bool {
+	digits := withoutAlgorithm(expected)
+	return len(digits) < shortestCommit && isHex(digits)
 }
 
 func (r Revision) hasCommit(expected string) bool {
 	digits := strings.ToLower(expected)
-	if isHash(digits) {
-		digits = withoutAlgorithm(digits)
+	if algorithm, rest, ok := strings.Cut(digits, ":"); ok && slices.Contains([]string{"sha1", "sha256", "sha384", "sha512"}, algorithm) {
+		digits = rest
 	}
 	return len(digits) >= shortestCommit && isHex(digits) && slices.ContainsFunc(r.commits, func(commit string) bool {
 		return strings.HasPrefix(commit, digits) || strings.HasPrefix(digits, commit)

@@ -221,6 +221,9 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 		v.Message += fmt.Sprintf("; %s has %s: %s",
 			cmp.Or(r.Attempted.Name, "an unknown revision"), r.Failure.Reason, verdict.Brief(r.Failure.Message))
 	}
+	if isTooShort(want.Revision) && len(r.Applied.Revision.commits) > 0 {
+		v.Message += fmt.Sprintf("; a commit needs at least %d hex digits", shortestCommit)
+	}
 	if len(revisions) > 0 && r.Applied.Number == 0 {
 		v.Advice = "the revisions seen were " + strings.Join(revisions, ", ") +
 			"; kubewait cannot know whether a later commit contains yours"

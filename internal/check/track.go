@@ -167,7 +167,7 @@ func checkRunningImages(in *Input, m change.ImageMatch, v verdict.Verdict) verdi
 	}
 	unexpected := func(image string) bool {
 		have := change.ParseImage(image)
-		return slices.Contains(m.Repositories, have.Repository) && !slices.Contains(m.Expected, image) && !in.ExpectImages.Name(have)
+		return len(in.ExpectImages.Of(have.Repository)) > 0 && !slices.Contains(m.Expected, image) && !in.ExpectImages.Name(have)
 	}
 	pods := podsOf(in, Purpose{})
 	outdated := slices.DeleteFunc(pods.old, func(pod *object.Object) bool {

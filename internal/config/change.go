@@ -25,16 +25,17 @@ func items(list List) (all []string) {
 func (e *Entry) addExpectations(r *check.Rules) error {
 	const maxItems = 1000
 	images, exclusions := items(e.ExpectImage), items(e.Exclude)
+	revision := strings.TrimSpace(strings.Trim(e.ExpectRevision, `"'`))
 	switch {
 	case len(images) > maxItems:
 		return invalid("expect-image", "it has more than %d items, which is the limit", maxItems)
 	case len(exclusions) > maxItems:
 		return invalid("exclude", "it has more than %d items, which is the limit", maxItems)
-	case strings.ContainsFunc(e.ExpectRevision, unicode.IsSpace):
+	case strings.ContainsFunc(revision, unicode.IsSpace) || revision == "" && e.ExpectRevision != "":
 		return invalid("expect-revision", "%.300q is not one revision; give one commit, tag, chart version, digest or release number", e.ExpectRevision)
 	}
 	for _, text := range images {
-		image, err := change.ParseExpected(text)
+		image, err := change.ParseExpected(strings.Trim(text, `"'`))
 		if err != nil {
 			return &inputError{"expect-image", err}
 		}
@@ -47,7 +48,7 @@ func (e *Entry) addExpectations(r *check.Rules) error {
 		}
 		r.Exclude = append(r.Exclude, exclusion)
 	}
-	r.ExpectRevision, r.Follow = e.ExpectRevision, bool(e.Follow)
+	r.ExpectRevision, r.Follow = revision, bool(e.Follow)
 	return nil
 }
 

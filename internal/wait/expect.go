@@ -49,6 +49,10 @@ func (r *run) describeUnused(want change.Image) string {
 	}
 	text := fmt.Sprintf("%s is expected, and no object has an image of %s", want.Text, want.Name())
 	repositories := slices.Sorted(maps.Keys(byRepository))
+	if mirrored := want.UnderAnyRegistry(); slices.ContainsFunc(repositories, mirrored.Covers) {
+		found := byRepository[repositories[slices.IndexFunc(repositories, mirrored.Covers)]]
+		return fmt.Sprintf("%s; there is %s, and %s matches that path under any registry", text, found, mirrored.Text)
+	}
 	// The same last part under another registry or project is nearer than any spelling.
 	nearest, _ := suggest.Nearest(want.Repository, repositories)
 	if i := slices.IndexFunc(repositories, func(name string) bool { return path.Base(name) == path.Base(want.Repository) }); i >= 0 {
