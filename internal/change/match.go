@@ -23,14 +23,16 @@ const (
 
 // ImageMatch is how an object's images compare with expect-image.
 type ImageMatch struct {
-	// Repositories are the listed ones that the object uses.
-	Repositories []string
+	// repositories are the listed ones that the object uses, and matched are those of Expected.
+	repositories, matched []string
 	// Expected are the object's images that are expected. Other are those that are of a listed repository and are not.
 	Expected, Other []string
-	// Unproven is set while only its pods can show that an image has the expected digest, and none has started.
-	Unproven bool
+	// Unproven is an image that only a running container can show to have the expected digest, while none has started.
+	Unproven string
 	// Latest is an expected image that only the tag latest identifies.
 	Latest string
+	// proven are the images whose containers have an expected digest.
+	proven []string
 	// wanted are the expected images for Other.
 	wanted Images
 }
@@ -44,8 +46,9 @@ func (list Images) NeedImageIDs(images []string) bool {
 	})
 }
 
-// match compares the applied images with the list. matchedBefore are those that have been seen to be expected.
-func (list Images) match(r *Report, matchedBefore []string) (m ImageMatch) {
+// match compares the applied images with the list. matchedBefore are those that have been seen to be expected, and
+// provenBefore those that a container has shown to have an expected digest.
+func (list Images) match(r *Report, matchedBefore, provenBefore []string) (m ImageMatch) {
 	if len(list) == 0 { // parsing an image's name is slow
 		return m
 	}
@@ -55,20 +58,30 @@ func (list Images) match(r *Report, matchedBefore []string) (m ImageMatch) {
 		if len(wanted) == 0 {
 			continue
 		}
-		m.Repositories = withRepositories(m.Repositories, wanted)
+		m.repositories = withRepositories(m.repositories, wanted)
 		matches := wanted.Name(have)
 		if matches && have.Tag == "latest" && !wanted.HasDigest() {
 			m.Latest = text
 		}
-		if ids := r.ImageIDs[text]; !matches && wanted.HasDigest() && r.ImageIDs != nil {
+		if ids := r.ImageIDs[text]; !matches && wanted.HasDigest() {
 			// A tag that was listed with the digest, or has been seen to have it, stands until a pod shows otherwise.
 			presumed := have.Digest == "" && wanted.HasTag(have.Tag) || slices.Contains(matchedBefore, text)
 			differs := slices.ContainsFunc(ids, func(id string) bool { return !wanted.HasID(id) })
-			matches = !differs && (len(ids) > 0 || presumed)
-			m.Unproven = m.Unproven || matches && len(ids) == 0
+			matches = !r.Manifest && !differs && (len(ids) > 0 || presumed)
+			// Where no pod will run, nothing can tell which tag has the digest. The objects of a manifest speak for it.
+			untold := r.Idle && len(ids) == 0 && have.Digest == "" && slices.ContainsFunc(wanted, func(i Image) bool { return i.Tag == "" })
+			switch {
+			case matches && len(ids) > 0:
+				m.proven = append(m.proven, text)
+			case (matches || untold) && !slices.Contains(provenBefore, text):
+				m.Unproven = text
+			}
+			if !matches && (r.Manifest || untold) {
+				continue
+			}
 		}
 		if matches {
-			m.Expected = append(m.Expected, text)
+			m.Expected, m.matched = append(m.Expected, text), withRepositories(m.matched, wanted)
 		} else {
 			m.Other, m.wanted = append(m.Other, text), append(m.wanted, wanted...)
 		}

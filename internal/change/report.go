@@ -21,8 +21,10 @@ type Report struct {
 	Stale verdict.Verdict
 	// Unsettled is set while the applied version is known, but not yet its name or whether it is Reused.
 	Unsettled verdict.Verdict
-	// ImageIDs has the imageID of each started container, by the image in its spec. It is nil if the pods were not read.
+	// ImageIDs has the imageID of each started container, by the image in its spec.
 	ImageIDs map[string][]string
+	// Idle says that the object wants no pods at present, as a CronJob does not.
+	Idle bool
 	// Gaps are what the object shows to be wrong though it may be ready.
 	Gaps []verdict.Gap
 	// Manifest says that the images are those of a manifest, so that other objects run them.

@@ -30,7 +30,8 @@ const RevisionItem = "revision"
 type Progress struct {
 	Stage Stage
 	// Items are those of the expectation that are about these objects.
-	Items []string
+	// Shown are those that one of the objects has been seen to have, which not every object can show of a digest.
+	Items, Shown []string
 }
 
 // Join adds the progress of a child that its parent has to wait for.
@@ -38,12 +39,17 @@ func (p Progress) Join(child Progress) Progress {
 	if p.Stage == Unrelated || child.Stage != Unrelated && child.Stage < p.Stage {
 		p.Stage = child.Stage
 	}
-	for _, item := range child.Items {
-		if !slices.Contains(p.Items, item) {
-			p.Items = append(slices.Clip(p.Items), item)
+	p.Items, p.Shown = union(p.Items, child.Items), union(p.Shown, child.Shown)
+	return p
+}
+
+func union(set, more []string) []string {
+	for _, item := range more {
+		if !slices.Contains(set, item) {
+			set = append(slices.Clip(set), item)
 		}
 	}
-	return p
+	return set
 }
 
 // Given moves between Applied and Serving, by whether the objects meet the wait's conditions.

@@ -29,6 +29,8 @@ type Tracker struct {
 	replaces string
 	// earlier are the IDs of the versions that came before the held one, so that a return to one is a rollback.
 	earlier []string
+	// proven are the images that a container has shown to have an expected digest.
+	proven []string
 	// revisions are all that have been seen, for the message of a timeout.
 	revisions    []string
 	failingSince time.Time
@@ -42,8 +44,6 @@ type Observation struct {
 	Images  ImageMatch
 	// Arrived names the expected change once the object has it, as in "image nginx:2".
 	Arrived string
-	// Delegated is set when only the objects of a manifest can show that they run an expected digest.
-	Delegated bool
 	// Change describes a version that has taken the held one's place. OnlyPinned says that it is Replaced for that
 	// alone, since the new version meets the expectation too.
 	Change     string
@@ -55,14 +55,20 @@ type Observation struct {
 // Stage returns the stage of the last report that was not stale.
 func (t *Tracker) Stage() Stage { return t.stage }
 
+// Holds reports whether the wait is for a version that the object has had.
+func (t *Tracker) Holds() bool { return t.held.id != "" }
+
 // Left reports whether the wait is for another version than the one with this ID.
 func (t *Tracker) Left(id string) bool { return t.held.id != "" && t.held.id != id }
 
 // Observe takes the object's next report.
 func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observation) {
-	o.Images = want.Images.match(r, t.held.images)
-	if o.Items = o.Images.Repositories; want.Revision != "" {
-		o.Items = append(slices.Clip(o.Items), RevisionItem)
+	o.Images = want.Images.match(r, t.held.images, t.proven)
+	for _, image := range o.Images.proven {
+		t.proven = remember(t.proven, image)
+	}
+	if o.Items, o.Shown = o.Images.repositories, o.Images.matched; want.Revision != "" {
+		o.Items, o.Shown = append(o.Items, RevisionItem), append(o.Shown, RevisionItem)
 	}
 	switch {
 	case want.Revision == "" && r.Applied.ID == "":
@@ -71,10 +77,9 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 		o.Stage, o.Verdict = Awaited, r.Stale
 		return o
 	}
-	o.Delegated = r.Manifest && o.Images.wanted.HasDigest()
 	attempted := r.Attempted.Revision.Is(want.Revision)
 	applied := (want.Revision == "" || r.Applied.Revision.Is(want.Revision)) &&
-		(len(o.Images.Other) == 0 || o.Delegated) && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
+		len(o.Images.Other) == 0 && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
 	if want.Revision != "" {
 		t.revisions = remember(remember(t.revisions, r.Applied.Revision.Text), r.Attempted.Revision.Text)
 	}

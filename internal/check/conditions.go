@@ -49,6 +49,11 @@ func staleByRule(in *Input) (verdict.Verdict, bool) {
 	if !in.Kind.Custom() {
 		return verdict.Verdict{}, false
 	}
+	if in.rule.Stale != nil && !in.IgnoreGeneration {
+		if v, stale := in.rule.Stale(in); stale {
+			return v, true
+		}
+	}
 	return in.Custom.StaleByRule()
 }
 

@@ -40,11 +40,15 @@ type Inherited struct {
 	Source string
 }
 
-// ForChildren returns the rules for the objects that a wait's targets manage. Those have to be ready. Of fail-on, only
-// the conditions about pods apply to them, and only if the child can fail its parent.
+// ForChildren returns the rules for the objects that a wait's targets manage. Those have to be ready, unless the wait is
+// not for health and needs them only to serve its change. Of fail-on, only the conditions about pods apply to them, and
+// only if the child can fail its parent.
 func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	child := *r
 	child.For, child.ForAny, child.Managed = []condition.Condition{condition.Ready{}}, nil, true
+	if role == verdict.Required && !r.WantsHealth() {
+		child.For[0] = condition.Create{}
+	}
 	child.FailOn = slices.DeleteFunc(slices.Clone(r.FailOn), func(c condition.Condition) bool {
 		return role == verdict.Explains || !condition.Is[condition.Log](c) && !condition.Is[condition.Unschedulable](c) && !condition.Is[condition.Stuck](c)
 	})
@@ -55,7 +59,8 @@ func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	return &child
 }
 
-// withChildren adds the objects that this one manages. Unless they gate the wait, as under `ready`, they only explain.
+// withChildren adds the objects that this one manages. They gate the wait under `ready` and under an expectation,
+// and otherwise only explain it.
 func withChildren(in *Input, out Output, source string, gates bool) Output {
 	in = explaining(in, out.Verdict)
 	if in.Custom == nil || in.Local || in.AcceptsAbsence() || beingDeleted(in) ||

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -60,16 +59,20 @@ func judgeObject(in *Input) (out Output) {
 	if !in.Managed && in.expects.Revision != "" {
 		source = report.PlaceOf(in.expects.Revision)
 	}
+	finished := in.Object.Pod != nil && in.Object.Pod.Finished() || in.Object == in.History.finished
+	if seen.Stage == change.Awaited && in.Origin == Selected && finished {
+		return Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is an earlier run: " + seen.Verdict.Message}}
+	}
 	switch seen.Stage {
 	case change.Awaited, change.Replaced: // what it manages is of another version, and is not followed
 		out.Verdict = stageVerdict(in, seen, supersededFor)
 	case change.Applying, change.Failed:
 		out.Verdict = stageVerdict(in, seen, supersededFor)
-		out = withChildren(in, out, source, in.wants(condition.Is[condition.Ready]))
+		out = withChildren(in, out, source, true)
 	default:
 		var readyDecides bool
 		out, readyDecides = judgeConditions(in, seen)
-		out = withChildren(in, out, source, readyDecides || seen.Delegated)
+		out = withChildren(in, out, source, readyDecides || in.Expects())
 		if seen.Change != "" {
 			text := seen.Change + ", and the wait goes on with that; fail-on: superseded would end it"
 			out.Notices = append(out.Notices, verdict.Notice{Warning: true, Text: text})
@@ -88,8 +91,9 @@ func judgeObject(in *Input) (out Output) {
 func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecides bool) {
 	trigger := failOn(in)
 	v, readyDecides := wantedVerdict(in)
-	if v.State == verdict.Met && len(seen.Images.Expected) > 0 {
-		v = checkRunningImages(in, seen.Images, v)
+	// What an expected revision has applied is part of the change, though it reports no revision itself.
+	if v.State == verdict.Met && (seen.Stage == change.Applied || in.Managed && in.ExpectRevision != "" && !readyDecides) && in.Object != nil {
+		v = checkServing(in, seen.Images, readyDecides, v)
 	}
 	if trigger.Reason.IsSet() {
 		trigger.Value = v.Value
@@ -108,7 +112,7 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 		out.Verdict = verdict.Skipped(v.Reason, "it is "+strings.ToLower(v.Reason.String())+", so it is not waited for")
 		out.Message = v.Message
 		return out, false
-	case in.wants(needsObject) || v.State == verdict.Failed:
+	case in.wants(needsObject) || v.State == verdict.Failed || v.State == verdict.Pending && !in.Deletes():
 		v, out.Tails = diagnose(in, v)
 	}
 	if trigger.Reason == verdict.FailOnGrace && v.State != verdict.Failed {

@@ -19,6 +19,7 @@ type job struct {
 	} `json:"spec"`
 	Status struct {
 		Active    int `json:"active"`
+		Ready     int `json:"ready"`
 		Succeeded int `json:"succeeded"`
 		Failed    int `json:"failed"`
 	} `json:"status"`

@@ -19,6 +19,8 @@ type Kind struct {
 	Ready func(*Input) verdict.Verdict
 	// Failure reads the crash states that the object itself reports. One that may still clear is pending with a reason.
 	Failure func(*Input) verdict.Verdict
+	// Stale finds a status that describes an earlier spec, where only another object shows that.
+	Stale func(*Input) (verdict.Verdict, bool)
 	// Deployer is set for a kind that takes a change from elsewhere and applies it.
 	Deployer Deployer
 	// ReportsRevision says that expect-revision can name the versions in the Deployer's report.

@@ -10,7 +10,6 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -45,8 +44,8 @@ func TemplateReport(in *Input) (r change.Report) {
 			r.Unsettled = Reading("earlier revisions")
 		}
 	}
-	if in.rule.Pods != nil && in.ExpectImages.NeedImageIDs(applied.Images) {
-		r.ImageIDs = imageIDs(in)
+	if in.ExpectImages.NeedImageIDs(applied.Images) {
+		r.ImageIDs, r.Idle = imageIDs(in), in.rule.Pods == nil || wantedPods(in) == 0
 	}
 	return r
 }
@@ -146,42 +145,8 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 	if h := in.History; seen.Images.Latest != "" && !r.Manifest && !h.wasPending && !h.absentAtFirst {
 		add(verdict.MovingReference, "%s was already running, so it may be an earlier build; give a unique tag or a digest", seen.Images.Latest)
 	}
+	if r.Idle && seen.Images.Unproven != "" {
+		add(verdict.MovingReference, "it runs no pod at present, so nothing shows that %s has the expected digest", seen.Images.Unproven)
+	}
 	return gaps
-}
-
-// checkRunningImages holds back a pass while the template has the expected images and the pods do not. That is so in
-// mid-rollout under a condition such as Available, and for good under OnDelete. A partition and a quorum ask for only
-// some pods.
-func checkRunningImages(in *Input, m change.ImageMatch, v verdict.Verdict) verdict.Verdict {
-	if m.Unproven && podsOf(in, Purpose{}).wanted > 0 {
-		return verdict.Pendingf(verdict.AwaitingChange, "no pod has started yet that could show the expected digest").WithCountsOf(v)
-	}
-	if !in.rule.replicated || !in.WantsHealth() {
-		return v
-	}
-	w, _ := object.As[workload](in.Object)
-	wanted, toUpdate := w.wanted(in.Kind.Kind)
-	updated := max(w.Status.Updated, w.Status.NodesUpdated)
-	if _, quorum := podQuorum(in); quorum || toUpdate > 0 && toUpdate < wanted || in.rule.Revision == nil {
-		return v
-	}
-	unexpected := func(image string) bool {
-		have := change.ParseImage(image)
-		return len(in.ExpectImages.Of(have.Repository)) > 0 && !slices.Contains(m.Expected, image) && !in.ExpectImages.Name(have)
-	}
-	pods := podsOf(in, Purpose{})
-	outdated := slices.DeleteFunc(pods.old, func(pod *object.Object) bool {
-		return pod.Terminating() || pod.Pod.Finished() || !slices.ContainsFunc(pod.Pod.Spec.Images(), unexpected)
-	})
-	const has = "its template has the expected image, and "
-	switch {
-	case len(outdated) > 0:
-		v = verdict.Pendingf(verdict.RollingOut, has+"%s still has another", namePods(outdated)).WithCountsOf(v)
-	case pods.access == Denied && updated < wanted:
-		v = verdict.Pendingf(verdict.RollingOut, has+"%d of %d pods are updated", updated, wanted).WithCountsOf(v)
-	}
-	if v.State != verdict.Met && toUpdate == 0 {
-		v.Advice = "its update strategy leaves running pods as they are: delete them, or lower the partition"
-	}
-	return v
 }

@@ -174,7 +174,7 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 	case r.conditionsHold() && r.ExpectRevision != "" && r.items[change.RevisionItem].reached == 0:
 		return verdict.AwaitingChange, fmt.Sprintf("%s is expected, and no object that is judged reports a revision", r.ExpectRevision)
 	case r.conditionsHold():
-		return verdict.NotMet, "enough objects meet the conditions, but the expected change is not serving in those that it is for"
+		return verdict.NotMet, "the conditions hold, but not enough objects show that they are serving the expected change"
 	case len(r.selecting) == 0:
 		return verdict.NotMet, ""
 	case n == 0 && r.bySelector[verdict.LeftOut] > 0:

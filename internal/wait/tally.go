@@ -64,7 +64,11 @@ func (t *tally) count(m *member, n int) {
 		t.neverSeen += n
 	}
 	for _, item := range m.progress.Items {
-		t.items[item] = t.items[item].add(m, n)
+		count := t.items[item]
+		if count.reached += n; m.progress.Stage == change.Serving && slices.Contains(m.progress.Shown, item) {
+			count.serving += n
+		}
+		t.items[item] = count
 	}
 	if n < 0 {
 		delete(t.blamed, m)

@@ -21,7 +21,7 @@ func Kinds() check.Kinds {
 		custom.Phase("Initialized", "Succeeded"),
 		custom.When(custom.Field("status.lastPromotedSpec"), custom.Same("status.lastAppliedSpec", "status.lastPromotedSpec")),
 	}})
-	canary.Ready, canary.Failure, canary.Deployer = ready, failure, deployer{}
+	canary.Ready, canary.Failure, canary.Stale, canary.Deployer = ready, failure, stale, deployer{}
 	return check.Kinds{
 		"flagger.app Canary":                       canary,
 		"flagger.app MetricTemplate AlertProvider": check.CustomKind(custom.Static()),
@@ -77,10 +77,18 @@ func unnoticed(in *check.Input) []string {
 	return diff.Promotion(templates[1], templates[0])
 }
 
+func stale(in *check.Input) (verdict.Verdict, bool) {
+	changes := unnoticed(in)
+	if len(changes) == 0 {
+		return verdict.Verdict{}, false
+	}
+	return verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change to %s yet: %s",
+		workloads(in.Custom)[0].Name, strings.Join(changes, ", ")), true
+}
+
 func ready(in *check.Input) verdict.Verdict {
-	if changes := unnoticed(in); len(changes) > 0 {
-		return verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change to %s yet: %s",
-			workloads(in.Custom)[0].Name, strings.Join(changes, ", "))
+	if v, unnoticed := stale(in); unnoticed {
+		return v
 	}
 	return check.CustomReady(in)
 }

@@ -75,7 +75,9 @@ func (deployer) Report(in *check.Input) change.Report {
 	}
 	var images []string
 	for _, o := range r.record.Objects {
-		images = append(images, o.Images...)
+		if len(o.Images) > 0 && !in.Excludes(o.Kind.Guess(), o.Name, nil) {
+			images = append(images, o.Images...)
+		}
 	}
 	slices.Sort(images)
 	return change.Report{Manifest: true, Reused: r.record.IsRollback(), Applied: change.Version{

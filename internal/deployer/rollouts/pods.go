@@ -35,6 +35,7 @@ type rollout struct {
 func rolloutKind(rule custom.Rule) check.Kind {
 	kind := check.WorkloadKind(rule, deployer{}, pods)
 	kind.Ready, kind.Failure, kind.Template, kind.Revisions = ready, failure, template, revisions
+	kind.Stale = stale
 	kind.Revision = func(in *check.Input) string { return in.Object.Annotation("rollout.argoproj.io/revision") }
 	return kind
 }
@@ -46,14 +47,18 @@ func (deployer) Manages(*check.Input) custom.Management { return custom.Manageme
 
 // ready also asks of the new revision's pods what it would of a Deployment's.
 func ready(in *check.Input) verdict.Verdict {
-	if workloadUnobserved(in) {
-		return condition.StaleStatus("its controller has not observed the latest spec of the workload that it refers to")
+	if v, unobserved := stale(in); unobserved {
+		return v
 	}
 	v := check.CustomReady(in)
 	if v.State != verdict.Met {
 		return v
 	}
 	return check.CheckCurrentPods(in, v)
+}
+
+func stale(in *check.Input) (verdict.Verdict, bool) {
+	return condition.StaleStatus("its controller has not observed the latest spec of the workload that it refers to"), workloadUnobserved(in)
 }
 
 func failure(in *check.Input) verdict.Verdict {
@@ -66,7 +71,7 @@ func failure(in *check.Input) verdict.Verdict {
 // pods goes by the hash in the status, which is the previous spec's until the generation is observed.
 func pods(in *check.Input, why check.Purpose) check.PodSet {
 	r, _ := object.As[rollout](in.Object)
-	if _, stale := in.Custom.StaleStatus(); stale || workloadUnobserved(in) || r.Status.Hash == "" || !in.Follow && why.Input == "" {
+	if _, behind := in.Custom.StaleStatus(); behind || workloadUnobserved(in) || r.Status.Hash == "" || !in.Follow && why.Input == "" {
 		return check.NoPods()
 	}
 	labels, current := r.Spec.Selector.Labels, map[string]string{hashLabel: r.Status.Hash}

@@ -1,0 +1,126 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// checkServing holds back a pass while an object has the expected change, and does not run it. So no condition, such
+// as create or Available, can stand in for that. With ready set, the kind's own rule has already asked for ready pods.
+func checkServing(in *Input, images change.ImageMatch, ready bool, v verdict.Verdict) verdict.Verdict {
+	switch {
+	case in.rule.Virtual != nil && !ready:
+		if deployed := in.rule.Ready(in); deployed.State != verdict.Met {
+			return deployed
+		}
+	case in.rule.Pods == nil || wantedPods(in) == 0:
+	case images.Unproven != "":
+		return verdict.Pendingf(verdict.AwaitingChange, "it has no started pod that could show the expected digest").WithCountsOf(v)
+	case in.Object.Pod == nil && !in.Kind.Is(kinds.Job):
+		return checkServingPods(in, images, ready, v)
+	case !ready && !hasStarted(in):
+		return verdict.Pendingf(verdict.RollingOut, "it has the expected change, and has not started to run it")
+	}
+	return v
+}
+
+// wantedPods is how many pods an object of a kind that has pods is to run. A Pod and a Job count as one.
+func wantedPods(in *Input) int {
+	if in.Object.Pod != nil || in.Kind.Is(kinds.Job) {
+		return 1
+	}
+	w, _ := object.As[workload](in.Object)
+	wanted, _ := w.wanted(in.Kind.Kind)
+	if _, behind := controllerBehind(in); behind && in.Kind.Is(kinds.DaemonSet) { // it has not counted its nodes
+		return max(1, wanted)
+	}
+	return wanted
+}
+
+// hasStarted reports whether a Pod or a Job has begun to run its present spec.
+func hasStarted(in *Input) bool {
+	if in.Object.Pod == nil {
+		j, _ := object.As[job](in.Object)
+		return j.Status.Ready+j.Status.Succeeded+j.Status.Failed > 0 || jobResult(in.Object).Type != ""
+	}
+	if _, outdated := podOutdated(in); outdated {
+		return false
+	}
+	for run := range in.Object.Pod.Runs() {
+		ran := run.State.Waiting == nil || run.Last.Terminated != nil && run.ReportsSpecImage()
+		if !ran && len(in.ExpectImages.Of(change.ParseImage(run.Spec.Image).Repository)) > 0 {
+			return false
+		}
+	}
+	return len(in.Object.Pod.Status.Containers) > 0
+}
+
+// checkServingPods needs a Ready pod that has the change, or a quorum of them. A wait for health also needs the pods
+// with another image to be gone, unless a partition or a quorum asks for only some.
+func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict.Verdict) verdict.Verdict {
+	if ready && !in.rule.replicated {
+		return v
+	}
+	w, _ := object.As[workload](in.Object)
+	wanted, toUpdate := w.wanted(in.Kind.Kind)
+	needed, all := 1, in.WantsHealth() && len(images.Expected) > 0 && (toUpdate == 0 || toUpdate == wanted)
+	if quorum, ok := podQuorum(in); ok {
+		needed, all = quorum.Of(wanted), false
+	}
+	pods := podsOf(in, Purpose{})
+	serving, outdated := sortByChange(in, images, pods)
+	updated := max(w.Status.Updated, w.Status.NodesUpdated)
+	unread := pods.access == Denied || !in.rule.replicated && !in.Follow
+	if _, behind := in.Unobserved(); unread && !behind { // its old pods are taken to be the available ones
+		if in.rule.Revision == nil {
+			updated = w.Status.Replicas
+		}
+		serving = max(w.Status.Available, w.Status.NodesAvailable) - max(0, max(w.Status.Replicas, w.Status.NodesWanted)-updated)
+	}
+	const has = "its template has the expected change, and "
+	pending := verdict.Pendingf(verdict.RollingOut, has+"%d of its pods with that are Ready, of the %d that are needed", max(0, serving), needed)
+	switch {
+	case pods.access == Loading:
+		return Reading("pods").WithCountsOf(v)
+	case all && len(outdated) > 0:
+		pending.Message = fmt.Sprintf(has+"%s still has another image", namePods(outdated))
+	case all && unread && updated < wanted && in.rule.Revision != nil:
+		pending.Message = fmt.Sprintf(has+"%d of %d pods are updated", updated, wanted)
+	case serving >= needed:
+		return v
+	}
+	if toUpdate == 0 || in.rule.Revision == nil {
+		pending.Advice = "its controller leaves running pods as they are: delete them, or lower the partition"
+	}
+	return pending.WithCountsOf(v)
+}
+
+// sortByChange counts the Ready pods that have the change, and returns the running ones that have another image.
+func sortByChange(in *Input, images change.ImageMatch, pods PodSet) (serving int, outdated []*object.Object) {
+	for i, pod := range slices.Concat(pods.current, pods.old) {
+		// A webhook may have rewritten a current pod's images. A bare ReplicaSet has no revisions to tell its pods by.
+		current := i < len(pods.current)
+		expected, other := current, false
+		if !current || in.rule.Revision == nil {
+			for _, text := range pod.Pod.Spec.Images() {
+				have := change.ParseImage(text)
+				named := in.ExpectImages.Name(have)
+				expected = expected || named
+				other = other || !named && !slices.Contains(images.Expected, text) && len(in.ExpectImages.Of(have.Repository)) > 0
+			}
+		}
+		switch {
+		case pod.Terminating() || pod.Pod.Finished():
+		case other:
+			outdated = append(outdated, pod)
+		case expected && pod.Pod.Ready():
+			serving++
+		}
+	}
+	return serving, outdated
+}
