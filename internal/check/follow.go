@@ -26,6 +26,8 @@ type Child struct {
 	Origin Origin
 	// Optional children are judged only while they exist.
 	Optional bool
+	// OtherImages is as in custom.Managed.
+	OtherImages bool
 	Inherited
 }
 
@@ -119,7 +121,7 @@ func namedChildren(in *Input, m custom.Management) (children []Child) {
 	since := applyingSince(in, m)
 	add := func(managed custom.Managed, role verdict.Role) {
 		child := Child{Kind: managed.Kind, Key: managed.Key, Role: role, Origin: Managed, Optional: managed.Optional}
-		if child.HealthChecks = in.History.rules; m.Manifest {
+		if child.HealthChecks, child.OtherImages = in.History.rules, managed.OtherImages; m.Manifest {
 			child.Origin = Manifest
 		}
 		if managed.Pending {

@@ -62,9 +62,10 @@ func goneJob(in *Input) (verdict.Verdict, bool) {
 	h := in.History
 	switch stage := h.tracker.Stage(); {
 	case h.finished != nil:
-	case in.Managed && !in.Optional:
+	case h.running && (stage == change.Awaited || stage == change.Replaced): // the expected run is to take its place
+	case in.Managed && !in.Optional && !h.running:
 		return verdict.Metf("it is not there").WithNote("it is a Job that is gone, so it is taken to have finished"), true
-	case h.running && in.FailFast && !in.Managed && stage != change.Awaited && stage != change.Replaced:
+	case h.running && in.FailFast && (!in.Managed || !in.Optional && in.BlameFrom.IsZero()):
 		return verdict.Failedf(verdict.JobVanished, "it was deleted before any result was seen"), true
 	}
 	return verdict.Verdict{}, false

@@ -17,6 +17,8 @@ type Managed struct {
 	Outdated bool
 	// Optional objects are judged only while they exist.
 	Optional bool
+	// OtherImages is set when the object is known to use none of the expected repositories.
+	OtherImages bool
 }
 
 // Management is what a custom resource manages.

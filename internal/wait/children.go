@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -14,6 +15,8 @@ type parentage struct {
 	check.Child
 	// depth is 1 for a target's child.
 	depth int
+	// crashedAt is set from when the child is seen in a crash state until it passes. It has its parent's generation.
+	crashedAt *object.Generation
 }
 
 // subtree is what a member has when it manages others. Its verdict is then its own combined with theirs.
@@ -115,11 +118,41 @@ func (m *member) setChildren(listed []check.Child) {
 		kept[child], children = true, append(children, child)
 	}
 	for _, child := range m.tree.children {
-		if !kept[child] {
+		switch {
+		case kept[child]:
+		case child.deletedWhileCrashing(children):
+			children = append(children, child)
+		default:
 			child.dropFrom(top)
 		}
 	}
 	m.tree.children = children
+}
+
+// noteCrash remembers that a child that was found by its owner or its labels is crashing.
+func (m *member) noteCrash(v verdict.Verdict) {
+	problem, troubled := v.WorstProblem()
+	switch {
+	case m.of == nil || !m.of.Optional || m.of.parent.last == nil:
+	case v.State.Passes():
+		m.of.crashedAt = nil
+	case m.object != nil && !m.object.Terminating() && (v.State == verdict.Failed || troubled && problem.Reason.Depth() >= verdict.Faulty):
+		m.of.crashedAt = new(m.of.parent.last.Generation)
+	}
+}
+
+// deletedWhileCrashing reports whether a child has to hold its parent up though it is no longer listed. Deleting what
+// crashes mends nothing, unless the parent has a new spec or has made something in its place.
+func (m *member) deletedWhileCrashing(siblings []*member) bool {
+	of := m.of
+	if of.crashedAt == nil || m.role() != verdict.Required || m.object != nil && !m.object.Terminating() ||
+		*of.crashedAt != of.parent.last.Generation {
+		return false
+	}
+	return !slices.ContainsFunc(siblings, func(other *member) bool {
+		isNew := other.last == nil || other.last.Created > m.last.Created
+		return other.of.Kind == of.Kind && other.of.crashedAt == nil && isNew
+	})
 }
 
 // descendsFrom reports whether the member or one of its ancestors is this object, as when a Kustomization lists itself.

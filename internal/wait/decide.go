@@ -39,6 +39,8 @@ func (m *member) decide() (out check.Output) {
 	switch v := &out.Verdict; {
 	case v.State.Passes() && m.collecting.required:
 		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
+	case v.Reason == verdict.NotFound && m.of != nil && m.of.crashedAt != nil && m.role() == verdict.Required:
+		v.Message = "it was deleted while it was crashing, and nothing has taken its place"
 	case v.Reason == verdict.NotFound && m.target.Optional:
 		*v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
 	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:

@@ -135,6 +135,7 @@ func (m *member) judge() {
 	m.collecting.appearance = v.Reason == verdict.NotFound && m.state == missingState
 	m.collecting.grace = v.Reason == verdict.FailOnGrace
 	m.announce(v)
+	m.noteCrash(v)
 	e.setTimer(m, v.Recheck)
 	for _, tail := range out.Tails {
 		m.tail(tail)

@@ -118,6 +118,7 @@ func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access
 	if !s.Loaded() {
 		return nil, m.await(q.Purpose, s.State() == cache.Opening)
 	}
+	m.readPods = m.readPods || q.Kind.Is(kinds.Pod)
 	return s, check.Known
 }
 
@@ -183,7 +184,7 @@ func (m *member) noCluster(why check.Purpose, what string) check.Access {
 	return check.Denied
 }
 
-// denied goes on without a permission, unless an input cannot do without it.
+// denied goes on without a permission, unless the wait cannot do without it.
 func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
 	e := m.run.engine
 	switch {
@@ -191,6 +192,8 @@ func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
 		e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
 	case why.Optional:
 		return check.Denied
+	case m.role() == verdict.Required && m.whyNeeded(s) != "":
+		e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which the wait needs: %s", missingPermission(s), m.whyNeeded(s)))
 	case why.Followed || m.of != nil:
 		e.noteOnce("following", result.Warning, fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",
 			missingPermission(s), m.root().label()))
@@ -201,4 +204,24 @@ func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
 		m.refusal = missingPermission(s)
 	}
 	return check.Denied
+}
+
+// whyNeeded says why a pass without a stream's objects would be wrong, or is "" if it would only leave them unchecked.
+func (m *member) whyNeeded(s *cache.Stream) string {
+	unready := func(m *member) bool {
+		return m.history.Seen() && !m.verdict.State.Passes() && m.verdict.State != verdict.LeftOut
+	}
+	own := m.source == forbidden
+	switch {
+	case (own || m.readPods && s.Scope.Kind.Is(kinds.Pod) && m.rules().WantsHealth()) && unready(m):
+		return m.label() + " was not done when it was last seen: " + m.verdict.Message
+	case own && len(m.run.ExpectImages) > 0 && !m.of.OtherImages && m.run.engine.plan.Kinds.For(m.kind).Listed >= check.MustBeReady:
+		return m.label() + " may have the expected image"
+	}
+	for child := range m.children {
+		if child.kind.Is(s.Scope.Kind) && child.role() == verdict.Required && unready(child) {
+			return child.label() + " was not done when it was last seen: " + child.verdict.Message
+		}
+	}
+	return ""
 }

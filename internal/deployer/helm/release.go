@@ -95,7 +95,9 @@ func (deployer) Manages(in *check.Input) (m custom.Management) {
 	}
 	managed := func(o Object, pending bool) custom.Managed {
 		o.Namespace = cmp.Or(o.Namespace, r.record.Namespace, in.Key.Namespace)
-		return custom.Managed{Kind: o.Kind, Key: o.Key, Pending: pending}
+		expected := func(image string) bool { return len(in.ExpectImages.Of(change.ParseImage(image).Repository)) > 0 }
+		other := len(o.Images) > 0 && !slices.ContainsFunc(o.Images, expected)
+		return custom.Managed{Kind: o.Kind, Key: o.Key, Pending: pending, OtherImages: other}
 	}
 	m.Manifest, m.OnlyExplains, m.Since = !in.Managed, r.record.Status == Failed, r.storage.Created.Time()
 	for _, hook := range r.record.Hooks {
