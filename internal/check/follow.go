@@ -48,7 +48,9 @@ type Inherited struct {
 func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	child := *r
 	child.For, child.ForAny, child.Managed = []condition.Condition{condition.Ready{}}, nil, true
-	if role == verdict.Required && !r.WantsHealth() {
+	if r.AcceptsAbsence() && len(r.ForAny) == 0 {
+		child.For[0] = condition.Delete{}
+	} else if role == verdict.Required && !r.WantsHealth() {
 		child.For[0] = condition.Create{}
 	}
 	child.FailOn = slices.DeleteFunc(slices.Clone(r.FailOn), func(c condition.Condition) bool {
@@ -107,13 +109,24 @@ func withChildren(in *Input, out Output, source string, gates bool) Output {
 		if child.BlameFrom.Before(in.BlameFrom) {
 			child.BlameFrom = in.BlameFrom
 		}
-		// The names come from a status or a manifest, and go into URLs.
-		valid := child.Name != "" && len(content.IsPathSegmentName(child.Name))+len(content.IsPathSegmentName(child.Namespace)) == 0
-		if valid && (child.Role != verdict.Explains || in.Explain) {
+		if child.validName() && (child.Role != verdict.Explains || in.Explain) {
 			out.Children = append(out.Children, child)
 		}
 	}
 	return out
+}
+
+// withRemains adds the objects that have to go with this one.
+func withRemains(in *Input, out Output) Output {
+	if in.rule.Remains != nil && in.AcceptsAbsence() && len(in.ForAny) == 0 {
+		out.Children = slices.DeleteFunc(in.rule.Remains(in), func(child Child) bool { return !child.validName() })
+	}
+	return out
+}
+
+// validName reports whether the name, which comes from a status or a manifest, can go into a URL.
+func (c *Child) validName() bool {
+	return c.Name != "" && len(content.IsPathSegmentName(c.Name))+len(content.IsPathSegmentName(c.Namespace)) == 0
 }
 
 // namedChildren are those that the resource itself names.

@@ -67,6 +67,9 @@ func (h *History) Seen() bool { return h.seen }
 // Gone reports whether the object that was first seen has been deleted since.
 func (h *History) Gone() bool { return h.gone }
 
+// HoldsVersion reports whether the wait is for one version that the object has had.
+func (h *History) HoldsVersion() bool { return h.tracker.Holds() }
+
 // Running reports whether the object is a Job that has been seen without a result.
 func (h *History) Running() bool { return h.running }
 

@@ -35,12 +35,12 @@ func Judge(given Input) Output {
 	}
 	if in.Object == nil {
 		out, _ := judgeConditions(in, change.Observation{})
-		return out
+		return withRemains(in, out)
 	}
 	if in.Kind.Custom() {
 		in.Custom = custom.Read(in.Subject, in.rule.custom)
 	}
-	out := judgeObject(in)
+	out := withRemains(in, judgeObject(in))
 	out.Object = made
 	return out
 }

@@ -66,7 +66,7 @@ func ingressReady(in *Input, ingress *exposed) verdict.Verdict {
 
 // backendServices returns the Services that an Ingress names.
 func backendServices(ingress *object.Object) (names []string) {
-	spec := object.ValueOf(ingress.Unstructured(kinds.Resource{})).Key("spec")
+	spec := object.ValueOf(ingress.Unstructured(kinds.Ingress)).Key("spec")
 	backends := []object.Value{spec.Key("defaultBackend")}
 	for _, rule := range spec.Key("rules").List() {
 		for _, path := range rule.Get("http.paths").List() {

@@ -74,7 +74,7 @@ func (r *Rules) uses(match func(condition.Condition) bool) bool {
 	return r.wants(match) || slices.ContainsFunc(r.FailOn, match)
 }
 
-// ReadsObject reports whether the wait asks more of an object than whether it exists.
+// ReadsObject reports whether the wait asks more of an object than whether it is there.
 func (r *Rules) ReadsObject() bool {
 	return r.uses(needsObject) || r.Expects()
 }

@@ -213,6 +213,9 @@ func (m *member) resolveChild() (v verdict.Verdict, ok bool) {
 	case access == check.Loading:
 		return verdict.Pendingf(verdict.Loading, "its kind has not been looked up"), false
 	case access == check.Denied:
+		if m.rules().Deletes() {
+			return verdict.Metf("it is gone, as the server has no kind %s", m.of.Kind), false
+		}
 		if m.role() == verdict.Required { // its CRD may be on its way
 			e.discovery.want()
 		}

@@ -77,9 +77,13 @@ func (m *member) isExplainedBy(child *member) bool {
 // withCause adds to a member's own verdict the counts of its required children, by state, and the state of its cause.
 func (m *member) withCause(v verdict.Verdict, childFailed bool, required [verdict.States]int) verdict.Verdict {
 	t := m.tree
+	goal := "ready"
+	if m.run.AcceptsAbsence() {
+		goal = "gone"
+	}
 	ready, unchecked := required[verdict.Met], required[verdict.Unchecked]
 	if all := ready + unchecked + required[verdict.Pending] + required[verdict.Failed]; all > 0 && v.State != verdict.Failed {
-		v.Message += fmt.Sprintf("; %d of the %s that it manages %s ready", ready, verdict.Count(all, "object"), isOrAre(ready))
+		v.Message += fmt.Sprintf("; %d of the %s that it manages %s %s", ready, verdict.Count(all, "object"), isOrAre(ready), goal)
 		if unchecked > 0 {
 			v.Message += fmt.Sprintf(", and %d %s not checked", unchecked, isOrAre(unchecked))
 		}

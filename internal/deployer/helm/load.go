@@ -3,7 +3,6 @@ package helm
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -14,7 +13,7 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// decoded is the last record that was read, since decoding one is slow.
+// decoded is the last record that was read. Decoding one is slow, and it is still needed when the release is gone.
 type decoded struct {
 	storage *object.Object
 	record  *Record
@@ -25,45 +24,80 @@ type decoded struct {
 // newest one whole.
 func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 	kind, records, access := findRecords(in)
-	switch {
-	case access == check.Loading:
+	switch access {
+	case check.Loading:
 		return nil, check.Reading("records"), false
-	case access == check.Denied:
+	case check.Denied:
 		return nil, verdict.Skipped(verdict.Forbidden, "Helm's record of it may not be read"), false
-	case len(records) == 0:
-		return nil, v, true
 	}
-	number := func(o *object.Object) int {
-		n, _ := strconv.Atoi(o.Labels["version"])
-		return n
+	r, status := &release{}, Uninstalled
+	for _, record := range records {
+		if n, _ := strconv.Atoi(record.Labels["version"]); r.storage == nil || n > r.number {
+			r.number, r.storage, status = n, record, record.Labels["status"]
+		}
 	}
-	newest := slices.MaxFunc(records, func(a, b *object.Object) int { return cmp.Compare(number(a), number(b)) })
-	r := &release{number: number(newest), storage: newest}
-	if newest.Labels["status"] == Uninstalled {
-		return nil, v, true
+	leaving := status == Uninstalled || status == Uninstalling
+	if leaving && in.History.HoldsVersion() && !in.Deletes() {
+		return nil, verdict.Failedf(verdict.Fault("Uninstalled"), "it was uninstalled during the wait"), false
 	}
-	if !in.ReadsObject() {
-		return r.object(in.Key), v, true
-	}
-	query := check.Query{Kind: kind, Namespace: in.Key.Namespace, Name: newest.Name, Whole: true, Purpose: purpose(in)}
-	whole, access := in.Related.Find(query)
-	if access != check.Known || len(whole) == 0 {
-		return nil, check.Reading("record"), false
-	}
-	last := check.Memory[decoded](in)
-	if last.storage != whole[0] {
-		last.storage = whole[0]
-		last.record, last.err = Read(kind, whole[0], len(in.ExpectImages) > 0)
-	}
-	if last.err != nil {
-		what := fmt.Sprintf("the record %s of the Helm release %s cannot be read: %v", newest.Name, in.Key.Name, last.err)
-		if !in.Managed {
+	needed := in.ReadsObject() && status != Uninstalled
+	if r.storage != nil && (needed || in.AcceptsAbsence() && !in.History.Gone()) {
+		last, known := decode(in, kind, r.storage.Name)
+		switch {
+		case !known:
+			return nil, check.Reading("record"), false
+		case last.err != nil && needed:
+			what := fmt.Sprintf("the record %s of the Helm release %s cannot be read: %v", r.storage.Name, in.Key.Name, last.err)
+			if in.Managed {
+				return nil, verdict.Skipped(verdict.BadReleaseRecord, what), false
+			}
 			return nil, verdict.Pendingf(verdict.BadReleaseRecord, "%s", what), false
 		}
-		return nil, verdict.Skipped(verdict.BadReleaseRecord, what), false
+		r.record = last.record
 	}
-	r.record = last.record
+	if status == Uninstalled {
+		return nil, v, true
+	}
 	return r.object(in.Key), v, true
+}
+
+func decode(in *check.Input, kind kinds.Resource, name string) (last *decoded, known bool) {
+	whole, _ := in.Related.Find(check.Query{Kind: kind, Namespace: in.Key.Namespace, Name: name, Whole: true, Purpose: purpose(in)})
+	last = check.Memory[decoded](in)
+	if len(whole) == 1 && last.storage != whole[0] {
+		last.storage = whole[0]
+		last.record, last.err = Read(kind, whole[0], len(in.ExpectImages) > 0 || in.Deletes())
+	}
+	return last, len(whole) == 1
+}
+
+// remains returns the objects that an uninstall deletes. If the record went before the wait began, they are those of
+// some common kinds that are still being deleted and have the release's annotation.
+func remains(in *check.Input) (children []check.Child) {
+	add := func(kind kinds.Ref, key object.Key) {
+		children = append(children, check.Child{Kind: kind, Key: key, Role: verdict.Required, Origin: check.Manifest})
+	}
+	if record := check.Memory[decoded](in).record; record != nil {
+		for _, o := range record.Objects {
+			if o.Namespace = cmp.Or(o.Namespace, record.Namespace, in.Key.Namespace); !o.Kept {
+				add(o.Kind, o.Key)
+			}
+		}
+		return children
+	}
+	query := check.Query{Namespace: in.Key.Namespace, Labels: map[string]string{"app.kubernetes.io/managed-by": "Helm"}}
+	query.Optional = true
+	for _, query.Kind = range []kinds.Resource{
+		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.Service, kinds.PVC, kinds.Ingress,
+	} {
+		found, _ := in.Related.Find(query)
+		for _, o := range found {
+			if o.Terminating() && o.Annotation("meta.helm.sh/release-name") == in.Key.Name {
+				add(query.Kind.Ref(), o.Key())
+			}
+		}
+	}
+	return children
 }
 
 func purpose(in *check.Input) check.Purpose {

@@ -56,6 +56,8 @@ type Object struct {
 	Kind kinds.Ref
 	object.Key
 	Images []string
+	// Kept is set for an object that Helm is told to leave when the release is uninstalled.
+	Kept bool
 }
 
 // Hook is a hook's object, and whether Helm has seen it fail.
@@ -137,8 +139,9 @@ var (
 	errManifest = errors.New("its manifest is not YAML of Kubernetes objects, or is past a limit on manifests")
 )
 
-// Read decodes the record in a Secret, or in a ConfigMap. With images it also reads those of each pod template.
-func Read(kind kinds.Resource, storage *object.Object, images bool) (*Record, error) {
+// Read decodes the record in a Secret, or in a ConfigMap. With whole it also reads the images and the resource
+// policy of each object.
+func Read(kind kinds.Resource, storage *object.Object, whole bool) (*Record, error) {
 	doc, err := object.As[struct {
 		Data struct {
 			Release string `json:"release"`
@@ -151,11 +154,11 @@ func Read(kind kinds.Resource, storage *object.Object, images bool) (*Record, er
 	if kind.Is(kinds.Secret) {
 		text = base64.NewDecoder(base64.StdEncoding, text)
 	}
-	return Decode(text, images)
+	return Decode(text, whole)
 }
 
 // Decode reads a record from the text that Helm stores.
-func Decode(text io.Reader, images bool) (*Record, error) {
+func Decode(text io.Reader, whole bool) (*Record, error) {
 	unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, text))
 	if err != nil {
 		return nil, errDamaged
@@ -170,7 +173,7 @@ func Decode(text io.Reader, images bool) (*Record, error) {
 		return nil, errDamaged
 	}
 	r := &Record{Status: s.Info.Status, Description: s.Info.Description, Namespace: s.Namespace, Chart: s.Chart.Metadata}
-	reader := &manifest.Reader{Whole: images, Lenient: true}
+	reader := &manifest.Reader{Whole: whole, Lenient: true}
 	if r.Objects, err = objectsOf(reader, s.Manifest); err != nil {
 		return nil, err
 	}
@@ -200,9 +203,16 @@ func objectsOf(reader *manifest.Reader, text string) ([]Object, error) {
 	for i, entry := range entries {
 		objects[i] = Object{Kind: kinds.Ref{APIVersion: entry.APIVersion, Kind: entry.Kind}, Key: object.Key{Namespace: entry.Namespace, Name: entry.Name}}
 		if entry.JSON != nil {
-			var doc object.Templated
+			var doc struct {
+				object.Templated
+				Meta struct {
+					Annotations struct {
+						Policy string `json:"helm.sh/resource-policy"`
+					} `json:"annotations"`
+				} `json:"metadata"`
+			}
 			_ = object.Unmarshal(entry.JSON, &doc) // an object of another form has no images
-			objects[i].Images = doc.Template().Images()
+			objects[i].Images, objects[i].Kept = doc.Template().Images(), doc.Meta.Annotations.Policy != ""
 		}
 	}
 	return objects, nil

@@ -17,7 +17,7 @@ import (
 // Kinds returns the kind that stands for a release.
 func Kinds() check.Kinds {
 	return check.Kinds{Kind.Group + " " + Kind.Kind: {
-		Load: load, Ready: ready, Failure: failure, Deployer: deployer{}, ReportsRevision: true,
+		Load: load, Remains: remains, Ready: ready, Failure: failure, Deployer: deployer{}, ReportsRevision: true,
 		AbsentAdvice: "check the release's name and its namespace with helm list --all",
 		Virtual: &kinds.Virtual{
 			Resource: Kind, Storage: kinds.Secret, Selector: "owner=helm,status!=superseded", NameLabel: "name",
@@ -30,7 +30,7 @@ func Kinds() check.Kinds {
 type release struct {
 	number  int
 	storage *object.Object
-	// record is nil under create and delete, which need only the labels.
+	// record is nil where the wait needs only the labels.
 	record *Record
 }
 
@@ -70,7 +70,7 @@ type deployer struct{}
 func (deployer) Report(in *check.Input) change.Report {
 	r := releaseOf(in)
 	number := strconv.Itoa(r.number)
-	if r.record == nil || in.Managed {
+	if r.record == nil || in.Managed || in.Object.Terminating() && !in.Expects() {
 		return change.Report{Applied: change.Version{Revision: change.NewRevision(number)}}
 	}
 	var images []string
