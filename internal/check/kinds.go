@@ -22,7 +22,7 @@ func builtinKinds() Kinds {
 		"builtin DaemonSet":                        workloadKind(daemonSetStatus, daemonSetPods, daemonSetRevision, controllerRevisions),
 		"builtin Job": {
 			Ready: decoded(jobReady), Failure: jobFailure, Listed: MustBeReady, Pods: jobPods, Template: jobTemplate,
-			stuck: creatorStuck, hint: jobHint, keepsProblems: true,
+			stuck: jobStuck, hint: jobHint, keepsProblems: true,
 			AbsentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began",
 		},
 		"builtin Pod":     {Ready: podReady, Failure: podFailure, Listed: OnlyExplains, Pods: podItself, stuck: podsStuck},
@@ -34,13 +34,15 @@ func builtinKinds() Kinds {
 		"builtin PersistentVolumeClaim": {
 			Ready: decoded(pvcReady), Listed: OnlyExplains, stuck: pvcStuck, hint: pvcHint, hasEvents: true,
 		},
-		"builtin PersistentVolume":         {Ready: inPhase("Available", "Bound")},
-		"builtin Namespace":                {Ready: inPhase("Active")},
-		"builtin CustomResourceDefinition": {Ready: hasCondition("Established")},
-		"builtin APIService":               {Ready: hasCondition("Available")},
-		"builtin Node":                     {Ready: hasCondition("Ready")},
-		"builtin HorizontalPodAutoscaler":  {Ready: autoscalerReady},
-		"builtin PodDisruptionBudget":      {Ready: budgetReady},
+		"builtin PersistentVolume":          {Ready: inPhase("Available", "Bound")},
+		"builtin Namespace":                 {Ready: inPhase("Active")},
+		"builtin CustomResourceDefinition":  {Ready: hasCondition("Established")},
+		"builtin APIService":                {Ready: hasCondition("Available")},
+		"builtin Node":                      {Ready: hasCondition("Ready")},
+		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, stuck: autoscalerStuck},
+		"builtin CertificateSigningRequest": {Ready: signingRequestReady, Failure: signingRequestFailure},
+		"builtin Secret":                    {Ready: secretReady},
+		"builtin PodDisruptionBudget":       {Ready: budgetReady},
 
 		"builtin MutatingWebhookConfiguration ValidatingWebhookConfiguration": {Ready: decoded(webhooksReady)},
 	}

@@ -19,6 +19,9 @@ import (
 const (
 	// longestProof is how long a container that has crashed must run, at most, to count as ready.
 	longestProof = time.Minute
+	// unprobedProof times no-probe-delay is how long one with no readiness probe must run after a crash. On a busy node
+	// the kubelet can report a container as running for over ten seconds after it has exited.
+	unprobedProof = 4
 	// replaceWithin is how long after a pod's grace period the kubelet has surely stopped a container whose image was changed.
 	replaceWithin = time.Minute
 )
@@ -83,7 +86,7 @@ func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
 	case kinds.StatefulSet:
 		ordinal, _ := strconv.Atoi(strings.TrimPrefix(in.Key.Name, owner.Name+"-"))
 		updating = updated < toUpdate && w.Status.CurrentRevision != w.Status.UpdateRevision
-		replaced = toUpdate > 0 && ordinal >= wanted-toUpdate && in.Object.Labels[revisionHashLabel] != w.Status.UpdateRevision
+		replaced = toUpdate > 0 && ordinal-w.Spec.Ordinals.Start >= wanted-toUpdate && in.Object.Labels[revisionHashLabel] != w.Status.UpdateRevision
 	case kinds.DaemonSet:
 		updated = w.Status.NodesUpdated
 		updating = updated < toUpdate && w.Meta.Annotations.TemplateGeneration != "1"
@@ -135,9 +138,13 @@ func stillStarting(in *Input, pod *object.Object) (v verdict.Verdict, starting b
 			v.Recheck = left
 		}
 		last, crashed := pod.Pod.LastCrash(run)
-		if left := min(last+in.NoProbeDelay, longestProof) - ran; crashed && left > v.Recheck {
-			v = verdict.Pendingf(verdict.Starting, "container %q has restarted, and has not yet outlived its last run of %s", run.Name, last)
-			v.Recheck = left
+		proof := last + in.NoProbeDelay
+		if run.Spec.ReadinessProbe == nil {
+			proof = max(proof, unprobedProof*in.NoProbeDelay)
+		}
+		if proof = min(proof, longestProof); crashed && proof-ran > v.Recheck {
+			v = verdict.Pendingf(verdict.Starting, "container %q has restarted after a run of %s, and has not yet stayed up for %s", run.Name, last, proof)
+			v.Recheck = proof - ran
 		}
 	}
 	return v, v.Recheck > 0

@@ -27,11 +27,15 @@ func hasCondition(kind string) func(*Input) verdict.Verdict {
 	}
 }
 
-// autoscalerReady asks only that the controller has looked: an HPA reports no generation, and its metrics come late.
+// autoscalerReady asks only that the controller has looked and has found the target. An HPA reports no generation, and
+// its metrics come late.
 func autoscalerReady(in *Input) verdict.Verdict {
 	// autoscaling/v1 has no conditions, and carries them in an annotation.
 	if len(in.Object.Status().Conditions) == 0 && in.Object.Annotation("autoscaling.alpha.kubernetes.io/conditions") == "" {
 		return verdict.Pendingf(verdict.NotObserved, "its controller has not reported a condition yet")
+	}
+	if v := autoscalerStuck(in, PodSet{}); v.Reason.IsSet() {
+		return v
 	}
 	v := verdict.Metf("its controller has seen it")
 	for _, kind := range []string{"ScalingActive", "AbleToScale"} {
@@ -40,6 +44,64 @@ func autoscalerReady(in *Input) verdict.Verdict {
 		}
 	}
 	return v
+}
+
+func autoscalerStuck(in *Input, _ PodSet) verdict.Verdict {
+	if c := in.Object.Status().Conditions.Get("AbleToScale"); c.False() && c.Reason == "FailedGetScale" {
+		return verdict.Pendingf(verdict.Fault(c.Reason), "it cannot find its target: %s", verdict.Cut(c.Message, 300)).
+			WithAdvice("check the kind and the name in its scaleTargetRef")
+	}
+	return verdict.Verdict{}
+}
+
+func signingRequestReady(in *Input) verdict.Verdict {
+	request, _ := object.As[struct {
+		Status struct {
+			Certificate string `json:"certificate"`
+		} `json:"status"`
+	}](in.Object)
+	switch failure := signingRequestFailure(in); {
+	case failure.Reason.IsSet():
+		return verdict.Pendingf(failure.Reason, "%s", failure.Message)
+	case request.Status.Certificate != "":
+		return verdict.Metf("its certificate has been issued")
+	case in.Object.Status().Conditions.Get("Approved").True():
+		return verdict.Pendingf(verdict.NotReady, "it is approved, and its signer has not issued a certificate")
+	}
+	return verdict.Pendingf(verdict.NotReady, "it has not been approved").WithAdvice("kubectl certificate approve " + in.Key.Name)
+}
+
+// signingRequestFailure reads the conditions that can never be removed.
+func signingRequestFailure(in *Input) verdict.Verdict {
+	for _, kind := range []string{"Denied", "Failed"} {
+		if c := in.Object.Status().Conditions.Get(kind); c.True() {
+			return verdict.Failedf(verdict.Fault(kind), "it has %s", c)
+		}
+	}
+	return verdict.Verdict{}
+}
+
+// secretReady waits for the token of a service account, which a controller fills in. Only the metadata of other Secrets
+// is read.
+func secretReady(in *Input) verdict.Verdict {
+	secret := in.Object
+	if !secret.NamesServiceAccount {
+		return verdict.Metf("it exists")
+	}
+	if !in.Local {
+		found, access := in.Related.Find(Query{Kind: kinds.Secret, Namespace: in.Key.Namespace, Name: in.Key.Name, Whole: true})
+		if access == Denied {
+			return verdict.Metf("it exists")
+		} else if len(found) == 0 {
+			return Reading("token")
+		}
+		secret = found[0]
+	}
+	fields := object.ValueOf(secret.Unstructured(kinds.Secret))
+	if fields.Key("type").Text() == "kubernetes.io/service-account-token" && fields.Get("data.token").Empty() {
+		return verdict.Pendingf(verdict.NotReady, "it has no token yet").WithAdvice("check that its service account exists")
+	}
+	return verdict.Metf("it exists")
 }
 
 func budgetReady(in *Input) verdict.Verdict {

@@ -21,7 +21,10 @@ type workload struct {
 		Paused        bool            `json:"paused"`
 		Selector      labelSelector   `json:"selector"`
 		Template      object.Template `json:"template"`
-		Strategy      struct {
+		Ordinals      struct {
+			Start int `json:"start"`
+		} `json:"ordinals"`
+		Strategy struct {
 			Type    string `json:"type"`
 			Rolling struct {
 				Partition int `json:"partition"`

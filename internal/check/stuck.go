@@ -30,7 +30,7 @@ func judgeStuck(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
 		stuck = in.rule.stuck(in, pods)
 	}
 	lasted := in.History.lasted("Stuck", stuck.Reason.IsSet(), in.Now)
-	if !stuck.Reason.IsSet() {
+	if v.RecheckIn(stuck.Recheck); !stuck.Reason.IsSet() {
 		return v
 	}
 	if stuck.Reason.Depth() >= v.Reason.Depth() {
@@ -85,6 +85,28 @@ func creatorStuck(in *Input, pods PodSet) verdict.Verdict {
 		return v
 	}
 	return heldByOldPod(in, pods)
+}
+
+// jobStuck finds a pod whose work has failed, and that another container keeps from ending. Its Job counts the failure
+// only when the pod has ended.
+func jobStuck(in *Input, pods PodSet) verdict.Verdict {
+	for _, pod := range unreadyPods(pods.current) {
+		var failed, running string
+		for run := range pod.Pod.Runs() {
+			switch ended := run.State.Terminated; {
+			case run.Init:
+			case run.State.Running != nil:
+				running = run.Name
+			case ended != nil && ended.ExitCode != 0 && cmp.Or(run.Spec.RestartPolicy, pod.Pod.Spec.RestartPolicy) == "Never":
+				failed = run.Name
+			}
+		}
+		if failed != "" && running != "" && blamable(in, pod) {
+			return verdict.Pendingf(verdict.Fault("SidecarStillRunning"), "container %q has failed, and container %q keeps pod/%s running", failed, running, pod.Name).
+				WithAdvice("make the sidecar an init container with restartPolicy: Always, so that it ends with the Job")
+		}
+	}
+	return creatorStuck(in, pods)
 }
 
 // quotedName returns NAME from `KIND "NAME" not found`.
@@ -233,7 +255,7 @@ func lacksPods(in *Input, pods []*object.Object) bool {
 }
 
 // heldByOldPod finds the update that a StatefulSet never starts, because it first waits for a broken old pod to be Ready.
-func heldByOldPod(in *Input, pods PodSet) verdict.Verdict {
+func heldByOldPod(in *Input, pods PodSet) (none verdict.Verdict) {
 	w, _ := object.As[workload](in.Object)
 	_, toUpdate := w.wanted(in.Kind.Kind)
 	if _, behind := in.Unobserved(); behind || toUpdate == 0 || w.Spec.PodManagement == "Parallel" || len(unreadyPods(pods.current)) > 0 {
@@ -242,7 +264,8 @@ func heldByOldPod(in *Input, pods PodSet) verdict.Verdict {
 	for _, pod := range unreadyPods(pods.old) {
 		problems := describePods(in, []*object.Object{pod})
 		broken := slices.ContainsFunc(problems, func(p verdict.Problem) bool { return p.Severity > verdict.Routine || p.Restarts > 0 }) ||
-			volumeStuck(in, pod).Reason.IsSet() || in.Now.Sub(pod.Created.Time()) > slowestStart
+			volumeStuck(in, pod).Reason.IsSet() || in.Now.Sub(pod.Created.Time()) >= slowestStart
+		none.RecheckIn(slowestStart - in.Now.Sub(pod.Created.Time()))
 		if broken && !pod.Terminating() {
 			v := verdict.Pendingf(verdict.Fault("StuckOnOldPod"), "pod/%s of an older revision is not Ready, and a StatefulSet does not replace a pod until it is", pod.Name).
 				WithAdvice(fmt.Sprintf("kubectl -n %s delete pod %s", pod.Namespace, pod.Name))
@@ -250,5 +273,5 @@ func heldByOldPod(in *Input, pods PodSet) verdict.Verdict {
 			return v
 		}
 	}
-	return verdict.Verdict{}
+	return none
 }

@@ -36,10 +36,15 @@ type managedFields struct {
 	Fields jsontext.Value `json:"fieldsV1"`
 }
 
-// lastImageWrite is the latest write, after the pod's creation, by a manager that owns one of its images.
+// lastImageWrite is the latest write, after the pod's creation, by a manager that owns one of its images. That of a
+// debug container does not count, since adding one restarts nothing.
 func (o *Object) lastImageWrite(entries []managedFields) (latest Timestamp) {
 	for _, entry := range entries {
-		if entry.Time > o.Created && bytes.Contains(entry.Fields, []byte(`"f:image"`)) {
+		if entry.Time <= o.Created || !bytes.Contains(entry.Fields, []byte(`"f:image"`)) {
+			continue
+		}
+		spec := ParseValue(entry.Fields).Key("f:spec")
+		if strings.Contains(spec.Key("f:containers").String()+spec.Key("f:initContainers").String(), `"f:image"`) {
 			latest = max(latest, entry.Time)
 		}
 	}

@@ -17,6 +17,8 @@ type Object struct {
 	Meta
 	// Pod is set for pods, which are numerous enough to be decoded once and have their JSON dropped.
 	Pod *Pod
+	// NamesServiceAccount is set for a Secret that may be one for a service account's token.
+	NamesServiceAccount bool
 	// Seen is when this version arrived, by the API server's clock.
 	Seen time.Time
 
@@ -139,6 +141,7 @@ func Decode(data []byte, kind kinds.Resource, whole bool) (*Object, error) {
 			return nil, fmt.Errorf("read a %s's metadata: %w", kind.Kind, err)
 		}
 		o.Meta = doc.Meta
+		o.NamesServiceAccount = kind.Is(kinds.Secret) && bytes.Contains(data, []byte(`"kubernetes.io/service-account.name"`))
 	}
 	if bulky := o.Pod != nil || kind.Is(kinds.ConfigMap) || kind.Is(kinds.Secret); whole || !bulky {
 		o.raw = bytes.Clone(data)
