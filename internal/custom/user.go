@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -49,12 +50,10 @@ func CompileRules(sources []RuleSource) (*UserRules, error) {
 		if group == source.APIVersion { // the version was left out
 			ref.APIVersion += "/*"
 		}
-		rule := &UserRule{name: strings.TrimSuffix(source.Kind+"."+group, ".")}
+		rule := &UserRule{name: strings.TrimSuffix(cmp.Or(source.Kind, "*")+"."+group, ".")}
 		switch key := strings.ToLower(rule.name); {
 		case source.APIVersion == "":
 			return nil, &RuleError{i, "apiVersion", errors.New("it is missing; give the kind's, as in example.com/v1")}
-		case source.Kind == "":
-			return nil, &RuleError{i, "kind", errors.New("it is missing; give it as in the object, such as Database")}
 		case source.Current == "":
 			return nil, &RuleError{i, "current", errors.New("it is missing; say when the object is ready, as in status.phase == 'Serving'")}
 		case rules.byKind[key] != nil:
@@ -86,12 +85,12 @@ func (r *UserRules) Refs() []kinds.Ref {
 	return r.refs
 }
 
-// For returns the rule for a kind, or nil.
+// For returns the rule for a kind, or else the one for all of its group, or nil.
 func (r *UserRules) For(kind kinds.Resource) *UserRule {
 	if r == nil || len(r.byKind) == 0 {
 		return nil
 	}
-	return r.byKind[strings.ToLower(kind.ID())]
+	return cmp.Or(r.byKind[strings.ToLower(kind.ID())], r.byKind[strings.TrimSuffix("*."+kind.Group, ".")])
 }
 
 // Judge evaluates, once the status is of the current generation: inProgress, failed, and current. The first that is true decides. One

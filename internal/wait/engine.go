@@ -197,7 +197,10 @@ func (e *Engine) Cancel(now time.Time) *result.Result {
 }
 
 // readsWhole reports whether a stream keeps every field. Other objects than targets need not, but are read in the same
-// way so that they can share streams with those. The data of a Secret or a ConfigMap is read only for a target.
-func (e *Engine) readsWhole(kind kinds.Resource, target bool) bool {
-	return e.whole && (target || !kind.Is(kinds.Secret) && !kind.Is(kinds.ConfigMap))
+// way so that they can share streams with those. The data of a Secret or a ConfigMap is read only where a
+// condition or a rule is asked of it.
+func (e *Engine) readsWhole(kind kinds.Resource, judged bool) bool {
+	trimmed := kind.Is(kinds.Pod) || kind.Is(kinds.Secret) || kind.Is(kinds.ConfigMap)
+	hasRule := trimmed && e.plan.Waits[0].KindRules.For(kind) != nil // all the waits have the same rules
+	return (e.whole || hasRule) && (judged || !kind.Is(kinds.Secret) && !kind.Is(kinds.ConfigMap))
 }

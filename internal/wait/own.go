@@ -90,7 +90,9 @@ func (m *member) readOwn() {
 
 func (m *member) subscribeOwn() {
 	e := m.run.engine
-	need := cache.Need{Scope: cluster.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name, Whole: e.readsWhole(m.kind, m.of == nil)}, Alone: m.source == byNameAlone}
+	need := cache.Need{Scope: cluster.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name}, Alone: m.source == byNameAlone}
+	need.Whole = e.readsWhole(m.kind, m.of == nil || m.run.KindRules.For(m.kind) != nil) ||
+		m.of != nil && m.kind.Is(kinds.Pod) && m.of.HealthChecks.For(m.kind) != nil
 	s := e.cache.Serve(need, (*ownSubscriber)(m))
 	if s == nil {
 		return
