@@ -13,10 +13,14 @@ import (
 // cc5bfbc22) and bitnami.com/v1alpha1 (its API types at 86671a88).
 func secretRules() Rules {
 	return Rules{
-		"external-secrets.io ExternalSecret PushSecret":                            {Ready: Tests{Has("Ready")}, Stale: Tests{syncedEarlierSpec}, Manages: Nothing},
+		"external-secrets.io ExternalSecret PushSecret": {
+			Ready: Tests{Has("Ready")}, Stale: Tests{syncedEarlierSpec}, Manages: Nothing,
+			// With these reasons the sync has worked as it was told to, and there is no Secret.
+			Unless: Tests{Has("Ready,reason=SecretMissing"), Has("Ready,reason=SecretDeleted")},
+		},
 		"external-secrets.io ClusterExternalSecret SecretStore ClusterSecretStore": {Ready: Tests{Has("Ready")}, Manages: Nothing},
-		"bitnami.com SealedSecret":                                                 {Ready: Tests{Has("Synced")}, Manages: Nothing},
-		"secrets-store.csi.x-k8s.io SecretProviderClass":                           Static(),
+		"bitnami.com SealedSecret":                       {Ready: Tests{Has("Synced")}, Manages: Nothing},
+		"secrets-store.csi.x-k8s.io SecretProviderClass": Static(),
 	}
 }
 

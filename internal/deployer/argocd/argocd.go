@@ -25,7 +25,7 @@ func Kinds() check.Kinds {
 				field("operation"), field("status.operationState.phase", "Running", "Terminating"), lastSyncFailed, applicationError,
 			},
 			Stale: custom.Tests{
-				annotated("argocd.argoproj.io/refresh"), annotated("argocd.argoproj.io/hydrate"),
+				annotated("argocd.argoproj.io/refresh"), awaitsHydration,
 				notCompared("source"), notCompared("sources"), notCompared("destination"), notCompared("ignoreDifferences"),
 			},
 		}, application{}),
@@ -36,6 +36,13 @@ func Kinds() check.Kinds {
 		}),
 		"argoproj.io AppProject": check.CustomKind(custom.Static()),
 	}
+}
+
+// awaitsHydration tests for a request to the source hydrator. From Argo CD 3.5 a refresh leaves that annotation for good
+// on an Application that has no hydrator.
+func awaitsHydration(c *custom.Resource) (string, bool) {
+	seen, requested := custom.Annotated("argocd.argoproj.io/hydrate")(c)
+	return seen, requested && c.Root.Get("spec.sourceHydrator").Exists()
 }
 
 // notCompared tests that a part of the spec differs from the one that the status was compared to. An Application has

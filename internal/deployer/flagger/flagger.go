@@ -56,13 +56,9 @@ func workloads(c *custom.Resource) []custom.Managed {
 	return []custom.Managed{target, primary}
 }
 
-// unnoticed returns the changes that a Canary at rest has not noticed. Flagger looks only at intervals, and its status
-// has no generation, so until then the phase is the previous release's. A change shows as a difference between the
-// target's pod template and the primary's, which is a copy of the last one that was promoted.
-func unnoticed(in *check.Input) []string {
-	if !in.Follow || in.Custom.Ready().State != verdict.Met {
-		return nil
-	}
+// differences returns how the target's pod template differs from the primary's, which is a copy of the last one that
+// was promoted. It reports false if they have not both been read.
+func differences(in *check.Input) (changes []string, known bool) {
 	var templates []*object.Template
 	for _, w := range workloads(in.Custom) {
 		query := check.Query{Kind: w.Kind.Guess(), Namespace: w.Namespace, Name: w.Name, Purpose: check.Purpose{Followed: true}}
@@ -72,9 +68,30 @@ func unnoticed(in *check.Input) []string {
 		}
 	}
 	if len(templates) < 2 {
-		return nil
+		return nil, false
 	}
-	return diff.Promotion(templates[1], templates[0])
+	return diff.Promotion(templates[1], templates[0]), true
+}
+
+// unnoticed returns the changes that a Canary at rest has not noticed. Flagger looks only at intervals, and its status
+// has no generation, so until then the phase is the previous release's.
+func unnoticed(in *check.Input) (changes []string) {
+	if in.Follow && in.Custom.Ready().State == verdict.Met {
+		changes, _ = differences(in)
+	}
+	return changes
+}
+
+// reverted reports whether the target has gone back to the promoted spec after a failed analysis. Flagger starts no
+// analysis for that, so the phase stays Failed. If the two hashes are equal, it was a change of config that failed.
+func reverted(in *check.Input) bool {
+	status := in.Custom.Status
+	promoted := status.Key("lastPromotedSpec").Text()
+	if !in.Follow || status.Key("phase").Text() != "Failed" || promoted == "" || promoted == status.Key("lastAppliedSpec").Text() {
+		return false
+	}
+	changes, known := differences(in)
+	return known && len(changes) == 0 && !failure(in).Reason.IsSet()
 }
 
 func stale(in *check.Input) (verdict.Verdict, bool) {
@@ -90,16 +107,19 @@ func ready(in *check.Input) verdict.Verdict {
 	if v, unnoticed := stale(in); unnoticed {
 		return v
 	}
+	if reverted(in) {
+		return verdict.Metf("its last analysis failed, and its workload has since gone back to the promoted spec")
+	}
 	return check.CustomReady(in)
 }
 
 // failure is an analysis that fails during the wait. One that had failed before may be the previous release's.
 func failure(in *check.Input) verdict.Verdict {
-	status, analysing := in.Object.Status(), check.Memory[bool](in)
+	status, sawOtherPhase := in.Object.Status(), check.Memory[bool](in)
 	switch {
 	case status.Phase != "Failed":
-		*analysing = status.Phase != "Succeeded" && status.Phase != "Initialized"
-	case *analysing:
+		*sawOtherPhase = true
+	case *sawOtherPhase:
 		return verdict.Failedf(verdict.Fault("CanaryFailed"), "its analysis has failed, and Flagger has rolled it back: %s",
 			verdict.Brief(status.Conditions.Get("Promoted").Message))
 	}
