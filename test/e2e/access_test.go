@@ -28,18 +28,18 @@ func TestCredentialsAreRenewed(t *testing.T) {
 	s.Apply(ConfigMap("a"))
 	token := s.Token(Allow("list watch", "configmaps"))
 	// The plugin's first token has expired by the time it is used.
-	s.kubeconfig = s.withPlugin(s.Write("plugin", `#!/bin/sh
+	s.Access = s.withPlugin(s.Write("plugin", `#!/bin/sh
 echo '::error::signing in' >&2
 [ -e used ] && token=`+token+` || token=expired
 touch used
 echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "'$token'"}}'`))
-	s.start("cm/a").ends(result.Met).lacks(token, "\n::error")
+	s.Start("cm/a").Ends(result.Met).Lacks(token, "\n::error")
 
 	file := s.Write("token", "expired")
-	s.kubeconfig = s.KubeconfigWith(func(_ *api.Cluster, user *api.AuthInfo) { *user = api.AuthInfo{TokenFile: file} })
-	p := s.start("cm/a").reports("Unauthorized")
+	s.Access = s.KubeconfigWith(func(_ *api.Cluster, user *api.AuthInfo) { *user = api.AuthInfo{TokenFile: file} })
+	p := s.Start("cm/a").Reports("Unauthorized")
 	s.Write("token", token)
-	p.ends(result.Met)
+	p.Ends(result.Met)
 }
 
 func TestBadCredentialsAreNamed(t *testing.T) {
@@ -51,11 +51,11 @@ func TestBadCredentialsAreNamed(t *testing.T) {
 		s.withPlugin("no-such-plugin"): {"CredentialPlugin", "(?s)no-such-plugin.*install"},
 		s.withPlugin("false"):          {"CredentialPlugin", "exit code 1"},
 	} {
-		s.kubeconfig = kubeconfig
-		s.start("deploy/web").ends(result.Error, want[1]).because(want[0]).lacks("wrong-t0ken")
+		s.Access = kubeconfig
+		s.Start("deploy/web").Ends(result.Error, want[1]).Because(want[0]).Lacks("wrong-t0ken")
 	}
-	s.kubeconfig = s.withPlugin("sleep", "10")
-	s.start("deploy/web --timeout=1s").ends(result.Error, "credential plugin")
+	s.Access = s.withPlugin("sleep", "10")
+	s.Start("deploy/web --timeout=1s").Ends(result.Error, "credential plugin")
 }
 
 func TestWaysToGiveTheCluster(t *testing.T) {
@@ -63,7 +63,7 @@ func TestWaysToGiveTheCluster(t *testing.T) {
 	s.Apply(ConfigMap("a"))
 	text, _ := os.ReadFile(s.Kubeconfig)
 	token, ca := s.Token(Allow("get", "configmaps")), s.Write("ca.crt", string(s.Config.CAData))
-	s.kubeconfig = ""
+	s.Access = ""
 	for _, env := range [][]string{
 		{"KUBEWAIT_KUBECONFIG_DATA=" + string(text)},
 		{"INPUT_KUBECONFIG-DATA=" + base64.StdEncoding.EncodeToString(text)},
@@ -71,11 +71,11 @@ func TestWaysToGiveTheCluster(t *testing.T) {
 		{"KUBEWAIT_SERVER=" + s.Config.Host, "KUBEWAIT_TOKEN=" + token, "KUBEWAIT_CERTIFICATE_AUTHORITY=" + ca},
 		{"KUBEWAIT_SERVER=" + s.Config.Host, "KUBEWAIT_TOKEN=" + token, "KUBEWAIT_CERTIFICATE_AUTHORITY=" + string(s.Config.CAData)},
 	} {
-		s.env = env
-		s.start("cm/a").ends(result.Met).lacks(token)
+		s.Env = env
+		s.Start("cm/a").Ends(result.Met).Lacks(token)
 	}
-	s.env, s.kubeconfig = nil, s.Kubeconfig
-	s.start("cm/a --as=nobody").ends(result.Error, `User "nobody"`).because("Forbidden")
+	s.Env, s.Access = nil, s.Kubeconfig
+	s.Start("cm/a --as=nobody").Ends(result.Error, `User "nobody"`).Because("Forbidden")
 }
 
 func TestPathPrefixAndHTTPSProxy(t *testing.T) {
@@ -101,11 +101,11 @@ func TestPathPrefixAndHTTPSProxy(t *testing.T) {
 		_, _ = io.Copy(client, upstream)
 	}))
 	defer tunnel.Close()
-	s.kubeconfig = s.KubeconfigWith(func(c *api.Cluster, _ *api.AuthInfo) {
+	s.Access = s.KubeconfigWith(func(c *api.Cluster, _ *api.AuthInfo) {
 		*c = api.Cluster{Server: "https://cluster.invalid/k8s-proxy/", TLSServerName: "example.com", CertificateAuthorityData: proxy.CA()}
 	})
-	s.env = []string{"HTTPS_PROXY=" + tunnel.URL}
-	if s.start("cm/a hpa.v1.autoscaling/none --for-any=create --for-any=delete").ends(result.Met, "cluster.invalid/k8s-proxy"); tunnels.Load() == 0 {
+	s.Env = []string{"HTTPS_PROXY=" + tunnel.URL}
+	if s.Start("cm/a hpa.v1.autoscaling/none --for-any=create --for-any=delete").Ends(result.Met, "cluster.invalid/k8s-proxy"); tunnels.Load() == 0 {
 		t.Error("the proxy was not used")
 	}
 }
@@ -121,13 +121,13 @@ func TestNarrowRoles(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := parallel(t)
 			s.Apply(ConfigMap("a"))
-			s.kubeconfig = s.Role(rule)
-			p := s.start("cm a b --stable-for=2s").reports("configmap/b: it does not exist")
+			s.Access = s.Role(rule)
+			p := s.Start("cm a b --stable-for=2s").Reports("configmap/b: it does not exist")
 			s.Apply(ConfigMap("b"))
-			p.ends(result.Met)
-			p = s.start("cm a b --for=delete").reports("not been requested")
+			p.Ends(result.Met)
+			p = s.Start("cm a b --for=delete").Reports("not been requested")
 			s.Kubectl("delete cm a b")
-			p.ends(result.Met)
+			p.Ends(result.Met)
 		})
 	}
 }
@@ -135,24 +135,24 @@ func TestNarrowRoles(t *testing.T) {
 func TestMissingPermissionsAreNamed(t *testing.T) {
 	s := parallel(t)
 	release := s.held()
-	s.kubeconfig = s.Role(Allow("get list watch", "deployments replicasets services"))
-	p := s.start("deploy/web").reports("no permission to list pods in namespace " + s.Namespace)
-	s.start("deploy/web --timeout=0").ends(result.Timeout, "no permission to list events")
+	s.Access = s.Role(Allow("get list watch", "deployments replicasets services"))
+	p := s.Start("deploy/web").Reports("no permission to list pods in namespace " + s.Namespace)
+	s.Start("deploy/web --timeout=0").Ends(result.Timeout, "no permission to list events")
 	release()
-	if log := p.ends(result.Met).stderr.String(); strings.Count(log, "no permission") != 1 {
+	if log := p.Ends(result.Met).Log(); strings.Count(log, "no permission") != 1 {
 		t.Error("the permission should be named once")
 	}
 	s.Apply(Service("web"), Job("migrate", "echo column exists | tee /dev/termination-log | tr c C; exit 3"))
-	s.start("svc/web").ends(result.Met, "list endpointslices")
+	s.Start("svc/web").Ends(result.Met, "list endpointslices")
 	for _, asked := range []string{"--quorum=1", "--wait-for-old-pods", "--for=log=x", "--fail-on=unschedulable"} {
-		s.start("deploy/web "+asked).ends(result.Error, "no permission to list pods").because("Forbidden")
+		s.Start("deploy/web "+asked).Ends(result.Error, "no permission to list pods").Because("Forbidden")
 	}
-	s.start("job/migrate").ends(result.Error, "no permission to get jobs.batch in namespace "+s.Namespace)
-	s.start("deploy --all -A").ends(result.Error, "list deployments.apps across the cluster")
+	s.Start("job/migrate").Ends(result.Error, "no permission to get jobs.batch in namespace "+s.Namespace)
+	s.Start("deploy --all -A").Ends(result.Error, "list deployments.apps across the cluster")
 
-	s.kubeconfig = s.Role(Allow("list watch", "deployments replicasets jobs pods events"))
-	s.start("job/migrate").ends(result.Failed, "> column exists", "no permission to get pods/log")
-	s.start("deploy/web --for=log=x").ends(result.Error, "pods/log")
+	s.Access = s.Role(Allow("list watch", "deployments replicasets jobs pods events"))
+	s.Start("job/migrate").Ends(result.Failed, "> column exists", "no permission to get pods/log")
+	s.Start("deploy/web --for=log=x").Ends(result.Error, "pods/log")
 }
 
 // The role in docs/security.md is the one that is tested.
@@ -164,6 +164,6 @@ func TestDocumentedRoleIsEnough(t *testing.T) {
 	s.Kubectl("apply -f " + s.Write("role.yaml", role))
 	s.Kubectl("create rolebinding kubewait --role=kubewait --user=ci")
 	s.Apply(Deployment("web", Container("echo up; "+Idle, 0)), Service("web"), Job("migrate", Crash))
-	s.start("deploy/web svc/web --as=ci --wait-for-old-pods").ends(result.Met).lacks("no permission")
-	s.start("job/migrate --as=ci").ends(result.Failed, "cannot reach the database").lacks("no permission")
+	s.Start("deploy/web svc/web --as=ci --wait-for-old-pods").Ends(result.Met).Lacks("no permission")
+	s.Start("job/migrate --as=ci").Ends(result.Failed, "cannot reach the database").Lacks("no permission")
 }

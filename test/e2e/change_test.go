@@ -13,11 +13,11 @@ func image(tag string) Fields { return Fields{"image": "busybox:" + tag} }
 func TestExpectImageDoesNotBlameWhatItReplaces(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("web", Container(Crash, 30)))
-	s.start("deploy/web" + quick).ends(result.Failed)
-	s.start("deploy/web --expect-image=busybox:1.37 --timeout=0").ends(result.Timeout, "busybox:1.36").because("AwaitingChange")
-	p := s.start("deploy/web --expect-image=docker.io/library/busybox:1.37" + quick).reports("busybox:1.36").outlasts(5 * time.Second)
+	s.Start("deploy/web" + quick).Ends(result.Failed)
+	s.Start("deploy/web --expect-image=busybox:1.37 --timeout=0").Ends(result.Timeout, "busybox:1.36").Because("AwaitingChange")
+	p := s.Start("deploy/web --expect-image=docker.io/library/busybox:1.37" + quick).Reports("busybox:1.36").Outlasts(5 * time.Second)
 	s.Apply(Deployment("web", Container(Idle, 0, image("1.37"))))
-	p.ends(result.Met, "live: revision 2, busybox:1.37")
+	p.Ends(result.Met, "live: revision 2, busybox:1.37")
 }
 
 func TestChangeThatIsTakenBack(t *testing.T) {
@@ -27,10 +27,10 @@ func TestChangeThatIsTakenBack(t *testing.T) {
 			s := parallel(t)
 			s.RollOut(Deployment("web", Container(Idle, 0)))
 			s.Apply(Deployment("web", Container(Idle, 600, image("1.37"))))
-			expecting, asked := s.start("deploy/web --expect-image=busybox:1.37").reports("revision 2"), s.start("deploy/web --fail-on=superseded").reports("revision 2")
+			expecting, asked := s.Start("deploy/web --expect-image=busybox:1.37").Reports("revision 2"), s.Start("deploy/web --fail-on=superseded").Reports("revision 2")
 			s.Kubectl(line)
-			expecting.ends(result.Failed).because(reason)
-			asked.ends(result.Failed).because(reason)
+			expecting.Ends(result.Failed).Because(reason)
+			asked.Ends(result.Failed).Because(reason)
 		})
 	}
 }
@@ -40,24 +40,24 @@ func TestStatusOfAnOlderGenerationDecidesNothing(t *testing.T) {
 	w := s.Widget("w", Fields{"observedGeneration": 1, "phase": "Done"})
 	s.Patch(w, Spec(Fields{"size": 2}))
 	for _, flag := range []string{"--for=jsonpath=.status.phase=Done", "--for=cel=status.phase=='Done'", "--fail-on=jsonpath=.status.phase=Done"} {
-		s.start(w+" --timeout=0", flag).ends(result.Timeout, "generation 1")
+		s.Start(w+" --timeout=0", flag).Ends(result.Timeout, "generation 1")
 	}
-	s.start(w + " --timeout=0 --for=jsonpath=.spec.size=2").ends(result.Met)
+	s.Start(w + " --timeout=0 --for=jsonpath=.spec.size=2").Ends(result.Met)
 }
 
 func TestLostLabelIsNoDeletion(t *testing.T) {
 	s := parallel(t)
 	s.Apply(ConfigMap("a"))
-	p := s.start("cm -l app=a --for=jsonpath=.data.x --fail-on=delete").reports("configmap/a")
+	p := s.Start("cm -l app=a --for=jsonpath=.data.x --fail-on=delete").Reports("configmap/a")
 	s.Kubectl("label cm/a app-")
-	p.reports("nothing matches").outlasts(2 * time.Second)
+	p.Reports("nothing matches").Outlasts(2 * time.Second)
 }
 
 func TestQuorumWaitsForTheLogsOfFailOn(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Pod("a", Container(Idle, 0), Labelled("db")), Pod("b", Container(Idle, 0), Labelled("db")), Pod("c", Container("echo FATAL; "+Idle, 0), Labelled("db")))
-	s.start("pods -l app=db --min-count=3").ends(result.Met)
+	s.Start("pods -l app=db --min-count=3").Ends(result.Met)
 	for range 5 {
-		s.start("pods -l app=db --quorum=2 --fail-on=log=FATAL").ends(result.Failed)
+		s.Start("pods -l app=db --quorum=2 --fail-on=log=FATAL").Ends(result.Failed)
 	}
 }

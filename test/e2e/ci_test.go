@@ -14,7 +14,7 @@ import (
 )
 
 func (s *scene) onGitHub(inputs ...string) {
-	s.env = append([]string{"GITHUB_ACTIONS=true", "GITHUB_OUTPUT=" + s.Write("outputs", ""), "GITHUB_STEP_SUMMARY=" + s.Write("summary", "")}, inputs...)
+	s.Env = append([]string{"GITHUB_ACTIONS=true", "GITHUB_OUTPUT=" + s.Write("outputs", ""), "GITHUB_STEP_SUMMARY=" + s.Write("summary", "")}, inputs...)
 }
 
 func (s *scene) fileHas(name string, texts ...string) {
@@ -30,18 +30,18 @@ func TestGitHubStep(t *testing.T) {
 	s := parallel(t)
 	s.Apply(ConfigMap("a", Fields{"data": Fields{"x": "two\nresult=forged"}}))
 	s.onGitHub("INPUT_TARGETS=cm/a\r\n", "INPUT_FOR=jsonpath={.data.x}", "INPUT_SELECTOR=")
-	s.start("").ends(result.Met, "::notice title=configmap/a::", "::notice title=kubewait::")
+	s.Start("").Ends(result.Met, "::notice title=configmap/a::", "::notice title=kubewait::")
 	s.fileHas("outputs", "result=met\n", "count=1\n", `matched=[{"apiVersion":"v1","kind":"ConfigMap"`, "value<<kubewait_")
 	s.fileHas("summary", "✅ kubewait: met", "configmap/a", "```mermaid")
-	s.start("-o jsonpath={.data.x}").ends(result.Met, "::stop-commands::").prints("two\nresult=forged")
+	s.Start("-o jsonpath={.data.x}").Ends(result.Met, "::stop-commands::").Prints("two\nresult=forged")
 }
 
 func TestPodLogsStayText(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Job("evil", `echo ::add-mask::A; echo 'a ##[error]B'; printf 'b\r::error::C\n\033[2J</pre><img src=x>\n'; exit 1`))
 	s.onGitHub()
-	p := s.start("job/evil").ends(result.Failed, "::error title=job.batch/evil%3A BackoffLimitExceeded::", "│ ::add-mask::A").lacks("::group::", "\x1b", "\r")
-	for _, command := range regexp.MustCompile(`(?m)^\s*::[\w-]+|##\[`).FindAllString(p.stderr.String(), -1) {
+	p := s.Start("job/evil").Ends(result.Failed, "::error title=job.batch/evil%3A BackoffLimitExceeded::", "│ ::add-mask::A").Lacks("::group::", "\x1b", "\r")
+	for _, command := range regexp.MustCompile(`(?m)^\s*::[\w-]+|##\[`).FindAllString(p.Log(), -1) {
 		if command != "::error" && command != "::group" && command != "::endgroup" {
 			t.Errorf("the runner would obey %q", command)
 		}
@@ -50,8 +50,8 @@ func TestPodLogsStayText(t *testing.T) {
 		t.Error("the summary has the pod's HTML")
 	}
 
-	s.env = []string{"GITLAB_CI=true"}
-	s.start("job/evil cm/none --junit-file=out/junit.xml --dotenv-file=out/wait.env").ends(result.Failed, `section_start:\d+:\w+\[collapsed=false\]`, "section_end:")
+	s.Env = []string{"GITLAB_CI=true"}
+	s.Start("job/evil cm/none --junit-file=out/junit.xml --dotenv-file=out/wait.env").Ends(result.Failed, `section_start:\d+:\w+\[collapsed=false\]`, "section_end:")
 	s.fileHas("out/wait.env", "WAIT_RESULT=failed\nWAIT_REASON=BackoffLimitExceeded\nWAIT_COUNT=0\nWAIT_EXIT_CODE=1\nWAIT_VALUE=\n")
 	s.fileHas("out/junit.xml", `tests="2" failures="1"`, "&lt;img src=x&gt;")
 }
@@ -67,23 +67,23 @@ func TestSecretsStaySecret(t *testing.T) {
 		"jsonpath={.metadata.annotations}=x": result.Timeout, "jsonpath={.data.password[?(@.x)]}": result.Timeout,
 		"cel=object.data.password != '" + encoded + "'": result.Timeout, "cel=object.data[object.data.password] == 1": result.Timeout,
 	} {
-		s.start("secret/db --timeout=0", "--for="+condition).ends(outcome).lacks(password, encoded)
+		s.Start("secret/db --timeout=0", "--for="+condition).Ends(outcome).Lacks(password, encoded)
 		for _, name := range []string{"outputs", "summary", "junit.xml", "wait.env"} {
 			if text := s.Read(name); strings.Contains(text, password) || strings.Contains(text, encoded) {
 				t.Errorf("with %s, %s has the secret", condition, name)
 			}
 		}
 	}
-	s.start("secret/db -o jsonpath={.data.password}").ends(result.Met).prints(encoded)
+	s.Start("secret/db -o jsonpath={.data.password}").Ends(result.Met).Prints(encoded)
 }
 
 func TestCancelledStepHasOutputs(t *testing.T) {
 	s := parallel(t)
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
 		s.onGitHub()
-		p := s.start("deploy/web").reports("does not exist")
-		_ = p.cmd.Process.Signal(signal)
-		p.ends(result.Cancelled)
+		p := s.Start("deploy/web").Reports("does not exist")
+		p.Signal(signal)
+		p.Ends(result.Cancelled)
 		s.fileHas("outputs", "result=cancelled\n", `"name":"web"`)
 	}
 }
@@ -93,8 +93,8 @@ func TestReportThatCannotBeWritten(t *testing.T) {
 	s.Apply(ConfigMap("a"))
 	s.onGitHub()
 	path := filepath.Join(s.Write("file", ""), "junit.xml")
-	s.start("cm/a --dotenv-file=wait.env --junit-file="+path).ends(result.Error, regexp.QuoteMeta(path)).because("ReportNotWritten")
+	s.Start("cm/a --dotenv-file=wait.env --junit-file="+path).Ends(result.Error, regexp.QuoteMeta(path)).Because("ReportNotWritten")
 	s.fileHas("wait.env", "WAIT_RESULT=error")
 	s.fileHas("outputs", "result=error")
-	s.start("cm/none --timeout=0 --junit-file="+path).ends(result.Timeout, regexp.QuoteMeta(path))
+	s.Start("cm/none --timeout=0 --junit-file="+path).Ends(result.Timeout, regexp.QuoteMeta(path))
 }

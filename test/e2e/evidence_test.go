@@ -26,16 +26,16 @@ import (
 func TestMissingVolumeIsStuck(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("web", Container(Idle, 0), PodSpec(Fields{"volumes": []Fields{{"name": "keep", "secret": Fields{"secretName": "tls"}}}})))
-	patient := s.start("deploy/web" + quick).reports(`secret "tls" not found`)
-	s.start("deploy/web --fail-on=stuck" + quick).ends(result.Failed).because("FailedMount")
-	patient.outlasts(0)
+	patient := s.Start("deploy/web" + quick).Reports(`secret "tls" not found`)
+	s.Start("deploy/web --fail-on=stuck" + quick).Ends(result.Failed).Because("FailedMount")
+	patient.Outlasts(0)
 }
 
 func TestLiveLogsHaveEachLineOnce(t *testing.T) {
 	s := parallel(t)
-	p := s.start("job/migrate --live-logs").reports("does not exist")
+	p := s.Start("job/migrate --live-logs").Reports("does not exist")
 	s.Apply(Job("migrate", "for i in 1 2 3; do echo step $i; sleep 1; done"))
-	log := p.ends(result.Met).stderr.String()
+	log := p.Ends(result.Met).Log()
 	for _, line := range []string{"step 1", "step 2", "step 3"} {
 		if strings.Count(log, line) != 1 {
 			t.Errorf("%q is not in the log once", line)
@@ -47,7 +47,7 @@ func TestChangesAndDiagnosticsShowNoValues(t *testing.T) {
 	s := parallel(t)
 	s.RollOut(Deployment("web", Container(Idle, 0)))
 	s.Apply(Deployment("web", Container(Crash, 30, image("1.37"), Fields{"env": []Fields{{"name": "DB_URL", "value": "hunter2"}}})))
-	s.start("deploy/web --diagnostics-dir=evidence"+quick).ends(result.Failed, "changed since revision 1: image busybox:1.36 → .*1.37.*DB_URL").lacks("hunter2")
+	s.Start("deploy/web --diagnostics-dir=evidence"+quick).Ends(result.Failed, "changed since revision 1: image busybox:1.36 → .*1.37.*DB_URL").Lacks("hunter2")
 	var saved strings.Builder
 	_ = fs.WalkDir(os.DirFS(s.Dir), "evidence", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -113,19 +113,19 @@ func TestPluginsTokenIsMasked(t *testing.T) {
 	defer echo.Close()
 	const version = "client.authentication.k8s.io/v1"
 	credential := Fields{"apiVersion": version, "kind": "ExecCredential", "status": Fields{"token": "from-the-plugin"}}
-	s.kubeconfig = s.KubeconfigWith(func(cluster *api.Cluster, user *api.AuthInfo) {
+	s.Access = s.KubeconfigWith(func(cluster *api.Cluster, user *api.AuthInfo) {
 		*cluster = api.Cluster{Server: echo.URL, InsecureSkipTLSVerify: true}
 		*user = api.AuthInfo{Exec: &api.ExecConfig{APIVersion: version, Command: "echo", Args: []string{credential.String()}, InteractiveMode: api.NeverExecInteractiveMode}}
 	})
-	s.start("cm/a").ends(result.Error, `Bearer \*\*\*`).lacks("from-the-plugin")
+	s.Start("cm/a").Ends(result.Error, `Bearer \*\*\*`).Lacks("from-the-plugin")
 }
 
 func TestDisableHTTP2(t *testing.T) {
 	s := parallel(t)
 	var proxy *Proxy
-	proxy, s.kubeconfig = s.Proxied(true)
+	proxy, s.Access = s.Proxied(true)
 	proxy.Inject(When(func(r *http.Request) bool { return r.ProtoMajor == 2 }, Refuse(http.StatusForbidden, 0)))
-	s.start("sa/default").ends(result.Error)
-	s.env = []string{"DISABLE_HTTP2=1"}
-	s.start("sa/default").ends(result.Met)
+	s.Start("sa/default").Ends(result.Error)
+	s.Env = []string{"DISABLE_HTTP2=1"}
+	s.Start("sa/default").Ends(result.Met)
 }

@@ -26,24 +26,24 @@ func TestAPIServerRestart(t *testing.T) {
 	w := s.Widget("w")
 	s.Apply(ConfigMap("lock"))
 	rollout := s.held()
-	ready, deleted := s.start("deploy/web").reports("0/1"), s.start(w+" cm/lock --for=delete").reports("not been requested")
+	ready, deleted := s.Start("deploy/web").Reports("0/1"), s.Start(w+" cm/lock --for=delete").Reports("not been requested")
 	if err := s.StopAPI(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.StartAPI() })
-	ready.reports("retrying")
-	late := s.start("cm/lock --connect-timeout=3m").reports("retrying")
+	ready.Reports("retrying")
+	late := s.Start("cm/lock --connect-timeout=3m").Reports("retrying")
 	if err := s.StartAPI(); err != nil {
 		t.Fatal(err)
 	}
-	late.ends(result.Met)
+	late.Ends(result.Met)
 	s.Eventually("the API server is ready", func() bool { _, err := s.Cluster.Kubectl("", "get", "--raw", "/readyz"); return err == nil })
 	s.Kubectl("delete cm/lock")
-	deleted.reports("✓ configmap/lock").outlasts(4 * time.Second) // a CRD that is listed late has not been deleted
+	deleted.Reports("✓ configmap/lock").Outlasts(4 * time.Second) // a CRD that is listed late has not been deleted
 	s.Kubectl("delete " + w)
-	deleted.ends(result.Met)
+	deleted.Ends(result.Met)
 	rollout()
-	ready.ends(result.Met, "answers again")
+	ready.Ends(result.Met, "answers again")
 }
 
 func TestOutage(t *testing.T) {
@@ -53,14 +53,14 @@ func TestOutage(t *testing.T) {
 			s := parallel(t)
 			release := s.held()
 			var proxy *Proxy
-			proxy, s.kubeconfig = s.Proxied(code%2 == 0)
-			p := s.start("deploy/web").reports("0/1")
+			proxy, s.Access = s.Proxied(code%2 == 0)
+			p := s.Start("deploy/web").Reports("0/1")
 			proxy.Inject(Refuse(code, 0))
 			proxy.Cut()
 			release()
-			p.reports("retrying").outlasts(2 * time.Second)
+			p.Reports("retrying").Outlasts(2 * time.Second)
 			proxy.Inject(nil)
-			if log := p.ends(result.Met).stderr.String(); strings.Count(log, "retrying") != 1 {
+			if log := p.Ends(result.Met).Log(); strings.Count(log, "retrying") != 1 {
 				t.Error("an outage should cost one warning")
 			}
 		})
@@ -70,9 +70,9 @@ func TestOutage(t *testing.T) {
 func TestRetryAfterIsObeyed(t *testing.T) {
 	s := parallel(t)
 	var proxy *Proxy
-	proxy, s.kubeconfig = s.Proxied(true)
+	proxy, s.Access = s.Proxied(true)
 	proxy.Inject(Refuse(429, time.Hour))
-	s.start("cm/a --timeout=4s").ends(result.Error, "429")
+	s.Start("cm/a --timeout=4s").Ends(result.Error, "429")
 	if requests := proxy.Requests(); len(requests) != 1 {
 		t.Errorf("the requests were %q", requests)
 	}
@@ -103,12 +103,12 @@ func TestChangeInAGapIsNotMissed(t *testing.T) {
 			s := parallel(t)
 			s.Apply(ConfigMap("lock"))
 			var proxy *Proxy
-			proxy, s.kubeconfig = s.Proxied(c.http2)
-			p := s.start("cm/lock --for=delete").reports("not been requested")
+			proxy, s.Access = s.Proxied(c.http2)
+			p := s.Start("cm/lock --for=delete").Reports("not been requested")
 			proxy.Freeze()
 			s.Kubectl("delete cm/lock")
 			c.then(proxy)
-			if p.ends(result.Met).status.Elapsed > 170 {
+			if p.Ends(result.Met).Status.Elapsed > 170 {
 				t.Error("only the look at the deadline found it")
 			}
 		})
@@ -119,18 +119,18 @@ func TestNoGreenOnAStaleView(t *testing.T) {
 	s := parallel(t)
 	s.Apply(ConfigMap("flag", Fields{"data": Fields{"state": "on"}}))
 	var proxy *Proxy
-	proxy, s.kubeconfig = s.Proxied(false)
-	p := s.start("cm/flag --for=jsonpath=.data.state=on --stable-for=15s").reports("✓ configmap/flag")
+	proxy, s.Access = s.Proxied(false)
+	p := s.Start("cm/flag --for=jsonpath=.data.state=on --stable-for=15s").Reports("✓ configmap/flag")
 	proxy.Freeze()
 	s.Patch("cm/flag", Fields{"data": Fields{"state": "off"}})
-	p.reports(`is "off"`)
+	p.Reports(`is "off"`)
 }
 
 func TestExpiredContinueToken(t *testing.T) {
 	s := parallel(t)
 	s.Apply(ConfigMap("a", Labelled("x")), ConfigMap("b", Labelled("x")), ConfigMap("c", Labelled("x")))
 	var proxy *Proxy
-	proxy, s.kubeconfig = s.Proxied(true)
+	proxy, s.Access = s.Proxied(true)
 	var expire atomic.Bool
 	proxy.Inject(func(w http.ResponseWriter, r *http.Request) bool {
 		r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=", "limit=2&was=", 1)
@@ -138,35 +138,35 @@ func TestExpiredContinueToken(t *testing.T) {
 	})
 	for _, expired := range []bool{false, true} {
 		expire.Store(expired)
-		s.start("cm -l app=x -o name").ends(result.Met).prints("configmap/a\nconfigmap/b\nconfigmap/c\n")
+		s.Start("cm -l app=x -o name").Ends(result.Met).Prints("configmap/a\nconfigmap/b\nconfigmap/c\n")
 	}
 }
 
 func TestCRDIsRemovedAndInstalledAgain(t *testing.T) {
 	s := parallel(t)
 	w := s.Widget("w", Conditions("Ready", "False"))
-	p := s.start(w).reports("Ready=False")
+	p := s.Start(w).Reports("Ready=False")
 	s.Kubectl("delete crd/" + s.Widgets())
-	p.reports("it was deleted").outlasts(2 * time.Second)
+	p.Reports("it was deleted").Outlasts(2 * time.Second)
 	s.Widget("w", Conditions("Ready", "True"))
-	p.ends(result.Met)
+	p.Ends(result.Met)
 }
 
 func TestCRDChangesItsVersion(t *testing.T) {
 	s := parallel(t)
 	w := s.Widget("w", Conditions("Ready", "False"))
-	named, selected := s.start(w).reports("Ready=False"), s.start(s.Widgets()+" --all").reports("Ready=False")
-	deleted := s.start(s.Widgets() + " --all --for=delete").reports("not been requested")
+	named, selected := s.Start(w).Reports("Ready=False"), s.Start(s.Widgets()+" --all").Reports("Ready=False")
+	deleted := s.Start(s.Widgets() + " --all --for=delete").Reports("not been requested")
 	v1 := CRD(s.Group())["spec"].(Fields)["versions"].([]Fields)[0]
 	s.Patch("crd/"+s.Widgets(), Spec(Fields{"versions": []Fields{v1.With(Fields{"served": false}), v1.With(Fields{"name": "v2", "storage": false})}}))
 	w = "widgets.v2." + s.Group() + "/w"
 	s.Until(w, "{.kind}", "Widget")
-	deleted.outlasts(6 * time.Second) // a version that has gone is not an object that has
+	deleted.Outlasts(6 * time.Second) // a version that has gone is not an object that has
 	s.SetStatus(w, Conditions("Ready", "True"))
-	named.ends(result.Met)
-	selected.ends(result.Met)
+	named.Ends(result.Met)
+	selected.Ends(result.Met)
 	s.Kubectl("delete " + w)
-	deleted.ends(result.Met)
+	deleted.Ends(result.Met)
 }
 
 // TestBrokenAPIGroup is not parallel: a broken group also keeps namespaces from being deleted.
@@ -184,22 +184,22 @@ func TestBrokenAPIGroup(t *testing.T) {
 		r.Header.Set("Accept", "application/json")
 		return false
 	})
-	for _, s.kubeconfig = range []string{s.Kubeconfig, legacy} {
-		s.start(w).ends(result.Met).lacks("broken")
-		s.start("gadgets."+group+"/g --for=delete --timeout=1s").ends(result.Timeout, "fails discovery")
-		s.start("gadgets/g --for=delete --timeout=0").ends(result.Timeout, "fails discovery")
-		s.start("gadgets.elsewhere.example.com/g --for=delete").ends(result.Met)
+	for _, s.Access = range []string{s.Kubeconfig, legacy} {
+		s.Start(w).Ends(result.Met).Lacks("broken")
+		s.Start("gadgets."+group+"/g --for=delete --timeout=1s").Ends(result.Timeout, "fails discovery")
+		s.Start("gadgets/g --for=delete --timeout=0").Ends(result.Timeout, "fails discovery")
+		s.Start("gadgets.elsewhere.example.com/g --for=delete").Ends(result.Met)
 	}
 }
 
 func TestWhatIsNotAClusterDeletesNothing(t *testing.T) {
 	s := parallel(t)
 	var proxy *Proxy
-	proxy, s.kubeconfig = s.Proxied(true)
+	proxy, s.Access = s.Proxied(true)
 	for _, fault := range []Fault{Refuse(404, 0), func(w http.ResponseWriter, _ *http.Request) bool { _, _ = io.WriteString(w, "{}"); return true }} {
 		proxy.Inject(fault)
-		s.start("cm/lock widgets/w --for=delete --timeout=1s").ends(result.Error, "check the server's address")
-		s.start("cm/lock --for=delete --timeout=1s").ends(result.Error, "check the server's address")
+		s.Start("cm/lock widgets/w --for=delete --timeout=1s").Ends(result.Error, "check the server's address")
+		s.Start("cm/lock --for=delete --timeout=1s").Ends(result.Error, "check the server's address")
 	}
 }
 
@@ -208,44 +208,44 @@ func TestDeadlineIsAbsolute(t *testing.T) {
 	t.Run("no answer", func(t *testing.T) {
 		s := parallel(t)
 		var proxy *Proxy
-		proxy, s.kubeconfig = s.Proxied(true)
+		proxy, s.Access = s.Proxied(true)
 		proxy.Inject(Hang)
-		s.start("widgets/w --timeout=1s").ends(result.Error, "not reached before the deadline")
-		s.start("cm/a --connect-timeout=1s").ends(result.Error, "connect-timeout")
-		s.start("cm/a --timeout=0 --connect-timeout=1s").ends(result.Error)
+		s.Start("widgets/w --timeout=1s").Ends(result.Error, "not reached before the deadline")
+		s.Start("cm/a --connect-timeout=1s").Ends(result.Error, "connect-timeout")
+		s.Start("cm/a --timeout=0 --connect-timeout=1s").Ends(result.Error)
 	})
 	t.Run("out of reach at the end", func(t *testing.T) {
 		s := parallel(t)
 		var proxy *Proxy
-		proxy, s.kubeconfig = s.Proxied(false)
-		p := s.start("cm/a --timeout=10s").reports("does not exist")
+		proxy, s.Access = s.Proxied(false)
+		p := s.Start("cm/a --timeout=10s").Reports("does not exist")
 		proxy.Inject(Hang)
 		proxy.Freeze()
-		p.ends(result.Error, "out of reach at the deadline")
+		p.Ends(result.Error, "out of reach at the deadline")
 	})
 	t.Run("evidence", func(t *testing.T) {
 		s := parallel(t)
 		s.held()
 		var proxy *Proxy
-		proxy, s.kubeconfig = s.Proxied(true)
+		proxy, s.Access = s.Proxied(true)
 		proxy.Inject(When(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/events") }, Hang))
-		s.start("deploy/web --timeout=0").ends(result.Timeout, "did not come in time", "SchedulingGated")
+		s.Start("deploy/web --timeout=0").Ends(result.Timeout, "did not come in time", "SchedulingGated")
 	})
 	t.Run("inputs", func(t *testing.T) {
 		s := parallel(t)
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { Hang(w, r) }))
 		defer server.Close()
-		s.start("--timeout=1s -f " + server.URL + "/app.yaml").ends(result.Timeout).because("InputNotRead")
+		s.Start("--timeout=1s -f " + server.URL + "/app.yaml").Ends(result.Timeout).Because("InputNotRead")
 		r, w, _ := os.Pipe()
 		defer func() { _ = w.Close() }()
-		s.stdin = r
-		s.start("--timeout=1s -f -").ends(result.Timeout, "standard input")
+		s.Stdin = r
+		s.Start("--timeout=1s -f -").Ends(result.Timeout, "standard input")
 	})
 	t.Run("nothing listens", func(t *testing.T) {
 		s := parallel(t)
 		listener, _ := net.Listen("tcp", "127.0.0.1:0")
 		_ = listener.Close()
-		s.kubeconfig = s.KubeconfigWith(func(c *api.Cluster, _ *api.AuthInfo) { c.Server = "https://" + listener.Addr().String() })
-		s.start("deploy/web --timeout=1s").ends(result.Error, listener.Addr().String(), "refused")
+		s.Access = s.KubeconfigWith(func(c *api.Cluster, _ *api.AuthInfo) { c.Server = "https://" + listener.Addr().String() })
+		s.Start("deploy/web --timeout=1s").Ends(result.Error, listener.Addr().String(), "refused")
 	})
 }

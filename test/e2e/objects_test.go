@@ -16,15 +16,15 @@ func TestServiceAndIngress(t *testing.T) {
 	s := parallel(t)
 	backend := Fields{"service": Fields{"name": "web", "port": Fields{"number": 8080}}}
 	s.Apply(Service("web", Spec(Fields{"type": "LoadBalancer"})), Service("off"), Object("networking.k8s.io/v1", "Ingress", "web", Spec(Fields{"defaultBackend": backend})))
-	s.start("ing/web svc/off --timeout=0").ends(result.Timeout, "for: create", "no running pod has the labels app=off")
-	s.start("svc -l app=off").ends(result.Met, "selects no running pod")
-	p := s.start("svc/web ing/web").reports("no address")
+	s.Start("ing/web svc/off --timeout=0").Ends(result.Timeout, "for: create", "no running pod has the labels app=off")
+	s.Start("svc -l app=off").Ends(result.Met, "selects no running pod")
+	p := s.Start("svc/web ing/web").Reports("no address")
 	for _, what := range []string{"svc/web", "ing/web"} {
 		s.SetStatus(what, Fields{"loadBalancer": Fields{"ingress": []Fields{{"hostname": "lb.example.com"}}}})
 	}
-	p.reports("no ready endpoint")
+	p.Reports("no ready endpoint")
 	s.Apply(Deployment("web", Container(Idle, 0)))
-	if value := p.ends(result.Met).status.Objects[0].Value; value != "lb.example.com" {
+	if value := p.Ends(result.Met).Status.Objects[0].Value; value != "lb.example.com" {
 		t.Errorf("the value is %q", value)
 	}
 }
@@ -40,11 +40,11 @@ func TestWebhookNeedsItsCAAndItsBackend(t *testing.T) {
 	name := "validatingwebhookconfiguration/" + s.Namespace
 	s.Apply(hook(Fields{}), Service("hook"))
 	s.DeleteAfter(name)
-	p := s.start(name).reports("no caBundle")
+	p := s.Start(name).Reports("no caBundle")
 	s.Apply(hook(Fields{"caBundle": "Y2E="}))
-	p.reports("no ready endpoint")
+	p.Reports("no ready endpoint")
 	s.Apply(Deployment("hook", Container(Idle, 0)))
-	p.ends(result.Met)
+	p.Ends(result.Met)
 }
 
 func TestOtherBuiltInKinds(t *testing.T) {
@@ -62,60 +62,60 @@ func TestOtherBuiltInKinds(t *testing.T) {
 		Object("policy/v1", "PodDisruptionBudget", "web", Spec(Fields{"minAvailable": 1})),
 		Object("autoscaling/v2", "HorizontalPodAutoscaler", "web", Spec(Fields{"maxReplicas": 2, "scaleTargetRef": Fields{"apiVersion": "apps/v1", "kind": "Deployment", "name": "idle"}})),
 	)
-	s.start("pvc/lazy deploy/idle pdb/web hpa/web sa/default apiservice/v1.apps ns/"+s.Namespace+" crd/"+s.Widgets()).
-		ends(result.Met, "bound only when a pod first uses it", "wants no pods", "8 objects")
-	s.start("nodes --all").ends(result.Met)
-	s.start("pvc/stuck --timeout=0").ends(result.Timeout, `StorageClass "nowhere" does not exist`)
+	s.Start("pvc/lazy deploy/idle pdb/web hpa/web sa/default apiservice/v1.apps ns/"+s.Namespace+" crd/"+s.Widgets()).
+		Ends(result.Met, "bound only when a pod first uses it", "wants no pods", "8 objects")
+	s.Start("nodes --all").Ends(result.Met)
+	s.Start("pvc/stuck --timeout=0").Ends(result.Timeout, `StorageClass "nowhere" does not exist`)
 }
 
 func TestCustomResource(t *testing.T) {
 	s := parallel(t)
-	p := s.start(s.Widgets() + "/w").reports("the server has no kind")
+	p := s.Start(s.Widgets() + "/w").Reports("the server has no kind")
 	w := s.Widget("w")
-	p.reports("no status yet")
+	p.Reports("no status yet")
 	s.SetStatus(w, Fields{"colour": "teal"})
-	s.start(w+" --timeout=0").ends(result.Timeout, "teal", `kind: Widget, current: "status.colour == 'teal'"`)
+	s.Start(w+" --timeout=0").Ends(result.Timeout, "teal", `kind: Widget, current: "status.colour == 'teal'"`)
 	s.Patch(w, Spec(Fields{"size": 2}))
 	s.SetStatus(w, Conditions("Ready", "True"), Fields{"observedGeneration": "1"})
-	p.reports("its status is of generation 1")
-	s.start(w + " --ignore-generation").ends(result.Met)
+	p.Reports("its status is of generation 1")
+	s.Start(w + " --ignore-generation").Ends(result.Met)
 	s.SetStatus(w, Fields{"observedGeneration": 2})
-	p.ends(result.Met)
+	p.Ends(result.Met)
 	s.SetStatus(w, Conditions("Stalled", "True"))
-	s.start(w).ends(result.Failed).because("Stalled")
+	s.Start(w).Ends(result.Failed).Because("Stalled")
 }
 
 func TestConditionsHoldTogether(t *testing.T) {
 	s := parallel(t)
 	w := s.Widget("w", Conditions("Synced", "True", "Ready", "False"))
 	s.Apply(ConfigMap("flag", Fields{"data": Fields{"state": "on"}}))
-	both := s.start(w + " --for=condition=Synced --for=condition=Ready").reports("Ready=False")
+	both := s.Start(w + " --for=condition=Synced --for=condition=Ready").Reports("Ready=False")
 	s.SetStatus(w, Conditions("Synced", "False", "Ready", "True"))
-	both.reports("Synced=False")
+	both.Reports("Synced=False")
 	s.SetStatus(w, Conditions("Synced", "True", "Ready", "True"))
-	both.ends(result.Met)
+	both.Ends(result.Met)
 
-	p := s.start(w, "--for=cel=status.members >= spec.size + 2", "--fail-on=jsonpath=.status.phase=Aborted").reports("status.members is missing")
+	p := s.Start(w, "--for=cel=status.members >= spec.size + 2", "--fail-on=jsonpath=.status.phase=Aborted").Reports("status.members is missing")
 	s.SetStatus(w, Fields{"members": 2})
-	p.reports("status.members is 2, spec.size is 1")
+	p.Reports("status.members is 2, spec.size is 1")
 	s.SetStatus(w, Fields{"members": 3, "phase": "Aborted"})
-	p.ends(result.Failed, `fail-on holds: \{.status.phase\} is "Aborted"`)
+	p.Ends(result.Failed, `fail-on holds: \{.status.phase\} is "Aborted"`)
 }
 
 func TestSelectionIsLive(t *testing.T) {
 	s := parallel(t)
-	p := s.start("cm,secret -l app=shard --min-count=3").reports("nothing matches configmaps,secrets -l app=shard")
+	p := s.Start("cm,secret -l app=shard --min-count=3").Reports("nothing matches configmaps,secrets -l app=shard")
 	s.Apply(ConfigMap("a", Labelled("shard")), ConfigMap("b", Labelled("shard")))
-	p.reports("2 match")
+	p.Reports("2 match")
 	s.Kubectl("label cm/a app-")
 	s.Apply(ConfigMap("c", Labelled("shard")), Object("v1", "Secret", "d", Labelled("shard")))
-	p.ends(result.Met).prints("configmap/b condition met\nconfigmap/c condition met\nsecret/d condition met\n")
+	p.Ends(result.Met).Prints("configmap/b condition met\nconfigmap/c condition met\nsecret/d condition met\n")
 
-	s.start("deploy -l app=typo --timeout=1s").ends(result.Timeout, "app=typo").because("NotFound")
-	s.start("deploy -l app=typo --min-count=0").ends(result.Met).prints("")
-	s.start("deploy/metrics --appear-timeout=1s").ends(result.Timeout, "appear-timeout").because("NotFound")
-	s.start("cm -A -l app=shard --field-selector=metadata.namespace=" + s.Namespace + ",metadata.name!=b -o name").ends(result.Met).prints("configmap/c\n")
-	s.start("cm --field-selector=data.x=y").ends(result.Invalid, "field-selector")
+	s.Start("deploy -l app=typo --timeout=1s").Ends(result.Timeout, "app=typo").Because("NotFound")
+	s.Start("deploy -l app=typo --min-count=0").Ends(result.Met).Prints("")
+	s.Start("deploy/metrics --appear-timeout=1s").Ends(result.Timeout, "appear-timeout").Because("NotFound")
+	s.Start("cm -A -l app=shard --field-selector=metadata.namespace=" + s.Namespace + ",metadata.name!=b -o name").Ends(result.Met).Prints("configmap/c\n")
+	s.Start("cm --field-selector=data.x=y").Ends(result.Invalid, "field-selector")
 }
 
 func TestKubectlLines(t *testing.T) {
@@ -131,35 +131,35 @@ func TestKubectlLines(t *testing.T) {
 		"deploy/web --for=condition=Available -o yaml",
 		"deploy/web --for=condition=Available -o json --timeout=0",
 	} {
-		s.start(line).ends(result.Met).prints(s.Kubectl("wait " + line))
+		s.Start(line).Ends(result.Met).Prints(s.Kubectl("wait " + line))
 	}
-	s.start("all -l app=web -o name").ends(result.Met, "pod/web-", "deployment.apps/web\n", "replicaset.apps/web-")
+	s.Start("all -l app=web -o name").Ends(result.Met, "pod/web-", "deployment.apps/web\n", "replicaset.apps/web-")
 }
 
 func TestDelete(t *testing.T) {
 	s := parallel(t)
 	s.Apply(ConfigMap("held", Fields{"metadata": Fields{"finalizers": []string{"example.com/backup"}}}), ConfigMap("a", Labelled("lock")), ConfigMap("b", Labelled("lock")))
 	s.Kubectl("delete cm/held --wait=false")
-	s.start("cm/held --for=delete --timeout=1s").ends(result.Timeout, "example.com/backup")
-	s.start("cm/held --timeout=0").ends(result.Timeout, "being deleted")
+	s.Start("cm/held --for=delete --timeout=1s").Ends(result.Timeout, "example.com/backup")
+	s.Start("cm/held --timeout=0").Ends(result.Timeout, "being deleted")
 	s.Patch("cm/held", Fields{"metadata": Fields{"finalizers": nil}})
-	s.start("cm/held "+s.Widgets()+"/w --for=delete").ends(result.Met, "the server has no kind")
-	s.start("deplyo/web --for=delete").ends(result.Invalid, `did you mean "deploy"`)
+	s.Start("cm/held "+s.Widgets()+"/w --for=delete").Ends(result.Met, "the server has no kind")
+	s.Start("deplyo/web --for=delete").Ends(result.Invalid, `did you mean "deploy"`)
 
-	p := s.start("cm -l app=lock --for=delete").reports("configmap/b")
+	p := s.Start("cm -l app=lock --for=delete").Reports("configmap/b")
 	s.Kubectl("label cm/a app-") // it stops matching, and is not gone
 	s.Kubectl("delete cm/b")
 	s.Apply(ConfigMap("b", Labelled("lock")), ConfigMap("later", Labelled("lock")))
-	p.reports("✓ configmap/b").outlasts(time.Second)
+	p.Reports("✓ configmap/b").Outlasts(time.Second)
 	s.Kubectl("delete cm/a")
-	p.ends(result.Met).prints("configmap/a condition met\nconfigmap/b condition met\n")
+	p.Ends(result.Met).Prints("configmap/a condition met\nconfigmap/b condition met\n")
 
-	selected := s.start("cm --field-selector=metadata.name=brief --for=create --for=delete").reports("nothing matches")
-	p = s.start("cm/brief --for=create --for=delete").reports("does not exist")
+	selected := s.Start("cm --field-selector=metadata.name=brief --for=create --for=delete").Reports("nothing matches")
+	p = s.Start("cm/brief --for=create --for=delete").Reports("does not exist")
 	s.Apply(ConfigMap("brief"))
 	s.Kubectl("delete cm/brief")
-	p.ends(result.Met)
-	selected.ends(result.Met).prints("configmap/brief condition met\n")
+	p.Ends(result.Met)
+	selected.Ends(result.Met).Prints("configmap/brief condition met\n")
 }
 
 func TestCascadingDelete(t *testing.T) {
@@ -170,7 +170,7 @@ func TestCascadingDelete(t *testing.T) {
 			s.RollOut(Workload(kind, "agent", Container(SlowExit, 0), PodSpec(Fields{"terminationGracePeriodSeconds": 30})))
 			s.Apply(Workload(kind, "agent-two", Container(Idle, 0)))
 			s.Kubectl("delete " + kind + "/agent")
-			s.start(kind + "/agent --for=delete --wait-for-old-pods").ends(result.Met)
+			s.Start(kind + "/agent --for=delete --wait-for-old-pods").Ends(result.Met)
 			s.requires("pods -l app=agent", "{.items}", "[]")
 		})
 	}
@@ -180,11 +180,11 @@ func TestLogLine(t *testing.T) {
 	s := parallel(t)
 	script := "echo x >>/keep/runs; [ $(wc -l </keep/runs) -gt 1 ] || { sleep 2; exit 1; }; head -c 3000000 /dev/zero | tr '\\0' x; echo; echo listening on 8080; " + Idle
 	s.Apply(Deployment("web", Container(script, 0), Spec(Fields{"replicas": 2})))
-	s.start("deploy/web", "--for=log=^listening on [0-9]+$").ends(result.Met)
-	s.start("deploy/web --timeout=0", "--for=log=listening").ends(result.Met)
-	s.start("deploy/web --timeout=0", "--for=log=never").ends(result.Timeout, "0/2 pods have logged", "│ listening on 8080")
-	s.start("deploy/web", "--fail-on=log=listening").ends(result.Failed, "fail-on holds: pod/web-")
-	s.start("deploy/web", "--fail-on=log=FATAL").ends(result.Met)
+	s.Start("deploy/web", "--for=log=^listening on [0-9]+$").Ends(result.Met)
+	s.Start("deploy/web --timeout=0", "--for=log=listening").Ends(result.Met)
+	s.Start("deploy/web --timeout=0", "--for=log=never").Ends(result.Timeout, "0/2 pods have logged", "│ listening on 8080")
+	s.Start("deploy/web", "--fail-on=log=listening").Ends(result.Failed, "fail-on holds: pod/web-")
+	s.Start("deploy/web", "--fail-on=log=FATAL").Ends(result.Met)
 }
 
 func TestMoreLogsThanStreams(t *testing.T) {
@@ -194,7 +194,7 @@ func TestMoreLogsThanStreams(t *testing.T) {
 	for n := range 30 {
 		conditions = append(conditions, fmt.Sprintf("--for=log=^%d$", n+1))
 	}
-	s.start("pod/chatty", conditions...).ends(result.Met)
+	s.Start("pod/chatty", conditions...).Ends(result.Met)
 }
 
 func TestManifestsAndWaits(t *testing.T) {
@@ -206,16 +206,16 @@ func TestManifestsAndWaits(t *testing.T) {
 		"apiVersion: batch/v1\nkind: Job\nmetadata: {name: gone, annotations: {helm.sh/hook: pre-install}}\n---\n"+
 		"apiVersion: v1\nkind: Pod\nmetadata: {name: smoke, annotations: {helm.sh/hook: test}}\n")
 	s.Write("k8s/overlay/other.yaml", "cm/other")
-	s.stdin = strings.NewReader("service/web\ndeployment.apps/web\n")
-	s.start("-f k8s -f - -f "+server.URL+" -o name").ends(result.Met, "job.batch/gone is left out", "skipped pod/smoke", "overlay is not read").
-		prints("deployment.apps/web\nservice/web\nconfigmap/from-url\n")
+	s.Stdin = strings.NewReader("service/web\ndeployment.apps/web\n")
+	s.Start("-f k8s -f - -f "+server.URL+" -o name").Ends(result.Met, "job.batch/gone is left out", "skipped pod/smoke", "overlay is not read").
+		Prints("deployment.apps/web\nservice/web\nconfigmap/from-url\n")
 
-	s.stdin = nil
-	p := s.start("--waits", "- {type: pods, selector: [app=web], for: condition=Ready}\n- {targets: cm/lock, for: delete}\n").reports("✓ pod/web-")
+	s.Stdin = nil
+	p := s.Start("--waits", "- {type: pods, selector: [app=web], for: condition=Ready}\n- {targets: cm/lock, for: delete}\n").Reports("✓ pod/web-")
 	s.Kubectl("delete deploy/web --cascade=foreground") // an entry that is met stays met
 	s.Kubectl("delete cm/lock")
-	p.ends(result.Met)
-	s.start("--waits", "- {targets: cm/none, timeout: 1}\n- {targets: cm/other}").ends(result.Timeout, "configmaps/none")
+	p.Ends(result.Met)
+	s.Start("--waits", "- {targets: cm/none, timeout: 1}\n- {targets: cm/other}").Ends(result.Timeout, "configmaps/none")
 }
 
 func TestManyNamesShareOneWatch(t *testing.T) {
@@ -227,10 +227,10 @@ func TestManyNamesShareOneWatch(t *testing.T) {
 	}
 	s.Apply(objects[1:]...)
 	var proxy *Proxy
-	proxy, s.kubeconfig = s.Proxied(true)
-	p := s.start("cm", names...).reports("configmap/c0")
+	proxy, s.Access = s.Proxied(true)
+	p := s.Start("cm", names...).Reports("configmap/c0")
 	s.Apply(objects[0])
-	p.ends(result.Met)
+	p.Ends(result.Met)
 	if requests := proxy.Requests(); len(requests) > 3 || strings.Count(strings.Join(requests, "\n"), "GET ") != len(requests) {
 		t.Errorf("the requests were %q", requests)
 	}

@@ -17,7 +17,7 @@ func TestUpdateIsNotPassedOnThePreviousRevision(t *testing.T) {
 			s := parallel(t)
 			s.RollOut(Workload(kind, "web", Container(Idle, 0)))
 			s.Apply(Workload(kind, "web", Container(Idle, 4, newImage)))
-			s.start(kind+"/web --wait-for-old-pods").ends(result.Met, `\.apps/web condition met`)
+			s.Start(kind+"/web --wait-for-old-pods").Ends(result.Met, `\.apps/web condition met`)
 			s.requires("pods", "{.items[*].spec.containers[0].image} {.items[*].status.containerStatuses[0].ready}", "busybox:1.37 true")
 		})
 	}
@@ -28,7 +28,7 @@ func TestOldPodsOfAPrunedReplicaSetDrain(t *testing.T) {
 	noHistory := Spec(Fields{"revisionHistoryLimit": 0}).With(PodSpec(Fields{"terminationGracePeriodSeconds": 30}))
 	s.RollOut(Deployment("web", Container(SlowExit, 0), noHistory))
 	s.Apply(Deployment("web", Container(Idle, 0, newImage), noHistory))
-	s.start("deploy/web --wait-for-old-pods").ends(result.Met)
+	s.Start("deploy/web --wait-for-old-pods").Ends(result.Met)
 	s.requires("pods", "{.items[*].spec.containers[0].image}", "busybox:1.37")
 }
 
@@ -37,7 +37,7 @@ func TestRespelledQuantityIsTheSameRevision(t *testing.T) {
 	for _, memory := range []string{"64Mi", "67108864"} {
 		s.RollOut(Deployment("web", Container(Idle, 0, Fields{"resources": Fields{"limits": Fields{"memory": memory}}})))
 	}
-	s.start("deploy/web").ends(result.Met)
+	s.Start("deploy/web").Ends(result.Met)
 }
 
 func TestPartitionAndOnDeleteKeepOldPods(t *testing.T) {
@@ -45,10 +45,10 @@ func TestPartitionAndOnDeleteKeepOldPods(t *testing.T) {
 	two := Spec(Fields{"replicas": 2, "podManagementPolicy": "Parallel"})
 	s.RollOut(Workload("StatefulSet", "db", Container(Idle, 0), two))
 	s.Apply(Workload("StatefulSet", "db", Container(Idle, 2, newImage), two, Spec(Fields{"updateStrategy": Fields{"rollingUpdate": Fields{"partition": 1}}})))
-	s.start("sts/db --wait-for-old-pods").ends(result.Met, "the partition keeps 1")
+	s.Start("sts/db --wait-for-old-pods").Ends(result.Met, "the partition keeps 1")
 	s.requires("pods", "{.items[*].spec.containers[0].image}", "busybox:1.36 busybox:1.37")
 	s.Patch("sts/db", Spec(Fields{"updateStrategy": Fields{"type": "OnDelete", "rollingUpdate": nil}}))
-	s.start("sts/db").ends(result.Met, "1 of them run an older revision")
+	s.Start("sts/db").Ends(result.Met, "1 of them run an older revision")
 }
 
 func TestPausedDeploymentSaysSo(t *testing.T) {
@@ -56,18 +56,18 @@ func TestPausedDeploymentSaysSo(t *testing.T) {
 	s.RollOut(Deployment("web", Container(Idle, 0)))
 	s.Apply(Deployment("web", Container(Idle, 0, newImage), Spec(Fields{"paused": true})))
 	s.Until("deploy/web", "{.status.observedGeneration}", "2")
-	s.start("deploy/web --timeout=0").ends(result.Timeout, "timed out waiting for the condition on deployments/web", "rollout resume").because("Paused")
-	s.start("deploy/web --for=condition=progressing=unknown,reason=deploymentpaused").ends(result.Met)
-	s.start("deploy/web --for=condition=Available").ends(result.Met, "hint: condition=Available holds in mid-rollout")
-	s.start("deploy/web --for=condition=Ready --timeout=0").ends(result.Timeout, "a Deployment never has a Ready condition")
+	s.Start("deploy/web --timeout=0").Ends(result.Timeout, "timed out waiting for the condition on deployments/web", "rollout resume").Because("Paused")
+	s.Start("deploy/web --for=condition=progressing=unknown,reason=deploymentpaused").Ends(result.Met)
+	s.Start("deploy/web --for=condition=Available").Ends(result.Met, "hint: condition=Available holds in mid-rollout")
+	s.Start("deploy/web --for=condition=Ready --timeout=0").Ends(result.Timeout, "a Deployment never has a Ready condition")
 }
 
 func TestCrashLoopIsExplained(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("web", Container(Crash, 30), Spec(Fields{"replicas": 3})))
-	p := s.start("deploy/web"+quick).ends(result.Failed, `✗ deployment.apps/web failed after \S+: CrashLoopBackOff`, "0/3 replicas of revision 1",
+	p := s.Start("deploy/web"+quick).Ends(result.Failed, `✗ deployment.apps/web failed after \S+: CrashLoopBackOff`, "0/3 replicas of revision 1",
 		`container "main" exited with code 1, restarted \d times? \(pod/web-`, "│ cannot reach the database", "next: kubectl -n .* logs web-")
-	if pod := p.prints("").status.Objects[0].Pods[0]; *pod.ExitCode != 1 || pod.Logs[0] != "cannot reach the database" {
+	if pod := p.Prints("").Status.Objects[0].Pods[0]; *pod.ExitCode != 1 || pod.Logs[0] != "cannot reach the database" {
 		t.Errorf("the status has %+v", pod)
 	}
 }
@@ -95,7 +95,7 @@ func TestCrashStates(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := parallel(t)
 			s.Apply(c.workload)
-			s.start("deploy/web --no-probe-delay=30s"+quick).ends(result.Failed, `failed after \S+: (`+c.reason+")\n", c.says)
+			s.Start("deploy/web --no-probe-delay=30s"+quick).Ends(result.Failed, `failed after \S+: (`+c.reason+")\n", c.says)
 		})
 	}
 }
@@ -105,22 +105,22 @@ func TestTransientStatesClear(t *testing.T) {
 	t.Run("two crashes", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Deployment("web", Container(FailsFirst(2), 3)))
-		s.start("deploy/web").ends(result.Met, "CrashLoopBackOff")
+		s.Start("deploy/web").Ends(result.Met, "CrashLoopBackOff")
 	})
 	t.Run("a late secret", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Deployment("web", Container(Idle, 0, Fields{"envFrom": []Fields{{"secretRef": Fields{"name": "db"}}}})))
-		p := s.start("deploy/web").reports("CreateContainerConfigError")
+		p := s.Start("deploy/web").Reports("CreateContainerConfigError")
 		s.Apply(Object("v1", "Secret", "db"))
-		p.ends(result.Met)
+		p.Ends(result.Met)
 	})
 	t.Run("no node", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Deployment("web", Container(Idle, 0), PodSpec(Fields{"nodeSelector": Fields{s.Namespace: "yes"}})))
-		p := s.start("deploy/web" + quick).reports("Unschedulable").outlasts(6 * time.Second)
-		s.start("deploy/web --fail-on=unschedulable").ends(result.Failed, "node affinity/selector").because("Unschedulable")
+		p := s.Start("deploy/web" + quick).Reports("Unschedulable").Outlasts(6 * time.Second)
+		s.Start("deploy/web --fail-on=unschedulable").Ends(result.Failed, "node affinity/selector").Because("Unschedulable")
 		s.Kubectl("label nodes --all " + s.Namespace + "=yes")
-		p.ends(result.Met)
+		p.Ends(result.Met)
 	})
 }
 
@@ -128,9 +128,9 @@ func TestOldRevisionsAndNeighboursAreNotBlamed(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("web", Container(Crash, 30)), Pod("lookalike", Container(Crash, 30), Labelled("web")))
 	s.Until("pods -l pod-template-hash", "{.items[*].status.containerStatuses[0].restartCount}", "2")
-	s.start("deploy/web --fail-fast=false --timeout=0"+quick).ends(result.Timeout, "CrashLoopBackOff")
+	s.Start("deploy/web --fail-fast=false --timeout=0"+quick).Ends(result.Timeout, "CrashLoopBackOff")
 	s.Apply(Deployment("web", Container(Idle, 8)))
-	s.start("deploy/web" + quick).ends(result.Met).lacks("CrashLoopBackOff")
+	s.Start("deploy/web" + quick).Ends(result.Met).Lacks("CrashLoopBackOff")
 }
 
 func TestTimeoutShowsTheFailingProbe(t *testing.T) {
@@ -139,27 +139,27 @@ func TestTimeoutShowsTheFailingProbe(t *testing.T) {
 	s.Apply(Deployment("web", Container("echo warming up; "+Idle, 0, probe)))
 	s.Until("events", "{.items[*].message}", "no backend")
 	s.Until("pods", "{.items[*].status.phase}", "Running")
-	s.start("deploy/web --timeout=1s").ends(result.Timeout, "has not passed its probes", "│ warming up", "event Unhealthy.*no backend")
-	s.start("deploy/web --timeout=1s --log-lines=0").ends(result.Timeout).lacks("warming up")
+	s.Start("deploy/web --timeout=1s").Ends(result.Timeout, "has not passed its probes", "│ warming up", "event Unhealthy.*no backend")
+	s.Start("deploy/web --timeout=1s --log-lines=0").Ends(result.Timeout).Lacks("warming up")
 }
 
 func TestStableFor(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("brief", Container("sleep 5; exit 1", 0)), Deployment("web", Container(Idle, 0)))
-	brief := s.start("deploy/brief --stable-for=40s --max-restarts=1")
-	if p := s.start("deploy/web --stable-for=3s").ends(result.Met); p.status.Elapsed < 3 {
-		t.Errorf("it passed after %vs", p.status.Elapsed)
+	brief := s.Start("deploy/brief --stable-for=40s --max-restarts=1")
+	if p := s.Start("deploy/web --stable-for=3s").Ends(result.Met); p.Status.Elapsed < 3 {
+		t.Errorf("it passed after %vs", p.Status.Elapsed)
 	}
-	brief.ends(result.Failed)
+	brief.Ends(result.Failed)
 }
 
 func TestQuorumOfAWorkloadsPods(t *testing.T) {
 	s := parallel(t)
 	script := `[ "$HOSTNAME" != db-2 ] || exit 1; ` + Idle
 	s.Apply(Workload("StatefulSet", "db", Container(script, 8), Spec(Fields{"replicas": 3, "podManagementPolicy": "Parallel"})))
-	all := s.start("sts/db --quorum=67%" + quick)
-	s.start("sts/db --quorum=2" + quick).ends(result.Met)
-	all.ends(result.Failed, "pod/db-2")
+	all := s.Start("sts/db --quorum=67%" + quick)
+	s.Start("sts/db --quorum=2" + quick).Ends(result.Met)
+	all.Ends(result.Failed, "pod/db-2")
 }
 
 func TestJobs(t *testing.T) {
@@ -167,31 +167,31 @@ func TestJobs(t *testing.T) {
 	t.Run("fails", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Job("migrate", "echo column exists; exit 3"))
-		s.start("job/migrate --for=condition=Complete").ends(result.Failed, "exited with code 3", "│ column exists").because("BackoffLimitExceeded")
-		s.start("job/migrate --for-any=condition=Complete --for-any=condition=Failed").ends(result.Met)
-		s.start("pods -l app=migrate --for=condition=Ready").ends(result.Failed, "its Job migrate has Failed", "column exists")
+		s.Start("job/migrate --for=condition=Complete").Ends(result.Failed, "exited with code 3", "│ column exists").Because("BackoffLimitExceeded")
+		s.Start("job/migrate --for-any=condition=Complete --for-any=condition=Failed").Ends(result.Met)
+		s.Start("pods -l app=migrate --for=condition=Ready").Ends(result.Failed, "its Job migrate has Failed", "column exists")
 	})
 	t.Run("passes on a retry", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Job("migrate", "echo x >>/keep/runs; [ $(wc -l </keep/runs) -gt 2 ]", Spec(Fields{"backoffLimit": 6}), PodSpec(Fields{"restartPolicy": "OnFailure"})))
-		s.start("job/migrate" + quick).ends(result.Met)
+		s.Start("job/migrate" + quick).Ends(result.Met)
 	})
 	t.Run("is removed by its TTL", func(t *testing.T) {
 		s := parallel(t)
-		named, selected := s.start("job/migrate cm/later").reports("does not exist"), s.start("jobs --all --min-count=2").reports("nothing matches")
+		named, selected := s.Start("job/migrate cm/later").Reports("does not exist"), s.Start("jobs --all --min-count=2").Reports("nothing matches")
 		s.Apply(Job("migrate", "true", Spec(Fields{"ttlSecondsAfterFinished": 0})))
 		s.Eventually("the Job is gone", func() bool { return s.Kubectl("get jobs -o name") == "" })
 		s.Apply(ConfigMap("later"), Job("seed", "true"))
-		named.ends(result.Met).prints("job.batch/migrate condition met\nconfigmap/later condition met\n")
-		selected.ends(result.Met).prints("job.batch/migrate condition met\njob.batch/seed condition met\n")
-		s.start("job/migrate --timeout=0").ends(result.Timeout, "ttlSecondsAfterFinished")
+		named.Ends(result.Met).Prints("job.batch/migrate condition met\nconfigmap/later condition met\n")
+		selected.Ends(result.Met).Prints("job.batch/migrate condition met\njob.batch/seed condition met\n")
+		s.Start("job/migrate --timeout=0").Ends(result.Timeout, "ttlSecondsAfterFinished")
 	})
 	t.Run("vanishes", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Job("migrate", Idle))
-		p := s.start("job/migrate").reports("0/1 completions")
+		p := s.Start("job/migrate").Reports("0/1 completions")
 		s.Kubectl("delete job/migrate")
-		p.ends(result.Failed).because("JobVanished")
+		p.Ends(result.Failed).Because("JobVanished")
 	})
 }
 
@@ -199,8 +199,8 @@ func TestPods(t *testing.T) {
 	s := parallel(t)
 	never := Spec(Fields{"restartPolicy": "Never"})
 	s.Apply(Pod("done", Unprobed("true"), never), Pod("broken", Unprobed(Crash), never), Pod("up", Container(Idle, 0)))
-	s.start("pod/done pod/up").ends(result.Met)
-	s.start("pod/done --for=condition=Ready").ends(result.Failed).because("PodCompleted")
-	s.start("pod/broken").ends(result.Failed, "cannot reach the database")
-	s.start("pods -l app!=broken --for=condition=Ready").ends(result.Met, "pod/done is left out").prints("pod/up condition met\n")
+	s.Start("pod/done pod/up").Ends(result.Met)
+	s.Start("pod/done --for=condition=Ready").Ends(result.Failed).Because("PodCompleted")
+	s.Start("pod/broken").Ends(result.Failed, "cannot reach the database")
+	s.Start("pods -l app!=broken --for=condition=Ready").Ends(result.Met, "pod/done is left out").Prints("pod/up condition met\n")
 }

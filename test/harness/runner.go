@@ -1,0 +1,80 @@
+// Package harness builds kubewait, and runs it in a test's namespace of the throwaway cluster.
+package harness
+
+import (
+	"crypto/rand"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kubewait/kubewait/test/testcluster"
+)
+
+// Quick holds the flags that make crash states end a wait in seconds.
+const Quick = " --max-restarts=1 --error-grace=4s"
+
+var binary string
+
+// Main builds kubewait and runs the tests. The binary has the race detector if the tests do.
+func Main(m *testing.M) {
+	folder, err := os.MkdirTemp("", "kubewait-binary")
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	binary = filepath.Join(folder, "kubewait")
+	info, _ := debug.ReadBuildInfo()
+	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	build := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", binary, "./cmd/kubewait")
+	build.Dir = testcluster.Root()
+	if out, err := build.CombinedOutput(); err != nil {
+		panic(string(out))
+	}
+	m.Run()
+}
+
+// Runner runs kubewait in a scene. Its fields apply to the next run.
+type Runner struct {
+	*testcluster.Scene
+	// Access is the kubeconfig that kubewait is given.
+	Access string
+	Env    []string
+	Stdin  io.Reader
+}
+
+// New returns a Runner that gives kubewait the cluster's own kubeconfig.
+func New(s *testcluster.Scene) *Runner { return &Runner{Scene: s, Access: s.Kubeconfig} }
+
+// Start runs a line of arguments, split at spaces, and then more as they are.
+func (r *Runner) Start(line string, more ...string) *Process {
+	r.T.Helper()
+	p := &Process{scene: r.Scene, ended: make(chan struct{}), statusFile: "status-" + rand.Text()[:6] + ".json"}
+	p.cmd = exec.Command(binary, append(strings.Fields(line), more...)...)
+	p.cmd.Dir, p.cmd.WaitDelay = r.Dir, time.Second
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = r.Stdin, &p.stdout, &p.stderr
+	p.cmd.Env = append([]string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + r.Dir, "KUBECONFIG=" + r.Access, "GORACE=atexit_sleep_ms=0",
+		"KUBEWAIT_NAMESPACE=" + r.Namespace, "KUBEWAIT_TIMEOUT=3m", "KUBEWAIT_STATUS_FILE=" + p.statusFile,
+	}, r.Env...)
+	if err := p.cmd.Start(); err != nil {
+		r.T.Fatal(err)
+	}
+	go func() {
+		_ = p.cmd.Wait()
+		close(p.ended)
+	}()
+	r.T.Cleanup(func() {
+		_ = p.cmd.Process.Kill()
+		if <-p.ended; r.T.Failed() {
+			r.T.Logf("kubewait %s\n%s%s", line, &p.stderr, &p.stdout)
+		}
+	})
+	return p
+}
