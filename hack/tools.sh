@@ -42,3 +42,23 @@ go_tool() {
   fi
   export PATH=$bin:$PATH
 }
+
+# go_controller NAME MODULE VERSION [PACKAGE]: like go_tool, for a program that builds only with the versions that its own
+# go.mod pins. It is not optimised, since that builds much sooner. It needs jq.
+go_controller() {
+  local bin=$TOOLS/$1-$3 package=$2${4:-} work
+  if [[ ! -x $bin/$1 ]]; then
+    echo "building $1 $3, which can take several minutes" >&2
+    work=$(mktemp -d)
+    (
+      cd "$work" && go mod init tool &&
+        go mod edit -json "$(go list -m -f '{{.GoMod}}' "$2@$3")" |
+        jq -r '.Replace[]? | select(.New.Version) | "-replace=\(.Old.Path)=\(.New.Path)@\(.New.Version)"' |
+          xargs -r go mod edit &&
+        go get -tool "$package@$3" &&
+        CGO_ENABLED=0 go build -gcflags='all=-N -l' -ldflags='-s -w' -o "$bin/$1" "$package"
+    ) >"$work/log" 2>&1 || die "$(cat "$work/log")"
+    rm -rf "$work"
+  fi
+  export PATH=$bin:$PATH
+}
