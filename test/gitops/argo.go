@@ -1,0 +1,78 @@
+package gitops
+
+import (
+	. "github.com/kubewait/kubewait/test/testcluster"
+)
+
+// ArgoNamespace holds the Applications of all tests. Each has its test's namespace as its label `app`.
+const ArgoNamespace = "argocd"
+
+const argoVersion = "argoproj.io/v1alpha1"
+
+// AppName is the name of the Application for a folder.
+func (r *Repo) AppName(folder string) string { return r.Namespace + "-" + folder }
+
+// App is the Application for a folder, as arguments for kubectl or for kubewait.
+func (r *Repo) App(folder string) string { return appNamed(r.AppName(folder)) }
+
+func appNamed(name string) string { return "-n " + ArgoNamespace + " application.argoproj.io/" + name }
+
+// Application syncs a folder by itself once it is refreshed. Its spec also gets these fields.
+func (r *Repo) Application(folder string, spec ...Fields) Fields {
+	placed := Fields{"metadata": Fields{"namespace": ArgoNamespace}}
+	return Object(argoVersion, "Application", r.AppName(folder), placed, Labelled(r.Namespace), Spec(Fields{
+		"project":     "default",
+		"source":      Fields{"repoURL": r.URL, "path": folder, "targetRevision": "main"},
+		"destination": Fields{"server": "https://kubernetes.default.svc", "namespace": r.Namespace},
+		"syncPolicy":  Fields{"automated": Fields{"prune": true}},
+	}.With(spec...)))
+}
+
+// StartArgo applies an Application, and waits until it is synced and healthy.
+func (r *Repo) StartArgo(application Fields) {
+	r.T.Helper()
+	r.T.Cleanup(func() {
+		_, _ = r.Cluster.Kubectl("", "delete", "-n", ArgoNamespace, "--wait=false", "applications", "-l", "app="+r.Namespace)
+	})
+	if _, err := r.Cluster.Kubectl(application.String(), "create", "-f", "-"); err != nil {
+		r.T.Fatal(err)
+	}
+	r.UntilSynced(appNamed(application["metadata"].(Fields)["name"].(string)), r.git("rev-parse", "HEAD"), "Healthy")
+}
+
+// UntilSynced waits until an Application has synced a commit, has that health, and has no operation left.
+func (r *Repo) UntilSynced(app, commit, health string) {
+	r.T.Helper()
+	r.Until(app, "{.status.sync.revision} {.status.sync.status} {.status.health.status} [{.operation}]", commit+" Synced "+health+" []")
+}
+
+// Refresh asks Argo CD to compare an Application with the repository.
+func (r *Repo) Refresh(app string) {
+	r.T.Helper()
+	r.Kubectl("annotate --overwrite " + app + " argocd.argoproj.io/refresh=normal")
+}
+
+// Canary is a Rollout with two pods of a Deployment's template. An update pauses at one of them until Promote.
+func Canary(deployment Fields) Fields {
+	steps := []Fields{{"setWeight": 50}, {"pause": Fields{}}}
+	return deployment.With(Fields{"apiVersion": argoVersion, "kind": "Rollout"},
+		Spec(Fields{"replicas": 2, "strategy": Fields{"canary": Fields{"steps": steps}}}))
+}
+
+// UntilRollout waits until the Rollout "web" has the phase.
+func (r *Repo) UntilRollout(phase string) {
+	r.T.Helper()
+	r.Until("rollout/web", "{.status.phase}", phase)
+}
+
+// Promote ends the Rollout's pause, as `kubectl argo rollouts promote` does.
+func (r *Repo) Promote() {
+	r.T.Helper()
+	r.SetStatus("rollout/web", Fields{"pauseConditions": nil})
+}
+
+// Abort ends the Rollout's update, as `kubectl argo rollouts abort` does.
+func (r *Repo) Abort() {
+	r.T.Helper()
+	r.SetStatus("rollout/web", Fields{"abort": true})
+}

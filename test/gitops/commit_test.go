@@ -1,0 +1,100 @@
+//go:build gitops
+
+package gitops
+
+import (
+	"testing"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/test/harness"
+	"github.com/kubewait/kubewait/test/testcluster"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// patience is the time that a wrong verdict is given to come.
+const patience = 3 * time.Second
+
+// deployer is a repository whose folder "app" a controller has deployed at version 1.
+type deployer struct {
+	*Repo
+	target string
+	// look makes the controller look at the repository.
+	look func()
+}
+
+func withEachDeployer(t *testing.T, test func(d deployer)) {
+	t.Parallel()
+	for name, start := range map[string]func(*Repo) deployer{
+		"Flux": func(r *Repo) deployer {
+			r.StartFlux(r.Kustomization("app"))
+			return deployer{r, "kustomization/app", r.Fetch}
+		},
+		"ArgoCD": func(r *Repo) deployer {
+			r.StartArgo(r.Application("app"))
+			return deployer{r, r.App("app"), func() { r.Refresh(r.App("app")) }}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := NewRepo(testcluster.NewScene(t))
+			r.Push(Folder("app", Web("1")))
+			d := start(r)
+			r.UntilServing("1")
+			test(d)
+		})
+	}
+}
+
+// pushAndWait pushes a version and starts a wait for its commit, which must go on while the controller has not looked.
+func (d deployer) pushAndWait(version testcluster.Fields) *harness.Process {
+	d.T.Helper()
+	commit := d.Push(Folder("app", version))
+	p := harness.New(d.Scene).Start(d.target + " --expect-revision=" + commit + harness.Quick)
+	return p.Reports(commit[:7]).Outlasts(patience)
+}
+
+func TestCommitPassesOnlyOnceItsPodsServe(t *testing.T) {
+	withEachDeployer(t, func(d deployer) {
+		p := d.pushAndWait(Gated("2"))
+		d.look()
+		d.UntilPod("2")
+		p.Outlasts(patience)
+		d.Ungate("2")
+		p.Ends(result.Met)
+		d.RequireServing("2", 1)
+	})
+}
+
+func TestCrashingCommitFailsWithItsLog(t *testing.T) {
+	withEachDeployer(t, func(d deployer) {
+		p := d.pushAndWait(Crashing("2"))
+		d.look()
+		p.Ends(result.Failed, "deployment.apps/web", CrashLog).Because("CrashLoopBackOff")
+	})
+}
+
+func TestCommitThatFixesACrashPasses(t *testing.T) {
+	withEachDeployer(t, func(d deployer) {
+		d.Push(Folder("app", Crashing("2")))
+		d.look()
+		d.UntilRestarts("2", 1)
+		p := d.pushAndWait(Web("3"))
+		d.look()
+		p.Ends(result.Met)
+		d.RequireServing("3", 1)
+	})
+}
+
+func TestReplacedCommitFails(t *testing.T) {
+	withEachDeployer(t, func(d deployer) {
+		p := d.pushAndWait(NeverReady("2"))
+		d.look()
+		d.UntilPod("2")
+		p.Outlasts(patience)
+		d.Push(Folder("app", Web("3")))
+		d.look()
+		p.Ends(result.Failed).Because("Superseded")
+	})
+}

@@ -1,0 +1,69 @@
+package gitops
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+
+	. "github.com/kubewait/kubewait/test/testcluster"
+)
+
+var fromRepo = Fields{"kind": "GitRepository", "name": "repo"}
+
+func (r *Repo) fluxObject(apiVersion, kind, name string, spec Fields) Fields {
+	return Object(apiVersion, kind, name, Fields{"metadata": Fields{"namespace": r.Namespace}}, Spec(Fields{"interval": "1h"}), Spec(spec))
+}
+
+// Kustomization applies the folder of the same name. Its spec also gets these fields.
+func (r *Repo) Kustomization(name string, spec ...Fields) Fields {
+	return r.fluxObject("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, Fields{
+		"path": "./" + name, "sourceRef": fromRepo, "targetNamespace": r.Namespace, "prune": false,
+		"retryInterval": "10s", "timeout": "40s",
+	}.With(spec...))
+}
+
+// HelmRelease is the release "shop" of the Chart. Its spec also gets these fields.
+func (r *Repo) HelmRelease(values Fields, spec ...Fields) Fields {
+	return r.fluxObject("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop", Fields{
+		"chart": Spec(Fields{"chart": "./chart", "sourceRef": fromRepo}), "values": values, "timeout": "40s",
+	}.With(spec...))
+}
+
+// Chart is a chart in the folder "chart". It has these objects, and its value `tag` is 1 by default.
+func Chart(version string, objects ...Fields) Files {
+	return Files{
+		"chart/Chart.yaml":         "apiVersion: v2\nname: shop\nversion: " + version + "\n",
+		"chart/values.yaml":        "tag: 1\n",
+		"chart/templates/all.yaml": documents(objects...),
+	}
+}
+
+// NeedsHelmController skips the test where the controllers were started without one, also under CI.
+func (r *Repo) NeedsHelmController() {
+	r.T.Helper()
+	if _, err := os.Stat(filepath.Join(r.controllers, "with-helm")); err != nil {
+		r.T.Skip("the PATH has no helm-controller")
+	}
+}
+
+// StartFlux applies the GitRepository "repo" and these objects, and waits until each is ready.
+func (r *Repo) StartFlux(objects ...Fields) {
+	r.T.Helper()
+	source := r.fluxObject("source.toolkit.fluxcd.io/v1", "GitRepository", "repo", Fields{"url": r.URL, "ref": Fields{"branch": "main"}})
+	for _, o := range append([]Fields{source}, objects...) {
+		r.Apply(o)
+		r.UntilCondition(o["kind"].(string)+"/"+o["metadata"].(Fields)["name"].(string), "Ready", "True")
+	}
+}
+
+// UntilCondition waits until an object's condition has the status.
+func (r *Repo) UntilCondition(what, condition, status string) {
+	r.T.Helper()
+	r.Until(what, `{.status.conditions[?(@.type=="`+condition+`")].status}`, status)
+}
+
+// Fetch asks Flux to fetch the repository.
+func (r *Repo) Fetch() {
+	r.T.Helper()
+	r.Kubectl("annotate --overwrite gitrepository/repo reconcile.fluxcd.io/requestedAt=" + rand.Text()[:8])
+}
