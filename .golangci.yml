@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [clients]
+  build-tags: [clients, gitops]
   timeout: 20m
 linters:
   default: standard
@@ -12,7 +12,7 @@ linters:
     rules:
       - path: _test\.go
         linters: [unparam]
-      - path: test/(e2e|clients)/ # scenarios read better with the object builders unqualified
+      - path: test/(e2e|clients|gitops)/ # scenarios read better with the object builders unqualified
         text: dot-imports
 formatters:
   enable: [gofmt, goimports]

@@ -1,11 +1,12 @@
 CLUSTER := test/testcluster/cluster run
+CONTROLLERS := test/testcluster/controllers run
 POSSIBLE := test/testcluster/cluster possible
 RACE ?= $(if $(CI)$(filter 1,$(shell go env CGO_ENABLED)),-race)
 TOOLS := hack/with-tools
 HISTORIES ?= 1000000
 FUZZTIME ?= 3m
 
-.PHONY: build demo record-demo test test-e2e test-clients lint release-check generate bench simulate mutate fuzz
+.PHONY: build demo record-demo test test-e2e test-clients test-gitops lint release-check generate bench simulate mutate fuzz
 
 build:
 	CGO_ENABLED=0 go build -o bin/kubewait ./cmd/kubewait
@@ -33,12 +34,17 @@ test-e2e:
 test-clients:
 	$(TOOLS) clients $(CLUSTER) go test -tags=clients -count=1 -timeout=30m ./test/clients
 
+# Real Flux, Argo CD and Argo Rollouts, and the recipes that need them. The first run builds three controllers.
+test-gitops:
+	$(TOOLS) clients $(CLUSTER) $(CONTROLLERS) go test -tags=gitops -count=1 -parallel=6 -timeout=20m ./test/gitops ./test/clients
+
 lint:
-	go vet -tags=clients ./...
+	go vet -tags=clients,gitops ./...
 	go build ./...
 	$(TOOLS) lint golangci-lint run
 	$(TOOLS) lint actionlint
-	$(TOOLS) lint shellcheck -x .ci/run internal/action/*.sh hack/*.sh hack/with-tools test/testcluster/*.sh test/testcluster/cluster
+	$(TOOLS) lint shellcheck -x .ci/run internal/action/*.sh hack/*.sh hack/with-tools test/testcluster/*.sh \
+		test/testcluster/cluster test/testcluster/controllers
 
 # Checks the release's configuration, and compiles for each of its platforms.
 release-check:

@@ -1,56 +1,66 @@
-//go:build clients
+//go:build gitops
 
 package clients
 
 import (
-	"strings"
 	"testing"
 
+	"github.com/kubewait/kubewait/test/gitops"
 	. "github.com/kubewait/kubewait/test/testcluster"
 )
 
-// resource installs a kind and makes an object of it, whose status the test writes in its controller's place.
-func (s *shell) resource(group, version, kind, name string, spec, status Fields) string {
-	s.T.Helper()
-	plural := strings.ToLower(kind) + "s"
-	crd := CRD(group).With(Fields{"metadata": Fields{"name": plural + "." + group}}, Spec(Fields{"names": Fields{"plural": plural, "kind": kind}}))
-	crd["spec"].(Fields)["versions"].([]Fields)[0]["name"] = version
-	s.Apply(crd)
-	s.Until(plural+"."+group, "{.kind}", "List")
-	s.Apply(Object(group+"/"+version, kind, name, Spec(spec)))
-	s.SetStatus(plural+"."+group+"/"+name, status)
-	return plural + "." + group + "/" + name
-}
-
-func TestPushAndWaitUnderAct(t *testing.T) {
+// newGitOpsShell has one repository for the action, the workflow and version 1 of the folder "shop", so that
+// github.sha is the commit that the controller deploys.
+func newGitOpsShell(t *testing.T) (*shell, *gitops.Repo) {
 	s := newShell(t)
-	commit := s.checkout()
 	s.env = append(s.env, "KUBEWAIT_BINARY=kubewait", "KUBEWAIT_MAX_RESTARTS=1")
-	s.Apply(Deployment("web", Container(Idle, 0)))
-	s.resource("kustomize.toolkit.fluxcd.io", "v1", "Kustomization", "shop", Fields{}, Conditions("Ready", "True").With(Fields{
-		"observedGeneration": 1, "lastAppliedRevision": "main@sha1:" + commit, "lastAttemptedRevision": "main@sha1:" + commit,
-		"inventory": Fields{"entries": []Fields{{"id": s.Namespace + "_web_apps_Deployment", "v": "v1"}}},
-	}))
-	s.resource("argoproj.io", "v1alpha1", "Application", "shop", Fields{"destination": Fields{"server": "https://kubernetes.default.svc"}}, Fields{
-		"sync": Fields{"status": "Synced", "revision": commit}, "health": Fields{"status": "Healthy"},
-		"resources": []Fields{{"group": "apps", "version": "v1", "kind": "Deployment", "namespace": s.Namespace, "name": "web"}},
-	})
-	flux, argo := s.recipe("Push and wait with Flux"), s.recipe("Push and wait with Argo CD")
-	s.act(0, flux+argo, "kustomization.*/shop condition met", "application.*/shop condition met")
-	s.Apply(Deployment("web", Container(Crash, 30)))
-	for _, steps := range []string{flux, argo} {
-		s.act(1, steps, "/shop failed after .*: CrashLoopBackOff", "└ deployment.apps/web", "cannot reach the database")
-	}
+	r := gitops.NewRepo(s.Scene)
+	s.copySource("repo")
+	r.Push(gitops.Folder("shop", gitops.Web("1")))
+	return s, r
 }
 
-func TestOperatorRecipes(t *testing.T) {
-	s := newShell(t)
-	database := s.resource("example.com", "v1", "Database", "orders", Fields{}, Fields{"phase": "Serving"})
-	s.run(0, s.recipe("An operator's resource"), "orders condition met")
-	s.SetStatus(database, Fields{"phase": "Broken"})
-	s.run(3, s.recipe("An operator's resource"))
+// pushAndWait runs a recipe after a good commit and after a crashing one. look makes the controller see each.
+func (s *shell) pushAndWait(r *gitops.Repo, heading string, look func()) {
+	s.T.Helper()
+	r.Push(gitops.Folder("shop", gitops.Web("2")))
+	look()
+	s.act(0, s.recipe(heading), "/shop condition met")
+	r.RequireServing("2", 1)
 
-	spec := Deployment("web", Container(Idle, 0, Fields{"image": "busybox:1.37"}))["spec"].(Fields)
-	s.resource("argoproj.io", "v1alpha1", "Rollout", "web", spec, Fields{"observedGeneration": "1", "abort": true, "phase": "Degraded", "message": "RolloutAborted: the analysis failed"})
+	r.Push(gitops.Folder("shop", gitops.Crashing("3")))
+	look()
+	s.act(1, s.recipe(heading), "/shop failed after .*: CrashLoopBackOff", "└ deployment.apps/web", gitops.CrashLog)
+}
+
+func TestFluxRecipeUnderAct(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	r.StartFlux(r.Kustomization("shop"))
+	s.pushAndWait(r, "Push and wait with Flux", r.Fetch)
+}
+
+func TestArgoCDRecipeUnderAct(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	r.StartArgo(r.Application("shop").With(Fields{"metadata": Fields{"name": "shop"}}))
+	s.env = append(s.env, "KUBEWAIT_NAMESPACE="+gitops.ArgoNamespace)
+	s.pushAndWait(r, "Push and wait with Argo CD", func() { r.Refresh("-n " + gitops.ArgoNamespace + " application/shop") })
+}
+
+func TestRolloutRecipe(t *testing.T) {
+	s := newShell(t)
+	r := gitops.NewRepo(s.Scene)
+	canary := func(image string) Fields {
+		return gitops.Canary(Deployment("web", Container(Idle, 0, Fields{"image": image})))
+	}
+	s.Apply(canary("busybox:1.36"))
+	r.UntilRollout("Healthy")
+	s.Apply(canary("busybox:1.37"))
+	r.UntilRollout("Paused")
+	r.Abort()
 	s.run(3, s.recipe("An Argo Rollout"), "failed after .*: RolloutAborted")
+
+	s.SetStatus("rollout/web", Fields{"abort": false}) // This is what `kubectl argo rollouts retry` does.
+	r.UntilRollout("Paused")
+	r.Promote()
+	s.run(0, s.recipe("An Argo Rollout"), "/web condition met")
 }
