@@ -99,11 +99,15 @@ func (r *Recorder) get(path string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	if response.StatusCode != http.StatusOK {
-		_ = response.Body.Close()
-		return nil, fmt.Errorf("get %s: %s", path, response.Status)
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
 	}
-	return response.Body, nil
+	_ = response.Body.Close()
+	if response.StatusCode == http.StatusTooManyRequests { // The first watch of a kind comes before the server's cache.
+		time.Sleep(time.Second)
+		return r.get(path)
+	}
+	return nil, fmt.Errorf("get %s: %s", path, response.Status)
 }
 
 // follow reads a watch until Stop. A watch that ends sooner spoils the recording, since versions may be missing.
