@@ -13,8 +13,8 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// patience is the time that a wrong verdict is given to come.
-const patience = 3 * time.Second
+// patience is the time that a wrong verdict is given to come. It is longer than the grace of harness.Quick.
+const patience = 5 * time.Second
 
 // deployer is a repository whose folder "app" a controller has deployed at version 1.
 type deployer struct {
