@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [clients, gitops]
+  build-tags: [clients, gitops, record]
   timeout: 20m
 linters:
   default: standard
@@ -12,7 +12,7 @@ linters:
     rules:
       - path: _test\.go
         linters: [unparam]
-      - path: test/(e2e|clients|gitops)/ # scenarios read better with the object builders unqualified
+      - path: (test/(e2e|clients|gitops)|hack/record)/ # scenarios read better with the object builders unqualified
         text: dot-imports
 formatters:
   enable: [gofmt, goimports]

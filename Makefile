@@ -6,7 +6,7 @@ TOOLS := hack/with-tools
 HISTORIES ?= 1000000
 FUZZTIME ?= 3m
 
-.PHONY: build demo record-demo test test-e2e test-clients test-gitops lint release-check generate bench simulate mutate fuzz
+.PHONY: build demo record-demo record test test-e2e test-clients test-gitops lint release-check generate bench simulate mutate fuzz
 
 build:
 	CGO_ENABLED=0 go build -o bin/kubewait ./cmd/kubewait
@@ -38,8 +38,12 @@ test-clients:
 test-gitops:
 	$(TOOLS) clients $(CLUSTER) $(CONTROLLERS) go test -tags=gitops -count=1 -parallel=6 -timeout=20m ./test/gitops ./test/clients
 
+# Makes the recordings in test/replay/testdata anew. `make record ONLY=flux-fix` makes those whose names match.
+record:
+	$(CLUSTER) $(CONTROLLERS) go test -tags=record -count=1 -parallel=6 -timeout=30m -v -run '/($(ONLY))' ./hack/record
+
 lint:
-	go vet -tags=clients,gitops ./...
+	go vet -tags=clients,gitops,record ./...
 	go build ./...
 	$(TOOLS) lint golangci-lint run
 	$(TOOLS) lint actionlint

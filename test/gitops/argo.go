@@ -37,7 +37,7 @@ func (r *Repo) StartArgo(application Fields) {
 	if _, err := r.Cluster.Kubectl(application.String(), "create", "-f", "-"); err != nil {
 		r.T.Fatal(err)
 	}
-	r.UntilSynced(appNamed(application["metadata"].(Fields)["name"].(string)), r.git("rev-parse", "HEAD"), "Healthy")
+	r.UntilSynced(appNamed(application["metadata"].(Fields)["name"].(string)), r.Head(), "Healthy")
 }
 
 // UntilSynced waits until an Application has synced a commit, has that health, and has no operation left.

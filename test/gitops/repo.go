@@ -81,6 +81,12 @@ func (r *Repo) Revert() string {
 func (r *Repo) publish() string {
 	r.T.Helper()
 	r.git("push", r.bare, "main")
+	return r.Head()
+}
+
+// Head is the last commit.
+func (r *Repo) Head() string {
+	r.T.Helper()
 	return r.git("rev-parse", "HEAD")
 }
 
