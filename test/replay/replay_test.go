@@ -1,0 +1,77 @@
+package replay
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/config"
+	"github.com/kubewait/kubewait/internal/explain"
+	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/test/recording"
+)
+
+// The ways to name a change. Each is also the name of a value of the mark "pushed".
+const (
+	byRevision = "revision"
+	byImage    = "image"
+)
+
+// scenario is a recording, with the values of the push that starts it.
+type scenario struct {
+	*recording.Recording
+	pushed recording.Values
+}
+
+func load(t *testing.T, name string) scenario {
+	t.Helper()
+	r, err := recording.Load(filepath.Join("testdata", name+".jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := scenario{Recording: r}
+	s.pushed = s.mark(t, "pushed").Values
+	return s
+}
+
+func (s scenario) mark(t *testing.T, name string) recording.Mark {
+	t.Helper()
+	mark, ok := s.Mark(name)
+	if !ok {
+		t.Fatalf("the recording has no mark %q", name)
+	}
+	return mark
+}
+
+// wait starts a wait for the pushed change at a time of the recording. It returns the status, and the time of the end.
+// Its limits are so short that a crash state ends it while a late controller has yet to look.
+func (s scenario) wait(t *testing.T, by string, from time.Duration) (status.Status, time.Duration) {
+	t.Helper()
+	line := s.pushed["target"] + " --expect-" + by + "=" + s.pushed[by] + " --max-restarts=2 --error-grace=3s"
+	c, err := config.Load(strings.Fields(line), map[string]string{"KUBEWAIT_NAMESPACE": s.pushed["namespace"]})
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan, _, err := c.Plan(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	replay := s.Replay(from)
+	engine := wait.New(plan, replay, replay.Now())
+	for range 100_000 {
+		res, wakeAt := engine.Step(replay.Now())
+		if res != nil {
+			return explain.Describe(*res), replay.Offset()
+		}
+		if wakeAt.IsZero() {
+			wakeAt = replay.Now().Add(time.Second)
+		}
+		if event := replay.Next(wakeAt); event != nil {
+			engine.Apply(event, replay.Now())
+		}
+	}
+	t.Fatalf("a wait from %s never ends", from)
+	return status.Status{}, 0
+}
