@@ -13,7 +13,7 @@ linters:
       - path: _test\.go
         linters: [unparam]
       - path: (test/(e2e|clients|gitops)|hack/record)/ # scenarios read better with the object builders unqualified
-        text: dot-imports
+        text: dot[- ]imports
 formatters:
   enable: [gofmt, goimports]
   settings:

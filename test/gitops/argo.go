@@ -43,7 +43,8 @@ func (r *Repo) StartArgo(application Fields) {
 // UntilSynced waits until an Application has synced a commit, has that health, and has no operation left.
 func (r *Repo) UntilSynced(app, commit, health string) {
 	r.T.Helper()
-	r.Until(app, "{.status.sync.revision} {.status.sync.status} {.status.health.status} [{.operation}]", commit+" Synced "+health+" []")
+	const state = "{.status.sync.revision} {.status.sync.status} {.status.health.status} [{.operation}]"
+	r.Until(app, state, commit+" Synced "+health+" []")
 }
 
 // Refresh asks Argo CD to compare an Application with the repository.

@@ -11,7 +11,8 @@ import (
 var fromRepo = Fields{"kind": "GitRepository", "name": "repo"}
 
 func (r *Repo) fluxObject(apiVersion, kind, name string, spec Fields) Fields {
-	return Object(apiVersion, kind, name, Fields{"metadata": Fields{"namespace": r.Namespace}}, Spec(Fields{"interval": "1h"}), Spec(spec))
+	placed := Fields{"metadata": Fields{"namespace": r.Namespace}}
+	return Object(apiVersion, kind, name, placed, Spec(Fields{"interval": "1h"}), Spec(spec))
 }
 
 // Kustomization applies the folder of the same name. Its spec also gets these fields.
@@ -49,7 +50,9 @@ func (r *Repo) NeedsHelmController() {
 // StartFlux applies the GitRepository "repo" and these objects, and waits until each is ready.
 func (r *Repo) StartFlux(objects ...Fields) {
 	r.T.Helper()
-	source := r.fluxObject("source.toolkit.fluxcd.io/v1", "GitRepository", "repo", Fields{"url": r.URL, "ref": Fields{"branch": "main"}})
+	source := r.fluxObject("source.toolkit.fluxcd.io/v1", "GitRepository", "repo", Fields{
+		"url": r.URL, "ref": Fields{"branch": "main"},
+	})
 	for _, o := range append([]Fields{source}, objects...) {
 		r.Apply(o)
 		r.UntilCondition(o["kind"].(string)+"/"+o["metadata"].(Fields)["name"].(string), "Ready", "True")

@@ -77,7 +77,8 @@ func TestReplayListsAndWatchesASelection(t *testing.T) {
 		for event := replay.Next(start.Add(offset)); event != nil; event = replay.Next(start.Add(offset)) {
 			switch event := event.(type) {
 			case cluster.Listed:
-				got = append(got, fmt.Sprintf("%s round %d has %s of %d", replay.Offset(), event.Round, event.Objects[0].Name, len(event.Objects)))
+				first, count := event.Objects[0].Name, len(event.Objects)
+				got = append(got, fmt.Sprintf("%s round %d has %s of %d", replay.Offset(), event.Round, first, count))
 			case cluster.Changed:
 				got = append(got, fmt.Sprintf("%s %s gone=%t", replay.Offset(), event.Object.Name, event.Gone))
 			}

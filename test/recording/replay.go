@@ -96,7 +96,8 @@ func (p *Replay) Discover() {
 
 // List implements cluster.Cluster.
 func (p *Replay) List(id cluster.ID, scope cluster.Scope) {
-	s := &stream{id: id, scope: scope, labels: must(labels.Parse(scope.Selector)), fields: must(fields.ParseSelector(scope.Fields))}
+	s := &stream{id: id, scope: scope}
+	s.labels, s.fields = must(labels.Parse(scope.Selector)), must(fields.ParseSelector(scope.Fields))
 	p.streams[id] = s
 	p.list(s, 0)
 }
@@ -187,7 +188,8 @@ func (p *Replay) search(s *stream, round int) {
 
 func (s *stream) selects(v *Version) bool {
 	scope := s.scope
-	if !v.Kind.Is(scope.Kind) || scope.Namespace != "" && scope.Namespace != v.Namespace || scope.Name != "" && scope.Name != v.Name {
+	elsewhere := scope.Namespace != "" && scope.Namespace != v.Namespace
+	if !v.Kind.Is(scope.Kind) || elsewhere || scope.Name != "" && scope.Name != v.Name {
 		return false
 	}
 	has, is := labels.Set{}, fields.Set{}
