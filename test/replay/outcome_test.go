@@ -28,7 +28,7 @@ var (
 	fixed      = met("1/1 replicas of revision 3 are available")
 	crashed    = outcome{"failed", "CrashLoopBackOff", "exited with code 1", "cannot reach the database"}
 	superseded = failed("Superseded", "was replaced by")
-	rolledBack = failed("RolledBack", "acme/web:2 was replaced by acme/web:1")
+	rolledBack = failed("RolledBack", "which is an earlier")
 )
 
 // outcomes has each recording's outcome for the ways to name its change. An image that never reaches the cluster cannot
