@@ -19,9 +19,11 @@ record-demo: build
 	$(CLUSTER) go run ./hack/demo bin/kubewait hack/demo/recording.json
 
 # Unit and end-to-end tests, with the race detector in the tests and in the binary that they run.
+# A replay has one goroutine, so it runs without the detector, which would make it eight times slower.
 # Outside CI it leaves out what this machine cannot run, and says so.
 test:
-	go test $(RACE) $$(go list ./... | grep -v /e2e)
+	go test $(RACE) $$(go list ./... | grep -v -e /e2e -e /replay)
+	go test ./test/replay
 	@[ -n "$(RACE)" ] || echo "LEFT OUT: the race detector, which needs a C compiler."
 	@if [ -n "$$CI" ] || $(POSSIBLE); then $(MAKE) --no-print-directory test-e2e; else \
 		echo "LEFT OUT: the end-to-end tests in test/e2e. They need a cluster: Docker, or root on Debian with cgroup v1 and micromamba."; fi
