@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -39,8 +38,11 @@ func (c *Resource) general() verdict.Verdict {
 	for _, name := range []string{"parents", "ancestors", "ingress"} { // as Gateway API has them, for each parent
 		for _, entry := range c.Status.Key(name).List() {
 			if list := object.ConditionsOf(entry.Key("conditions")); len(c.Conditions) == 0 && entry.Key("conditions").Exists() {
-				c.weighConditions(list, &f)
-				f.add(cmp.Or(list.Get("Accepted"), list.Get("Admitted")).True(), "an entry of status.%s has %s", name, cmp.Or(list...))
+				if c.weighConditions(list, &f); len(list) == 0 {
+					f.add(false, "an entry of status.%s has no conditions yet", name)
+				} else if f.accepted.True() { // in that convention nothing follows Accepted
+					f.add(true, "it has %s", f.accepted)
+				}
 			}
 		}
 	}
@@ -75,6 +77,7 @@ func (c *Resource) Inferred(v verdict.Verdict) verdict.Verdict {
 
 func (c *Resource) weighConditions(list object.Conditions, f *findings) {
 	ready := list.Get("Ready").True()
+	// Beside a condition that sums up the whole, those on parts are the controller's own business.
 	summed := ready || list.Get("Available").True() || list.Get("Healthy").True() || list.Get("Succeeded").True()
 	for _, cond := range list {
 		name := cond.Type[strings.LastIndexAny(cond.Type, "/.")+1:] // without a prefix such as "ACK."
@@ -82,26 +85,34 @@ func (c *Resource) weighConditions(list object.Conditions, f *findings) {
 		accepts := hasWord(acceptedTypes, name)
 		ofTheWhole := accepts || hasWord(doneTypes, name) || hasWord(c.Kind.Kind+"Ready", name)
 		switch {
-		case hasWord(troubleTypes, name) || !ready && endsInWord("Error Failed Failure Degraded NotReady Pending Progressing InProgress", name):
-			progress := name == "Progressing"
-			halted := progress && (endsInWord("Exceeded Aborted Failed", cond.Reason) || !ready && cond.Status == "Unknown")
-			if halted || cond.True() && (!stale || !summed) && (!progress || !hasWord(finishedReasons, cond.Reason)) {
+		case name == "Progressing":
+			if progressHoldsBack(cond, ready) && (!stale || !summed) {
 				f.add(false, "it has %s", cond)
 			}
-		case cond.Status == "" || ready && (!cond.False() || !hasWord(vetoTypes, name)):
+		case hasWord(troubleTypes, name) || !ready && namesTrouble(name):
+			if cond.True() && (!stale || !summed) {
+				f.add(false, "it has %s", cond)
+			}
 		case !cond.True():
-			if cond.False() && hasWord(vetoTypes, name) || !summed && (ofTheWhole || endsInWord("Ready Available Healthy Synced Valid Refs", name)) {
+			missing := !summed && cond.Status != "" && (ofTheWhole || endsInWord(partEndings, name))
+			if missing || cond.False() && hasWord(vetoTypes, name) {
 				f.add(false, "it has %s", cond)
 			}
-		case !ofTheWhole || hasWord(runningPhases, name) && !accepts && c.runsToCompletion():
+		case ready || !ofTheWhole || hasWord("Running Active", name) && c.runsToCompletion():
 		case stale:
 			f.add(false, "%s", lag.Message)
 		case accepts:
 			f.accepted = cond
 		default:
-			f.add(!endsInWord("Failed Error Suspended", cond.Reason), "it has %s", cond)
+			f.add(!namesTrouble(cond.Reason), "it has %s", cond)
 		}
 	}
+}
+
+// progressHoldsBack reads Progressing, which can stay True after the work is done, as it does on a Deployment.
+func progressHoldsBack(cond object.Condition, ready bool) bool {
+	finished := endsInWord(finishedEndings, cond.Reason) && !strings.Contains(cond.Reason, "Not")
+	return cond.True() && !finished || cond.False() && endsInWord(failedEndings, cond.Reason) || !ready && cond.Status == "Unknown"
 }
 
 // runsToCompletion reports whether a kind's name says that Running is not yet done.
@@ -110,18 +121,33 @@ func (c *Resource) runsToCompletion() bool {
 	return endsInWord(runKinds, kind) && !strings.Contains(kind, "Cron") && !strings.Contains(kind, "Scheduled")
 }
 
+// phaseFields returns the usual fields for a phase, or where there is none of those and no condition, any whose name
+// ends like one, such as clusterState and jobStatus.state.
+func (c *Resource) phaseFields() []string {
+	names := strings.Fields(phaseFields)
+	if len(c.Conditions) > 0 || slices.ContainsFunc(names, func(name string) bool { return c.Status.Get(name).Text() != "" }) {
+		return names
+	}
+	for _, name := range c.Status.Keys() {
+		if endsInWord("Phase State Status Health", name) && !strings.HasPrefix(name, "last") && !strings.HasPrefix(name, "previous") {
+			names = append(names, name, name+".phase", name+".state", name+".status")
+		}
+	}
+	return names
+}
+
 // weighFields reads the phases, the flags and the errors.
 func (c *Resource) weighFields(f *findings, ready bool) {
-	for name := range strings.FieldsSeq(phaseFields) {
-		switch phase := c.Status.Get(name).Text(); {
+	understood := true
+	for _, name := range c.phaseFields() {
+		switch phase := cmp.Or(c.Status.Get(name).Text(), c.Status.Text()); {
 		case phase == "":
-		case hasWord(readyPhases, phase) || hasWord(c.Kind.Kind+"Ready", phase) || hasWord(runningPhases, phase) && !c.runsToCompletion():
+		case hasWord(readyPhases+" "+c.Kind.Kind+"Ready", phase) || hasWord(runningPhases, phase) && !c.runsToCompletion():
 			f.add(true, "status.%s is %q", name, phase)
-		case hasWord(troublePhases, phase) || hasWord(runningPhases, phase) && !ready:
-			f.add(false, "status.%s is %q%s", name, phase, c.OwnWords())
-		case !ready && (name == "phase" || name == "state"): // beside a phase that is not understood, nothing else is proof
-			f.pro, f.accepted = nil, object.Condition{}
-			return
+		case hasWord(troublePhases, phase) || !ready && (hasWord(runningPhases, phase) || namesTrouble(phase)):
+			f.add(false, "status.%s is %q%s", name, verdict.Brief(phase), c.OwnWords())
+		case name == "phase" || strings.HasSuffix(strings.Fields(phase + " -")[0], "ing"): // it may be a step on the way
+			understood = false
 		}
 	}
 	for _, name := range []string{"ready", "readyToUse", "isReady", "healthy", "available", "applied", "succeeded", "success"} {
@@ -130,86 +156,13 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 		}
 	}
 	for _, name := range c.Status.Keys() {
-		isError := hasWord("error errors errorMessage failureMessage failureReason", name) || !ready && strings.HasSuffix(name, "Error")
+		isError := hasWord("error errors errorMessage failureMessage failureReason", name) || !ready && endsInWord("Error Errors ErrorMessage", name)
 		if v := c.Status.Key(name); isError && !v.Empty() && !hasWord("false 0 none", v.Text()) {
 			f.add(false, "status.%s is %s", name, verdict.Brief(v.String()))
 		}
 	}
-}
-
-// weighCounts compares the counts of what is ready or updated with those of what is wanted.
-func (c *Resource) weighCounts(f *findings) {
-	const replicas = "status.expectedUpdatedReplicas spec.replicas status.desiredReplicas status.replicas"
-	_, all, _ := strings.Cut(replicas, " ")
-	for _, count := range [][2]string{
-		{"readyReplicas", all}, {"availableReplicas", all}, {"updatedReplicas", replicas}, {"updatedReadyReplicas", replicas},
-		{"numberReady", "status.desiredNumberScheduled"}, {"updatedNumberScheduled", "status.desiredNumberScheduled"},
-		{"readyNodes", "status.desiredNodes"}, {"readyInstances", "status.instances"}, {"ready", "status.size"},
-	} {
-		have, reported := c.Status.Key(count[0]).Int()
-		for path := range strings.FieldsSeq(count[1]) {
-			if wanted, ok := c.Root.Get(path).Int(); ok && reported {
-				if have < wanted || !strings.HasPrefix(count[0], "updated") && (wanted > 0 || c.Observed.Known) {
-					f.add(have >= wanted, "status.%s is %d of %d", count[0], have, wanted)
-				}
-				break
-			}
-		}
-	}
-	total, _ := c.Status.Key("replicas").Int()
-	if wanted, ok := c.Root.Get("spec.replicas").Int(); ok && total > wanted && c.Status.Key("updatedReplicas").Exists() {
-		f.add(false, "it has %d replicas, and wants %d", total, wanted)
-	}
-	if n, _ := c.Status.Key("unavailableReplicas").Int(); n > 0 {
-		f.add(false, "status.unavailableReplicas is %d", n)
-	}
-}
-
-// weighParts reads the replicas and the phases of a resource's components.
-func (c *Resource) weighParts(f *findings) {
-	for _, name := range []string{"components", "instances", "nodes", "members", "pools", "shards"} {
-		at := c.Status.Key(name)
-		parts := at.List()
-		for _, key := range at.Keys() {
-			parts = append(parts, at.Key(key))
-		}
-		for _, part := range parts {
-			if phase := cmp.Or(part.Key("phase").Text(), part.Key("state").Text(), part.Key("status").Text()); hasWord(troublePhases, phase) {
-				f.add(false, "an entry of status.%s is %q", name, phase)
-			}
-			wanted, _ := part.Key("replicas").Int()
-			for _, count := range []string{"readyReplicas", "updatedReplicas"} {
-				if have, reported := part.Key(count).Int(); reported && wanted > 0 && (have < wanted || count == "readyReplicas") {
-					f.add(have >= wanted, "an entry of status.%s has %s %d of %d", name, count, have, wanted)
-				}
-			}
-		}
-	}
-}
-
-// weighVersions finds a status that is about an earlier spec, in kinds that have no observedGeneration.
-func (c *Resource) weighVersions(f *findings) {
-	for _, name := range []string{"lastObservedGeneration", "lastReconciledGeneration", "reconciledGeneration", "lastAppliedGeneration"} {
-		if lag, stale := c.Stale(object.ParseGeneration(c.Status.Key(name).Text())); stale {
-			f.add(false, "%s", lag.Message)
-		}
-	}
-	wanted := strings.TrimPrefix(c.Root.Get("spec.version").Text(), "v")
-	for _, name := range []string{"version", "currentVersion"} {
-		// 8.0 may stand for 8.0.35. A version of another form is the operator's own.
-		have := strings.TrimPrefix(c.Status.Key(name).Text(), "v")
-		comparable := strings.Contains(wanted, ".") && strings.Trim(wanted, "0123456789.") == "" && strings.Count(have, ".") >= strings.Count(wanted, ".")
-		if comparable && !strings.HasPrefix(have, wanted) && !c.IgnoreGeneration {
-			f.add(false, "status.%s is %s, and spec.version is %s", name, verdict.Brief(have), wanted)
-		}
-	}
-	image, running := change.ParseImage(c.Root.Get("spec.image").Text()), change.ParseImage(c.Status.Key("image").Text())
-	if image.Repository == running.Repository && image.Tag != running.Tag && !slices.Contains([]string{"", "latest"}, image.Tag) && running.Tag != "" {
-		f.add(false, "spec.image is %s, and status.image is still %s", verdict.Brief(image.Text), verdict.Brief(running.Text))
-	}
-	keepsOldPods := c.Status.Key("expectedUpdatedReplicas").Exists() || c.Root.Get("spec.updateStrategy").Exists()
-	if seen, different := differs("status.updateRevision", "status.currentRevision")(c); different && !keepsOldPods {
-		f.add(false, "%s", seen)
+	if !understood && !ready { // beside a phase that is not understood, nothing else is proof
+		f.pro, f.accepted = nil, object.Condition{}
 	}
 }
 

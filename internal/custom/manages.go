@@ -37,8 +37,8 @@ type Management struct {
 	Rules []RuleSource
 	// ByOwner asks for what the resource owns, by owner references.
 	ByOwner bool
-	// Manifest says that the listed objects are the resource's own manifest. They are judged as those of the input
-	// manifests are: all of them, and also under follow: false.
+	// Manifest says that the listed objects are the resource's own manifest. Then all of them have to be ready,
+	// whatever their kind, and also under follow: false.
 	Manifest bool
 	// OnlyExplains says that the resource has failed for good, so that the listed objects can only say why.
 	OnlyExplains bool

@@ -5,25 +5,30 @@ import (
 	"strings"
 )
 
-// The words of the general rule. Each is compared whole, without letter case, spaces, dashes and underscores.
+// The words of the general rule. Unless a comment says otherwise, each is compared whole,
+// without letter case, spaces, dashes and underscores.
 // docs/custom-resources.md describes them for users.
 const (
 	// troubleTypes are the conditions that hold a resource back while they are True, also beside Ready=True.
 	troubleTypes = `Degraded Failed Failure Error ReconcileError InvalidSpec NotReady Fallback Hibernation Reconciling
-		Progressing Updating Upgrading Disrupting`
+		Updating Upgrading Disrupting`
 	// vetoTypes do so while they are False: the last change was not applied, or what was applied does not work.
 	vetoTypes = `Available Healthy Succeeded Synced ResourceSynced Reconciled ReconcileSuccess Valid Accepted Installed UpToDate`
 	// doneTypes stand for the whole resource where it has no Ready condition.
-	doneTypes = `Available Healthy Succeeded Successful Success Complete Completed Running Active Deployed Established
+	doneTypes = `Ready Available Healthy Succeeded Successful Success Complete Completed Running Active Deployed Established
 		Provisioned Installed Reconciled ReconcileSuccess ReconcileComplete Applied Programmed Published Issued Bound
-		ResourceSynced RemoteSynced ResourcesUpToDate AllReplicasReady PodsReady DeploymentReady DeploymentAvailable ClusterReady`
+		ResourceSynced RemoteSynced ConfigSynced ResourcesUpToDate AllReplicasReady PodsReady DeploymentReady DeploymentAvailable ClusterReady`
 	// acceptedTypes say only that the controller has taken the spec.
 	acceptedTypes = `Synced Accepted Admitted Valid Configured`
-	// finishedReasons are those with which Progressing stays True after the work is done, as on a Deployment.
-	finishedReasons = `NewReplicaSetAvailable NewReplicationControllerAvailable Ready Available Complete Completed Succeeded Reconciled`
+
+	// These are compared with the last word of a name in CamelCase. finishedEndings are those of the reasons with which
+	// Progressing is done, and partEndings those of the conditions that a part has to meet.
+	finishedEndings = `Ready Available Healthy Complete Completed Succeeded Successful Success Reconciled Deployed`
+	partEndings     = `Ready Available Healthy Synced Valid Accepted Resolved Refs Installed Deployed`
+	failedEndings   = `Error Failed Failure Degraded Invalid Unhealthy Terminal Exceeded Aborted NotReady`
 
 	phaseFields = `phase state status health healthStatus health.status health.state currentState currentStatus
-		updateStatus compliant printableStatus lifecycleState provisioningState clusterState jobStatus.state`
+		updateStatus compliant printableStatus lifecycleState provisioningState`
 	readyPhases = `Ready Available Healthy Succeeded Successful Success Complete Completed Bound Deployed Established
 		Provisioned Installed Synced Synchronized InSync Reconciled Applied Online Green OK Up UpToDate Operational Done
 		Finished Programmed Published Stable Normal Serving Issued Passed True Enabled Exists Compliant Updated Activated
@@ -32,9 +37,11 @@ const (
 	runningPhases = `Running Active Accepted Admitted Valid Configured Connected`
 	runKinds      = `Job Run Workflow Backup Restore Build Migration Snapshot Task Test Import Export Request Execution Experiment`
 	// troublePhases hold a resource back, also beside Ready=True.
-	troublePhases = `Failed Failure Error Invalid Degraded Unhealthy Unavailable NotReady Unknown Red Yellow Stopped Paused
+	troublePhases = `Failed Failure Error Invalid Degraded Unhealthy Unavailable NotReady Unknown Red Yellow Down Offline Stopped Paused
 		Suspended Pending Progressing InProgress Reconciling Creating Updating Upgrading Provisioning Initializing
 		Installing Deploying Starting Restarting Scaling Waiting Deleting Terminating`
+	// partPhases do so in a part of a resource that has no Ready=True. A part that is switched off does not.
+	partPhases = `Failed Failure Error Degraded Unhealthy Red NotReady Pending Initializing Creating`
 )
 
 // hasWord reports whether a list that is separated by spaces has a word.
@@ -46,4 +53,10 @@ func hasWord(list, word string) bool {
 // endsInWord reports whether a name in CamelCase ends in one of the words of a list.
 func endsInWord(list, name string) bool {
 	return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return strings.HasSuffix(name, word) })
+}
+
+// namesTrouble reports whether a type, a reason or a phase says that something has failed or is still at work.
+func namesTrouble(name string) bool {
+	denied := strings.HasPrefix(name, "No") && !strings.HasPrefix(name, "Node") && name != "NotReady" // as in NoError
+	return !denied && (hasWord(troublePhases, name) || endsInWord(failedEndings+" Pending Progressing InProgress", name))
 }

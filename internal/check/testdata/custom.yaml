@@ -26,8 +26,22 @@ Widget.example.com:
     - status: {conditions: [{type: Ready, status: "True", reason: NoError}], lastError: it was slow once, proxy: {state: pending}}
     - {spec: {version: "8.0"}, status: {phase: Ready, version: 8.0.35-debian}}
     - {spec: {replicas: 4}, status: {readyReplicas: 4, updatedReplicas: 1, expectedUpdatedReplicas: 1, currentRevision: a, updateRevision: b}}
+    - status: {PostgresClusterStatus: Running}
+    - status: {phase: Ready, state: Created}
+    - status: {conditions: [{type: Ready, status: "True"}, {type: Progressing, status: "True", reason: RolloutComplete}], lastAppliedGeneration: 0}
+    - status: {conditions: [{type: Available, status: "True"}, {type: NoError, status: "True"}]}
+    - status: {ancestors: [{conditions: [{type: Programmed, status: "True"}]}]}
+    - {spec: {version: "15.4"}, status: {version: PostgreSQL 15.4, conditions: [{type: Ready, status: "True"}]}}
   pending:
     - {}
+    - {spec: {version: 1.2.1}, status: {version: 1.2.10, conditions: [{type: Ready, status: "True"}]}}
+    - {spec: {version: 7.0.2-ent}, status: {version: 6.0.5-ent, phase: Running}}
+    - {spec: {replicas: 2}, status: {status: UpdateFailed, readyReplicas: 2}}
+    - status: {phase: Running, ready: 1/3}
+    - status: {phase: Running, readyMembers: 1, desiredMembers: 3}
+    - status: {phase: Running, database: {phase: Failed}}
+    - status: {conditions: [{type: Available, status: "True"}, {type: ConfigInvalid, status: "True"}]}
+    - status: {conditions: [{type: Ready, status: "True"}], appliedGeneration: 1}
     - status: {phase: RollbackComplete}
     - status: {phase: DELETE_COMPLETE}
     - status: {phase: UPDATE_ROLLBACK_COMPLETE}
