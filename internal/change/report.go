@@ -6,8 +6,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Report is what one object shows of the versions that pass through it. A kind fills in what it has, and draws no
-// conclusion: the Tracker does that.
+// Report is what one object shows of the versions that pass through it. A kind fills in what it has. Only the
+// Tracker compares that with the expected change.
 type Report struct {
 	// Sources are where the object takes its versions from.
 	Sources []Source
@@ -40,8 +40,16 @@ type Version struct {
 	Name, Detail, Origin string
 	Revision             Revision
 	Images               []string
-	// Number is set where the deployer counts its versions, and never uses a number twice.
+	// Number is set where the deployer counts its versions, as Helm does.
 	Number int
+}
+
+// content is equal for two versions that deploy the same thing, such as two releases of one chart version.
+func (v Version) content() string {
+	if v.Number == 0 && len(v.Images) == 0 {
+		return v.Revision.Text
+	}
+	return v.ID
 }
 
 // VersionOf returns the version that a GitOps controller knows by its revision alone.

@@ -52,8 +52,8 @@ func union(set, more []string) []string {
 	return set
 }
 
-// Given moves between Applied and Serving, by whether the objects meet the wait's conditions.
-func (p Progress) Given(met bool) Progress {
+// WithConditionsMet moves between Applied and Serving, by whether the objects meet the wait's conditions.
+func (p Progress) WithConditionsMet(met bool) Progress {
 	switch {
 	case p.Stage == Applied && met:
 		p.Stage = Serving

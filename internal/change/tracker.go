@@ -18,16 +18,17 @@ const maxVersions = 10
 // decides an object's Stage up to Applied. The zero value has seen nothing.
 type Tracker struct {
 	stage Stage
-	// held is the version that the wait is for. It has a name and no ID while it has only been attempted.
+	// held is the version that the wait is for, once the object has had it.
 	held struct {
 		id, name string
 		number   int
 		// images are its expected ones.
 		images []string
 	}
-	// replaces is the ID of the version that was applied when the expected one was first attempted.
-	replaces string
-	// earlier are the IDs of the versions that came before the held one, so that a return to one is a rollback.
+	// attempted is set once a controller has begun on the expected revision. replaces is the ID of what it had then.
+	attempted bool
+	replaces  string
+	// earlier are the contents of the versions that came before the held one, so that a return to one is a rollback.
 	earlier []string
 	// proven are the images that a container has shown to have an expected digest.
 	proven []string
@@ -44,10 +45,10 @@ type Observation struct {
 	Images  ImageMatch
 	// Arrived names the expected change once the object has it, as in "image nginx:2".
 	Arrived string
-	// Change describes a version that has taken the held one's place. OnlyPinned says that it is Replaced for that
-	// alone, since the new version meets the expectation too.
-	Change     string
-	OnlyPinned bool
+	// Change describes a version that has taken the held one's place. BrokePin says that this version meets the
+	// expectation too, so that the stage is Replaced only because of Pin.
+	Change   string
+	BrokePin bool
 	// FailingFor is how long the stage has been Failed.
 	FailingFor time.Duration
 }
@@ -58,8 +59,8 @@ func (t *Tracker) Stage() Stage { return t.stage }
 // Holds reports whether the wait is for a version that the object has had.
 func (t *Tracker) Holds() bool { return t.held.id != "" }
 
-// Left reports whether the wait is for another version than the one with this ID.
-func (t *Tracker) Left(id string) bool { return t.held.id != "" && t.held.id != id }
+// HoldsOtherThan reports whether the wait is for another version than the one with this ID.
+func (t *Tracker) HoldsOtherThan(id string) bool { return t.held.id != "" && t.held.id != id }
 
 // Observe takes the object's next report.
 func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observation) {
@@ -78,7 +79,8 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 		return o
 	}
 	attempted := r.Attempted.Revision.Is(want.Revision)
-	applied := (want.Revision == "" || r.Applied.Revision.Is(want.Revision)) &&
+	// A commit that has been seen under the expected name is still the same one under another.
+	applied := (want.Revision == "" || r.Applied.Revision.Is(want.Revision) || t.Holds() && t.held.id == r.Applied.ID) &&
 		len(o.Images.Other) == 0 && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
 	if want.Revision != "" {
 		t.revisions = remember(remember(t.revisions, r.Applied.Revision.Text), r.Attempted.Revision.Text)
@@ -88,9 +90,9 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 		t.becomeFailed(&o, want, r, applied, now)
 	case !applied && !attempted && t.lost(want, r):
 		t.becomeReplaced(&o, want, r)
-	case want.OnChange == Pin && t.Left(r.Applied.ID):
+	case want.OnChange == Pin && t.HoldsOtherThan(r.Applied.ID):
 		t.becomeReplaced(&o, want, r)
-		o.OnlyPinned = true
+		o.BrokePin = true
 	case applied:
 		t.becomeApplied(&o, want, r)
 	case attempted:
@@ -99,7 +101,7 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 		t.becomeAwaited(&o, want, r)
 	}
 	if t.stage = o.Stage; o.Stage != Replaced {
-		t.earlier = remember(t.earlier, r.Applied.ID)
+		t.earlier = remember(t.earlier, r.Applied.content())
 	}
 	return o
 }
@@ -121,23 +123,23 @@ func (t *Tracker) lost(want Expectation, r *Report) bool {
 	case len(t.held.images) > 0 && !r.Manifest: // with the same images, it is only a digest that no longer matches
 		return slices.ContainsFunc(t.held.images, func(image string) bool { return !slices.Contains(r.Applied.Images, image) })
 	case t.held.id != "":
-		return t.Left(r.Applied.ID)
-	case t.held.name != "":
+		return t.HoldsOtherThan(r.Applied.ID)
+	case t.attempted:
 		return r.Applied.ID != t.replaces
 	}
 	return len(want.Revision) <= maxDigits && number > 0 && number < r.Applied.Number
 }
 
 func (t *Tracker) becomeAwaited(o *Observation, want Expectation, r *Report) {
-	if t.held.name == "" {
-		t.earlier = remember(t.earlier, r.Attempted.ID)
+	if !t.attempted && !t.Holds() {
+		t.earlier = remember(t.earlier, r.Attempted.content())
 	}
 	o.Stage, o.Verdict = Awaited, awaitedVerdict(want, r, o.Images, t.revisions)
 }
 
 func (t *Tracker) becomeApplying(o *Observation, r *Report) {
-	if t.held.name == "" {
-		t.held.name, t.replaces = r.Attempted.Name, r.Applied.ID
+	if !t.attempted {
+		t.attempted, t.replaces = true, r.Applied.ID
 	}
 	o.Stage, o.Verdict = Applying, verdict.Pendingf(verdict.RollingOut, "%s is being applied", r.Attempted.Name)
 	if r.Applied.ID != "" {
@@ -174,7 +176,7 @@ func (t *Tracker) becomeApplied(o *Observation, want Expectation, r *Report) {
 		return
 	}
 	t.held.images = o.Images.Expected
-	if want.OnChange == Warn && t.Left(r.Applied.ID) {
+	if want.OnChange == Warn && t.HoldsOtherThan(r.Applied.ID) {
 		if r.Unsettled.Reason.IsSet() { // the warning waits for the new version's name
 			return
 		}
@@ -188,7 +190,7 @@ func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {
 	switch {
 	case r.Unsettled.Reason.IsSet():
 		o.Verdict = r.Unsettled
-	case r.Reused || slices.Contains(t.earlier, r.Applied.ID) || r.Applied.Number < t.held.number:
+	case r.Reused || slices.Contains(t.earlier, r.Applied.content()) && r.Applied.Name != t.held.name || r.Applied.Number < t.held.number:
 		o.Verdict = verdict.Failedf(verdict.RolledBack, "%s", o.Change)
 		if r.Applied.Origin == "" {
 			o.Verdict.Message += ", which is an earlier one"

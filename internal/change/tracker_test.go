@@ -23,6 +23,12 @@ func failing(applied, attempted string) Report {
 	return r
 }
 
+func chart(version, number string) Report {
+	applied := VersionOf(NewRevision(version, number))
+	applied.ID += number
+	return Report{Applied: applied, Attempted: applied}
+}
+
 func workload(template string, images ...string) Report {
 	return Report{Applied: Version{ID: template, Name: template, Images: images}}
 }
@@ -64,6 +70,10 @@ func TestTransitions(t *testing.T) {
 		"back to before the wait":      {mine, []Report{gitOps("2", "2"), reused}, "applied replaced", "RolledBack"},
 		"a stale status is no arrival": {mine, []Report{stale, gitOps("1", "1")}, "awaited awaited", "AwaitingChange"},
 
+		"a chart version is taken back": {
+			Expectation{Revision: "1.1.0"}, []Report{chart("1.0.0", "1"), chart("1.1.0", "2"), chart("1.0.0", "3")},
+			"awaited applied replaced", "RolledBack",
+		},
 		"an image arrives":       {web, []Report{workload("a", "web:1"), workload("b", "web:2")}, "awaited applied", ""},
 		"another repository":     {web, []Report{workload("a", "db:1"), workload("b", "db:2")}, "unrelated unrelated", ""},
 		"the image is undone":    {web, []Report{workload("a", "web:1"), workload("b", "web:2"), workload("a", "web:1")}, "awaited applied replaced", "RolledBack"},
@@ -116,7 +126,7 @@ func TestTheLowestStageHoldsTheChangeUp(t *testing.T) {
 		{Unrelated, Unrelated, true, Unrelated}, {Unrelated, Serving, true, Serving}, {Unrelated, Serving, false, Applied},
 		{Applied, Unrelated, true, Serving}, {Applied, Awaited, true, Awaited}, {Applying, Serving, true, Applying},
 	} {
-		if got := (Progress{Stage: c.parent}).Join(Progress{Stage: c.child}).Given(c.met).Stage; got != c.want {
+		if got := (Progress{Stage: c.parent}).Join(Progress{Stage: c.child}).WithConditionsMet(c.met).Stage; got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}

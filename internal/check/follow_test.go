@@ -156,7 +156,7 @@ func TestSubscriptionNamesItsOperator(t *testing.T) {
 }
 
 func TestRulesForChildren(t *testing.T) {
-	w := waitFor(t).For("condition=Synced").
+	w := waitFor(t).For("condition=Ready").
 		FailOn("condition=Degraded", "delete", "superseded", "log=FATAL", "unschedulable", "stuck")
 	aboutPods := w.Input.FailOn[3:]
 	for role, want := range map[verdict.Role][]condition.Condition{

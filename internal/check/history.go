@@ -25,7 +25,7 @@ type History struct {
 	running  bool
 	finished *object.Object
 
-	// quotaHeld and quotaAllowance are for the function of that name.
+	// quotaHeld says that terminating pods held the quota at the last look, and quotaAllowance is the time given for that.
 	quotaHeld      bool
 	quotaAllowance time.Duration
 

@@ -54,7 +54,7 @@ func judgeObject(in *Input) (out Output) {
 	report := reportOf(in)
 	in.expects = expectationOf(in, &report)
 	seen := in.History.tracker.Observe(in.expects, &report, in.Now)
-	supersededFor := in.History.lasted("Superseded", seen.OnlyPinned, in.Now)
+	supersededFor := in.History.lasted("Superseded", seen.BrokePin, in.Now)
 	source := in.Source
 	if !in.Managed && in.expects.Revision != "" {
 		source = report.PlaceOf(in.expects.Revision)

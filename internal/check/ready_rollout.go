@@ -51,8 +51,8 @@ func checkPods(in *Input, w *workload, v verdict.Verdict) verdict.Verdict {
 	return v
 }
 
-// CheckCurrentPods holds back a custom workload whose status is met until its pods have been ready for long enough.
-func CheckCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
+// AwaitCurrentPods holds back a custom workload whose status is met until its pods have been ready for long enough.
+func AwaitCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
 	pods := slices.DeleteFunc(podsOf(in, Purpose{}).current, func(pod *object.Object) bool { return pod.Pod.Finished() })
 	switch count := countReady(in, pods); {
 	case count.ready < min(len(pods), v.Wanted):

@@ -204,6 +204,8 @@ func TestRejectedPodsAreRememberedForTheirTemplate(t *testing.T) {
 
 func TestOldPodThatNeverStartsHoldsAStatefulSet(t *testing.T) {
 	w := explained(t, updateBehind(creatingPod))
-	w.After(5*time.Minute).Requires(verdict.Pending, "RollingOut", "")
+	if out := w.After(5*time.Minute-time.Second).Requires(verdict.Pending, "RollingOut", ""); out.Recheck != time.Second {
+		t.Errorf("recheck in %s", out.Recheck)
+	}
 	w.After(time.Second).Requires(verdict.Pending, "StuckOnOldPod", "kubectl -n shop delete pod web-0")
 }

@@ -38,7 +38,7 @@ func TemplateReport(in *Input) (r change.Report) {
 		applied.Name = fmt.Sprintf("revision %s (%s)", applied.Revision.Text, applied.Name)
 	}
 	// The history may cost a request, so it is read only once the template has changed.
-	if !behind && in.rule.Revisions != nil && in.History.tracker.Left(applied.ID) {
+	if !behind && in.rule.Revisions != nil && in.History.tracker.HoldsOtherThan(applied.ID) {
 		history := in.rule.Revisions(in, Purpose{Optional: true})
 		if r.Reused = history.currentIsReused(); history.access == Loading {
 			r.Unsettled = Reading("earlier revisions")
@@ -97,7 +97,7 @@ func expectationOf(in *Input, r *change.Report) change.Expectation {
 	}
 	expects := len(want.Images) > 0 || want.Revision != ""
 	switch {
-	case in.Managed || in.ExpectRevision != "" && !expects: // it changes when the expected change is applied
+	case in.Managed || in.ExpectRevision != "" && !expects: // a deployer may rewrite it on the way to the change
 	case r.Applied.Number > 0 && (expects || in.wants(condition.Is[condition.Ready])):
 		want.OnChange = change.Pin
 	case in.rule.ReportsRevision:
@@ -120,7 +120,7 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 		v.State = verdict.Pending
 	case seen.Stage == change.Failed && v.State == verdict.Pending && outOfGrace(in, seen.FailingFor, &v):
 		v.State, v.Advice = verdict.Failed, graceAdvice(in)
-	case seen.OnlyPinned && !in.rule.ReportsRevision: // it is fail-on: superseded that pins a workload
+	case seen.BrokePin && !in.rule.ReportsRevision: // it is fail-on: superseded that pins a workload
 		if pending, waiting := inFailOnGrace(in, supersededFor, seen.Change); waiting {
 			return pending
 		}

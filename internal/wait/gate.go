@@ -50,7 +50,7 @@ func (r *run) mayBeReplaced(m *member) bool {
 }
 
 // failsOnEarlierVersion reports whether a parent's own failure is that of the version that an expected image replaces.
-// It has no revision to go by, but a workload below it still awaits the image.
+// Without expect-revision, the only sign of that is a workload below it that still awaits the image.
 func (m *member) failsOnEarlierVersion(whole change.Progress) bool {
 	own := &m.tree.own
 	return own.State == verdict.Failed && !own.FromFailOn && m.run.ExpectRevision == "" && whole.Stage == change.Awaited

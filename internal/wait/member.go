@@ -182,7 +182,7 @@ func (m *member) announce(v verdict.Verdict) {
 // publish makes a verdict the member's own, and passes it on to its parent or to the run's tally.
 func (m *member) publish(v verdict.Verdict, progress change.Progress, unread unreadInputs) {
 	r, e := m.run, m.run.engine
-	progress = progress.Given(v.State == verdict.Met)
+	progress = progress.WithConditionsMet(v.State == verdict.Met)
 	stopsPassing := m.verdict.State.Passes() && !v.State.Passes()
 	if v.State != m.verdict.State {
 		m.decidedAt = e.now

@@ -83,6 +83,7 @@ func TestOnlyAnAnalysisThatFailsDuringTheWaitEndsIt(t *testing.T) {
 		w := canary(t, "Deployment", "Initializing")
 		var out check.Output
 		for phase := range strings.FieldsSeq(phases) {
+			w.Create(workload("Deployment", "web", map[bool]string{true: "web:2", false: "web:1"}[phase == "Failed"]))
 			enter(w, phase)
 			out = w.After(time.Hour).Judge()
 		}
@@ -109,4 +110,20 @@ func TestChildrenOfACanary(t *testing.T) {
 	}
 	canary(t, "DaemonSet", "Succeeded").RequiresChildren("DaemonSet/web required", "DaemonSet/web-primary required")
 	canary(t, "Service", "Progressing").RequiresChildren()
+}
+
+func TestRevertedCanaryIsReady(t *testing.T) {
+	w := canary(t, "Deployment", "Failed")
+	w.Requires(verdict.Met, "", "gone back to the promoted spec")
+	w.Patch("Canary/web", "status: {lastAppliedSpec: a}") // it was a ConfigMap's change that failed
+	w.Requires(verdict.Pending, "NotReady", "")
+}
+
+func TestNoConditionHoldsOnTheLastRelease(t *testing.T) {
+	w := canary(t, "Deployment", "Succeeded").For("condition=Promoted")
+	w.Requires(verdict.Met, "", "")
+	w.Create(workload("Deployment", "web", "web:2"))
+	w.Requires(verdict.Pending, "NotObserved", "")
+	enter(w, "Failed")
+	w.Requires(verdict.Failed, "CanaryFailed", "")
 }

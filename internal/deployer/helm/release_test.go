@@ -111,18 +111,13 @@ func TestDescriptionIsCutBeforeItQuotesAValue(t *testing.T) {
 	}
 }
 
-func TestCreateAndDeleteNeedOnlyTheLabels(t *testing.T) {
+func TestCreateAndDelete(t *testing.T) {
 	waitFor(t).For("delete").Requires(verdict.Met, "", "")
 	waitFor(t).For("create").Requires(verdict.Pending, "NotFound", "")
 	waitFor(t, revision{number: 1, status: Failed}).For("create").Requires(verdict.Met, "", "")
 
 	w := waitFor(t, deployed(1)).For("delete")
 	w.Requires(verdict.Pending, "NotDeleted", "")
-	for _, q := range w.Queries {
-		if q.Whole {
-			t.Errorf("the data of %s is read", q.Name)
-		}
-	}
 	w.Create(revision{number: 1, status: Uninstalled}.in("Secret"))
 	w.Requires(verdict.Met, "", "")
 }

@@ -54,7 +54,7 @@ func ready(in *check.Input) verdict.Verdict {
 	if v.State != verdict.Met {
 		return v
 	}
-	return check.CheckCurrentPods(in, v)
+	return check.AwaitCurrentPods(in, v)
 }
 
 func stale(in *check.Input) (verdict.Verdict, bool) {
