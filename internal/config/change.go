@@ -55,11 +55,11 @@ func (e *Entry) addExpectations(r *check.Rules) error {
 // emptyExpectations finds an expectation that is set and empty, as when the variable that fills it has no value.
 func (c *Config) emptyExpectations(e *placed) (gaps []verdict.Gap) {
 	for _, input := range []string{"expect-image", "expect-revision"} {
-		spelling, empty := c.spelled[input], c.given[input] == ""
+		spelling, value := c.spelled[input], List{c.given[input]}
 		if e.lines[input] != 0 {
-			spelling, empty = input, input == "expect-image" && len(e.ExpectImage) == 0 || input != "expect-image" && e.ExpectRevision == ""
+			spelling, value = input, map[string]List{"expect-image": e.ExpectImage, "expect-revision": {e.ExpectRevision}}[input]
 		}
-		if spelling != "" && empty {
+		if spelling != "" && len(items(value)) == 0 {
 			gaps = append(gaps, verdict.Gapf(verdict.EmptyExpectation, "%s is empty, so any version passes; check what fills it", spelling))
 		}
 	}

@@ -1,0 +1,47 @@
+package config
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestEmptyExpectation(t *testing.T) {
+	for _, c := range []struct {
+		variable, value, flag string
+		// named is what the gap has to name, or empty if there is to be none.
+		named string
+	}{
+		{flag: "--expect-revision=", named: "--expect-revision is empty"},
+		{flag: "--expect-image= , ", named: "--expect-image is empty"},
+		{variable: "KUBEWAIT_EXPECT_IMAGE", value: " \r\n", named: "KUBEWAIT_EXPECT_IMAGE is empty"},
+		{flag: "--waits=[{targets: pod/b, expect-image: ''}]", named: "expect-image is empty"},
+		{variable: "KUBEWAIT_EXPECT_IMAGE", flag: "--expect-image=web:1"},
+		{variable: "INPUT_EXPECT_IMAGE"}, // the action cannot tell empty from unset
+	} {
+		environment, args := map[string]string{c.variable: c.value}, []string{"pod/a"}
+		if c.flag != "" {
+			args = append(args, c.flag)
+		}
+		p, err := plan(t, environment, args...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		gaps := p.Waits[len(p.Waits)-1].Gaps
+		if len(gaps) != min(1, len(c.named)) || c.named != "" && !strings.HasPrefix(gaps[0].Message, c.named) {
+			t.Errorf("%+v: got the gaps %+v", c, gaps)
+		}
+		if _, err := plan(t, environment, append(args, "--strict")...); (err != nil) != (c.named != "") {
+			t.Errorf("%+v: under strict, got %v", c, err)
+		}
+	}
+}
+
+func TestQuotesAroundAnExpectationAreDropped(t *testing.T) {
+	p, err := plan(t, nil, "pod/a", `--expect-revision="4f2a9c1"`, `--expect-image='web:2'`)
+	if err != nil || p.Waits[0].ExpectRevision != "4f2a9c1" || p.Waits[0].ExpectImages[0].Text != "web:2" {
+		t.Errorf("got %+v, %v", p, err)
+	}
+	if _, err := plan(t, nil, "pod/a", `--expect-revision=""`); err == nil {
+		t.Error("quotes around nothing are accepted")
+	}
+}
