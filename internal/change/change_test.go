@@ -18,6 +18,11 @@ func TestImagesCompareAsARuntimeDoes(t *testing.T) {
 		{"localhost:5000/api:1", "localhost:5000/api:1" + digest, true},
 		{"api" + digest, "api:2" + digest, true},
 		{"api:2" + digest, "api:2", false},
+		{"*/acme/web:2", "mirror.example.com:5000/cache/acme/web:2", true},
+		{"*/acme/web:2", "acme/web:2", true},
+		{"*/acme/web:2", "ghcr.io/acme/web:3", false},
+		{"*/acme/web:2", "ghcr.io/notacme/web:2", false},
+		{"*/web" + digest, "ghcr.io/acme/web" + digest, true},
 	} {
 		want, err := ParseExpected(c.expected)
 		if got := (Images{want}).Name(ParseImage(c.running)); err != nil || got != c.same {
@@ -27,29 +32,70 @@ func TestImagesCompareAsARuntimeDoes(t *testing.T) {
 }
 
 func TestMalformedImagesAreRefused(t *testing.T) {
-	for _, text := range []string{"api", "api:", "Api:1", "api@sha256:abc", "a b:1"} {
+	for _, text := range []string{"api", "api:", "Api:1", "api@sha256:abc", "a b:1", "*/web", "*:1"} {
 		if _, err := ParseExpected(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
 	}
 }
 
+func TestBareDigestIsRefusedWithTheRightForm(t *testing.T) {
+	digits := strings.Repeat("a", 64)
+	for _, text := range []string{"sha256:" + digits, "@sha256:" + digits, "SHA256:" + digits, digits} {
+		if _, err := ParseExpected(text); err == nil || !strings.Contains(err.Error(), "api@sha256:"+digits) {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
+const fullCommit = "4f2a9c1d00000000000000000000000000000000"
+
 func TestRevisions(t *testing.T) {
-	const commit = "4f2a9c1d00000000000000000000000000000000"
 	for _, c := range []struct {
 		reported, expected string
 		same               bool
 	}{
-		{"main@sha1:" + commit, "4F2A9C1", true},
-		{"main@sha1:" + commit, "4f2a9c", false},
-		{"main/" + commit, commit, true},
-		{"refs/tags/v1.2@sha1:" + commit, "v1.2", true},
+		{"main@sha1:" + fullCommit, "4F2A9C1", true},
+		{"main@sha1:" + fullCommit, "4f2a9c", false},
+		{"main/" + fullCommit, fullCommit, true},
+		{"refs/tags/v1.2@sha1:" + fullCommit, "v1.2", true},
 		{"v1.2.3", "v1.2", false},
 		{"20301231", "2030123", false},
-		{"1.0.0+4f2a9c1d0000", commit, true},
+		{"1.0.0+4f2a9c1d0000", fullCommit, true},
 		{"", "", false},
+		{"main@sha1:" + fullCommit, "sha1:4f2a9c1", true},
+		{fullCommit, "SHA1:" + fullCommit, true},
+		{"v1.2@sha1:" + fullCommit, "refs/tags/v1.2", true},
+		{"refs/heads/stable@sha1:" + fullCommit, "refs/tags/stable", false},
+		{"1.2.3", "v1.2.3", true},
+		{"v1.2.3", "1.2.3", true},
+		{"1.2.3+2", "1.2.3", true},
+		{"1.2.3+build.2", "1.2.3+build", true},
+		{"1.2.3+a", "1.2.3+b", false},
+		{"1.2.3-rc.1", "1.2.3", false},
+		{"1.2.30", "1.2.3", false},
+		{"12", "1", false},
 	} {
 		if got := NewRevision(c.reported).Is(c.expected); got != c.same {
+			t.Errorf("%+v: got %t", c, got)
+		}
+	}
+}
+
+func TestWhichExpectationsMoveWithTheBranch(t *testing.T) {
+	for _, c := range []struct {
+		reported, expected string
+		moves              bool
+	}{
+		{"main@sha1:" + fullCommit, "main", true},
+		{"release/1.2@sha1:" + fullCommit, "refs/heads/release/1.2", true},
+		{"main@sha1:" + fullCommit, fullCommit[:7], false},
+		{"main@sha1:" + fullCommit, "main@sha1:" + fullCommit, false},
+		{"v1.2@sha1:" + fullCommit, "v1.2", false},
+		{"stable@sha1:" + fullCommit, "refs/tags/stable", false},
+		{"main@sha1:" + fullCommit, "other", false},
+	} {
+		if got := NewRevision(c.reported).MovesWith(c.expected); got != c.moves {
 			t.Errorf("%+v: got %t", c, got)
 		}
 	}

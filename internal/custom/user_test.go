@@ -58,3 +58,29 @@ func TestUserRuleOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestRuleWithoutAKindCoversItsGroup(t *testing.T) {
+	rules, err := CompileRules([]RuleSource{
+		{APIVersion: "example.com/v1", Current: "true"}, {APIVersion: "example.com/v1", Kind: "Database", Current: "false"},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := database(t, "status: {}")
+	for kind, want := range map[string]verdict.State{"Cache": verdict.Met, "Database": verdict.Pending} {
+		if v := rules.For(kinds.Of("example.com/v2", kind)).Judge(c.Subject); v.State != want {
+			t.Errorf("%s: got %+v", kind, v)
+		}
+	}
+	if rules.For(kinds.Of("other.example.com/v1", "Cache")) != nil || rules.For(kinds.Pod) != nil {
+		t.Error("the rule covers another group")
+	}
+}
+
+func TestOnlyAnInferredPassHasAGap(t *testing.T) {
+	for status, gaps := range map[string]int{"{phase: Running}": 1, "{phase: Listening, conditions: [{type: Ready, status: 'True'}]}": 0} {
+		if v := database(t, "status: "+status).Ready(); v.State != verdict.Met || len(v.Gaps) != gaps {
+			t.Errorf("%s: got %+v", status, v)
+		}
+	}
+}

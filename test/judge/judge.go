@@ -126,6 +126,19 @@ func (w *Wait) RequiresChildren(want ...string) map[string]check.Child {
 	return children
 }
 
+// RequiresGaps judges the object, and requires that it passes with gaps of just these reasons.
+func (w *Wait) RequiresGaps(want ...string) {
+	w.t.Helper()
+	out := w.Judge()
+	var got []string
+	for _, gap := range out.Gaps {
+		got = append(got, gap.Reason.String())
+	}
+	if !out.State.Passes() || !slices.Equal(got, want) {
+		w.t.Errorf("want a pass with the gaps %q; got %+v", want, out.Verdict)
+	}
+}
+
 // Warnings joins the warnings among a verdict's notices.
 func Warnings(out check.Output) string {
 	var texts []string

@@ -19,6 +19,8 @@ import (
 type revision struct {
 	number, chart              int
 	status, description, hooks string
+	// more is appended to the manifest.
+	more string
 }
 
 const chartManifest = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web},
@@ -32,7 +34,7 @@ const chartManifest = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: 
 func (r revision) in(kind string) string {
 	data, _ := io.ReadAll(pack(fmt.Sprintf(`{"info":{"status":%q,"description":%q,"last_deployed":"2030-01-01T00:00:00Z"},
 		"chart":{"metadata":{"name":"web","version":"1.%d.0"}},"manifest":%q,"hooks":[%s]}`,
-		r.status, r.description, r.chart, fmt.Sprintf(chartManifest, r.chart), r.hooks)))
+		r.status, r.description, r.chart, fmt.Sprintf(chartManifest, r.chart)+r.more, r.hooks)))
 	if kind == "Secret" {
 		data = base64.StdEncoding.AppendEncode(nil, data)
 	}

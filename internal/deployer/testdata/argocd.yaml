@@ -6,12 +6,14 @@
     - {spec: {source: {directory: {recurse: false}}}}
     - {status: {sync: {comparedTo: {destination: {server: "https://kubernetes.default.svc"}}}}}
     - {status: {conditions: [{type: OrphanedResourceWarning}]}}
+    - {metadata: {annotations: {argocd.argoproj.io/hydrate: normal}}}
   changed:
     - {spec: {source: {targetRevision: v2}}}
     - {spec: {source: {helm: {parameters: [{name: tag, value: "2"}]}}}}
     - {spec: {destination: {namespace: b}}}
     - {spec: {sources: [{repoURL: r}, {repoURL: s}]}}
     - {metadata: {annotations: {argocd.argoproj.io/refresh: hard}}}
+    - {metadata: {annotations: {argocd.argoproj.io/hydrate: normal}}, spec: {sourceHydrator: {drySource: {repoURL: r}}}}
     - {operation: {sync: {revision: ccc}}}
   progress:
     - {status: {sync: {status: OutOfSync}}}

@@ -17,6 +17,9 @@
     - {spec: {refreshInterval: 1h}}
   progress:
     - {status: {conditions: null}}
+  broken:
+    - {status: {conditions: [{type: Ready, status: "True", reason: SecretMissing}]}}
+    - {status: {conditions: [{type: Ready, status: "True", reason: SecretDeleted}]}}
 
 - kinds: [ClusterExternalSecret.external-secrets.io, SecretStore.external-secrets.io, ClusterSecretStore.external-secrets.io]
   ready: {status: {conditions: [{type: Ready, status: "True"}]}}

@@ -1,0 +1,44 @@
+package check_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+var digest = "@sha256:" + strings.Repeat("a", 64)
+
+func cronJob(image string) string {
+	return `{apiVersion: batch/v1, kind: CronJob, metadata: {name: a}, spec: {jobTemplate: {spec: {` + template(image) + `}}}}`
+}
+
+func TestDigestOfAJobNeedsAPod(t *testing.T) {
+	w := waitFor(t, doc("Job/a", "", "spec: {"+template("web:1")+`}, status: {conditions: [{type: Complete, status: "True"}]}`))
+	w.ExpectImage("web:1"+digest).Requires(verdict.Pending, "AwaitingChange", "no started pod")
+	w.Create(pod("a", "Job/a", `{phase: Succeeded, containerStatuses: [{name: web, imageID: "web`+digest+`", state: {terminated: {}}}]}`))
+	w.RequiresGaps()
+}
+
+func TestDigestOfACronJob(t *testing.T) {
+	waitFor(t, cronJob("web"+digest)).ExpectImage("web" + digest).RequiresGaps()
+	waitFor(t, cronJob("web:1")).ExpectImage("web:1" + digest).RequiresGaps("MovingReference")
+	waitFor(t, cronJob("web:1")).ExpectImage("web:2"+digest).Requires(verdict.Pending, "AwaitingChange", "")
+}
+
+func TestLatestThatWasAlreadyRunningIsAGap(t *testing.T) {
+	latest := strings.Replace(pod("a", "", readyPod), "web:1", "web", 1)
+	waitFor(t, latest).ExpectImage("web:latest").RequiresGaps("MovingReference")
+
+	w := waitFor(t, strings.Replace(pod("a", "", creatingPod), "web:1", "web", 1)).ExpectImage("web:latest")
+	w.Judge()
+	w.Create(latest)
+	w.RequiresGaps()
+}
+
+func TestEarlierRunIsLeftOutOfASelection(t *testing.T) {
+	w := waitFor(t, doc("Job/a", "", "spec: {"+template("web:1")+`}, status: {conditions: [{type: Failed, status: "True"}]}`))
+	w.Input.Origin = check.Selected
+	w.ExpectImage("web:2").Requires(verdict.LeftOut, "", "an earlier run")
+}
