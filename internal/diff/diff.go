@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -105,6 +106,25 @@ func Promotion(primary, target *object.Template) (changes []string) {
 		}
 	}
 	return changes
+}
+
+// IsPromoted reports whether a Flagger primary has exactly its target's template. Flagger appends -primary to some names
+// in its copy and adds one annotation, and it scales a DaemonSet down with a node selector.
+func IsPromoted(primary, target *object.Template) bool {
+	normal := func(t *object.Template) (spec map[string]any) {
+		_ = object.Unmarshal(bytes.ReplaceAll(t.Spec, []byte(`-primary"`), []byte(`"`)), &spec) // as in read
+		selector, _ := spec["nodeSelector"].(map[string]any)
+		if delete(selector, "flagger.app/scale-to-zero"); len(selector) == 0 {
+			delete(spec, "nodeSelector")
+		}
+		return spec
+	}
+	for name, value := range target.Meta.Annotations {
+		if primary.Meta.Annotations[name] != value {
+			return false
+		}
+	}
+	return len(primary.Meta.Annotations) <= len(target.Meta.Annotations)+1 && reflect.DeepEqual(normal(primary), normal(target))
 }
 
 // copied compares the fields of a container that name no other object.

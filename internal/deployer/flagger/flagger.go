@@ -56,9 +56,9 @@ func workloads(c *custom.Resource) []custom.Managed {
 	return []custom.Managed{target, primary}
 }
 
-// differences returns how the target's pod template differs from the primary's, which is a copy of the last one that
-// was promoted. It reports false if they have not both been read.
-func differences(in *check.Input) (changes []string, known bool) {
+// podTemplates returns the target's, and the primary's, which is a copy of the last one that was promoted. It reports
+// false if they have not both been read.
+func podTemplates(in *check.Input) (primary, target *object.Template, known bool) {
 	var templates []*object.Template
 	for _, w := range workloads(in.Custom) {
 		query := check.Query{Kind: w.Kind.Guess(), Namespace: w.Namespace, Name: w.Name, Purpose: check.Purpose{Followed: true}}
@@ -68,16 +68,18 @@ func differences(in *check.Input) (changes []string, known bool) {
 		}
 	}
 	if len(templates) < 2 {
-		return nil, false
+		return nil, nil, false
 	}
-	return diff.Promotion(templates[1], templates[0]), true
+	return templates[1], templates[0], true
 }
 
 // unnoticed returns the changes that a Canary at rest has not noticed. Flagger looks only at intervals, and its status
 // has no generation, so until then the phase is the previous release's.
 func unnoticed(in *check.Input) (changes []string) {
 	if in.Follow && in.Custom.Ready().State == verdict.Met {
-		changes, _ = differences(in)
+		if primary, target, known := podTemplates(in); known {
+			changes = diff.Promotion(primary, target)
+		}
 	}
 	return changes
 }
@@ -90,8 +92,8 @@ func reverted(in *check.Input) bool {
 	if !in.Follow || status.Key("phase").Text() != "Failed" || promoted == "" || promoted == status.Key("lastAppliedSpec").Text() {
 		return false
 	}
-	changes, known := differences(in)
-	return known && len(changes) == 0 && !failure(in).Reason.IsSet()
+	primary, target, known := podTemplates(in)
+	return known && diff.IsPromoted(primary, target) && !failure(in).Reason.IsSet()
 }
 
 func stale(in *check.Input) (verdict.Verdict, bool) {

@@ -119,6 +119,19 @@ func TestRevertedCanaryIsReady(t *testing.T) {
 	w.Requires(verdict.Pending, "NotReady", "")
 }
 
+func TestRevertIsToldFromAChangeThatFailed(t *testing.T) {
+	const refersTo = `spec: {template: {spec: {containers: [{name: web, image: "web:1", envFrom: [{secretRef: {name: %s}}]}]}}}`
+	w := canary(t, "DaemonSet", "Failed")
+	w.Patch("DaemonSet/web", `spec: {template: {spec: {nodeSelector: {flagger.app/scale-to-zero: "true"}}}}`)
+	w.Patch("DaemonSet/web-primary", fmt.Sprintf(refersTo, "db-primary"))
+	w.Patch("DaemonSet/web", fmt.Sprintf(refersTo, "typo"))
+	w.Requires(verdict.Pending, "NotReady", "")
+	w.Patch("DaemonSet/web", fmt.Sprintf(refersTo, "db"))
+	w.Requires(verdict.Met, "", "")
+	w.Patch("DaemonSet/web", "spec: {template: {metadata: {annotations: {checksum: new}}}}")
+	w.Requires(verdict.Pending, "NotReady", "")
+}
+
 func TestNoConditionHoldsOnTheLastRelease(t *testing.T) {
 	w := canary(t, "Deployment", "Succeeded").For("condition=Promoted")
 	w.Requires(verdict.Met, "", "")
