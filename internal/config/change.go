@@ -52,14 +52,17 @@ func (e *Entry) addExpectations(r *check.Rules) error {
 	return nil
 }
 
+func isBlank(text string) bool { return len(items(List{text})) == 0 }
+
 // emptyExpectations finds an expectation that is set and empty, as when the variable that fills it has no value.
 func (c *Config) emptyExpectations(e *placed) (gaps []verdict.Gap) {
-	for _, input := range []string{"expect-image", "expect-revision"} {
-		spelling, value := c.spelled[input], List{c.given[input]}
-		if e.lines[input] != 0 {
-			spelling, value = input, map[string]List{"expect-image": e.ExpectImage, "expect-revision": {e.ExpectRevision}}[input]
+	for _, given := range [][2]string{{"expect-image", strings.Join(e.ExpectImage, " ")}, {"expect-revision", e.ExpectRevision}} {
+		input, spelling := given[0], c.blank[given[0]]
+		isKey := e.lines[input] != 0 // of an entry of waits
+		if isKey {
+			spelling = input
 		}
-		if spelling != "" && len(items(value)) == 0 {
+		if spelling != "" && (!isKey || isBlank(given[1])) {
 			gaps = append(gaps, verdict.Gapf(verdict.EmptyExpectation, "%s is empty, so any version passes; check what fills it", spelling))
 		}
 	}

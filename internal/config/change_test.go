@@ -15,12 +15,14 @@ func TestEmptyExpectation(t *testing.T) {
 		{flag: "--expect-image= , ", named: "--expect-image is empty"},
 		{variable: "KUBEWAIT_EXPECT_IMAGE", value: " \r\n", named: "KUBEWAIT_EXPECT_IMAGE is empty"},
 		{flag: "--waits=[{targets: pod/b, expect-image: ''}]", named: "expect-image is empty"},
+		{flag: "--expect-image=web:1\t--expect-image=", named: "--expect-image is empty"},
 		{variable: "KUBEWAIT_EXPECT_IMAGE", flag: "--expect-image=web:1"},
+		{variable: "KUBEWAIT_EXPECT_IMAGE", value: "web:1", flag: "--expect-image="},
 		{variable: "INPUT_EXPECT_IMAGE"}, // the action cannot tell empty from unset
 	} {
 		environment, args := map[string]string{c.variable: c.value}, []string{"pod/a"}
 		if c.flag != "" {
-			args = append(args, c.flag)
+			args = append(args, strings.Split(c.flag, "\t")...)
 		}
 		p, err := plan(t, environment, args...)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -61,8 +62,11 @@ func (c *Config) parseFlags(declared []Input, args []string, lenient bool) error
 				items = append(items, in.lines(text)...)
 			}
 		}
-		if c.given.set(in, items...); len(given[i]) > 0 {
-			c.spelled[in.Name] = "--" + in.Name
+		switch c.given.set(in, items...); {
+		case slices.ContainsFunc(given[i], isBlank) && (len(items) > 0 || isBlank(c.given[in.Name])):
+			c.blank[in.Name] = "--" + in.Name
+		case len(items) > 0:
+			delete(c.blank, in.Name)
 		}
 	}
 	return explainFlag(err, flags)

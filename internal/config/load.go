@@ -26,8 +26,8 @@ type Config struct {
 
 	// given is the inputs' text by name, which the entries of waits inherit from.
 	given values
-	// spelled has the flag or the KUBEWAIT_ variable of each input that was given as one, even with no value.
-	spelled map[string]string
+	// blank has the flag or the KUBEWAIT_ variable of each input that was given as one with no value.
+	blank map[string]string
 }
 
 // values maps input names to their text. An input that is unset is not in it.
@@ -73,17 +73,17 @@ func (in Input) upper() string { return strings.ToUpper(strings.ReplaceAll(in.Na
 // Load reads the inputs: flags first, then action inputs, then variables. With an error it still returns those that
 // it could read, so that the reports can be written.
 func Load(args []string, environment map[string]string) (*Config, error) {
-	c := &Config{given: values{}, spelled: map[string]string{}}
+	c := &Config{given: values{}, blank: map[string]string{}}
 	if c.readCommand(args) {
 		return c, nil
 	}
 	declared := Declared()
 	for _, in := range declared {
-		if _, set := environment[in.Variable()]; set {
-			c.spelled[in.Name] = in.Variable()
-		}
 		for _, name := range []string{in.Variable(), in.ActionVariable(), "INPUT_" + strings.ToUpper(in.Name)} {
 			c.given.set(in, in.lines(environment[name])...)
+		}
+		if _, set := environment[in.Variable()]; set && isBlank(c.given[in.Name]) {
+			c.blank[in.Name] = in.Variable()
 		}
 	}
 	c.warnOfUnknown(declared, environment)
