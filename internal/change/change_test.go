@@ -91,7 +91,10 @@ func TestWhichExpectationsMoveWithTheBranch(t *testing.T) {
 		{"release/1.2@sha1:" + fullCommit, "refs/heads/release/1.2", true},
 		{"main@sha1:" + fullCommit, fullCommit[:7], false},
 		{"main@sha1:" + fullCommit, "main@sha1:" + fullCommit, false},
-		{"v1.2@sha1:" + fullCommit, "v1.2", false},
+		{"v1.2.0-rc.1@sha1:" + fullCommit, "v1.2.0-rc.1", false},
+		{"123-fix-login@sha1:" + fullCommit, "123-fix-login", true},
+		{"2.4@sha1:" + fullCommit, "2.4", true},
+		{"12", "12", false},
 		{"stable@sha1:" + fullCommit, "refs/tags/stable", false},
 		{"main@sha1:" + fullCommit, "other", false},
 	} {

@@ -75,9 +75,11 @@ func (r Revision) Is(expected string) bool {
 }
 
 // MovesWith reports whether expect-revision matches only by a name that any later revision would have too. Controllers
-// write a branch and a tag alike, so a name is taken for a tag if it has the form of a version.
+// write a branch and a tag alike, so beside a commit or a digest only a name like 1.2.3 is taken for a tag.
 func (r Revision) MovesWith(expected string) bool {
-	isTag := isVersion(expected) || strings.HasPrefix(expected, "refs/tags/") || strings.HasPrefix(r.Text, "refs/tags/")
+	numbers, _, _ := strings.Cut(expected, "-")
+	isTag := isVersion(expected) && (len(r.commits) == 0 || strings.Count(numbers, ".") >= 2) ||
+		strings.HasPrefix(expected, "refs/tags/") || strings.HasPrefix(r.Text, "refs/tags/")
 	return r.Is(expected) && !isTag && !r.hasCommit(expected) && len(NewRevision(expected).commits) == 0
 }
 
