@@ -46,6 +46,10 @@ func TestAutoscalerWithoutATarget(t *testing.T) {
 	w.FailOn("stuck").Requires(verdict.Failed, "FailedGetScale", "")
 	w.Patch("HorizontalPodAutoscaler/a", `status: {conditions: [{type: AbleToScale, status: "True"}, {type: ScalingActive, status: "False"}]}`)
 	w.Requires(verdict.Met, "", "ScalingActive=False")
+
+	waitFor(t, `{apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: a, annotations: {
+		autoscaling.alpha.kubernetes.io/conditions: '[{"type":"AbleToScale","status":"False","reason":"FailedGetScale"}]'}}}`).
+		Requires(verdict.Pending, "FailedGetScale", "")
 }
 
 func TestSidecarKeepsAFailedJobRunning(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -55,11 +56,12 @@ func ingressReady(in *Input, ingress *exposed) verdict.Verdict {
 		return v
 	}
 	v := verdict.Metf("it has the address %s", ingress.address())
-	for _, name := range backendServices(in.Object) {
-		query := Query{Kind: kinds.Service, Namespace: in.Key.Namespace, Name: name, Purpose: Purpose{Optional: true}}
-		if found, access := in.Related.Find(query); access == Known && len(found) == 0 {
-			v = v.WithGap(verdict.MissingBackend, "its backend, the Service %q, does not exist", name)
-		}
+	missing := slices.DeleteFunc(backendServices(in.Object), func(name string) bool {
+		found, access := in.Related.Find(Query{Kind: kinds.Service, Namespace: in.Key.Namespace, Name: name, Purpose: Purpose{Optional: true}})
+		return access != Known || len(found) > 0
+	})
+	if len(missing) > 0 {
+		v = v.WithGap(verdict.MissingBackend, "it sends requests to a Service that does not exist: %s", strings.Join(missing, ", "))
 	}
 	return v
 }

@@ -30,8 +30,8 @@ func hasCondition(kind string) func(*Input) verdict.Verdict {
 // autoscalerReady asks only that the controller has looked and has found the target. An HPA reports no generation, and
 // its metrics come late.
 func autoscalerReady(in *Input) verdict.Verdict {
-	// autoscaling/v1 has no conditions, and carries them in an annotation.
-	if len(in.Object.Status().Conditions) == 0 && in.Object.Annotation("autoscaling.alpha.kubernetes.io/conditions") == "" {
+	conditions := autoscalerConditions(in.Object)
+	if len(conditions) == 0 {
 		return verdict.Pendingf(verdict.NotObserved, "its controller has not reported a condition yet")
 	}
 	if v := autoscalerStuck(in, PodSet{}); v.Reason.IsSet() {
@@ -39,15 +39,23 @@ func autoscalerReady(in *Input) verdict.Verdict {
 	}
 	v := verdict.Metf("its controller has seen it")
 	for _, kind := range []string{"ScalingActive", "AbleToScale"} {
-		if c := in.Object.Status().Conditions.Get(kind); c.False() {
+		if c := conditions.Get(kind); c.False() {
 			v.Note = "it has " + c.String()
 		}
 	}
 	return v
 }
 
+// autoscalerConditions also reads autoscaling/v1, which carries them in an annotation.
+func autoscalerConditions(o *object.Object) object.Conditions {
+	if text := o.Annotation("autoscaling.alpha.kubernetes.io/conditions"); text != "" {
+		return object.ConditionsOf(object.ParseValue([]byte(text)))
+	}
+	return o.Status().Conditions
+}
+
 func autoscalerStuck(in *Input, _ PodSet) verdict.Verdict {
-	if c := in.Object.Status().Conditions.Get("AbleToScale"); c.False() && c.Reason == "FailedGetScale" {
+	if c := autoscalerConditions(in.Object).Get("AbleToScale"); c.False() && c.Reason == "FailedGetScale" {
 		return verdict.Pendingf(verdict.Fault(c.Reason), "it cannot find its target: %s", verdict.Cut(c.Message, 300)).
 			WithAdvice("check the kind and the name in its scaleTargetRef")
 	}
