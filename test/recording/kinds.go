@@ -12,7 +12,7 @@ func custom(group, version, kind, plural string) kinds.Resource {
 
 // recorded are the kinds that a recording holds. A replay has no objects of any other kind.
 var recorded = []kinds.Resource{
-	kinds.Pod, kinds.Event, kinds.Secret, kinds.Deployment, kinds.ReplicaSet, kinds.Job,
+	kinds.Pod, kinds.Event, kinds.Secret, kinds.Deployment, kinds.ReplicaSet, kinds.StatefulSet, kinds.DaemonSet, kinds.Job,
 	custom("source.toolkit.fluxcd.io", "v1", "GitRepository", "gitrepositories"),
 	custom("source.toolkit.fluxcd.io", "v1", "HelmChart", "helmcharts"),
 	custom("kustomize.toolkit.fluxcd.io", "v1", "Kustomization", "kustomizations"),

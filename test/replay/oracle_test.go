@@ -20,6 +20,8 @@ type gate struct {
 
 // gates has the recordings that need something else than one pod.
 var gates = map[string]gate{
+	"deployment-updated":   {pods: 2},
+	"statefulset-updated":  {pods: 2},
 	"flux-source":          {mark: "fetched"},
 	"rollout-promoted":     {pods: 2, mark: "promoted"},
 	"rollout-workload-ref": {pods: 2, mark: "promoted"},
@@ -54,7 +56,8 @@ func (s scenario) passesFromEveryMoment(t *testing.T, by string, want gate) {
 	}
 }
 
-// serving counts the pods of the pushed image that are Ready at a time. It shares no code with the engine's rules.
+// serving counts the pods of the pushed image that are Ready at a time, or have succeeded. It shares no code with the
+// engine's rules.
 func (s scenario) serving(t *testing.T, at time.Duration) (count int) {
 	t.Helper()
 	type condition struct{ Type, Status string }
@@ -62,13 +65,16 @@ func (s scenario) serving(t *testing.T, at time.Duration) (count int) {
 		var pod struct {
 			Metadata struct{ DeletionTimestamp string }
 			Spec     struct{ Containers []struct{ Image string } }
-			Status   struct{ Conditions []condition }
+			Status   struct {
+				Phase      string
+				Conditions []condition
+			}
 		}
 		if err := json.Unmarshal(version.JSON, &pod); err != nil {
 			t.Fatal(err)
 		}
 		ready := slices.Contains(pod.Status.Conditions, condition{"Ready", "True"}) && pod.Metadata.DeletionTimestamp == ""
-		if ready && pod.Spec.Containers[0].Image == s.pushed[byImage] {
+		if (ready || pod.Status.Phase == "Succeeded") && pod.Spec.Containers[0].Image == s.pushed[byImage] {
 			count++
 		}
 	}

@@ -34,6 +34,11 @@ var (
 // outcomes has each recording's outcome for the ways to name its change. An image that never reaches the cluster cannot
 // be tied to a controller's error, so such a change is named only by its revision.
 var outcomes = map[string]map[string]outcome{
+	"deployment-updated":  {byImage: met("2/2 replicas of revision 2 are available")},
+	"statefulset-updated": {byImage: met("2/2")},
+	"daemonset-updated":   {byImage: met("1/1")},
+	"job-runs-again":      {byImage: met("it is complete")},
+
 	"flux-arrives":        {byRevision: updated, byImage: updated},
 	"flux-crashes":        {byRevision: crashed, byImage: crashed},
 	"flux-fix":            {byRevision: fixed, byImage: fixed},

@@ -45,11 +45,17 @@ func (s scenario) mark(t *testing.T, name string) recording.Mark {
 	return mark
 }
 
-// wait starts a wait for the pushed change at a time of the recording. It returns the status, and the time of the end.
-// Its limits are so short that a crash state ends it while a late controller has yet to look.
+// wait starts a wait for the pushed change at a time of the recording.
 func (s scenario) wait(t *testing.T, by string, from time.Duration) (status.Status, time.Duration) {
 	t.Helper()
-	line := s.pushed["target"] + " --expect-" + by + "=" + s.pushed[by] + " --max-restarts=2 --error-grace=3s"
+	return s.run(t, s.pushed["target"]+" --expect-"+by+"="+s.pushed[by], from)
+}
+
+// run starts a line of arguments at a time of the recording. It returns the status, and the time of the end.
+// Its limits are so short that a crash state ends it while a late controller has yet to look.
+func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Status, time.Duration) {
+	t.Helper()
+	line += " --max-restarts=2 --error-grace=3s"
 	c, err := config.Load(strings.Fields(line), map[string]string{"KUBEWAIT_NAMESPACE": s.pushed["namespace"]})
 	if err != nil {
 		t.Fatal(err)
