@@ -23,7 +23,7 @@ const (
 
 // ImageMatch is how an object's images compare with expect-image.
 type ImageMatch struct {
-	// repositories are the listed ones that the object uses, and matched are those of Expected.
+	// repositories are the listed ones that the object uses, and matched are those that it shows to be as expected.
 	repositories, matched []string
 	// Expected are the object's images that are expected. Other are those that are of a listed repository and are not.
 	Expected, Other []string
@@ -68,7 +68,7 @@ func (list Images) match(r *Report, matchedBefore, provenBefore []string) (m Ima
 			presumed := have.Digest == "" && wanted.HasTag(have.Tag) || slices.Contains(matchedBefore, text)
 			differs := slices.ContainsFunc(ids, func(id string) bool { return !wanted.HasID(id) })
 			matches = !r.Manifest && !differs && (len(ids) > 0 || presumed)
-			// Where no pod will run, nothing can tell which tag has the digest. The objects of a manifest speak for it.
+			// With no pod, nothing shows which tag has the digest. For a manifest, its objects' own pods will show that.
 			untold := r.Idle && len(ids) == 0 && have.Digest == "" && slices.ContainsFunc(wanted, func(i Image) bool { return i.Tag == "" })
 			switch {
 			case matches && len(ids) > 0:
@@ -80,10 +80,12 @@ func (list Images) match(r *Report, matchedBefore, provenBefore []string) (m Ima
 				continue
 			}
 		}
-		if matches {
-			m.Expected, m.matched = append(m.Expected, text), withRepositories(m.matched, wanted)
-		} else {
+		if !matches {
 			m.Other, m.wanted = append(m.Other, text), append(m.wanted, wanted...)
+			continue
+		}
+		if m.Expected = append(m.Expected, text); !r.Manifest || slices.Contains(r.OnlyInManifest, text) {
+			m.matched = withRepositories(m.matched, wanted)
 		}
 	}
 	return m

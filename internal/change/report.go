@@ -29,6 +29,9 @@ type Report struct {
 	Gaps []verdict.Gap
 	// Manifest says that the images are those of a manifest, so that other objects run them.
 	Manifest bool
+	// OnlyInManifest are its images that no other object may be able to show: those of a Job, which its TTL may have
+	// removed, and those of a kind whose pod template kubewait does not judge.
+	OnlyInManifest []string
 }
 
 // Version is one state of what an object deploys: a pod template, a commit, or a revision of a release.

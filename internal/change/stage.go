@@ -30,8 +30,10 @@ const RevisionItem = "revision"
 type Progress struct {
 	Stage Stage
 	// Items are those of the expectation that are about these objects.
-	// Shown are those that one of the objects has been seen to have, which not every object can show of a digest.
+	// Shown are those that one of the objects has been seen to have. An object with no pod cannot show a digest.
 	Items, Shown []string
+	// Idle is set for an object that runs no pods at present, such as a CronJob or a Deployment with no replicas.
+	Idle bool
 }
 
 // Join adds the progress of a child that its parent has to wait for.

@@ -68,7 +68,7 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 	for _, image := range o.Images.proven {
 		t.proven = remember(t.proven, image)
 	}
-	if o.Items, o.Shown = o.Images.repositories, o.Images.matched; want.Revision != "" {
+	if o.Items, o.Shown, o.Idle = o.Images.repositories, o.Images.matched, r.Idle; want.Revision != "" {
 		o.Items, o.Shown = append(o.Items, RevisionItem), append(o.Shown, RevisionItem)
 	}
 	switch {

@@ -40,3 +40,13 @@ func (r *Rules) Excludes(kind kinds.Resource, name string, catalog *kinds.Catalo
 			slices.ContainsFunc(kinds.Builtin().Resolve(ref), kind.Is) || catalog != nil && slices.ContainsFunc(catalog.Resolve(ref), kind.Is)
 	})
 }
+
+// ExcludesChild reports whether exclude leaves out, or may yet leave out, an object that the judged one lists.
+func (in *Input) ExcludesChild(kind kinds.Ref, name string) bool {
+	if len(in.Exclude) == 0 {
+		return false
+	}
+	// Only discovery knows a custom kind's short names. No wait passes while it is awaited.
+	_, access := in.Related.Resolve(kind)
+	return access == Loading || in.Excludes(kind.Guess(), name, in.Catalog)
+}

@@ -42,16 +42,13 @@ type Inherited struct {
 	Source string
 }
 
-// ForChildren returns the rules for the objects that a wait's targets manage. Those have to be ready, unless the wait is
-// not for health and needs them only to serve its change. Of fail-on, only the conditions about pods apply to them, and
-// only if the child can fail its parent.
+// ForChildren returns the rules for the objects that a wait's targets manage. Those have to be ready, or under delete
+// to be gone. Of fail-on, only the conditions about pods apply to them, and only if the child can fail its parent.
 func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	child := *r
 	child.For, child.ForAny, child.Managed = []condition.Condition{condition.Ready{}}, nil, true
-	if r.AcceptsAbsence() && len(r.ForAny) == 0 {
+	if r.onlyDeletes() {
 		child.For[0] = condition.Delete{}
-	} else if role == verdict.Required && !r.WantsHealth() {
-		child.For[0] = condition.Create{}
 	}
 	child.FailOn = slices.DeleteFunc(slices.Clone(r.FailOn), func(c condition.Condition) bool {
 		return role == verdict.Explains || !condition.Is[condition.Log](c) && !condition.Is[condition.Unschedulable](c) && !condition.Is[condition.Stuck](c)
@@ -118,7 +115,7 @@ func withChildren(in *Input, out Output, source string, gates bool) Output {
 
 // withRemains adds the objects that have to go with this one.
 func withRemains(in *Input, out Output) Output {
-	if in.rule.Remains != nil && in.AcceptsAbsence() && len(in.ForAny) == 0 {
+	if in.rule.Remains != nil && in.onlyDeletes() {
 		out.Children = slices.DeleteFunc(in.rule.Remains(in), func(child Child) bool { return !child.validName() })
 	}
 	return out
@@ -152,7 +149,7 @@ func namedChildren(in *Input, m custom.Management) (children []Child) {
 	for _, managed := range m.Listed {
 		listed := in.Kinds.For(managed.Kind.Guess()).Listed
 		required := listed == MustBeReady || listed == mustHaveImage && len(in.ExpectImages) > 0
-		if (required || m.Manifest) && !m.OnlyExplains {
+		if (required || m.Manifest && in.wants(condition.Is[condition.Ready])) && !m.OnlyExplains {
 			add(managed, verdict.Required)
 		} else if required || listed == OnlyExplains {
 			add(managed, verdict.Explains)

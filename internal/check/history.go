@@ -67,8 +67,8 @@ func (h *History) Seen() bool { return h.seen }
 // Gone reports whether the object that was first seen has been deleted since.
 func (h *History) Gone() bool { return h.gone }
 
-// HoldsVersion reports whether the wait is for one version that the object has had.
-func (h *History) HoldsVersion() bool { return h.tracker.Holds() }
+// HasHadChange reports whether the expected change had reached the object when it was last seen.
+func (h *History) HasHadChange() bool { return h.tracker.Stage() > change.Awaited }
 
 // Running reports whether the object is a Job that has been seen without a result.
 func (h *History) Running() bool { return h.running }

@@ -39,6 +39,8 @@ type Input struct {
 	// Began and Now are by the API server's clock.
 	Began, Now time.Time
 	Related    Related
+	// Catalog is nil until discovery has answered.
+	Catalog *kinds.Catalog
 	// Depth is 0 for a target, and counts the levels below it for a child.
 	Depth int
 	Inherited

@@ -91,8 +91,7 @@ func judgeObject(in *Input) (out Output) {
 func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecides bool) {
 	trigger := failOn(in)
 	v, readyDecides := wantedVerdict(in)
-	// What an expected revision has applied is part of the change, though it reports no revision itself.
-	if v.State == verdict.Met && (seen.Stage == change.Applied || in.Managed && in.ExpectRevision != "" && !readyDecides) && in.Object != nil {
+	if v.State == verdict.Met && seen.Stage == change.Applied {
 		v = checkServing(in, seen.Images, readyDecides, v)
 	}
 	if trigger.Reason.IsSet() {

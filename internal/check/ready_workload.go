@@ -125,6 +125,9 @@ func (c counts) judge(in *Input, w *workload) verdict.Verdict {
 	default:
 		v = verdict.Metf("%s", progress)
 	}
+	if v.State == verdict.Met && old > 0 && c.updated == 0 && in.ExpectRevision != "" {
+		v = v.WithGap(verdict.Paused, "no pod has its present template: %s", v.Note)
+	}
 	v.Ready, v.Wanted = ready, wanted
 	return v
 }

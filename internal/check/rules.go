@@ -90,10 +90,14 @@ func (r *Rules) WantsHealth() bool {
 // Deletes reports whether the objects' going can meet the wait.
 func (r *Rules) Deletes() bool { return r.wants(condition.Is[condition.Delete]) }
 
-// AcceptsAbsence reports whether an object that was never there meets the wait.
+// AcceptsAbsence reports whether an object that was never there meets the wait. It cannot meet an expectation.
 func (r *Rules) AcceptsAbsence() bool {
-	return r.Deletes() && !slices.ContainsFunc(r.For, func(c condition.Condition) bool { return !condition.Is[condition.Delete](c) })
+	isOther := func(c condition.Condition) bool { return !condition.Is[condition.Delete](c) }
+	return r.Deletes() && !r.Expects() && !slices.ContainsFunc(r.For, isOther)
 }
+
+// onlyDeletes reports whether nothing but the objects' going can meet the wait.
+func (r *Rules) onlyDeletes() bool { return r.AcceptsAbsence() && len(r.ForAny) == 0 }
 
 // ReadsWhole reports whether a condition may read any field of an object.
 func (r *Rules) ReadsWhole() bool { return r.uses(condition.Is[condition.Field]) }

@@ -10,8 +10,9 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// checkServing holds back a pass while an object has the expected change, and does not run it. So no condition, such
-// as create or Available, can stand in for that. With ready set, the kind's own rule has already asked for ready pods.
+// checkServing holds back a pass while an object that is to run pods has the expected change, and does not run it. So
+// no condition, such as create or Available, can stand in for that. With ready set, the kind's own rule has already
+// asked for ready pods.
 func checkServing(in *Input, images change.ImageMatch, ready bool, v verdict.Verdict) verdict.Verdict {
 	switch {
 	case in.rule.Virtual != nil && !ready:
@@ -23,8 +24,8 @@ func checkServing(in *Input, images change.ImageMatch, ready bool, v verdict.Ver
 		return verdict.Pendingf(verdict.AwaitingChange, "it has no started pod that could show the expected digest").WithCountsOf(v)
 	case in.Object.Pod == nil && !in.Kind.Is(kinds.Job):
 		return checkServingPods(in, images, ready, v)
-	case !ready && !hasStarted(in):
-		return verdict.Pendingf(verdict.RollingOut, "it has the expected change, and has not started to run it")
+	case !ready && !servesOrHasRun(in):
+		return verdict.Pendingf(verdict.RollingOut, "it has the expected change, and is not ready with it yet")
 	}
 	return v
 }
@@ -42,25 +43,17 @@ func wantedPods(in *Input) int {
 	return wanted
 }
 
-// hasStarted reports whether a Pod or a Job has begun to run its present spec.
-func hasStarted(in *Input) bool {
-	if in.Object.Pod == nil {
-		j, _ := object.As[job](in.Object)
-		return j.Status.Ready+j.Status.Succeeded+j.Status.Failed > 0 || jobResult(in.Object).Type != ""
+// servesOrHasRun reports whether a Pod or a Job is Ready on its present spec, or has run that to an end.
+func servesOrHasRun(in *Input) bool {
+	if pod := in.Object.Pod; pod != nil {
+		_, outdated := podOutdated(in)
+		return pod.Finished() || pod.Ready() && !outdated
 	}
-	if _, outdated := podOutdated(in); outdated {
-		return false
-	}
-	for run := range in.Object.Pod.Runs() {
-		ran := run.State.Waiting == nil || run.Last.Terminated != nil && run.ReportsSpecImage()
-		if !ran && len(in.ExpectImages.Of(change.ParseImage(run.Spec.Image).Repository)) > 0 {
-			return false
-		}
-	}
-	return len(in.Object.Pod.Status.Containers) > 0
+	j, _ := object.As[job](in.Object)
+	return j.Status.Ready+j.Status.Succeeded+j.Status.Failed > 0 || jobResult(in.Object).Type != ""
 }
 
-// checkServingPods needs a Ready pod that has the change, or a quorum of them. A wait for health also needs the pods
+// checkServingPods needs a Ready pod with the expected image, or a quorum of them. A wait for health also needs the pods
 // with another image to be gone, unless a partition or a quorum asks for only some.
 func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict.Verdict) verdict.Verdict {
 	if ready && !in.rule.replicated {
@@ -68,7 +61,7 @@ func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict
 	}
 	w, _ := object.As[workload](in.Object)
 	wanted, toUpdate := w.wanted(in.Kind.Kind)
-	needed, all := 1, in.WantsHealth() && len(images.Expected) > 0 && (toUpdate == 0 || toUpdate == wanted)
+	needed, all := 1, in.WantsHealth() && (toUpdate == 0 || toUpdate == wanted)
 	if quorum, ok := podQuorum(in); ok {
 		needed, all = quorum.Of(wanted), false
 	}

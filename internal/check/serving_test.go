@@ -42,3 +42,10 @@ func TestEarlierRunIsLeftOutOfASelection(t *testing.T) {
 	w.Input.Origin = check.Selected
 	w.ExpectImage("web:2").Requires(verdict.LeftOut, "", "an earlier run")
 }
+
+func TestChildWhosePodsAreAllLeftOnAnEarlierTemplate(t *testing.T) {
+	w := waitFor(t, doc("StatefulSet/web", "", `spec: {updateStrategy: {type: OnDelete}},
+		status: {observedGeneration: 1, replicas: 1, availableReplicas: 1, updateRevision: web-2}`), pod("web-0", "StatefulSet/web", readyPod))
+	w.Input.ExpectRevision = "4f2a9c1"
+	w.For("create").AsChild().RequiresGaps("Paused")
+}

@@ -44,8 +44,9 @@ func TemplateReport(in *Input) (r change.Report) {
 			r.Unsettled = Reading("earlier revisions")
 		}
 	}
+	r.Idle = len(in.ExpectImages) > 0 && (in.rule.Pods == nil || wantedPods(in) == 0)
 	if in.ExpectImages.NeedImageIDs(applied.Images) {
-		r.ImageIDs, r.Idle = imageIDs(in), in.rule.Pods == nil || wantedPods(in) == 0
+		r.ImageIDs = imageIDs(in)
 	}
 	return r
 }
@@ -135,7 +136,7 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 	add := func(reason verdict.Reason, format string, args ...any) {
 		gaps = append(gaps, verdict.Gapf(reason, format, args...))
 	}
-	if r.Reused && r.Applied.Number > 0 && in.expects.Revision == "" {
+	if r.Reused && r.Applied.Number > 0 && in.expects.Revision != strconv.Itoa(r.Applied.Number) {
 		add(verdict.RolledBack, "%s is a rollback, so the last upgrade is not what runs: %s", r.Applied.Name, r.Applied.Origin)
 	}
 	if !in.Managed && r.Applied.Revision.MovesWith(in.expects.Revision) {

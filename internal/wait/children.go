@@ -15,8 +15,8 @@ type parentage struct {
 	check.Child
 	// depth is 1 for a target's child.
 	depth int
-	// crashedAt is set from when the child is seen in a crash state until it passes. It has its parent's generation.
-	crashedAt *object.Generation
+	// crashGeneration is its parent's generation when the child was seen in a crash state. It is nil once the child passes.
+	crashGeneration *object.Generation
 }
 
 // subtree is what a member has when it manages others. Its verdict is then its own combined with theirs.
@@ -135,9 +135,9 @@ func (m *member) noteCrash(v verdict.Verdict) {
 	switch {
 	case m.of == nil || !m.of.Optional || m.of.parent.last == nil:
 	case v.State.Passes():
-		m.of.crashedAt = nil
+		m.of.crashGeneration = nil
 	case m.object != nil && !m.object.Terminating() && (v.State == verdict.Failed || troubled && problem.Reason.Depth() >= verdict.Faulty):
-		m.of.crashedAt = new(m.of.parent.last.Generation)
+		m.of.crashGeneration = new(m.of.parent.last.Generation)
 	}
 }
 
@@ -145,13 +145,13 @@ func (m *member) noteCrash(v verdict.Verdict) {
 // crashes mends nothing, unless the parent has a new spec or has made something in its place.
 func (m *member) deletedWhileCrashing(siblings []*member) bool {
 	of := m.of
-	if of.crashedAt == nil || m.role() != verdict.Required || m.object != nil && !m.object.Terminating() ||
-		*of.crashedAt != of.parent.last.Generation {
+	if of.crashGeneration == nil || m.role() != verdict.Required || m.object != nil && !m.object.Terminating() ||
+		*of.crashGeneration != of.parent.last.Generation {
 		return false
 	}
 	return !slices.ContainsFunc(siblings, func(other *member) bool {
 		isNew := other.last == nil || other.last.Created > m.last.Created
-		return other.of.Kind == of.Kind && other.of.crashedAt == nil && isNew
+		return other.of.Kind == of.Kind && other.of.crashGeneration == nil && isNew
 	})
 }
 

@@ -73,9 +73,19 @@ func (r *run) awaitsKind() bool {
 	return !r.engine.cache.Health.Reached || d.catalog == nil && len(d.waiting) > 0 || slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
 }
 
-// timeOut gives the timeout, unless a log that the wait searches cannot be read: the line may be there.
+// timeOut gives the timeout, unless what the wait lacks may be in something that cannot be read: an expected image in
+// objects that are forbidden, or a line in a log.
 func (r *run) timeOut() {
 	e := r.engine
+	if image, unused := r.unusedImage(); unused && r.conditionsHold() {
+		for m := range r.membersInOrder {
+			gaps := m.gaps(nil)
+			if i := slices.IndexFunc(gaps, func(u result.Unchecked) bool { return u.Reason == verdict.Forbidden }); i >= 0 {
+				e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("no object that may be read has %s: %s", image.Text, gaps[i]))
+				return
+			}
+		}
+	}
 	for m := range r.membersInOrder {
 		for _, rd := range m.reads {
 			s := rd.Stream

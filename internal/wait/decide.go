@@ -39,7 +39,7 @@ func (m *member) decide() (out check.Output) {
 	switch v := &out.Verdict; {
 	case v.State.Passes() && m.collecting.required:
 		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
-	case v.Reason == verdict.NotFound && m.of != nil && m.of.crashedAt != nil && m.role() == verdict.Required:
+	case v.Reason == verdict.NotFound && m.of != nil && m.of.crashGeneration != nil && m.role() == verdict.Required:
 		v.Message = "it was deleted while it was crashing, and nothing has taken its place"
 	case v.Reason == verdict.NotFound && m.target.Optional:
 		*v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
@@ -78,7 +78,7 @@ func (m *member) label() string { return m.resource().Singular() + "/" + m.key.N
 func (m *member) input() check.Input {
 	r, e := m.run, m.run.engine
 	in := check.Input{
-		Subject: condition.Subject{Kind: m.kind, Object: m.object}, Rules: m.rules(), Kinds: e.plan.Kinds,
+		Subject: condition.Subject{Kind: m.kind, Object: m.object}, Rules: m.rules(), Kinds: e.plan.Kinds, Catalog: e.discovery.catalog,
 		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Related: m, History: &m.history,
 		Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now),
 		Explain: r.phase == phaseExplaining && !m.verdict.State.Passes(),

@@ -197,8 +197,8 @@ func (e *Engine) Cancel(now time.Time) *result.Result {
 }
 
 // readsWhole reports whether a stream keeps every field. Other objects than targets need not, but are read in the same
-// way so that they can share streams with those. The data of a Secret or a ConfigMap is read only where a
-// condition or a rule is asked of it.
+// way so that they can share streams with those. The data of a Secret or a ConfigMap is read only with
+// judged set, which says that a condition or a rule is asked of the object itself.
 func (e *Engine) readsWhole(kind kinds.Resource, judged bool) bool {
 	trimmed := kind.Is(kinds.Pod) || kind.Is(kinds.Secret) || kind.Is(kinds.ConfigMap)
 	hasRule := trimmed && e.plan.Waits[0].KindRules.For(kind) != nil // all the waits have the same rules

@@ -31,8 +31,8 @@ func (r *run) conditionsHold() bool {
 }
 
 // changeIsServing reports whether each item of the expectation is serving in some member, and the change is serving in
-// every member that it is about. A quorum is taken of the selected members that it is about, so the others cannot
-// stand in for those.
+// every member that it is about. A quorum is taken of the selected members that it is about and that run pods, so the
+// others cannot stand in for those.
 func (r *run) changeIsServing() bool {
 	if r.ExpectRevision != "" && r.items[change.RevisionItem].serving == 0 ||
 		slices.ContainsFunc(r.ExpectImages, func(image change.Image) bool { return r.items[image.Repository].serving == 0 }) {

@@ -46,7 +46,9 @@ func (t *tally) count(m *member, n int) {
 	v := &m.verdict
 	if m.origin == check.Selected {
 		t.bySelector[v.State] += n
-		t.selected = t.selected.add(m, n)
+		if !m.progress.Idle {
+			t.selected = t.selected.add(m, n)
+		}
 	} else {
 		t.byName[v.State] += n
 		t.named = t.named.add(m, n)

@@ -36,7 +36,7 @@ func (application) Report(in *check.Input) change.Report {
 		return versionOf(entry, entry).ID == r.Applied.ID
 	})
 	if seen, _ := lastSyncFailed(c); slices.Contains([]string{"Failed", "Error"}, state.Key("phase").Text()) {
-		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "it is in sync, but %s", seen))
+		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "%s", seen))
 	}
 	// The phase stays Running while the controller retries, so Failed means that it has given up.
 	if seen, failed := lastSyncFailed(c); failed && !c.Root.Key("operation").Exists() {

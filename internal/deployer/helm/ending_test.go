@@ -1,7 +1,10 @@
 package helm
 
 import (
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -21,17 +24,47 @@ func TestRollbackIsAGapUnlessItIsExpected(t *testing.T) {
 	w := waitFor(t, deployed(1), rollback(3, 1))
 	w.Input.ExpectRevision = "3"
 	w.RequiresGaps()
+	w.Input.ExpectRevision = "1.1.0" // the upgrade that was undone may have had this chart version too
+	w.RequiresGaps("RolledBack")
 }
 
 func TestUninstallDuringTheWait(t *testing.T) {
 	for _, status := range []string{Uninstalling, Uninstalled, "purged"} {
-		w := waitFor(t, revision{number: 2, chart: 2, status: "pending-install"})
-		w.Requires(verdict.Pending, "ReleasePending", "")
-		if w.Delete(secondRecord); status != "purged" {
-			w.Create(revision{number: 2, chart: 2, status: status}.in("Secret"))
+		for condition, image := range map[string]string{"ready": "", "jsonpath=.status.phase=deployed": "", "create": "web:2"} {
+			w := waitFor(t, revision{number: 2, chart: 2, status: "pending-install"}).For(condition).ExpectImage(strings.Fields(image)...)
+			w.Judge()
+			if w.Delete(secondRecord); status != "purged" {
+				w.Create(revision{number: 2, chart: 2, status: status}.in("Secret"))
+			}
+			w.Requires(verdict.Failed, "Uninstalled", "")
 		}
-		w.Requires(verdict.Failed, "Uninstalled", "")
 	}
+}
+
+func TestUninstallOnTheWayToTheExpectedChange(t *testing.T) {
+	w := waitFor(t, deployed(2)).ExpectImage("web:3")
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+	w.Delete(secondRecord)
+	w.Requires(verdict.Pending, "NotFound", "")
+}
+
+func TestObjectThatWasMadeAfterTheUninstall(t *testing.T) {
+	w := waitFor(t, revision{number: 1, chart: 1, status: Uninstalled}).For("delete")
+	w.Create(`{apiVersion: v1, kind: Service, metadata: {name: web}}`)
+	w.After(time.Minute).Create(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}`)
+	w.RequiresChildren("Service/web required", "ConfigMap/monitoring/dashboard required")
+}
+
+func TestManifestShowsOnlyTheImagesThatNoObjectCan(t *testing.T) {
+	job := `{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {template: {spec: {containers: [{image: "migrate:1"}]}}}}`
+	w := waitFor(t, revision{number: 1, chart: 1, status: Deployed, more: "\n---\n" + job}).ExpectImage("web:1", "migrate:1")
+	if shown := w.Judge().Progress.Shown; !slices.Equal(shown, []string{"docker.io/library/migrate"}) {
+		t.Errorf("it shows %q", shown)
+	}
+}
+
+func TestOnlyWorkloadsMustBeReadyUnderAnotherCondition(t *testing.T) {
+	waitFor(t, deployed(1)).For("create").ExpectImage("web:1").RequiresChildren("Deployment/web required")
 }
 
 func TestDeleteNeedsTheObjectsToGo(t *testing.T) {

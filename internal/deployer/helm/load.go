@@ -18,6 +18,8 @@ type decoded struct {
 	storage *object.Object
 	record  *Record
 	err     error
+	// installed is set once the release has been seen in a state other than uninstalling.
+	installed bool
 }
 
 // load makes the object that stands for a release. It lists the metadata of the release's records, and reads only the
@@ -36,8 +38,11 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 			r.number, r.storage, status = n, record, record.Labels["status"]
 		}
 	}
-	leaving := status == Uninstalled || status == Uninstalling
-	if leaving && in.History.HoldsVersion() && !in.Deletes() {
+	// An uninstall may be a step on the way to an expected change, and a HelmRelease reports its own.
+	isTheWaitsOwn := !in.Managed && !in.Deletes() && (!in.Expects() || in.History.HasHadChange())
+	if kept := check.Memory[decoded](in); status != Uninstalled && status != Uninstalling {
+		kept.installed = true
+	} else if kept.installed && isTheWaitsOwn {
 		return nil, verdict.Failedf(verdict.Fault("Uninstalled"), "it was uninstalled during the wait"), false
 	}
 	needed := in.ReadsObject() && status != Uninstalled
@@ -79,7 +84,7 @@ func remains(in *check.Input) (children []check.Child) {
 	}
 	if record := check.Memory[decoded](in).record; record != nil {
 		for _, o := range record.Objects {
-			if o.Namespace = cmp.Or(o.Namespace, record.Namespace, in.Key.Namespace); !o.Kept {
+			if o.Namespace = cmp.Or(o.Namespace, record.Namespace, in.Key.Namespace); !o.Kept && !madeAgain(in, record, o) {
 				add(o.Kind, o.Key)
 			}
 		}
@@ -98,6 +103,23 @@ func remains(in *check.Input) (children []check.Child) {
 		}
 	}
 	return children
+}
+
+// madeAgain reports whether something else has made an object of the same name since the release was uninstalled.
+func madeAgain(in *check.Input, record *Record, o Object) bool {
+	if record.Status != Uninstalled || record.Deleted.IsZero() {
+		return false
+	}
+	kind, access := in.Related.Resolve(o.Kind)
+	if access != check.Known {
+		return false
+	}
+	query := check.Query{Kind: kind, Name: o.Name, Purpose: check.Purpose{Optional: true}}
+	if kind.Namespaced {
+		query.Namespace = o.Namespace
+	}
+	found, _ := in.Related.Find(query)
+	return len(found) > 0 && found[0].Created.Time().After(record.Deleted)
 }
 
 func purpose(in *check.Input) check.Purpose {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,6 +39,8 @@ type Record struct {
 	// Namespace is that of the objects that name none.
 	Namespace string
 	Chart     Chart
+	// Deleted is when the release was uninstalled.
+	Deleted time.Time
 	// Objects are those of the manifest.
 	Objects []Object
 	// Hooks are those that this revision has started and that have not succeeded. A deployed revision has none.
@@ -88,6 +91,7 @@ type stored struct {
 		Status      string           `json:"status"`
 		Description string           `json:"description"`
 		Began       object.Timestamp `json:"last_deployed"`
+		Deleted     object.Timestamp `json:"deleted"`
 	} `json:"info"`
 	Chart struct {
 		Metadata Chart `json:"metadata"`
@@ -173,6 +177,7 @@ func Decode(text io.Reader, whole bool) (*Record, error) {
 		return nil, errDamaged
 	}
 	r := &Record{Status: s.Info.Status, Description: s.Info.Description, Namespace: s.Namespace, Chart: s.Chart.Metadata}
+	r.Deleted = s.Info.Deleted.Time()
 	reader := &manifest.Reader{Whole: whole, Lenient: true}
 	if r.Objects, err = objectsOf(reader, s.Manifest); err != nil {
 		return nil, err

@@ -70,17 +70,22 @@ type deployer struct{}
 func (deployer) Report(in *check.Input) change.Report {
 	r := releaseOf(in)
 	number := strconv.Itoa(r.number)
+	// A wait with no expectation must not be pinned to a revision that is being uninstalled, since a new one may follow.
 	if r.record == nil || in.Managed || in.Object.Terminating() && !in.Expects() {
 		return change.Report{Applied: change.Version{Revision: change.NewRevision(number)}}
 	}
-	var images []string
+	var images, unjudged []string
 	for _, o := range r.record.Objects {
-		if len(o.Images) > 0 && !in.Excludes(o.Kind.Guess(), o.Name, nil) {
-			images = append(images, o.Images...)
+		if len(o.Images) == 0 || in.ExcludesChild(o.Kind, o.Name) {
+			continue
+		}
+		images = append(images, o.Images...)
+		if kind := o.Kind.Guess(); kind.Is(kinds.Job) || in.Kinds.For(kind).Template == nil && !kind.Is(kinds.Pod) {
+			unjudged = append(unjudged, o.Images...)
 		}
 	}
 	slices.Sort(images)
-	return change.Report{Manifest: true, Reused: r.record.IsRollback(), Applied: change.Version{
+	return change.Report{Manifest: true, OnlyInManifest: unjudged, Reused: r.record.IsRollback(), Applied: change.Version{
 		ID: number + " " + r.storage.UID, Number: r.number, Images: slices.Compact(images),
 		Name: "revision " + number, Detail: ", of chart version " + r.record.Chart.Version, Origin: r.record.describe(),
 		Revision: change.NewRevision(number, r.record.Chart.Version),

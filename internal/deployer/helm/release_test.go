@@ -32,7 +32,8 @@ const chartManifest = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: 
 
 // in returns the Secret or the ConfigMap that stores the revision.
 func (r revision) in(kind string) string {
-	data, _ := io.ReadAll(pack(fmt.Sprintf(`{"info":{"status":%q,"description":%q,"last_deployed":"2030-01-01T00:00:00Z"},
+	data, _ := io.ReadAll(pack(fmt.Sprintf(`{"info":{"status":%q,"description":%q,"last_deployed":"2030-01-01T00:00:00Z",
+		"deleted":"2030-01-01T00:00:00Z"},
 		"chart":{"metadata":{"name":"web","version":"1.%d.0"}},"manifest":%q,"hooks":[%s]}`,
 		r.status, r.description, r.chart, fmt.Sprintf(chartManifest, r.chart)+r.more, r.hooks)))
 	if kind == "Secret" {
