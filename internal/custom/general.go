@@ -121,32 +121,17 @@ func (c *Resource) runsToCompletion() bool {
 	return endsInWord(runKinds, kind) && !strings.Contains(kind, "Cron") && !strings.Contains(kind, "Scheduled")
 }
 
-// phaseFields returns the usual fields for a phase, or where there is none of those and no condition, any whose name
-// ends like one, such as clusterState and jobStatus.state.
-func (c *Resource) phaseFields() []string {
-	names := strings.Fields(phaseFields)
-	if len(c.Conditions) > 0 || slices.ContainsFunc(names, func(name string) bool { return c.Status.Get(name).Text() != "" }) {
-		return names
-	}
-	for _, name := range c.Status.Keys() {
-		if endsInWord("Phase State Status Health", name) && !strings.HasPrefix(name, "last") && !strings.HasPrefix(name, "previous") {
-			names = append(names, name, name+".phase", name+".state", name+".status")
-		}
-	}
-	return names
-}
-
 // weighFields reads the phases, the flags and the errors.
 func (c *Resource) weighFields(f *findings, ready bool) {
 	understood := true
-	for _, name := range c.phaseFields() {
+	for name := range strings.FieldsSeq(phaseFields) {
 		switch phase := cmp.Or(c.Status.Get(name).Text(), c.Status.Text()); {
 		case phase == "":
 		case hasWord(readyPhases+" "+c.Kind.Kind+"Ready", phase) || hasWord(runningPhases, phase) && !c.runsToCompletion():
 			f.add(true, "status.%s is %q", name, phase)
 		case hasWord(troublePhases, phase) || !ready && (hasWord(runningPhases, phase) || namesTrouble(phase)):
 			f.add(false, "status.%s is %q%s", name, verdict.Brief(phase), c.OwnWords())
-		case name == "phase" || strings.HasSuffix(strings.Fields(phase + " -")[0], "ing"): // it may be a step on the way
+		case name == "phase": // it may be a step on the way
 			understood = false
 		}
 	}

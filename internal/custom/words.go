@@ -28,7 +28,8 @@ const (
 	failedEndings   = `Error Failed Failure Degraded Invalid Unhealthy Terminal Exceeded Aborted NotReady`
 
 	phaseFields = `phase state status health healthStatus health.status health.state currentState currentStatus
-		updateStatus compliant printableStatus lifecycleState provisioningState`
+		updateStatus compliant printableStatus lifecycleState provisioningState clusterState clusterStatus
+		PostgresClusterStatus jobStatus.state`
 	readyPhases = `Ready Available Healthy Succeeded Successful Success Complete Completed Bound Deployed Established
 		Provisioned Installed Synced Synchronized InSync Reconciled Applied Online Green OK Up UpToDate Operational Done
 		Finished Programmed Published Stable Normal Serving Issued Passed True Enabled Exists Compliant Updated Activated
