@@ -9,9 +9,7 @@ import (
 
 func TestOperatorsResourceIsFollowedToThePod(t *testing.T) {
 	s := parallel(t)
-	w := s.Widget("db", Conditions("Ready", "True"))
-	owner := Fields{"apiVersion": s.Group() + "/v1", "kind": "Widget", "name": "db", "uid": s.Kubectl("get "+w, "-o", "jsonpath={.metadata.uid}")}
-	s.Apply(Deployment("db", Container(Crash, 30), Fields{"metadata": Fields{"ownerReferences": []Fields{owner}}}))
+	w := s.operator(Container(Crash, 30))
 	s.Start(w+quick).Ends(result.Failed, "└ deployment.apps/db", "│ cannot reach the database").Because("CrashLoopBackOff")
 	s.Start(w + " --follow=false").Ends(result.Met)
 	s.Start(w + " --exclude=deploy/d*").Ends(result.Met)

@@ -30,6 +30,7 @@ type Process struct {
 	Status struct {
 		Result, Reason string
 		Elapsed        float64 `json:"elapsedSeconds"`
+		Unchecked      []status.Unchecked
 		Objects        []struct {
 			Value string
 			Pods  []status.Pod
