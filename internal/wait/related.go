@@ -108,7 +108,8 @@ func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access
 	case s == nil:
 		return nil, m.await(q.Purpose, true)
 	case s.State() == cache.Denied:
-		return nil, m.denied(s, q.Purpose)
+		m.denied(s, q.Purpose)
+		return nil, check.Denied
 	}
 	if q.Followed && q.Kind.Custom() && s.State() == cache.Unserved { // the CRD of an owner has gone
 		m.subscribe(s, key, check.Purpose{Advisory: true, Optional: true})
@@ -151,7 +152,8 @@ func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Rege
 	case s.Matched:
 		return true, check.Known
 	case s.State() == cache.Denied:
-		return false, m.denied(s, why)
+		m.denied(s, why)
+		return false, check.Denied
 	case gone:
 		e.note(result.Warning, "pod/%s has finished and its log is gone, so log= cannot search it", pod.Name)
 		return false, check.Denied
@@ -185,13 +187,13 @@ func (m *member) noCluster(why check.Purpose, what string) check.Access {
 }
 
 // denied goes on without a permission, unless the wait cannot do without it.
-func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
+func (m *member) denied(s *cache.Stream, why check.Purpose) {
 	e := m.run.engine
 	switch {
 	case why.Input != "":
 		e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
 	case why.Optional:
-		return check.Denied
+		return
 	case m.role() == verdict.Required && m.whyNeeded(s) != "":
 		e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which the wait needs: %s", missingPermission(s), m.whyNeeded(s)))
 	case why.Followed || m.of != nil:
@@ -203,7 +205,6 @@ func (m *member) denied(s *cache.Stream, why check.Purpose) check.Access {
 	if !why.Advisory {
 		m.refusal = missingPermission(s)
 	}
-	return check.Denied
 }
 
 // whyNeeded says why a pass without a stream's objects would be wrong, or is "" if it would only leave them unchecked.
