@@ -70,7 +70,7 @@ func podOutdated(in *Input) (verdict.Verdict, bool) {
 }
 
 // ownerIsUpdating holds back a selected pod while its workload replaces its pods. Between two replacements all the
-// podsOf that exist can be Ready.
+// pods that exist can be Ready.
 func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
 	kind, owner := workloadOfPod(in)
 	if owner == nil || owner.Terminating() {
