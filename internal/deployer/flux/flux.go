@@ -20,7 +20,7 @@ func Kinds() check.Kinds {
 	reconciled := custom.Rule{
 		Ready:   custom.Tests{custom.Has("Ready")},
 		Unless:  custom.Tests{custom.Has("Reconciling"), custom.Has("ArtifactOutdated")},
-		Stale:   custom.Tests{unanswered},
+		Stale:   custom.Tests{unanswered, resultOfEarlierSpec},
 		Manages: custom.Nothing,
 	}
 	fetched := check.GitOpsKind(reconciled, source{})
@@ -49,6 +49,13 @@ func unanswered(c *custom.Resource) (string, bool) {
 	request := c.Object.Annotation(annotation)
 	return fmt.Sprintf("its annotation %s is %q, and %s has not answered it", annotation, verdict.Brief(request), path),
 		request != "" && request != c.Root.Get(path).Text() && !c.Root.Get("spec.suspend").True()
+}
+
+// resultOfEarlierSpec tests for a result beside a status.observedGeneration that lags. When the spec changes during an
+// upgrade, helm-controller ends that upgrade by writing its conditions with the new generation.
+func resultOfEarlierSpec(c *custom.Resource) (string, bool) {
+	lag, stale := c.Stale(c.Observed)
+	return lag.Message, stale && (c.Conditions.Get("Ready").True() || c.Conditions.Get("Stalled").True())
 }
 
 // failure reads a failed reconciliation from the first of these conditions that is False.

@@ -11,6 +11,8 @@
     - {metadata: {generation: 3}}
     - {metadata: {annotations: {reconcile.fluxcd.io/requestedAt: b}}, status: {lastHandledReconcileAt: a}}
     - {metadata: {generation: 3}, status: {conditions: [{type: Stalled, status: "True"}, {type: Ready, status: "False"}]}}
+    - {metadata: {generation: 3}, status: {conditions: [{type: Ready, status: "True", observedGeneration: 3}]}}
+    - {metadata: {generation: 3}, status: {conditions: [{type: Stalled, status: "True", observedGeneration: 3}, {type: Ready, status: "False", observedGeneration: 3}]}}
   alsoReady:
     - {metadata: {annotations: {reconcile.fluxcd.io/requestedAt: a}}, status: {lastHandledReconcileAt: a}}
   failed:
