@@ -68,7 +68,8 @@ type member struct {
 	// refusal is a permission that a pass would have needed. readPods is set once pods have been read for a verdict.
 	refusal  string
 	readPods bool
-	// arrivedAt is when the expected change was first seen.
+	// arrived names the expected change, and arrivedAt is when that was first seen.
+	arrived   string
 	arrivedAt time.Time
 	// decidedAt is when the verdict last changed its state, and wakeAt is when the member's timer is due.
 	decidedAt, wakeAt time.Time
@@ -170,7 +171,7 @@ func (m *member) announce(v verdict.Verdict) {
 		e.noteOnce(m.key.Namespace+m.label()+cmp.Or(n.Topic, n.Text), level, m.label()+": "+n.Text)
 	}
 	if v.Arrived != "" && m.arrivedAt.IsZero() {
-		m.arrivedAt = e.now
+		m.arrived, m.arrivedAt = v.Arrived, e.now
 		if m.run.phase == phaseFirstLook {
 			m.arrivedAt = e.start
 		} else {

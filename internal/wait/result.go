@@ -29,7 +29,7 @@ func (m *member) describe() result.Object {
 		o.Elapsed = m.decidedAt.Sub(e.start)
 	}
 	if !m.arrivedAt.IsZero() {
-		o.ArrivedAfter = m.arrivedAt.Sub(e.start)
+		o.Arrived, o.ArrivedAfter = m.arrived, m.arrivedAt.Sub(e.start)
 	}
 	return o
 }
