@@ -106,6 +106,9 @@ func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *objec
 				fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
 		}
 		p.Severity = verdict.Fatal
+	case ran && looping && in.ArrivedInWait:
+		// The change may have mended its ConfigMap or a dependency, which only its next run will show.
+		p.Severity = verdict.Recoverable
 	case state == notStarted || ran && looping:
 		if past.since.IsZero() {
 			past.since = in.Now

@@ -36,6 +36,8 @@ type Inherited struct {
 	// BlameFrom is set while the parent is still applying a revision. Pods and Jobs from before that time may be of the
 	// revision that is being replaced, so their crash states end nothing.
 	BlameFrom time.Time
+	// ArrivedInWait is set if the expected revision has reached a parent only during the wait.
+	ArrivedInWait bool
 	// HealthChecks are the parent's own readiness rules for what it manages.
 	HealthChecks *custom.UserRules
 	// Source is the place from which the target has the expected revision. A child that is fed from there must have it too.
@@ -103,6 +105,7 @@ func withChildren(in *Input, out Output, source string, gates bool) Output {
 		if child.Source = source; !gates {
 			child.Role = verdict.Explains
 		}
+		child.ArrivedInWait = in.ArrivedInWait || in.History.awaited
 		if child.BlameFrom.Before(in.BlameFrom) {
 			child.BlameFrom = in.BlameFrom
 		}

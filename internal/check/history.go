@@ -17,6 +17,8 @@ type History struct {
 	absentAtFirst bool
 	// wasPending marks one that has been seen not to meet the wait.
 	wasPending bool
+	// awaited marks one that has been seen without the expected change.
+	awaited bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
 	seen, gone bool

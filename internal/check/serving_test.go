@@ -3,6 +3,7 @@ package check_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -48,4 +49,13 @@ func TestChildWhosePodsAreAllLeftOnAnEarlierTemplate(t *testing.T) {
 		status: {observedGeneration: 1, replicas: 1, availableReplicas: 1, updateRevision: web-2}`), pod("web-0", "StatefulSet/web", readyPod))
 	w.Input.ExpectRevision = "4f2a9c1"
 	w.For("create").AsChild().RequiresGaps("Paused")
+}
+
+func TestCrashLoopFromBeforeTheRevisionIsBlamedOnlyIfItGoesOn(t *testing.T) {
+	w := waitFor(t, pod("a", "", crashingPod))
+	w.Input.ArrivedInWait = true
+	w.Judge()
+	w.After(4*time.Minute).Requires(verdict.Pending, "CrashLoopBackOff", "")
+	w.Create(pod("a", "", strings.Replace(crashingPod, "restartCount: 5", "restartCount: 6", 1)))
+	w.Requires(verdict.Failed, "CrashLoopBackOff", "")
 }
