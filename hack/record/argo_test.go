@@ -18,6 +18,27 @@ func TestArgoCD(t *testing.T) {
 		"argocd-undone":        func(s scene) { s.application().isUndone() },
 		"argocd-child-arrives": func(s scene) { s.appOfApps().arrives() },
 		"argocd-child-fix":     func(s scene) { s.appOfApps().fixesACrash() },
+		"argocd-sibling-moves-on": func(s scene) {
+			commit := s.Push(gitops.Folder("root", s.Application("app"), s.Application("other")),
+				gitops.Folder("app", gitops.Web("1")), gitops.Folder("other", ConfigMap("other")))
+			s.StartArgo(s.Application("root"))
+			s.untilHealthy(commit)
+			s.UntilSynced(s.App("other"), commit, "Healthy")
+			commit = deployer{s, s.App("root"), func() {
+				for _, folder := range []string{"root", "app", "other"} {
+					s.Refresh(s.App(folder))
+				}
+			}, nil}.deploy("2", gitops.Folder("app", gitops.Gated("2")))
+			s.UntilSynced(s.App("root"), commit, "Healthy")
+			s.UntilSynced(s.App("other"), commit, "Healthy")
+			s.UntilPod("2")
+			later := s.Push(gitops.Files{"README": "only this has changed"})
+			s.Mark("later", nil)
+			s.Refresh(s.App("other"))
+			s.UntilSynced(s.App("other"), later, "Healthy")
+			s.Ungate("2")
+			s.untilHealthy(commit)
+		},
 		"argocd-sync-fails": func(s scene) {
 			d := s.application(Fields{"syncPolicy": Fields{"retry": Fields{"limit": 1}}})
 			d.deploy("2", gitops.Folder("app", gitops.Web("2").With(Spec(Fields{"replicas": -1}))))

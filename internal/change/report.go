@@ -43,6 +43,9 @@ type Version struct {
 	Name, Detail, Origin string
 	Revision             Revision
 	Images               []string
+	// Manifests is equal for two versions if the later one has left the object's manifests as they were. It is empty
+	// where that is not known.
+	Manifests string
 	// Number is set where the deployer counts its versions, as Helm does.
 	Number int
 }

@@ -20,8 +20,8 @@ type Tracker struct {
 	stage Stage
 	// held is the version that the wait is for, once the object has had it.
 	held struct {
-		id, name string
-		number   int
+		id, name, manifests string
+		number              int
 		// images are its expected ones.
 		images []string
 	}
@@ -79,6 +79,7 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 		return o
 	}
 	attempted := r.Attempted.Revision.Is(want.Revision)
+	unchanged := want.Inherited && t.held.manifests != "" && t.held.manifests == r.Applied.Manifests
 	// A commit that has been seen under the expected name is still the same one under another.
 	applied := (want.Revision == "" || r.Applied.Revision.Is(want.Revision) || t.Holds() && t.held.id == r.Applied.ID) &&
 		len(o.Images.Other) == 0 && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
@@ -88,6 +89,8 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 	switch {
 	case attempted && r.Failure.Reason.IsSet():
 		t.becomeFailed(&o, want, r, applied, now)
+	case !applied && unchanged:
+		o.Stage = Applied
 	case !applied && !attempted && t.lost(want, r):
 		t.becomeReplaced(&o, want, r)
 	case want.OnChange == Pin && t.HoldsOtherThan(r.Applied.ID):
@@ -183,6 +186,7 @@ func (t *Tracker) becomeApplied(o *Observation, want Expectation, r *Report) {
 		o.Change = describeChange(t.held.name, r)
 	}
 	t.held.id, t.held.name, t.held.number = r.Applied.ID, r.Applied.Name, r.Applied.Number
+	t.held.manifests = cmp.Or(t.held.manifests, r.Applied.Manifests)
 }
 
 func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {

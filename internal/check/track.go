@@ -92,7 +92,7 @@ func imageIDs(in *Input) map[string][]string {
 // expectationOf returns the part of the wait's expectation that is about the object. expect-revision is about a target
 // that reports a revision, and about a child that is fed from the same place as its parent.
 func expectationOf(in *Input, r *change.Report) change.Expectation {
-	want := change.Expectation{Images: in.ExpectImages}
+	want := change.Expectation{Images: in.ExpectImages, Inherited: in.Managed}
 	if in.rule.ReportsRevision && (!in.Managed || r.FedFrom(in.Source)) {
 		want.Revision = in.ExpectRevision
 	}
@@ -115,6 +115,9 @@ func expectationOf(in *Input, r *change.Report) change.Expectation {
 func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duration) verdict.Verdict {
 	v := seen.Verdict
 	switch {
+	case v.Reason == verdict.AwaitingChange && in.Managed && in.expects.Revision != "":
+		v.Advice = "it is fed from the same place as the target, and looks there on its own schedule: " +
+			"have it refresh before the wait, or leave it out with exclude"
 	case v.Reason == verdict.AwaitingChange && in.rule.Pods != nil:
 		v.Problems = describePods(in, podsOf(in, Purpose{Advisory: true}).current)
 	case seen.Stage == change.Failed && !in.FailFast:

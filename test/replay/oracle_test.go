@@ -16,15 +16,18 @@ type gate struct {
 	pods int
 	// mark names one that a pass must follow.
 	mark string
+	// startsBefore names a mark after which a new wait cannot know that the change was there.
+	startsBefore string
 }
 
 // gates has the recordings that need something else than one pod.
 var gates = map[string]gate{
-	"deployment-updated":   {pods: 2},
-	"statefulset-updated":  {pods: 2},
-	"flux-source":          {mark: "fetched"},
-	"rollout-promoted":     {pods: 2, mark: "promoted"},
-	"rollout-workload-ref": {pods: 2, mark: "promoted"},
+	"deployment-updated":      {pods: 2},
+	"statefulset-updated":     {pods: 2},
+	"argocd-sibling-moves-on": {pods: 1, startsBefore: "later"},
+	"flux-source":             {mark: "fetched"},
+	"rollout-promoted":        {pods: 2, mark: "promoted"},
+	"rollout-workload-ref":    {pods: 2, mark: "promoted"},
 }
 
 // A pipeline can start its wait at any moment after the push, also in a state that lasts a millisecond.
@@ -44,6 +47,9 @@ func TestPassComesOnlyOnceThePodsServe(t *testing.T) {
 func (s scenario) passesFromEveryMoment(t *testing.T, by string, want gate) {
 	earliest := s.mark(t, cmp.Or(want.mark, "pushed"))
 	for _, from := range s.Moments() {
+		if want.startsBefore != "" && from >= s.mark(t, want.startsBefore).At {
+			break
+		}
 		got, at := s.wait(t, by, from)
 		switch serving := s.serving(t, at); {
 		case got.Result != "met":

@@ -32,6 +32,10 @@ func (application) Report(in *check.Input) change.Report {
 	case last >= 0:
 		r.Applied = versionOf(history[last], history[last])
 	}
+	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests.
+	if phase := state.Key("phase").Text(); phase != "Running" && phase != "Terminating" && !c.Root.Key("operation").Exists() {
+		r.Applied.Manifests = "those of the sync at " + state.Key("startedAt").Text()
+	}
 	r.Reused = slices.ContainsFunc(history[:max(0, last)], func(entry object.Value) bool {
 		return versionOf(entry, entry).ID == r.Applied.ID
 	})

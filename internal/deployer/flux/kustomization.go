@@ -2,11 +2,13 @@ package flux
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 type kustomization struct{}
@@ -23,7 +25,9 @@ func (kustomization) Report(in *check.Input) change.Report {
 		namespace := cmp.Or(ref.Key("namespace").Text(), c.Object.Namespace)
 		r.Sources = []change.Source{{Place: ref.Key("kind").Text() + " " + namespace + "/" + ref.Key("name").Text()}}
 	}
-	for _, entry := range c.Status.Key("history").List() {
+	digests := map[string]string{} // of the manifests, by revision
+	for _, entry := range slices.Backward(c.Status.Key("history").List()) {
+		digests[entry.Get("metadata.revision").Text()] = entry.Key("digest").Text()
 		if meta := entry.Key("metadata"); meta.Key("revision").Text() == attempted {
 			r.Attempted = change.VersionOf(change.NewRevision(attempted, meta.Key("originRevision").Text()))
 		}
@@ -34,6 +38,10 @@ func (kustomization) Report(in *check.Input) change.Report {
 		r.Attempted = r.Applied
 	case c.Current("Ready").Reason == "HealthCheckFailed" || strings.Contains(c.Current("Healthy").Message, attempted):
 		r.Applied = r.Attempted
+	}
+	// The history gets a revision only after its health checks.
+	if r.Applied.Manifests = digests[r.Applied.ID]; in.Managed && len(digests) > 0 && r.Applied.Manifests == "" {
+		r.Unsettled = verdict.Pendingf(verdict.RollingOut, "it is checking the health of %s", r.Applied.Name)
 	}
 	return r
 }
