@@ -41,14 +41,13 @@ func readsOnlyTheObject(c condition.Condition) bool {
 	return !needsObject(c) || condition.Is[condition.Status](c) || condition.Is[condition.Field](c)
 }
 
-// FailOnApplies reports whether a fail-on condition of the wait can hold for an object of a kind.
+// FailOnApplies reports whether a fail-on condition of the wait can hold for an object of a kind. stuck counts for all
+// kinds, since nothing is left unchecked in one that cannot get stuck.
 func (r *Rules) FailOnApplies(c condition.Condition, kind *Kind) bool {
 	hasPods := kind.Pods != nil || kind.mayOwnPods && kind.Deployer == nil
 	switch c.(type) {
 	case condition.Log, condition.Unschedulable:
 		return hasPods
-	case condition.Stuck:
-		return hasPods || kind.stuck != nil || kind.Deployer != nil
 	case condition.Superseded:
 		return r.Expects() || !r.Managed && (kind.Pods != nil || kind.Template != nil || kind.Virtual != nil)
 	}

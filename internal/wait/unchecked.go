@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -46,6 +47,10 @@ func (r *run) recordGaps() (passes bool) {
 	}
 	message := fmt.Sprintf("strict is set, and something was not checked: %s", list[0])
 	if firstIsOfAnObject {
+		owners[0].walk(func(m *member) { m.verdict.Note = "" }) // a note says why an object passes
+		if list[0].Key != owners[0].key || owners[0].origin != check.Named {
+			message += "; if that is as intended, leave it out with exclude"
+		}
 		v := &owners[0].verdict
 		v.State, v.Reason, v.Message, v.Note, e.blamed = verdict.Failed, list[0].Reason, message, "", owners[0]
 	}

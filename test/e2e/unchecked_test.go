@@ -34,6 +34,7 @@ func TestWhatIsLeftUncheckedIsListedAndFailsStrict(t *testing.T) {
 	s.Apply(ConfigMap("a"), Service("nothing"))
 	s.Start("deploy/web --strict --expect-image=busybox:1.36 --fail-on=log=FATAL").Ends(result.Met).Lacks("not checked")
 
+	s.Start("cm/a --strict --fail-on=stuck").Ends(result.Met)
 	s.leavesUnchecked("NotApplied", "cm/a --fail-on=log=FATAL")
 	s.leavesUnchecked("NotApplied", "cm/a", "--rules=[{apiVersion: nowhere.example.com/v1, current: 'true'}]")
 	s.leavesUnchecked("MissingBackend", "-f "+s.Write("service.json", Service("nothing").String()))
