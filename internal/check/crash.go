@@ -94,6 +94,13 @@ func describePods(in *Input, pods []*object.Object) []verdict.Problem {
 	return problems
 }
 
+// hasFaultyPods reports whether a current pod of the object crashes or cannot start.
+func hasFaultyPods(in *Input) bool {
+	return in.rule.Pods != nil && slices.ContainsFunc(describePods(in, podsOf(in, Purpose{}).current), func(p verdict.Problem) bool {
+		return p.Reason.Depth() >= verdict.Faulty
+	})
+}
+
 func withRestarts(v verdict.Verdict, pods []*object.Object) verdict.Verdict {
 	restarts := 0
 	for _, pod := range pods {

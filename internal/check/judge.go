@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
@@ -82,7 +83,8 @@ func judgeObject(in *Input) (out Output) {
 	out.Progress, out.Revision, out.Arrived = seen.Progress, report.Applied.Revision.Text, seen.Arrived
 	out.Gaps = append(out.Gaps, changeGaps(in, &report, seen)...)
 	in.History.wasPending = in.History.wasPending || out.State == verdict.Pending && out.Reason != verdict.Loading
-	if !report.Manifest {
+	notRunning := slices.ContainsFunc(out.Gaps, func(gap verdict.Gap) bool { return gap.Reason == verdict.Paused })
+	if !report.Manifest && !notRunning {
 		out.Images = report.Applied.Images
 	}
 	return out
@@ -104,8 +106,8 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 	switch {
 	case in.Object == nil:
 		return Output{Verdict: v}, false
-	// A paused object that has the expected change is not running it, so that one is waited for.
-	case in.Managed && (v.Reason == verdict.Paused || v.Reason == verdict.Suspended) && seen.Stage == change.Unrelated:
+	// A paused object is waited for if it has the expected change, which it is not running, or if its new pods crash.
+	case in.Managed && (v.Reason == verdict.Paused || v.Reason == verdict.Suspended) && seen.Stage == change.Unrelated && !hasFaultyPods(in):
 		if in.Custom != nil && in.Custom.Root.Get("spec.suspend").True() {
 			v.Reason = verdict.Suspended
 		}

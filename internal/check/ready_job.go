@@ -64,7 +64,8 @@ func goneJob(in *Input) (verdict.Verdict, bool) {
 	case h.finished != nil:
 	case h.running && (stage == change.Awaited || stage == change.Replaced): // the expected run is to take its place
 	case in.Managed && !in.Optional && !h.running:
-		return verdict.Metf("it is not there").WithNote("it is a Job that is gone, so it is taken to have finished"), true
+		const note = "it is a Job that is gone, so it is taken to have succeeded"
+		return verdict.Metf("it is not there").WithNote(note).WithGap(verdict.JobVanished, note), true
 	case h.running && in.FailFast && (!in.Managed || !in.Optional && in.BlameFrom.IsZero()):
 		return verdict.Failedf(verdict.JobVanished, "it was deleted before any result was seen"), true
 	}

@@ -119,13 +119,13 @@ func (c counts) judge(in *Input, w *workload) verdict.Verdict {
 	case wanted == 0:
 		v = verdict.Metf("it has no pods").WithNote("it wants no pods")
 	case old > 0 && w.Spec.Strategy.Type == "OnDelete":
-		v = verdict.Metf("%s", progress).WithNote(fmt.Sprintf("%d of them run an older revision, which OnDelete leaves until they are deleted", old))
+		v = verdict.Metf("%s", progress).WithNote(fmt.Sprintf("OnDelete leaves %s on an older revision until deleted", verdict.Count(old, "pod")))
 	case old > 0:
-		v = verdict.Metf("%s", progress).WithNote(fmt.Sprintf("the partition keeps %d of them on an older revision", old))
+		v = verdict.Metf("%s", progress).WithNote(fmt.Sprintf("the partition keeps %s on an older revision", verdict.Count(old, "pod")))
 	default:
 		v = verdict.Metf("%s", progress)
 	}
-	if v.State == verdict.Met && old > 0 && c.updated == 0 && in.ExpectRevision != "" {
+	if v.State == verdict.Met && old > 0 && c.updated == 0 {
 		v = v.WithGap(verdict.Paused, "no pod has its present template: %s", v.Note)
 	}
 	v.Ready, v.Wanted = ready, wanted

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -47,8 +48,24 @@ func TestEarlierRunIsLeftOutOfASelection(t *testing.T) {
 func TestChildWhosePodsAreAllLeftOnAnEarlierTemplate(t *testing.T) {
 	w := waitFor(t, doc("StatefulSet/web", "", `spec: {updateStrategy: {type: OnDelete}},
 		status: {observedGeneration: 1, replicas: 1, availableReplicas: 1, updateRevision: web-2}`), pod("web-0", "StatefulSet/web", readyPod))
-	w.Input.ExpectRevision = "4f2a9c1"
+	w.RequiresGaps("Paused")
 	w.For("create").AsChild().RequiresGaps("Paused")
+}
+
+func TestPausedChildThatCrashesIsNotSkipped(t *testing.T) {
+	w := deployment(t).AsChild()
+	w.Patch("Deployment/web", "{spec: {paused: true}, status: {availableReplicas: 0}}")
+	w.Create(pod("web-1-a", "ReplicaSet/web-1", creatingPod))
+	if w.RequiresGaps("Paused"); len(w.Judge().Images) > 0 {
+		t.Error("its image is named as live")
+	}
+	w.Create(pod("web-1-a", "ReplicaSet/web-1", crashingPod))
+	w.Judge()
+	w.After(time.Minute).Requires(verdict.Failed, "CrashLoopBackOff", "")
+}
+
+func TestListedJobThatIsGoneIsAGap(t *testing.T) {
+	waitFor(t).Target(kinds.Job, "a").AsChild().RequiresGaps("JobVanished")
 }
 
 func TestCrashLoopFromBeforeTheRevisionIsBlamedOnlyIfItGoesOn(t *testing.T) {
