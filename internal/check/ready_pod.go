@@ -53,10 +53,11 @@ func podReady(in *Input) verdict.Verdict {
 // the change that is on its way.
 func podOutdated(in *Input) (verdict.Verdict, bool) {
 	pod := in.Object.Pod
-	if changed := pod.ImageWrittenAt.Time(); !changed.IsZero() {
+	// The kubelet stops all the containers that have a new image before it starts one of them.
+	if changed := pod.ImageWrittenAt.Time(); !changed.IsZero() && !startedAfter(pod, changed) {
 		left := changed.Add(time.Duration(pod.Spec.GracePeriod)*time.Second + replaceWithin).Sub(in.Now)
 		for run := range pod.Runs() {
-			if run.State.Running != nil && !run.ReportsSpecImage() && !run.State.Running.StartedAt.Time().After(changed) && (left > 0 || in.Local) {
+			if run.State.Running != nil && !run.ReportsSpecImage() && (left > 0 || in.Local) {
 				v := verdict.Pendingf(verdict.RollingOut, "container %q still runs %s, and its spec has %s", run.Name, run.Image, run.Spec.Image)
 				v.Recheck = left
 				return v, true
@@ -67,6 +68,15 @@ func podOutdated(in *Input) (verdict.Verdict, bool) {
 		return ownerIsUpdating(in)
 	}
 	return verdict.Verdict{}, false
+}
+
+func startedAfter(pod *object.Pod, t time.Time) bool {
+	for run := range pod.Runs() {
+		if run.State.Running != nil && run.State.Running.StartedAt.Time().After(t) {
+			return true
+		}
+	}
+	return false
 }
 
 // ownerIsUpdating holds back a selected pod while its workload replaces its pods. Between two replacements all the
