@@ -119,7 +119,8 @@ func withChildren(in *Input, out Output, source string, gates bool) Output {
 // withRemains adds the objects that have to go with this one.
 func withRemains(in *Input, out Output) Output {
 	if in.rule.Remains != nil && in.onlyDeletes() {
-		out.Children = slices.DeleteFunc(in.rule.Remains(in), func(child Child) bool { return !child.validName() })
+		out.Children, out.Gaps = in.rule.Remains(in)
+		out.Children = slices.DeleteFunc(out.Children, func(child Child) bool { return !child.validName() })
 	}
 	return out
 }

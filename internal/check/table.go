@@ -37,8 +37,9 @@ type Kind struct {
 	// there is none. If Load cannot tell, it gives a verdict and false.
 	Virtual *kinds.Virtual
 	Load    func(*Input) (*object.Object, verdict.Verdict, bool)
-	// Remains returns what has to be gone too before the object counts as deleted. The object may be gone already.
-	Remains func(*Input) []Child
+	// Remains returns what has to be gone too before the object counts as deleted, and what it cannot know of that. The
+	// object may be gone already.
+	Remains func(*Input) ([]Child, []verdict.Gap)
 	// AbsentAdvice says why an object of the kind may be missing.
 	AbsentAdvice string
 

@@ -53,6 +53,8 @@ func TestObjectThatWasMadeAfterTheUninstall(t *testing.T) {
 	w.Create(`{apiVersion: v1, kind: Service, metadata: {name: web}}`)
 	w.After(time.Minute).Create(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}`)
 	w.RequiresChildren("Service/web required", "ConfigMap/monitoring/dashboard required")
+	w.Patch("Service/web", "metadata: {annotations: {meta.helm.sh/release-name: other}}")
+	w.RequiresChildren("ConfigMap/monitoring/dashboard required")
 }
 
 func TestManifestShowsOnlyTheImagesThatNoObjectCan(t *testing.T) {
@@ -82,6 +84,13 @@ func TestDeleteNeedsTheObjectsToGo(t *testing.T) {
 	}
 	w.Patch("Deployment/going", `metadata: {deletionTimestamp: "2030-01-01T00:00:00Z"}`)
 	w.RequiresChildren("Deployment/going required")
+	w.RequiresGaps()
+
+	w.Input.WaitForOldPods = true
+	w.Create(`{apiVersion: v1, kind: Pod,
+		metadata: {name: a, labels: {app.kubernetes.io/instance: web}, deletionTimestamp: "2030-01-01T00:00:00Z"}}`)
+	w.RequiresChildren("Deployment/going required", "Pod/a required")
+	w.RequiresGaps("NotApplied")
 }
 
 func TestObjectThatHelmKeeps(t *testing.T) {

@@ -3,6 +3,7 @@ package helm
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -12,6 +13,9 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
+
+// releaseName is the annotation that Helm puts on each object of a release.
+const releaseName = "meta.helm.sh/release-name"
 
 // decoded is the last record that was read. Decoding one is slow, and it is still needed when the release is gone.
 type decoded struct {
@@ -77,8 +81,8 @@ func decode(in *check.Input, kind kinds.Resource, name string) (last *decoded, k
 }
 
 // remains returns the objects that an uninstall deletes. If the record went before the wait began, they are those of
-// some common kinds that are still being deleted and have the release's annotation.
-func remains(in *check.Input) (children []check.Child) {
+// some common kinds that are still being deleted and have the release's annotation, or for pods the usual label.
+func remains(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
 	add := func(kind kinds.Ref, key object.Key) {
 		children = append(children, check.Child{Kind: kind, Key: key, Role: verdict.Required, Origin: check.Manifest})
 	}
@@ -88,21 +92,32 @@ func remains(in *check.Input) (children []check.Child) {
 				add(o.Kind, o.Key)
 			}
 		}
-		return children
+		return children, nil
 	}
 	query := check.Query{Namespace: in.Key.Namespace, Labels: map[string]string{"app.kubernetes.io/managed-by": "Helm"}}
 	query.Optional = true
 	for _, query.Kind = range []kinds.Resource{
-		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.Service, kinds.PVC, kinds.Ingress,
+		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.Service, kinds.PVC, kinds.Ingress, kinds.ConfigMap,
 	} {
 		found, _ := in.Related.Find(query)
 		for _, o := range found {
-			if o.Terminating() && o.Annotation("meta.helm.sh/release-name") == in.Key.Name {
+			if o.Terminating() && o.Annotation(releaseName) == in.Key.Name {
 				add(query.Kind.Ref(), o.Key())
 			}
 		}
 	}
-	return children
+	if !in.WaitForOldPods {
+		return children, nil
+	}
+	query.Kind, query.Labels = kinds.Pod, map[string]string{"app.kubernetes.io/instance": in.Key.Name}
+	pods, _ := in.Related.Find(query)
+	for _, pod := range pods {
+		if pod.Terminating() {
+			add(kinds.Pod.Ref(), pod.Key())
+		}
+	}
+	return children, []verdict.Gap{verdict.Gapf(verdict.NotApplied, "it has no record, so wait-for-old-pods knows its pods only "+
+		"by the label app.kubernetes.io/instance; uninstall with --keep-history, or start the wait first")}
 }
 
 // madeAgain reports whether something else has made an object of the same name since the release was uninstalled.
@@ -119,7 +134,9 @@ func madeAgain(in *check.Input, record *Record, o Object) bool {
 		query.Namespace = o.Namespace
 	}
 	found, _ := in.Related.Find(query)
-	return len(found) > 0 && found[0].Created.Time().After(record.Deleted)
+	return slices.ContainsFunc(found, func(o *object.Object) bool {
+		return o.Created.Time().After(record.Deleted) || cmp.Or(o.Annotation(releaseName), in.Key.Name) != in.Key.Name
+	})
 }
 
 func purpose(in *check.Input) check.Purpose {
