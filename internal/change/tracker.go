@@ -221,6 +221,9 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 		}
 		v := verdict.Pendingf(verdict.AwaitingChange, "%s has the image %s, and %s is expected",
 			subject, strings.Join(images.Other, ", "), images.wanted)
+		if r.Reused && r.Applied.Origin != "" {
+			v.Message += "; it is a rollback: " + r.Applied.Origin
+		}
 		if images.wanted.HasDigest() {
 			v.Advice = "its pods' imageID does not have the expected digest either"
 		}

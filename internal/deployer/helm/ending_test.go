@@ -21,6 +21,7 @@ func TestPendingRecordIsDeleted(t *testing.T) {
 func TestRollbackIsAGapUnlessItIsExpected(t *testing.T) {
 	waitFor(t, deployed(1), deployed(2)).RequiresGaps()
 	waitFor(t, deployed(1), rollback(3, 1)).RequiresGaps("RolledBack")
+	waitFor(t, rollback(3, 1)).ExpectImage("web:2").Requires(verdict.Pending, "AwaitingChange", "it is a rollback: Rollback to 1")
 	w := waitFor(t, deployed(1), rollback(3, 1))
 	w.Input.ExpectRevision = "3"
 	w.RequiresGaps()
