@@ -48,7 +48,7 @@ func TestPartitionAndOnDeleteKeepOldPods(t *testing.T) {
 	s.Start("sts/db --wait-for-old-pods").Ends(result.Met, "the partition keeps 1")
 	s.requires("pods", "{.items[*].spec.containers[0].image}", "busybox:1.36 busybox:1.37")
 	s.Patch("sts/db", Spec(Fields{"updateStrategy": Fields{"type": "OnDelete", "rollingUpdate": nil}}))
-	s.Start("sts/db").Ends(result.Met, "1 of them run an older revision")
+	s.Start("sts/db").Ends(result.Met, "OnDelete leaves 1 pod")
 }
 
 func TestPausedDeploymentSaysSo(t *testing.T) {
