@@ -43,10 +43,10 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 		}
 	}
 	// An uninstall may be a step on the way to an expected change, and a HelmRelease reports its own.
-	isTheWaitsOwn := !in.Managed && !in.Deletes() && (!in.Expects() || in.History.HasHadChange())
+	uninstallFails := !in.Managed && !in.Deletes() && (!in.Expects() || in.History.HasHadChange())
 	if kept := check.Memory[decoded](in); status != Uninstalled && status != Uninstalling {
 		kept.installed = true
-	} else if kept.installed && isTheWaitsOwn {
+	} else if kept.installed && uninstallFails {
 		return nil, verdict.Failedf(verdict.Fault("Uninstalled"), "it was uninstalled during the wait"), false
 	}
 	needed := in.ReadsObject() && status != Uninstalled
@@ -80,42 +80,46 @@ func decode(in *check.Input, kind kinds.Resource, name string) (last *decoded, k
 	return last, len(whole) == 1
 }
 
-// remains returns the objects that an uninstall deletes. If the record went before the wait began, they are those of
-// some common kinds that are still being deleted and have the release's annotation, or for pods the usual label.
+// remains returns the objects that an uninstall deletes.
 func remains(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
-	add := func(kind kinds.Ref, key object.Key) {
-		children = append(children, check.Child{Kind: kind, Key: key, Role: verdict.Required, Origin: check.Manifest})
+	record := check.Memory[decoded](in).record
+	if record == nil {
+		return remainsWithoutRecord(in)
 	}
-	if record := check.Memory[decoded](in).record; record != nil {
-		for _, o := range record.Objects {
-			if o.Namespace = cmp.Or(o.Namespace, record.Namespace, in.Key.Namespace); !o.Kept && !madeAgain(in, record, o) {
-				add(o.Kind, o.Key)
+	for _, o := range record.Objects {
+		if o.Namespace = cmp.Or(o.Namespace, record.Namespace, in.Key.Namespace); !o.Kept && !madeAgain(in, record, o) {
+			children = append(children, mustGo(o.Kind, o.Key))
+		}
+	}
+	return children, nil
+}
+
+func mustGo(kind kinds.Ref, key object.Key) check.Child {
+	return check.Child{Kind: kind, Key: key, Role: verdict.Required, Origin: check.Manifest}
+}
+
+// remainsWithoutRecord is for a release whose record went before the wait began. It finds the objects of some common
+// kinds that are still being deleted and have the release's annotation, or for pods the usual label.
+func remainsWithoutRecord(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
+	addTerminating := func(kind kinds.Resource, label, value string) {
+		found, _ := in.Related.Find(check.Query{
+			Kind: kind, Namespace: in.Key.Namespace, Labels: map[string]string{label: value}, Purpose: check.Purpose{Optional: true},
+		})
+		for _, o := range found {
+			if o.Terminating() && (kind.Is(kinds.Pod) || o.Annotation(releaseName) == in.Key.Name) {
+				children = append(children, mustGo(kind.Ref(), o.Key()))
 			}
 		}
-		return children, nil
 	}
-	query := check.Query{Namespace: in.Key.Namespace, Labels: map[string]string{"app.kubernetes.io/managed-by": "Helm"}}
-	query.Optional = true
-	for _, query.Kind = range []kinds.Resource{
+	for _, kind := range []kinds.Resource{
 		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.Service, kinds.PVC, kinds.Ingress, kinds.ConfigMap,
 	} {
-		found, _ := in.Related.Find(query)
-		for _, o := range found {
-			if o.Terminating() && o.Annotation(releaseName) == in.Key.Name {
-				add(query.Kind.Ref(), o.Key())
-			}
-		}
+		addTerminating(kind, "app.kubernetes.io/managed-by", "Helm")
 	}
 	if !in.WaitForOldPods {
 		return children, nil
 	}
-	query.Kind, query.Labels = kinds.Pod, map[string]string{"app.kubernetes.io/instance": in.Key.Name}
-	pods, _ := in.Related.Find(query)
-	for _, pod := range pods {
-		if pod.Terminating() {
-			add(kinds.Pod.Ref(), pod.Key())
-		}
-	}
+	addTerminating(kinds.Pod, "app.kubernetes.io/instance", in.Key.Name)
 	return children, []verdict.Gap{verdict.Gapf(verdict.NotApplied, "it has no record, so wait-for-old-pods knows its pods only "+
 		"by the label app.kubernetes.io/instance; uninstall with --keep-history, or start the wait first")}
 }
