@@ -58,7 +58,7 @@ func (r *Rules) Validate() error {
 			return fmt.Errorf("for: %q is only for fail-on, as in --fail-on=%[1]s", word)
 		}
 	}
-	if r.Deletes() && len(r.ForAny) == 0 && (len(r.ExpectImages) > 0 || r.ExpectRevision != "") {
+	if r.Deletes() && len(r.ForAny) == 0 && r.Expects() {
 		return errors.New("for: delete waits for objects to go, so it takes no expect-image or expect-revision; use two entries of waits")
 	}
 	return nil

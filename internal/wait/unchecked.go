@@ -52,7 +52,7 @@ func (r *run) recordGaps() (passes bool) {
 			message += "; if that is as intended, leave it out with exclude"
 		}
 		v := &owners[0].verdict
-		v.State, v.Reason, v.Message, v.Note, e.blamed = verdict.Failed, list[0].Reason, message, "", owners[0]
+		v.State, v.Reason, v.Message, e.blamed = verdict.Failed, list[0].Reason, message, owners[0]
 	}
 	e.abort(result.Failed, list[0].Reason, message)
 	return false
