@@ -200,6 +200,7 @@ func TestPods(t *testing.T) {
 	never := Spec(Fields{"restartPolicy": "Never"})
 	s.Apply(Pod("done", Unprobed("true"), never), Pod("broken", Unprobed(Crash), never), Pod("up", Container(Idle, 0)))
 	s.Start("pod/done pod/up").Ends(result.Met)
+	s.Until("pods broken done", "{.items[*].status.phase}", "Failed Succeeded") // a busy kubelet reports an exit late
 	s.Start("pod/done --for=condition=Ready").Ends(result.Failed).Because("PodCompleted")
 	s.Start("pod/broken").Ends(result.Failed, "cannot reach the database")
 	s.Start("pods -l app!=broken --for=condition=Ready").Ends(result.Met, "pod/done is left out").Prints("pod/up condition met\n")
