@@ -81,6 +81,20 @@ func TestContainerThatHasJustCrashedMustStayUpForLonger(t *testing.T) {
 	}
 }
 
+func TestStartThatIsReportedLateNeedsALongerRun(t *testing.T) {
+	const running = `status: {phase: Running, conditions: [{type: Ready, status: "True"}],
+		containerStatuses: [{name: web, ready: true, state: {running: {startedAt: "2030-01-01T00:00:00Z"}}}]}`
+	// Both times are in seconds after startedAt.
+	for reported, passes := range map[time.Duration]time.Duration{1: 6, 2: 9, 4: 15, 10: 21} {
+		w := waitFor(t, doc("Pod/a", "", `spec: {containers: [{name: web}]}, status: {phase: Pending}`))
+		w.Input.NoProbeDelay = 5 * time.Second
+		w.After(reported*time.Second).Patch("Pod/a", running)
+		w.After((passes-reported-1)*time.Second).Patch("Pod/a", `metadata: {labels: {later: version}}`)
+		w.Requires(verdict.Pending, "Starting", "not yet known to have run for 5s")
+		w.After(time.Second).Requires(verdict.Met, "", "")
+	}
+}
+
 func TestPartitionCountsFromTheFirstOrdinal(t *testing.T) {
 	for name, want := range map[string]verdict.State{"web-10": verdict.Met, "web-11": verdict.Pending} {
 		w := waitFor(t, pod(name, "StatefulSet/web", readyPod), doc("StatefulSet/web", "",

@@ -19,9 +19,11 @@ import (
 const (
 	// longestProof is how long a container that has crashed must run, at most, to count as ready.
 	longestProof = time.Minute
-	// unprobedProof times no-probe-delay is how long one with no readiness probe must run after a crash. On a busy node
-	// the kubelet can report a container as running for over ten seconds after it has exited.
+	// unprobedProof times no-probe-delay is how long one with no readiness probe must run after a crash, and at most on a
+	// busy node. There the kubelet can report a container as running for over ten seconds after it has exited.
 	unprobedProof = 4
+	// exitLag times the lag with which a kubelet reported a start is allowed for its report of an exit.
+	exitLag = 3
 	// replaceWithin is how long after a pod's grace period the kubelet has surely stopped a container whose image was changed.
 	replaceWithin = time.Minute
 )
@@ -142,8 +144,11 @@ func stillStarting(in *Input, pod *object.Object) (v verdict.Verdict, starting b
 			started = pod.Seen
 		}
 		ran := in.Now.Sub(started)
-		if left := in.NoProbeDelay - ran; run.Spec.ReadinessProbe == nil && in.NoProbeDelay > 0 && left > v.Recheck {
-			v = verdict.Pendingf(verdict.Starting, "a container with no readiness probe has run for less than %s", in.NoProbeDelay).
+		// The first second of the lag may be no more than what was cut from startedAt.
+		lag := max(0, run.State.Running.ReportLag-time.Second)
+		left := min(in.NoProbeDelay+exitLag*lag, unprobedProof*in.NoProbeDelay) - ran
+		if run.Spec.ReadinessProbe == nil && in.NoProbeDelay > 0 && left > v.Recheck {
+			v = verdict.Pendingf(verdict.Starting, "a container with no readiness probe is not yet known to have run for %s", in.NoProbeDelay).
 				WithAdvice("add a readiness probe, or lower no-probe-delay")
 			v.Recheck = left
 		}

@@ -26,6 +26,14 @@ type Object struct {
 	views []any
 }
 
+// Arrive records when this version arrived, by the API server's clock. previous is the version before it, or nil.
+func (o *Object) Arrive(now time.Time, previous *Object) {
+	o.Seen = now
+	if o.Pod != nil && previous != nil && previous.Pod != nil {
+		o.Pod.measureReportLag(now, previous.Pod)
+	}
+}
+
 // Meta is the part of an object's metadata that kubewait reads.
 type Meta struct {
 	Name            string            `json:"name"`

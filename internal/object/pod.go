@@ -87,6 +87,8 @@ type Waiting struct {
 // Running says since when a container has been running.
 type Running struct {
 	StartedAt Timestamp `json:"startedAt"`
+	// ReportLag is how long after StartedAt the start was reported. It is zero if the pod's first version had it.
+	ReportLag time.Duration `json:"-"`
 }
 
 // Termination is how one run of a container ended.
@@ -121,6 +123,22 @@ func (p *Pod) Runs() iter.Seq[Run] {
 			return true
 		}
 		_ = each(p.Status.InitContainers, p.Spec.InitContainers, true) && each(p.Status.Containers, p.Spec.Containers, false)
+	}
+}
+
+// measureReportLag sets the ReportLag of each run that is new in this version, and keeps that of the others.
+func (p *Pod) measureReportLag(now time.Time, previous *Pod) {
+	for run := range p.Runs() {
+		running := run.State.Running
+		if running == nil {
+			continue
+		}
+		running.ReportLag = max(0, now.Sub(running.StartedAt.Time()))
+		for before := range previous.Runs() {
+			if was := before.State.Running; before.Name == run.Name && was != nil && was.StartedAt == running.StartedAt {
+				running.ReportLag = was.ReportLag
+			}
+		}
 	}
 }
 

@@ -94,6 +94,7 @@ func (c *Cluster) store(name string, fields map[string]any) {
 	if err != nil {
 		c.t.Fatal(err)
 	}
+	o.Arrive(c.Now, c.objects[name].object)
 	c.objects[name] = stored{kind, fields, o}
 }
 
