@@ -109,7 +109,7 @@ func Promotion(primary, target *object.Template) (changes []string) {
 }
 
 // IsPromoted reports whether a Flagger primary has exactly its target's template. Flagger appends -primary to some names
-// in its copy and adds one annotation, and it scales a DaemonSet down with a node selector.
+// in its copy, adds one annotation and leaves out Flux's, and it scales a DaemonSet down with a node selector.
 func IsPromoted(primary, target *object.Template) bool {
 	normal := func(t *object.Template) (spec map[string]any) {
 		_ = object.Unmarshal(bytes.ReplaceAll(t.Spec, []byte(`-primary"`), []byte(`"`)), &spec) // as in read
@@ -119,12 +119,13 @@ func IsPromoted(primary, target *object.Template) bool {
 		}
 		return spec
 	}
-	for name, value := range target.Meta.Annotations {
-		if primary.Meta.Annotations[name] != value {
+	for _, name := range keys(primary.Meta.Annotations, target.Meta.Annotations) {
+		isCopied := name != "flagger-id" && !strings.Contains(name, "toolkit.fluxcd.io")
+		if isCopied && primary.Meta.Annotations[name] != target.Meta.Annotations[name] {
 			return false
 		}
 	}
-	return len(primary.Meta.Annotations) <= len(target.Meta.Annotations)+1 && reflect.DeepEqual(normal(primary), normal(target))
+	return reflect.DeepEqual(normal(primary), normal(target))
 }
 
 // copied compares the fields of a container that name no other object.

@@ -128,6 +128,9 @@ func TestRevertIsToldFromAChangeThatFailed(t *testing.T) {
 	w.Requires(verdict.Pending, "NotReady", "")
 	w.Patch("DaemonSet/web", fmt.Sprintf(refersTo, "db"))
 	w.Requires(verdict.Met, "", "")
+	w.Patch("DaemonSet/web-primary", "spec: {template: {metadata: {annotations: {flagger-id: a}}}}")
+	w.Patch("DaemonSet/web", "spec: {template: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}}}}")
+	w.Requires(verdict.Met, "", "")
 	w.Patch("DaemonSet/web", "spec: {template: {metadata: {annotations: {checksum: new}}}}")
 	w.Requires(verdict.Pending, "NotReady", "")
 }
