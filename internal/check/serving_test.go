@@ -39,6 +39,15 @@ func TestLatestThatWasAlreadyRunningIsAGap(t *testing.T) {
 	w.RequiresGaps()
 }
 
+func TestFinishedPodHasTheImageThatItRan(t *testing.T) {
+	w := waitFor(t, pod("a", "", `{phase: Succeeded,
+		containerStatuses: [{name: web, image: "docker.io/library/web:1", state: {terminated: {startedAt: "2030-01-01T00:00:01Z"}}}]}`))
+	w.Patch("Pod/a", `{spec: {containers: [{name: web, image: "web:2"}]},
+		metadata: {generation: 2, managedFields: [{time: "2030-01-01T00:01:00Z", fieldsV1: {"f:spec": {"f:containers": {"f:image": {}}}}}]}}`)
+	w.ExpectImage("web:2").Requires(verdict.Pending, "AwaitingChange", "has the image docker.io/library/web:1")
+	w.ExpectImage("web:1").Requires(verdict.Met, "", "")
+}
+
 func TestEarlierRunIsLeftOutOfASelection(t *testing.T) {
 	w := waitFor(t, doc("Job/a", "", "spec: {"+template("web:1")+`}, status: {conditions: [{type: Failed, status: "True"}]}`))
 	w.Input.Origin = check.Selected

@@ -56,7 +56,7 @@ func TemplateReport(in *Input) (r change.Report) {
 func templateOf(in *Input) (id string, images []string) {
 	switch {
 	case in.Object.Pod != nil:
-		images = in.Object.Pod.Spec.Images()
+		images = in.Object.Pod.Images()
 	case in.rule.Template != nil:
 		template := in.rule.Template(in)
 		if images = template.Images(); len(images) > 0 && !in.Kind.Is(kinds.Job) {

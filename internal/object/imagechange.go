@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,7 +15,7 @@ func (o *Object) mayHaveNewImage() bool {
 		return false
 	}
 	for run := range o.Pod.Runs() {
-		if run.Restarts > 0 || run.State.Running != nil && !run.ReportsSpecImage() {
+		if run.Restarts > 0 || run.State.Waiting == nil && !run.ReportsSpecImage() {
 			return true
 		}
 	}
@@ -28,6 +29,22 @@ func (r Run) ReportsSpecImage() bool {
 		return strings.HasSuffix(r.ImageID, digest) || strings.HasSuffix(r.Image, digest)
 	}
 	return strings.HasSuffix("/"+r.Image, "/"+r.Spec.Image) || strings.HasSuffix("/"+r.Image, "/"+r.Spec.Image+":latest")
+}
+
+// Images returns the images of the spec. A finished pod can be given a new image and will never run it, so in that case
+// the one that it did run takes its place.
+func (p *Pod) Images() []string {
+	images := p.Spec.Images()
+	if !p.Finished() || p.ImageWrittenAt == "" {
+		return images
+	}
+	for run := range p.Runs() {
+		ended, i := run.State.Terminated, slices.Index(images, run.Spec.Image)
+		if i >= 0 && ended != nil && ended.StartedAt <= p.ImageWrittenAt && !run.ReportsSpecImage() {
+			images[i] = run.Image
+		}
+	}
+	return images
 }
 
 // managedFields is one entry of metadata.managedFields.
