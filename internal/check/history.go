@@ -17,6 +17,8 @@ type History struct {
 	absentAtFirst bool
 	// wasPending marks one that has been seen not to meet the wait.
 	wasPending bool
+	// readyAtFirst has the UIDs of the pods that were ready when its pods were first read. It is kept only for the tag latest.
+	readyAtFirst map[string]bool
 	// awaited marks one that has been seen without the expected change.
 	awaited bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.

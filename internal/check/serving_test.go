@@ -39,6 +39,24 @@ func TestLatestThatWasAlreadyRunningIsAGap(t *testing.T) {
 	w.RequiresGaps()
 }
 
+func TestLatestIsAGapWhileAPodFromBeforeTheWaitServes(t *testing.T) {
+	for _, replaced := range []bool{false, true} {
+		w := deployment(t).ExpectImage("web:latest")
+		w.Patch("Deployment/web", "spec: {replicas: 2, "+template("web")+"}")
+		w.Patch("ReplicaSet/web-1", "spec: {"+template("web")+"}")
+		w.Requires(verdict.Pending, "RollingOut", "")
+		w.Create(pod("web-1-b", "ReplicaSet/web-1", readyPod))
+		w.Patch("Deployment/web", "status: {replicas: 2, updatedReplicas: 2, availableReplicas: 2}")
+		if !replaced {
+			w.RequiresGaps("MovingReference")
+			continue
+		}
+		w.Delete("Pod/web-1-a")
+		w.Create(pod("web-1-c", "ReplicaSet/web-1", readyPod))
+		w.RequiresGaps()
+	}
+}
+
 func TestFinishedPodHasTheImageThatItRan(t *testing.T) {
 	w := waitFor(t, pod("a", "", `{phase: Succeeded,
 		containerStatuses: [{name: web, image: "docker.io/library/web:1", state: {terminated: {startedAt: "2030-01-01T00:00:01Z"}}}]}`))

@@ -10,6 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -146,11 +147,25 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 		add(verdict.MovingReference, "expect-revision %s is taken for a branch, which passes on any commit; give the commit, "+
 			"or a tag as refs/tags/NAME", in.expects.Revision)
 	}
-	if h := in.History; seen.Images.Latest != "" && !r.Manifest && !h.wasPending && !h.absentAtFirst {
+	if seen.Images.Latest != "" && !r.Manifest && ranBeforeTheWait(in) {
 		add(verdict.MovingReference, "%s was already running, so it may be an earlier build; give a unique tag or a digest", seen.Images.Latest)
 	}
 	if r.Idle && seen.Images.Unproven != "" {
 		add(verdict.MovingReference, "it runs no pod at present, so nothing shows that %s has the expected digest", seen.Images.Unproven)
 	}
 	return gaps
+}
+
+// ranBeforeTheWait reports whether nothing shows that the object's pods are new: it has met the wait from the start, or
+// it still has a pod that was ready at the first look, as when it is only being scaled up.
+func ranBeforeTheWait(in *Input) bool {
+	h, pods := in.History, podsOf(in, Purpose{})
+	if h.readyAtFirst == nil && pods.access == Known {
+		h.readyAtFirst = map[string]bool{}
+		for _, pod := range pods.current {
+			_, starting := stillStarting(in, pod)
+			h.readyAtFirst[pod.UID] = pod.Pod.Ready() && !starting
+		}
+	}
+	return !h.absentAtFirst && (!h.wasPending || slices.ContainsFunc(pods.current, func(pod *object.Object) bool { return h.readyAtFirst[pod.UID] }))
 }
