@@ -117,6 +117,10 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 	case in.wants(needsObject) || v.State == verdict.Failed || v.State == verdict.Pending && !in.Deletes():
 		v, out.Tails = diagnose(in, v)
 	}
+	// A workload that expect-image is not about may be what the change scales down.
+	if seen.Stage == change.Applied || in.WantsHealth() && len(in.ExpectImages) == 0 {
+		v = holdIfScaledDown(in, v)
+	}
 	if trigger.Reason == verdict.FailOnGrace && v.State != verdict.Failed {
 		v.Reason = trigger.Reason
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/test/judge"
 )
 
 var digest = "@sha256:" + strings.Repeat("a", 64)
@@ -89,6 +90,41 @@ func TestPausedChildThatCrashesIsNotSkipped(t *testing.T) {
 	w.Create(pod("web-1-a", "ReplicaSet/web-1", crashingPod))
 	w.Judge()
 	w.After(time.Minute).Requires(verdict.Failed, "CrashLoopBackOff", "")
+}
+
+// scaleToZeroWhileCrashing lets a wait see Deployment/web crash, and then takes its pods away.
+func scaleToZeroWhileCrashing(w *judge.Wait) *judge.Wait {
+	w.Patch("Deployment/web", "status: {availableReplicas: 0}")
+	w.Create(pod("web-1-a", "ReplicaSet/web-1", crashingPod))
+	w.Judge()
+	w.Delete("Pod/web-1-a")
+	w.Patch("Deployment/web", "{spec: {replicas: 0}, status: {replicas: 0, updatedReplicas: 0}}")
+	return w
+}
+
+func TestScalingToZeroMendsNoCrash(t *testing.T) {
+	for _, w := range []*judge.Wait{deployment(t), deployment(t).AsChild(), deployment(t).For("create").ExpectImage("web:1")} {
+		scaleToZeroWhileCrashing(w).Requires(verdict.Pending, "CrashLoopBackOff", `scaled to 0 while its pods were failing: container "web"`)
+	}
+	w := scaleToZeroWhileCrashing(deployment(t))
+	w.Patch("Deployment/web", "spec: {"+template("web:2")+"}")
+	w.Requires(verdict.Met, "", "wants no pods")
+
+	w = scaleToZeroWhileCrashing(deployment(t))
+	w.Create(pod("web-1-b", "ReplicaSet/web-1", readyPod))
+	w.Patch("Deployment/web", "{spec: {replicas: 1}, status: {replicas: 1, updatedReplicas: 1, availableReplicas: 1}}")
+	w.Requires(verdict.Met, "", "")
+	w.Delete("Pod/web-1-b")
+	w.Patch("Deployment/web", "{spec: {replicas: 0}, status: {replicas: 0, updatedReplicas: 0, availableReplicas: 0}}")
+	w.Requires(verdict.Met, "", "wants no pods")
+}
+
+func TestChangeMayScaleDownWhatCrashedBeforeIt(t *testing.T) {
+	arrived, applying := deployment(t).AsChild(), deployment(t).AsChild()
+	arrived.Input.ArrivedInWait, applying.Input.BlameFrom = true, applying.Now.Add(time.Second)
+	for _, w := range []*judge.Wait{arrived, applying, deployment(t).AsChild().ExpectImage("api:2"), deployment(t).For("jsonpath=.spec.replicas=0")} {
+		scaleToZeroWhileCrashing(w).Requires(verdict.Met, "", "")
+	}
 }
 
 func TestListedJobThatIsGoneIsAGap(t *testing.T) {
