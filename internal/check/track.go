@@ -147,7 +147,7 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 		add(verdict.MovingReference, "expect-revision %s is taken for a branch, which passes on any commit; give the commit, "+
 			"or a tag as refs/tags/NAME", in.expects.Revision)
 	}
-	if seen.Images.Latest != "" && !r.Manifest && ranBeforeTheWait(in) {
+	if h := in.History; seen.Images.Latest != "" && !r.Manifest && !h.absentAtFirst && (keepsEarlierPod(in) || !h.wasPending) {
 		add(verdict.MovingReference, "%s was already running, so it may be an earlier build; give a unique tag or a digest", seen.Images.Latest)
 	}
 	if r.Idle && seen.Images.Unproven != "" {
@@ -156,9 +156,12 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 	return gaps
 }
 
-// ranBeforeTheWait reports whether nothing shows that the object's pods are new: it has met the wait from the start, or
-// it still has a pod that was ready at the first look, as when it is only being scaled up.
-func ranBeforeTheWait(in *Input) bool {
+// keepsEarlierPod reports whether a workload still has a pod that was ready at the first look, as when it is only being
+// scaled up.
+func keepsEarlierPod(in *Input) bool {
+	if in.rule.Revisions == nil {
+		return false
+	}
 	h, pods := in.History, podsOf(in, Purpose{})
 	if h.readyAtFirst == nil && pods.access == Known {
 		h.readyAtFirst = map[string]bool{}
@@ -167,5 +170,5 @@ func ranBeforeTheWait(in *Input) bool {
 			h.readyAtFirst[pod.UID] = pod.Pod.Ready() && !starting
 		}
 	}
-	return !h.absentAtFirst && (!h.wasPending || slices.ContainsFunc(pods.current, func(pod *object.Object) bool { return h.readyAtFirst[pod.UID] }))
+	return slices.ContainsFunc(pods.current, func(pod *object.Object) bool { return h.readyAtFirst[pod.UID] })
 }
