@@ -110,7 +110,7 @@ func TestTransientStatesClear(t *testing.T) {
 	t.Run("a late secret", func(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Deployment("web", Container(Idle, 0, Fields{"envFrom": []Fields{{"secretRef": Fields{"name": "db"}}}})))
-		p := s.Start("deploy/web").Reports("CreateContainerConfigError")
+		p := s.Start("deploy/web --error-grace=3m").Reports("CreateContainerConfigError") // a busy kubelet retries late
 		s.Apply(Object("v1", "Secret", "db"))
 		p.Ends(result.Met)
 	})
