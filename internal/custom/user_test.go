@@ -84,3 +84,17 @@ func TestOnlyAnInferredPassHasAGap(t *testing.T) {
 		}
 	}
 }
+
+func TestTroubleBesideASignOfReadiness(t *testing.T) {
+	for status, want := range map[string]verdict.State{
+		"dbState: Failed": verdict.Pending, "syncStatus: Error": verdict.Pending, "state: Migrating": verdict.Pending,
+		"lastBackupStatus: Failed": verdict.Met, "cacheState: Stopped": verdict.Met, "state: Primary": verdict.Met,
+	} {
+		if v := database(t, "status: {conditions: [{type: Available, status: 'True'}], "+status+"}").Ready(); v.State != want {
+			t.Errorf("%s: got %+v", status, v)
+		}
+		if v := database(t, "status: {conditions: [{type: Ready, status: 'True'}], "+status+"}").Ready(); v.State != verdict.Met {
+			t.Errorf("%s beside Ready: got %+v", status, v)
+		}
+	}
+}

@@ -26,6 +26,8 @@ const (
 	finishedEndings = `Ready Available Healthy Complete Completed Succeeded Successful Success Reconciled Deployed`
 	partEndings     = `Ready Available Healthy Synced Valid Accepted Resolved Refs Installed Deployed`
 	failedEndings   = `Error Failed Failure Degraded Invalid Unhealthy Terminal Exceeded Aborted NotReady`
+	// phaseEndings are those of the fields that may hold the phase of a part, such as dbState.
+	phaseEndings = `Phase State Status Health`
 
 	phaseFields = `phase state status health healthStatus health.status health.state currentState currentStatus
 		updateStatus compliant printableStatus lifecycleState provisioningState clusterState clusterStatus
