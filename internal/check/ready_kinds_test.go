@@ -125,12 +125,14 @@ func TestManagedJobThatIsDeletedWithoutAResult(t *testing.T) {
 func TestContainerThatTheNodeKnowsByAnotherNameBesideAPatchedOne(t *testing.T) {
 	const statuses = `status: {observedGeneration: 2, phase: Running, conditions: [{type: Ready, status: "True"}], containerStatuses: [
 		{name: proxy, image: "alias:1", state: {running: {startedAt: "2029-01-01T00:00:00Z"}}},
-		{name: web, image: %q, state: {running: {startedAt: %q}}}]}`
+		{name: web, image: %q, restartCount: %d, state: {running: {startedAt: %q}}}]}`
 	w := waitFor(t, `{apiVersion: v1, kind: Pod, metadata: {name: a, generation: 2, creationTimestamp: "2029-01-01T00:00:00Z",
 		managedFields: [{time: "2030-01-01T00:00:00Z", fieldsV1: {"f:spec": {"f:containers": {web: {"f:image": {}}}}}}]},
 		spec: {containers: [{name: proxy, image: "proxy:1"}, {name: web, image: "web:2"}]}}`)
-	w.Patch("Pod/a", fmt.Sprintf(statuses, "web:1", "2029-01-01T00:00:00Z"))
+	w.Patch("Pod/a", fmt.Sprintf(statuses, "web:1", 0, "2029-01-01T00:00:00Z"))
 	w.Requires(verdict.Pending, "RollingOut", "still runs")
-	w.Patch("Pod/a", fmt.Sprintf(statuses, "web:2", w.After(2*time.Second).Timestamp()))
+	w.Patch("Pod/a", fmt.Sprintf(statuses, "web:1", 0, w.After(2*time.Second).Timestamp())) // its first start was under way
+	w.Requires(verdict.Pending, "RollingOut", "still runs")
+	w.Patch("Pod/a", fmt.Sprintf(statuses, "web:2", 1, w.After(2*time.Second).Timestamp()))
 	w.After(2*time.Second).Requires(verdict.Met, "", "")
 }

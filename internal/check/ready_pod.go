@@ -56,7 +56,7 @@ func podReady(in *Input) verdict.Verdict {
 func podOutdated(in *Input) (verdict.Verdict, bool) {
 	pod := in.Object.Pod
 	// The kubelet stops all the containers that have a new image before it starts one of them.
-	if changed := pod.ImageWrittenAt.Time(); !changed.IsZero() && !startedAfter(pod, changed) {
+	if changed := pod.ImageWrittenAt.Time(); !changed.IsZero() && !restartedAfter(pod, changed) {
 		left := changed.Add(time.Duration(pod.Spec.GracePeriod)*time.Second + replaceWithin).Sub(in.Now)
 		for run := range pod.Runs() {
 			if run.State.Running != nil && !run.ReportsSpecImage() && (left > 0 || in.Local) {
@@ -72,9 +72,9 @@ func podOutdated(in *Input) (verdict.Verdict, bool) {
 	return verdict.Verdict{}, false
 }
 
-func startedAfter(pod *object.Pod, t time.Time) bool {
+func restartedAfter(pod *object.Pod, t time.Time) bool {
 	for run := range pod.Runs() {
-		if run.State.Running != nil && run.State.Running.StartedAt.Time().After(t) {
+		if run.Restarts > 0 && run.State.Running != nil && run.State.Running.StartedAt.Time().After(t) {
 			return true
 		}
 	}
