@@ -109,7 +109,7 @@ func Promotion(primary, target *object.Template) (changes []string) {
 }
 
 // IsPromoted reports whether a Flagger primary has exactly its target's template. Flagger appends -primary to some names
-// in its copy, adds one annotation and leaves out Flux's, and it scales a DaemonSet down with a node selector.
+// in its copy, adds one annotation and leaves out Flux's own metadata. It scales a DaemonSet down with a node selector.
 func IsPromoted(primary, target *object.Template) bool {
 	normal := func(t *object.Template) (spec map[string]any) {
 		_ = object.Unmarshal(bytes.ReplaceAll(t.Spec, []byte(`-primary"`), []byte(`"`)), &spec) // as in read
@@ -119,13 +119,14 @@ func IsPromoted(primary, target *object.Template) bool {
 		}
 		return spec
 	}
-	for _, name := range keys(primary.Meta.Annotations, target.Meta.Annotations) {
-		isCopied := name != "flagger-id" && !strings.Contains(name, "toolkit.fluxcd.io")
-		if isCopied && primary.Meta.Annotations[name] != target.Meta.Annotations[name] {
-			return false
-		}
+	isCopy := func(copied, original map[string]string) bool {
+		return !slices.ContainsFunc(keys(copied, original), func(name string) bool {
+			return name != "flagger-id" && !strings.Contains(name, "toolkit.fluxcd.io") &&
+				copied[name] != original[name] && copied[name] != original[name]+"-primary"
+		})
 	}
-	return reflect.DeepEqual(normal(primary), normal(target))
+	return isCopy(primary.Meta.Annotations, target.Meta.Annotations) && isCopy(primary.Meta.Labels, target.Meta.Labels) &&
+		reflect.DeepEqual(normal(primary), normal(target))
 }
 
 // copied compares the fields of a container that name no other object.

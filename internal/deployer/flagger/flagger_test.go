@@ -131,8 +131,12 @@ func TestRevertIsToldFromAChangeThatFailed(t *testing.T) {
 	w.Patch("DaemonSet/web-primary", "spec: {template: {metadata: {annotations: {flagger-id: a}}}}")
 	w.Patch("DaemonSet/web", "spec: {template: {metadata: {annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}}}}")
 	w.Requires(verdict.Met, "", "")
-	w.Patch("DaemonSet/web", "spec: {template: {metadata: {annotations: {checksum: new}}}}")
-	w.Requires(verdict.Pending, "NotReady", "")
+	for _, field := range []string{"annotations", "labels"} {
+		w.Patch("DaemonSet/web", "spec: {template: {metadata: {"+field+": {inject: never}}}}")
+		w.Requires(verdict.Pending, "NotReady", "")
+		w.Patch("DaemonSet/web", "spec: {template: {metadata: {"+field+": {inject: null}}}}")
+		w.Requires(verdict.Met, "", "")
+	}
 }
 
 func TestNoConditionHoldsOnTheLastRelease(t *testing.T) {
