@@ -47,7 +47,10 @@ func wantedPods(in *Input) int {
 func servesOrHasRun(in *Input) bool {
 	if pod := in.Object.Pod; pod != nil {
 		_, outdated := podOutdated(in)
-		return pod.Finished() || pod.Ready() && !outdated
+		hasRun := slices.ContainsFunc(pod.Status.Containers, func(c object.ContainerStatus) bool {
+			return c.State.Terminated != nil && c.State.Terminated.StartedAt.Time().Unix() > 0
+		})
+		return pod.Status.Phase == "Succeeded" || pod.Finished() && hasRun || pod.Ready() && !outdated
 	}
 	j, _ := object.As[job](in.Object)
 	return j.Status.Ready+j.Status.Succeeded+j.Status.Failed > 0 || jobResult(in.Object).Type != ""

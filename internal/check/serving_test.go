@@ -139,3 +139,9 @@ func TestCrashLoopFromBeforeTheRevisionIsBlamedOnlyIfItGoesOn(t *testing.T) {
 	w.Create(pod("a", "", strings.Replace(crashingPod, "restartCount: 5", "restartCount: 6", 1)))
 	w.Requires(verdict.Failed, "CrashLoopBackOff", "")
 }
+
+func TestFailedPodHasServedOnlyIfItRan(t *testing.T) {
+	waitFor(t, pod("a", "", "{phase: Failed, reason: OutOfcpu}")).For("create").ExpectImage("web:1").Requires(verdict.Failed, "OutOfcpu", "")
+	ran := `{phase: Failed, containerStatuses: [{name: web, state: {terminated: {exitCode: 1, startedAt: "2030-01-01T00:00:00Z"}}}]}`
+	waitFor(t, pod("a", "", ran)).For("jsonpath=.status.phase=Failed").ExpectImage("web:1").Requires(verdict.Met, "", "")
+}
