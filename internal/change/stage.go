@@ -32,12 +32,16 @@ type Progress struct {
 	// Items are those of the expectation that are about these objects.
 	// Shown are those that one of the objects has been seen to have. An object with no pod cannot show a digest.
 	Items, Shown []string
-	// Idle is set for an object that runs no pods at present, such as a CronJob or a Deployment with no replicas.
+	// Idle is set if none of the objects that the change is about runs pods at present, as a CronJob or a Deployment
+	// with no replicas does not.
 	Idle bool
 }
 
 // Join adds the progress of a child that its parent has to wait for.
 func (p Progress) Join(child Progress) Progress {
+	if child.Stage != Unrelated {
+		p.Idle = child.Idle && (p.Idle || p.Stage == Unrelated)
+	}
 	if p.Stage == Unrelated || child.Stage != Unrelated && child.Stage < p.Stage {
 		p.Stage = child.Stage
 	}

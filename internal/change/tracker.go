@@ -103,6 +103,9 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 	default:
 		t.becomeAwaited(&o, want, r)
 	}
+	if r.Manifest && o.Stage == Applied && len(o.Shown) == 0 { // its objects will say whether they run pods
+		o.Idle = true
+	}
 	if t.stage = o.Stage; o.Stage != Replaced {
 		t.earlier = remember(t.earlier, r.Applied.content())
 	}

@@ -131,3 +131,20 @@ func TestTheLowestStageHoldsTheChangeUp(t *testing.T) {
 		}
 	}
 }
+
+func TestParentIsIdleIfAllThatHasTheChangeIs(t *testing.T) {
+	var tracker Tracker
+	manifest := release(1)
+	manifest.Applied.Images = []string{"web:2"}
+	idle, running := Progress{Stage: Serving, Idle: true}, Progress{Stage: Serving}
+	for name, parent := range map[string]Progress{
+		"Kustomization": {}, "release": tracker.Observe(Expectation{Images: Images{ParseImage("web:2")}}, &manifest, time.Time{}).Progress,
+	} {
+		if !parent.Join(idle).Join(Progress{}).Idle || parent.Join(idle).Join(running).Idle || parent.Join(running).Join(idle).Idle {
+			t.Errorf("%s: it is not idle just when its children are", name)
+		}
+	}
+	if running.Join(idle).Idle {
+		t.Error("a parent that has the expected revision is idle")
+	}
+}
