@@ -20,15 +20,17 @@ func Kinds() check.Kinds {
 	reconciled := custom.Rule{
 		Ready:   custom.Tests{custom.Has("Ready")},
 		Unless:  custom.Tests{custom.Has("Reconciling"), custom.Has("ArtifactOutdated")},
-		Stale:   custom.Tests{unanswered, resultOfEarlierSpec},
+		Stale:   custom.Tests{unanswered, ofEarlierSpec("Ready"), ofEarlierSpec("Stalled")},
 		Manages: custom.Nothing,
 	}
 	fetched := check.GitOpsKind(reconciled, source{})
 	fetched.Listed = check.OnlyExplains
-	helmRepository := reconciled
+	// kustomize-controller can refuse a spec as Stalled and leave status.observedGeneration as it was.
+	applied, helmRepository := reconciled, reconciled
+	applied.Stale = custom.Tests{unanswered, ofEarlierSpec("Ready")}
 	helmRepository.Static = custom.Tests{custom.Field("spec.type", "oci")} // it is only data, and is not reconciled
 	return check.Kinds{
-		"kustomize.toolkit.fluxcd.io Kustomization":                             check.GitOpsKind(reconciled, kustomization{}),
+		"kustomize.toolkit.fluxcd.io Kustomization":                             check.GitOpsKind(applied, kustomization{}),
 		"helm.toolkit.fluxcd.io HelmRelease":                                    check.GitOpsKind(reconciled, helmRelease{}),
 		"source.toolkit.fluxcd.io GitRepository OCIRepository HelmChart Bucket": fetched,
 
@@ -51,11 +53,13 @@ func unanswered(c *custom.Resource) (string, bool) {
 		request != "" && request != c.Root.Get(path).Text() && !c.Root.Get("spec.suspend").True()
 }
 
-// resultOfEarlierSpec tests for a result beside a status.observedGeneration that lags. When the spec changes during an
-// upgrade, helm-controller ends that upgrade by writing its conditions with the new generation.
-func resultOfEarlierSpec(c *custom.Resource) (string, bool) {
-	lag, stale := c.Stale(c.Observed)
-	return lag.Message, stale && (c.Conditions.Get("Ready").True() || c.Conditions.Get("Stalled").True())
+// ofEarlierSpec tests that a condition is True beside a status.observedGeneration that lags. When the spec changes during
+// an upgrade, helm-controller ends that upgrade by writing its conditions with the new generation.
+func ofEarlierSpec(conditionType string) custom.Test {
+	return func(c *custom.Resource) (string, bool) {
+		lag, stale := c.Stale(c.Observed)
+		return lag.Message, stale && c.Conditions.Get(conditionType).True()
+	}
 }
 
 // failure reads a failed reconciliation from the first of these conditions that is False.

@@ -12,7 +12,6 @@
     - {metadata: {annotations: {reconcile.fluxcd.io/requestedAt: b}}, status: {lastHandledReconcileAt: a}}
     - {metadata: {generation: 3}, status: {conditions: [{type: Stalled, status: "True"}, {type: Ready, status: "False"}]}}
     - {metadata: {generation: 3}, status: {conditions: [{type: Ready, status: "True", observedGeneration: 3}]}}
-    - {metadata: {generation: 3}, status: {conditions: [{type: Stalled, status: "True", observedGeneration: 3}, {type: Ready, status: "False", observedGeneration: 3}]}}
   alsoReady:
     - {metadata: {annotations: {reconcile.fluxcd.io/requestedAt: a}}, status: {lastHandledReconcileAt: a}}
   failed:
@@ -28,3 +27,9 @@
   static: true
   broken:
     - {status: {conditions: [{type: Ready, status: "False"}]}}
+- kinds: [HelmRelease.helm.toolkit.fluxcd.io, GitRepository.source.toolkit.fluxcd.io, OCIRepository.source.toolkit.fluxcd.io, HelmChart.source.toolkit.fluxcd.io, Bucket.source.toolkit.fluxcd.io, HelmRepository.source.toolkit.fluxcd.io, ExternalArtifact.source.toolkit.fluxcd.io, ImagePolicy.image.toolkit.fluxcd.io, Receiver.notification.toolkit.fluxcd.io]
+  ready: {status: {observedGeneration: 2, conditions: [{type: Ready, status: "True"}]}}
+  progress:
+    - {status: {conditions: [{type: Ready, status: "Unknown", reason: Progressing}]}}
+  changed:
+    - {metadata: {generation: 3}, status: {conditions: [{type: Stalled, status: "True", observedGeneration: 3}, {type: Ready, status: "False", observedGeneration: 3}]}}
