@@ -96,39 +96,7 @@ func describePods(in *Input, pods []*object.Object) []verdict.Problem {
 
 // hasFaultyPods reports whether a current pod of the object crashes or cannot start.
 func hasFaultyPods(in *Input) bool {
-	return in.rule.Pods != nil && slices.ContainsFunc(describePods(in, podsOf(in, Purpose{}).current), isFault)
-}
-
-func isFault(p verdict.Problem) bool { return p.Reason.Depth() >= verdict.Faulty }
-
-// podFault is a problem of a pod, with the ID of the pod template that the workload had at the time.
-type podFault struct {
-	verdict.Problem
-	template string
-}
-
-// holdIfScaledDown keeps a workload from passing because it was scaled to zero while its pods were failing. That mends
-// nothing, so it stays pending until it has a new template or ready pods.
-func holdIfScaledDown(in *Input, v verdict.Verdict) verdict.Verdict {
-	h, i := in.History, slices.IndexFunc(v.Problems, isFault)
-	if in.rule.Pods == nil || i < 0 && (h.lastFault == nil || v.State != verdict.Met) {
-		return v
-	}
-	template, _ := templateOf(in)
-	switch {
-	case i >= 0:
-		// A pod from before the expected revision may be what that revision scales down.
-		if slices.ContainsFunc(podsOf(in, Purpose{Advisory: true}).current, func(pod *object.Object) bool {
-			return pod.UID == v.Problems[i].PodUID && blamable(in, pod) && (!in.ArrivedInWait || pod.Created.Time().After(in.Began))
-		}) {
-			h.lastFault = &podFault{v.Problems[i], template}
-		}
-	case wantedPods(in) > 0 || h.lastFault.template != template:
-		h.lastFault = nil
-	default:
-		return verdict.Pendingf(h.lastFault.Reason, "it was scaled to 0 while its pods were failing: %s", h.lastFault.Summary)
-	}
-	return v
+	return in.rule.Pods != nil && slices.ContainsFunc(describePods(in, podsOf(in, Purpose{}).current), verdict.Problem.IsCrash)
 }
 
 func withRestarts(v verdict.Verdict, pods []*object.Object) verdict.Verdict {

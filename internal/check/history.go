@@ -36,8 +36,8 @@ type History struct {
 	// pods has the UID of each current pod, and whether it is Ready.
 	pods       map[string]bool
 	containers map[containerKey]*containerHistory
-	// lastFault is set from a pod's crash or failure to start until the object is ready again.
-	lastFault *podFault
+	// lastCrash is set from a pod's crash or failure to start until that has cleared.
+	lastCrash *podCrash
 	// since is when each of the object's own recoverable states was first seen.
 	since map[string]time.Time
 	// problems outlive their pods, which a Job's controller deletes as it fails.

@@ -35,6 +35,7 @@ func inspect(pod *object.Object, run object.Run) (verdict.Problem, containerStat
 		return verdict.Problem{}, healthy
 	}
 	p := verdict.Problem{Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts, Severity: verdict.Reported}
+	p.Finished = pod.Pod.Finished()
 	who := fmt.Sprintf("container %q", run.Name)
 	if !run.Lasting() {
 		who = "init " + who
@@ -110,7 +111,7 @@ func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Ter
 
 // podProblem is what is wrong with a pod as a whole, where no container says more.
 func podProblem(pod *object.Object) (verdict.Problem, bool) {
-	p := verdict.Problem{Pod: pod.Name, PodUID: pod.UID, Severity: verdict.Reported}
+	p := verdict.Problem{Pod: pod.Name, PodUID: pod.UID, Severity: verdict.Reported, Finished: pod.Pod.Finished()}
 	status := &pod.Pod.Status
 	switch c := notScheduled(pod); {
 	case status.Phase == "Failed":

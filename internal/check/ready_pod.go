@@ -165,6 +165,12 @@ func stillStarting(in *Input, pod *object.Object) (v verdict.Verdict, starting b
 	return v, v.Recheck > 0
 }
 
+// isSettled reports whether a pod is Ready, and has been for long enough.
+func isSettled(in *Input, pod *object.Object) bool {
+	_, starting := stillStarting(in, pod)
+	return pod.Pod.Ready() && !starting
+}
+
 func podFailure(in *Input) verdict.Verdict {
 	switch pod := in.Object.Pod; {
 	case pod == nil:

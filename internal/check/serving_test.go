@@ -119,6 +119,35 @@ func TestScalingToZeroMendsNoCrash(t *testing.T) {
 	w.Requires(verdict.Met, "", "wants no pods")
 }
 
+const evictedPod = "{phase: Failed, reason: Evicted}"
+
+func TestScalingToZeroAfterATroubleThatIsOver(t *testing.T) {
+	for name, statuses := range map[string][]string{"evicted": {evictedPod}, "recovered": {crashingPod, readyPod}} {
+		t.Run(name, func(t *testing.T) {
+			w := deployment(t)
+			w.Patch("Deployment/web", "spec: {replicas: 3}")
+			for _, status := range statuses {
+				w.Create(pod("web-1-a", "ReplicaSet/web-1", status))
+				w.Judge()
+			}
+			w.Delete("Pod/web-1-a")
+			w.Patch("Deployment/web", "{spec: {replicas: 0}, status: {replicas: 0, updatedReplicas: 0, availableReplicas: 0}}")
+			w.Requires(verdict.Met, "", "wants no pods")
+		})
+	}
+}
+
+func TestPausedChildIsSkippedBesideAPodThatHasFinished(t *testing.T) {
+	w := deployment(t).AsChild()
+	w.Patch("Deployment/web", "{spec: {paused: true}, status: {availableReplicas: 0}}")
+	w.Create(pod("web-1-a", "ReplicaSet/web-1", evictedPod))
+	w.RequiresGaps("Paused")
+
+	waitFor(t, doc("Job/a", "", `spec: {suspend: true}, status: {failed: 1, conditions: [{type: Suspended, status: "True"}]}`),
+		pod("a-1", "Job/a", "{phase: Failed, containerStatuses: [{name: web, state: {terminated: {exitCode: 1}}}]}"),
+	).AsChild().RequiresGaps("Suspended")
+}
+
 func TestChangeMayScaleDownWhatCrashedBeforeIt(t *testing.T) {
 	arrived, applying := deployment(t).AsChild(), deployment(t).AsChild()
 	arrived.Input.ArrivedInWait, applying.Input.BlameFrom = true, applying.Now.Add(time.Second)

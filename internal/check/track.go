@@ -166,8 +166,7 @@ func keepsEarlierPod(in *Input) bool {
 	if h.readyAtFirst == nil && pods.access == Known {
 		h.readyAtFirst = map[string]bool{}
 		for _, pod := range pods.current {
-			_, starting := stillStarting(in, pod)
-			h.readyAtFirst[pod.UID] = pod.Pod.Ready() && !starting
+			h.readyAtFirst[pod.UID] = isSettled(in, pod)
 		}
 	}
 	return slices.ContainsFunc(pods.current, func(pod *object.Object) bool { return h.readyAtFirst[pod.UID] })

@@ -16,7 +16,12 @@ type Problem struct {
 	EndedAt string
 	// Advice says what usually mends the problem.
 	Advice string
+	// Finished says that the pod will not run again, as after an eviction. It can stay in the API for days.
+	Finished bool
 }
+
+// IsCrash reports whether the problem is that of a pod that is still trying to run, and crashes or cannot start.
+func (p Problem) IsCrash() bool { return p.Reason.Depth() >= Faulty && !p.Finished }
 
 // Logs picks a run of a container.
 type Logs int

@@ -131,12 +131,11 @@ func (m *member) setChildren(listed []check.Child) {
 
 // noteCrash remembers that a child that was found by its owner or its labels is crashing.
 func (m *member) noteCrash(v verdict.Verdict) {
-	problem, troubled := v.WorstProblem()
 	switch {
 	case m.of == nil || !m.of.Optional || m.of.parent.last == nil:
 	case v.State.Passes():
 		m.of.crashGeneration = nil
-	case m.object != nil && !m.object.Terminating() && (v.State == verdict.Failed || troubled && problem.Reason.Depth() >= verdict.Faulty):
+	case m.object != nil && !m.object.Terminating() && (v.State == verdict.Failed || slices.ContainsFunc(v.Problems, verdict.Problem.IsCrash)):
 		m.of.crashGeneration = new(m.of.parent.last.Generation)
 	}
 }
