@@ -23,18 +23,21 @@ func (application) Report(in *check.Input) change.Report {
 		dry = hydrated.Key("drySHA").Text()
 	}
 	r := change.Report{Sources: sources(c), Attempted: versionOf(sync, sync.Key("comparedTo"), dry)}
+	synced := versionOf(state.Key("syncResult"), state.Key("syncResult"))
 	last := len(history) - 1 // the history has the oldest first
 	switch {
 	case sync.Key("status").Text() == "Synced":
 		r.Applied = r.Attempted
 	case state.Key("phase").Text() == "Succeeded":
-		r.Applied = versionOf(state.Key("syncResult"), state.Key("syncResult"))
+		r.Applied = synced
 	case last >= 0:
 		r.Applied = versionOf(history[last], history[last])
 	}
-	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests.
-	if phase := state.Key("phase").Text(); phase != "Running" && phase != "Terminating" && !c.Root.Key("operation").Exists() {
-		r.Applied.Manifests = "those of the sync at " + state.Key("startedAt").Text()
+	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests. A running
+	// sync of another revision than the expected one may be ahead of the rest of the status.
+	running := slices.Contains([]string{"Running", "Terminating"}, state.Key("phase").Text()) || c.Root.Key("operation").Exists()
+	if !running || synced.Revision.Is(in.ExpectRevision) {
+		r.Applied.Manifests = "those of " + synced.ID
 	}
 	r.Reused = slices.ContainsFunc(history[:max(0, last)], func(entry object.Value) bool {
 		return versionOf(entry, entry).ID == r.Applied.ID
