@@ -36,7 +36,7 @@ type Inherited struct {
 	// BlameFrom is set while the parent is still applying a revision. Pods and Jobs from before that time may be of the
 	// revision that is being replaced, so their crash states end nothing.
 	BlameFrom time.Time
-	// ArrivedInWait is set if the expected revision has reached a parent only during the wait.
+	// ArrivedInWait is set if the expected change has been applied to a parent only during the wait.
 	ArrivedInWait bool
 	// HealthChecks are the parent's own readiness rules for what it manages.
 	HealthChecks *custom.UserRules

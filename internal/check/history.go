@@ -19,7 +19,7 @@ type History struct {
 	wasPending bool
 	// readyAtFirst has the UIDs of the pods that were ready when its pods were first read. It is kept only for the tag latest.
 	readyAtFirst map[string]bool
-	// awaited marks one that has been seen without the expected change.
+	// awaited marks one that has been seen before the expected change was applied to it.
 	awaited bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string

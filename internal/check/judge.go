@@ -64,7 +64,7 @@ func judgeObject(in *Input) (out Output) {
 	if seen.Stage == change.Awaited && in.Origin == Selected && finished {
 		return Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is an earlier run: " + seen.Verdict.Message}}
 	}
-	in.History.awaited = in.History.awaited || seen.Stage == change.Awaited
+	in.History.awaited = in.History.awaited || seen.Stage == change.Awaited || seen.Stage == change.Applying
 	switch seen.Stage {
 	case change.Awaited, change.Replaced: // what it manages is of another version, and is not followed
 		out.Verdict = stageVerdict(in, seen, supersededFor)

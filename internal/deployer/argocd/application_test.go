@@ -47,3 +47,10 @@ func TestChildKeepsItsCommitUntilAnotherIsSynced(t *testing.T) {
 		}
 	}
 }
+
+func TestSyncThatEndsDuringTheWaitMayMendAnEarlierCrash(t *testing.T) {
+	mine := state{"Synced", "2", "Succeeded", "2"}
+	if waitThrough(t, mine).Children[0].ArrivedInWait || !waitThrough(t, state{"OutOfSync", "2", "Running", "2"}, mine).Children[0].ArrivedInWait {
+		t.Error("the change has not arrived in the wait just when its sync has ended there")
+	}
+}
