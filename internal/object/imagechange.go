@@ -40,7 +40,7 @@ func (p *Pod) Images() []string {
 	}
 	for run := range p.Runs() {
 		ended, i := run.State.Terminated, slices.Index(images, run.Spec.Image)
-		if i >= 0 && ended != nil && ended.StartedAt <= p.ImageWrittenAt && !run.ReportsSpecImage() {
+		if i >= 0 && ended != nil && ended.FinishedAt <= p.ImageWrittenAt && !run.ReportsSpecImage() {
 			images[i] = run.Image
 		}
 	}
