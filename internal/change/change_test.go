@@ -103,3 +103,9 @@ func TestWhichExpectationsMoveWithTheBranch(t *testing.T) {
 		}
 	}
 }
+
+func TestReleaseNumberIsNoBranch(t *testing.T) {
+	if r := NewRevision("1.2.3+0123456789ab").InRelease("7"); !r.Is("7") || r.MovesWith("7") || r.Is("8") {
+		t.Errorf("%+v is not named by its number alone", r)
+	}
+}

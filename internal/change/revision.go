@@ -16,6 +16,8 @@ type Revision struct {
 	Text string
 	// names match whole. commits match by a prefix, and are in lower case.
 	names, commits []string
+	// release is the number of the Helm release that has it, if one does.
+	release string
 }
 
 // NewRevision reads a revision from its controller's texts. The first that is not empty is the one that is shown.
@@ -27,6 +29,12 @@ func NewRevision(texts ...string) Revision {
 			r.add(text)
 		}
 	}
+	return r
+}
+
+// InRelease returns the revision as a Helm release has it, whose number names it too.
+func (r Revision) InRelease(number string) Revision {
+	r.release = number
 	return r
 }
 
@@ -71,7 +79,7 @@ func shortRef(name string) string {
 
 // Is reports whether this is the revision that expect-revision names.
 func (r Revision) Is(expected string) bool {
-	return expected != "" && (r.hasName(expected) || r.hasCommit(expected))
+	return expected != "" && (expected == r.release || r.hasName(expected) || r.hasCommit(expected))
 }
 
 // MovesWith reports whether expect-revision matches only by a name that any later revision would have too. Controllers
@@ -80,7 +88,7 @@ func (r Revision) MovesWith(expected string) bool {
 	numbers, _, _ := strings.Cut(expected, "-")
 	isTag := isVersion(expected) && (len(r.commits) == 0 || strings.Count(numbers, ".") >= 2) ||
 		strings.HasPrefix(expected, "refs/tags/") || strings.HasPrefix(r.Text, "refs/tags/")
-	return r.Is(expected) && !isTag && !r.hasCommit(expected) && len(NewRevision(expected).commits) == 0
+	return r.hasName(expected) && expected != r.release && !isTag && !r.hasCommit(expected) && len(NewRevision(expected).commits) == 0
 }
 
 // hasName takes a version with or without its v, and with any build that a controller has appended.

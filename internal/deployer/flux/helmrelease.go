@@ -29,7 +29,7 @@ func (helmRelease) Report(in *check.Input) (r change.Report) {
 	r.Attempted = change.VersionOf(change.NewRevision(attempted, c.Status.Key("lastAttemptedRevisionDigest").Text()))
 	for i, snapshot := range snapshots(c) {
 		chart, number := snapshot.Key("chartVersion").Text(), snapshot.Key("version").Text()
-		version := change.VersionOf(change.NewRevision(chart, snapshot.Key("ociDigest").Text(), number))
+		version := change.VersionOf(change.NewRevision(chart, snapshot.Key("ociDigest").Text()).InRelease(number))
 		version.ID += " " + number
 		if i == 0 && (chart == attempted || attempted == "") {
 			r.Attempted = version

@@ -88,7 +88,7 @@ func (deployer) Report(in *check.Input) change.Report {
 	return change.Report{Manifest: true, OnlyInManifest: unjudged, Reused: r.record.IsRollback(), Applied: change.Version{
 		ID: number + " " + r.storage.UID, Number: r.number, Images: slices.Compact(images),
 		Name: "revision " + number, Detail: ", of chart version " + r.record.Chart.Version, Origin: r.record.describe(),
-		Revision: change.NewRevision(number, r.record.Chart.Version),
+		Revision: change.NewRevision(number, r.record.Chart.Version).InRelease(number),
 	}}
 }
 
