@@ -49,6 +49,16 @@ func TestUninstallOnTheWayToTheExpectedChange(t *testing.T) {
 	w.Requires(verdict.Pending, "NotFound", "")
 }
 
+func TestUninstallBesideAnExpectedDigest(t *testing.T) {
+	for status, want := range map[string]verdict.State{Deployed: verdict.Pending, "pending-install": verdict.Failed} {
+		w := waitFor(t, revision{number: 2, chart: 2, status: status}).ExpectImage("web@sha256:" + strings.Repeat("a", 64))
+		w.Judge()
+		if w.Delete(secondRecord); w.Judge().State != want {
+			t.Errorf("%s: got %+v", status, w.Judge().Verdict)
+		}
+	}
+}
+
 func TestObjectThatWasMadeAfterTheUninstall(t *testing.T) {
 	w := waitFor(t, revision{number: 1, chart: 1, status: Uninstalled}).For("delete")
 	w.Create(`{apiVersion: v1, kind: Service, metadata: {name: web}}`)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -24,6 +25,8 @@ type decoded struct {
 	err     error
 	// installed is set once the release has been seen in a state other than uninstalling.
 	installed bool
+	// sawPending is set once an install or an upgrade has been seen under way.
+	sawPending bool
 }
 
 // load makes the object that stands for a release. It lists the metadata of the release's records, and reads only the
@@ -42,11 +45,9 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 			r.number, r.storage, status = n, record, record.Labels["status"]
 		}
 	}
-	// An uninstall may be a step on the way to an expected change, and a HelmRelease reports its own.
-	uninstallFails := !in.Managed && !in.Deletes() && (!in.Expects() || in.History.HasHadChange())
 	if kept := check.Memory[decoded](in); status != Uninstalled && status != Uninstalling {
-		kept.installed = true
-	} else if kept.installed && uninstallFails {
+		kept.installed, kept.sawPending = true, kept.sawPending || strings.HasPrefix(status, "pending-")
+	} else if kept.installed && uninstallFails(in, kept) {
 		return nil, verdict.Failedf(verdict.Fault("Uninstalled"), "it was uninstalled during the wait"), false
 	}
 	needed := in.ReadsObject() && status != Uninstalled
@@ -68,6 +69,15 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 		return nil, v, true
 	}
 	return r.object(in.Key), v, true
+}
+
+// uninstallFails is false where an uninstall may be a step on the way to the expected change. A manifest does not show
+// whether a tag has an expected digest, so then only a revision that was seen under way is taken for the change.
+func uninstallFails(in *check.Input, kept *decoded) bool {
+	if in.Managed || in.Deletes() { // a HelmRelease reports its own
+		return false
+	}
+	return !in.Expects() || in.History.HasHadChange() && (kept.sawPending || in.ExpectRevision != "" || !in.ExpectImages.HasDigest())
 }
 
 func decode(in *check.Input, kind kinds.Resource, name string) (last *decoded, known bool) {
