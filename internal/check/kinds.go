@@ -14,7 +14,7 @@ func builtinKinds() Kinds {
 	deployment := workloadKind(deploymentStatus, deploymentPods, deploymentRevision, deploymentRevisions)
 	deployment.intermediaries, deployment.stuck = []kinds.Resource{kinds.ReplicaSet}, podsStuck
 	replicaSet := workloadKind(replicaSetStatus, replicaSetPods, nil, nil)
-	replicaSet.Template, replicaSet.stuck, replicaSet.Listed = ownReplicaSetTemplate, podsStuck, NotFollowed
+	replicaSet.Template, replicaSet.stuck, replicaSet.Listed = ownReplicaSetTemplate, podsStuck, mustHaveImage
 	return Kinds{
 		"builtin Deployment":                       deployment,
 		"builtin ReplicaSet ReplicationController": replicaSet,

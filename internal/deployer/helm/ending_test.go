@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -108,4 +109,12 @@ func TestObjectThatHelmKeeps(t *testing.T) {
 	kept := `{apiVersion: v1, kind: ConfigMap, metadata: {name: kept, annotations: {helm.sh/resource-policy: keep}}}`
 	w := waitFor(t, revision{number: 1, chart: 1, status: Uninstalled, more: "\n---\n" + kept}).For("delete")
 	w.RequiresChildren("Deployment/web required", "Service/web required", "ConfigMap/monitoring/dashboard required")
+}
+
+func TestReplicaSetShowsItsImageUnderAnyCondition(t *testing.T) {
+	set := `{apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: a}, spec: {template: {spec: {containers: [{image: "tool:1"}]}}}}`
+	out := waitFor(t, revision{number: 1, chart: 1, status: Deployed, more: "\n---\n" + set}).For("create").ExpectImage("tool:1").Judge()
+	if !slices.ContainsFunc(out.Children, func(c check.Child) bool { return c.Name == "a" && c.Role == verdict.Required }) {
+		t.Errorf("its children are %+v", out.Children)
+	}
 }

@@ -80,7 +80,7 @@ func (deployer) Report(in *check.Input) change.Report {
 			continue
 		}
 		images = append(images, o.Images...)
-		if kind := o.Kind.Guess(); kind.Is(kinds.Job) || in.Kinds.For(kind).Template == nil && !kind.Is(kinds.Pod) {
+		if kind := o.Kind.Guess(); kind.Is(kinds.Job) || in.Kinds.For(kind).Template == nil {
 			unjudged = append(unjudged, o.Images...)
 		}
 	}
