@@ -77,10 +77,14 @@ func (r *run) awaitsKind() bool {
 // objects that are forbidden, or a line in a log.
 func (r *run) timeOut() {
 	e := r.engine
+	// A workload whose pods may not be read still shows its images in its template.
+	mayHideImage := func(u result.Unchecked) bool {
+		return u.Reason == verdict.Forbidden && e.plan.Kinds.For(u.Kind).Template == nil
+	}
 	if image, unused := r.unusedImage(); unused && r.conditionsHold() {
 		for m := range r.membersInOrder {
 			gaps := m.gaps(nil)
-			if i := slices.IndexFunc(gaps, func(u result.Unchecked) bool { return u.Reason == verdict.Forbidden }); i >= 0 {
+			if i := slices.IndexFunc(gaps, mayHideImage); i >= 0 {
 				e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("no object that may be read has %s: %s", image.Text, gaps[i]))
 				return
 			}
