@@ -48,7 +48,7 @@ func (r *run) recordGaps() (passes bool) {
 	message := fmt.Sprintf("strict is set, and something was not checked: %s", list[0])
 	if firstIsOfAnObject {
 		owners[0].walk(func(m *member) { m.verdict.Note = "" }) // a note says why an object passes
-		if list[0].Key != owners[0].key || owners[0].origin != check.Named {
+		if list[0].Key != owners[0].key || list[0].Kind != owners[0].resource() || owners[0].origin != check.Named {
 			message += "; if that is as intended, leave it out with exclude"
 		}
 		v := &owners[0].verdict
