@@ -7,8 +7,8 @@ type Expectation struct {
 	Images Images
 	// Revision is empty for an object that expect-revision is not about.
 	Revision string
-	// Inherited is set for a child, which keeps the revision through later commits that leave its manifests alone.
-	Inherited bool
+	// KeptIfUnchanged lets the object keep the revision through later commits that leave its manifests alone.
+	KeptIfUnchanged bool
 	// OnChange says what becomes of the wait if the version changes, though the new one is as expected too.
 	OnChange OnChange
 }

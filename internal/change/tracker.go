@@ -79,7 +79,7 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 		return o
 	}
 	attempted := r.Attempted.Revision.Is(want.Revision)
-	unchanged := want.Inherited && t.held.manifests != "" && t.held.manifests == r.Applied.Manifests
+	unchanged := want.KeptIfUnchanged && t.held.manifests != "" && t.held.manifests == r.Applied.Manifests
 	// A commit that has been seen under the expected name is still the same one under another.
 	applied := (want.Revision == "" || r.Applied.Revision.Is(want.Revision) || t.Holds() && t.held.id == r.Applied.ID) &&
 		len(o.Images.Other) == 0 && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)

@@ -93,7 +93,7 @@ func imageIDs(in *Input) map[string][]string {
 // expectationOf returns the part of the wait's expectation that is about the object. expect-revision is about a target
 // that reports a revision, and about a child that is fed from the same place as its parent.
 func expectationOf(in *Input, r *change.Report) change.Expectation {
-	want := change.Expectation{Images: in.ExpectImages, Inherited: in.Managed}
+	want := change.Expectation{Images: in.ExpectImages, KeptIfUnchanged: in.Managed}
 	if in.rule.ReportsRevision && (!in.Managed || r.FedFrom(in.Source)) {
 		want.Revision = in.ExpectRevision
 	}
