@@ -67,6 +67,12 @@ func Memory[T any](in *Input) *T {
 	return kept
 }
 
+// Lasting returns what has to be kept of a child that its parent stops listing, in case it is listed again. It reports
+// false if there is nothing.
+func (h *History) Lasting() (History, bool) {
+	return History{lastCrash: h.lastCrash}, h.lastCrash != nil
+}
+
 // Seen reports whether the object has ever been there.
 func (h *History) Seen() bool { return h.seen }
 

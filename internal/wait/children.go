@@ -31,6 +31,9 @@ type subtree struct {
 	// When two parents list the same child, the first one judges it. waitingParents are the others, which are judged
 	// again if the first drops it. Only a target's subtree has them.
 	waitingParents map[*member]struct{}
+	// dropped has what lasts of the histories of descendants that are no longer listed, as all are while a parent's
+	// status is stale. Only a target's subtree has it.
+	dropped map[identity]check.History
 }
 
 // childKey identifies a child within one target's tree.
@@ -93,7 +96,7 @@ func (m *member) setChildren(listed []check.Child) {
 	}
 	top := m.root().tree
 	if top.descendants == nil {
-		top.descendants, top.waitingParents = map[childKey]*member{}, map[*member]struct{}{}
+		top.descendants, top.waitingParents, top.dropped = map[childKey]*member{}, map[*member]struct{}{}, map[identity]check.History{}
 	}
 	delete(top.waitingParents, m)
 	kept := map[*member]bool{}
@@ -107,7 +110,8 @@ func (m *member) setChildren(listed []check.Child) {
 			continue
 		case child == nil:
 			child = m.newChild(given)
-			top.descendants[key] = child
+			top.descendants[key], child.history = child, top.dropped[key.identity]
+			delete(top.dropped, key.identity)
 		case child.of.parent != m:
 			top.waitingParents[m] = struct{}{}
 			continue
@@ -172,7 +176,11 @@ func (m *member) dropFrom(top *subtree) {
 	m.releaseOwn()
 	m.releaseReads()
 	m.state = leftState
-	delete(top.descendants, childKeyOf(m.of.Child))
+	key := childKeyOf(m.of.Child)
+	if history, lasts := m.history.Lasting(); lasts {
+		top.dropped[key.identity] = history
+	}
+	delete(top.descendants, key)
 	delete(top.waitingParents, m)
 	for child := range m.children {
 		child.dropFrom(top)

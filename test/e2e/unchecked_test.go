@@ -62,6 +62,22 @@ func TestCrashingChildThatIsDeletedIsNotReady(t *testing.T) {
 	p.Ends(result.Met)
 }
 
+func TestCrashingChildThatIsScaledToZeroIsNotReady(t *testing.T) {
+	s := parallel(t)
+	w := s.operator(Container(Crash, 30))
+	p := s.Start(w + " --max-restarts=-1").Reports("CrashLoopBackOff")
+	s.Kubectl("scale deploy/db --replicas=0")
+	p.Reports("scaled to 0")
+	s.SetStatus(w, Fields{"observedGeneration": 1})
+	s.Patch(w, Spec(Fields{"size": 2})) // the child is not followed while this is unobserved
+	p.Reports("its status is of generation 1")
+	s.SetStatus(w, Fields{"observedGeneration": 2})
+	p.Outlasts(3 * time.Second)
+	s.operator(Container(Idle, 0))
+	s.Kubectl("scale deploy/db --replicas=1")
+	p.Ends(result.Met)
+}
+
 func TestCrashingChildThatMayNoLongerBeReadIsAnError(t *testing.T) {
 	s := parallel(t)
 	w := s.operator(Container(Crash, 30))
