@@ -61,6 +61,10 @@ func (list Images) match(r *Report, matchedBefore, provenBefore []string) (m Ima
 			continue
 		}
 		m.repositories = withRepositories(m.repositories, wanted)
+		if slices.Contains(r.NeverRun, text) {
+			m.Other, m.wanted = append(m.Other, text), append(m.wanted, wanted...)
+			continue
+		}
 		matches := wanted.Name(have)
 		if matches && have.Tag == "latest" && !wanted.HasDigest() {
 			m.Latest = text

@@ -23,6 +23,8 @@ type Report struct {
 	Unsettled verdict.Verdict
 	// ImageIDs has the imageID of each started container, by the image in its spec.
 	ImageIDs map[string][]string
+	// NeverRun are the applied images that a pod was given after it had finished.
+	NeverRun []string
 	// Idle says that the object wants no pods at present, as a CronJob does not.
 	Idle bool
 	// Gaps are what the object shows to be wrong though it may be ready.

@@ -84,7 +84,7 @@ func judgeObject(in *Input) (out Output) {
 	out.Gaps = append(out.Gaps, changeGaps(in, &report, seen)...)
 	in.History.wasPending = in.History.wasPending || out.State == verdict.Pending && out.Reason != verdict.Loading
 	notRunning := slices.ContainsFunc(out.Gaps, func(gap verdict.Gap) bool { return gap.Reason == verdict.Paused })
-	if !report.Manifest && !notRunning {
+	if !report.Manifest && !notRunning && len(report.NeverRun) == 0 {
 		out.Images = report.Applied.Images
 	}
 	return out

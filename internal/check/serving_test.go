@@ -58,13 +58,12 @@ func TestLatestIsAGapWhileAPodFromBeforeTheWaitServes(t *testing.T) {
 	}
 }
 
-func TestFinishedPodHasTheImageThatItRan(t *testing.T) {
+func TestFinishedPodDoesNotRunANewImage(t *testing.T) {
 	w := waitFor(t, pod("a", "", `{phase: Succeeded,
-		containerStatuses: [{name: web, image: "docker.io/library/web:1", state: {terminated: {finishedAt: "2030-01-01T00:00:30Z"}}}]}`))
+		containerStatuses: [{name: web, image: "alias:1", state: {terminated: {finishedAt: "2030-01-01T00:00:30Z"}}}]}`))
 	w.Patch("Pod/a", `{spec: {containers: [{name: web, image: "web:2"}]},
 		metadata: {generation: 2, managedFields: [{time: "2030-01-01T00:01:00Z", fieldsV1: {"f:spec": {"f:containers": {"f:image": {}}}}}]}}`)
-	w.ExpectImage("web:2").Requires(verdict.Pending, "AwaitingChange", "has the image docker.io/library/web:1")
-	w.ExpectImage("web:1").Requires(verdict.Met, "", "")
+	w.ExpectImage("web:2").Requires(verdict.Pending, "AwaitingChange", "had finished when it was given the image web:2")
 
 	// A container that ran on after the write was not affected by it, so the node only knows its image by another name.
 	w.Patch("Pod/a", `metadata: {managedFields: [{time: "2030-01-01T00:00:10Z", fieldsV1: {"f:spec": {"f:containers": {"f:image": {}}}}}]}`)

@@ -33,7 +33,9 @@ func TemplateReport(in *Input) (r change.Report) {
 	if applied.ID, applied.Images = templateOf(in); len(applied.Images) == 0 {
 		return r
 	}
-	applied.Name = strings.Join(applied.Images, ", ")
+	if applied.Name = strings.Join(applied.Images, ", "); in.Object.Pod != nil {
+		r.NeverRun = in.Object.Pod.NeverRun()
+	}
 	var behind bool
 	if r.Unsettled, behind = controllerBehind(in); !behind && applied.Revision.Text != "" {
 		applied.Name = fmt.Sprintf("revision %s (%s)", applied.Revision.Text, applied.Name)
@@ -57,7 +59,7 @@ func TemplateReport(in *Input) (r change.Report) {
 func templateOf(in *Input) (id string, images []string) {
 	switch {
 	case in.Object.Pod != nil:
-		images = in.Object.Pod.Images()
+		images = in.Object.Pod.Spec.Images()
 	case in.rule.Template != nil:
 		template := in.rule.Template(in)
 		if images = template.Images(); len(images) > 0 && !in.Kind.Is(kinds.Job) {

@@ -2,7 +2,6 @@ package object
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,17 +30,14 @@ func (r Run) ReportsSpecImage() bool {
 	return strings.HasSuffix("/"+r.Image, "/"+r.Spec.Image) || strings.HasSuffix("/"+r.Image, "/"+r.Spec.Image+":latest")
 }
 
-// Images returns the images of the spec. A finished pod can be given a new image and will never run it, so in that case
-// the one that it did run takes its place.
-func (p *Pod) Images() []string {
-	images := p.Spec.Images()
+// NeverRun returns the images that the pod was given after it had finished.
+func (p *Pod) NeverRun() (images []string) {
 	if !p.Finished() || p.ImageWrittenAt == "" {
-		return images
+		return nil
 	}
 	for run := range p.Runs() {
-		ended, i := run.State.Terminated, slices.Index(images, run.Spec.Image)
-		if i >= 0 && ended != nil && ended.FinishedAt <= p.ImageWrittenAt && !run.ReportsSpecImage() {
-			images[i] = run.Image
+		if ended := run.State.Terminated; ended != nil && ended.FinishedAt <= p.ImageWrittenAt && !run.ReportsSpecImage() {
+			images = append(images, run.Spec.Image)
 		}
 	}
 	return images
