@@ -119,3 +119,17 @@ func TestDebugContainerHoldsNothingUp(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatIsLeftOfAReleaseWithNoRecord(t *testing.T) {
+	s := parallel(t)
+	s.Apply(ConfigMap("left", Fields{"metadata": Fields{
+		"labels": Fields{"app.kubernetes.io/managed-by": "Helm"}, "annotations": Fields{"meta.helm.sh/release-name": "shop"},
+		"finalizers": []string{"example.com/backup"},
+	}}))
+	s.Kubectl("delete cm/left --wait=false")
+	p := s.Start("--helm-release=shop --for=delete").Reports("example.com/backup")
+	s.Access = s.Role(Allow("list watch", "secrets"))
+	s.leavesUnchecked("Forbidden", "--helm-release=shop --for=delete")
+	s.Patch("cm/left", Fields{"metadata": Fields{"finalizers": nil}})
+	p.Ends(result.Met)
+}

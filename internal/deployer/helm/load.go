@@ -113,7 +113,8 @@ func mustGo(kind kinds.Ref, key object.Key) check.Child {
 func remainsWithoutRecord(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
 	addTerminating := func(kind kinds.Resource, label, value string) {
 		found, _ := in.Related.Find(check.Query{
-			Kind: kind, Namespace: in.Key.Namespace, Labels: map[string]string{label: value}, Purpose: check.Purpose{Optional: true},
+			Kind: kind, Namespace: in.Key.Namespace, Labels: map[string]string{label: value}, Purpose: check.Purpose{Followed: true},
+			Whole: kind.Is(kinds.ConfigMap), // its annotations are not kept otherwise
 		})
 		for _, o := range found {
 			if o.Terminating() && (kind.Is(kinds.Pod) || o.Annotation(releaseName) == in.Key.Name) {
@@ -122,7 +123,8 @@ func remainsWithoutRecord(in *check.Input) (children []check.Child, gaps []verdi
 		}
 	}
 	for _, kind := range []kinds.Resource{
-		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.Service, kinds.PVC, kinds.Ingress, kinds.ConfigMap,
+		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.CronJob,
+		kinds.Service, kinds.PVC, kinds.Ingress, kinds.ConfigMap,
 	} {
 		addTerminating(kind, "app.kubernetes.io/managed-by", "Helm")
 	}
