@@ -93,6 +93,7 @@ func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *objec
 		(pod.Pod.Spec.RestartPolicy != "Never" || run.Restarts > 0 || run.Spec.RestartPolicy != "")
 	looping := restartsCount && run.Restarts-past.earlierRestarts >= in.MaxRestarts
 	ran := state == down || state == notStarted && p.ExitCode != nil
+	beforeChange := lastRunBegan(run).Before(in.History.appliedAt)
 	// The first restart comes with no back-off, so the crash before it can pass unseen.
 	missed := state == starting && restartsCount && run.Restarts-past.earlierRestarts > in.MaxRestarts && past.inherited < 0
 
@@ -100,17 +101,17 @@ func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *objec
 	case pod.Pod.Finished():
 	case state == unusable:
 		p.Severity = verdict.Fatal
-	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil:
+	case ran && looping && beforeChange:
+		// The change may have mended its ConfigMap or a dependency, which only its next run will show.
+		p.Severity = verdict.Recoverable
+	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil && !beforeChange:
 		if missed {
 			*p, _ = exitProblem(verdict.Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: verdict.PreviousLogs},
 				fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
 		}
 		p.Severity = verdict.Fatal
-	case ran && looping && in.ArrivedInWait:
-		// The change may have mended its ConfigMap or a dependency, which only its next run will show.
-		p.Severity = verdict.Recoverable
 	case state == notStarted || ran && looping:
-		if past.since.IsZero() {
+		if past.since.IsZero() || past.since.Before(in.History.appliedAt) {
 			past.since = in.Now
 		}
 		if p.Severity = verdict.Recoverable; outOfGrace(in, in.Now.Sub(past.since), v) {
@@ -119,6 +120,15 @@ func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *objec
 	case state == healthy || state == down || run.State.Running != nil:
 		past.since = time.Time{} // it has started; between attempts it is only "being created", which clears nothing
 	}
+}
+
+// lastRunBegan is when the container's latest run that has ended began, or failed to.
+func lastRunBegan(run object.Run) time.Time {
+	end := cmp.Or(run.State.Terminated, run.Last.Terminated, &object.Termination{})
+	if began := end.StartedAt.Time(); began.Unix() > 0 { // a container that could not start has the Unix epoch
+		return began
+	}
+	return end.FinishedAt.Time()
 }
 
 // stoppedAfterOthers reports whether a container is a sidecar that the kubelet has stopped because the pod's work had ended.

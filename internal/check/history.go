@@ -21,6 +21,10 @@ type History struct {
 	readyAtFirst map[string]bool
 	// awaited marks one that has been seen before the expected change was applied to it.
 	awaited bool
+	// appliedAt is when a parent was seen to be done applying a change to it, if that was during the wait. applying is
+	// set from the first verdict, which judged marks, until then.
+	appliedAt        time.Time
+	applying, judged bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
 	seen, gone bool
@@ -104,6 +108,17 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 	h.gone = h.gone || o.UID != h.uid
 	if kind.Is(kinds.Job) {
 		h.sawResult(o, jobResult(o))
+	}
+}
+
+// sawParent records how far the object's parents have come with a change. Later rounds of work do not count, since Flux
+// reports each of its periodic reconciliations as one.
+func (h *History) sawParent(in *Input) {
+	if !h.judged {
+		h.judged, h.applying = true, in.ArrivedInWait || !in.BlameFrom.IsZero()
+	}
+	if h.applying && in.BlameFrom.IsZero() {
+		h.applying, h.appliedAt = false, in.Now
 	}
 }
 

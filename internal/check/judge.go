@@ -28,6 +28,7 @@ func Judge(given Input) Output {
 		in.Object, made = o, o
 	}
 	h.Saw(in.Kind, in.Object)
+	h.sawParent(in)
 	if in.Object == nil && in.Kind.Is(kinds.Job) && !in.Deletes() {
 		if v, gone := goneJob(in); gone {
 			return Output{Verdict: v}

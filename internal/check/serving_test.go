@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -164,13 +165,42 @@ func TestListedJobThatIsGoneIsAGap(t *testing.T) {
 	waitFor(t).Target(kinds.Job, "a").AsChild().RequiresGaps("JobVanished")
 }
 
+// crashedPod is a pod whose last run began at a time.
+func crashedPod(restarts int, began string) string {
+	return pod("a", "", fmt.Sprintf(`{phase: Running, containerStatuses: [{name: web, restartCount: %d,
+		state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, startedAt: %q}}}]}`, restarts, began))
+}
+
 func TestCrashLoopFromBeforeTheRevisionIsBlamedOnlyIfItGoesOn(t *testing.T) {
-	w := waitFor(t, pod("a", "", crashingPod))
+	const before = "2029-12-31T23:59:50Z"
+	w := waitFor(t, crashedPod(5, "2029-12-31T23:58:00Z"))
 	w.Input.ArrivedInWait = true
 	w.Judge()
+	w.After(10 * time.Second).Create(crashedPod(6, before)) // this run was under way
 	w.After(4*time.Minute).Requires(verdict.Pending, "CrashLoopBackOff", "")
-	w.Create(pod("a", "", strings.Replace(crashingPod, "restartCount: 5", "restartCount: 6", 1)))
+	w.Create(crashedPod(7, w.Timestamp()))
 	w.Requires(verdict.Failed, "CrashLoopBackOff", "")
+}
+
+func TestRunDuringAHookIsNotBlamed(t *testing.T) {
+	w := waitFor(t, crashedPod(2, "2029-12-31T23:59:50Z"))
+	w.Input.BlameFrom = w.Now.Add(time.Second)
+	w.Judge()
+	w.After(20 * time.Second).Create(crashedPod(3, w.Timestamp()))
+	w.Judge()
+	w.Input.BlameFrom = time.Time{}
+	w.After(20*time.Second).Requires(verdict.Pending, "CrashLoopBackOff", "")
+	w.After(20 * time.Second).Create(crashedPod(4, w.Timestamp()))
+	w.Requires(verdict.Failed, "CrashLoopBackOff", "")
+}
+
+func TestGraceStartsOverOnceTheChangeIsApplied(t *testing.T) {
+	w := waitFor(t, pod("a", "", "{phase: Pending, containerStatuses: [{name: web, state: {waiting: {reason: CreateContainerConfigError}}}]}"))
+	w.Input.BlameFrom = w.Now.Add(time.Second)
+	w.Judge()
+	w.Input.BlameFrom = time.Time{}
+	w.After(time.Minute).Requires(verdict.Pending, "CreateContainerConfigError", "")
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "CreateContainerConfigError", "")
 }
 
 func TestFailedPodHasServedOnlyIfItRan(t *testing.T) {
