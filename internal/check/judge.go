@@ -23,7 +23,7 @@ func Judge(given Input) Output {
 	if in.rule.Load != nil {
 		o, v, ok := in.rule.Load(in)
 		if !ok {
-			return Output{Verdict: v}
+			return withoutObject(in, v)
 		}
 		in.Object, made = o, o
 	}
@@ -31,7 +31,7 @@ func Judge(given Input) Output {
 	h.sawParent(in)
 	if in.Object == nil && in.Kind.Is(kinds.Job) && !in.Deletes() {
 		if v, gone := goneJob(in); gone {
-			return Output{Verdict: v}
+			return withoutObject(in, v)
 		}
 		in.Object = h.finished
 	}
@@ -44,6 +44,16 @@ func Judge(given Input) Output {
 	}
 	out := withRemains(in, judgeObject(in))
 	out.Object = made
+	return out
+}
+
+// withoutObject is the output for an object that cannot be judged. One that fails by being gone keeps its last stage,
+// so that the failure is not taken for that of an object that the change has yet to reach.
+func withoutObject(in *Input, v verdict.Verdict) Output {
+	out := Output{Verdict: v}
+	if v.State == verdict.Failed {
+		out.Progress.Stage = in.History.tracker.Stage()
+	}
 	return out
 }
 

@@ -190,8 +190,10 @@ func TestJobs(t *testing.T) {
 		s := parallel(t)
 		s.Apply(Job("migrate", Idle))
 		p := s.Start("job/migrate").Reports("0/1 completions")
+		expecting := s.Start("job/migrate --expect-image=busybox:1.36").Reports("0/1 completions")
 		s.Kubectl("delete job/migrate")
 		p.Ends(result.Failed).Because("JobVanished")
+		expecting.Ends(result.Failed).Because("JobVanished")
 	})
 }
 

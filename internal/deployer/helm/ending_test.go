@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -38,7 +39,9 @@ func TestUninstallDuringTheWait(t *testing.T) {
 			if w.Delete(secondRecord); status != "purged" {
 				w.Create(revision{number: 2, chart: 2, status: status}.in("Secret"))
 			}
-			w.Requires(verdict.Failed, "Uninstalled", "")
+			if out := w.Requires(verdict.Failed, "Uninstalled", ""); image != "" && out.Progress.Stage != change.Applied {
+				t.Errorf("%s: the failure is not known to be the change's: %+v", status, out.Progress)
+			}
 		}
 	}
 }
