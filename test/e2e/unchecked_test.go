@@ -73,8 +73,7 @@ func TestCrashingChildThatIsScaledToZeroIsNotReady(t *testing.T) {
 	p.Reports("its status is of generation 1")
 	s.SetStatus(w, Fields{"observedGeneration": 2})
 	p.Outlasts(3 * time.Second)
-	s.operator(Container(Idle, 0))
-	s.Kubectl("scale deploy/db --replicas=1")
+	s.Patch("deploy/db", Spec(Fields{"replicas": 1}).With(PodSpec(Fields{"containers": []Fields{Container(Idle, 0)}})))
 	p.Ends(result.Met)
 }
 
