@@ -85,11 +85,11 @@ func TestStartThatIsReportedLateNeedsALongerRun(t *testing.T) {
 	const running = `status: {phase: Running, conditions: [{type: Ready, status: "True"}],
 		containerStatuses: [{name: web, ready: true, state: {running: {startedAt: "2030-01-01T00:00:00Z"}}}]}`
 	// Both times are in seconds after startedAt.
-	for reported, passes := range map[time.Duration]time.Duration{1: 6, 2: 9, 4: 15, 10: 21} {
+	for reported, passes := range map[int]int{1: 6, 2: 9, 4: 15, 10: 21} {
 		w := waitFor(t, doc("Pod/a", "", `spec: {containers: [{name: web}]}, status: {phase: Pending}`))
 		w.Input.NoProbeDelay = 5 * time.Second
-		w.After(reported*time.Second).Patch("Pod/a", running)
-		w.After((passes-reported-1)*time.Second).Patch("Pod/a", `metadata: {labels: {later: version}}`)
+		w.After(time.Duration(reported)*time.Second).Patch("Pod/a", running)
+		w.After(time.Duration(passes-reported-1)*time.Second).Patch("Pod/a", `metadata: {labels: {later: version}}`)
 		w.Requires(verdict.Pending, "Starting", "not yet known to have run for 5s")
 		w.After(time.Second).Requires(verdict.Met, "", "")
 	}
