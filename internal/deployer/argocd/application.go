@@ -42,11 +42,16 @@ func (application) Report(in *check.Input) change.Report {
 	r.Reused = slices.ContainsFunc(history[:max(0, last)], func(entry object.Value) bool {
 		return versionOf(entry, entry).ID == r.Applied.ID
 	})
-	if seen, _ := lastSyncFailed(c); slices.Contains([]string{"Failed", "Error"}, state.Key("phase").Text()) {
+	seen, failed := lastSyncFailed(c)
+	if slices.Contains([]string{"Failed", "Error"}, state.Key("phase").Text()) {
 		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "%s", seen))
+		// The branch can move on while the expected revision's hooks are still running.
+		if synced.Revision.Is(in.ExpectRevision) && !r.Attempted.Revision.Is(in.ExpectRevision) {
+			r.Attempted, failed = synced, true
+		}
 	}
 	// The phase stays Running while the controller retries, so Failed means that it has given up.
-	if seen, failed := lastSyncFailed(c); failed && !c.Root.Key("operation").Exists() {
+	if failed && !c.Root.Key("operation").Exists() {
 		r.Failure = verdict.Failedf(verdict.Fault("SyncFailed"), "%s", seen)
 	} else if cond := applicationErrorCondition(c); cond.Type != "" {
 		r.Failure = verdict.Pendingf(verdict.Fault(cond.Type), "%s", verdict.Cut(cond.Message, 1000))

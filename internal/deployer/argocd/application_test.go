@@ -32,17 +32,20 @@ func waitThrough(t *testing.T, states ...state) (out check.Output) {
 }
 
 func TestChildKeepsItsCommitUntilAnotherIsSynced(t *testing.T) {
-	mine := state{"Synced", "2", "Succeeded", "2"}
+	mine, hooks := state{"Synced", "2", "Succeeded", "2"}, state{"Synced", "2", "Running", "2"}
 	for name, c := range map[string]struct {
 		states []state
-		fails  bool
+		want   verdict.State
+		reason string
 	}{
-		"during its hooks":   {[]state{{"Synced", "2", "Running", "2"}, {"Synced", "3", "Running", "2"}}, false},
-		"after a self-heal":  {[]state{mine, mine, {"Synced", "3", "Succeeded", "2"}}, false},
-		"a later sync":       {[]state{mine, {"Synced", "3", "Succeeded", "3"}}, true},
-		"a sync that begins": {[]state{{"Synced", "2", "Running", "3"}, {"Synced", "3", "Succeeded", "3"}}, true},
+		"during its hooks":   {[]state{hooks, {"Synced", "3", "Running", "2"}}, verdict.Pending, "NotReady"},
+		"its hooks succeed":  {[]state{hooks, {"Synced", "3", "Running", "2"}, {"Synced", "3", "Succeeded", "2"}}, verdict.Met, ""},
+		"its hooks fail":     {[]state{hooks, {"Synced", "3", "Running", "2"}, {"Synced", "3", "Failed", "2"}}, verdict.Failed, "SyncFailed"},
+		"after a self-heal":  {[]state{mine, mine, {"Synced", "3", "Succeeded", "2"}}, verdict.Met, ""},
+		"a later sync":       {[]state{mine, {"Synced", "3", "Succeeded", "3"}}, verdict.Failed, "Superseded"},
+		"a sync that begins": {[]state{{"Synced", "2", "Running", "3"}, {"Synced", "3", "Succeeded", "3"}}, verdict.Failed, "Superseded"},
 	} {
-		if out := waitThrough(t, c.states...); c.fails != (out.State == verdict.Failed) {
+		if out := waitThrough(t, c.states...); out.State != c.want || out.Reason.String() != c.reason {
 			t.Errorf("%s: got %+v", name, out.Verdict)
 		}
 	}
