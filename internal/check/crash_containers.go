@@ -93,7 +93,7 @@ func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *objec
 		(pod.Pod.Spec.RestartPolicy != "Never" || run.Restarts > 0 || run.Spec.RestartPolicy != "")
 	looping := restartsCount && run.Restarts-past.earlierRestarts >= in.MaxRestarts
 	ran := state == down || state == notStarted && p.ExitCode != nil
-	beforeChange := lastRunBegan(run).Before(in.History.appliedAt)
+	beforeChange := in.History.predatesChange(pod) && lastRunBegan(run).Before(in.History.appliedAt)
 	// The first restart comes with no back-off, so the crash before it can pass unseen.
 	missed := state == starting && restartsCount && run.Restarts-past.earlierRestarts > in.MaxRestarts && past.inherited < 0
 
@@ -111,7 +111,7 @@ func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *objec
 		}
 		p.Severity = verdict.Fatal
 	case state == notStarted || ran && looping:
-		if past.since.IsZero() || past.since.Before(in.History.appliedAt) {
+		if past.since.IsZero() || in.History.predatesChange(pod) && past.since.Before(in.History.appliedAt) {
 			past.since = in.Now
 		}
 		if p.Severity = verdict.Recoverable; outOfGrace(in, in.Now.Sub(past.since), v) {

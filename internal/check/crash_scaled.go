@@ -42,8 +42,8 @@ func rememberCrash(in *Input, v verdict.Verdict, template string) {
 		h.lastCrash = nil
 	}
 	for _, p := range v.Problems {
-		// A pod from before the expected revision may be what that revision scales down.
-		if pod := pods[p.PodUID]; p.IsCrash() && pod != nil && blamable(in, pod) && (!in.ArrivedInWait || pod.Created.Time().After(in.Began)) {
+		// A pod from before the change may be what the change scales down.
+		if pod := pods[p.PodUID]; p.IsCrash() && pod != nil && blamable(in, pod) && !h.predatesChange(pod) {
 			h.lastCrash = &podCrash{p, template}
 			return
 		}

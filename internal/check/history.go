@@ -21,10 +21,9 @@ type History struct {
 	readyAtFirst map[string]bool
 	// awaited marks one that has been seen before the expected change was applied to it.
 	awaited bool
-	// appliedAt is when a parent was seen to be done applying a change to it, if that was during the wait. applying is
-	// set from the first verdict, which judged marks, until then.
-	appliedAt        time.Time
-	applying, judged bool
+	// changeBegan and appliedAt are when a parent began to apply a change, and when it was seen to be done. They are zero
+	// if no parent has been at work during the wait.
+	changeBegan, appliedAt time.Time
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
 	seen, gone bool
@@ -111,15 +110,25 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 	}
 }
 
-// sawParent records how far the object's parents have come with a change. Later rounds of work do not count, since Flux
-// reports each of its periodic reconciliations as one.
+// sawParent records the first round of work by the object's parents. Later rounds do not count, since Flux reports each
+// of its periodic reconciliations as one.
 func (h *History) sawParent(in *Input) {
-	if !h.judged {
-		h.judged, h.applying = true, in.ArrivedInWait || !in.BlameFrom.IsZero()
+	switch {
+	case !h.appliedAt.IsZero():
+	case in.BlameFrom.Equal(farFuture):
+		h.changeBegan = in.Now
+	case !in.BlameFrom.IsZero():
+		h.changeBegan = in.BlameFrom
+	case !h.changeBegan.IsZero():
+		h.appliedAt = in.Now
+	case in.ArrivedInWait:
+		h.changeBegan, h.appliedAt = in.Began, in.Now
 	}
-	if h.applying && in.BlameFrom.IsZero() {
-		h.applying, h.appliedAt = false, in.Now
-	}
+}
+
+// predatesChange reports whether a pod is older than a change that a parent has applied during the wait.
+func (h *History) predatesChange(pod *object.Object) bool {
+	return pod.Created.Time().Before(h.changeBegan)
 }
 
 // sawResult keeps a Job's result for when the Job is gone. One that was already being deleted by hand when it was first

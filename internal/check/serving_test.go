@@ -108,7 +108,9 @@ func scaleToZeroWhileCrashing(w *judge.Wait) *judge.Wait {
 }
 
 func TestScalingToZeroMendsNoCrash(t *testing.T) {
-	for _, w := range []*judge.Wait{deployment(t), deployment(t).AsChild(), deployment(t).For("create").ExpectImage("web:1")} {
+	syncing := deployment(t).AsChild()
+	syncing.Input.ArrivedInWait, syncing.Input.BlameFrom = true, syncing.Now
+	for _, w := range []*judge.Wait{deployment(t), deployment(t).AsChild(), syncing, deployment(t).For("create").ExpectImage("web:1")} {
 		scaleToZeroWhileCrashing(w).Requires(verdict.Pending, "CrashLoopBackOff", `scaled to 0 while its pods were failing: container "web"`)
 	}
 	w := scaleToZeroWhileCrashing(deployment(t))
@@ -155,6 +157,7 @@ func TestPausedChildIsSkippedBesideAPodThatHasFinished(t *testing.T) {
 
 func TestChangeMayScaleDownWhatCrashedBeforeIt(t *testing.T) {
 	arrived, applying := deployment(t).AsChild(), deployment(t).AsChild()
+	arrived.Input.Began = arrived.Now.Add(time.Second)
 	arrived.Input.ArrivedInWait, applying.Input.BlameFrom = true, applying.Now.Add(time.Second)
 	for _, w := range []*judge.Wait{arrived, applying, deployment(t).AsChild().ExpectImage("api:2"), deployment(t).For("jsonpath=.spec.replicas=0")} {
 		scaleToZeroWhileCrashing(w).Requires(verdict.Met, "", "")
@@ -165,10 +168,11 @@ func TestListedJobThatIsGoneIsAGap(t *testing.T) {
 	waitFor(t).Target(kinds.Job, "a").AsChild().RequiresGaps("JobVanished")
 }
 
-// crashedPod is a pod whose last run began at a time.
+// crashedPod is a pod from ten minutes before the wait, whose last run began at a time.
 func crashedPod(restarts int, began string) string {
-	return pod("a", "", fmt.Sprintf(`{phase: Running, containerStatuses: [{name: web, restartCount: %d,
-		state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, startedAt: %q}}}]}`, restarts, began))
+	return fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: a, creationTimestamp: "2029-12-31T23:50:00Z"},
+		spec: {containers: [{name: web}]}, status: {phase: Running, containerStatuses: [{name: web, restartCount: %d,
+		state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, startedAt: %q}}}]}}`, restarts, began)
 }
 
 func TestCrashLoopFromBeforeTheRevisionIsBlamedOnlyIfItGoesOn(t *testing.T) {
@@ -184,6 +188,7 @@ func TestCrashLoopFromBeforeTheRevisionIsBlamedOnlyIfItGoesOn(t *testing.T) {
 
 func TestRunDuringAHookIsNotBlamed(t *testing.T) {
 	w := waitFor(t, crashedPod(2, "2029-12-31T23:59:50Z"))
+	w.Judge()
 	w.Input.BlameFrom = w.Now.Add(time.Second)
 	w.Judge()
 	w.After(20 * time.Second).Create(crashedPod(3, w.Timestamp()))
@@ -192,6 +197,17 @@ func TestRunDuringAHookIsNotBlamed(t *testing.T) {
 	w.After(20*time.Second).Requires(verdict.Pending, "CrashLoopBackOff", "")
 	w.After(20 * time.Second).Create(crashedPod(4, w.Timestamp()))
 	w.Requires(verdict.Failed, "CrashLoopBackOff", "")
+}
+
+func TestChangeIsBlamedForEveryRunOfItsOwnPod(t *testing.T) {
+	w := waitFor(t, pod("a", "", creatingPod))
+	w.Input.MaxRestarts, w.Input.BlameFrom = 0, w.Now
+	w.Judge()
+	w.Input.BlameFrom = time.Time{}
+	w.After(10 * time.Second).Judge()
+	w.Patch("Pod/a", `status: {phase: Running, containerStatuses: [{name: web,
+		state: {terminated: {exitCode: 137, reason: OOMKilled, startedAt: "2030-01-01T00:00:02Z"}}}]}`)
+	w.Requires(verdict.Failed, "OOMKilled", "")
 }
 
 func TestGraceStartsOverOnceTheChangeIsApplied(t *testing.T) {
