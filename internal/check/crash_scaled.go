@@ -32,13 +32,17 @@ func holdIfScaledDown(in *Input, v verdict.Verdict) verdict.Verdict {
 	return v
 }
 
-// rememberCrash keeps a crash until that pod or the whole workload is ready.
+// rememberCrash keeps a crash until the workload is ready, or that pod and all that have restarted are.
 func rememberCrash(in *Input, v verdict.Verdict, template string) {
 	h, pods := in.History, map[string]*object.Object{}
+	recovered := h.lastCrash != nil
 	for _, pod := range podsOf(in, Purpose{Advisory: true}).current {
 		pods[pod.UID] = pod
+		for run := range pod.Pod.Runs() {
+			recovered = recovered && (run.Restarts == 0 && pod.UID != h.lastCrash.PodUID || pod.Pod.Finished() || isSettled(in, pod))
+		}
 	}
-	if h.lastCrash != nil && (v.State == verdict.Met || pods[h.lastCrash.PodUID] != nil && isSettled(in, pods[h.lastCrash.PodUID])) {
+	if v.State == verdict.Met || recovered && pods[h.lastCrash.PodUID] != nil {
 		h.lastCrash = nil
 	}
 	for _, p := range v.Problems {

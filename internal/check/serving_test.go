@@ -126,6 +126,20 @@ func TestScalingToZeroMendsNoCrash(t *testing.T) {
 	w.Requires(verdict.Met, "", "wants no pods")
 }
 
+func TestScalingToZeroAfterOneOfTwoPodsHasRecovered(t *testing.T) {
+	w := deployment(t)
+	w.Patch("Deployment/web", "{spec: {replicas: 2}, status: {availableReplicas: 0}}")
+	w.Create(pod("web-1-a", "ReplicaSet/web-1", crashingPod), pod("web-1-b", "ReplicaSet/web-1", crashingPod))
+	w.Judge()
+	w.Create(pod("web-1-a", "ReplicaSet/web-1", readyPod),
+		pod("web-1-b", "ReplicaSet/web-1", "{phase: Running, containerStatuses: [{name: web, restartCount: 6, state: {running: {}}}]}"))
+	w.Judge()
+	w.Delete("Pod/web-1-a")
+	w.Delete("Pod/web-1-b")
+	w.Patch("Deployment/web", "{spec: {replicas: 0}, status: {replicas: 0, updatedReplicas: 0}}")
+	w.Requires(verdict.Pending, "CrashLoopBackOff", "scaled to 0")
+}
+
 const evictedPod = "{phase: Failed, reason: Evicted}"
 
 func TestScalingToZeroAfterATroubleThatIsOver(t *testing.T) {
