@@ -23,7 +23,7 @@ type Report struct {
 	Unsettled verdict.Verdict
 	// ImageIDs has the imageID of each started container, by the image in its spec.
 	ImageIDs map[string][]string
-	// NeverRun are the applied images that a pod was given after it had finished.
+	// NeverRun are the applied images that a finished pod was given too late to run them.
 	NeverRun []string
 	// Idle says that the object wants no pods at present, as a CronJob does not.
 	Idle bool

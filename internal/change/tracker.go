@@ -218,7 +218,7 @@ func describeChange(held string, r *Report) string {
 
 func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []string) verdict.Verdict {
 	if len(images.Other) > 0 && slices.Contains(r.NeverRun, images.Other[0]) {
-		return verdict.Pendingf(verdict.AwaitingChange, "it had finished when it was given the image %s, and will not run again", images.Other[0]).
+		return verdict.Pendingf(verdict.AwaitingChange, "it was given the image %s too late: it has finished, and will not run again", images.Other[0]).
 			WithAdvice("delete the pod and create it again, or use a Job")
 	}
 	if want.Revision == "" || r.Applied.Revision.Is(want.Revision) {

@@ -24,8 +24,6 @@ const (
 	unprobedProof = 4
 	// exitLag times the lag with which a kubelet reported a start is allowed for its report of an exit.
 	exitLag = 3
-	// replaceWithin is how long after a pod's grace period the kubelet has surely stopped a container whose image was changed.
-	replaceWithin = time.Minute
 )
 
 func podReady(in *Input) verdict.Verdict {
@@ -57,7 +55,7 @@ func podOutdated(in *Input) (verdict.Verdict, bool) {
 	pod := in.Object.Pod
 	// The kubelet stops all the containers that have a new image before it starts one of them.
 	if changed := pod.ImageWrittenAt.Time(); !changed.IsZero() && !restartedAfter(pod, changed) {
-		left := changed.Add(time.Duration(pod.Spec.GracePeriod)*time.Second + replaceWithin).Sub(in.Now)
+		left := pod.ReplacedBy().Sub(in.Now)
 		for run := range pod.Runs() {
 			if run.State.Running != nil && !run.ReportsSpecImage() && (left > 0 || in.Local) {
 				v := verdict.Pendingf(verdict.RollingOut, "container %q still runs %s, and its spec has %s", run.Name, run.Image, run.Spec.Image)

@@ -60,16 +60,18 @@ func TestLatestIsAGapWhileAPodFromBeforeTheWaitServes(t *testing.T) {
 }
 
 func TestFinishedPodDoesNotRunANewImage(t *testing.T) {
-	w := waitFor(t, pod("a", "", `{phase: Succeeded,
-		containerStatuses: [{name: web, image: "alias:1", state: {terminated: {finishedAt: "2030-01-01T00:00:30Z"}}}]}`))
-	w.Patch("Pod/a", `{spec: {containers: [{name: web, image: "web:2"}]},
-		metadata: {generation: 2, managedFields: [{time: "2030-01-01T00:01:00Z", fieldsV1: {"f:spec": {"f:containers": {"f:image": {}}}}}]}}`)
-	w.ExpectImage("web:2").Requires(verdict.Pending, "AwaitingChange", "had finished when it was given the image web:2")
-
-	// A container that ran on after the write was not affected by it, so the node only knows its image by another name.
-	w.Patch("Pod/a", `metadata: {managedFields: [{time: "2030-01-01T00:00:10Z", fieldsV1: {"f:spec": {"f:containers": {"f:image": {}}}}}]}`)
-	w.Input.History = &check.History{}
-	w.ExpectImage("web:2").Requires(verdict.Met, "", "")
+	// The container runs from 00:10 to 00:20. A write long before its end has not stopped it, so it changed no image.
+	for written, want := range map[string]verdict.State{
+		"00:21:00": verdict.Pending, "00:19:58": verdict.Pending, "00:15:00": verdict.Met, "00:05:00": verdict.Met,
+	} {
+		w := waitFor(t, pod("a", "", `{phase: Succeeded, containerStatuses: [{name: web, image: "alias:1",
+			state: {terminated: {startedAt: "2030-01-01T00:10:00Z", finishedAt: "2030-01-01T00:20:00Z"}}}]}`))
+		w.Patch("Pod/a", `metadata: {generation: 2,
+			managedFields: [{time: "2030-01-01T`+written+`Z", fieldsV1: {"f:spec": {"f:containers": {"f:image": {}}}}}]}`)
+		if out := w.ExpectImage("web:1").Judge(); out.State != want || strings.Contains(out.Message, "too late") != (want == verdict.Pending) {
+			t.Errorf("written at %s: got %+v", written, out.Verdict)
+		}
+	}
 }
 
 func TestEarlierRunIsLeftOutOfASelection(t *testing.T) {

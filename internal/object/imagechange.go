@@ -3,6 +3,7 @@ package object
 import (
 	"bytes"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -30,13 +31,20 @@ func (r Run) ReportsSpecImage() bool {
 	return strings.HasSuffix("/"+r.Image, "/"+r.Spec.Image) || strings.HasSuffix("/"+r.Image, "/"+r.Spec.Image+":latest")
 }
 
-// NeverRun returns the images that the pod was given after it had finished.
+// ReplacedBy is when the kubelet has surely stopped a container whose image was changed at ImageWrittenAt.
+func (p *Pod) ReplacedBy() time.Time {
+	return p.ImageWrittenAt.Time().Add(time.Duration(p.Spec.GracePeriod)*time.Second + time.Minute)
+}
+
+// NeverRun returns the images that a finished pod was given after its containers had started. One that ran on past
+// ReplacedBy was not affected by that write, so the node only knows its image by another name.
 func (p *Pod) NeverRun() (images []string) {
 	if !p.Finished() || p.ImageWrittenAt == "" {
 		return nil
 	}
 	for run := range p.Runs() {
-		if ended := run.State.Terminated; ended != nil && ended.FinishedAt <= p.ImageWrittenAt && !run.ReportsSpecImage() {
+		ended := run.State.Terminated
+		if ended != nil && ended.StartedAt <= p.ImageWrittenAt && ended.FinishedAt.Time().Before(p.ReplacedBy()) && !run.ReportsSpecImage() {
 			images = append(images, run.Spec.Image)
 		}
 	}
