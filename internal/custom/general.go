@@ -131,7 +131,7 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 			f.add(true, "status.%s is %q", name, phase)
 		case hasWord(troublePhases, phase) || !ready && (hasWord(runningPhases, phase) || namesTrouble(phase)):
 			f.add(false, "status.%s is %q%s", name, verdict.Brief(phase), c.OwnWords())
-		case name == "phase" || strings.HasSuffix(phase, "ing"): // it may be a step on the way
+		case name == "phase" || strings.HasSuffix(strings.ToLower(phase), "ing"): // it may be a step on the way
 			understood = false
 		}
 	}
@@ -143,7 +143,7 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 	for _, name := range c.Status.Keys() {
 		isError := hasWord("error errors errorMessage failureMessage failureReason", name) || !ready && endsInWord("Error Errors ErrorMessage", name)
 		v := c.Status.Key(name)
-		inTrouble := !ready && endsInWord(phaseEndings, name) && !hasWord(phaseFields, name) && hasWord(partPhases, v.Text()) &&
+		inTrouble := len(c.Conditions) == 0 && endsInWord(phaseEndings, name) && !hasWord(phaseFields, name) && hasWord(partPhases, v.Text()) &&
 			!strings.HasPrefix(name, "last") && !strings.HasPrefix(name, "previous")
 		if inTrouble || isError && !v.Empty() && !hasWord("false 0 none", v.Text()) {
 			f.add(false, "status.%s is %s", name, verdict.Brief(v.String()))

@@ -87,10 +87,10 @@ func TestOnlyAnInferredPassHasAGap(t *testing.T) {
 
 func TestTroubleBesideASignOfReadiness(t *testing.T) {
 	for status, want := range map[string]verdict.State{
-		"dbState: Failed": verdict.Pending, "syncStatus: Error": verdict.Pending, "state: Migrating": verdict.Pending,
+		"dbState: Failed": verdict.Pending, "syncStatus: Error": verdict.Pending, "state: MIGRATING": verdict.Pending,
 		"lastBackupStatus: Failed": verdict.Met, "cacheState: Stopped": verdict.Met, "state: Primary": verdict.Met,
 	} {
-		if v := database(t, "status: {conditions: [{type: Available, status: 'True'}], "+status+"}").Ready(); v.State != want {
+		if v := database(t, "status: {available: true, "+status+"}").Ready(); v.State != want {
 			t.Errorf("%s: got %+v", status, v)
 		}
 		if v := database(t, "status: {conditions: [{type: Ready, status: 'True'}], "+status+"}").Ready(); v.State != verdict.Met {
