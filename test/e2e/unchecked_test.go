@@ -129,6 +129,7 @@ func TestWhatIsLeftOfAReleaseWithNoRecord(t *testing.T) {
 	p := s.Start("--helm-release=shop --for=delete").Reports("example.com/backup")
 	s.Access = s.Role(Allow("list watch", "secrets"))
 	s.leavesUnchecked("Forbidden", "--helm-release=shop --for=delete")
+	s.Start("--helm-release=shop --for=delete --follow=false --strict").Ends(result.Met).Lacks("no permission")
 	s.Patch("cm/left", Fields{"metadata": Fields{"finalizers": nil}})
 	p.Ends(result.Met)
 }

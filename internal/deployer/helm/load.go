@@ -113,8 +113,9 @@ func mustGo(kind kinds.Ref, key object.Key) check.Child {
 func remainsWithoutRecord(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
 	addTerminating := func(kind kinds.Resource, label, value string) {
 		found, _ := in.Related.Find(check.Query{
-			Kind: kind, Namespace: in.Key.Namespace, Labels: map[string]string{label: value}, Purpose: check.Purpose{Followed: true},
-			Whole: kind.Is(kinds.ConfigMap), // its annotations are not kept otherwise
+			Kind: kind, Namespace: in.Key.Namespace, Labels: map[string]string{label: value},
+			Purpose: check.Purpose{Followed: in.Follow, Optional: !in.Follow},
+			Whole:   kind.Is(kinds.ConfigMap), // its annotations are not kept otherwise
 		})
 		for _, o := range found {
 			if o.Terminating() && (kind.Is(kinds.Pod) || o.Annotation(releaseName) == in.Key.Name) {
