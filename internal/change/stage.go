@@ -32,8 +32,8 @@ type Progress struct {
 	// Items are those of the expectation that are about these objects.
 	// Shown are those that one of the objects has been seen to have. An object with no pod cannot show a digest.
 	Items, Shown []string
-	// Idle is set if none of the objects that the change is about runs pods at present, as a CronJob or a Deployment
-	// with no replicas does not.
+	// Idle is set if all the objects that the change is about want no pods at present, like a CronJob or a Deployment
+	// with no replicas. An object that has the expected revision is never idle.
 	Idle bool
 }
 

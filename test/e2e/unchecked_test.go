@@ -72,7 +72,8 @@ func TestCrashingChildThatIsScaledToZeroIsNotReady(t *testing.T) {
 	s.Patch(w, Spec(Fields{"size": 2})) // the child is not followed while this is unobserved
 	p.Reports("its status is of generation 1")
 	s.SetStatus(w, Fields{"observedGeneration": 2})
-	p.Outlasts(3 * time.Second)
+	s.Eventually("the child is judged again", func() bool { return strings.Count(p.Log(), "scaled to 0") > 1 || !p.Running() })
+	p.Outlasts(0)
 	s.Patch("deploy/db", Spec(Fields{"replicas": 1}).With(PodSpec(Fields{"containers": []Fields{Container(Idle, 0)}})))
 	p.Ends(result.Met)
 }
