@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
@@ -113,16 +114,18 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 // sawParent records the first round of work by the object's parents. Later rounds do not count, since Flux reports each
 // of its periodic reconciliations as one.
 func (h *History) sawParent(in *Input) {
+	// Where the parent does not say when it began, a pod from the wait's first second on is taken for the change's own.
+	waitBegan := in.Began.Truncate(time.Second)
 	switch {
 	case !h.appliedAt.IsZero():
 	case in.BlameFrom.Equal(farFuture):
-		h.changeBegan = in.Now
+		h.changeBegan = cmp.Or(h.changeBegan, waitBegan)
 	case !in.BlameFrom.IsZero():
 		h.changeBegan = in.BlameFrom
 	case !h.changeBegan.IsZero():
 		h.appliedAt = in.Now
 	case in.ArrivedInWait:
-		h.changeBegan, h.appliedAt = in.Began, in.Now
+		h.changeBegan, h.appliedAt = waitBegan, in.Now
 	}
 }
 

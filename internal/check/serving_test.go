@@ -142,6 +142,21 @@ func TestScalingToZeroAfterOneOfTwoPodsHasRecovered(t *testing.T) {
 	w.Requires(verdict.Pending, "CrashLoopBackOff", "scaled to 0")
 }
 
+// Argo CD can list a workload as OutOfSync for a moment after its new pod has been made.
+func TestPodThatIsMadeWhileItsWorkloadCountsAsOutdatedIsTheChanges(t *testing.T) {
+	w := deployment(t).AsChild()
+	w.Input.Began, w.Input.BlameFrom = w.Now.Add(time.Second/2), check.FarFuture
+	w.After(2 * time.Second).Judge()
+	w.Input.BlameFrom, w.Input.ArrivedInWait = time.Time{}, true
+	w.Patch("Deployment/web", "status: {availableReplicas: 0}")
+	w.Patch("Pod/web-1-a", "status: "+crashingPod)
+	w.Patch("Pod/web-1-a", "status: {conditions: null}")
+	w.Judge()
+	w.Delete("Pod/web-1-a")
+	w.Patch("Deployment/web", "{spec: {replicas: 0}, status: {replicas: 0, updatedReplicas: 0}}")
+	w.Requires(verdict.Pending, "CrashLoopBackOff", "scaled to 0")
+}
+
 const evictedPod = "{phase: Failed, reason: Evicted}"
 
 func TestScalingToZeroAfterATroubleThatIsOver(t *testing.T) {
