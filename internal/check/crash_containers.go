@@ -125,7 +125,7 @@ func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *objec
 // lastRunBegan is when the container's latest run that has ended began, or failed to.
 func lastRunBegan(run object.Run) time.Time {
 	end := cmp.Or(run.State.Terminated, run.Last.Terminated, &object.Termination{})
-	if began := end.StartedAt.Time(); began.Unix() > 0 { // a container that could not start has the Unix epoch
+	if began, ok := end.Started(); ok {
 		return began
 	}
 	return end.FinishedAt.Time()

@@ -48,7 +48,11 @@ func servesOrHasRun(in *Input) bool {
 	if pod := in.Object.Pod; pod != nil {
 		_, outdated := podOutdated(in)
 		hasRun := slices.ContainsFunc(pod.Status.Containers, func(c object.ContainerStatus) bool {
-			return c.State.Terminated != nil && c.State.Terminated.StartedAt.Time().Unix() > 0
+			if c.State.Terminated == nil {
+				return false
+			}
+			_, started := c.State.Terminated.Started()
+			return started
 		})
 		return pod.Status.Phase == "Succeeded" || pod.Finished() && hasRun || pod.Ready() && !outdated
 	}

@@ -100,6 +100,12 @@ type Termination struct {
 	Message    string    `json:"message"`
 }
 
+// Started returns when the run began, and reports false for a container that could not start, which has the Unix epoch.
+func (t *Termination) Started() (time.Time, bool) {
+	started := t.StartedAt.Time()
+	return started, started.Unix() > 0
+}
+
 // Run is a container's spec beside its status.
 type Run struct {
 	*ContainerStatus
@@ -162,7 +168,7 @@ func (p *Pod) LastCrash(run Run) (lasted time.Duration, crashed bool) {
 	if last == nil || p.ImageWrittenAt != "" && last.StartedAt <= p.ImageWrittenAt && p.ImageWrittenAt <= last.FinishedAt {
 		return 0, false
 	}
-	if started := last.StartedAt.Time(); started.Unix() > 0 { // a container that could not start has the Unix epoch
+	if started, ok := last.Started(); ok {
 		lasted = max(0, last.FinishedAt.Time().Sub(started))
 	}
 	return lasted, true
