@@ -88,6 +88,7 @@ func TestOnlyAnInferredPassHasAGap(t *testing.T) {
 func TestTroubleBesideASignOfReadiness(t *testing.T) {
 	for status, want := range map[string]verdict.State{
 		"dbState: Failed": verdict.Pending, "syncStatus: Error": verdict.Pending, "state: MIGRATING": verdict.Pending,
+		"state: Migrating data":    verdict.Pending,
 		"lastBackupStatus: Failed": verdict.Met, "cacheState: Stopped": verdict.Met, "state: Primary": verdict.Met,
 	} {
 		if v := database(t, "status: {available: true, "+status+"}").Ready(); v.State != want {
