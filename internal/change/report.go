@@ -1,10 +1,6 @@
 package change
 
-import (
-	"slices"
-
-	"github.com/kubewait/kubewait/internal/verdict"
-)
+import "github.com/kubewait/kubewait/internal/verdict"
 
 // Report is what one object shows of the versions that pass through it. A kind fills in what it has. Only the
 // Tracker compares that with the expected change.
@@ -15,6 +11,16 @@ type Report struct {
 	Applied, Attempted Version
 	// Failure is the attempted version's. It is failed if the controller has given up, and pending if it retries.
 	Failure verdict.Verdict
+	// OfChange says that the failure has come with the expected revision, though Attempted does not name that. It may
+	// be that of a spec that a parent has applied, or of a commit that could not be read.
+	OfChange bool
+	// Behind is set while the status is of an earlier state of what the object is made from, such as its chart.
+	Behind verdict.Verdict
+	// Stuck is what keeps the object from going on until someone acts. WaitsFor is a hold-up that ends by itself.
+	Stuck    verdict.Verdict
+	WaitsFor string
+	// Suspended says that the controller is told to leave the object alone.
+	Suspended bool
 	// Reused says that the applied version is an earlier one that has been taken up again.
 	Reused bool
 	// Stale is set while the status is of an earlier spec, so that the rest of the report proves nothing.
@@ -66,27 +72,4 @@ func VersionOf(revision Revision) Version {
 		return Version{}
 	}
 	return Version{ID: revision.Text, Name: "revision " + revision.Text, Revision: revision}
-}
-
-// Source is one place that an object is fed from.
-type Source struct {
-	// Place is equal for two objects that get the same revisions.
-	Place string
-	// Revision is the latest that the object has had from there. It is needed only beside other sources.
-	Revision Revision
-}
-
-// PlaceOf returns the place from which the object has an expected revision, or "" if the report does not show it.
-func (r *Report) PlaceOf(expected string) string {
-	for _, source := range r.Sources {
-		if len(r.Sources) == 1 || source.Revision.Is(expected) {
-			return source.Place
-		}
-	}
-	return ""
-}
-
-// FedFrom reports whether one of the object's sources is this place.
-func (r *Report) FedFrom(place string) bool {
-	return slices.ContainsFunc(r.Sources, func(source Source) bool { return source.Place == place })
 }

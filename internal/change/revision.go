@@ -21,8 +21,11 @@ type Revision struct {
 }
 
 // NewRevision reads a revision from its controller's texts. The first that is not empty is the one that is shown.
-func NewRevision(texts ...string) Revision {
-	var r Revision
+func NewRevision(texts ...string) Revision { return Revision{}.Also(texts...) }
+
+// Also returns the revision with more names.
+func (r Revision) Also(texts ...string) Revision {
+	r.names, r.commits = slices.Clip(r.names), slices.Clip(r.commits)
 	for _, text := range texts {
 		if text != "" {
 			r.Text = cmp.Or(r.Text, text)

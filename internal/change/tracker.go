@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -33,8 +32,7 @@ type Tracker struct {
 	// proven are the images that a container has shown to have an expected digest.
 	proven []string
 	// revisions are all that have been seen, for the message of a timeout.
-	revisions    []string
-	failingSince time.Time
+	revisions []string
 }
 
 // Observation is what a Tracker makes of one Report.
@@ -49,8 +47,6 @@ type Observation struct {
 	// expectation too, so that the stage is Replaced only because of Pin.
 	Change   string
 	BrokePin bool
-	// FailingFor is how long the stage has been Failed.
-	FailingFor time.Duration
 }
 
 // Stage returns the stage of the last report that was not stale.
@@ -63,7 +59,7 @@ func (t *Tracker) Holds() bool { return t.held.id != "" }
 func (t *Tracker) HoldsOtherThan(id string) bool { return t.held.id != "" && t.held.id != id }
 
 // Observe takes the object's next report.
-func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observation) {
+func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	o.Images = want.Images.match(r, t.held.images, t.proven)
 	for _, image := range o.Images.proven {
 		t.proven = remember(t.proven, image)
@@ -71,14 +67,17 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 	if o.Items, o.Shown, o.Idle = o.Images.repositories, o.Images.matched, r.Idle; want.Revision != "" {
 		o.Items, o.Shown = append(o.Items, RevisionItem), append(o.Shown, RevisionItem)
 	}
+	attempted := r.Attempted.Revision.Is(want.Revision)
 	switch {
-	case want.Revision == "" && r.Applied.ID == "":
-		return o
 	case want.Revision != "" && r.Stale.Reason.IsSet():
 		o.Stage, o.Verdict = Awaited, r.Stale
 		return o
+	case r.OfChange && r.Failure.Reason.IsSet() && !r.Stale.Reason.IsSet() && !attempted:
+		o.Stage, o.Verdict = Failed, r.Failure
+		return o
+	case want.Revision == "" && r.Applied.ID == "":
+		return o
 	}
-	attempted := r.Attempted.Revision.Is(want.Revision)
 	unchanged := want.KeptIfUnchanged && t.held.manifests != "" && t.held.manifests == r.Applied.Manifests
 	// A commit that has been seen under the expected name is still the same one under another.
 	applied := (want.Revision == "" || r.Applied.Revision.Is(want.Revision) || t.Holds() && t.held.id == r.Applied.ID) &&
@@ -88,7 +87,7 @@ func (t *Tracker) Observe(want Expectation, r *Report, now time.Time) (o Observa
 	}
 	switch {
 	case attempted && r.Failure.Reason.IsSet():
-		t.becomeFailed(&o, want, r, applied, now)
+		t.becomeFailed(&o, want, r, applied)
 	case !applied && unchanged:
 		o.Stage = Applied
 	case !applied && !attempted && t.lost(want, r):
@@ -154,16 +153,13 @@ func (t *Tracker) becomeApplying(o *Observation, r *Report) {
 }
 
 // becomeFailed first records how far the change has come, since one that is in the cluster can still fail its checks.
-func (t *Tracker) becomeFailed(o *Observation, want Expectation, r *Report, applied bool, now time.Time) {
+func (t *Tracker) becomeFailed(o *Observation, want Expectation, r *Report, applied bool) {
 	if applied {
 		t.becomeApplied(o, want, r)
 	} else {
 		t.becomeApplying(o, r)
 	}
-	if t.stage != Failed {
-		t.failingSince = now
-	}
-	o.Stage, o.Verdict, o.FailingFor = Failed, r.Failure, now.Sub(t.failingSince)
+	o.Stage, o.Verdict = Failed, r.Failure
 	o.Verdict.Message = r.Attempted.Name + " has failed: " + r.Failure.Message
 }
 
@@ -238,9 +234,9 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 	}
 	v := verdict.Pendingf(verdict.AwaitingChange, "it has %s, and %s is expected",
 		cmp.Or(r.Applied.Name+r.Applied.Detail, "applied no revision"), want.Revision)
-	if r.Failure.Reason.IsSet() {
+	if r.Failure.Reason.IsSet() && !r.Stuck.Reason.IsSet() {
 		v.Message += fmt.Sprintf("; %s has %s: %s",
-			cmp.Or(r.Attempted.Name, "an unknown revision"), r.Failure.Reason, verdict.Brief(r.Failure.Message))
+			cmp.Or(r.Attempted.Name, "an unknown revision"), r.Failure.Reason, verdict.AroundCause(r.Failure.Message, 300))
 	}
 	if isTooShort(want.Revision) && len(r.Applied.Revision.commits) > 0 {
 		v.Message += fmt.Sprintf("; a commit needs at least %d hex digits", shortestCommit)

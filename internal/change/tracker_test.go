@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -97,7 +96,7 @@ func TestTransitions(t *testing.T) {
 		var stages []string
 		var last Observation
 		for _, r := range c.reports {
-			last = tracker.Observe(c.want, &r, time.Time{})
+			last = tracker.Observe(c.want, &r)
 			stages = append(stages, names[last.Stage])
 		}
 		if got := strings.Join(stages, " "); got != c.stages || last.Verdict.Reason.String() != c.last {
@@ -111,7 +110,7 @@ func TestANewTemplateIsWarnedOfOnce(t *testing.T) {
 	unsettled := workload("b", "web:2")
 	unsettled.Unsettled = verdict.Pendingf(verdict.NotObserved, "unobserved")
 	for i, r := range []Report{workload("a", "web:1"), unsettled, workload("b", "web:2"), workload("b", "web:2")} {
-		if o := tracker.Observe(Expectation{OnChange: Warn}, &r, time.Time{}); (o.Change != "") != (i == 2) || o.Stage != Unrelated {
+		if o := tracker.Observe(Expectation{OnChange: Warn}, &r); (o.Change != "") != (i == 2) || o.Stage != Unrelated {
 			t.Errorf("report %d: got %+v", i, o)
 		}
 	}
@@ -138,7 +137,7 @@ func TestParentIsIdleIfAllThatHasTheChangeIs(t *testing.T) {
 	manifest.Applied.Images = []string{"web:2"}
 	idle, running := Progress{Stage: Serving, Idle: true}, Progress{Stage: Serving}
 	for name, parent := range map[string]Progress{
-		"Kustomization": {}, "release": tracker.Observe(Expectation{Images: Images{ParseImage("web:2")}}, &manifest, time.Time{}).Progress,
+		"Kustomization": {}, "release": tracker.Observe(Expectation{Images: Images{ParseImage("web:2")}}, &manifest).Progress,
 	} {
 		if !parent.Join(idle).Join(Progress{}).Idle || parent.Join(idle).Join(running).Idle || parent.Join(running).Join(idle).Idle {
 			t.Errorf("%s: it is not idle just when its children are", name)

@@ -44,17 +44,24 @@ func evaluate(in *Input, c condition.Condition) verdict.Verdict {
 	return verdict.Verdict{} // the tracker and diagnose judge superseded and stuck
 }
 
-// staleByRule reports whether a custom resource shows in its own way that its status describes an earlier spec.
+// staleByRule reports whether a custom resource shows in its own way that its status describes an earlier spec,
+// or an earlier state of what it is made from.
 func staleByRule(in *Input) (verdict.Verdict, bool) {
 	if !in.Kind.Custom() {
 		return verdict.Verdict{}, false
 	}
-	if in.rule.Stale != nil && !in.IgnoreGeneration {
-		if v, stale := in.rule.Stale(in); stale {
-			return v, true
-		}
+	if v, stale := in.Custom.StaleByRule(); stale || in.IgnoreGeneration {
+		return v, stale
 	}
-	return in.Custom.StaleByRule()
+	return in.report.Behind, in.report.Behind.Reason.IsSet()
+}
+
+// staleStatus is staleByRule with the generation.
+func staleStatus(in *Input) (verdict.Verdict, bool) {
+	if v, stale := in.StatusIsStale(); stale {
+		return v, true
+	}
+	return staleByRule(in)
 }
 
 func judgeReady(in *Input) verdict.Verdict {
@@ -67,9 +74,9 @@ func judgeReady(in *Input) verdict.Verdict {
 	return in.rule.Ready(in)
 }
 
-// beingDeleted reports whether the object is terminating. A Job's result stands while the Job is deleted.
+// beingDeleted reports whether the object is terminating. The result of a Job or a hook stands while it is deleted.
 func beingDeleted(in *Input) bool {
-	return in.Object.Terminating() && in.Object != in.History.finished
+	return in.Object.Terminating() && in.Object != in.History.finished && (!in.IsHook || in.Object != in.History.failedPod)
 }
 
 // statusCondition evaluates `condition=`, and adds a hint where `ready` is probably what the user wants.

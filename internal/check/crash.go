@@ -58,7 +58,7 @@ func judgeCrash(in *Input, v verdict.Verdict, own verdict.Verdict, problems []ve
 		v.State, v.Reason, v.Advice = verdict.Failed, problems[0].Reason, problems[0].Advice
 	case own.Reason.IsSet() && (own.Reason != verdict.RollingOut || !troubled):
 		v.Reason = own.Reason
-		if own.Message != v.Message {
+		if !strings.Contains(v.Message, own.Message) {
 			v.Message += "; " + own.Message
 		}
 	case troubled:
@@ -152,9 +152,9 @@ func runningContainers(pods []*object.Object, known []verdict.Problem, onlyRunni
 }
 
 // logsToTail returns the logs to read as they come: to print them under live-logs, and to keep the last lines of a
-// Job's, whose controller may delete its pods when it fails.
+// Job's or a hook's, whose pods may be deleted when it fails.
 func logsToTail(in *Input, pods []*object.Object, state verdict.State) (tails []Tail) {
-	keep := in.KeepLogs && in.Kind.Is(kinds.Job) && state == verdict.Pending && in.Explain
+	keep := in.KeepLogs && (in.Kind.Is(kinds.Job) || in.IsHook) && state == verdict.Pending && in.Explain
 	if !keep && !in.LiveLogs {
 		return nil
 	}
@@ -217,7 +217,7 @@ func ownFailure(in *Input) verdict.Verdict {
 	if !blamable(in, in.Object) && crash.State == verdict.Failed {
 		crash.State, crash.Advice = verdict.Pending, ""
 	}
-	return crash
+	return asHook(in, crash)
 }
 
 // outOfGrace reports whether a state has outlasted error-grace. If it has not, v gets a timer for when it will.

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -28,6 +29,12 @@ type Child struct {
 	Optional bool
 	// OtherImages is as in custom.Managed.
 	OtherImages bool
+	// Dispensable children hold nothing up if they are not there or may not be read.
+	Dispensable bool
+	// IsDependency marks an object that its parent waits for, and does not manage.
+	IsDependency bool
+	// Exemption, if it is set, can make the child one that only explains.
+	Exemption custom.Exemption
 	Inherited
 }
 
@@ -41,7 +48,13 @@ type Inherited struct {
 	// HealthChecks are the parent's own readiness rules for what it manages.
 	HealthChecks *custom.UserRules
 	// Source is the place from which the target has the expected revision. A child that is fed from there must have it too.
-	Source string
+	Source change.Place
+	// ChangeSince is when the expected revision came from there, if that is known.
+	ChangeSince time.Time
+	// IsHook marks a hook. HookFailure and AppliedAt are as in custom.Management.
+	IsHook      bool
+	HookFailure custom.HookFailure
+	AppliedAt   time.Time
 }
 
 // ForChildren returns the rules for the objects that a wait's targets manage. Those have to be ready, or under delete
@@ -64,13 +77,13 @@ func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 
 // withChildren adds the objects that this one manages. They gate the wait under `ready` and under an expectation,
 // and otherwise only explain it.
-func withChildren(in *Input, out Output, source string, gates bool) Output {
+func withChildren(in *Input, out Output, source change.Source, gates bool) Output {
 	in = explaining(in, out.Verdict)
 	if in.Custom == nil || in.Local || in.AcceptsAbsence() || beingDeleted(in) ||
 		out.State == verdict.Unchecked || !gates && !in.Explain {
 		return out
 	}
-	if _, stale := in.Custom.StaleStatus(); stale {
+	if _, stale := staleStatus(in); stale {
 		return out
 	}
 	m := in.Custom.Manages()
@@ -102,14 +115,14 @@ func withChildren(in *Input, out Output, source string, gates bool) Output {
 		out.Verdict = out.WithGap(verdict.TooDeep, "what it manages is more than %d levels below the target, and is not followed", MaxDepth)
 	}
 	for _, child := range children {
-		if child.Source = source; !gates {
+		if child.Source, child.ChangeSince = source.Place, source.Since; !gates {
 			child.Role = verdict.Explains
 		}
 		child.ArrivedInWait = in.ArrivedInWait || in.History.awaited
 		if child.BlameFrom.Before(in.BlameFrom) {
 			child.BlameFrom = in.BlameFrom
 		}
-		if child.validName() && (child.Role != verdict.Explains || in.Explain) {
+		if ValidName(child.Key) && (child.Role != verdict.Explains || in.Explain) {
 			out.Children = append(out.Children, child)
 		}
 	}
@@ -120,20 +133,20 @@ func withChildren(in *Input, out Output, source string, gates bool) Output {
 func withRemains(in *Input, out Output) Output {
 	if in.rule.Remains != nil && in.onlyDeletes() {
 		out.Children, out.Gaps = in.rule.Remains(in)
-		out.Children = slices.DeleteFunc(out.Children, func(child Child) bool { return !child.validName() })
+		out.Children = slices.DeleteFunc(out.Children, func(child Child) bool { return !ValidName(child.Key) })
 	}
 	return out
 }
 
-// validName reports whether the name, which comes from a status or a manifest, can go into a URL.
-func (c *Child) validName() bool {
-	return c.Name != "" && len(content.IsPathSegmentName(c.Name))+len(content.IsPathSegmentName(c.Namespace)) == 0
+// ValidName reports whether a name, which comes from a status or a manifest, can go into a URL.
+func ValidName(key object.Key) bool {
+	return key.Name != "" && len(content.IsPathSegmentName(key.Name))+len(content.IsPathSegmentName(key.Namespace)) == 0
 }
 
 // namedChildren are those that the resource itself names.
 func namedChildren(in *Input, m custom.Management) (children []Child) {
 	since := applyingSince(in, m)
-	add := func(managed custom.Managed, role verdict.Role) {
+	add := func(managed custom.Managed, role verdict.Role) *Child {
 		child := Child{Kind: managed.Kind, Key: managed.Key, Role: role, Origin: Managed, Optional: managed.Optional}
 		if child.HealthChecks, child.OtherImages = in.History.rules, managed.OtherImages; m.Manifest {
 			child.Origin = Manifest
@@ -145,22 +158,28 @@ func namedChildren(in *Input, m custom.Management) (children []Child) {
 			child.BlameFrom = farFuture
 		}
 		children = append(children, child)
+		return &children[len(children)-1]
 	}
 	for _, hook := range m.Hooks {
 		hook.Optional = true
-		add(hook, verdict.CanFail)
+		child := add(hook, verdict.CanFail)
+		child.IsHook, child.HookFailure = true, m.HookFailure
 	}
 	for _, managed := range m.Listed {
 		listed := in.Kinds.For(managed.Kind.Guess()).Listed
-		required := listed == MustBeReady || listed == mustHaveImage && len(in.ExpectImages) > 0
+		required := listed == MustBeReady || listed == ReadyIfThere || listed == mustHaveImage && len(in.ExpectImages) > 0
 		if (required || m.Manifest && in.wants(condition.Is[condition.Ready])) && !m.OnlyExplains {
-			add(managed, verdict.Required)
+			child := add(managed, verdict.Required)
+			child.Dispensable, child.Exemption, child.AppliedAt = listed == ReadyIfThere && !m.Manifest, m.Exemption, m.AppliedAt
 		} else if required || listed == OnlyExplains {
 			add(managed, verdict.Explains)
 		}
 	}
 	for _, managed := range m.Required {
 		add(managed, verdict.Required)
+	}
+	for _, managed := range m.Explaining {
+		add(managed, verdict.Explains)
 	}
 	return children
 }

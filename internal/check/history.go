@@ -25,6 +25,10 @@ type History struct {
 	// changeBegan and appliedAt are when a parent began to apply a change, and when it was seen to be done. They are zero
 	// if no parent has been at work during the wait.
 	changeBegan, appliedAt time.Time
+	// source is where the object has had the expected revision from.
+	source change.Source
+	// firstError is when an error that is retried was first seen. A retry does not clear it, and a success does.
+	firstError time.Time
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
 	seen, gone bool
@@ -32,6 +36,8 @@ type History struct {
 	// running says that a Job was seen alive and without a result; finished is its last version with one.
 	running  bool
 	finished *object.Object
+	// failedPod is the last version of a Pod that has failed, for a hook that its delete policy then removes.
+	failedPod *object.Object
 
 	// quotaHeld says that terminating pods held the quota at the last look, and quotaAllowance is the time given for that.
 	quotaHeld      bool
@@ -108,6 +114,9 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 	h.gone = h.gone || o.UID != h.uid
 	if kind.Is(kinds.Job) {
 		h.sawResult(o, jobResult(o))
+	}
+	if h.failedPod = nil; o.Pod != nil && o.Pod.Status.Phase == "Failed" {
+		h.failedPod = o
 	}
 }
 

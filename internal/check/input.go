@@ -56,7 +56,8 @@ type Input struct {
 	// Custom is the object, if it is a custom resource.
 	Custom *custom.Resource
 	rule   *Kind
-	// expects is the part of the expected change that is about this object.
+	// report is what the object shows of its versions, and expects is the part of the expected change that is about it.
+	report  change.Report
 	expects change.Expectation
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
@@ -35,6 +36,12 @@ func Judge(given Input) Output {
 		}
 		in.Object = h.finished
 	}
+	if in.Object == nil && in.IsHook {
+		in.Object = h.failedPod
+	}
+	if v, never := neverCreated(in); never {
+		return Output{Verdict: v}
+	}
 	if in.Object == nil {
 		out, _ := judgeConditions(in, change.Observation{})
 		return withRemains(in, out)
@@ -63,13 +70,17 @@ func judgeObject(in *Input) (out Output) {
 	if v, isOut := leftOut(in); isOut && (in.Object.Terminating() || !failOn(in).Reason.IsSet()) {
 		return Output{Verdict: v}
 	}
-	report := reportOf(in)
-	in.expects = expectationOf(in, &report)
-	seen := in.History.tracker.Observe(in.expects, &report, in.Now)
+	in.report = reportOf(in)
+	report := &in.report
+	if in.Managed && report.Suspended && !in.Deletes() {
+		return Output{Verdict: verdict.Skipped(verdict.Suspended, "it is suspended, so it is not waited for")}
+	}
+	in.expects = expectationOf(in, report)
+	seen := in.History.tracker.Observe(in.expects, report)
 	supersededFor := in.History.lasted("Superseded", seen.BrokePin, in.Now)
-	source := in.Source
-	if !in.Managed && in.expects.Revision != "" {
-		source = report.PlaceOf(in.expects.Revision)
+	source := sourceOf(in)
+	if mayBeEarlierHook(in, seen.Stage) {
+		in.BlameFrom = farFuture
 	}
 	finished := in.Object.Pod != nil && in.Object.Pod.Finished() || in.Object == in.History.finished
 	if seen.Stage == change.Awaited && in.Origin == Selected && finished {
@@ -91,8 +102,12 @@ func judgeObject(in *Input) (out Output) {
 			out.Notices = append(out.Notices, verdict.Notice{Warning: true, Text: text})
 		}
 	}
+	out = withHoldUps(in, out, source)
 	out.Progress, out.Revision, out.Arrived = seen.Progress, report.Applied.Revision.Text, seen.Arrived
-	out.Gaps = append(out.Gaps, changeGaps(in, &report, seen)...)
+	out.Gaps = append(out.Gaps, changeGaps(in, report, seen)...)
+	if out.State == verdict.Met {
+		in.History.firstError = time.Time{}
+	}
 	in.History.wasPending = in.History.wasPending || out.State == verdict.Pending && out.Reason != verdict.Loading
 	notRunning := slices.ContainsFunc(out.Gaps, func(gap verdict.Gap) bool { return gap.Reason == verdict.Paused })
 	if !report.Manifest && !notRunning && len(report.NeverRun) == 0 {

@@ -16,7 +16,7 @@ import (
 // generalKind is the entry of a custom resource that has no rule.
 func generalKind() Kind {
 	return Kind{
-		Ready: CustomReady, Failure: CustomFailure, Listed: OnlyExplains, hasEvents: true, mayOwnPods: true,
+		Ready: CustomReady, Failure: customFailure, Listed: OnlyExplains, hasEvents: true, mayOwnPods: true,
 		intermediaries: []kinds.Resource{
 			kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.CronJob, kinds.ReplicaSet, kinds.Job,
 		},
@@ -35,7 +35,7 @@ func CustomKind(rule custom.Rule) Kind {
 // GitOpsKind is the entry of a custom resource that applies the revisions of a source.
 func GitOpsKind(rule custom.Rule, deployer Deployer) Kind {
 	kind := CustomKind(rule)
-	kind.Deployer, kind.ReportsRevision, kind.Listed = deployer, true, MustBeReady
+	kind.Deployer, kind.ReportsRevision, kind.Listed, kind.stuck = deployer, true, MustBeReady, reportedStuck
 	return kind
 }
 
@@ -46,10 +46,10 @@ func WorkloadKind(rule custom.Rule, deployer Deployer, pods func(*Input, Purpose
 	return kind
 }
 
-// CustomFailure gives error-grace to a failure that can clear. Under expect-revision the tracker reads the failures,
+// customFailure gives error-grace to a failure that can clear. Under expect-revision the tracker reads the failures,
 // since it knows whose they are.
-func CustomFailure(in *Input) verdict.Verdict {
-	if in.expects.Revision != "" {
+func customFailure(in *Input) verdict.Verdict {
+	if _, stale := staleByRule(in); stale || in.expects.Revision != "" {
 		return verdict.Verdict{}
 	}
 	crash := in.Custom.Failure()
@@ -65,6 +65,9 @@ const acceptanceDelay = 20 * time.Second
 
 // CustomReady adds to the custom package's verdict what needs the time, or the resource's pods.
 func CustomReady(in *Input) verdict.Verdict {
+	if _, stale := in.Custom.StaleStatus(); !stale && !in.IgnoreGeneration && in.report.Behind.Reason.IsSet() {
+		return in.report.Behind
+	}
 	v := in.Custom.Ready()
 	switch {
 	case v.State == verdict.Met:

@@ -19,10 +19,10 @@ type Kind struct {
 	Ready func(*Input) verdict.Verdict
 	// Failure reads the crash states that the object itself reports. One that may still clear is pending with a reason.
 	Failure func(*Input) verdict.Verdict
-	// Stale finds a status that describes an earlier spec, where only another object shows that.
-	Stale func(*Input) (verdict.Verdict, bool)
 	// Deployer is set for a kind that takes a change from elsewhere and applies it.
 	Deployer Deployer
+	// Dependencies returns the objects that the controller is waiting for before it works on this one.
+	Dependencies func(*Input) []Dependency
 	// ReportsRevision says that expect-revision can name the versions in the Deployer's report.
 	ReportsRevision bool
 	// Listed is what an object of the kind does to one that lists it in an inventory.
@@ -81,6 +81,8 @@ const (
 	NotFollowed Listing = iota
 	// OnlyExplains is for kinds that are shown when the wait does not pass.
 	OnlyExplains
+	// ReadyIfThere is for sources. One that is not there, or may not be read, holds nothing up.
+	ReadyIfThere
 	// MustBeReady is for kinds that carry a change on to pods.
 	MustBeReady
 	// mustHaveImage is MustBeReady under expect-image, and otherwise NotFollowed.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,7 +21,12 @@ func reportOf(in *Input) change.Report {
 		return TemplateReport(in)
 	}
 	r := in.rule.Deployer.Report(in)
-	r.Stale, _ = in.Custom.StaleStatus()
+	r.OfChange = r.OfChange && in.ExpectRevision != ""
+	var stale bool
+	// A failure of what the object is made from counts, though the object's own status is behind it.
+	if r.Stale, stale = in.Custom.StaleStatus(); !stale && !r.Failure.Reason.IsSet() && !in.IgnoreGeneration {
+		r.Stale = r.Behind
+	}
 	return r
 }
 
@@ -92,11 +98,26 @@ func imageIDs(in *Input) map[string][]string {
 	return ids
 }
 
-// expectationOf returns the part of the wait's expectation that is about the object. expect-revision is about a target
-// that reports a revision, and about a child that is fed from the same place as its parent.
+// NeedsRevision reports whether expect-revision is about an object with this report. It is about a target, and about
+// a child that is fed from the same place as the target.
+func (in *Input) NeedsRevision(r *change.Report) bool {
+	return in.ExpectRevision != "" && (!in.Managed || r.FedFrom(in.Source))
+}
+
+// sourceOf returns what the object passes down of where the expected revision comes from. That is remembered, since a
+// source can move on to a later revision.
+func sourceOf(in *Input) change.Source {
+	own := &in.History.source
+	if found := in.report.SourceOf(in.expects.Revision); in.expects.Revision != "" && found.Place != (change.Place{}) {
+		own.Place, own.Since = found.Place, cmp.Or(own.Since, found.Since)
+	}
+	return change.Source{Place: cmp.Or(in.Source, own.Place), Since: cmp.Or(own.Since, in.ChangeSince)}
+}
+
+// expectationOf returns the part of the wait's expectation that is about the object.
 func expectationOf(in *Input, r *change.Report) change.Expectation {
 	want := change.Expectation{Images: in.ExpectImages, KeptIfUnchanged: in.Managed}
-	if in.rule.ReportsRevision && (!in.Managed || r.FedFrom(in.Source)) {
+	if in.rule.ReportsRevision && in.NeedsRevision(r) {
 		want.Revision = in.ExpectRevision
 	}
 	expects := len(want.Images) > 0 || want.Revision != ""
@@ -123,15 +144,18 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 			"have it refresh before the wait, or leave it out with exclude"
 	case v.Reason == verdict.AwaitingChange && in.rule.Pods != nil:
 		v.Problems = describePods(in, podsOf(in, Purpose{Advisory: true}).current)
-	case seen.Stage == change.Failed && !in.FailFast:
+	case seen.Stage == change.Failed && (!in.FailFast || in.BlameFrom.Equal(farFuture)): // its parent has yet to update its spec
 		v.State = verdict.Pending
-	case seen.Stage == change.Failed && v.State == verdict.Pending && outOfGrace(in, seen.FailingFor, &v):
-		v.State, v.Advice = verdict.Failed, graceAdvice(in)
+	case seen.Stage == change.Failed:
+		v = afterGrace(in, v)
 	case seen.BrokePin && !in.rule.ReportsRevision: // it is fail-on: superseded that pins a workload
 		if pending, waiting := inFailOnGrace(in, supersededFor, seen.Change); waiting {
 			return pending
 		}
 		v.FromFailOn = v.State == verdict.Failed
+	}
+	if v.State == verdict.Pending && in.rule.ReportsRevision {
+		v = judgeStuck(in, v, PodSet{})
 	}
 	return v
 }

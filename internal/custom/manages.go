@@ -29,6 +29,15 @@ type Management struct {
 	Required []Managed
 	// Hooks can fail the resource while it is not ready itself. They are judged only while they exist.
 	Hooks []Managed
+	// HookFailure says what it means when one of the hooks fails.
+	HookFailure HookFailure
+	// Explaining objects are only shown, whatever their kind.
+	Explaining []Managed
+	// Exemption finds the listed objects that the controller is told to leave alone. They are only shown.
+	Exemption Exemption
+	// AppliedAt is when the controller last made sure that the listed objects exist, if it also lists some that it is
+	// told never to create.
+	AppliedAt time.Time
 	// DeploymentLabels pick Deployments in the resource's namespace that must be ready.
 	DeploymentLabels map[string]string
 	// Since is when the controller began to apply the revision that is pending, if it says.
@@ -44,6 +53,24 @@ type Management struct {
 	OnlyExplains bool
 	// OtherCluster says that what it manages is not in this cluster.
 	OtherCluster bool
+}
+
+// HookFailure is what the failure of a hook, such as a Job, means to the controller that runs it. The crash states of a
+// hook's pods count in any case.
+type HookFailure int
+
+const (
+	// Final is a failure that the controller does not try again.
+	Final HookFailure = iota
+	// Retried is one that the controller may try again, so it gets error-grace.
+	Retried
+	// Weighed is one that the controller may tolerate, so only the controller's own verdict counts.
+	Weighed
+)
+
+// Exemption tells from an object's own metadata that its controller leaves it alone. Its values must be comparable.
+type Exemption interface {
+	Exempts(kinds.Resource, *object.Object) bool
 }
 
 // Manages returns what the resource manages.

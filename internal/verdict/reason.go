@@ -88,6 +88,14 @@ var (
 	Unschedulable  = Reason{"Unschedulable", Missing}
 )
 
+// Stuck states of a GitOps object, in which the change cannot get to it.
+var (
+	SourceNotReady       = Reason{"SourceNotReady", Missing}
+	SuspendedOnPath      = Reason{"Suspended", Missing}
+	AwaitingSync         = Reason{"AwaitingSync", Missing}
+	BlockedByEarlierSync = Reason{"BlockedByEarlierSync", Missing}
+)
+
 // Faults that the code acts on. Fault makes the others.
 var (
 	Superseded                 = Reason{"Superseded", Faulty}

@@ -24,6 +24,16 @@ func Cut(text string, limit int) string {
 	return fmt.Sprintf("%.*s…", limit, text)
 }
 
+// AroundCause shortens a controller's error to that many characters. Go wraps errors from the left, so the start says
+// what failed and the end says why.
+func AroundCause(text string, limit int) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) <= limit {
+		return string(runes)
+	}
+	return string(runes[:limit/3]) + "…" + string(runes[len(runes)-limit+limit/3:])
+}
+
 // WithoutAccount cuts Docker Hub's rate-limit message, whose end can name the account.
 func WithoutAccount(message string) string {
 	if before, _, limited := strings.Cut(message, "toomanyrequests"); limited {

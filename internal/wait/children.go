@@ -15,6 +15,8 @@ type parentage struct {
 	check.Child
 	// depth is 1 for a target's child.
 	depth int
+	// exempt is set while the child's Exemption holds for its object.
+	exempt bool
 	// crashGeneration is its parent's generation when the child was seen in a crash state. It is nil once the child passes.
 	crashGeneration *object.Generation
 }
@@ -67,6 +69,9 @@ func (m *member) role() verdict.Role {
 	if m.of == nil {
 		return verdict.Required
 	}
+	if m.of.exempt {
+		return verdict.Explains
+	}
 	return m.of.Role
 }
 
@@ -107,6 +112,9 @@ func (m *member) setChildren(listed []check.Child) {
 		child := top.descendants[key]
 		switch {
 		case kept[child] || m.descendsFrom(key.identity):
+			continue
+		case given.IsDependency && top.descendants[childKey{key.identity, verdict.Required}] != nil: // it is judged there
+			top.waitingParents[m] = struct{}{}
 			continue
 		case child == nil:
 			child = m.newChild(given)

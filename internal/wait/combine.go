@@ -71,7 +71,7 @@ func (m *member) failedByChild() bool {
 // finished pod may have nothing to do with the present change.
 func (m *member) isExplainedBy(child *member) bool {
 	finishedWork := child.kind.Is(kinds.Job) || child.last != nil && child.last.Pod != nil && child.last.Pod.Finished()
-	return m.tree.own.State != verdict.Met && !finishedWork && child.verdict.Reason.Depth() >= verdict.Missing
+	return m.tree.own.State != verdict.Met && (!finishedWork || child.of.IsHook) && !child.of.exempt && child.verdict.Reason.Depth() >= verdict.Missing
 }
 
 // withCause adds to a member's own verdict the counts of its required children, by state, and the state of its cause.

@@ -13,7 +13,7 @@ import (
 // decide judges the member's own object.
 func (m *member) decide() (out check.Output) {
 	if m.of != nil {
-		if v, ok := m.resolveChild(); !ok && !m.excluded() {
+		if v, ok := m.resolveChild(); !ok && !m.excluded() && (!m.of.Dispensable || v.Reason != verdict.NotFound) {
 			return check.Output{Verdict: v}
 		}
 	}
@@ -25,10 +25,15 @@ func (m *member) decide() (out check.Output) {
 	switch {
 	case m.state == leftState:
 		return out
+	case m.of != nil && m.of.Dispensable && (m.source == forbidden || m.kind.Kind == "" || m.known() && m.object == nil):
+		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is not there, or may not be read"}}
 	case m.source == forbidden:
 		return check.Output{Verdict: verdict.Skipped(verdict.Forbidden, "it may not be read")}
 	case !m.known():
 		return check.Output{Verdict: m.notRead()}
+	}
+	if m.of != nil && m.of.Exemption != nil {
+		m.of.exempt = m.object != nil && m.of.Exemption.Exempts(m.kind, m.object)
 	}
 	out = check.Judge(m.input())
 	m.last = cmp.Or(out.Object, m.last)
@@ -42,7 +47,7 @@ func (m *member) decide() (out check.Output) {
 	case v.Reason == verdict.NotFound && m.of != nil && m.of.crashGeneration != nil && m.role() == verdict.Required:
 		v.Message = "it was deleted while it was crashing, and nothing has taken its place"
 	case v.Reason == verdict.NotFound && m.target.Optional:
-		*v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a Helm hook that is not there"}
+		*v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a hook that is not there"}
 	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:
 		v.Message = m.target.kind.whyMissing()
 	}

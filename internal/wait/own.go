@@ -100,7 +100,7 @@ func (m *member) subscribeOwn() {
 	switch denied := s.State() == cache.Denied; {
 	case denied && m.of != nil:
 		m.source = forbidden
-		m.denied(s, check.Purpose{Optional: m.role() == verdict.Explains})
+		m.denied(s, check.Purpose{Optional: m.role() == verdict.Explains || m.of.Dispensable || m.of.IsDependency})
 		return
 	case denied:
 		e.targetDenied(s)

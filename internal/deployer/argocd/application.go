@@ -67,8 +67,8 @@ func sources(c *custom.Resource) (list []change.Source) {
 	}
 	for i, spec := range specs {
 		ref := cmp.Or(strings.TrimPrefix(spec.Key("targetRevision").Text(), "refs/heads/"), "HEAD")
-		repository := strings.TrimSuffix(strings.TrimRight(strings.ToLower(spec.Key("repoURL").Text()), "/"), ".git")
-		source := change.Source{Place: repository + " " + spec.Key("chart").Text() + " " + ref}
+		repository := change.RepositoryOf(spec.Key("repoURL").Text() + "/" + spec.Key("chart").Text())
+		source := change.Source{Place: change.Place{Repository: repository, Ref: ref}}
 		if i < len(revisions) {
 			source.Revision = change.NewRevision(revisions[i].Text(), ref)
 		}

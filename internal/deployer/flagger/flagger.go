@@ -21,7 +21,7 @@ func Kinds() check.Kinds {
 		custom.Phase("Initialized", "Succeeded"),
 		custom.When(custom.Field("status.lastPromotedSpec"), custom.Same("status.lastAppliedSpec", "status.lastPromotedSpec")),
 	}})
-	canary.Ready, canary.Failure, canary.Stale, canary.Deployer = ready, failure, stale, deployer{}
+	canary.Ready, canary.Failure, canary.Deployer = ready, failure, deployer{}
 	return check.Kinds{
 		"flagger.app Canary":                       canary,
 		"flagger.app MetricTemplate AlertProvider": check.CustomKind(custom.Static()),
@@ -30,14 +30,16 @@ func Kinds() check.Kinds {
 
 type deployer struct{}
 
-// Report is empty, since it is the workloads that have the versions.
-func (deployer) Report(*check.Input) change.Report { return change.Report{} }
-
-// Manages leaves the workloads alone until Flagger has noticed their change.
-func (deployer) Manages(in *check.Input) custom.Management {
-	if len(unnoticed(in)) > 0 {
-		return custom.Management{}
+// Report has no version, since it is the workloads that have those.
+func (deployer) Report(in *check.Input) (r change.Report) {
+	if changes := unnoticed(in); len(changes) > 0 {
+		r.Behind = verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change to %s yet: %s",
+			workloads(in.Custom)[0].Name, strings.Join(changes, ", "))
 	}
+	return r
+}
+
+func (deployer) Manages(in *check.Input) custom.Management {
 	return custom.Management{Required: workloads(in.Custom)}
 }
 
@@ -76,7 +78,7 @@ func podTemplates(in *check.Input) (primary, target *object.Template, known bool
 // unnoticed returns the changes that a Canary at rest has not noticed. Flagger looks only at intervals, and its status
 // has no generation, so until then the phase is the previous release's.
 func unnoticed(in *check.Input) (changes []string) {
-	if in.Follow && in.Custom.Ready().State == verdict.Met {
+	if in.Follow && in.ReadsObject() && in.Custom.Ready().State == verdict.Met {
 		if primary, target, known := podTemplates(in); known {
 			changes = diff.Promotion(primary, target)
 		}
@@ -96,19 +98,7 @@ func reverted(in *check.Input) bool {
 	return known && diff.IsPromoted(primary, target) && !failure(in).Reason.IsSet()
 }
 
-func stale(in *check.Input) (verdict.Verdict, bool) {
-	changes := unnoticed(in)
-	if len(changes) == 0 {
-		return verdict.Verdict{}, false
-	}
-	return verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change to %s yet: %s",
-		workloads(in.Custom)[0].Name, strings.Join(changes, ", ")), true
-}
-
 func ready(in *check.Input) verdict.Verdict {
-	if v, unnoticed := stale(in); unnoticed {
-		return v
-	}
 	if reverted(in) {
 		return verdict.Metf("its last analysis failed, and its workload has since gone back to the promoted spec")
 	}

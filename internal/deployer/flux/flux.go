@@ -6,13 +6,22 @@ package flux
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+const (
+	requestedAt        = "reconcile.fluxcd.io/requestedAt"
+	dependencyNotReady = "DependencyNotReady"
+	// longestError is how much of a controller's message is kept.
+	longestError = 600
 )
 
 // Kinds returns Flux's kinds.
@@ -23,19 +32,21 @@ func Kinds() check.Kinds {
 		Stale:   custom.Tests{unanswered, ofEarlierSpec("Ready"), ofEarlierSpec("Stalled")},
 		Manages: custom.Nothing,
 	}
-	fetched := check.GitOpsKind(reconciled, source{})
-	fetched.Listed = check.OnlyExplains
 	// kustomize-controller can refuse a spec as Stalled and leave status.observedGeneration as it was.
 	applied, helmRepository := reconciled, reconciled
 	applied.Stale = custom.Tests{unanswered, ofEarlierSpec("Ready")}
 	helmRepository.Static = custom.Tests{custom.Field("spec.type", "oci")} // it is only data, and is not reconciled
+	fetched, index := check.GitOpsKind(reconciled, fetcher{}), check.GitOpsKind(helmRepository, fetcher{})
+	fetched.Listed, index.Listed, index.ReportsRevision = check.ReadyIfThere, check.ReadyIfThere, false
+	kustomizationKind, releaseKind := check.GitOpsKind(applied, kustomization{}), check.GitOpsKind(reconciled, helmRelease{})
+	kustomizationKind.Dependencies, kustomizationKind.Remains, releaseKind.Dependencies = dependencies, remains, dependencies
 	return check.Kinds{
-		"kustomize.toolkit.fluxcd.io Kustomization":                             check.GitOpsKind(applied, kustomization{}),
-		"helm.toolkit.fluxcd.io HelmRelease":                                    check.GitOpsKind(reconciled, helmRelease{}),
-		"source.toolkit.fluxcd.io GitRepository OCIRepository HelmChart Bucket": fetched,
+		"kustomize.toolkit.fluxcd.io Kustomization": kustomizationKind,
+		"helm.toolkit.fluxcd.io HelmRelease":        releaseKind,
 
-		"source.toolkit.fluxcd.io HelmRepository": check.CustomKind(helmRepository),
-		"source.toolkit.fluxcd.io *":              check.CustomKind(reconciled),
+		"source.toolkit.fluxcd.io GitRepository OCIRepository HelmChart Bucket ExternalArtifact": fetched,
+
+		"source.toolkit.fluxcd.io HelmRepository": index,
 		"image.toolkit.fluxcd.io *":               check.CustomKind(reconciled),
 		"notification.toolkit.fluxcd.io Receiver": check.CustomKind(reconciled),
 		// From v1beta3 on, these two are only data.
@@ -47,9 +58,9 @@ func Kinds() check.Kinds {
 
 // unanswered tests that a request to reconcile has not been copied to the status yet. A suspended object answers none.
 func unanswered(c *custom.Resource) (string, bool) {
-	const annotation, path = "reconcile.fluxcd.io/requestedAt", "status.lastHandledReconcileAt"
-	request := c.Object.Annotation(annotation)
-	return fmt.Sprintf("its annotation %s is %q, and %s has not answered it", annotation, verdict.Brief(request), path),
+	const path = "status.lastHandledReconcileAt"
+	request := c.Object.Annotation(requestedAt)
+	return fmt.Sprintf("its annotation %s is %q, and %s has not answered it", requestedAt, verdict.Brief(request), path),
 		request != "" && request != c.Root.Get(path).Text() && !c.Root.Get("spec.suspend").True()
 }
 
@@ -63,66 +74,68 @@ func ofEarlierSpec(conditionType string) custom.Test {
 }
 
 // failure reads a failed reconciliation from the first of these conditions that is False.
-func failure(c *custom.Resource, conditionTypes ...string) verdict.Verdict {
-	for _, kind := range conditionTypes {
-		// A dependency that is not ready is waited for, and is no fault of this revision.
-		if cond := c.Current(kind); cond.False() && cond.Reason != "DependencyNotReady" && !strings.HasPrefix(cond.Reason, "Progressing") {
-			v := verdict.Pendingf(verdict.Fault(cmp.Or(cond.Reason, "ReconciliationFailed")), "%s", verdict.Cut(cmp.Or(cond.Message, cond.String()), 1000))
-			if c.Current("Stalled").True() {
-				v.State = verdict.Failed
-			}
-			return v
-		}
+func failure(s condition.Subject, conditionTypes ...string) verdict.Verdict {
+	var v verdict.Verdict
+	stalled := s.Current("Stalled")
+	cond := stalled
+	if i := slices.IndexFunc(conditionTypes, func(kind string) bool { return isError(s.Current(kind)) }); i >= 0 {
+		cond = s.Current(conditionTypes[i])
+	} else if !stalled.True() {
+		return v
 	}
-	if stalled := c.Current("Stalled"); stalled.True() {
-		return verdict.Failedf(verdict.Fault(cmp.Or(stalled.Reason, "Stalled")), "%s", verdict.Cut(cmp.Or(stalled.Message, stalled.String()), 1000))
+	v.Reason = verdict.Fault(cmp.Or(cond.Reason, "ReconciliationFailed"))
+	v.Message = verdict.AroundCause(cmp.Or(cond.Message, cond.String()), longestError)
+	if stalled.True() {
+		v.State = verdict.Failed
 	}
-	return verdict.Verdict{}
+	return v
 }
 
-// inventory reads status.inventory. It skips an entry that is malformed.
-func inventory(c *custom.Resource, pending bool) (listed []custom.Managed) {
-	for _, entry := range c.Status.Get("inventory.entries").List() {
-		if m, ok := parseInventoryEntry(entry.Key("id").Text(), entry.Key("v").Text()); ok {
-			m.Pending = pending
-			listed = append(listed, m)
-		}
-	}
-	return listed
+// isError leaves out the reasons for which a condition is False while nothing has gone wrong with this revision.
+func isError(c object.Condition) bool {
+	return c.False() && c.Reason != dependencyNotReady && c.Reason != "HealthCheckCanceled" && !strings.HasPrefix(c.Reason, "Progressing")
 }
 
-// parseInventoryEntry reads NAMESPACE_NAME_GROUP_KIND. Only the name can hold an underscore.
-func parseInventoryEntry(id, version string) (m custom.Managed, ok bool) {
-	parts := strings.Split(id, "_")
-	n := len(parts)
-	if n < 4 {
-		return m, false
-	}
-	m.Namespace, m.Name = parts[0], strings.Join(parts[1:n-2], "_")
-	m.Kind = kinds.Ref{APIVersion: strings.TrimPrefix(parts[n-2]+"/"+cmp.Or(version, "v1"), "/"), Kind: parts[n-1]}
-	return m, m.Name != "" && m.Kind.Kind != ""
+// hasNewSpec reports whether no reconciliation of the present spec has come to an end. Flux's controllers move
+// status.observedGeneration only then.
+func hasNewSpec(o *object.Object) bool { return o.Status().Observed.Behind(o.Generation) }
+
+// predatesChange reports whether the object's Ready condition was written before the expected revision was fetched.
+func predatesChange(in *check.Input, s condition.Subject) bool {
+	return s.Current("Ready").Changed.Time().Before(in.ChangeSince)
 }
 
-// source is a kind that fetches an artifact.
-type source struct{}
-
-// Report takes a failure to be a revision's only if the spec pins that revision. A fetch that fails cannot say what it
-// would have found.
-func (source) Report(in *check.Input) (r change.Report) {
-	c := in.Custom
-	artifact, ref := c.Status.Key("artifact"), c.Root.Get("spec.ref")
-	r.Applied = change.VersionOf(change.NewRevision(
-		artifact.Key("revision").Text(), artifact.Key("metadata").Key("org.opencontainers.image.revision").Text(),
-		c.Status.Key("observedSourceArtifactRevision").Text(),
-	))
-	r.Attempted = r.Applied
-	// In Flux's order of precedence, a digest or a commit comes first, then a name, then a range, then a tag.
-	pinned := cmp.Or(ref.Key("digest").Text(), ref.Key("commit").Text(), strings.TrimPrefix(ref.Key("name").Text(), "refs/tags/"),
-		ref.Key("semver").Text(), ref.Key("tag").Text(), c.Root.Get("spec.version").Text())
-	if v := failure(c, "Ready"); v.Reason.IsSet() && pinned != "" {
-		r.Attempted, r.Failure = change.VersionOf(change.NewRevision(pinned)), v
-	}
-	return r
+// suspended is the stuck state of an object with spec.suspend, or of one that waits for such an object.
+func suspended(subject string) verdict.Verdict {
+	return verdict.Pendingf(verdict.SuspendedOnPath, "%s is suspended", subject).WithAdvice("flux resume lets it go on")
 }
 
-func (source) Manages(*check.Input) custom.Management { return custom.Management{} }
+// reference is how one of Flux's objects names another.
+type reference struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+// referenceIn reads a reference, whose namespace is that of the object by default.
+func referenceIn(field object.Value, namespace string) reference {
+	return reference{field.Key("kind").Text(), cmp.Or(field.Key("namespace").Text(), namespace), field.Key("name").Text()}
+}
+
+func (r reference) String() string { return strings.ToLower(r.Kind) + "/" + r.Name }
+
+// find reads the object that a reference names. One that exclude leaves out is Denied.
+func find(in *check.Input, group string, ref reference, why check.Purpose) (condition.Subject, check.Access) {
+	if in.Local || !check.ValidName(object.Key{Namespace: ref.Namespace, Name: ref.Name}) {
+		return condition.Subject{}, check.Denied
+	}
+	kind, access := in.Related.Resolve(kinds.Ref{Kind: ref.Kind + "." + group})
+	if access != check.Known {
+		return condition.Subject{}, access
+	}
+	if in.Excludes(kind, ref.Name, in.Catalog) {
+		return condition.Subject{}, check.Denied
+	}
+	found, access := in.Related.Find(check.Query{Kind: kind, Namespace: ref.Namespace, Name: ref.Name, Purpose: why})
+	return condition.Subject{Kind: kind, Object: cmp.Or(found...)}, access
+}

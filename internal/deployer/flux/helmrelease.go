@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deployer/helm"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // snapshots returns a HelmRelease's history, newest first.
@@ -23,8 +25,117 @@ func snapshots(c *custom.Resource) []object.Value {
 
 type helmRelease struct{}
 
-func (helmRelease) Report(in *check.Input) (r change.Report) {
+// beforeRelease reports whether Ready says that helm-controller has stopped short of Helm. It sets
+// lastAttemptedRevision only after that point.
+func beforeRelease(ready object.Condition) bool {
+	return ready.False() && slices.Contains([]string{
+		dependencyNotReady, "AccessDenied", "ArtifactFailed", "SourceNotReady", "ValuesError", "ChartMutateError",
+		"RESTClientError", "ResourceManagerError", "InvalidCELExpression",
+	}, ready.Reason)
+}
+
+func (helmRelease) Report(in *check.Input) change.Report {
 	c := in.Custom
+	r, ready := releases(c), c.Current("Ready")
+	if r.Suspended = c.Root.Get("spec.suspend").True(); r.Suspended {
+		r.Stuck = suspended("it")
+	}
+	if r.Suspended || !in.ReadsObject() {
+		return r
+	}
+	ch := readChart(in)
+	if ch.access == check.Loading || ch.origin.access == check.Loading {
+		r.Behind = check.Reading("chart")
+		return r
+	}
+	r = withFeed(in, r, &ch)
+	switch behind := ch.behind(c); {
+	case beforeRelease(ready):
+		r = withEarlyFailure(in, r, &ch)
+	case behind.Reason.IsSet():
+		r.Behind = behind
+	default:
+		r = withRelease(in, r, ch.commit())
+	}
+	_, newSpec := c.StatusIsStale()
+	if running := c.Conditions.Get("Reconciling").Message; strings.HasPrefix(running, "Running '") && (newSpec || r.Behind.Reason.IsSet()) {
+		r.WaitsFor = "it must first end an earlier action: " + verdict.Brief(running)
+	}
+	r = withDependencies(in, ch.withFailure(in, r))
+	if !in.Managed && len(r.Sources) > 0 {
+		r = awaitDefinition(in, r, r.Sources[0].Place, check.Memory[time.Time](in))
+	}
+	return r
+}
+
+// withFeed adds the place of the chart, and says if the expected revision cannot come from there.
+func withFeed(in *check.Input, r change.Report, ch *chart) change.Report {
+	hasRevision := false
+	if src := ch.feed(); src != nil {
+		// A target can be named by its chart's version or its release's number, which nothing else in that place has.
+		feed := src.feed(in.ExpectRevision)
+		hasRevision = change.NewRevision(ch.commit(), src.Status.Artifact.Metadata.Commit).Is(in.ExpectRevision) ||
+			ch.inRepository() && feed.Revision.Is(in.ExpectRevision)
+		if in.Managed || hasRevision {
+			r.Sources = []change.Source{feed}
+		}
+	}
+	hasRevision = hasRevision || ch.version().Revision.Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision)
+	if in.NeedsRevision(&r) && !hasRevision && !in.History.HasHadChange() || in.Custom.Current("Ready").Reason == "SourceNotReady" {
+		if r.Stuck = ch.origin.stuck(in, "its chart's source"); !r.Stuck.Reason.IsSet() {
+			r.Stuck = ch.stuck(in, "its chart")
+		}
+	}
+	if ch.Spec.Suspend {
+		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.Suspended, "its chart %s is suspended, so a change to that is not waited for", ch.ref))
+	}
+	return r
+}
+
+// withEarlyFailure adds an error that has come before Helm. It is about the chart that is there now.
+func withEarlyFailure(in *check.Input, r change.Report, ch *chart) change.Report {
+	c := in.Custom
+	ready := c.Current("Ready")
+	// A chart that can be read has its own verdict. Without it, only the message tells a chart that fails from a slow one.
+	waits := strings.HasSuffix(ready.Message, "has not been reconciled") || strings.HasSuffix(ready.Message, "does not have an artifact")
+	if ready.Reason == "SourceNotReady" && (ch.Object != nil || waits) || ch.rebuilding() {
+		return r
+	}
+	if r.Failure = failure(c.Subject, "Ready"); !r.Failure.Reason.IsSet() {
+		return r
+	}
+	earlier := predatesChange(in, c.Subject) || len(r.Sources) > 0 && ready.Changed.Time().Before(r.Sources[0].Since)
+	if earlier && r.Failure.State != verdict.Failed {
+		return r
+	}
+	if r.OfChange = !in.NeedsRevision(&r); ch.version().ID != "" {
+		r.Attempted = ch.version()
+	}
+	return r
+}
+
+// withRelease adds the result of Helm's action on the present chart and spec, and the commit of that chart.
+func withRelease(in *check.Input, r change.Report, commit string) change.Report {
+	c := in.Custom
+	ready := c.Current("Ready")
+	if r.Attempted.Revision = r.Attempted.Revision.Also(commit); ready.True() && r.Applied.ID != "" && commit != "" {
+		r.Applied.Revision, r.Applied.Detail = r.Applied.Revision.Also(commit), ", from "+commit
+	}
+	// After a rollback Ready has the reason RollbackSucceeded, and another condition still has the cause. While the next
+	// attempt runs, Ready is Unknown and those are the previous attempt's.
+	if !isError(ready) && !c.Current("Stalled").True() {
+		return r
+	}
+	r.Failure = failure(c.Subject, "Released", "TestSuccess", "Ready")
+	earlier := predatesChange(in, c.Subject)
+	if r.OfChange = !in.NeedsRevision(&r) && (!earlier || r.Failure.State == verdict.Failed); earlier {
+		r.Failure.State = verdict.Pending // the change may have mended its values, which the controller is about to notice
+	}
+	return r
+}
+
+// releases reads the release that is deployed, and the chart that was last attempted.
+func releases(c *custom.Resource) (r change.Report) {
 	attempted := c.Status.Key("lastAttemptedRevision").Text()
 	r.Attempted = change.VersionOf(change.NewRevision(attempted, c.Status.Key("lastAttemptedRevisionDigest").Text()))
 	for i, snapshot := range snapshots(c) {
@@ -43,11 +154,6 @@ func (helmRelease) Report(in *check.Input) (r change.Report) {
 	if r.Applied.ID == "" { // v2beta1 has no history
 		r.Applied = change.VersionOf(change.NewRevision(c.Status.Key("lastAppliedRevision").Text()))
 	}
-	// After a rollback Ready has the reason RollbackSucceeded, and Released still has the cause. While the next attempt
-	// runs, Ready is Unknown and Released is the previous attempt's.
-	if c.Current("Ready").False() || c.Current("Stalled").True() {
-		r.Failure = failure(c, "Released", "Ready")
-	}
 	return r
 }
 
@@ -59,14 +165,15 @@ func (helmRelease) Manages(in *check.Input) custom.Management {
 		return custom.Management{OtherCluster: true}
 	}
 	ready := c.Current("Ready")
-	m := custom.Management{Listed: inventory(c, !ready.True())}
+	m := custom.Management{Listed: inventory(c, !ready.True()), Rules: healthChecks(c)}
 	if !ready.True() {
 		m.Since = cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()
 	}
-	if ready.True() && c.Status.Key("inventory").Exists() {
+	spec := c.Root.Key("spec")
+	ignoresTests := spec.Get("test.ignoreFailures").True() && strings.HasPrefix(c.Current("Reconciling").Message, "Running 'test'")
+	if ready.True() && c.Status.Key("inventory").Exists() || ignoresTests {
 		return m
 	}
-	spec := c.Root.Key("spec")
 	name := cmp.Or(spec.Key("releaseName").Text(), strings.TrimPrefix(spec.Key("targetNamespace").Text()+"-"+c.Object.Name, "-"))
 	if history := snapshots(c); len(history) > 0 { // this name is also right where Flux has had to shorten it
 		name = cmp.Or(history[0].Key("name").Text(), name)

@@ -1,29 +1,75 @@
 package flux
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 type kustomization struct{}
 
+// kustomizationMemory is what is kept of a Kustomization from one judgement to the next.
+type kustomizationMemory struct {
+	pruning pruning
+	// definedAt is for awaitDefinition.
+	definedAt time.Time
+}
+
 func (kustomization) Report(in *check.Input) change.Report {
 	c := in.Custom
+	if !in.ReadsObject() {
+		return revisions(c, &source{})
+	}
+	src := readSource(in, referenceIn(c.Root.Get("spec.sourceRef"), c.Object.Namespace), whenReadable)
+	r, feed := revisions(c, &src), src.feed(in.ExpectRevision)
+	if src.ref.Name != "" {
+		r.Sources = []change.Source{feed}
+	}
+	// The history gets a revision only after its health checks.
+	if in.Managed && len(c.Status.Key("history").List()) > 0 && r.Applied.Manifests == "" {
+		r.Unsettled = verdict.Pendingf(verdict.RollingOut, "it is checking the health of %s", r.Applied.Name)
+	}
+	needsRevision := in.NeedsRevision(&r)
+	hasRevision := feed.Revision.Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision) || in.History.HasHadChange()
+	switch {
+	case r.Suspended:
+		r.Stuck = suspended("it")
+	case src.access == check.Loading:
+		r.Behind, r.Failure = check.Reading("source"), verdict.Verdict{}
+		return r
+	case needsRevision && !hasRevision || src.version().ID == "" && !c.Current("Ready").True():
+		r.Stuck = src.stuck(in, "its source")
+	}
+	r = withDependencies(in, blameSpec(in, r, &src))
+	switch offered := src.version(); {
+	case needsRevision && !in.Managed && feed.Revision.Is(in.ExpectRevision):
+		r = awaitDefinition(in, r, change.Place{}, &check.Memory[kustomizationMemory](in).definedAt)
+	case needsRevision || r.Suspended || c.Current("Ready").Reason == dependencyNotReady:
+	case src.busy() && hasNewSpec(src.Object):
+		r.Behind, r.Failure = condition.StaleStatus("its source %s has a new spec, and has not fetched that yet", src.ref).WithAdvice(""), verdict.Verdict{}
+	case offered.ID != "" && offered.ID != r.Attempted.ID && r.Attempted.ID != "" && !c.Current("Stalled").True():
+		r.Behind, r.Failure = condition.StaleStatus("its source %s has %s, which it has not begun on", src.ref, offered.Name), verdict.Verdict{}
+	}
+	return r
+}
+
+// revisions reads what a Kustomization has applied, and what it is attempting.
+func revisions(c *custom.Resource, src *source) change.Report {
 	applied, attempted := c.Status.Key("lastAppliedRevision").Text(), c.Status.Key("lastAttemptedRevision").Text()
+	// lastAttemptedRevision moves only once the artifact has been fetched and has the path.
+	if _, rest, ok := strings.Cut(c.Conditions.Get("Reconciling").Message, "Fetching manifests for revision "); ok {
+		attempted, _, _ = strings.Cut(rest, " with a timeout")
+	}
 	r := change.Report{
 		Applied:   change.VersionOf(change.NewRevision(applied, c.Status.Key("lastAppliedOriginRevision").Text())),
-		Attempted: change.VersionOf(change.NewRevision(attempted)), Failure: failure(c, "Ready"),
-	}
-	// A suspended Kustomization is fed by nothing.
-	if ref := c.Root.Get("spec.sourceRef"); ref.Exists() && !c.Root.Get("spec.suspend").True() {
-		namespace := cmp.Or(ref.Key("namespace").Text(), c.Object.Namespace)
-		r.Sources = []change.Source{{Place: ref.Key("kind").Text() + " " + namespace + "/" + ref.Key("name").Text()}}
+		Attempted: change.VersionOf(change.NewRevision(attempted)),
+		Failure:   failure(c.Subject, "Ready"), Suspended: c.Root.Get("spec.suspend").True(),
 	}
 	digests := map[string]string{} // of the manifests, by revision
 	for _, entry := range slices.Backward(c.Status.Key("history").List()) {
@@ -32,35 +78,61 @@ func (kustomization) Report(in *check.Input) change.Report {
 			r.Attempted = change.VersionOf(change.NewRevision(attempted, meta.Key("originRevision").Text()))
 		}
 	}
+	offered := src.version()
+	if offered.ID == attempted { // an OCI source has the commit from the start
+		r.Attempted = offered
+	}
 	// lastAppliedRevision moves only after the health checks, which run when the revision is already in the cluster.
+	healthy := c.Conditions.Get("Healthy")
 	switch {
 	case attempted == applied || attempted == "":
 		r.Attempted = r.Applied
 	case c.Current("Ready").Reason == "HealthCheckFailed" || strings.Contains(c.Current("Healthy").Message, attempted):
 		r.Applied = r.Attempted
 	}
-	// The history gets a revision only after its health checks.
-	if r.Applied.Manifests = digests[r.Applied.ID]; in.Managed && len(digests) > 0 && r.Applied.Manifests == "" {
-		r.Unsettled = verdict.Pendingf(verdict.RollingOut, "it is checking the health of %s", r.Applied.Name)
+	r.Applied.Manifests = digests[r.Applied.ID]
+	_, newSpec := c.StatusIsStale()
+	if strings.EqualFold(healthy.Status, "Unknown") && (newSpec || offered.ID != "" && !strings.Contains(healthy.Message, offered.ID)) &&
+		strings.EqualFold(c.Conditions.Get("Ready").Status, "Unknown") && healthy.Message == c.Conditions.Get("Reconciling").Message {
+		r.WaitsFor = "it must first end an earlier health check: " + verdict.Brief(healthy.Message)
 	}
 	return r
 }
 
-func (k kustomization) Manages(in *check.Input) custom.Management {
+// blameSpec says whether a failure is that of a spec that has come with the expected revision. kustomize-controller
+// stalls only on a spec that it refuses, and does so before it looks at a revision.
+func blameSpec(in *check.Input, r change.Report, src *source) change.Report {
+	c := in.Custom
+	switch offered := src.version(); {
+	case r.Failure.Reason.String() == "ArtifactFailed" && src.Object != nil && offered.ID == "": // its source has its own verdict
+		r.Failure = verdict.Verdict{}
+	case r.Failure.State == verdict.Failed:
+		if r.OfChange = in.Managed; offered.Revision.Is(in.ExpectRevision) {
+			r.Attempted = offered
+		}
+		if predatesChange(in, c.Subject) {
+			r.Failure.State = verdict.Pending
+		}
+	default:
+		// With a source that is fed from the target's place, an error is the change's only once it is about that revision.
+		r.OfChange = hasNewSpec(c.Object) && !predatesChange(in, c.Subject) && !in.NeedsRevision(&r)
+	}
+	return r
+}
+
+func (kustomization) Manages(in *check.Input) custom.Management {
 	c := in.Custom
 	if c.Root.Get("spec.kubeConfig").Exists() {
 		return custom.Management{OtherCluster: true}
 	}
-	r, ready := k.Report(in), c.Current("Ready")
+	r, ready := revisions(c, &source{}), c.Current("Ready")
 	// A new spec is applied with no new revision, and status.observedGeneration moves when that has succeeded.
 	_, newSpec := c.Stale(c.Observed)
 	checking := ready.Reason == "HealthCheckFailed" || strings.EqualFold(c.Current("Healthy").Status, "Unknown")
-	m := custom.Management{Listed: inventory(c, r.Applied.ID != r.Attempted.ID || newSpec && !ready.True() && !checking)}
-	for _, entry := range c.Root.Get("spec.healthCheckExprs").List() {
-		m.Rules = append(m.Rules, custom.RuleSource{
-			APIVersion: entry.Key("apiVersion").Text(), Kind: entry.Key("kind").Text(),
-			InProgress: entry.Key("inProgress").Text(), Failed: entry.Key("failed").Text(), Current: entry.Key("current").Text(),
-		})
+	pending := r.Applied.ID != r.Attempted.ID || newSpec && !ready.True() && !checking || ready.Reason == dependencyNotReady
+	m := custom.Management{Listed: inventory(c, pending), Rules: healthChecks(c), Exemption: ignored{}}
+	if ready.True() {
+		m.AppliedAt = ready.Changed.Time()
 	}
 	return m
 }

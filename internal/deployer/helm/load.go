@@ -27,6 +27,8 @@ type decoded struct {
 	installed bool
 	// sawPending is set once an install or an upgrade has been seen under way.
 	sawPending bool
+	// undone is the last record that was read of a revision that a rollback has followed.
+	undone *decoded
 }
 
 // load makes the object that stands for a release. It lists the metadata of the release's records, and reads only the
@@ -52,7 +54,8 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 	}
 	needed := in.ReadsObject() && status != Uninstalled
 	if r.storage != nil && (needed || in.AcceptsAbsence() && !in.History.Gone()) {
-		last, known := decode(in, kind, r.storage.Name)
+		last := check.Memory[decoded](in)
+		known := last.read(in, kind, r.storage.Name)
 		switch {
 		case !known:
 			return nil, check.Reading("record"), false
@@ -68,7 +71,28 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 	if status == Uninstalled {
 		return nil, v, true
 	}
+	r.hooks = openHooks(in, kind, r, records)
 	return r.object(in.Key), v, true
+}
+
+// openHooks returns the Jobs and Pods that are running or have failed as hooks of the release. Tests count only while a
+// HelmRelease is at work on it, which also gets the hooks of the revision that it has rolled back.
+func openHooks(in *check.Input, kind kinds.Resource, r *release, records []*object.Object) []Hook {
+	atWork := in.Managed && !in.BlameFrom.IsZero()
+	if r.record == nil || r.record.Status == Deployed && !atWork {
+		return nil
+	}
+	hooks := slices.Clone(r.record.Hooks)
+	i := slices.IndexFunc(records, func(o *object.Object) bool { return o.Labels["version"] == strconv.Itoa(r.number-1) })
+	if kept := check.Memory[decoded](in); atWork && r.record.IsRollback() && i >= 0 {
+		if kept.undone = cmp.Or(kept.undone, &decoded{}); kept.undone.read(in, kind, records[i].Name) && kept.undone.err == nil {
+			hooks = append(hooks, kept.undone.record.Hooks...)
+		}
+	}
+	return slices.DeleteFunc(hooks, func(hook Hook) bool {
+		kind := hook.Kind.Guess()
+		return !kind.Is(kinds.Job) && !kind.Is(kinds.Pod)
+	})
 }
 
 // uninstallFails is false where an uninstall may be a step on the way to the expected change. A manifest does not show
@@ -80,14 +104,14 @@ func uninstallFails(in *check.Input, kept *decoded) bool {
 	return !in.Expects() || in.History.HasHadChange() && (kept.sawPending || in.ExpectRevision != "" || !in.ExpectImages.HasDigest())
 }
 
-func decode(in *check.Input, kind kinds.Resource, name string) (last *decoded, known bool) {
+// read decodes a record unless it has done so already, and reports whether the record has come.
+func (last *decoded) read(in *check.Input, kind kinds.Resource, name string) bool {
 	whole, _ := in.Related.Find(check.Query{Kind: kind, Namespace: in.Key.Namespace, Name: name, Whole: true, Purpose: purpose(in)})
-	last = check.Memory[decoded](in)
 	if len(whole) == 1 && last.storage != whole[0] {
 		last.storage = whole[0]
 		last.record, last.err = Read(kind, whole[0], len(in.ExpectImages) > 0 || in.Deletes())
 	}
-	return last, len(whole) == 1
+	return len(whole) == 1
 }
 
 // remains returns the objects that an uninstall deletes.
@@ -123,10 +147,7 @@ func remainsWithoutRecord(in *check.Input) (children []check.Child, gaps []verdi
 			}
 		}
 	}
-	for _, kind := range []kinds.Resource{
-		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.CronJob,
-		kinds.Service, kinds.PVC, kinds.Ingress, kinds.ConfigMap,
-	} {
+	for _, kind := range check.OftenSlowToDelete() {
 		addTerminating(kind, "app.kubernetes.io/managed-by", "Helm")
 	}
 	if !in.WaitForOldPods {

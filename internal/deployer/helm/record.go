@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +44,7 @@ type Record struct {
 	Deleted time.Time
 	// Objects are those of the manifest.
 	Objects []Object
-	// Hooks are those that this revision has started and that have not succeeded. A deployed revision has none.
+	// Hooks are those that this revision has started and that have not succeeded. Those of a deployed one are its tests.
 	Hooks []Hook
 }
 
@@ -102,7 +103,8 @@ type stored struct {
 }
 
 type storedHook struct {
-	Manifest string `json:"manifest"`
+	Manifest string   `json:"manifest"`
+	Events   []string `json:"events"`
 	LastRun  struct {
 		Started object.Timestamp `json:"started_at"`
 		Phase   string           `json:"phase"`
@@ -185,7 +187,7 @@ func Decode(text io.Reader, whole bool) (*Record, error) {
 	reader.Whole = true // which also keeps the hooks of every event
 	for _, hook := range s.Hooks {
 		// A rollback copies the hooks of the revision that it goes back to, with the results of their last runs.
-		if hook.LastRun.Started.Time().Before(s.Info.Began.Time()) || r.Status == Deployed {
+		if hook.LastRun.Started.Time().Before(s.Info.Began.Time()) || r.Status == Deployed && !slices.Contains(hook.Events, "test") {
 			continue
 		}
 		objects, err := objectsOf(reader, hook.Manifest)

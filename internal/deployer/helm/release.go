@@ -32,6 +32,8 @@ type release struct {
 	storage *object.Object
 	// record is nil where the wait needs only the labels.
 	record *Record
+	// hooks are those that can hold the release up.
+	hooks []Hook
 }
 
 func releaseOf(in *check.Input) *release {
@@ -44,6 +46,8 @@ func ready(in *check.Input) verdict.Verdict {
 	chart := r.record.Chart
 	state := fmt.Sprintf("revision %d, of chart %s %s, is %s", r.number, chart.Name, chart.Version, r.record.Status)
 	switch {
+	case in.Managed && len(r.hooks) > 0:
+		return verdict.Pendingf(verdict.NotComplete, "%s, and the hook %s has not succeeded", state, r.hooks[0].Name)
 	case r.record.Status == Deployed || in.Managed: // a HelmRelease reports the state of its release itself
 		return verdict.Metf("%s", state)
 	case r.record.Status == Failed:
@@ -105,10 +109,11 @@ func (deployer) Manages(in *check.Input) (m custom.Management) {
 		return custom.Managed{Kind: o.Kind, Key: o.Key, Pending: pending, OtherImages: other}
 	}
 	m.Manifest, m.OnlyExplains, m.Since = !in.Managed, r.record.Status == Failed, r.storage.Created.Time()
-	for _, hook := range r.record.Hooks {
-		if kind := hook.Kind.Guess(); kind.Is(kinds.Job) || kind.Is(kinds.Pod) {
-			m.Hooks = append(m.Hooks, managed(hook.Object, true))
-		}
+	for _, hook := range r.hooks {
+		m.Hooks = append(m.Hooks, managed(hook.Object, true))
+	}
+	if in.Managed {
+		m.HookFailure = custom.Retried
 	}
 	if m.OnlyExplains && slices.ContainsFunc(r.record.Hooks, func(hook Hook) bool { return hook.Failed }) {
 		return m // the manifest may never have been applied

@@ -34,38 +34,30 @@ type rollout struct {
 
 func rolloutKind(rule custom.Rule) check.Kind {
 	kind := check.WorkloadKind(rule, deployer{}, pods)
-	kind.Ready, kind.Failure, kind.Template, kind.Revisions = ready, failure, template, revisions
-	kind.Stale = stale
+	kind.Ready, kind.Template, kind.Revisions = ready, template, revisions
 	kind.Revision = func(in *check.Input) string { return in.Object.Annotation("rollout.argoproj.io/revision") }
 	return kind
 }
 
 type deployer struct{}
 
-func (deployer) Report(in *check.Input) change.Report   { return check.TemplateReport(in) }
+func (deployer) Report(in *check.Input) change.Report {
+	r := check.TemplateReport(in)
+	if workloadUnobserved(in) {
+		r.Behind = condition.StaleStatus("its controller has not observed the latest spec of the workload that it refers to")
+	}
+	return r
+}
+
 func (deployer) Manages(*check.Input) custom.Management { return custom.Management{} }
 
 // ready also asks of the new revision's pods what it would of a Deployment's.
 func ready(in *check.Input) verdict.Verdict {
-	if v, unobserved := stale(in); unobserved {
-		return v
-	}
 	v := check.CustomReady(in)
 	if v.State != verdict.Met {
 		return v
 	}
 	return check.AwaitCurrentPods(in, v)
-}
-
-func stale(in *check.Input) (verdict.Verdict, bool) {
-	return condition.StaleStatus("its controller has not observed the latest spec of the workload that it refers to"), workloadUnobserved(in)
-}
-
-func failure(in *check.Input) verdict.Verdict {
-	if workloadUnobserved(in) {
-		return verdict.Verdict{}
-	}
-	return check.CustomFailure(in)
 }
 
 // pods goes by the hash in the status, which is the previous spec's until the generation is observed.
