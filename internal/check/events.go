@@ -22,7 +22,8 @@ func warningsOf(in *Input, o *object.Object) []*object.Event {
 	if !in.Explain || o.Namespace == "" || o.UID == "" {
 		return nil
 	}
-	why := Purpose{Advisory: true, Optional: !slices.ContainsFunc(in.FailOn, condition.Is[condition.Stuck])}
+	// Only the stuck states of a kind that has pods are read from events.
+	why := Purpose{Advisory: true, Optional: in.rule.Pods == nil || !slices.ContainsFunc(in.FailOn, condition.Is[condition.Stuck])}
 	found, _ := in.Related.Find(Query{Kind: kinds.Event, Namespace: o.Namespace, About: o.UID, Purpose: why})
 	slices.SortFunc(found, func(a, b *object.Object) int {
 		return cmp.Or(a.Event().Time().Compare(b.Event().Time()), cmp.Compare(a.Name, b.Name))

@@ -133,6 +133,9 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 	for _, uid := range uids {
 		requests = append(requests, func() finding {
 			events, err := reader.Events(ctx, o.Namespace, uid)
+			if o.Kind.Custom() && uid == o.Last.UID { // its controller's events only repeat its status, so they are not missed
+				err = nil
+			}
 			return finding{func() { addEvents(out, events) }, err}
 		})
 	}
