@@ -67,7 +67,7 @@ func (c *Resource) ready() verdict.Verdict {
 	if _, ok := anyHolds(c, c.rule.Static); ok {
 		return verdict.Metf("it exists, and its kind reports no readiness")
 	}
-	if seen, ok := c.paused(); ok {
+	if seen, ok := c.paused(); ok && !c.rule.JudgesPauses {
 		return verdict.Pendingf(verdict.Paused, "it is paused: %s", seen)
 	}
 	switch {

@@ -25,6 +25,8 @@ type Rule struct {
 	// Ready tests must all hold. With none, Judge decides, or else the general rule.
 	Ready []Test
 	Judge func(*Resource) verdict.Verdict
+	// JudgesPauses leaves it to Judge to say what a pause means.
+	JudgesPauses bool
 
 	// Pods says what the object's pods must show, where its status runs ahead of them.
 	Pods func(*Resource) PodCheck

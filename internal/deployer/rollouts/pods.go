@@ -49,7 +49,7 @@ func (deployer) Report(in *check.Input) change.Report {
 	return r
 }
 
-func (deployer) Manages(*check.Input) custom.Management { return custom.Management{} }
+func (deployer) Manages(in *check.Input) custom.Management { return analyses(in.Custom) }
 
 // ready also asks of the new revision's pods what it would of a Deployment's.
 func ready(in *check.Input) verdict.Verdict {
@@ -107,7 +107,8 @@ func revisions(in *check.Input, why check.Purpose) check.RevisionHistory {
 		Kind: kinds.ReplicaSet, Namespace: in.Key.Namespace, Owner: in.Object.UID, Labels: r.Spec.Selector.Labels, Purpose: why,
 	})
 	var current *object.Object
-	if i := slices.IndexFunc(replicaSets, func(rs *object.Object) bool { return rs.Labels[hashLabel] == r.Status.Hash }); i >= 0 {
+	i := slices.IndexFunc(replicaSets, func(rs *object.Object) bool { return rs.Labels[hashLabel] == r.Status.Hash })
+	if _, behind := in.Custom.StaleStatus(); i >= 0 && !behind && !workloadUnobserved(in) { // the hash is the previous spec's until then
 		current = replicaSets[i]
 	}
 	return check.ReplicaSetHistory(replicaSets, current, access, "rollout.argoproj.io")

@@ -17,7 +17,7 @@ import (
 func Kinds() check.Kinds {
 	return check.Kinds{
 		"argoproj.io Rollout": rolloutKind(custom.Rule{
-			Judge: rolloutReady,
+			Judge: rolloutReady, JudgesPauses: true,
 			Stale: custom.Tests{custom.Behind("status.workloadObservedGeneration", "rollout.argoproj.io/workload-generation")},
 			Failed: []custom.Failure{
 				{Reason: "RolloutAborted", Test: custom.Field("status.abort", "true")},
@@ -30,7 +30,7 @@ func Kinds() check.Kinds {
 		"argoproj.io AnalysisRun Experiment": check.CustomKind(custom.Rule{
 			Ready:   custom.Tests{custom.Phase("Successful")},
 			Failed:  custom.Terminal(custom.Phase("Failed", "Error", "Inconclusive")),
-			Manages: custom.Nothing,
+			Manages: measurements,
 		}),
 		"argoproj.io AnalysisTemplate ClusterAnalysisTemplate": check.CustomKind(custom.Static()),
 	}
@@ -53,9 +53,15 @@ func rolloutReady(c *custom.Resource) verdict.Verdict {
 		when(field("status.blueGreen.activeSelector"), same("status.blueGreen.activeSelector", "status.currentPodHash")),
 		custom.Not(field("status.pauseConditions")),
 	})
-	if v.State == verdict.Met {
+	stable, paused := c.Status.Key("stableRS").Text(), c.Root.Get("spec.paused").True()
+	switch updating := stable != "" && stable != c.Status.Key("currentPodHash").Text(); {
+	case paused && !updating:
+		v = verdict.Pendingf(verdict.Paused, "it is paused: spec.paused is true")
+	case paused:
+		v = awaitingPromotion(c, fmt.Sprintf("%d/%d updated replicas are available", available, wanted), "spec.paused is true")
+	case v.State == verdict.Met:
 		v.Message, available = fmt.Sprintf("status.phase is %s, and %d/%[2]d replicas are available", cmp.Or(c.Status.Key("phase").Text(), "not set"), wanted), wanted
-	} else {
+	default:
 		v = rolloutProgress(c, fmt.Sprintf("%d/%d updated replicas are available", available, wanted))
 	}
 	v.Ready, v.Wanted = available, wanted
@@ -73,11 +79,15 @@ func rolloutProgress(c *custom.Resource, counts string) verdict.Verdict {
 		timed := reason == "CanaryPauseStep" && step.Get("pause.duration").Exists() ||
 			reason == "BlueGreenPause" && blueGreen.Key("autoPromotionEnabled").Text() != "false" && blueGreen.Key("autoPromotionSeconds").Exists()
 		if !timed {
-			return verdict.Pendingf(verdict.AwaitingPromotion, "%s; it waits for a promotion (status.pauseConditions has %s)", counts, verdict.Brief(reason)).
-				WithAdvice(fmt.Sprintf("kubectl argo rollouts promote %s -n %s", c.Object.Name, c.Object.Namespace))
+			return awaitingPromotion(c, counts, "status.pauseConditions has "+verdict.Brief(reason))
 		}
 	}
 	return verdict.Pendingf(verdict.RollingOut, "%s; status.phase is %s%s", counts, cmp.Or(verdict.Brief(c.Status.Key("phase").Text()), "not set"), c.OwnWords())
+}
+
+func awaitingPromotion(c *custom.Resource, counts, sign string) verdict.Verdict {
+	return verdict.Pendingf(verdict.AwaitingPromotion, "%s; it waits for a promotion (%s)", counts, sign).
+		WithAdvice(fmt.Sprintf("kubectl argo rollouts promote %s -n %s", c.Object.Name, c.Object.Namespace))
 }
 
 func describeStep(step object.Value) string {
