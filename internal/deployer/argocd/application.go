@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
@@ -17,89 +18,165 @@ type application struct{}
 
 func (application) Report(in *check.Input) change.Report {
 	c := in.Custom
-	sync, state, history := c.Status.Key("sync"), c.Status.Key("operationState"), c.Status.Key("history").List()
-	var dry string
-	if hydrated := c.Status.Get("sourceHydrator.lastSuccessfulOperation"); hydrated.Key("hydratedSHA").Text() == sync.Key("revision").Text() {
-		dry = hydrated.Key("drySHA").Text()
+	r, op := versions(c, in.ExpectRevision), operationOf(c)
+	seen := check.Memory[comparisons](in)
+	seen.observe(in, r.Attempted.Revision.Is(in.ExpectRevision))
+	// The branch can move on while the expected revision's sync, or its hooks, are still running.
+	overtaken := op.version.Revision.Is(in.ExpectRevision) && !r.Attempted.Revision.Is(in.ExpectRevision)
+	if op.failed() {
+		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "%s", op.describeFailure()))
 	}
-	r := change.Report{Sources: sources(c), Attempted: versionOf(sync, sync.Key("comparedTo"), dry)}
-	synced := versionOf(state.Key("syncResult"), state.Key("syncResult"))
+	switch {
+	case op.running() && !op.current && !overtaken:
+		r = behindEarlierSync(in, r, op)
+	case op.running() || op.failed() && (op.current || overtaken) && !op.requested:
+		r = withSync(in, r, op, overtaken)
+	}
+	if !r.Failure.Reason.IsSet() || r.Failure.State != verdict.Failed && !op.current && !overtaken {
+		r = withError(in, r, seen)
+	}
+	if !op.running() && !op.requested && c.Status.Get("sync.status").Text() == "OutOfSync" {
+		return withNoSync(in, r, op, seen)
+	}
+	seen.idleSince = time.Time{}
+	return r
+}
+
+// versions reads where an Application is fed from, what it has applied, and what it has last compared itself with.
+func versions(c *custom.Resource, expected string) change.Report {
+	sync, history, op := c.Status.Key("sync"), c.Status.Key("history").List(), operationOf(c)
+	r := change.Report{Sources: sources(c), Attempted: versionOf(c, sync, sync.Key("comparedTo"))}
 	last := len(history) - 1 // the history has the oldest first
 	switch {
 	case sync.Key("status").Text() == "Synced":
 		r.Applied = r.Attempted
-	case state.Key("phase").Text() == "Succeeded":
-		r.Applied = synced
+	case op.phase == "Succeeded":
+		r.Applied = op.version
 	case last >= 0:
-		r.Applied = versionOf(history[last], history[last])
+		r.Applied = versionOf(c, history[last], history[last])
 	}
 	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests. A running
 	// sync of another revision than the expected one may be ahead of the rest of the status.
-	running := slices.Contains([]string{"Running", "Terminating"}, state.Key("phase").Text()) || c.Root.Key("operation").Exists()
-	if !running || synced.Revision.Is(in.ExpectRevision) {
-		r.Applied.Manifests = "those of " + synced.ID
+	if !op.running() && !op.requested || op.version.Revision.Is(expected) {
+		r.Applied.Manifests = "those of " + op.version.ID
 	}
 	r.Reused = slices.ContainsFunc(history[:max(0, last)], func(entry object.Value) bool {
-		return versionOf(entry, entry).ID == r.Applied.ID
+		return versionOf(c, entry, entry).ID == r.Applied.ID
 	})
-	seen, failed := lastSyncFailed(c)
-	if slices.Contains([]string{"Failed", "Error"}, state.Key("phase").Text()) {
-		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "%s", seen))
-		// The branch can move on while the expected revision's hooks are still running.
-		if synced.Revision.Is(in.ExpectRevision) && !r.Attempted.Revision.Is(in.ExpectRevision) {
-			r.Attempted, failed = synced, true
+	for i := range r.Sources {
+		if op.version.Revision.Is(expected) {
+			r.Sources[i].Since = op.started
 		}
-	}
-	// The phase stays Running while the controller retries, so Failed means that it has given up.
-	if failed && !c.Root.Key("operation").Exists() {
-		r.Failure = verdict.Failedf(verdict.Fault("SyncFailed"), "%s", seen)
-	} else if cond := applicationErrorCondition(c); cond.Type != "" {
-		r.Failure = verdict.Pendingf(verdict.Fault(cond.Type), "%s", verdict.Cut(cond.Message, 1000))
 	}
 	return r
 }
 
 // sources returns where the spec says that the manifests come from.
 func sources(c *custom.Resource) (list []change.Source) {
-	specs, revisions := c.Root.Get("spec.sources").List(), c.Status.Get("sync.revisions").List()
-	if only := c.Root.Get("spec.source"); len(specs) == 0 && only.Exists() {
+	specs := c.Root.Get("spec.sources").List()
+	if dry := c.Root.Get("spec.sourceHydrator.drySource"); dry.Exists() {
+		specs = []object.Value{dry}
+	} else if only := c.Root.Get("spec.source"); len(specs) == 0 && only.Exists() {
 		specs = append(specs, only)
 	}
+	compared, synced := c.Status.Get("sync.revisions").List(), c.Status.Get("operationState.syncResult.revisions").List()
 	for i, spec := range specs {
-		ref := cmp.Or(strings.TrimPrefix(spec.Key("targetRevision").Text(), "refs/heads/"), "HEAD")
-		repository := change.RepositoryOf(spec.Key("repoURL").Text() + "/" + spec.Key("chart").Text())
-		source := change.Source{Place: change.Place{Repository: repository, Ref: ref}}
-		if i < len(revisions) {
-			source.Revision = change.NewRevision(revisions[i].Text(), ref)
+		ref := strings.TrimPrefix(strings.TrimPrefix(spec.Key("targetRevision").Text(), "refs/heads/"), "refs/tags/")
+		source := change.Source{Place: change.Place{
+			Repository: change.RepositoryOf(spec.Key("repoURL").Text() + "/" + spec.Key("chart").Text()),
+			Ref:        cmp.Or(ref, change.DefaultBranch),
+		}}
+		for _, revisions := range [][]object.Value{compared, synced} {
+			if len(revisions) == len(specs) {
+				source.Revision = source.Revision.Also(revisions[i].Text(), ref)
+			}
 		}
 		list = append(list, source)
 	}
 	return list
 }
 
+// revisionsOf reads the revision of a comparison, a sync or an entry of the history. With several sources it has several.
+func revisionsOf(at object.Value) []string {
+	texts := []string{at.Key("revision").Text()}
+	for _, each := range at.Key("revisions").List() {
+		texts = append(texts, each.Text())
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+// versionOf also goes by the tags and chart versions that the sources ask for, which resolve to it, and by the commits
+// that it was hydrated from.
+func versionOf(c *custom.Resource, at, compared object.Value) change.Version {
+	resolved := revisionsOf(at)
+	if len(resolved) == 0 {
+		return change.Version{}
+	}
+	revision := change.NewRevision(resolved...).Also(dryCommits(c, resolved[0])...)
+	for _, source := range append(compared.Key("sources").List(), compared.Key("source")) {
+		revision = revision.Also(source.Key("targetRevision").Text())
+	}
+	revision.Text = strings.Join(resolved, ", ")
+	return change.VersionOf(revision)
+}
+
+// dryCommits returns the commits from which the source hydrator has made one. From Argo CD 3.5 it does not hydrate a
+// commit that leaves the Application's path alone, and only notes that it has compared it.
+func dryCommits(c *custom.Resource, hydrated string) []string {
+	status := c.Status.Key("sourceHydrator")
+	if status.Get("lastSuccessfulOperation.hydratedSHA").Text() != hydrated {
+		return nil
+	}
+	commits := []string{status.Get("lastSuccessfulOperation.drySHA").Text()}
+	if status.Get("currentOperation.phase").Text() == "Hydrated" {
+		commits = append(commits, status.Key("lastComparedDryRevision").Text())
+	}
+	return commits
+}
+
 func (application) Manages(in *check.Input) custom.Management {
-	c := in.Custom
+	c, op := in.Custom, operationOf(in.Custom)
 	destination := c.Root.Get("spec.destination")
 	server := strings.TrimSuffix(strings.TrimSuffix(destination.Key("server").Text(), "/"), ":443")
 	if destination.Key("name").Text() != "in-cluster" && strings.TrimSuffix(server, ".cluster.local") != "https://kubernetes.default.svc" {
 		return custom.Management{OtherCluster: true}
 	}
-	var m custom.Management
+	m := custom.Management{Exemption: unchecked{}, HookFailure: custom.Retried}
 	// During a sync, a resource that is Synced may still be mended by a later wave.
-	syncing := c.Status.Get("sync.status").Text() != "Synced"
-	if syncing && c.Status.Get("operationState.phase").Text() == "Running" {
-		m.Since = object.Timestamp(c.Status.Get("operationState.startedAt").Text()).Time()
+	status := c.Status.Get("sync.status").Text()
+	if (op.running() || op.failed()) && (op.current || op.version.Revision.Is(in.ExpectRevision)) {
+		m.Since, m.Hooks = op.started, op.hooks()
 	}
 	for _, entry := range c.Status.Key("resources").List() {
-		if entry.Key("hook").True() || entry.Key("requiresPruning").True() {
-			continue
+		resource := resourceOf(entry)
+		resource.Pending = status != "Synced"
+		resource.Outdated = entry.Key("status").Text() == "OutOfSync" || status == "Unknown"
+		switch {
+		case entry.Key("hook").True():
+		case entry.Key("requiresPruning").True():
+			if status == "OutOfSync" {
+				m.Explaining = append(m.Explaining, resource)
+			}
+		case !entry.Key("status").Exists(): // Argo CD gives none to what it is told to skip
+		default:
+			m.Listed = append(m.Listed, resource)
 		}
-		apiVersion := strings.TrimPrefix(entry.Key("group").Text()+"/"+cmp.Or(entry.Key("version").Text(), "v1"), "/")
-		m.Listed = append(m.Listed, custom.Managed{
-			Kind:    kinds.Ref{APIVersion: apiVersion, Kind: entry.Key("kind").Text()},
-			Key:     object.Key{Namespace: entry.Key("namespace").Text(), Name: entry.Key("name").Text()},
-			Pending: syncing, Outdated: entry.Key("status").Text() == "OutOfSync",
-		})
 	}
 	return m
+}
+
+// resourceOf reads an entry of status.resources, or of a sync's result.
+func resourceOf(entry object.Value) custom.Managed {
+	apiVersion := strings.TrimPrefix(entry.Key("group").Text()+"/"+cmp.Or(entry.Key("version").Text(), "v1"), "/")
+	return custom.Managed{
+		Kind: kinds.Ref{APIVersion: apiVersion, Kind: entry.Key("kind").Text()},
+		Key:  object.Key{Namespace: entry.Key("namespace").Text(), Name: entry.Key("name").Text()},
+	}
+}
+
+// unchecked exempts the objects that Argo CD is told to leave out of an Application's health.
+type unchecked struct{}
+
+func (unchecked) Exempts(_ kinds.Resource, o *object.Object) bool {
+	return o.Annotation("argocd.argoproj.io/ignore-healthcheck") == "true"
 }

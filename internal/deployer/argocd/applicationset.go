@@ -1,0 +1,207 @@
+package argocd
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+type applicationSet struct{}
+
+var applicationKind = kinds.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Application"}
+
+// generated is what an ApplicationSet needs to know of one version of one of its Applications.
+type generated struct {
+	object  *object.Object
+	sources []change.Source
+	// expected is the source from which it has had the expected revision, if it has.
+	expected change.Source
+	// differs is a field that it does not have from the template yet.
+	differs string
+	trouble string
+}
+
+// setMemory is what is kept of an ApplicationSet from one judgement to the next.
+type setMemory struct {
+	// byUID saves decoding each Application again whenever one of them changes. It is of this generation's template.
+	byUID      map[string]generated
+	generation object.Generation
+	// found is where the expected revision was first seen.
+	found change.Source
+}
+
+// applicationsOf finds them by their owner, since status.resources is cut short when there are many.
+func applicationsOf(in *check.Input) (list []generated, access check.Access) {
+	why := check.Purpose{Followed: true}
+	if in.ExpectRevision != "" && !in.Managed {
+		why.Input = "expect-revision on an ApplicationSet"
+	} else if !in.Follow || in.Local || !in.ReadsObject() {
+		return nil, check.Denied
+	}
+	kind, access := in.Related.Resolve(applicationKind)
+	if access != check.Known {
+		return nil, access
+	}
+	found, access := in.Related.Find(check.Query{Kind: kind, Namespace: in.Key.Namespace, Owner: in.Object.UID, Purpose: why})
+	slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
+	kept := check.Memory[setMemory](in)
+	before := kept.byUID
+	if kept.generation != in.Object.Generation {
+		before = nil
+	}
+	kept.byUID, kept.generation = make(map[string]generated, len(found)), in.Object.Generation
+	for _, o := range found {
+		app := before[o.UID]
+		if app.object != o {
+			app = readGenerated(in, custom.Read(condition.Subject{Kind: kind, Object: o}, nil))
+		}
+		if kept.byUID[o.UID] = app; !o.Terminating() && !in.Excludes(kind, o.Name, in.Catalog) {
+			list = append(list, app)
+		}
+	}
+	return list, access
+}
+
+func readGenerated(in *check.Input, c *custom.Resource) generated {
+	r := versions(c, in.ExpectRevision)
+	app := generated{object: c.Object, sources: r.Sources}
+	if slices.ContainsFunc([]change.Version{r.Attempted, r.Applied, operationOf(c).version}, func(v change.Version) bool {
+		return v.Revision.Is(in.ExpectRevision)
+	}) {
+		app.expected.Place = r.SourceOf(in.ExpectRevision).Place
+	}
+	if seen, has := hasError(c); has {
+		app.trouble = seen
+	}
+	if spec := in.Custom.Root.Key("spec"); followsTemplate(spec) {
+		for _, part := range []string{"source", "sources"} {
+			app.differs = cmp.Or(app.differs, firstDifference(part, spec.Get("template.spec").Key(part), c.Root.Key("spec").Key(part)))
+		}
+	}
+	return app
+}
+
+// followsTemplate reports whether the controller gives every Application the fields of spec.template.
+func followsTemplate(spec object.Value) bool {
+	var overrides func(generators object.Value) bool
+	overrides = func(generators object.Value) bool {
+		return slices.ContainsFunc(generators.List(), func(generator object.Value) bool {
+			return slices.ContainsFunc(generator.Keys(), func(kind string) bool {
+				return !generator.Key(kind).Get("template.spec").Empty() || overrides(generator.Key(kind).Key("generators"))
+			})
+		})
+	}
+	return spec.Key("templatePatch").Empty() && spec.Key("ignoreApplicationDifferences").Empty() &&
+		cmp.Or(spec.Get("syncPolicy.applicationsSync").Text(), "sync") == "sync" && !overrides(spec.Key("generators"))
+}
+
+// firstDifference returns the path of a literal text in a template that an Application does not have.
+func firstDifference(path string, template, have object.Value) (differs string) {
+	for _, key := range template.Keys() {
+		if !strings.Contains(key, "{{") {
+			differs = cmp.Or(differs, firstDifference(path+"."+key, template.Key(key), have.Key(key)))
+		}
+	}
+	items := have.List()
+	for i, item := range template.List() {
+		var other object.Value
+		if i < len(items) {
+			other = items[i]
+		}
+		differs = cmp.Or(differs, firstDifference(fmt.Sprintf("%s[%d]", path, i), item, other))
+	}
+	if text := template.Text(); text != "" && !strings.Contains(text, "{{") && !template.SameAs(have) {
+		return path
+	}
+	return differs
+}
+
+// Report has the expected revision once one of the Applications has, and passes that one's place down. Until then it
+// passes down the only place that they all share, so that an error in a commit that none can render is seen.
+func (applicationSet) Report(in *check.Input) (r change.Report) {
+	apps, access := applicationsOf(in)
+	if access == check.Loading {
+		r.Behind = check.Reading("Applications")
+		return r
+	}
+	// An ApplicationSet has no observedGeneration, so only its Applications show that it has acted on a new template.
+	if i := slices.IndexFunc(apps, func(app generated) bool { return app.differs != "" }); i >= 0 && !in.Custom.Current("ErrorOccurred").True() {
+		r.Behind = condition.StaleStatus("application/%s does not have the template's %s yet", apps[i].object.Name, apps[i].differs)
+	}
+	if failed := in.Custom.Current("ErrorOccurred"); failed.True() {
+		r.Failure = verdict.Pendingf(verdict.Fault(cmp.Or(failed.Reason, "ErrorOccurred")), "%s", verdict.AroundCause(failed.Message, longestError))
+		changed := failed.Changed.Time()
+		r.OfChange = changed.After(in.Began) || !in.ChangeSince.IsZero() && !changed.Before(in.ChangeSince)
+	}
+	if in.Managed || in.ExpectRevision == "" {
+		return r
+	}
+	kept := check.Memory[setMemory](in)
+	for _, app := range apps {
+		kept.found.Place = cmp.Or(kept.found.Place, app.expected.Place)
+		if app.trouble != "" && r.WaitsFor == "" {
+			r.WaitsFor = "application/" + app.object.Name + ": " + app.trouble
+		}
+	}
+	expected := change.VersionOf(change.NewRevision(in.ExpectRevision))
+	if kept.found.Place != (change.Place{}) {
+		r.Sources, r.Applied, r.Attempted, r.WaitsFor = []change.Source{kept.found}, expected, expected, ""
+	} else if place, shared := onlyPlace(apps); shared && r.WaitsFor != "" && !r.Failure.Reason.IsSet() {
+		r.Sources, r.Attempted, r.WaitsFor = []change.Source{{Place: place}}, expected, ""
+	} else {
+		r.WaitsFor = cmp.Or(r.WaitsFor, fmt.Sprintf("none of its %s has seen that yet", verdict.Count(len(apps), "Application")))
+	}
+	// Its own error is not about a revision, so it counts only by its time.
+	if !r.OfChange {
+		r.Failure = verdict.Verdict{}
+	}
+	return r
+}
+
+// onlyPlace returns the one place that all the Applications are fed from.
+func onlyPlace(apps []generated) (place change.Place, shared bool) {
+	for _, app := range apps {
+		if len(app.sources) != 1 || shared && !app.sources[0].Place.SameAs(place) {
+			return place, false
+		}
+		place, shared = app.sources[0].Place, true
+	}
+	return place, shared
+}
+
+// Manages has the Applications judged under follow: false too when a revision is expected, since only they can have it.
+func (applicationSet) Manages(in *check.Input) custom.Management {
+	apps, _ := applicationsOf(in)
+	m := custom.Management{Manifest: !in.Follow && len(apps) > 0}
+	for _, app := range apps {
+		m.Required = append(m.Required, custom.Managed{Kind: applicationKind, Key: app.object.Key()})
+	}
+	return m
+}
+
+// syncedInSteps reports whether an Application belongs to an ApplicationSet that starts its syncs, in place of auto-sync.
+func syncedInSteps(in *check.Input) bool {
+	owner := in.Object.Controller()
+	if owner.Kind != "ApplicationSet" || in.Local {
+		return false
+	}
+	kind, access := in.Related.Resolve(kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind})
+	if access != check.Known {
+		return access == check.Loading
+	}
+	found, access := in.Related.Find(check.Query{
+		Kind: kind, Namespace: in.Key.Namespace, Name: owner.Name, Purpose: check.Purpose{Advisory: true, Optional: true},
+	})
+	return access == check.Loading || slices.ContainsFunc(found, func(set *object.Object) bool {
+		return object.ValueOf(set.Unstructured(kind)).Get("spec.strategy.type").Text() == "RollingSync"
+	})
+}

@@ -1,0 +1,220 @@
+package argocd
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// operation is an Application's last sync. It stays in the status until the next one, however old it is.
+type operation struct {
+	state   object.Value
+	phase   string
+	started time.Time
+	version change.Version
+	// current says that it is of the revision and the source that the rest of the status is about.
+	current bool
+	// requested says that the Application asks for a sync, which may not have begun.
+	requested bool
+}
+
+func operationOf(c *custom.Resource) operation {
+	state, sync := c.Status.Key("operationState"), c.Status.Key("sync")
+	op := operation{
+		state: state, phase: state.Key("phase").Text(), started: object.Timestamp(state.Key("startedAt").Text()).Time(),
+		requested: c.Root.Key("operation").Exists(),
+	}
+	result := state.Key("syncResult")
+	if len(revisionsOf(result)) == 0 { // as between two attempts
+		result = state.Get("operation.sync")
+	}
+	synced, compared := revisionsOf(result), revisionsOf(sync)
+	op.version = versionOf(c, result, result)
+	op.current = len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared)
+	for _, part := range []string{"source", "sources"} {
+		if was, is := result.Key(part), sync.Key("comparedTo").Key(part); !was.Empty() && !is.Empty() && !was.SameAs(is) {
+			op.current = false
+		}
+	}
+	return op
+}
+
+func (op operation) running() bool { return op.phase == "Running" || op.phase == "Terminating" }
+
+// failed means that the controller has given up, since the phase stays Running while it retries.
+func (op operation) failed() bool { return op.phase == "Failed" || op.phase == "Error" }
+
+// backsOff reports whether an attempt has failed, and the next one has not begun.
+func (op operation) backsOff() bool {
+	return op.phase == "Running" && op.state.Key("finishedAt").Exists()
+}
+
+// message leaves out the time of the next attempt, which would make each one read like another error.
+func (op operation) message() string {
+	text, _, _ := strings.Cut(op.state.Key("message").Text(), ". Retrying attempt #")
+	return verdict.AroundCause(text, longestError)
+}
+
+func (op operation) describeFailure() string {
+	return fmt.Sprintf("its last sync has the phase %s: %s", op.phase, op.message())
+}
+
+// hooks returns those that are running or have failed, and whose kind can say why.
+func (op operation) hooks() (list []custom.Managed) {
+	for _, entry := range op.state.Get("syncResult.resources").List() {
+		hook := resourceOf(entry)
+		kind, phase := hook.Kind.Guess(), entry.Key("hookPhase").Text()
+		if hook.Pending = true; entry.Key("hookType").Exists() && phase != "Succeeded" && (kind.Is(kinds.Job) || kind.Is(kinds.Pod) || kind.Custom()) {
+			list = append(list, hook)
+		}
+	}
+	return list
+}
+
+// lastSyncFailed tests that the last sync failed, and was of the revision and the source that the status is about.
+func lastSyncFailed(c *custom.Resource) (string, bool) {
+	op := operationOf(c)
+	return op.describeFailure(), op.failed() && op.current
+}
+
+// withSync adds the state of a sync that is of the compared revision, or of the expected one.
+func withSync(in *check.Input, r change.Report, op operation, overtaken bool) change.Report {
+	if overtaken {
+		r.Attempted = op.version
+	}
+	switch {
+	case op.failed():
+		r.Failure = verdict.Failedf(verdict.Fault("SyncFailed"), "%s", op.describeFailure())
+	case op.backsOff():
+		r.Failure = verdict.Pendingf(verdict.Fault("SyncFailed"), "its sync has failed, and is retried: %s", op.message())
+		r.WaitsFor = r.Failure.Message
+	case strings.HasPrefix(op.message(), "waiting for pruning confirmation"):
+		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "its sync is %s", op.message()).
+			WithAdvice("argocd app confirm-deletion lets it go on")
+	case strings.HasPrefix(op.message(), "waiting for "):
+		r.WaitsFor = "its sync is " + op.message()
+	}
+	r.OfChange = !in.NeedsRevision(&r) && !in.ChangeSince.IsZero() && !op.started.Before(in.ChangeSince)
+	return r
+}
+
+// behindEarlierSync is the report while a sync of something else is running. Argo CD starts no other until that ends.
+func behindEarlierSync(in *check.Input, r change.Report, op operation) change.Report {
+	text := strings.TrimSuffix(fmt.Sprintf("an earlier sync, of %s, is still running: %s", op.version.Name, op.message()), ": ")
+	limit, _ := op.state.Get("operation.retry.limit").Int()
+	ends := op.phase == "Terminating" || op.backsOff() && (limit >= 0 || op.state.Get("operation.retry.refresh").True())
+	compared := !in.NeedsRevision(&r) || r.Attempted.Revision.Is(in.ExpectRevision)
+	if r.WaitsFor = text; compared && !ends && in.Custom.Status.Get("sync.status").Text() != "Unknown" {
+		r.Stuck = verdict.Pendingf(verdict.BlockedByEarlierSync, "%s", text).
+			WithAdvice("argocd app terminate-op ends that sync, so that the next one can begin")
+	}
+	if r.Attempted.ID != r.Applied.ID {
+		r.Attempted = r.Applied
+	}
+	return r
+}
+
+// withNoSync says why an Application is out of sync while no sync is running.
+func withNoSync(in *check.Input, r change.Report, op operation, seen *comparisons) change.Report {
+	// startsWithin is how long auto-sync is given before kubewait says that it has not begun.
+	const startsWithin = 5 * time.Second
+	if in.NeedsRevision(&r) && !r.Attempted.Revision.Is(in.ExpectRevision) {
+		return r
+	}
+	left := outOfSync(in.Custom, op)
+	switch why := whyNoSync(in, op, left); {
+	case why != "":
+		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "%s is out of sync%s, and nothing will sync it: %s", r.Attempted.Name, left, why).
+			WithAdvice("sync it, as with argocd app sync")
+		if !r.Failure.Reason.IsSet() {
+			r.Attempted = r.Applied
+		}
+	case left.onlyDeleting():
+		r.WaitsFor = fmt.Sprintf("what it has pruned is still being deleted%s", left)
+	default:
+		seen.idleSince = cmp.Or(seen.idleSince, in.Now)
+		if r.Stuck.Recheck = startsWithin - in.Now.Sub(seen.idleSince); r.Stuck.Recheck <= 0 {
+			r.WaitsFor = fmt.Sprintf("it is out of sync%s, and no sync has begun, as under a sync window or in a later step of an ApplicationSet", left)
+		}
+	}
+	return r
+}
+
+// differences are the resources that are out of sync.
+type differences struct {
+	names []string
+	// toPrune counts those that the source no longer has. deleting and refused count those of them that the last sync
+	// has deleted, and has left.
+	toPrune, deleting, refused int
+}
+
+func outOfSync(c *custom.Resource, op operation) (d differences) {
+	results := map[custom.Managed]string{}
+	for _, entry := range op.state.Get("syncResult.resources").List() {
+		results[resourceOf(entry)] = entry.Key("status").Text()
+	}
+	for _, entry := range c.Status.Key("resources").List() {
+		if entry.Key("status").Text() != "OutOfSync" {
+			continue
+		}
+		resource := resourceOf(entry)
+		d.names = append(d.names, strings.ToLower(resource.Kind.Kind)+"/"+resource.Name)
+		if entry.Key("requiresPruning").True() {
+			switch d.toPrune++; results[resource] {
+			case "Pruned":
+				d.deleting++
+			case "PruneSkipped":
+				d.refused++
+			}
+		}
+	}
+	return d
+}
+
+func (d differences) onlyDeleting() bool { return len(d.names) > 0 && d.deleting == len(d.names) }
+
+// String names the first few in parentheses, after a space.
+func (d differences) String() string {
+	const shown = 3
+	switch {
+	case len(d.names) == 0:
+		return ""
+	case len(d.names) > shown:
+		return fmt.Sprintf(" (%s and %d more)", strings.Join(d.names[:shown], ", "), len(d.names)-shown)
+	}
+	return " (" + strings.Join(d.names, ", ") + ")"
+}
+
+// whyNoSync follows the controller's decision on auto-sync. It returns "" if a sync is to come, or is not needed.
+func whyNoSync(in *check.Input, op operation, left differences) string {
+	c := in.Custom
+	automated := c.Root.Get("spec.syncPolicy.automated")
+	attempted := op.phase != "" && op.current
+	switch refusal := c.Conditions.Get("SyncError"); {
+	case left.onlyDeleting():
+	case attempted && op.failed():
+		return "a sync that has failed is not started again for the same revision"
+	case !automated.Exists() || automated.Key("enabled").Text() == "false":
+		if !syncedInSteps(in) {
+			return "auto-sync is off"
+		}
+	case refusal.Type != "":
+		return verdict.Brief(refusal.Message)
+	case left.toPrune > 0 && left.toPrune == len(left.names) && !automated.Key("prune").True():
+		return "that has to be pruned, and auto-sync does not prune"
+	case attempted && left.refused > 0:
+		return "the sync was not allowed to prune that"
+	case attempted && !automated.Key("selfHeal").True():
+		return "it has been synced, and selfHeal is off"
+	}
+	return ""
+}
