@@ -19,6 +19,10 @@ const longestError = 600
 // revisionCache is how long the repo server takes a branch to be at the same commit by default, unless it is asked to refresh.
 const revisionCache = 3 * time.Minute
 
+// justBefore is how long before the wait a new error may be that of the pipeline's own refresh. It counts once that much
+// time has passed in the wait with no other comparison.
+const justBefore = 30 * time.Second
+
 // comparisons is what has been seen of an Application's comparisons with its source.
 type comparisons struct {
 	// fresh says that the last one was made during the wait, and so after the expected commit was pushed.
@@ -91,6 +95,10 @@ func withError(in *check.Input, r change.Report, seen *comparisons) change.Repor
 		r.OfChange = afterParent
 	case !seen.passed && !r.Applied.Revision.Is(in.ExpectRevision):
 		r.OfChange, r.Attempted = afterParent || seen.fresh || changed.After(in.Began), change.Version{}
+		if !r.OfChange && changed.After(in.Began.Add(-justBefore)) {
+			r.Stuck.Recheck = in.Began.Add(justBefore).Sub(in.Now)
+			r.OfChange = r.Stuck.Recheck <= 0
+		}
 		if r.OfChange {
 			r.Failure.Message = fmt.Sprintf("it cannot get to %s: %s", in.ExpectRevision, r.Failure.Message)
 		}
