@@ -43,6 +43,9 @@ type Inherited struct {
 	// BlameFrom is set while the parent is still applying a revision. Pods and Jobs from before that time may be of the
 	// revision that is being replaced, so their crash states end nothing.
 	BlameFrom time.Time
+	// SpecMayChange is set while a parent may still give the child, or one above it, a new spec. The child's own errors
+	// may then be those of the spec that is being replaced.
+	SpecMayChange bool
 	// ArrivedInWait is set if the expected change has been applied to a parent only during the wait.
 	ArrivedInWait bool
 	// HealthChecks are the parent's own readiness rules for what it manages.
@@ -151,6 +154,7 @@ func namedChildren(in *Input, m custom.Management) (children []Child) {
 		if child.HealthChecks, child.OtherImages = in.History.rules, managed.OtherImages; m.Manifest {
 			child.Origin = Manifest
 		}
+		child.SpecMayChange = in.SpecMayChange || managed.Outdated || managed.Pending && !m.NamesOutdated
 		if managed.Pending {
 			child.BlameFrom = since
 		}

@@ -39,7 +39,7 @@ func withHoldUps(in *Input, out Output, source change.Source) Output {
 		if child.Source, child.ChangeSince = source.Place, source.Since; dependency.Place.SameAs(source.Place) {
 			child.Role = verdict.CanFail
 		}
-		if child.ArrivedInWait = true; ValidName(child.Key) {
+		if child.ArrivedInWait, child.SpecMayChange = true, in.SpecMayChange; ValidName(child.Key) {
 			out.Children = append(out.Children, child)
 		}
 	}

@@ -144,7 +144,7 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 			"have it refresh before the wait, or leave it out with exclude"
 	case v.Reason == verdict.AwaitingChange && in.rule.Pods != nil:
 		v.Problems = describePods(in, podsOf(in, Purpose{Advisory: true}).current)
-	case seen.Stage == change.Failed && (!in.FailFast || in.BlameFrom.Equal(farFuture)): // its parent has yet to update its spec
+	case seen.Stage == change.Failed && (!in.FailFast || in.SpecMayChange):
 		v.State = verdict.Pending
 	case seen.Stage == change.Failed:
 		v = afterGrace(in, v)

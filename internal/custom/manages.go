@@ -40,6 +40,8 @@ type Management struct {
 	AppliedAt time.Time
 	// DeploymentLabels pick Deployments in the resource's namespace that must be ready.
 	DeploymentLabels map[string]string
+	// NamesOutdated says that a pending object has its final spec unless it is marked Outdated.
+	NamesOutdated bool
 	// Since is when the controller began to apply the revision that is pending, if it says.
 	Since time.Time
 	// Rules is the resource's own list of readiness rules for what it manages.

@@ -141,7 +141,7 @@ func (application) Manages(in *check.Input) custom.Management {
 	if destination.Key("name").Text() != "in-cluster" && strings.TrimSuffix(server, ".cluster.local") != "https://kubernetes.default.svc" {
 		return custom.Management{OtherCluster: true}
 	}
-	m := custom.Management{Exemption: unchecked{}, HookFailure: custom.Retried}
+	m := custom.Management{Exemption: unchecked{}, HookFailure: custom.Retried, NamesOutdated: true}
 	// During a sync, a resource that is Synced may still be mended by a later wave.
 	status := c.Status.Get("sync.status").Text()
 	if (op.running() || op.failed()) && (op.current || op.version.Revision.Is(in.ExpectRevision)) {
