@@ -50,8 +50,8 @@ func staleByRule(in *Input) (verdict.Verdict, bool) {
 	if !in.Kind.Custom() {
 		return verdict.Verdict{}, false
 	}
-	if v, stale := in.Custom.StaleByRule(); stale || in.IgnoreGeneration {
-		return v, stale
+	if v, stale := in.Custom.StaleByRule(); stale {
+		return v, true
 	}
 	return in.report.Behind, in.report.Behind.Reason.IsSet()
 }

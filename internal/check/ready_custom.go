@@ -65,7 +65,7 @@ const acceptanceDelay = 20 * time.Second
 
 // CustomReady adds to the custom package's verdict what needs the time, or the resource's pods.
 func CustomReady(in *Input) verdict.Verdict {
-	if _, stale := in.Custom.StaleStatus(); !stale && !in.IgnoreGeneration && in.report.Behind.Reason.IsSet() {
+	if _, stale := in.Custom.StaleStatus(); !stale && in.report.Behind.Reason.IsSet() {
 		return in.report.Behind
 	}
 	v := in.Custom.Ready()

@@ -24,7 +24,7 @@ func reportOf(in *Input) change.Report {
 	r.OfChange = r.OfChange && in.ExpectRevision != ""
 	var stale bool
 	// A failure of what the object is made from counts, though the object's own status is behind it.
-	if r.Stale, stale = in.Custom.StaleStatus(); !stale && !r.Failure.Reason.IsSet() && !in.IgnoreGeneration {
+	if r.Stale, stale = in.Custom.StaleStatus(); !stale && !r.Failure.Reason.IsSet() {
 		r.Stale = r.Behind
 	}
 	return r

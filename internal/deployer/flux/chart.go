@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
-	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -89,13 +88,13 @@ func (ch *chart) behind(c *custom.Resource) verdict.Verdict {
 	var v verdict.Verdict
 	switch {
 	case ch.rebuilding():
-		v = condition.StaleStatus("its chart %s is being fetched or built", ch.ref)
+		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s is being fetched or built", ch.ref)
 	case ch.failure().Reason.IsSet():
-		v = condition.StaleStatus("its release is of the last chart that could be had")
+		v = verdict.Pendingf(verdict.StaleStatus, "its release is of the last chart that could be had")
 	case !ch.isAttemptedBy(c):
-		v = condition.StaleStatus("its chart %s has %s, which it has not begun on", ch.ref, ch.version().Name)
-	case known && generation < c.Object.Generation.N:
-		v = condition.StaleStatus("its last attempt was of generation %d, and its spec is of generation %d", generation, c.Object.Generation.N)
+		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s has %s, which it has not begun on", ch.ref, ch.version().Name)
+	case known && !c.IgnoreGeneration && generation < c.Object.Generation.N:
+		v = verdict.Pendingf(verdict.StaleStatus, "its last attempt was of generation %d, and its spec is of generation %d", generation, c.Object.Generation.N)
 	}
 	return v
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
-	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -52,9 +51,9 @@ func (kustomization) Report(in *check.Input) change.Report {
 		r = awaitDefinition(in, r, change.Place{}, &check.Memory[kustomizationMemory](in).definedAt)
 	case needsRevision || r.Suspended || c.Current("Ready").Reason == dependencyNotReady:
 	case src.busy() && hasNewSpec(src.Object):
-		r.Behind, r.Failure = condition.StaleStatus("its source %s has a new spec, and has not fetched that yet", src.ref).WithAdvice(""), verdict.Verdict{}
+		r.Behind, r.Failure = verdict.Pendingf(verdict.StaleStatus, "its source %s has a new spec, and has not fetched that yet", src.ref), verdict.Verdict{}
 	case offered.ID != "" && offered.ID != r.Attempted.ID && r.Attempted.ID != "" && !c.Current("Stalled").True():
-		r.Behind, r.Failure = condition.StaleStatus("its source %s has %s, which it has not begun on", src.ref, offered.Name), verdict.Verdict{}
+		r.Behind, r.Failure = verdict.Pendingf(verdict.StaleStatus, "its source %s has %s, which it has not begun on", src.ref, offered.Name), verdict.Verdict{}
 	}
 	return r
 }
