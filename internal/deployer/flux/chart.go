@@ -117,6 +117,6 @@ func (ch *chart) withFailure(in *check.Input, r change.Report) change.Report {
 	}
 	v.Message = "its chart " + ch.ref.String() + " is not ready: " + v.Message
 	r.Attempted, r.Failure = change.VersionOf(wanted), ch.retriedIfIndexed(v)
-	r.OfChange = !predatesChange(in, ch.Subject) && !in.NeedsRevision(&r)
+	r.OfChange = !predatesChange(in, &r, ch.Subject) && !in.NeedsRevision(&r)
 	return r
 }

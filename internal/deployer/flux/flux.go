@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
@@ -96,13 +97,14 @@ func isError(c object.Condition) bool {
 	return c.False() && c.Reason != dependencyNotReady && c.Reason != "HealthCheckCanceled" && !strings.HasPrefix(c.Reason, "Progressing")
 }
 
-// hasNewSpec reports whether no reconciliation of the present spec has come to an end. Flux's controllers move
-// status.observedGeneration only then.
+// hasNewSpec reports whether the present spec has never worked. Flux's controllers do not move status.observedGeneration
+// on an error that they retry.
 func hasNewSpec(o *object.Object) bool { return o.Status().Observed.Behind(o.Generation) }
 
-// predatesChange reports whether the object's Ready condition was written before the expected revision was fetched.
-func predatesChange(in *check.Input, s condition.Subject) bool {
-	return s.Current("Ready").Changed.Time().Before(in.ChangeSince)
+// predatesChange reports whether an object's Ready condition was written before the expected revision was fetched. A
+// child is told when that was, and a target has it in its own report.
+func predatesChange(in *check.Input, r *change.Report, s condition.Subject) bool {
+	return s.Current("Ready").Changed.Time().Before(cmp.Or(in.ChangeSince, r.SourceOf(in.ExpectRevision).Since))
 }
 
 // suspended is the stuck state of an object with spec.suspend, or of one that waits for such an object.

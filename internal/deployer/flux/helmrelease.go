@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
@@ -45,8 +44,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	}
 	ch := readChart(in)
 	if ch.access == check.Loading || ch.origin.access == check.Loading {
-		r.Behind = check.Reading("chart")
-		return r
+		return reading(r, "chart")
 	}
 	r = withFeed(in, r, &ch)
 	switch behind := ch.behind(c); {
@@ -63,7 +61,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	}
 	r = withDependencies(in, ch.withFailure(in, r))
 	if !in.Managed && len(r.Sources) > 0 {
-		r = awaitDefinition(in, r, r.Sources[0].Place, check.Memory[time.Time](in))
+		r = awaitDefinition(in, r, r.Sources[0].Place, check.Memory[definition](in))
 	}
 	return r
 }
@@ -76,7 +74,7 @@ func withFeed(in *check.Input, r change.Report, ch *chart) change.Report {
 		feed := src.feed(in.ExpectRevision)
 		hasRevision = change.NewRevision(ch.commit(), src.Status.Artifact.Metadata.Commit).Is(in.ExpectRevision) ||
 			ch.inRepository() && feed.Revision.Is(in.ExpectRevision)
-		if in.Managed || hasRevision {
+		if in.Managed && !ch.Spec.Suspend || !in.Managed && hasRevision {
 			r.Sources = []change.Source{feed}
 		}
 	}
@@ -104,8 +102,7 @@ func withEarlyFailure(in *check.Input, r change.Report, ch *chart) change.Report
 	if r.Failure = failure(c.Subject, "Ready"); !r.Failure.Reason.IsSet() {
 		return r
 	}
-	earlier := predatesChange(in, c.Subject) || len(r.Sources) > 0 && ready.Changed.Time().Before(r.Sources[0].Since)
-	if earlier && r.Failure.State != verdict.Failed {
+	if predatesChange(in, &r, c.Subject) && r.Failure.State != verdict.Failed {
 		return r
 	}
 	if r.OfChange = !in.NeedsRevision(&r); ch.version().ID != "" {
@@ -127,7 +124,7 @@ func withRelease(in *check.Input, r change.Report, commit string) change.Report 
 		return r
 	}
 	r.Failure = failure(c.Subject, "Released", "TestSuccess", "Ready")
-	earlier := predatesChange(in, c.Subject)
+	earlier := predatesChange(in, &r, c.Subject)
 	if r.OfChange = !in.NeedsRevision(&r) && (!earlier || r.Failure.State == verdict.Failed); earlier {
 		r.Failure.State = verdict.Pending // the change may have mended its values, which the controller is about to notice
 	}

@@ -70,10 +70,9 @@ func appliedBy(o *object.Object) reference {
 type notPruned struct{ owner reference }
 
 // Exempts cannot see the annotations of a ConfigMap or a Secret. Flux asks for every deletion before the Kustomization
-// goes, so one of those that is not terminating by then is to stay.
+// goes, so it is enough to wait for those that are terminating.
 func (e notPruned) Exempts(kind kinds.Resource, o *object.Object) bool {
-	movedAway := appliedBy(o).Name != "" && appliedBy(o) != e.owner
-	return !o.Terminating() && (movedAway || ignored{}.Exempts(kind, o) || marked(o, "prune", "disabled") ||
+	return !o.Terminating() && (appliedBy(o) != e.owner || ignored{}.Exempts(kind, o) || marked(o, "prune", "disabled") ||
 		kind.Is(kinds.ConfigMap) || kind.Is(kinds.Secret))
 }
 

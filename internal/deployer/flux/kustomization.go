@@ -3,7 +3,6 @@ package flux
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
@@ -15,9 +14,8 @@ type kustomization struct{}
 
 // kustomizationMemory is what is kept of a Kustomization from one judgement to the next.
 type kustomizationMemory struct {
-	pruning pruning
-	// definedAt is for awaitDefinition.
-	definedAt time.Time
+	pruning    pruning
+	definition definition
 }
 
 func (kustomization) Report(in *check.Input) change.Report {
@@ -40,15 +38,14 @@ func (kustomization) Report(in *check.Input) change.Report {
 	case r.Suspended:
 		r.Stuck = suspended("it")
 	case src.access == check.Loading:
-		r.Behind, r.Failure = check.Reading("source"), verdict.Verdict{}
-		return r
+		return reading(r, "source")
 	case needsRevision && !hasRevision || src.version().ID == "" && !c.Current("Ready").True():
 		r.Stuck = src.stuck(in, "its source")
 	}
 	r = withDependencies(in, blameSpec(in, r, &src))
 	switch offered := src.version(); {
 	case needsRevision && !in.Managed && feed.Revision.Is(in.ExpectRevision):
-		r = awaitDefinition(in, r, change.Place{}, &check.Memory[kustomizationMemory](in).definedAt)
+		r = awaitDefinition(in, r, change.Place{}, &check.Memory[kustomizationMemory](in).definition)
 	case needsRevision || r.Suspended || c.Current("Ready").Reason == dependencyNotReady:
 	case src.busy() && hasNewSpec(src.Object):
 		r.Behind, r.Failure = verdict.Pendingf(verdict.StaleStatus, "its source %s has a new spec, and has not fetched that yet", src.ref), verdict.Verdict{}
@@ -61,8 +58,8 @@ func (kustomization) Report(in *check.Input) change.Report {
 // revisions reads what a Kustomization has applied, and what it is attempting.
 func revisions(c *custom.Resource, src *source) change.Report {
 	applied, attempted := c.Status.Key("lastAppliedRevision").Text(), c.Status.Key("lastAttemptedRevision").Text()
-	// lastAttemptedRevision moves only once the artifact has been fetched and has the path.
-	if _, rest, ok := strings.Cut(c.Conditions.Get("Reconciling").Message, "Fetching manifests for revision "); ok {
+	// lastAttemptedRevision moves only once the artifact has been fetched and has the path, and after the conditions do.
+	if _, rest, ok := strings.Cut(c.Conditions.Get("Reconciling").Message, " manifests for revision "); ok {
 		attempted, _, _ = strings.Cut(rest, " with a timeout")
 	}
 	r := change.Report{
@@ -109,12 +106,15 @@ func blameSpec(in *check.Input, r change.Report, src *source) change.Report {
 		if r.OfChange = in.Managed; offered.Revision.Is(in.ExpectRevision) {
 			r.Attempted = offered
 		}
-		if predatesChange(in, c.Subject) {
+		if predatesChange(in, &r, c.Subject) {
 			r.Failure.State = verdict.Pending
 		}
 	default:
-		// With a source that is fed from the target's place, an error is the change's only once it is about that revision.
-		r.OfChange = hasNewSpec(c.Object) && !predatesChange(in, c.Subject) && !in.NeedsRevision(&r)
+		// One that is fed from the target's place fails only on that revision. Any other is changed through its own spec,
+		// or through the tag in its source's.
+		repinned := src.pinned() != "" && offered.ID == r.Attempted.ID && !in.ChangeSince.IsZero() &&
+			!src.Status.Artifact.Stored.Time().Before(in.ChangeSince)
+		r.OfChange = (hasNewSpec(c.Object) || repinned) && !predatesChange(in, &r, c.Subject) && !in.NeedsRevision(&r)
 	}
 	return r
 }

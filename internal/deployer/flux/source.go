@@ -165,7 +165,7 @@ func (fetcher) Report(in *check.Input) (r change.Report) {
 		r.Stuck = suspended("it")
 	case v.Reason.IsSet():
 		r.Stuck = verdict.Pendingf(verdict.SourceNotReady, "%s", v.Message)
-		if r.OfChange = in.Managed && s.specIsAtFault() && !predatesChange(in, s.Subject); r.OfChange || s.pinned() != "" {
+		if r.OfChange = in.Managed && s.specIsAtFault() && !predatesChange(in, &r, s.Subject); r.OfChange || s.pinned() != "" {
 			r.Attempted, r.Failure = change.VersionOf(change.NewRevision(s.pinned())), s.retriedIfIndexed(v)
 		}
 	}
