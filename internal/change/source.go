@@ -45,7 +45,9 @@ func RepositoryOf(address string) string {
 		address = "//" + address
 	}
 	if u, err := url.Parse(address); err == nil {
-		address = strings.TrimPrefix(u.Hostname(), "ssh.") + "/" + strings.Trim(u.Path, "/")
+		// Azure DevOps has v3/ for SSH and _git/ for HTTPS. Bitbucket Server has scm/ for HTTPS.
+		path := strings.Replace(strings.Trim(u.Path, "/"), "/_git/", "/", 1)
+		address = strings.TrimPrefix(u.Hostname(), "ssh.") + "/" + strings.TrimPrefix(strings.TrimPrefix(path, "v3/"), "scm/")
 	}
 	return strings.Trim(strings.TrimSuffix(address, ".git"), "/")
 }
