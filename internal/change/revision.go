@@ -85,6 +85,9 @@ func (r Revision) Is(expected string) bool {
 	return expected != "" && (expected == r.release || r.hasName(expected) || r.hasCommit(expected))
 }
 
+// IsFixed reports whether the revision is a commit, a digest or a version, and not only the name of a branch.
+func (r Revision) IsFixed() bool { return len(r.commits) > 0 || isVersion(r.Text) }
+
 // MovesWith reports whether expect-revision matches only by a name that any later revision would have too. Controllers
 // write a branch and a tag alike, so beside a commit or a digest only a name like 1.2.3 is taken for a tag.
 func (r Revision) MovesWith(expected string) bool {

@@ -25,7 +25,7 @@ func (r *run) checkExpectRevision() {
 		}
 	}
 	r.engine.abort(result.Invalid, verdict.InvalidInput, "expect-revision: no target is of a kind that reports a revision (a Flux Kustomization, "+
-		"HelmRelease or source, an Argo CD Application, or a helm-release); for a workload use expect-image")
+		"HelmRelease or source, an Argo CD Application or ApplicationSet, or a helm-release); for a workload use expect-image")
 }
 
 // unusedImage returns an item of expect-image whose repository no judged object uses.

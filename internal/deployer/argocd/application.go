@@ -17,22 +17,20 @@ import (
 type application struct{}
 
 func (application) Report(in *check.Input) change.Report {
-	c := in.Custom
-	r, op := versions(c, in.ExpectRevision), operationOf(c)
-	seen := check.Memory[comparisons](in)
+	c, seen := in.Custom, check.Memory[comparisons](in)
+	r, op := withUnhydrated(in, versions(c, in.ExpectRevision), seen), operationOf(c)
 	seen.observe(in, r.Attempted.Revision.Is(in.ExpectRevision))
-	// The branch can move on while the expected revision's sync, or its hooks, are still running.
-	overtaken := op.version.Revision.Is(in.ExpectRevision) && !r.Attempted.Revision.Is(in.ExpectRevision)
+	switch ours := op.current || op.overtaken(in, &r); {
+	case op.running() && !ours:
+		r = behindEarlierSync(in, r, op)
+	case op.running() || op.failed() && ours && !op.requested:
+		r = withSync(in, r, op)
+	}
 	if op.failed() {
 		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "%s", op.describeFailure()))
 	}
-	switch {
-	case op.running() && !op.current && !overtaken:
-		r = behindEarlierSync(in, r, op)
-	case op.running() || op.failed() && (op.current || overtaken) && !op.requested:
-		r = withSync(in, r, op, overtaken)
-	}
-	if !r.Failure.Reason.IsSet() || r.Failure.State != verdict.Failed && !op.current && !overtaken {
+	// The failure of another revision's sync must not hide why the expected one gets none.
+	if !r.Failure.Reason.IsSet() || in.NeedsRevision(&r) && !op.version.Revision.Is(in.ExpectRevision) {
 		r = withError(in, r, seen)
 	}
 	if !op.running() && !op.requested && c.Status.Get("sync.status").Text() == "OutOfSync" {
@@ -63,8 +61,8 @@ func versions(c *custom.Resource, expected string) change.Report {
 	r.Reused = slices.ContainsFunc(history[:max(0, last)], func(entry object.Value) bool {
 		return versionOf(c, entry, entry).ID == r.Applied.ID
 	})
-	for i := range r.Sources {
-		if op.version.Revision.Is(expected) {
+	if op.version.Revision.Is(expected) {
+		for i := range r.Sources {
 			r.Sources[i].Since = op.started
 		}
 	}
@@ -105,33 +103,19 @@ func revisionsOf(at object.Value) []string {
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
-// versionOf also goes by the tags and chart versions that the sources ask for, which resolve to it, and by the commits
+// versionOf also goes by the tags and chart versions that the sources ask for, which resolve to it, and by the commit
 // that it was hydrated from.
 func versionOf(c *custom.Resource, at, compared object.Value) change.Version {
 	resolved := revisionsOf(at)
 	if len(resolved) == 0 {
 		return change.Version{}
 	}
-	revision := change.NewRevision(resolved...).Also(dryCommits(c, resolved[0])...)
+	revision := change.NewRevision(resolved...).Also(dryCommit(c, resolved[0]))
 	for _, source := range append(compared.Key("sources").List(), compared.Key("source")) {
 		revision = revision.Also(source.Key("targetRevision").Text())
 	}
 	revision.Text = strings.Join(resolved, ", ")
 	return change.VersionOf(revision)
-}
-
-// dryCommits returns the commits from which the source hydrator has made one. From Argo CD 3.5 it does not hydrate a
-// commit that leaves the Application's path alone, and only notes that it has compared it.
-func dryCommits(c *custom.Resource, hydrated string) []string {
-	status := c.Status.Key("sourceHydrator")
-	if status.Get("lastSuccessfulOperation.hydratedSHA").Text() != hydrated {
-		return nil
-	}
-	commits := []string{status.Get("lastSuccessfulOperation.drySHA").Text()}
-	if status.Get("currentOperation.phase").Text() == "Hydrated" {
-		commits = append(commits, status.Key("lastComparedDryRevision").Text())
-	}
-	return commits
 }
 
 func (application) Manages(in *check.Input) custom.Management {
@@ -144,7 +128,7 @@ func (application) Manages(in *check.Input) custom.Management {
 	m := custom.Management{Exemption: unchecked{}, HookFailure: custom.Retried, NamesOutdated: true}
 	// During a sync, a resource that is Synced may still be mended by a later wave.
 	status := c.Status.Get("sync.status").Text()
-	if (op.running() || op.failed()) && (op.current || op.version.Revision.Is(in.ExpectRevision)) {
+	if r := versions(c, in.ExpectRevision); (op.running() || op.failed()) && (op.current || op.overtaken(in, &r)) {
 		m.Since, m.Hooks = op.started, op.hooks()
 	}
 	for _, entry := range c.Status.Key("resources").List() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
@@ -21,13 +22,18 @@ var applicationKind = kinds.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Appli
 
 // generated is what an ApplicationSet needs to know of one version of one of its Applications.
 type generated struct {
-	object  *object.Object
-	sources []change.Source
-	// expected is the source from which it has had the expected revision, if it has.
-	expected change.Source
+	object   *object.Object
+	sources  []change.Source
+	expected sighting
 	// differs is a field that it does not have from the template yet.
 	differs string
 	trouble string
+}
+
+// sighting is the expected revision as an Application has it, and its place. It is the zero value if it has not.
+type sighting struct {
+	version change.Version
+	place   change.Place
 }
 
 // setMemory is what is kept of an ApplicationSet from one judgement to the next.
@@ -36,7 +42,9 @@ type setMemory struct {
 	byUID      map[string]generated
 	generation object.Generation
 	// found is where the expected revision was first seen.
-	found change.Source
+	found sighting
+	// differsSince is when an Application was first seen to differ from the template.
+	differsSince time.Time
 }
 
 // applicationsOf finds them by their owner, since status.resources is cut short when there are many.
@@ -44,7 +52,7 @@ func applicationsOf(in *check.Input) (list []generated, access check.Access) {
 	why := check.Purpose{Followed: true}
 	if in.ExpectRevision != "" && !in.Managed {
 		why.Input = "expect-revision on an ApplicationSet"
-	} else if !in.Follow || in.Local || !in.ReadsObject() {
+	} else if !in.Follow || in.Local || !in.WantsHealth() && !in.Expects() {
 		return nil, check.Denied
 	}
 	kind, access := in.Related.Resolve(applicationKind)
@@ -74,10 +82,11 @@ func applicationsOf(in *check.Input) (list []generated, access check.Access) {
 func readGenerated(in *check.Input, c *custom.Resource) generated {
 	r := versions(c, in.ExpectRevision)
 	app := generated{object: c.Object, sources: r.Sources}
-	if slices.ContainsFunc([]change.Version{r.Attempted, r.Applied, operationOf(c).version}, func(v change.Version) bool {
-		return v.Revision.Is(in.ExpectRevision)
-	}) {
-		app.expected.Place = r.SourceOf(in.ExpectRevision).Place
+	dry := change.VersionOf(change.NewRevision(c.Status.Get("sourceHydrator.lastComparedDryRevision").Text()))
+	for _, version := range []change.Version{dry, operationOf(c).version, r.Applied, r.Attempted} {
+		if version.Revision.Is(in.ExpectRevision) {
+			app.expected = sighting{version, r.SourceOf(in.ExpectRevision).Place}
+		}
 	}
 	if seen, has := hasError(c); has {
 		app.trouble = seen
@@ -100,8 +109,8 @@ func followsTemplate(spec object.Value) bool {
 			})
 		})
 	}
-	return spec.Key("templatePatch").Empty() && spec.Key("ignoreApplicationDifferences").Empty() &&
-		cmp.Or(spec.Get("syncPolicy.applicationsSync").Text(), "sync") == "sync" && !overrides(spec.Key("generators"))
+	return spec.Key("templatePatch").Empty() && !strings.Contains(spec.Key("ignoreApplicationDifferences").String(), "source") &&
+		!slices.Contains([]string{"create-only", "create-delete"}, spec.Get("syncPolicy.applicationsSync").Text()) && !overrides(spec.Key("generators"))
 }
 
 // firstDifference returns the path of a literal text in a template that an Application does not have.
@@ -133,38 +142,71 @@ func (applicationSet) Report(in *check.Input) (r change.Report) {
 		r.Behind = check.Reading("Applications")
 		return r
 	}
-	// An ApplicationSet has no observedGeneration, so only its Applications show that it has acted on a new template.
-	if i := slices.IndexFunc(apps, func(app generated) bool { return app.differs != "" }); i >= 0 && !in.Custom.Current("ErrorOccurred").True() {
-		r.Behind = condition.StaleStatus("application/%s does not have the template's %s yet", apps[i].object.Name, apps[i].differs)
-	}
+	kept := check.Memory[setMemory](in)
 	if failed := in.Custom.Current("ErrorOccurred"); failed.True() {
-		r.Failure = verdict.Pendingf(verdict.Fault(cmp.Or(failed.Reason, "ErrorOccurred")), "%s", verdict.AroundCause(failed.Message, longestError))
-		changed := failed.Changed.Time()
-		r.OfChange = changed.After(in.Began) || !in.ChangeSince.IsZero() && !changed.Before(in.ChangeSince)
+		r = withSetError(in, r, failed)
+	} else {
+		r = withTemplate(in, r, apps, kept)
 	}
 	if in.Managed || in.ExpectRevision == "" {
 		return r
 	}
-	kept := check.Memory[setMemory](in)
+	var trouble string
 	for _, app := range apps {
-		kept.found.Place = cmp.Or(kept.found.Place, app.expected.Place)
-		if app.trouble != "" && r.WaitsFor == "" {
-			r.WaitsFor = "application/" + app.object.Name + ": " + app.trouble
+		if kept.found.place == (change.Place{}) {
+			kept.found = app.expected
+		}
+		if app.trouble != "" && trouble == "" {
+			trouble = "application/" + app.object.Name + ": " + app.trouble
 		}
 	}
-	expected := change.VersionOf(change.NewRevision(in.ExpectRevision))
-	if kept.found.Place != (change.Place{}) {
-		r.Sources, r.Applied, r.Attempted, r.WaitsFor = []change.Source{kept.found}, expected, expected, ""
-	} else if place, shared := onlyPlace(apps); shared && r.WaitsFor != "" && !r.Failure.Reason.IsSet() {
-		r.Sources, r.Attempted, r.WaitsFor = []change.Source{{Place: place}}, expected, ""
+	if found := kept.found; found.place != (change.Place{}) {
+		r.Sources, r.Applied = []change.Source{{Place: found.place}}, found.version
+	} else if place, shared := onlyPlace(apps); shared && trouble != "" && !r.Failure.Reason.IsSet() {
+		r.Sources, r.Attempted = []change.Source{{Place: place}}, change.VersionOf(change.NewRevision(in.ExpectRevision))
 	} else {
-		r.WaitsFor = cmp.Or(r.WaitsFor, fmt.Sprintf("none of its %s has seen that yet", verdict.Count(len(apps), "Application")))
-	}
-	// Its own error is not about a revision, so it counts only by its time.
-	if !r.OfChange {
-		r.Failure = verdict.Verdict{}
+		r.WaitsFor = cmp.Or(trouble, fmt.Sprintf("none of its %s has seen that yet", verdict.Count(len(apps), "Application")))
 	}
 	return r
+}
+
+// withSetError adds the set's own error, which names no revision and so counts only by its time. A generator that fails
+// is taken for an outage of what it asks.
+func withSetError(in *check.Input, r change.Report, failed object.Condition) change.Report {
+	text, changed := verdict.AroundCause(failed.Message, longestError), failed.Changed.Time()
+	if failed.Reason == "ApplicationGenerationFromParamsError" {
+		r.Stuck = verdict.Pendingf(verdict.SourceNotReady, "%s", text)
+		return r
+	}
+	r.Failure = verdict.Pendingf(verdict.Fault(cmp.Or(failed.Reason, "ErrorOccurred")), "%s", text)
+	r.OfChange = changed.After(in.Began) || !in.ChangeSince.IsZero() && !changed.Before(in.ChangeSince)
+	return r
+}
+
+// withTemplate holds the set back while an Application lacks a part of the template. A set has no observedGeneration, so
+// nothing else shows that it has yet to act on a new one. The controller's own policy can forbid updates, so the hold ends.
+func withTemplate(in *check.Input, r change.Report, apps []generated, kept *setMemory) change.Report {
+	const updatesWithin = 30 * time.Second
+	i := slices.IndexFunc(apps, func(app generated) bool { return app.differs != "" })
+	if i < 0 {
+		kept.differsSince = time.Time{}
+		return r
+	}
+	kept.differsSince = cmp.Or(kept.differsSince, in.Now)
+	text := fmt.Sprintf("application/%s does not have the template's %s", apps[i].object.Name, apps[i].differs)
+	if left := updatesWithin - in.Now.Sub(kept.differsSince); left > 0 {
+		r.Behind = verdict.Pendingf(verdict.StaleStatus, "%s yet", text)
+		r.Behind.Recheck = left
+	} else {
+		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s", text))
+	}
+	return r
+}
+
+// awaitsGenerators tests for a request to run the generators. The controller leaves it there if one of them fails.
+func awaitsGenerators(c *custom.Resource) (string, bool) {
+	seen, requested := custom.Annotated("argocd.argoproj.io/application-set-refresh")(c)
+	return seen, requested && !c.Current("ErrorOccurred").True()
 }
 
 // onlyPlace returns the one place that all the Applications are fed from.

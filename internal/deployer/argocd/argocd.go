@@ -32,17 +32,10 @@ func Kinds() check.Kinds {
 		"argoproj.io ApplicationSet": check.GitOpsKind(custom.Rule{
 			Ready:  custom.Tests{has("ResourcesUpToDate")},
 			Unless: custom.Tests{has("ErrorOccurred"), has("RolloutProgressing"), has("InvalidRolloutConfig")},
-			Stale:  custom.Tests{annotated("argocd.argoproj.io/application-set-refresh")},
+			Stale:  custom.Tests{awaitsGenerators},
 		}, applicationSet{}),
 		"argoproj.io AppProject": check.CustomKind(custom.Static()),
 	}
-}
-
-// awaitsHydration tests for a request to the source hydrator. From Argo CD 3.5 a refresh leaves that annotation for good
-// on an Application that has no hydrator.
-func awaitsHydration(c *custom.Resource) (string, bool) {
-	seen, requested := custom.Annotated("argocd.argoproj.io/hydrate")(c)
-	return seen, requested && c.Root.Get("spec.sourceHydrator").Exists()
 }
 
 // notCompared tests that a part of the spec differs from the one that the status was compared to. An Application has

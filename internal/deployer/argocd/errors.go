@@ -25,22 +25,31 @@ const justBefore = 30 * time.Second
 
 // comparisons is what has been seen of an Application's comparisons with its source.
 type comparisons struct {
-	// fresh says that the last one was made during the wait, and so after the expected commit was pushed.
+	// fresh says that any error from now on has come about during the wait: the Application has been seen without one, or
+	// has looked at the branch again.
 	fresh bool
+	// inherited is the error that was there at the first look. The repo server rewords one that it repeats.
+	inherited object.Condition
 	// passed says that one has been of the expected revision, so that a later error is another revision's.
 	passed bool
-	// idleSince is when the Application was first seen out of sync with no sync running.
-	idleSince time.Time
+	// idleSince is when the Application was first seen out of sync with no sync running. unhydratedSince is for withUnhydrated.
+	idleSince, unhydratedSince time.Time
 }
 
 func (seen *comparisons) observe(in *check.Input, ofExpected bool) {
-	c := in.Custom
-	_, requested := custom.Annotated(refresh)(c)
-	_, hydrates := awaitsHydration(c)
-	reconciled := object.Timestamp(c.Status.Key("reconciledAt").Text()).Time()
-	seen.passed = seen.passed || ofExpected
-	seen.fresh = seen.fresh || requested || hydrates || errorOf(c).Type == "" || reconciled.After(in.Began.Add(revisionCache))
+	c, cond := in.Custom, errorOf(in.Custom)
+	timeAt := func(path string) time.Time { return object.Timestamp(c.Status.Get(path).Text()).Time() }
+	_, looks := custom.Annotated(refresh)(c)
+	looks = looks || timeAt("reconciledAt").After(in.Began.Add(revisionCache))
+	if cond.Type == hydrationFailed { // a refresh does not hydrate
+		_, looks = awaitsHydration(c)
+		looks = looks || timeAt("sourceHydrator.currentOperation.startedAt").After(in.Began)
+	}
+	seen.inherited, seen.passed = cmp.Or(seen.inherited, cond), seen.passed || ofExpected
+	seen.fresh = seen.fresh || looks || cond.Type == ""
 }
+
+const hydrationFailed = "HydrationFailed"
 
 // errorOf returns what says that the spec or the source cannot be used. An Application's conditions have no status:
 // they hold while they are there.
@@ -48,7 +57,7 @@ func errorOf(c *custom.Resource) object.Condition {
 	hydration := c.Status.Get("sourceHydrator.currentOperation")
 	if hydration.Key("phase").Text() == "Failed" && c.Root.Get("spec.sourceHydrator").Exists() {
 		return object.Condition{
-			Type: "HydrationFailed", Message: hydration.Key("message").Text(), Changed: object.Timestamp(hydration.Key("finishedAt").Text()),
+			Type: hydrationFailed, Message: hydration.Key("message").Text(), Changed: object.Timestamp(hydration.Key("finishedAt").Text()),
 		}
 	}
 	return cmp.Or(c.Conditions.Get("InvalidSpecError"), c.Conditions.Get("ComparisonError"))
@@ -56,10 +65,10 @@ func errorOf(c *custom.Resource) object.Condition {
 
 var (
 	// wrapping is what the controller and gRPC put before the repo server's own error.
-	wrapping = regexp.MustCompile(`Failed to load target state: |failed to generate manifest for source 1 of 1: |rpc error: code = \w+ desc = `)
+	wrapping = regexp.MustCompile(`Failed to load target state: |failed to generate manifest for source 1 of 1: |Manifest generation error \(cached\): |rpc error: code = \w+ desc = `)
 	// unreachable and unresolved are in the errors of a source that could not be fetched.
 	unreachable = regexp.MustCompile(`(?i)failed to list refs|failed to fetch|failed to get git client|code = (Unavailable|DeadlineExceeded)|repository not accessible`)
-	unresolved  = regexp.MustCompile(`unable to resolve '`)
+	unresolved  = regexp.MustCompile(`unable to resolve '|failed to fetch chart.*not found`)
 )
 
 func causeOf(cond object.Condition) string {
@@ -80,19 +89,26 @@ func withError(in *check.Input, r change.Report, seen *comparisons) change.Repor
 	if cond.Type == "" {
 		return r
 	}
+	if !seen.fresh && causeOf(cond) == causeOf(seen.inherited) {
+		cond.Changed = seen.inherited.Changed
+	}
 	changed, needsRevision := cond.Changed.Time(), in.NeedsRevision(&r)
 	afterParent := !in.ChangeSince.IsZero() && !changed.Before(in.ChangeSince)
-	// A parent's change may well be what names a revision that does not exist.
-	if unreachable.MatchString(cond.Message) || unresolved.MatchString(cond.Message) && (needsRevision || !afterParent) {
+	// A revision that does not exist is the change's fault if it is the change that names it.
+	missing := unresolved.MatchString(cond.Message)
+	if named := afterParent && !needsRevision || r.Attempted.Revision.Is(in.ExpectRevision); missing && !named || !missing && unreachable.MatchString(cond.Message) {
 		r.Stuck = verdict.Pendingf(verdict.SourceNotReady, "%s", causeOf(cond))
 		return r
 	}
 	r.Failure = verdict.Pendingf(verdict.Fault(cond.Type), "%s", causeOf(cond))
+	compared := versionOf(c, c.Status.Key("sync"), c.Status.Get("sync.comparedTo"))
 	switch dry := c.Status.Get("sourceHydrator.currentOperation.drySHA").Text(); {
-	case cond.Type == "HydrationFailed" && dry != "" && needsRevision:
+	case cond.Type == hydrationFailed && dry != "" && needsRevision:
 		r.Attempted = change.VersionOf(change.NewRevision(dry))
 	case !needsRevision:
 		r.OfChange = afterParent
+	case cond.Type == "ComparisonError" && compared.Revision.IsFixed(): // the status does say which
+		r.Attempted = compared
 	case !seen.passed && !r.Applied.Revision.Is(in.ExpectRevision):
 		r.OfChange, r.Attempted = afterParent || seen.fresh || changed.After(in.Began), change.Version{}
 		if !r.OfChange && changed.After(in.Began.Add(-justBefore)) {

@@ -53,6 +53,11 @@ func (op operation) running() bool { return op.phase == "Running" || op.phase ==
 // failed means that the controller has given up, since the phase stays Running while it retries.
 func (op operation) failed() bool { return op.phase == "Failed" || op.phase == "Error" }
 
+// overtaken reports whether the sync is of the expected revision, and the branch has moved on since it began.
+func (op operation) overtaken(in *check.Input, r *change.Report) bool {
+	return op.version.Revision.Is(in.ExpectRevision) && !r.Attempted.Revision.Is(in.ExpectRevision)
+}
+
 // backsOff reports whether an attempt has failed, and the next one has not begun.
 func (op operation) backsOff() bool {
 	return op.phase == "Running" && op.state.Key("finishedAt").Exists()
@@ -87,8 +92,8 @@ func lastSyncFailed(c *custom.Resource) (string, bool) {
 }
 
 // withSync adds the state of a sync that is of the compared revision, or of the expected one.
-func withSync(in *check.Input, r change.Report, op operation, overtaken bool) change.Report {
-	if overtaken {
+func withSync(in *check.Input, r change.Report, op operation) change.Report {
+	if op.overtaken(in, &r) {
 		r.Attempted = op.version
 	}
 	switch {
@@ -125,13 +130,17 @@ func behindEarlierSync(in *check.Input, r change.Report, op operation) change.Re
 
 // withNoSync says why an Application is out of sync while no sync is running.
 func withNoSync(in *check.Input, r change.Report, op operation, seen *comparisons) change.Report {
-	// startsWithin is how long auto-sync is given before kubewait says that it has not begun.
-	const startsWithin = 5 * time.Second
+	// startsWithin is how long Argo CD is given to begin a sync, or to compare again after one.
+	const startsWithin = 3 * time.Second
 	if in.NeedsRevision(&r) && !r.Attempted.Revision.Is(in.ExpectRevision) {
 		return r
 	}
 	left := outOfSync(in.Custom, op)
+	seen.idleSince = cmp.Or(seen.idleSince, in.Now)
+	early := startsWithin - in.Now.Sub(seen.idleSince)
 	switch why := whyNoSync(in, op, left); {
+	case early > 0 && !in.Once && (why == "" || op.phase == "Succeeded" && op.current):
+		r.Stuck.Recheck = early
 	case why != "":
 		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "%s is out of sync%s, and nothing will sync it: %s", r.Attempted.Name, left, why).
 			WithAdvice("sync it, as with argocd app sync")
@@ -141,10 +150,7 @@ func withNoSync(in *check.Input, r change.Report, op operation, seen *comparison
 	case left.onlyDeleting():
 		r.WaitsFor = fmt.Sprintf("what it has pruned is still being deleted%s", left)
 	default:
-		seen.idleSince = cmp.Or(seen.idleSince, in.Now)
-		if r.Stuck.Recheck = startsWithin - in.Now.Sub(seen.idleSince); r.Stuck.Recheck <= 0 {
-			r.WaitsFor = fmt.Sprintf("it is out of sync%s, and no sync has begun, as under a sync window or in a later step of an ApplicationSet", left)
-		}
+		r.WaitsFor = fmt.Sprintf("it is out of sync%s, and no sync has begun, as under a sync window or in a later step of an ApplicationSet", left)
 	}
 	return r
 }
