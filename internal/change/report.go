@@ -19,6 +19,8 @@ type Report struct {
 	// Stuck is what keeps the object from going on until someone acts. WaitsFor is a hold-up that ends by itself.
 	Stuck    verdict.Verdict
 	WaitsFor string
+	// Blocked is a stuck state that keeps any new revision from the object, whichever one is expected.
+	Blocked verdict.Verdict
 	// Suspended says that the controller is told to leave the object alone.
 	Suspended bool
 	// Reused says that the applied version is an earlier one that has been taken up again.

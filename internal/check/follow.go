@@ -54,6 +54,8 @@ type Inherited struct {
 	Source change.Place
 	// ChangeSince is when the expected revision came from there, if that is known.
 	ChangeSince time.Time
+	// HeldUp is the parent's trouble under expect-image alone, where only a child knows that the change is still awaited.
+	HeldUp HoldUp
 	// IsHook marks a hook. HookFailure and AppliedAt are as in custom.Management.
 	IsHook      bool
 	HookFailure custom.HookFailure
@@ -117,11 +119,12 @@ func withChildren(in *Input, out Output, source change.Source, gates bool) Outpu
 	if cut && gates {
 		out.Verdict = out.WithGap(verdict.TooDeep, "what it manages is more than %d levels below the target, and is not followed", MaxDepth)
 	}
+	heldUp := holdUpOf(in)
 	for _, child := range children {
 		if child.Source, child.ChangeSince = source.Place, source.Since; !gates {
 			child.Role = verdict.Explains
 		}
-		child.ArrivedInWait = in.ArrivedInWait || in.History.awaited
+		child.ArrivedInWait, child.HeldUp = in.ArrivedInWait || in.History.awaited, heldUp
 		if child.BlameFrom.Before(in.BlameFrom) {
 			child.BlameFrom = in.BlameFrom
 		}

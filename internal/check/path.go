@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -44,6 +45,26 @@ func withHoldUps(in *Input, out Output, source change.Source) Output {
 		}
 	}
 	return out
+}
+
+// HoldUp is a parent's trouble, in the words that its child reports it with. Only a stuck state has a Reason.
+type HoldUp struct {
+	Reason          verdict.Reason
+	Message, Advice string
+}
+
+// holdUpOf says what may keep an expected image from a deployer's children. An error may be the previous commit's, so it
+// is only named.
+func holdUpOf(in *Input) HoldUp {
+	r, subject := &in.report, strings.ToLower(in.Kind.Kind)+"/"+in.Key.Name
+	switch {
+	case in.ExpectRevision != "" || len(in.ExpectImages) == 0 || !in.rule.ReportsRevision:
+	case r.Blocked.Reason.IsSet():
+		return HoldUp{r.Blocked.Reason, subject + " is held up: " + r.Blocked.Message, r.Blocked.Advice}
+	case r.Failure.Reason.IsSet():
+		return HoldUp{Message: fmt.Sprintf("%s has %s: %s", subject, r.Failure.Reason, r.Failure.Message)}
+	}
+	return HoldUp{}
 }
 
 // reportedStuck is the stuck states of a deployer, which its report has.

@@ -29,6 +29,10 @@ func judgeStuck(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
 	if in.rule.stuck != nil {
 		stuck = in.rule.stuck(in, pods)
 	}
+	return withStuck(in, v, stuck)
+}
+
+func withStuck(in *Input, v, stuck verdict.Verdict) verdict.Verdict {
 	lasted := in.History.lasted("Stuck", stuck.Reason.IsSet(), in.Now)
 	if v.RecheckIn(stuck.Recheck); !stuck.Reason.IsSet() {
 		return v

@@ -154,8 +154,15 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 		}
 		v.FromFailOn = v.State == verdict.Failed
 	}
-	if v.State == verdict.Pending && in.rule.ReportsRevision {
+	switch above := in.HeldUp; {
+	case v.State != verdict.Pending:
+	case in.rule.ReportsRevision:
 		v = judgeStuck(in, v, PodSet{})
+	case seen.Stage == change.Awaited:
+		if above.Message != "" {
+			v.Message += "; " + above.Message
+		}
+		v = withStuck(in, v, verdict.Verdict{Reason: above.Reason, Message: above.Message, Advice: above.Advice})
 	}
 	return v
 }

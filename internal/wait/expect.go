@@ -74,7 +74,9 @@ func (e *Engine) checkExpectations() {
 // mayFollowMore reports whether a target is not far enough along for all that it manages to have been judged.
 func (r *run) mayFollowMore() bool {
 	for m := range r.members {
-		if m.verdict.State == verdict.Pending && len(m.verdict.Images) == 0 && m.verdict.Reason.Depth() >= verdict.Held {
+		v := &m.verdict
+		inDeployer := v.Reason.IsSet() && !v.State.Passes() && r.engine.plan.Kinds.For(m.deepestCause().kind).ReportsRevision
+		if len(v.Images) == 0 && (inDeployer || v.State == verdict.Pending && v.Reason.Depth() >= verdict.Held) {
 			return true
 		}
 	}

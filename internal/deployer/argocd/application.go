@@ -34,9 +34,14 @@ func (application) Report(in *check.Input) change.Report {
 		r = withError(in, r, seen)
 	}
 	if !op.running() && !op.requested && c.Status.Get("sync.status").Text() == "OutOfSync" {
-		return withNoSync(in, r, op, seen)
+		r = withNoSync(in, r, op, seen)
+	} else {
+		seen.idleSince = time.Time{}
 	}
-	seen.idleSince = time.Time{}
+	// Auto-sync may take up a later revision, whatever has kept it from this one.
+	if r.Stuck.Reason != verdict.AwaitingSync || !syncsItself(c) {
+		r.Blocked = r.Stuck
+	}
 	return r
 }
 

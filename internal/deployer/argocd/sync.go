@@ -200,6 +200,11 @@ func (d differences) String() string {
 	return " (" + strings.Join(d.names, ", ") + ")"
 }
 
+func syncsItself(c *custom.Resource) bool {
+	automated := c.Root.Get("spec.syncPolicy.automated")
+	return automated.Exists() && automated.Key("enabled").Text() != "false"
+}
+
 // whyNoSync follows the controller's decision on auto-sync. It returns "" if a sync is to come, or is not needed.
 func whyNoSync(in *check.Input, op operation, left differences) string {
 	c := in.Custom
@@ -209,7 +214,7 @@ func whyNoSync(in *check.Input, op operation, left differences) string {
 	case left.onlyDeleting():
 	case attempted && op.failed():
 		return "a sync that has failed is not started again for the same revision"
-	case !automated.Exists() || automated.Key("enabled").Text() == "false":
+	case !syncsItself(c):
 		if !syncedInSteps(in) {
 			return "auto-sync is off"
 		}

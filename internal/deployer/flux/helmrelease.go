@@ -37,7 +37,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	c := in.Custom
 	r, ready := releases(c), c.Current("Ready")
 	if r.Suspended = c.Root.Get("spec.suspend").True(); r.Suspended {
-		r.Stuck = suspended("it")
+		r.Stuck, r.Blocked = suspended("it"), suspended("it")
 	}
 	if r.Suspended || !in.ReadsObject() {
 		return r

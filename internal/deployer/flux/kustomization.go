@@ -36,11 +36,13 @@ func (kustomization) Report(in *check.Input) change.Report {
 	hasRevision := feed.Revision.Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision) || in.History.HasHadChange()
 	switch {
 	case r.Suspended:
-		r.Stuck = suspended("it")
+		r.Stuck, r.Blocked = suspended("it"), suspended("it")
 	case src.access == check.Loading:
 		return reading(r, "source")
 	case needsRevision && !hasRevision || src.version().ID == "" && !c.Current("Ready").True():
 		r.Stuck = src.stuck(in, "its source")
+	case src.version().ID == r.Applied.ID:
+		r.Blocked = src.stuck(in, "its source")
 	}
 	r = withDependencies(in, blameSpec(in, r, &src))
 	switch offered := src.version(); {
