@@ -1,0 +1,177 @@
+package argocd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/test/judge"
+)
+
+// The objects in this file are hand-made. They have the states that are hard to record: those that depend on the clock,
+// and those of the source hydrator. A commit is given as its one repeated digit, and commit 2 is the expected one.
+
+func commit(digit string) string { return `"` + strings.Repeat(digit, 40) + `"` }
+
+// synced is an Application of the set "set" that has synced a commit from the repository r.
+func synced(name, digit string) string {
+	const spec = `source: {repoURL: r, path: app}, destination: {name: in-cluster}`
+	return fmt.Sprintf(`{apiVersion: argoproj.io/v1alpha1, kind: Application,
+		metadata: {name: %s, ownerReferences: [{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, name: set, uid: ApplicationSet/set, controller: true}]},
+		spec: {%s, syncPolicy: {automated: {}}}, status: {health: {status: Healthy}, sync: {status: Synced, revision: %s, comparedTo: {%[2]s}},
+			history: [{revision: %[3]s}]}}`, name, spec, commit(digit))
+}
+
+func waitForCommit(t *testing.T, docs ...string) *judge.Wait {
+	w := judge.New(t, check.NewTable(Kinds()), docs...)
+	w.Input.ExpectRevision = "2222222"
+	return w
+}
+
+func comparisonError(w *judge.Wait, ago time.Duration, message string) {
+	w.Patch("Application/a", fmt.Sprintf(`status: {sync: {status: Unknown, revision: main},
+		conditions: [{type: ComparisonError, message: %q, lastTransitionTime: %q}]}`, message, w.Now.Add(-ago).Format(time.RFC3339)))
+}
+
+func TestRenderErrorIsTheCommitsIfItOutlastsARefresh(t *testing.T) {
+	w := waitForCommit(t, synced("a", "1"))
+	comparisonError(w, time.Hour, "no such file")
+	w.Requires(verdict.Pending, "AwaitingChange", "no such file")
+	w.After(2*time.Minute).Requires(verdict.Pending, "AwaitingChange", "no such file")
+	w.Patch("Application/a", `metadata: {annotations: {`+refresh+`: normal}}`)
+	w.Requires(verdict.Pending, "StaleStatus", "")
+	w.Patch("Application/a", `metadata: {annotations: null}`)
+	w.Requires(verdict.Pending, "ComparisonError", "no such file")
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "ComparisonError", "no such file")
+}
+
+func TestRenderErrorFromJustBeforeTheWaitCountsAfterAWhile(t *testing.T) {
+	w := waitForCommit(t, synced("a", "1"))
+	comparisonError(w, time.Second, "no such file")
+	out := w.Requires(verdict.Pending, "AwaitingChange", "no such file")
+	if out.Recheck != justBefore {
+		t.Errorf("it is judged again after %s", out.Recheck)
+	}
+	w.After(justBefore).Requires(verdict.Pending, "ComparisonError", "")
+}
+
+func TestRepositoryThatCannotBeReachedIsOnlyStuck(t *testing.T) {
+	w := waitForCommit(t, synced("a", "1"))
+	w.Judge()
+	comparisonError(w, 0, "rpc error: code = Unknown desc = failed to list refs: connection refused")
+	w.Requires(verdict.Pending, "SourceNotReady", "connection refused")
+	w.After(time.Hour).Requires(verdict.Pending, "SourceNotReady", "")
+}
+
+func TestOneOfSeveralSourcesHasTheRevision(t *testing.T) {
+	const sources = `source: null, sources: [{repoURL: charts, chart: shop, targetRevision: 1.*}, {repoURL: r, ref: values}]`
+	for expected, place := range map[string]string{"2222222": "r", "1.4.0": "charts/shop", "3333333": ""} {
+		w := waitForCommit(t, synced("a", "1"))
+		w.Input.ExpectRevision = expected
+		w.Patch("Application/a", fmt.Sprintf(`{spec: {%s}, status: {sync: {revision: null, revisions: [1.4.0, %s], comparedTo: {%[1]s}},
+			resources: [{group: argoproj.io, version: v1alpha1, kind: Application, namespace: shop, name: b, status: Synced}]}}`, sources, commit("2")))
+		if place == "" {
+			w.Requires(verdict.Pending, "AwaitingChange", "")
+			continue
+		}
+		w.RequiresGaps()
+		if got := w.RequiresChildren("Application/b required")["Application/b"].Source.Repository; got != place {
+			t.Errorf("%s is passed down as coming from %q, want %q", expected, got, place)
+		}
+	}
+}
+
+func TestAutoSyncThatHasGivenUpDoesNotBlockALaterImage(t *testing.T) {
+	w := judge.New(t, check.NewTable(Kinds()), synced("a", "1")).ExpectImage("web:2")
+	w.Patch("Application/a", `status: {sync: {status: OutOfSync}, operationState: {phase: Failed, message: refused},
+		resources: [{group: apps, version: v1, kind: Deployment, namespace: shop, name: web, status: OutOfSync}]}`)
+	heldUp := func() check.HoldUp { return w.RequiresChildren("Deployment/web required")["Deployment/web"].HeldUp }
+	if got := heldUp(); got.Reason.IsSet() || !strings.Contains(got.Message, "refused") {
+		t.Errorf("with auto-sync: got %+v", got)
+	}
+	w.Patch("Application/a", `spec: {syncPolicy: null}`)
+	if got := heldUp(); got.Reason != verdict.AwaitingSync {
+		t.Errorf("without it: got %+v", got)
+	}
+}
+
+func TestEventsOfAnApplicationAreDoneWithout(t *testing.T) {
+	w := judge.New(t, check.NewTable(Kinds()), synced("a", "1")).FailOn("stuck")
+	w.Input.Explain = true
+	w.Patch("Application/a", `status: {health: {status: Progressing}}`)
+	w.Judge()
+	i := slices.IndexFunc(w.Queries, func(q check.Query) bool { return q.About != "" })
+	if i < 0 || !w.Queries[i].Optional {
+		t.Errorf("got the queries %+v", w.Queries)
+	}
+}
+
+// hydrated has synced commit a, which the hydrator has made from commit 1.
+func hydrated(t *testing.T) *judge.Wait {
+	w := waitForCommit(t, synced("a", "a"))
+	w.Patch("Application/a", `spec: {source: null, sourceHydrator: {drySource: {repoURL: r, targetRevision: main}}}`)
+	hydrate(w, "Hydrated", "1", "a")
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+	return w
+}
+
+func hydrate(w *judge.Wait, phase, dry, wet string) {
+	op := fmt.Sprintf(`{phase: %s, drySHA: %s, hydratedSHA: %s, message: it does not render}`, phase, commit(dry), commit(wet))
+	if w.Patch("Application/a", "status: {sourceHydrator: {currentOperation: "+op+"}}"); phase == "Hydrated" {
+		w.Patch("Application/a", "status: {sourceHydrator: {lastSuccessfulOperation: "+op+"}}")
+	}
+}
+
+func TestDryCommitIsLiveOnceWhatWasMadeFromItIsSynced(t *testing.T) {
+	w := hydrated(t)
+	hydrate(w, "Hydrated", "2", "b")
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+	w.Patch("Application/a", "status: {sync: {revision: "+commit("b")+"}}")
+	w.RequiresGaps()
+}
+
+func TestOnlyTheExpectedCommitsHydrationFailsTheWait(t *testing.T) {
+	w := hydrated(t)
+	hydrate(w, "Failed", "3", "")
+	w.Judge()
+	w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "it does not render")
+	hydrate(w, "Failed", "2", "")
+	w.Requires(verdict.Pending, "HydrationFailed", "it does not render")
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "HydrationFailed", "it does not render")
+}
+
+func TestDryCommitThatNeedsNoHydrationIsLiveAfterAWhile(t *testing.T) {
+	w := hydrated(t)
+	w.Patch("Application/a", "status: {sourceHydrator: {lastComparedDryRevision: "+commit("2")+"}}")
+	w.After(w.Requires(verdict.Pending, "AwaitingChange", "may yet hydrate it").Recheck).RequiresGaps()
+}
+
+func set(path string) string {
+	return `{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: set},
+		spec: {template: {spec: {source: {repoURL: "{{repo}}", path: ` + path + `}}}}, status: {conditions: [{type: ResourcesUpToDate, status: "True"}]}}`
+}
+
+func TestSetHasTheCommitOnceOneOfItsApplicationsHas(t *testing.T) {
+	w := waitForCommit(t, set("app"), synced("a", "1"), synced("b", "1"))
+	w.Requires(verdict.Pending, "AwaitingChange", "none of its 2 Applications has seen that yet")
+	w.Create(synced("b", "2"))
+	if got := w.RequiresChildren("Application/a required", "Application/b required")["Application/a"].Source.Repository; got != "r" {
+		t.Errorf("the other one is not asked for the commit: it is passed down as coming from %q", got)
+	}
+}
+
+func TestSetWaitsForItsNewTemplateButNotForEver(t *testing.T) {
+	w := waitForCommit(t, set("moved"), synced("a", "2"))
+	w.After(w.Requires(verdict.Pending, "StaleStatus", "application/a does not have the template's source.path").Recheck).RequiresGaps("NotApplied")
+}
+
+func TestGeneratorThatFailsIsOnlyStuck(t *testing.T) {
+	w := waitForCommit(t, set("app"), synced("a", "2"))
+	w.Patch("ApplicationSet/set", `status: {conditions: [{type: ErrorOccurred, status: "True", reason: ApplicationGenerationFromParamsError, message: no answer}]}`)
+	w.Requires(verdict.Pending, "SourceNotReady", "no answer")
+	w.After(time.Hour).Requires(verdict.Pending, "SourceNotReady", "no answer")
+}
