@@ -31,13 +31,43 @@ func (r *Repo) Application(folder string, spec ...Fields) Fields {
 // StartArgo applies an Application, and waits until it is synced and healthy.
 func (r *Repo) StartArgo(application Fields) {
 	r.T.Helper()
+	r.createInArgo(application)
+	r.UntilSynced(appNamed(application["metadata"].(Fields)["name"].(string)), r.Head(), "Healthy")
+}
+
+// createInArgo also frees the hooks at the end, whose finalizers nothing removes once their Application has gone.
+func (r *Repo) createInArgo(o Fields) {
+	r.T.Helper()
 	r.T.Cleanup(func() {
-		_, _ = r.Cluster.Kubectl("", "delete", "-n", ArgoNamespace, "--wait=false", "applications", "-l", "app="+r.Namespace)
+		_, _ = r.Cluster.Kubectl("", "delete", "-n", ArgoNamespace, "--wait=false", "applicationsets,applications", "-l", "app="+r.Namespace)
+		_, _ = r.Cluster.Kubectl("", "patch", "-n", r.Namespace, "job/migrate", "--type=merge", "-p", `{"metadata":{"finalizers":null}}`)
 	})
-	if _, err := r.Cluster.Kubectl(application.String(), "create", "-f", "-"); err != nil {
+	if _, err := r.Cluster.Kubectl(o.String(), "create", "-f", "-"); err != nil {
 		r.T.Fatal(err)
 	}
-	r.UntilSynced(appNamed(application["metadata"].(Fields)["name"].(string)), r.Head(), "Healthy")
+}
+
+// StartSet applies an ApplicationSet that makes the Application of each folder, and waits until those are synced and
+// healthy. It returns the set as arguments for kubectl or for kubewait. Each Application gets its name as the label `part-of`.
+func (r *Repo) StartSet(name string, folders ...string) string {
+	r.T.Helper()
+	var elements []Fields
+	for _, folder := range folders {
+		elements = append(elements, Fields{"folder": folder})
+	}
+	template := r.Application("{{folder}}")
+	r.createInArgo(Object(argoVersion, "ApplicationSet", name, Fields{"metadata": Fields{"namespace": ArgoNamespace}}, Labelled(r.Namespace), Spec(Fields{
+		"generators": []Fields{{"list": Fields{"elements": elements}}},
+		"syncPolicy": Fields{"preserveResourcesOnDeletion": true},
+		"template": Fields{
+			"metadata": Fields{"name": r.AppName("{{folder}}"), "labels": Fields{"app": r.Namespace, "part-of": name}},
+			"spec":     template["spec"],
+		},
+	})))
+	for _, folder := range folders {
+		r.UntilSynced(r.App(folder), r.Head(), "Healthy")
+	}
+	return "-n " + ArgoNamespace + " applicationset.argoproj.io/" + name
 }
 
 // UntilSynced waits until an Application has synced a commit, has that health, and has no operation left.

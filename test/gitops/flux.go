@@ -3,6 +3,7 @@ package gitops
 import (
 	"crypto/rand"
 	"os"
+	"os/exec"
 	"path/filepath"
 
 	. "github.com/kubewait/kubewait/test/testcluster"
@@ -14,6 +15,24 @@ func (r *Repo) fluxObject(apiVersion, kind, name string, spec Fields) Fields {
 	placed := Fields{"metadata": Fields{"namespace": r.Namespace}}
 	return Object(apiVersion, kind, name, placed, Spec(Fields{"interval": "1h"}), Spec(spec))
 }
+
+// Source is an object of one of source-controller's kinds.
+func (r *Repo) Source(kind, name string, spec Fields) Fields {
+	return r.fluxObject("source.toolkit.fluxcd.io/v1", kind, name, spec)
+}
+
+// GitRepository fetches the branch main. Its spec also gets these fields.
+func (r *Repo) GitRepository(name string, spec ...Fields) Fields {
+	return r.Source("GitRepository", name, Fields{"url": r.URL, "ref": Fields{"branch": "main"}}.With(spec...))
+}
+
+// OCIRepository fetches a tag of the artifacts of the same name.
+func (r *Repo) OCIRepository(name, tag string) Fields {
+	return r.Source("OCIRepository", name, Fields{"url": r.ArtifactURL(name), "insecure": true, "ref": Fields{"tag": tag}})
+}
+
+// FedBy is the part of a Kustomization's spec that names its source.
+func FedBy(kind, name string) Fields { return Fields{"sourceRef": Fields{"kind": kind, "name": name}} }
 
 // Kustomization applies the folder of the same name. Its spec also gets these fields.
 func (r *Repo) Kustomization(name string, spec ...Fields) Fields {
@@ -50,10 +69,7 @@ func (r *Repo) NeedsHelmController() {
 // StartFlux applies the GitRepository "repo" and these objects, and waits until each is ready.
 func (r *Repo) StartFlux(objects ...Fields) {
 	r.T.Helper()
-	source := r.fluxObject("source.toolkit.fluxcd.io/v1", "GitRepository", "repo", Fields{
-		"url": r.URL, "ref": Fields{"branch": "main"},
-	})
-	for _, o := range append([]Fields{source}, objects...) {
+	for _, o := range append([]Fields{r.GitRepository("repo")}, objects...) {
 		r.Apply(o)
 		r.UntilCondition(o["kind"].(string)+"/"+o["metadata"].(Fields)["name"].(string), "Ready", "True")
 	}
@@ -68,5 +84,31 @@ func (r *Repo) UntilCondition(what, condition, status string) {
 // Fetch asks Flux to fetch the repository.
 func (r *Repo) Fetch() {
 	r.T.Helper()
-	r.Kubectl("annotate --overwrite gitrepository/repo reconcile.fluxcd.io/requestedAt=" + rand.Text()[:8])
+	r.Reconcile("gitrepository/repo")
+}
+
+// Reconcile asks Flux to look at one of its objects.
+func (r *Repo) Reconcile(what string) {
+	r.T.Helper()
+	r.Kubectl("annotate --overwrite " + what + " reconcile.fluxcd.io/requestedAt=" + rand.Text()[:8])
+}
+
+// ArtifactURL is the address of the scene's artifacts of that name.
+func (r *Repo) ArtifactURL(name string) string {
+	return "oci://" + Registry + "/" + r.Namespace + "/" + name
+}
+
+// Inside is the start of a command line that runs where the registry can be reached.
+func Inside() []string {
+	return []string{filepath.Join(Root(), "test", "testcluster", "controllers"), "inside"}
+}
+
+// PushArtifact publishes a folder of the work tree as an OCI artifact that names the last commit.
+func (r *Repo) PushArtifact(folder, name, tag string) {
+	r.T.Helper()
+	line := append(Inside(), "flux", "push", "artifact", r.ArtifactURL(name)+":"+tag, "--insecure-registry", "--kubeconfig", r.Kubeconfig,
+		"--path", filepath.Join(r.Dir, "repo", folder), "--source", "shop", "--revision", "main@sha1:"+r.Head())
+	if out, err := exec.Command(line[0], line[1:]...).CombinedOutput(); err != nil {
+		r.T.Fatalf("push %s: %v: %s", folder, err, out)
+	}
 }

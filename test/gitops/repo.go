@@ -4,6 +4,7 @@
 package gitops
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,8 +13,8 @@ import (
 	"github.com/kubewait/kubewait/test/testcluster"
 )
 
-// GitServer is where the controllers reach the repositories. Nothing outside the cluster can.
-const GitServer = "127.0.0.1:8000"
+// GitServer and Registry are where the controllers reach the repositories and the artifacts. Nothing outside the cluster can.
+const GitServer, Registry = "127.0.0.1:8000", "127.0.0.1:5050"
 
 // Repo is a scene with a git repository, whose work tree is the folder "repo". Its methods end the test when they fail.
 type Repo struct {
@@ -71,6 +72,22 @@ func (r *Repo) Push(files ...Files) string {
 	return r.publish()
 }
 
+// Tag names the last commit. The next Push publishes it.
+func (r *Repo) Tag(name string) { r.git("tag", name) }
+
+// Remove takes a path out of the next commit.
+func (r *Repo) Remove(path string) { r.git("rm", "-r", path) }
+
+// Serve makes a file that the controllers can get over HTTP, and returns the address of its folder.
+func (r *Repo) Serve(name, text string) string {
+	r.T.Helper()
+	folder := filepath.Join(r.controllers, "www", r.Namespace)
+	if err := errors.Join(os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644)); err != nil {
+		r.T.Fatal(err)
+	}
+	return "http://" + GitServer + "/" + r.Namespace
+}
+
 // Revert pushes a commit that undoes the last one, and returns it.
 func (r *Repo) Revert() string {
 	r.T.Helper()
@@ -80,7 +97,7 @@ func (r *Repo) Revert() string {
 
 func (r *Repo) publish() string {
 	r.T.Helper()
-	r.git("push", r.bare, "main")
+	r.git("push", "--tags", r.bare, "main")
 	return r.Head()
 }
 

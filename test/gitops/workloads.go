@@ -37,7 +37,20 @@ func Gated(tag string) Fields {
 
 // FailingHook is a Job that fails, with the annotation that makes it a hook.
 func FailingHook(annotation, value string) Fields {
-	return Job("migrate", "echo "+HookLog+"; exit 7", Fields{"metadata": Fields{"annotations": Fields{annotation: value}}})
+	return Job("migrate", FailingScript, Annotated(annotation, value))
+}
+
+// FailingScript is that of a hook that fails.
+const FailingScript = "echo " + HookLog + "; exit 7"
+
+// Annotated sets one annotation of an object.
+func Annotated(name, value string) Fields {
+	return Fields{"metadata": Fields{"annotations": Fields{name: value}}}
+}
+
+// Named gives a version of Web another name and another image, so that it can run beside that.
+func Named(name, script string) Fields {
+	return Deployment(name, Container(script, 3, Fields{"image": "acme/" + name + ":1"}))
 }
 
 // ofPods is a JSONPath for a field of the pods that have a version.

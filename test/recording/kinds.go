@@ -15,9 +15,13 @@ var recorded = []kinds.Resource{
 	kinds.Pod, kinds.Event, kinds.Secret, kinds.Deployment, kinds.ReplicaSet, kinds.StatefulSet, kinds.DaemonSet, kinds.Job,
 	custom("source.toolkit.fluxcd.io", "v1", "GitRepository", "gitrepositories"),
 	custom("source.toolkit.fluxcd.io", "v1", "HelmChart", "helmcharts"),
+	custom("source.toolkit.fluxcd.io", "v1", "OCIRepository", "ocirepositories"),
+	custom("source.toolkit.fluxcd.io", "v1", "HelmRepository", "helmrepositories"),
 	custom("kustomize.toolkit.fluxcd.io", "v1", "Kustomization", "kustomizations"),
 	custom("helm.toolkit.fluxcd.io", "v2", "HelmRelease", "helmreleases"),
 	custom("argoproj.io", "v1alpha1", "Rollout", "rollouts"),
+	custom("argoproj.io", "v1alpha1", "AnalysisRun", "analysisruns"),
+	custom("argoproj.io", "v1alpha1", "ApplicationSet", "applicationsets"),
 	{Group: "argoproj.io", Version: "v1alpha1", Kind: "Application", Plural: "applications", Namespaced: true, NoStatus: true},
 }
 

@@ -21,9 +21,9 @@ import (
 
 // Options say what a Recorder records.
 type Options struct {
-	// Namespace is that of all the objects but Argo CD's Applications.
+	// Namespace is that of all the objects but Argo CD's Applications and ApplicationSets.
 	Namespace string
-	// Applications is the label selector for the Applications, which may be in any namespace.
+	// Applications is the label selector for those two kinds, which may be in any namespace.
 	Applications string
 	// Rewrite replaces what belongs to this machine, such as paths and addresses, in all that is recorded.
 	Rewrite *strings.Replacer
@@ -84,7 +84,7 @@ func (r *Recorder) watchPath(kind kinds.Resource) string {
 	if kind.Group == "" {
 		path = "/api/v1"
 	}
-	if kind.Kind == "Application" {
+	if strings.HasPrefix(kind.Kind, "Application") {
 		return path + "/" + kind.Plural + "?watch=true&labelSelector=" + url.QueryEscape(r.options.Applications)
 	}
 	return path + "/namespaces/" + r.options.Namespace + "/" + kind.Plural + "?watch=true"

@@ -2,7 +2,8 @@
 //
 //	gitserver ADDRESS FOLDER
 //
-// It serves the bare repository FOLDER/git/NAME.git as http://ADDRESS/git/NAME.git. Tests push to the folder itself.
+// It serves the bare repository FOLDER/git/NAME.git as http://ADDRESS/git/NAME.git, and the files in FOLDER/www
+// beside it. Tests write to the folder itself.
 package main
 
 import (
@@ -27,6 +28,7 @@ func main() {
 		Path: git, Args: []string{"http-backend"},
 		Env: []string{"GIT_PROJECT_ROOT=" + os.Args[2], "GIT_HTTP_EXPORT_ALL=1"},
 	}))
+	http.Handle("/", http.FileServer(http.Dir(os.Args[2]+"/www")))
 	log.Fatal(http.ListenAndServe(os.Args[1], nil))
 }
 
