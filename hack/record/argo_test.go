@@ -86,6 +86,16 @@ func TestArgoRollouts(t *testing.T) {
 			s.Abort()
 			s.UntilRollout("Degraded")
 		},
+		"rollout-analysis-fails": func(s scene) {
+			metric := Fields{"name": "smoke", "provider": Fields{"job": Spec(Job("smoke", gitops.FailingScript)["spec"].(Fields))}}
+			steps := []Fields{{"setWeight": 50}, {"analysis": Fields{"templates": []Fields{{"templateName": "smoke"}}}}}
+			analysed := Spec(Fields{"strategy": Fields{"canary": Fields{"steps": steps}}})
+			s.Apply(Object("argoproj.io/v1alpha1", "AnalysisTemplate", "smoke", Spec(Fields{"metrics": []Fields{metric}})), canary("1")[0].With(analysed))
+			s.UntilRollout("Healthy")
+			s.pushed("rollout/web", "", "2")
+			s.Apply(canary("2")[0].With(analysed))
+			s.UntilRollout("Degraded")
+		},
 	})
 }
 

@@ -25,7 +25,7 @@ func TestFlux(t *testing.T) {
 		"flux-child-fix":      func(s scene) { s.rootAndChild(afterRoot).fixesACrash() },
 		"flux-child-wait-fix": func(s scene) { s.rootAndChild(waits).fixesACrash() },
 		"flux-does-not-build": func(s scene) {
-			s.kustomization().deploy("2", gitops.Files{"app/kustomization.yaml": "resources: [nowhere.yaml]\n"})
+			s.kustomization().deploy("2", doesNotBuild)
 			s.Until("events", `{.items[?(@.reason=="BuildFailed")].reason}`, "BuildFailed BuildFailed") // It has been retried.
 		},
 		"flux-source": func(s scene) {
