@@ -85,8 +85,12 @@ func (r Revision) Is(expected string) bool {
 	return expected != "" && (expected == r.release || r.hasName(expected) || r.hasCommit(expected))
 }
 
-// IsFixed reports whether the revision is a commit, a digest or a version, and not only the name of a branch.
-func (r Revision) IsFixed() bool { return len(r.commits) > 0 || isVersion(r.Text) }
+// ComparesWith reports whether Is gives a sure answer. A branch's name gives none, and nor does a version if a commit
+// is expected, since it may be that commit's tag.
+func (r Revision) ComparesWith(expected string) bool {
+	digits := withoutAlgorithm(expected)
+	return len(r.commits) > 0 || isVersion(r.Text) && (r.Is(expected) || len(digits) < shortestCommit || !isHex(digits))
+}
 
 // MovesWith reports whether expect-revision matches only by a name that any later revision would have too. Controllers
 // write a branch and a tag alike, so beside a commit or a digest only a name like 1.2.3 is taken for a tag.

@@ -29,6 +29,8 @@ type History struct {
 	source change.Source
 	// firstError is when an error that is retried was first seen. A retry does not clear it, and a success does.
 	firstError time.Time
+	// attempted marks a deployer that has been seen at work on the expected revision.
+	attempted bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
 	seen, gone bool
@@ -135,6 +137,14 @@ func (h *History) sawParent(in *Input) {
 		h.appliedAt = in.Now
 	case in.ArrivedInWait:
 		h.changeBegan, h.appliedAt = waitBegan, in.Now
+	}
+}
+
+// sawAttempt starts error-grace over, once, when a deployer gets past the errors that kept it from beginning on the
+// expected revision.
+func (h *History) sawAttempt(ofExpected bool) {
+	if ofExpected && !h.attempted {
+		h.attempted, h.firstError = true, time.Time{}
 	}
 }
 

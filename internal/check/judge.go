@@ -77,6 +77,7 @@ func judgeObject(in *Input) (out Output) {
 	}
 	in.expects = expectationOf(in, report)
 	seen := in.History.tracker.Observe(in.expects, report)
+	in.History.sawAttempt(report.Attempted.Revision.Is(in.expects.Revision))
 	supersededFor := in.History.lasted("Superseded", seen.BrokePin, in.Now)
 	source := sourceOf(in)
 	if mayBeEarlierHook(in, seen.Stage) {

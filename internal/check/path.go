@@ -51,6 +51,8 @@ func withHoldUps(in *Input, out Output, source change.Source) Output {
 type HoldUp struct {
 	Reason          verdict.Reason
 	Message, Advice string
+	// MayBeMended says that the parent's own parent may be about to replace the spec that is at fault.
+	MayBeMended bool
 }
 
 // holdUpOf says what may keep an expected image from a deployer's children. An error may be the previous commit's, so it
@@ -59,8 +61,10 @@ func holdUpOf(in *Input) HoldUp {
 	r, subject := &in.report, strings.ToLower(in.Kind.Kind)+"/"+in.Key.Name
 	switch {
 	case in.ExpectRevision != "" || len(in.ExpectImages) == 0 || !in.rule.ReportsRevision:
+	case in.SpecMayChange && in.HeldUp.Reason.IsSet():
+		return in.HeldUp
 	case r.Blocked.Reason.IsSet():
-		return HoldUp{r.Blocked.Reason, subject + " is held up: " + r.Blocked.Message, r.Blocked.Advice}
+		return HoldUp{r.Blocked.Reason, subject + " is held up: " + r.Blocked.Message, r.Blocked.Advice, in.SpecMayChange}
 	case r.Failure.Reason.IsSet():
 		return HoldUp{Message: fmt.Sprintf("%s has %s: %s", subject, r.Failure.Reason, r.Failure.Message)}
 	}

@@ -29,12 +29,14 @@ func judgeStuck(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
 	if in.rule.stuck != nil {
 		stuck = in.rule.stuck(in, pods)
 	}
-	return withStuck(in, v, stuck)
+	return withStuck(in, v, stuck, in.SpecMayChange && in.rule.ReportsRevision)
 }
 
-func withStuck(in *Input, v, stuck verdict.Verdict) verdict.Verdict {
-	lasted := in.History.lasted("Stuck", stuck.Reason.IsSet(), in.Now)
+// withStuck only names a state that a parent may be about to mend. Its clock is then neither started nor cleared, since
+// Flux passes through that phase in each of its retries.
+func withStuck(in *Input, v, stuck verdict.Verdict, mayBeMended bool) verdict.Verdict {
 	if v.RecheckIn(stuck.Recheck); !stuck.Reason.IsSet() {
+		in.History.lasted("Stuck", false, in.Now)
 		return v
 	}
 	if stuck.Reason.Depth() >= v.Reason.Depth() {
@@ -46,6 +48,10 @@ func withStuck(in *Input, v, stuck verdict.Verdict) verdict.Verdict {
 	if len(stuck.Problems) > 0 {
 		v.Problems = stuck.Problems
 	}
+	if mayBeMended {
+		return v
+	}
+	lasted := in.History.lasted("Stuck", true, in.Now)
 	if lasted >= stuckNotice {
 		v.Notices = append(v.Notices, verdict.Notice{Warning: true, Topic: stuck.Reason.String(), Text: fmt.Sprintf("it is stuck with %s: %s", stuck.Reason, stuck.Message)})
 	}

@@ -162,7 +162,7 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 		if above.Message != "" {
 			v.Message += "; " + above.Message
 		}
-		v = withStuck(in, v, verdict.Verdict{Reason: above.Reason, Message: above.Message, Advice: above.Advice})
+		v = withStuck(in, v, verdict.Verdict{Reason: above.Reason, Message: above.Message, Advice: above.Advice}, above.MayBeMended)
 	}
 	return v
 }

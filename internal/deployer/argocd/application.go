@@ -18,13 +18,13 @@ type application struct{}
 
 func (application) Report(in *check.Input) change.Report {
 	c, seen := in.Custom, check.Memory[comparisons](in)
-	r, op := withUnhydrated(in, versions(c, in.ExpectRevision), seen), operationOf(c)
+	r, op := withLastInSync(in, withUnhydrated(in, versions(c, in.ExpectRevision), seen), seen), operationOf(c)
 	seen.observe(in, r.Attempted.Revision.Is(in.ExpectRevision))
 	switch ours := op.current || op.overtaken(in, &r); {
 	case op.running() && !ours:
-		r = behindEarlierSync(in, r, op)
+		r = behindEarlierSync(in, r, op, seen)
 	case op.running() || op.failed() && ours && !op.requested:
-		r = withSync(in, r, op)
+		r, seen.currentSync = withSync(in, r, op), op.started
 	}
 	if op.failed() {
 		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "%s", op.describeFailure()))
@@ -38,8 +38,8 @@ func (application) Report(in *check.Input) change.Report {
 	} else {
 		seen.idleSince = time.Time{}
 	}
-	// Auto-sync may take up a later revision, whatever has kept it from this one.
-	if r.Stuck.Reason != verdict.AwaitingSync || !syncsItself(c) {
+	// With no sync running, auto-sync may take up a later revision, whatever has kept it from this one.
+	if r.Stuck.Reason != verdict.AwaitingSync || !syncsItself(c) || op.running() {
 		r.Blocked = r.Stuck
 	}
 	return r
@@ -49,21 +49,15 @@ func (application) Report(in *check.Input) change.Report {
 func versions(c *custom.Resource, expected string) change.Report {
 	sync, history, op := c.Status.Key("sync"), c.Status.Key("history").List(), operationOf(c)
 	r := change.Report{Sources: sources(c), Attempted: versionOf(c, sync, sync.Key("comparedTo"))}
-	last := len(history) - 1 // the history has the oldest first
-	switch {
-	case sync.Key("status").Text() == "Synced":
-		r.Applied = r.Attempted
-	case op.phase == "Succeeded":
-		r.Applied = op.version
-	case last >= 0:
-		r.Applied = versionOf(c, history[last], history[last])
+	if r.Applied = r.Attempted; sync.Key("status").Text() != "Synced" {
+		r.Applied = lastGoodSync(c, op)
 	}
 	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests. A running
 	// sync of another revision than the expected one may be ahead of the rest of the status.
 	if !op.running() && !op.requested || op.version.Revision.Is(expected) {
 		r.Applied.Manifests = "those of " + op.version.ID
 	}
-	r.Reused = slices.ContainsFunc(history[:max(0, last)], func(entry object.Value) bool {
+	r.Reused = slices.ContainsFunc(history[:max(0, len(history)-1)], func(entry object.Value) bool {
 		return versionOf(c, entry, entry).ID == r.Applied.ID
 	})
 	if op.version.Revision.Is(expected) {
@@ -74,14 +68,42 @@ func versions(c *custom.Resource, expected string) change.Report {
 	return r
 }
 
-// sources returns where the spec says that the manifests come from.
-func sources(c *custom.Resource) (list []change.Source) {
+// lastGoodSync returns the version of the last sync that has succeeded. The history has the oldest first.
+func lastGoodSync(c *custom.Resource, op operation) change.Version {
+	switch history := c.Status.Key("history").List(); {
+	case op.phase == "Succeeded":
+		return op.version
+	case len(history) > 0:
+		return versionOf(c, history[len(history)-1], history[len(history)-1])
+	}
+	return change.Version{}
+}
+
+// withLastInSync keeps the expected revision as the applied one until another sync succeeds. A commit that changes no
+// manifest gets no sync, so the status forgets it as soon as the Application is out of sync or cannot be compared.
+func withLastInSync(in *check.Input, r change.Report, seen *comparisons) change.Report {
+	switch last := lastGoodSync(in.Custom, operationOf(in.Custom)).ID; {
+	case in.Custom.Status.Get("sync.status").Text() == "Synced":
+		seen.synced, seen.syncedAfter = r.Applied, last
+	case seen.synced.Revision.Is(in.ExpectRevision) && last == seen.syncedAfter:
+		r.Applied, r.Reused = seen.synced, false
+	}
+	return r
+}
+
+func sourceSpecs(c *custom.Resource) []object.Value {
 	specs := c.Root.Get("spec.sources").List()
 	if dry := c.Root.Get("spec.sourceHydrator.drySource"); dry.Exists() {
-		specs = []object.Value{dry}
+		return []object.Value{dry}
 	} else if only := c.Root.Get("spec.source"); len(specs) == 0 && only.Exists() {
-		specs = append(specs, only)
+		return []object.Value{only}
 	}
+	return specs
+}
+
+// sources returns where the spec says that the manifests come from.
+func sources(c *custom.Resource) (list []change.Source) {
+	specs := sourceSpecs(c)
 	compared, synced := c.Status.Get("sync.revisions").List(), c.Status.Get("operationState.syncResult.revisions").List()
 	for i, spec := range specs {
 		ref := strings.TrimPrefix(strings.TrimPrefix(spec.Key("targetRevision").Text(), "refs/heads/"), "refs/tags/")

@@ -22,8 +22,9 @@ var applicationKind = kinds.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Appli
 
 // generated is what an ApplicationSet needs to know of one version of one of its Applications.
 type generated struct {
-	object   *object.Object
-	sources  []change.Source
+	object *object.Object
+	// places are where it is fed from. Beside other sources, a chart is left out.
+	places   []change.Place
 	expected sighting
 	// differs is a field that it does not have from the template yet.
 	differs string
@@ -81,7 +82,12 @@ func applicationsOf(in *check.Input) (list []generated, access check.Access) {
 
 func readGenerated(in *check.Input, c *custom.Resource) generated {
 	r := versions(c, in.ExpectRevision)
-	app := generated{object: c.Object, sources: r.Sources}
+	app := generated{object: c.Object}
+	for i, spec := range sourceSpecs(c) {
+		if len(r.Sources) == 1 || !spec.Key("chart").Exists() {
+			app.places = append(app.places, r.Sources[i].Place)
+		}
+	}
 	dry := change.VersionOf(change.NewRevision(c.Status.Get("sourceHydrator.lastComparedDryRevision").Text()))
 	for _, version := range []change.Version{dry, operationOf(c).version, r.Applied, r.Attempted} {
 		if version.Revision.Is(in.ExpectRevision) {
@@ -179,7 +185,9 @@ func withSetError(in *check.Input, r change.Report, failed object.Condition) cha
 		return r
 	}
 	r.Failure = verdict.Pendingf(verdict.Fault(cmp.Or(failed.Reason, "ErrorOccurred")), "%s", text)
-	r.OfChange = changed.After(in.Began) || !in.ChangeSince.IsZero() && !changed.Before(in.ChangeSince)
+	if r.OfChange = !in.ChangeSince.IsZero() && !changed.Before(in.ChangeSince); !r.OfChange {
+		r.OfChange, r.Stuck.Recheck = cameWithWait(in, changed)
+	}
 	return r
 }
 
@@ -212,10 +220,12 @@ func awaitsGenerators(c *custom.Resource) (string, bool) {
 // onlyPlace returns the one place that all the Applications are fed from.
 func onlyPlace(apps []generated) (place change.Place, shared bool) {
 	for _, app := range apps {
-		if len(app.sources) != 1 || shared && !app.sources[0].Place.SameAs(place) {
-			return place, false
+		for _, other := range app.places {
+			if shared && !other.SameAs(place) {
+				return place, false
+			}
+			place, shared = other, true
 		}
-		place, shared = app.sources[0].Place, true
 	}
 	return place, shared
 }

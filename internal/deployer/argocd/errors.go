@@ -19,8 +19,8 @@ const longestError = 600
 // revisionCache is how long the repo server takes a branch to be at the same commit by default, unless it is asked to refresh.
 const revisionCache = 3 * time.Minute
 
-// justBefore is how long before the wait a new error may be that of the pipeline's own refresh. It counts once that much
-// time has passed in the wait with no other comparison.
+// justBefore is how long before the wait a sync or a new error may be that of the pipeline's own refresh. Such an error
+// counts once that much time has passed in the wait with no other comparison.
 const justBefore = 30 * time.Second
 
 // comparisons is what has been seen of an Application's comparisons with its source.
@@ -32,6 +32,11 @@ type comparisons struct {
 	inherited object.Condition
 	// passed says that one has been of the expected revision, so that a later error is another revision's.
 	passed bool
+	// synced is the version that was last seen in sync, and syncedAfter is the ID of the last good sync then.
+	synced      change.Version
+	syncedAfter string
+	// currentSync is the start of the last sync that was seen to be of the compared revision.
+	currentSync time.Time
 	// idleSince is when the Application was first seen out of sync with no sync running. unhydratedSince is for withUnhydrated.
 	idleSince, unhydratedSince time.Time
 }
@@ -107,17 +112,24 @@ func withError(in *check.Input, r change.Report, seen *comparisons) change.Repor
 		r.Attempted = change.VersionOf(change.NewRevision(dry))
 	case !needsRevision:
 		r.OfChange = afterParent
-	case cond.Type == "ComparisonError" && compared.Revision.IsFixed(): // the status does say which
+	case cond.Type == "ComparisonError" && compared.Revision.ComparesWith(in.ExpectRevision): // the status does say which
 		r.Attempted = compared
 	case !seen.passed && !r.Applied.Revision.Is(in.ExpectRevision):
-		r.OfChange, r.Attempted = afterParent || seen.fresh || changed.After(in.Began), change.Version{}
-		if !r.OfChange && changed.After(in.Began.Add(-justBefore)) {
-			r.Stuck.Recheck = in.Began.Add(justBefore).Sub(in.Now)
-			r.OfChange = r.Stuck.Recheck <= 0
+		if r.OfChange, r.Attempted = afterParent || seen.fresh, (change.Version{}); !r.OfChange {
+			r.OfChange, r.Stuck.Recheck = cameWithWait(in, changed)
 		}
 		if r.OfChange {
 			r.Failure.Message = fmt.Sprintf("it cannot get to %s: %s", in.ExpectRevision, r.Failure.Message)
 		}
 	}
 	return r
+}
+
+// cameWithWait reports whether an error that names no revision counts by its time, or else in how long it will.
+func cameWithWait(in *check.Input, changed time.Time) (counts bool, later time.Duration) {
+	if changed.After(in.Began) || !changed.After(in.Began.Add(-justBefore)) {
+		return changed.After(in.Began), 0
+	}
+	later = in.Began.Add(justBefore).Sub(in.Now)
+	return later <= 0, later
 }

@@ -113,12 +113,14 @@ func withSync(in *check.Input, r change.Report, op operation) change.Report {
 }
 
 // behindEarlierSync is the report while a sync of something else is running. Argo CD starts no other until that ends.
-func behindEarlierSync(in *check.Input, r change.Report, op operation) change.Report {
+func behindEarlierSync(in *check.Input, r change.Report, op operation, seen *comparisons) change.Report {
 	text := strings.TrimSuffix(fmt.Sprintf("an earlier sync, of %s, is still running: %s", op.version.Name, op.message()), ": ")
 	limit, _ := op.state.Get("operation.retry.limit").Int()
 	ends := op.phase == "Terminating" || op.backsOff() && (limit >= 0 || op.state.Get("operation.retry.refresh").True())
-	compared := !in.NeedsRevision(&r) || r.Attempted.Revision.Is(in.ExpectRevision)
-	if r.WaitsFor = text; compared && !ends && in.Custom.Status.Get("sync.status").Text() != "Unknown" {
+	// With no revision to go by, a sync that began with the wait and was of the latest commit may be the change's own.
+	mayBeOurs := op.started.Equal(seen.currentSync) && op.started.After(in.Began.Add(-justBefore))
+	blocks := r.Attempted.Revision.Is(in.ExpectRevision) || !in.NeedsRevision(&r) && !mayBeOurs
+	if r.WaitsFor = text; blocks && !ends && in.Custom.Status.Get("sync.status").Text() != "Unknown" {
 		r.Stuck = verdict.Pendingf(verdict.BlockedByEarlierSync, "%s", text).
 			WithAdvice("argocd app terminate-op ends that sync, so that the next one can begin")
 	}

@@ -1,0 +1,129 @@
+package argocd
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/test/judge"
+)
+
+// These tests are about whose error or hold-up it is. They use the hand-made objects of path_test.go.
+
+// startSync has an Application sync commit 2, which changes the Deployment web and the Application child.
+func startSync(w *judge.Wait, ago time.Duration, message string) {
+	w.Patch("Application/a", fmt.Sprintf(`{operation: {sync: {}}, status: {conditions: null, sync: {status: OutOfSync, revision: %s},
+		operationState: {phase: Running, startedAt: %q, message: %q, syncResult: {revision: %[1]s}},
+		resources: [{group: apps, version: v1, kind: Deployment, namespace: shop, name: web, status: OutOfSync},
+			{group: argoproj.io, version: v1alpha1, kind: Application, namespace: shop, name: child, status: OutOfSync}]}}`,
+		commit("2"), w.Now.Add(-ago).Format(time.RFC3339), message))
+}
+
+func childrenOfSync(w *judge.Wait) map[string]check.Child {
+	return w.RequiresChildren("Deployment/web required", "Application/child required")
+}
+
+func waitForImage(t *testing.T) *judge.Wait {
+	return judge.New(t, check.NewTable(Kinds()), synced("a", "1")).ExpectImage("web:2")
+}
+
+func TestChildIsNotStuckOnASpecThatItsParentIsReplacing(t *testing.T) {
+	parent := waitForCommit(t, synced("a", "1"))
+	startSync(parent, 0, "waiting for completion of hook batch/Job/migrate")
+	w := waitForCommit(t, synced("a", "1")).FailOn("stuck").AsChild()
+	w.Input.Inherited = childrenOfSync(parent)["Application/child"].Inherited
+	comparisonError(w, time.Hour, "failed to list refs: repository not found")
+	w.Judge()
+	w.After(time.Hour).Requires(verdict.Pending, "SourceNotReady", "")
+	for _, parentIsAtWork := range []bool{false, true, false} {
+		w.Input.SpecMayChange = parentIsAtWork
+		w.Requires(verdict.Pending, "SourceNotReady", "repository not found")
+	}
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "SourceNotReady", "")
+}
+
+func TestOnlyASyncFromBeforeTheWaitBlocksAnImage(t *testing.T) {
+	for ago, want := range map[time.Duration]verdict.Reason{time.Second: {}, time.Hour: verdict.BlockedByEarlierSync} {
+		w := waitForImage(t)
+		startSync(w, ago, "waiting for completion of hook batch/Job/migrate")
+		w.Judge()
+		w.Patch("Application/a", "status: {sync: {revision: "+commit("3")+"}}")
+		if got := childrenOfSync(w)["Deployment/web"].HeldUp; got.Reason != want {
+			t.Errorf("a sync from %s ago: got %+v", ago, got)
+		}
+	}
+}
+
+func TestPruneThatAwaitsConfirmationBlocksAnImageInAChildToo(t *testing.T) {
+	parent := waitForImage(t)
+	startSync(parent, 0, "waiting for pruning confirmation of /ConfigMap/old")
+	child := waitForImage(t).AsChild()
+	child.Input.Inherited = childrenOfSync(parent)["Application/child"].Inherited
+	startSync(child, 0, "")
+	if got := childrenOfSync(child)["Deployment/web"].HeldUp; got.Reason != verdict.AwaitingSync {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestCommitThatNeededNoSyncIsNotRolledBackByAnOutage(t *testing.T) {
+	w := waitForCommit(t, synced("a", "1"))
+	w.Judge()
+	w.Patch("Application/a", "status: {health: {status: Progressing}, sync: {revision: "+commit("2")+"}}")
+	w.Judge()
+	comparisonError(w, 0, "failed to list refs: connection refused")
+	w.Requires(verdict.Pending, "SourceNotReady", "connection refused")
+	w.Patch("Application/a", "status: {conditions: null, sync: {status: OutOfSync}, history: [{revision: "+commit("1")+"}, {revision: "+commit("3")+"}]}")
+	w.Requires(verdict.Failed, "Superseded", "")
+}
+
+func TestSyncErrorGetsItsOwnGraceAfterARenderError(t *testing.T) {
+	w := waitForCommit(t, synced("a", "1"))
+	w.Judge()
+	comparisonError(w, 0, "no such file")
+	w.Requires(verdict.Pending, "ComparisonError", "")
+	startSync(w.After(judge.ErrorGrace-time.Second), 0, "the webhook is not up. Retrying attempt #1 at 1PM.")
+	w.Patch("Application/a", fmt.Sprintf("status: {operationState: {finishedAt: %q}}", w.Timestamp()))
+	w.Judge()
+	w.After(judge.ErrorGrace-time.Second).Requires(verdict.Pending, "SyncFailed", "the webhook is not up")
+	w.After(time.Second).Requires(verdict.Failed, "SyncFailed", "the webhook is not up")
+}
+
+func TestRenderErrorOfATagIsTheCommitsButNotAnotherVersions(t *testing.T) {
+	for expected, want := range map[string]verdict.State{"2222222": verdict.Failed, "v1.2.3": verdict.Failed, "v1.2.4": verdict.Pending} {
+		w := waitForCommit(t, synced("a", "1"))
+		w.Input.ExpectRevision = expected
+		w.Judge()
+		comparisonError(w, 0, "no such file")
+		w.Patch("Application/a", `{spec: {source: {targetRevision: v1.2.3}}, status: {sync: {revision: v1.2.3, comparedTo: {source: {targetRevision: v1.2.3}}}}}`)
+		w.Judge()
+		if got := w.After(time.Hour).Judge(); got.State != want {
+			t.Errorf("expecting %s: got %+v", expected, got.Verdict)
+		}
+	}
+}
+
+func TestSetPassesDownTheRepositoryOfItsChartsValues(t *testing.T) {
+	const sources = `source: null, sources: [{repoURL: charts, chart: shop, targetRevision: 1.4.0}, {repoURL: r, ref: values}]`
+	w := waitForCommit(t, set("app"), synced("a", "1"))
+	w.Patch("ApplicationSet/set", "spec: {template: null}")
+	w.Patch("Application/a", "spec: {"+sources+"}")
+	comparisonError(w, 0, "the values do not parse")
+	if got := w.RequiresChildren("Application/a required")["Application/a"].Source.Repository; got != "r" {
+		t.Errorf("the commit is passed down as coming from %q", got)
+	}
+}
+
+func TestSetsOwnErrorCountsIfItCameWithTheWait(t *testing.T) {
+	for ago, want := range map[time.Duration]verdict.State{time.Second: verdict.Failed, time.Hour: verdict.Pending} {
+		w := waitForCommit(t, set("app"), synced("a", "1"))
+		w.Patch("ApplicationSet/set", fmt.Sprintf(`status: {conditions: [{type: ErrorOccurred, status: "True", reason: ApplicationValidationError,
+			message: duplicate name, lastTransitionTime: %q}]}`, w.Now.Add(-ago).Format(time.RFC3339)))
+		w.Requires(verdict.Pending, "AwaitingChange", "duplicate name")
+		w.After(justBefore).Judge()
+		if got := w.After(judge.ErrorGrace).Judge(); got.State != want {
+			t.Errorf("an error from %s ago: got %+v", ago, got.Verdict)
+		}
+	}
+}
