@@ -60,7 +60,7 @@ type HoldUp struct {
 func holdUpOf(in *Input) HoldUp {
 	r, subject := &in.report, strings.ToLower(in.Kind.Kind)+"/"+in.Key.Name
 	switch {
-	case in.ExpectRevision != "" || len(in.ExpectImages) == 0 || !in.rule.ReportsRevision:
+	case !in.ExpectsOnlyImages() || !in.rule.ReportsRevision:
 	case in.SpecMayChange && in.HeldUp.Reason.IsSet():
 		return in.HeldUp
 	case r.Blocked.Reason.IsSet():
@@ -99,7 +99,7 @@ func asHook(in *Input, crash verdict.Verdict) verdict.Verdict {
 // mayBeEarlierHook reports whether a GitOps controller may be running a hook for the commit before the expected one.
 // Under expect-image alone, only a hook's own image shows that it is not.
 func mayBeEarlierHook(in *Input, stage change.Stage) bool {
-	return in.HookFailure == custom.Retried && in.ExpectRevision == "" && len(in.ExpectImages) > 0 && stage == change.Unrelated
+	return in.HookFailure == custom.Retried && in.ExpectsOnlyImages() && stage == change.Unrelated
 }
 
 // neverCreated is the verdict on a listed object that is absent just after its controller has applied the whole list.

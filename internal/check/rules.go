@@ -82,6 +82,9 @@ func (r *Rules) ReadsObject() bool {
 // Expects reports whether the wait names a change.
 func (r *Rules) Expects() bool { return r.ExpectRevision != "" || len(r.ExpectImages) > 0 }
 
+// ExpectsOnlyImages reports whether the change is named by its images alone, so that only workloads can show it.
+func (r *Rules) ExpectsOnlyImages() bool { return r.ExpectRevision == "" && len(r.ExpectImages) > 0 }
+
 // WantsHealth reports whether the wait is for something that a crash stands in the way of: fail-fast's "auto".
 func (r *Rules) WantsHealth() bool {
 	return r.wants(condition.Is[condition.Ready]) || r.wants(condition.IsTrue("Ready")) || r.wants(condition.IsTrue("Available")) || r.wants(condition.IsTrue("Complete"))

@@ -1,11 +1,14 @@
 package flux
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -23,16 +26,29 @@ func readChart(in *check.Input) (ch chart) {
 		ref = reference{"HelmChart", namespace, name}
 	}
 	ch.source = readSource(in, ref, check.Purpose{Followed: true, Optional: !in.Follow})
-	origin := ch.Spec.Origin
-	if origin.Namespace = ref.Namespace; ref.Kind != "HelmChart" {
-		origin = reference{}
-	}
+	origin := ch.originRef()
 	// helm-controller has yet to make the HelmChart of a new HelmRelease.
 	if ch.Object == nil && ch.access != check.Loading && !c.Status.Key("lastAttemptedRevision").Exists() {
 		origin = referenceIn(c.Root.Get("spec.chart.spec.sourceRef"), c.Object.Namespace)
 	}
 	ch.origin = readSource(in, origin, whenReadable)
 	return ch
+}
+
+// originRef names a HelmChart's source. Other kinds have none.
+func (ch *chart) originRef() reference {
+	if ch.ref.Kind != "HelmChart" {
+		return reference{}
+	}
+	return reference{ch.Spec.Origin.Kind, ch.ref.Namespace, ch.Spec.Origin.Name}
+}
+
+// hasEarlierError reports whether a HelmChart in an inventory has failed on another commit than it is to be built from.
+func hasEarlierError(in *check.Input, s source) bool {
+	ch := chart{source: s}
+	ch.origin = readSource(in, ch.originRef(), whenReadable)
+	inherits := in.ExpectRevision != "" && ch.inRepository() && ch.origin.feed("").Place.SameAs(in.Source)
+	return ch.origin.access == check.Loading || ch.rebuilding() || inherits && !change.NewRevision(ch.commit()).Is(in.ExpectRevision)
 }
 
 // inRepository reports whether the chart is a folder of a source, so that it has that source's revisions.
@@ -47,6 +63,27 @@ func (ch *chart) commit() string {
 	}
 	return ch.Status.Artifact.Metadata.Commit
 }
+
+// build is a chart's artifact and a HelmRelease's spec, as they were while the chart had the expected commit.
+type build struct {
+	commit, artifact string
+	generation       object.Generation
+}
+
+// commitOf returns the chart's commit. That stays the expected one through later commits that change neither the chart's
+// artifact nor the HelmRelease.
+func (b *build) commitOf(in *check.Input, ch *chart) string {
+	now := build{ch.commit(), ch.Status.Artifact.Revision, in.Object.Generation}
+	if change.NewRevision(now.commit).Is(in.ExpectRevision) {
+		*b = now
+	} else if in.Managed && b.commit != "" && b.artifact == now.artifact && b.generation == now.generation {
+		return b.commit
+	}
+	return now.commit
+}
+
+// originIsAtFault reports whether the chart is of an earlier spec of its source, since the present one cannot be fetched.
+func (ch *chart) originIsAtFault() bool { return !ch.Spec.Suspend && ch.origin.specIsAtFault() }
 
 // feed returns the source whose revisions reach the HelmRelease as they are, or nil if there is none.
 func (ch *chart) feed() *source {
@@ -66,6 +103,8 @@ func (ch *chart) rebuilding() bool {
 		latest != "" && !ch.origin.hasNoArtifacts() && ch.Status.OriginRevision != "" && latest != ch.Status.OriginRevision)
 }
 
+var versionOrDigest = regexp.MustCompile(`^v?\d+\.\d+\.\d+|:`)
+
 // isAttemptedBy reports whether helm-controller has begun on the chart's artifact.
 func (ch *chart) isAttemptedBy(c *custom.Resource) bool {
 	revision := ch.Status.Artifact.Revision
@@ -79,7 +118,7 @@ func (ch *chart) isAttemptedBy(c *custom.Resource) bool {
 	attempted := strings.TrimPrefix(c.Status.Key("lastAttemptedRevision").Text(), "v")
 	rest, ok := strings.CutPrefix(attempted, strings.TrimPrefix(revision, "v"))
 	return ok && (rest == "" || rest[0] == '+' && !ch.inRepository()) ||
-		ch.ref.Kind == "ExternalArtifact" && !strings.Contains(revision, ":") // its revision is free text, which the status does not repeat
+		ch.ref.Kind == "ExternalArtifact" && !versionOrDigest.MatchString(revision) // the status does not repeat free text
 }
 
 // behind says why the HelmRelease's status is not of the chart that it is to have.
@@ -89,10 +128,11 @@ func (ch *chart) behind(c *custom.Resource) verdict.Verdict {
 	switch {
 	case ch.rebuilding():
 		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s is being fetched or built", ch.ref)
-	case ch.failure().Reason.IsSet():
+	case ch.failure().Reason.IsSet() || ch.originIsAtFault():
 		v = verdict.Pendingf(verdict.StaleStatus, "its release is of the last chart that could be had")
 	case !ch.isAttemptedBy(c):
-		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s has %s, which it has not begun on", ch.ref, ch.version().Name)
+		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s has %s, which it has not begun on; its last attempt was of %s",
+			ch.ref, ch.version().Name, cmp.Or(c.Status.Key("lastAttemptedRevision").Text(), "no chart"))
 	case known && !c.IgnoreGeneration && generation < c.Object.Generation.N:
 		v = verdict.Pendingf(verdict.StaleStatus, "its last attempt was of generation %d, and its spec is of generation %d", generation, c.Object.Generation.N)
 	}

@@ -23,9 +23,8 @@ type definition struct {
 // awaitDefinition holds a target back until the Kustomizations that apply its spec have applied the expected revision.
 // The target gets that revision from its own source, and may act on it with the spec that the revision replaces.
 //
-// A HelmRelease gives the place of its chart, and waits for every Kustomization that is fed from there, since its values
-// are the usual change. A Kustomization gives none: it waits only for one that has the revision and is not held up.
-func awaitDefinition(in *check.Input, r change.Report, place change.Place, kept *definition) change.Report {
+// That is required of a HelmRelease, since its values are the usual change. A Kustomization waits only for a short time.
+func awaitDefinition(in *check.Input, r change.Report, place change.Place, required bool, kept *definition) change.Report {
 	seen := map[reference]bool{{in.Kind.Kind, in.Key.Namespace, in.Key.Name}: true}
 	var rereadAt time.Time
 	for ref := appliedBy(in.Object); !kept.applied && !seen[ref] && len(seen) <= check.MaxDepth; {
@@ -46,7 +45,7 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, kept 
 		done := definer.Applied.Revision.Is(in.ExpectRevision) && (!newSpec || definer.Suspended)
 		if !done && (feed.Revision.Is(in.ExpectRevision) || feed.Place.SameAs(place)) {
 			kept.heldSince = cmp.Or(kept.heldSince, in.Now)
-			return heldByDefiner(in, r, c, definer, place != change.Place{}, in.Now.Sub(kept.heldSince))
+			return heldByDefiner(in, r, c, definer, required, in.Now.Sub(kept.heldSince))
 		}
 		if done && !in.Once && c.Current("Ready").Changed.Time().After(in.Began.Add(-2*time.Second)) {
 			rereadAt = in.Now
@@ -87,6 +86,9 @@ func heldByDefiner(in *check.Input, r change.Report, c *custom.Resource, definer
 	case failed:
 		r.Applied, r.Attempted, r.Failure, r.OfChange = change.Version{}, definer.Attempted, definer.Failure, true
 		r.Failure.Message = subject + " reports: " + r.Failure.Message
+		if predatesChange(in, &r, c.Subject) { // its own parent may be about to mend it
+			r.Failure.State = verdict.Pending
+		}
 	case ready.Reason == dependencyNotReady:
 		r.WaitsFor = verdict.Brief(ready.Message)
 	}

@@ -57,12 +57,14 @@ func Kinds() check.Kinds {
 	}
 }
 
-// unanswered tests that a request to reconcile has not been copied to the status yet. A suspended object answers none.
+// unanswered tests that a request to reconcile has not been copied to the status yet. A suspended object answers none,
+// nor does one that Flux does not reconcile.
 func unanswered(c *custom.Resource) (string, bool) {
 	const path = "status.lastHandledReconcileAt"
 	request := c.Object.Annotation(requestedAt)
+	answers := !c.Root.Get("spec.suspend").True() && c.Root.Get("spec.type").Text() != "oci" && c.Kind.Kind != "ExternalArtifact"
 	return fmt.Sprintf("its annotation %s is %q, and %s has not answered it", requestedAt, verdict.Brief(request), path),
-		request != "" && request != c.Root.Get(path).Text() && !c.Root.Get("spec.suspend").True()
+		request != "" && request != c.Root.Get(path).Text() && answers
 }
 
 // ofEarlierSpec tests that a condition is True beside a status.observedGeneration that lags. When the spec changes during

@@ -24,6 +24,12 @@ func snapshots(c *custom.Resource) []object.Value {
 
 type helmRelease struct{}
 
+// releaseMemory is what is kept of a HelmRelease from one judgement to the next.
+type releaseMemory struct {
+	definition definition
+	built      build
+}
+
 // beforeRelease reports whether Ready says that helm-controller has stopped short of Helm. It sets
 // lastAttemptedRevision only after that point.
 func beforeRelease(ready object.Condition) bool {
@@ -42,7 +48,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	if r.Suspended || !in.ReadsObject() {
 		return r
 	}
-	ch := readChart(in)
+	ch, kept := readChart(in), check.Memory[releaseMemory](in)
 	if ch.access == check.Loading || ch.origin.access == check.Loading {
 		return reading(r, "chart")
 	}
@@ -53,7 +59,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	case behind.Reason.IsSet():
 		r.Behind = behind
 	default:
-		r = withRelease(in, r, ch.commit())
+		r = withRelease(in, r, kept.built.commitOf(in, &ch))
 	}
 	_, newSpec := c.StatusIsStale()
 	if running := c.Conditions.Get("Reconciling").Message; strings.HasPrefix(running, "Running '") && (newSpec || r.Behind.Reason.IsSet()) {
@@ -61,7 +67,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	}
 	r = withDependencies(in, ch.withFailure(in, r))
 	if !in.Managed && len(r.Sources) > 0 {
-		r = awaitDefinition(in, r, r.Sources[0].Place, check.Memory[definition](in))
+		r = awaitDefinition(in, r, r.Sources[0].Place, true, &kept.definition)
 	}
 	return r
 }
@@ -72,14 +78,15 @@ func withFeed(in *check.Input, r change.Report, ch *chart) change.Report {
 	if src := ch.feed(); src != nil {
 		// A target can be named by its chart's version or its release's number, which nothing else in that place has.
 		feed := src.feed(in.ExpectRevision)
-		hasRevision = change.NewRevision(ch.commit(), src.Status.Artifact.Metadata.Commit).Is(in.ExpectRevision) ||
+		hasRevision = change.NewRevision(ch.commit()).Is(in.ExpectRevision) ||
 			ch.inRepository() && feed.Revision.Is(in.ExpectRevision)
 		if in.Managed && !ch.Spec.Suspend || !in.Managed && hasRevision {
 			r.Sources = []change.Source{feed}
 		}
 	}
 	hasRevision = hasRevision || ch.version().Revision.Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision)
-	if in.NeedsRevision(&r) && !hasRevision && !in.History.HasHadChange() || in.Custom.Current("Ready").Reason == "SourceNotReady" {
+	if in.NeedsRevision(&r) && !hasRevision && !in.History.HasHadChange() ||
+		in.Custom.Current("Ready").Reason == "SourceNotReady" || ch.originIsAtFault() {
 		if r.Stuck = ch.origin.stuck(in, "its chart's source"); !r.Stuck.Reason.IsSet() {
 			r.Stuck = ch.stuck(in, "its chart")
 		}

@@ -47,10 +47,13 @@ func (kustomization) Report(in *check.Input) change.Report {
 	r = withDependencies(in, blameSpec(in, r, &src))
 	switch offered := src.version(); {
 	case needsRevision && !in.Managed && feed.Revision.Is(in.ExpectRevision):
-		r = awaitDefinition(in, r, change.Place{}, &check.Memory[kustomizationMemory](in).definition)
+		r = awaitDefinition(in, r, feed.Place, false, &check.Memory[kustomizationMemory](in).definition)
 	case needsRevision || r.Suspended || c.Current("Ready").Reason == dependencyNotReady:
 	case src.busy() && hasNewSpec(src.Object):
 		r.Behind, r.Failure = verdict.Pendingf(verdict.StaleStatus, "its source %s has a new spec, and has not fetched that yet", src.ref), verdict.Verdict{}
+	case src.specIsAtFault() && !in.ExpectsOnlyImages():
+		r.Stuck = src.stuck(in, "its source")
+		r.Behind, r.Failure = r.Stuck, verdict.Verdict{}
 	case offered.ID != "" && offered.ID != r.Attempted.ID && r.Attempted.ID != "" && !c.Current("Stalled").True():
 		r.Behind, r.Failure = verdict.Pendingf(verdict.StaleStatus, "its source %s has %s, which it has not begun on", src.ref, offered.Name), verdict.Verdict{}
 	}

@@ -81,6 +81,16 @@ func TestTargetWaitsForTheKustomizationThatAppliesItsSpec(t *testing.T) {
 	w = start()
 	w.Patch("Kustomization/root", `spec: {suspend: true}`)
 	w.RequiresGaps("NotApplied")
+
+	w = waitForCommit(t, kustomizationAt("a", "root", "2"), kustomizationAt("root", "root", "1"), secondSource("1"))
+	w.Patch("Kustomization/root", `spec: {sourceRef: {name: again}}`)
+	w.Requires(verdict.Pending, "AwaitingChange", "kustomization/root, which applies its spec")
+	w.After(time.Minute).RequiresGaps("NotApplied")
+}
+
+// secondSource is another GitRepository of the same repository as gitrepository/repo.
+func secondSource(digit string) string {
+	return strings.Replace(sourceWith("GitRepository", "again", commit(digit)), "example.com/again", "example.com/repo", 1)
 }
 
 func TestSourceThatMayNotBeReadHoldsNothingUp(t *testing.T) {
@@ -118,6 +128,12 @@ func releaseOf(t *testing.T, kind, revision string) *judge.Wait {
 func TestReleaseIsOfItsExternalArtifact(t *testing.T) {
 	releaseOf(t, "ExternalArtifact", "latest@sha256:abc").RequiresGaps()
 	releaseOf(t, "ExternalArtifact", "latest@sha256:def").Requires(verdict.Pending, "StaleStatus", "which it has not begun on")
+	for revision, want := range map[string]verdict.State{"1.0.0": verdict.Met, "1.1.0": verdict.Pending, "nightly": verdict.Met} {
+		w := releaseOf(t, "ExternalArtifact", revision)
+		if w.Patch("HelmRelease/a", `status: {lastAttemptedRevisionDigest: null}`); w.Judge().State != want {
+			t.Errorf("%s: got %+v", revision, w.Judge().Verdict)
+		}
+	}
 }
 
 func TestChartVersionMatchesWhateverBuildIsAppended(t *testing.T) {

@@ -163,6 +163,8 @@ func (fetcher) Report(in *check.Input) (r change.Report) {
 	switch {
 	case s.Spec.Suspend:
 		r.Stuck = suspended("it")
+	case v.Reason.IsSet() && in.Managed && s.ref.Kind == "HelmChart" && hasEarlierError(in, s):
+		r.Behind = verdict.Pendingf(verdict.StaleStatus, "it is to be built again; its last build has failed: %s", v.Message)
 	case v.Reason.IsSet():
 		r.Stuck = verdict.Pendingf(verdict.SourceNotReady, "%s", v.Message)
 		if r.OfChange = in.Managed && s.specIsAtFault() && !predatesChange(in, &r, s.Subject); r.OfChange || s.pinned() != "" {

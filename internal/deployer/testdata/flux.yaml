@@ -1,5 +1,5 @@
 # Written from the API that flux.go names, and model-labelled. rules_test.go describes the form.
-- kinds: [Kustomization.kustomize.toolkit.fluxcd.io, HelmRelease.helm.toolkit.fluxcd.io, GitRepository.source.toolkit.fluxcd.io, OCIRepository.source.toolkit.fluxcd.io, HelmChart.source.toolkit.fluxcd.io, Bucket.source.toolkit.fluxcd.io, HelmRepository.source.toolkit.fluxcd.io, ExternalArtifact.source.toolkit.fluxcd.io, ImagePolicy.image.toolkit.fluxcd.io, Receiver.notification.toolkit.fluxcd.io]
+- kinds: [Kustomization.kustomize.toolkit.fluxcd.io, HelmRelease.helm.toolkit.fluxcd.io, GitRepository.source.toolkit.fluxcd.io, OCIRepository.source.toolkit.fluxcd.io, HelmChart.source.toolkit.fluxcd.io, Bucket.source.toolkit.fluxcd.io, HelmRepository.source.toolkit.fluxcd.io, ImagePolicy.image.toolkit.fluxcd.io, Receiver.notification.toolkit.fluxcd.io]
   ready: {status: {observedGeneration: 2, conditions: [{type: Ready, status: "True"}]}}
   progress:
     - {status: {conditions: [{type: Ready, status: "Unknown", reason: Progressing}]}}
