@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -40,6 +41,25 @@ func TestPassComesOnlyOnceThePodsServe(t *testing.T) {
 					load(t, name).passesFromEveryMoment(t, by, cmp.Or(gates[name], gate{pods: 1}))
 				})
 			}
+		}
+	}
+}
+
+func TestBrokenChangeNeverPasses(t *testing.T) {
+	for name, ways := range outcomes {
+		for by, want := range ways {
+			if want.result == "met" {
+				continue
+			}
+			t.Run(name+"/"+by, func(t *testing.T) {
+				t.Parallel()
+				s := load(t, name)
+				for _, from := range s.Moments() {
+					if got, at := s.wait(t, by, from); got.Result == "met" {
+						t.Fatalf("a wait from %s passes at %s", from, at)
+					}
+				}
+			})
 		}
 	}
 }
@@ -85,4 +105,19 @@ func (s scenario) serving(t *testing.T, at time.Duration) (count int) {
 		}
 	}
 	return count
+}
+
+func TestRolloutsChangeIsShownForwards(t *testing.T) {
+	s, shown := load(t, "rollout-aborted"), false
+	for _, from := range s.Moments() {
+		got, _ := s.wait(t, byImage, from)
+		for _, text := range got.Objects[0].Changes {
+			if shown = true; strings.Contains(text, "image") && text != "image acme/web:1 → 2" {
+				t.Fatalf("a wait from %s shows %q", from, text)
+			}
+		}
+	}
+	if !shown {
+		t.Error("no wait shows what has changed")
+	}
 }

@@ -17,22 +17,63 @@ type outcome struct {
 	message string
 	// log is a line in the log of a container that the result blames.
 	log string
+	// unchecked is the reason of the one thing that a pass has left out.
+	unchecked string
+	// flags are more arguments for the wait.
+	flags string
 }
 
-func met(message string) outcome { return outcome{"met", "ConditionsMet", message, ""} }
+func met(message string) outcome {
+	return outcome{result: "met", reason: "ConditionsMet", message: message}
+}
 
-func failed(reason, message string) outcome { return outcome{"failed", reason, message, ""} }
+func failed(reason, message string) outcome {
+	return outcome{result: "failed", reason: reason, message: message}
+}
+
+func timedOut(reason, message string) outcome {
+	return outcome{result: "timeout", reason: reason, message: message}
+}
+
+// stuck is a state that ends a wait only under fail-on: stuck.
+func stuck(reason, message string) outcome {
+	return outcome{result: "failed", reason: reason, message: message, flags: failOnStuck}
+}
+
+const failOnStuck = "--fail-on=stuck"
+
+func (o outcome) logging(line string) outcome {
+	o.log = line
+	return o
+}
+
+func (o outcome) without(reason string) outcome {
+	o.unchecked = reason
+	return o
+}
+
+func either(o outcome) map[string]outcome { return map[string]outcome{byRevision: o, byImage: o} }
 
 var (
 	updated    = met("1/1 replicas of revision 2 are available")
 	fixed      = met("1/1 replicas of revision 3 are available")
-	crashed    = outcome{"failed", "CrashLoopBackOff", "exited with code 1", "cannot reach the database"}
+	crashed    = failed("CrashLoopBackOff", "exited with code 1").logging("cannot reach the database")
 	superseded = failed("Superseded", "was replaced by")
 	rolledBack = failed("RolledBack", "which is an earlier")
 )
 
+const (
+	hookLog     = "migration 42 failed"
+	missingFile = "nowhere.yaml: no such file"
+)
+
+var (
+	doesNotBuild  = map[string]outcome{byRevision: failed("BuildFailed", missingFile), byImage: timedOut("AwaitingChange", missingFile)}
+	doesNotRender = map[string]outcome{byRevision: failed("ComparisonError", missingFile), byImage: timedOut("NotReady", missingFile)}
+)
+
 // outcomes has each recording's outcome for the ways to name its change. An image that never reaches the cluster cannot
-// be tied to a controller's error, so such a change is named only by its revision.
+// be tied to a controller's error, so the wait for one names that error and runs to its timeout.
 var outcomes = map[string]map[string]outcome{
 	"deployment-updated":  {byImage: met("2/2 replicas of revision 2 are available")},
 	"statefulset-updated": {byImage: met("2/2")},
@@ -42,7 +83,7 @@ var outcomes = map[string]map[string]outcome{
 	"flux-arrives":        {byRevision: updated, byImage: updated},
 	"flux-crashes":        {byRevision: crashed, byImage: crashed},
 	"flux-fix":            {byRevision: fixed, byImage: fixed},
-	"flux-does-not-build": {byRevision: failed("BuildFailed", "nowhere.yaml: no such file")},
+	"flux-does-not-build": doesNotBuild,
 	"flux-undone":         {byRevision: superseded, byImage: rolledBack},
 	"flux-wait-arrives":   {byRevision: updated, byImage: updated},
 	"flux-wait-crashes":   {byRevision: crashed, byImage: crashed},
@@ -52,11 +93,38 @@ var outcomes = map[string]map[string]outcome{
 	"flux-child-wait-fix": {byRevision: fixed, byImage: fixed},
 	"flux-source":         {byRevision: met("stored artifact for revision")},
 
+	"flux-second-source":           either(updated),
+	"flux-source-is-bumped":        either(updated),
+	"flux-child-gets-new-spec":     either(updated),
+	"flux-path-is-restored":        either(updated),
+	"flux-ignores-objects":         either(updated),
+	"flux-artifact-arrives":        either(updated),
+	"flux-child-is-suspended":      either(updated.without("Suspended")),
+	"flux-child-does-not-build":    doesNotBuild,
+	"flux-artifact-does-not-build": doesNotBuild,
+	"flux-path-is-renamed":         {byRevision: failed("ArtifactFailed", "path not found"), byImage: timedOut("AwaitingChange", "path not found")},
+	"flux-dependency-crashes":      {byRevision: crashed},
+	"flux-source-fails":            either(stuck("SourceNotReady", "couldn't find remote ref")),
+	"flux-source-is-suspended":     either(stuck("Suspended", "gitrepository/repo is suspended")),
+
 	"helmrelease-upgrades":    {byRevision: updated, byImage: updated},
 	"helmrelease-crashes":     {byRevision: crashed, byImage: crashed},
-	"helmrelease-hook-fails":  {byRevision: {"failed", "UpgradeFailed", "pre-upgrade hooks failed", "migration 42 failed"}},
+	"helmrelease-hook-fails":  {byRevision: failed("UpgradeFailed", "pre-upgrade hooks failed").logging(hookLog)},
 	"helmrelease-rolled-back": {byRevision: failed("UpgradeFailed", "timeout waiting for"), byImage: rolledBack},
 	"helmrelease-under-root":  {byRevision: updated, byImage: updated},
+
+	"helmrelease-takes-a-commit":      either(updated),
+	"helmrelease-chart-in-git":        either(updated),
+	"helmrelease-values-files":        either(updated),
+	"helmrelease-oci-is-bumped":       either(updated),
+	"helmrelease-test-is-ignored":     either(updated),
+	"helmrelease-fix-during-upgrade":  either(fixed),
+	"helmrelease-chart-is-broken":     {byRevision: failed("InvalidChartReference", "Chart.yaml"), byImage: timedOut("SourceNotReady", "Chart.yaml")},
+	"helmrelease-version-is-missing":  {byRevision: failed("InvalidChartReference", "'9.9.9'"), byImage: timedOut("SourceNotReady", "'9.9.9'")},
+	"helmrelease-oci-is-missing":      {byRevision: failed("OCIArtifactPullFailed", "9.9.9"), byImage: timedOut("SourceNotReady", "9.9.9")},
+	"helmrelease-values-are-missing":  {byRevision: failed("ValuesError", `"nowhere" not found`), byImage: timedOut("AwaitingChange", "ValuesError")},
+	"helmrelease-test-fails":          {byRevision: failed("PodFailed", "exited with code 7").logging(hookLog), byImage: failed("Stalled", "test")},
+	"helmrelease-hook-is-rolled-back": {byRevision: failed("BackoffLimitExceeded", "exited with code 7").logging(hookLog)},
 
 	"argocd-arrives":          {byRevision: updated, byImage: updated},
 	"argocd-crashes":          {byRevision: crashed, byImage: crashed},
@@ -67,9 +135,30 @@ var outcomes = map[string]map[string]outcome{
 	"argocd-sibling-moves-on": {byRevision: updated, byImage: updated},
 	"argocd-child-fix":        {byRevision: fixed, byImage: fixed},
 
-	"rollout-promoted":     {byImage: met("2/2 replicas are available")},
-	"rollout-workload-ref": {byImage: met("2/2 replicas are available")},
-	"rollout-aborted":      {byImage: failed("RolloutAborted", "abort")},
+	"argocd-renders-again":          either(updated),
+	"argocd-skips-objects":          either(updated),
+	"argocd-hook-has-failed-before": either(updated.without("LastSyncFailed")),
+	"argocd-does-not-render":        doesNotRender,
+	"argocd-child-does-not-render":  doesNotRender,
+	"argocd-sync-is-retried":        {byRevision: failed("SyncFailed", "spec.replicas: Invalid value"), byImage: timedOut("AwaitingChange", "Invalid value")},
+	"argocd-hook-fails":             {byRevision: failed("BackoffLimitExceeded", "exited with code 7").logging(hookLog)},
+	"argocd-hook-image-is-missing":  {byRevision: failed("ImagePullBackOff", "missing:1"), byImage: timedOut("ImagePullBackOff", "missing:1")},
+	"argocd-branch-is-gone":         {byRevision: stuck("SourceNotReady", "unable to resolve 'gone'"), byImage: timedOut("SourceNotReady", "'gone'")},
+	"argocd-has-no-auto-sync":       either(stuck("AwaitingSync", "auto-sync is off")),
+	"argocd-prune-is-refused":       either(stuck("AwaitingSync", "not allowed to prune")),
+	"argocd-waits-behind-a-sync":    {byRevision: stuck("BlockedByEarlierSync", "waiting for healthy state"), byImage: timedOut("CrashLoopBackOff", "an earlier sync")},
+	"argocd-prune-is-held":          either(timedOut("NotReady", "held by the finalizers example.com/hold")),
+	"argocd-canary-pauses":          either(timedOut("AwaitingPromotion", "it waits for a promotion")),
+	"argocd-canary-crashes":         either(crashed),
+
+	"applicationset-arrives":         either(updated),
+	"applicationset-crashes":         either(crashed),
+	"applicationset-does-not-render": doesNotRender,
+
+	"rollout-promoted":       {byImage: met("2/2 replicas are available")},
+	"rollout-workload-ref":   {byImage: met("2/2 replicas are available")},
+	"rollout-aborted":        {byImage: failed("RolloutAborted", "abort")},
+	"rollout-analysis-fails": {byImage: failed("RolloutAborted", `Metric "smoke"`).logging(hookLog)},
 }
 
 func TestOutcomes(t *testing.T) {
@@ -78,7 +167,7 @@ func TestOutcomes(t *testing.T) {
 			t.Run(name+"/"+by, func(t *testing.T) {
 				t.Parallel()
 				s := load(t, name)
-				got, at := s.wait(t, by, 0)
+				got, at := s.wait(t, by, 0, want.flags)
 				messages, logs := s.evidence(got, at)
 				if string(got.Result) != want.result || got.Reason != want.reason || !strings.Contains(messages, want.message) {
 					t.Errorf("it ends at %s as %s %q, want %s %q with %q:\n%s",
@@ -86,6 +175,20 @@ func TestOutcomes(t *testing.T) {
 				}
 				if want.log != "" && !slices.Contains(logs, want.log) {
 					t.Errorf("the blamed containers have logged %q, want %q", logs, want.log)
+				}
+				var unchecked string
+				for _, entry := range got.Unchecked {
+					unchecked += entry.Reason
+				}
+				if unchecked != want.unchecked {
+					t.Errorf("it has not checked %+v, want %q", got.Unchecked, want.unchecked)
+				}
+				if want.flags != failOnStuck {
+					return
+				}
+				got, at = s.wait(t, by, 0)
+				if messages, _ = s.evidence(got, at); got.Result != "timeout" || !strings.Contains(messages, want.message) {
+					t.Errorf("without %s it ends at %s as %s %q: %s", want.flags, at, got.Result, got.Reason, messages)
 				}
 			})
 		}

@@ -46,9 +46,9 @@ func (s scenario) mark(t *testing.T, name string) recording.Mark {
 }
 
 // wait starts a wait for the pushed change at a time of the recording.
-func (s scenario) wait(t *testing.T, by string, from time.Duration) (status.Status, time.Duration) {
+func (s scenario) wait(t *testing.T, by string, from time.Duration, flags ...string) (status.Status, time.Duration) {
 	t.Helper()
-	return s.run(t, s.pushed["target"]+" --expect-"+by+"="+s.pushed[by], from)
+	return s.run(t, strings.Join(append(flags, s.pushed["target"], "--expect-"+by+"="+s.pushed[by]), " "), from)
 }
 
 // run starts a line of arguments at a time of the recording. It returns the status, and the time of the end.
