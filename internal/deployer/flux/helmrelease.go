@@ -122,7 +122,7 @@ func withEarlyFailure(in *check.Input, r change.Report, ch *chart) change.Report
 func withRelease(in *check.Input, r change.Report, commit string) change.Report {
 	c := in.Custom
 	ready := c.Current("Ready")
-	if r.Attempted.Revision = r.Attempted.Revision.Also(commit); ready.True() && r.Applied.ID != "" && commit != "" {
+	if r.Attempted.Revision = r.Attempted.Revision.Also(commit); ready.True() && r.Applied.ID != "" && r.Applied.ID == r.Attempted.ID && commit != "" {
 		r.Applied.Revision, r.Applied.Detail = r.Applied.Revision.Also(commit), ", from "+commit
 	}
 	// After a rollback Ready has the reason RollbackSucceeded, and another condition still has the cause. While the next
