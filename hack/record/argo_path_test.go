@@ -50,6 +50,14 @@ func TestArgoPath(t *testing.T) {
 			s.application().deploy("2", gitops.Folder("app", gitops.Web("2"), hook))
 			s.untilSync("{.status.operationState.retryCount}", "1")
 		},
+		"argocd-retry-deletes-its-hook": func(s scene) {
+			d := s.application(Fields{"syncPolicy": Fields{"retry": Fields{"limit": 1, "backoff": Fields{"duration": "2s"}}}})
+			d.deploy("2", gitops.Folder("app", gitops.Web("2"), gitops.FailingHook(hookType, "PreSync")))
+			s.untilSync("{.status.operationState.retryCount}", "1")
+			s.Kubectl("wait --for=delete job/migrate")
+			d.look() // its status is stale for a moment, and lists nothing
+			s.untilSync("{.status.operationState.phase}", "Failed")
+		},
 		"argocd-hook-image-is-missing": func(s scene) {
 			hook := gitops.FailingHook(hookType, "PreSync").With(PodSpec(Fields{"containers": []Fields{Unprobed("true", Fields{"image": "missing:1"})}}))
 			s.application().deploy("2", gitops.Folder("app", gitops.Web("2"), hook))

@@ -80,9 +80,13 @@ func Memory[T any](in *Input) *T {
 }
 
 // Lasting returns what has to be kept of a child that its parent stops listing, in case it is listed again. It reports
-// false if there is nothing.
-func (h *History) Lasting() (History, bool) {
-	return History{lastCrash: h.lastCrash}, h.lastCrash != nil
+// false if there is nothing. A hook keeps its result, since it is deleted between two attempts.
+func (h *History) Lasting(isHook bool) (History, bool) {
+	kept := History{lastCrash: h.lastCrash}
+	if isHook {
+		kept.finished, kept.failedPod, kept.problems = h.finished, h.failedPod, h.problems
+	}
+	return kept, h.lastCrash != nil || isHook
 }
 
 // Seen reports whether the object has ever been there.

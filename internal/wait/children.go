@@ -185,7 +185,7 @@ func (m *member) dropFrom(top *subtree) {
 	m.releaseReads()
 	m.state = leftState
 	key := childKeyOf(m.of.Child)
-	if history, lasts := m.history.Lasting(); lasts {
+	if history, lasts := m.history.Lasting(m.of.IsHook); lasts {
 		top.dropped[key.identity] = history
 	}
 	delete(top.descendants, key)

@@ -37,13 +37,18 @@ func timedOut(reason, message string) outcome {
 
 // stuck is a state that ends a wait only under fail-on: stuck.
 func stuck(reason, message string) outcome {
-	return outcome{result: "failed", reason: reason, message: message, flags: failOnStuck}
+	return failed(reason, message).under(failOnStuck)
 }
 
 const failOnStuck = "--fail-on=stuck"
 
 func (o outcome) logging(line string) outcome {
 	o.log = line
+	return o
+}
+
+func (o outcome) under(flags string) outcome {
+	o.flags = flags
 	return o
 }
 
@@ -142,6 +147,7 @@ var outcomes = map[string]map[string]outcome{
 	"argocd-child-does-not-render":  doesNotRender,
 	"argocd-sync-is-retried":        {byRevision: failed("SyncFailed", "spec.replicas: Invalid value"), byImage: timedOut("AwaitingChange", "Invalid value")},
 	"argocd-hook-fails":             {byRevision: failed("BackoffLimitExceeded", "exited with code 7").logging(hookLog)},
+	"argocd-retry-deletes-its-hook": {byRevision: failed("SyncFailed", "exited with code 7").logging(hookLog).under("--error-grace=1m")},
 	"argocd-hook-image-is-missing":  {byRevision: failed("ImagePullBackOff", "missing:1"), byImage: timedOut("ImagePullBackOff", "missing:1")},
 	"argocd-branch-is-gone":         {byRevision: stuck("SourceNotReady", "unable to resolve 'gone'"), byImage: timedOut("SourceNotReady", "'gone'")},
 	"argocd-has-no-auto-sync":       either(stuck("AwaitingSync", "auto-sync is off")),

@@ -55,7 +55,7 @@ func (s scenario) wait(t *testing.T, by string, from time.Duration, flags ...str
 // Its limits are so short that a crash state ends it while a late controller has yet to look.
 func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Status, time.Duration) {
 	t.Helper()
-	line += " --max-restarts=2 --error-grace=3s"
+	line = "--max-restarts=2 --error-grace=3s " + line
 	c, err := config.Load(strings.Fields(line), map[string]string{"KUBEWAIT_NAMESPACE": s.pushed["namespace"]})
 	if err != nil {
 		t.Fatal(err)
