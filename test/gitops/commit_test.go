@@ -98,3 +98,21 @@ func TestReplacedCommitFails(t *testing.T) {
 		p.Ends(result.Failed).Because("Superseded")
 	})
 }
+
+func TestDeletedKustomizationIsGoneOnceItsObjectsAre(t *testing.T) {
+	t.Parallel()
+	r := NewRepo(testcluster.NewScene(t))
+	held := testcluster.Fields{"metadata": testcluster.Fields{"finalizers": []string{"example.com/hold"}}}
+	kept := Named("kept", testcluster.Idle).With(Annotated("kustomize.toolkit.fluxcd.io/prune", "disabled"))
+	r.Push(Folder("app", Web("1").With(held), kept))
+	r.StartFlux(r.Kustomization("app", testcluster.Fields{"prune": true}))
+	const line = "kustomization/app --for=delete"
+	early := harness.New(r.Scene).Start(line).Reports("its deletion has not been requested")
+	r.Kubectl("delete kustomization/app")
+	late := harness.New(r.Scene).Start(line).Reports("example.com/hold")
+	early.Reports("example.com/hold")
+	r.Patch("deploy/web", testcluster.Fields{"metadata": testcluster.Fields{"finalizers": nil}})
+	early.Ends(result.Met)
+	late.Ends(result.Met)
+	r.Kubectl("get deploy/kept")
+}
