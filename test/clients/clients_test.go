@@ -94,5 +94,6 @@ func (s *shell) recipe(heading string) string {
 	if block == nil {
 		s.T.Fatalf("there is no recipe %q", heading)
 	}
-	return strings.ReplaceAll(block[1], "-n shop", "-n "+s.Namespace)
+	own := strings.NewReplacer("-n shop", "-n "+s.Namespace, "-n flux-system", "-n "+s.Namespace, "namespace: flux-system", "namespace: "+s.Namespace)
+	return own.Replace(block[1])
 }

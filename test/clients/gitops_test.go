@@ -3,7 +3,14 @@
 package clients
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
+
+	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/kubewait/kubewait/test/gitops"
 	. "github.com/kubewait/kubewait/test/testcluster"
@@ -20,30 +27,102 @@ func newGitOpsShell(t *testing.T) (*shell, *gitops.Repo) {
 	return s, r
 }
 
-// pushAndWait runs a recipe after a good commit and after a crashing one. look makes the controller see each.
-func (s *shell) pushAndWait(r *gitops.Repo, heading string, look func()) {
+// goodThenCrashing pushes a good commit and then a crashing one, and has a recipe run after each. It must print the patterns.
+func (s *shell) goodThenCrashing(r *gitops.Repo, folder string, run func(passes bool, patterns ...string)) {
 	s.T.Helper()
-	r.Push(gitops.Folder("shop", gitops.Web("2")))
-	look()
-	s.act(0, s.recipe(heading), "/shop condition met")
+	s.env = append(s.env, "COMMIT="+r.Push(gitops.Folder(folder, gitops.Web("2"))))
+	run(true, "condition met")
 	r.RequireServing("2", 1)
 
-	r.Push(gitops.Folder("shop", gitops.Crashing("3")))
-	look()
-	s.act(1, s.recipe(heading), "/shop failed after .*: CrashLoopBackOff", "└ deployment.apps/web", gitops.CrashLog)
+	s.env = append(s.env, "COMMIT="+r.Push(gitops.Folder(folder, gitops.Crashing("3"))))
+	run(false, "failed after .*: CrashLoopBackOff", "└ deployment.apps/web", gitops.CrashLog)
 }
 
-func TestFluxRecipeUnderAct(t *testing.T) {
-	s, r := newGitOpsShell(t)
-	r.StartFlux(r.Kustomization("shop"))
-	s.pushAndWait(r, "Push and wait with Flux", r.Fetch)
+// underAct runs a recipe's steps, after a function that makes the controller look.
+func (s *shell) underAct(heading string, look func()) func(bool, ...string) {
+	return func(passes bool, patterns ...string) {
+		look()
+		s.act(map[bool]int{false: 1}[passes], s.recipe(heading), patterns...)
+	}
 }
 
-func TestArgoCDRecipeUnderAct(t *testing.T) {
+func (s *shell) inShell(script string) func(bool, ...string) {
+	return func(passes bool, patterns ...string) { s.run(map[bool]int{false: 3}[passes], script, patterns...) }
+}
+
+// bootstrap lays the repository out as `flux bootstrap` does, with the folder "shop" in a child.
+func bootstrap(r *gitops.Repo) {
+	own := gitops.FedBy("GitRepository", "flux-system")
+	source, root := r.GitRepository("flux-system"), r.Kustomization("flux-system", own)
+	r.Push(gitops.Folder("flux-system", source, root, r.Kustomization("shop", own)))
+	r.StartFlux(source, root)
+	r.UntilServing("1")
+}
+
+// leastRole returns a kubeconfig that has only the roles of docs/security.md, in the scene's namespace and in others.
+func (s *shell) leastRole(namespaces ...string) string {
+	page, _ := os.ReadFile(filepath.Join(Root(), "docs", "security.md"))
+	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), 2)
+	s.Kubectl("create serviceaccount gate")
+	for _, namespace := range append(namespaces, s.Namespace) {
+		for i, block := range blocks {
+			name := fmt.Sprint(s.Namespace, "-", i)
+			role := s.Write("role.yaml", regexp.MustCompile("name: kubewait.*").ReplaceAllString(block[1], "name: "+name))
+			s.Kubectl("create -n "+namespace+" -f", role)
+			s.Kubectl("create rolebinding " + name + " -n " + namespace + " --role " + name + " --serviceaccount " + s.Namespace + ":gate")
+		}
+	}
+	token := strings.TrimSpace(s.Kubectl("create token gate"))
+	return s.KubeconfigWith(func(_ *api.Cluster, user *api.AuthInfo) { *user = api.AuthInfo{Token: token} })
+}
+
+func TestBootstrappedFluxRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
-	r.StartArgo(r.Application("shop").With(Fields{"metadata": Fields{"name": "shop"}}))
-	s.env = append(s.env, "KUBEWAIT_NAMESPACE="+gitops.ArgoNamespace)
-	s.pushAndWait(r, "Push and wait with Argo CD", func() { r.Refresh("-n " + gitops.ArgoNamespace + " application/shop") })
+	bootstrap(r)
+	s.goodThenCrashing(r, "shop", s.underAct("A bootstrapped Flux repository", func() { r.Reconcile("gitrepository/flux-system") }))
+}
+
+func TestFluxReconcileRecipeWithTheLeastRole(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	bootstrap(r)
+	s.env = append(s.env, "KUBEWAIT_KUBECONFIG="+s.leastRole())
+	s.goodThenCrashing(r, "shop", s.inShell(s.recipe("`flux reconcile` before the wait")))
+}
+
+func TestOCIArtifactRecipe(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	r.Push(gitops.Folder("k8s", gitops.Web("1")))
+	r.PushArtifact("k8s", "shop", "latest")
+	r.StartFlux(r.OCIRepository("shop", "latest"), r.Kustomization("shop", gitops.FedBy("OCIRepository", "shop"), Fields{"path": "./"}))
+	s.env = append(s.env, "ARTIFACT="+r.ArtifactURL("shop"), "REPOSITORY=shop")
+	// Only the cluster's own network reaches the registry.
+	script := strings.Replace(s.recipe("An OCI artifact"), "flux push", strings.Join(gitops.Inside(), " ")+" flux push", 1)
+	s.goodThenCrashing(r, "k8s", s.inShell("cd repo\n"+script))
+}
+
+func named(name string) Fields { return Fields{"metadata": Fields{"name": name}} }
+
+func TestApplicationRecipeUnderAct(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	r.StartArgo(r.Application("shop").With(named("shop")))
+	s.goodThenCrashing(r, "shop", s.underAct("An Argo CD Application", func() {}))
+}
+
+func TestAppOfAppsRecipeWithTheLeastRole(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	labelled := Fields{"metadata": Fields{"labels": Fields{"part-of": "store"}}}
+	commit := r.Push(gitops.Folder("root", r.Application("shop").With(labelled)))
+	r.StartArgo(r.Application("root").With(labelled, named("store")))
+	r.UntilSynced(r.App("shop"), commit, "Healthy")
+	s.env = append(s.env, "KUBEWAIT_KUBECONFIG="+s.leastRole(gitops.ArgoNamespace))
+	s.goodThenCrashing(r, "shop", s.inShell(s.recipe("An app of apps")))
+}
+
+func TestApplicationSetRecipe(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	r.Push(gitops.Folder("other", ConfigMap("other")))
+	r.StartSet("regions", "shop", "other")
+	s.goodThenCrashing(r, "shop", s.inShell(s.recipe("An ApplicationSet")))
 }
 
 func TestRolloutRecipe(t *testing.T) {
@@ -55,7 +134,8 @@ func TestRolloutRecipe(t *testing.T) {
 	s.Apply(canary("busybox:1.36"))
 	r.UntilRollout("Healthy")
 	s.Apply(canary("busybox:1.37"))
-	r.UntilRollout("Paused")
+	s.run(0, s.recipe("A canary up to its pause"), "/web condition met")
+	s.run(0, `[[ $(kubectl get rollout/web -o 'jsonpath={.status.phase} {.status.updatedReplicas}') == "Paused 1" ]]`)
 	r.Abort()
 	s.run(3, s.recipe("An Argo Rollout"), "failed after .*: RolloutAborted")
 
