@@ -24,7 +24,7 @@ type Place struct {
 	Repository, Ref string
 }
 
-// DefaultBranch, as a Ref, is whichever branch the repository's HEAD points at.
+// DefaultBranch is the Ref of whichever branch the repository's HEAD points at.
 const DefaultBranch = "HEAD"
 
 // SameAs reports whether two places give the same revisions. No object says which branch is the default one, so it is

@@ -14,7 +14,10 @@ import (
 )
 
 // GitServer and Registry are where the controllers reach the repositories and the artifacts. Nothing outside the cluster can.
-const GitServer, Registry = "127.0.0.1:8000", "127.0.0.1:5050"
+const (
+	GitServer = "127.0.0.1:8000"
+	Registry  = "127.0.0.1:5050"
+)
 
 // Repo is a scene with a git repository, whose work tree is the folder "repo". Its methods end the test when they fail.
 type Repo struct {
