@@ -63,7 +63,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	}
 	_, newSpec := c.StatusIsStale()
 	if running := c.Conditions.Get("Reconciling").Message; strings.HasPrefix(running, "Running '") && (newSpec || r.Behind.Reason.IsSet()) {
-		r.WaitsFor = "it must first end an earlier action: " + verdict.Brief(running)
+		r.WaitsFor = "it must first end the action that is under way: " + verdict.Brief(running)
 	}
 	r = withDependencies(in, ch.withFailure(in, r))
 	if !in.Managed && len(r.Sources) > 0 {

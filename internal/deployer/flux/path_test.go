@@ -153,3 +153,10 @@ func TestReleasePassesItsHealthChecksDown(t *testing.T) {
 		t.Error("its Deployment is judged by the built-in rule")
 	}
 }
+
+func TestMissingDependencyIsAStuckState(t *testing.T) {
+	w := waitForCommit(t, kustomizationAt("a", "", "1")).FailOn("stuck")
+	w.Patch("Kustomization/a", `{spec: {dependsOn: [{name: typo}]}, status: {`+notReady(dependencyNotReady, atThePush)+`}}`)
+	w.Requires(verdict.Pending, dependencyNotReady, "its dependency kustomization/typo does not exist")
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, dependencyNotReady, "")
+}
