@@ -18,7 +18,8 @@ type application struct{}
 
 func (application) Report(in *check.Input) change.Report {
 	c, seen := in.Custom, check.Memory[comparisons](in)
-	r, op := withLastInSync(in, withUnhydrated(in, versions(c, in.ExpectRevision), seen), seen), operationOf(c)
+	r, op := withUnhydrated(in, versions(c, in.ExpectRevision), seen), operationOf(c)
+	r = withLastInSync(in, afterOtherSync(in, r, op), op, seen)
 	seen.observe(in, r.Attempted.Revision.Is(in.ExpectRevision))
 	switch ours := op.current || op.overtaken(in, &r); {
 	case op.running() && !ours:
@@ -27,7 +28,7 @@ func (application) Report(in *check.Input) change.Report {
 		r, seen.currentSync = withSync(in, r, op), op.started
 	}
 	if op.failed() {
-		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "%s", op.describeFailure()))
+		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.LastSyncFailed, "%s", op.describeEarlierFailure()))
 	}
 	// The failure of another revision's sync must not hide why the expected one gets none.
 	if !r.Failure.Reason.IsSet() || in.NeedsRevision(&r) && !op.version.Revision.Is(in.ExpectRevision) {
@@ -49,7 +50,7 @@ func (application) Report(in *check.Input) change.Report {
 func versions(c *custom.Resource, expected string) change.Report {
 	sync, history, op := c.Status.Key("sync"), c.Status.Key("history").List(), operationOf(c)
 	r := change.Report{Sources: sources(c), Attempted: versionOf(c, sync, sync.Key("comparedTo"))}
-	if r.Applied = r.Attempted; sync.Key("status").Text() != "Synced" {
+	if r.Applied = r.Attempted; !inSync(c, op, expected) {
 		r.Applied = lastGoodSync(c, op)
 	}
 	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests. A running
@@ -68,6 +69,28 @@ func versions(c *custom.Resource, expected string) change.Report {
 	return r
 }
 
+// inSync reports whether the compared revision is in the cluster. A revert is Synced while the sync of the commit that it
+// undoes has yet to apply that.
+func inSync(c *custom.Resource, op operation, expected string) bool {
+	return c.Status.Get("sync.status").Text() == "Synced" && (!op.running() || op.isOf(expected))
+}
+
+// afterOtherSync holds an Application back from the end of another revision's sync until it has been compared again.
+// The first comparison may be made from a cache that does not have what that sync has applied.
+func afterOtherSync(in *check.Input, r change.Report, op operation) change.Report {
+	const cachedFor = 5 * time.Second
+	c := in.Custom
+	if op.running() || op.isOf(in.ExpectRevision) || c.Status.Get("sync.status").Text() != "Synced" || op.state.Get("operation.sync.dryRun").True() {
+		return r
+	}
+	finished, compared := timeAt(op.state, "finishedAt"), timeAt(c.Status, "reconciledAt")
+	if left := finished.Add(cachedFor).Sub(in.Now); left > 0 || !compared.IsZero() && compared.Before(finished) {
+		r.Behind = verdict.Pendingf(verdict.StaleStatus, "a sync of %s has just ended, and may have put it out of sync", op.version.Name)
+		r.Behind.Recheck = max(0, left)
+	}
+	return r
+}
+
 // lastGoodSync returns the version of the last sync that has succeeded. The history has the oldest first.
 func lastGoodSync(c *custom.Resource, op operation) change.Version {
 	switch history := c.Status.Key("history").List(); {
@@ -81,9 +104,10 @@ func lastGoodSync(c *custom.Resource, op operation) change.Version {
 
 // withLastInSync keeps the expected revision as the applied one until another sync succeeds. A commit that changes no
 // manifest gets no sync, so the status forgets it as soon as the Application is out of sync or cannot be compared.
-func withLastInSync(in *check.Input, r change.Report, seen *comparisons) change.Report {
-	switch last := lastGoodSync(in.Custom, operationOf(in.Custom)).ID; {
-	case in.Custom.Status.Get("sync.status").Text() == "Synced":
+func withLastInSync(in *check.Input, r change.Report, op operation, seen *comparisons) change.Report {
+	switch last := lastGoodSync(in.Custom, op).ID; {
+	case r.Behind.Reason.IsSet():
+	case inSync(in.Custom, op, in.ExpectRevision):
 		seen.synced, seen.syncedAfter = r.Applied, last
 	case seen.synced.Revision.Is(in.ExpectRevision) && last == seen.syncedAfter:
 		r.Applied, r.Reused = seen.synced, false

@@ -44,7 +44,7 @@ func TestChildKeepsItsCommitUntilAnotherIsSynced(t *testing.T) {
 		"its hooks fail":     {[]state{hooks, {"Synced", "3", "Running", "2"}, {"Synced", "3", "Failed", "2"}}, verdict.Failed, "SyncFailed"},
 		"after a self-heal":  {[]state{mine, mine, {"Synced", "3", "Succeeded", "2"}}, verdict.Met, ""},
 		"a later sync":       {[]state{mine, {"Synced", "3", "Succeeded", "3"}}, verdict.Failed, "Superseded"},
-		"a sync that begins": {[]state{{"Synced", "2", "Running", "3"}, {"Synced", "3", "Succeeded", "3"}}, verdict.Failed, "Superseded"},
+		"a sync that begins": {[]state{mine, {"Synced", "2", "Running", "3"}, {"Synced", "3", "Succeeded", "3"}}, verdict.Failed, "Superseded"},
 	} {
 		if out := waitThrough(t, c.states...); out.State != c.want || out.Reason.String() != c.reason {
 			t.Errorf("%s: got %+v", name, out.Verdict)

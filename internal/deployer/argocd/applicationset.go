@@ -107,16 +107,9 @@ func readGenerated(in *check.Input, c *custom.Resource) generated {
 
 // followsTemplate reports whether the controller gives every Application the fields of spec.template.
 func followsTemplate(spec object.Value) bool {
-	var overrides func(generators object.Value) bool
-	overrides = func(generators object.Value) bool {
-		return slices.ContainsFunc(generators.List(), func(generator object.Value) bool {
-			return slices.ContainsFunc(generator.Keys(), func(kind string) bool {
-				return !generator.Key(kind).Get("template.spec").Empty() || overrides(generator.Key(kind).Key("generators"))
-			})
-		})
-	}
+	overrides := anyGenerator(spec.Key("generators"), func(_ string, generator object.Value) bool { return !generator.Get("template.spec").Empty() })
 	return spec.Key("templatePatch").Empty() && !strings.Contains(spec.Key("ignoreApplicationDifferences").String(), "source") &&
-		!slices.Contains([]string{"create-only", "create-delete"}, spec.Get("syncPolicy.applicationsSync").Text()) && !overrides(spec.Key("generators"))
+		!slices.Contains([]string{"create-only", "create-delete"}, spec.Get("syncPolicy.applicationsSync").Text()) && !overrides
 }
 
 // firstDifference returns the path of a literal text in a template that an Application does not have.
@@ -172,8 +165,30 @@ func (applicationSet) Report(in *check.Input) (r change.Report) {
 		r.Sources, r.Attempted = []change.Source{{Place: place}}, change.VersionOf(change.NewRevision(in.ExpectRevision))
 	} else {
 		r.WaitsFor = cmp.Or(trouble, fmt.Sprintf("none of its %s has seen that yet", verdict.Count(len(apps), "Application")))
+		if readsOtherRepository(in.Custom.Root.Get("spec.generators"), apps) {
+			r.WaitsFor += "; none ever will if only a generator reads that commit, so then use expect-image"
+		}
 	}
 	return r
+}
+
+// anyGenerator reports whether a test holds for one of the generators, or for one that they combine.
+func anyGenerator(generators object.Value, holds func(kind string, generator object.Value) bool) bool {
+	return slices.ContainsFunc(generators.List(), func(entry object.Value) bool {
+		return slices.ContainsFunc(entry.Keys(), func(kind string) bool {
+			return holds(kind, entry.Key(kind)) || anyGenerator(entry.Key(kind).Key("generators"), holds)
+		})
+	})
+}
+
+// readsOtherRepository reports whether a git generator reads a repository that no Application is fed from.
+func readsOtherRepository(generators object.Value, apps []generated) bool {
+	return anyGenerator(generators, func(kind string, generator object.Value) bool {
+		repository := change.RepositoryOf(generator.Key("repoURL").Text())
+		return kind == "git" && !slices.ContainsFunc(apps, func(app generated) bool {
+			return slices.ContainsFunc(app.places, func(place change.Place) bool { return place.Repository == repository })
+		})
+	})
 }
 
 // withSetError adds the set's own error, which names no revision and so counts only by its time. A generator that fails

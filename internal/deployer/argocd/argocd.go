@@ -21,8 +21,7 @@ func Kinds() check.Kinds {
 		"argoproj.io Application": check.GitOpsKind(custom.Rule{
 			Ready: custom.Tests{field("status.health.status", "Healthy"), field("status.sync.status", "Synced")},
 			Unless: custom.Tests{
-				field("operation"), field("status.operationState.phase", "Running", "Terminating"), lastSyncFailed, hasError,
-				field("status.sourceHydrator.currentOperation.phase", "Hydrating"),
+				syncing, lastSyncFailed, hasError, field("status.sourceHydrator.currentOperation.phase", "Hydrating"),
 			},
 			Stale: custom.Tests{
 				annotated(refresh), awaitsHydration,

@@ -127,3 +127,31 @@ func TestSetsOwnErrorCountsIfItCameWithTheWait(t *testing.T) {
 		}
 	}
 }
+
+func TestRevertIsNotLiveUntilItHasBeenComparedAfterTheSyncThatItUndoes(t *testing.T) {
+	for _, expected := range []string{"2222222", ""} {
+		w := waitForCommit(t, synced("a", "2"))
+		w.Input.ExpectRevision = expected
+		at := func(d time.Duration) string { return w.Now.Add(d).Format(time.RFC3339) }
+		w.Patch("Application/a", fmt.Sprintf(`status: {reconciledAt: %q, history: [{revision: %s}],
+			operationState: {phase: Running, syncResult: {revision: %s}}}`, at(-time.Second), commit("0"), commit("1")))
+		w.Requires(verdict.Pending, "BlockedByEarlierSync", "")
+		w.Patch("Application/a", fmt.Sprintf(`status: {operationState: {phase: Succeeded, finishedAt: %q}}`, at(0)))
+		w.After(time.Hour).Requires(verdict.Pending, "StaleStatus", "has just ended")
+		w.Patch("Application/a", fmt.Sprintf(`status: {reconciledAt: %q, operationState: {finishedAt: %[1]q}}`, at(0)))
+		out := w.Requires(verdict.Pending, "StaleStatus", "has just ended")
+		w.After(out.Recheck).RequiresGaps()
+	}
+}
+
+func TestFailedSyncNamesTheResource(t *testing.T) {
+	for entry, want := range map[string]string{
+		`{kind: ServiceMonitor, name: web, status: SyncFailed, message: no such kind}`:                 "not valid: servicemonitor/web: no such kind",
+		`{kind: Job, name: migrate, status: Synced, hookPhase: Failed, message: it has hit its limit}`: "not valid: job/migrate: it has hit its limit",
+	} {
+		w := waitForCommit(t, synced("a", "1"))
+		startSync(w, 0, "tasks are not valid")
+		w.Patch("Application/a", `{operation: null, status: {operationState: {phase: Failed, syncResult: {resources: [{kind: Service, name: fine, status: Synced}, `+entry+`]}}}}`)
+		w.Requires(verdict.Failed, "SyncFailed", want)
+	}
+}

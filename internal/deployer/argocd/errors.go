@@ -43,12 +43,11 @@ type comparisons struct {
 
 func (seen *comparisons) observe(in *check.Input, ofExpected bool) {
 	c, cond := in.Custom, errorOf(in.Custom)
-	timeAt := func(path string) time.Time { return object.Timestamp(c.Status.Get(path).Text()).Time() }
 	_, looks := custom.Annotated(refresh)(c)
-	looks = looks || timeAt("reconciledAt").After(in.Began.Add(revisionCache))
+	looks = looks || timeAt(c.Status, "reconciledAt").After(in.Began.Add(revisionCache))
 	if cond.Type == hydrationFailed { // a refresh does not hydrate
 		_, looks = awaitsHydration(c)
-		looks = looks || timeAt("sourceHydrator.currentOperation.startedAt").After(in.Began)
+		looks = looks || timeAt(c.Status, "sourceHydrator.currentOperation.startedAt").After(in.Began)
 	}
 	seen.inherited, seen.passed = cmp.Or(seen.inherited, cond), seen.passed || ofExpected
 	seen.fresh = seen.fresh || looks || cond.Type == ""

@@ -175,3 +175,13 @@ func TestGeneratorThatFailsIsOnlyStuck(t *testing.T) {
 	w.Requires(verdict.Pending, "SourceNotReady", "no answer")
 	w.After(time.Hour).Requires(verdict.Pending, "SourceNotReady", "no answer")
 }
+
+func TestSetSaysThatAGeneratorsCommitShowsNowhere(t *testing.T) {
+	for repository, want := range map[string]bool{"r": false, "versions": true} {
+		w := waitForCommit(t, set("app"), synced("a", "1"))
+		w.Patch("ApplicationSet/set", `spec: {generators: [{matrix: {generators: [{git: {repoURL: `+repository+`}}]}}]}`)
+		if out := w.Judge(); strings.Contains(out.Message, "only a generator") != want {
+			t.Errorf("%s: got %q", repository, out.Message)
+		}
+	}
+}

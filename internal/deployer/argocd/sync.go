@@ -30,7 +30,7 @@ type operation struct {
 func operationOf(c *custom.Resource) operation {
 	state, sync := c.Status.Key("operationState"), c.Status.Key("sync")
 	op := operation{
-		state: state, phase: state.Key("phase").Text(), started: object.Timestamp(state.Key("startedAt").Text()).Time(),
+		state: state, phase: state.Key("phase").Text(), started: timeAt(state, "startedAt"),
 		requested: c.Root.Key("operation").Exists(),
 	}
 	result := state.Key("syncResult")
@@ -48,6 +48,13 @@ func operationOf(c *custom.Resource) operation {
 	return op
 }
 
+func timeAt(v object.Value, path string) time.Time {
+	return object.Timestamp(v.Get(path).Text()).Time()
+}
+
+// isOf reports whether the sync is of the compared revision or of the expected one.
+func (op operation) isOf(expected string) bool { return op.current || op.version.Revision.Is(expected) }
+
 func (op operation) running() bool { return op.phase == "Running" || op.phase == "Terminating" }
 
 // failed means that the controller has given up, since the phase stays Running while it retries.
@@ -63,14 +70,34 @@ func (op operation) backsOff() bool {
 	return op.phase == "Running" && op.state.Key("finishedAt").Exists()
 }
 
-// message leaves out the time of the next attempt, which would make each one read like another error.
+// message leaves out the time of the next attempt, which would make each one read like another error. A failure gets its
+// first failed resource, since Argo CD's own words may only say that there is one.
 func (op operation) message() string {
 	text, _, _ := strings.Cut(op.state.Key("message").Text(), ". Retrying attempt #")
+	for _, entry := range op.state.Get("syncResult.resources").List() {
+		why, phase := entry.Key("message").Text(), entry.Key("hookPhase").Text()
+		if failed := entry.Key("status").Text() == "SyncFailed" || phase == "Failed" || phase == "Error"; failed && (op.failed() || op.backsOff()) {
+			if !strings.Contains(text, why) {
+				text = fmt.Sprintf("%s: %s: %s", strings.TrimSuffix(text, "."), nameOf(resourceOf(entry)), why)
+			}
+			break
+		}
+	}
 	return verdict.AroundCause(text, longestError)
 }
 
 func (op operation) describeFailure() string {
 	return fmt.Sprintf("its last sync has the phase %s: %s", op.phase, op.message())
+}
+
+// describeEarlierFailure is for an Application that is in sync, so that no other sync will take this one's place.
+func (op operation) describeEarlierFailure() string {
+	return fmt.Sprintf("its last sync, of %s, has failed, and stays the last until a manifest changes or you sync by hand: %s",
+		cmp.Or(op.version.Name, "an unknown revision"), op.message())
+}
+
+func nameOf(resource custom.Managed) string {
+	return strings.ToLower(resource.Kind.Kind) + "/" + resource.Name
 }
 
 // hooks returns those that are running or have failed, and whose kind can say why.
@@ -83,6 +110,12 @@ func (op operation) hooks() (list []custom.Managed) {
 		}
 	}
 	return list
+}
+
+// syncing tests that a sync is asked for or is running.
+func syncing(c *custom.Resource) (string, bool) {
+	op := operationOf(c)
+	return "its sync has not ended", op.requested || op.running()
 }
 
 // lastSyncFailed tests that the last sync failed, and was of the revision and the source that the status is about.
@@ -122,7 +155,7 @@ func behindEarlierSync(in *check.Input, r change.Report, op operation, seen *com
 	blocks := r.Attempted.Revision.Is(in.ExpectRevision) || !in.NeedsRevision(&r) && !mayBeOurs
 	if r.WaitsFor = text; blocks && !ends && in.Custom.Status.Get("sync.status").Text() != "Unknown" {
 		r.Stuck = verdict.Pendingf(verdict.BlockedByEarlierSync, "%s", text).
-			WithAdvice("argocd app terminate-op ends that sync, so that the next one can begin")
+			WithAdvice("if that sync cannot end, argocd app terminate-op lets the next one begin; if it is only slow, raise error-grace")
 	}
 	if r.Attempted.ID != r.Applied.ID {
 		r.Attempted = r.Applied
@@ -175,7 +208,7 @@ func outOfSync(c *custom.Resource, op operation) (d differences) {
 			continue
 		}
 		resource := resourceOf(entry)
-		d.names = append(d.names, strings.ToLower(resource.Kind.Kind)+"/"+resource.Name)
+		d.names = append(d.names, nameOf(resource))
 		if entry.Key("requiresPruning").True() {
 			switch d.toPrune++; results[resource] {
 			case "Pruned":
