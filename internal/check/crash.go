@@ -159,8 +159,9 @@ func logsToTail(in *Input, pods []*object.Object, state verdict.State) (tails []
 		return nil
 	}
 	for _, pod := range pods {
+		wanted := in.LiveLogs || !pod.Pod.Finished() || in.IsHook && pod.Pod.Status.Phase == "Failed"
 		for run := range pod.Pod.Runs() {
-			if (run.State.Waiting == nil || run.Last.Terminated != nil) && (in.LiveLogs || run.State.Running != nil || !pod.Pod.Finished()) {
+			if (run.State.Waiting == nil || run.Last.Terminated != nil) && (wanted || run.State.Running != nil) {
 				tails = append(tails, Tail{pod, run, in.Kind.Is(kinds.Job) || pod.Pod.Spec.RestartPolicy != "Always"})
 			}
 		}

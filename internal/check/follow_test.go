@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -175,4 +176,13 @@ func TestPausedChildIsNotWaitedFor(t *testing.T) {
 	w.Requires(verdict.Pending, "Paused", "")
 	w.AsChild().Requires(verdict.Unchecked, "", "not waited for")
 	w.ExpectImage("web:1").Requires(verdict.Pending, "Paused", "") // it has the change, and is not running it
+}
+
+func TestLogOfAHookThatHasAlreadyFailedIsKept(t *testing.T) {
+	const failed = `{phase: Failed, containerStatuses: [{name: web, state: {terminated: {exitCode: 7}}}]}`
+	w := waitFor(t, pod("migrate", "", failed)).AsChild()
+	w.Input.IsHook, w.Input.HookFailure, w.Input.KeepLogs, w.Input.Explain = true, custom.Retried, true, true
+	if out := w.Requires(verdict.Pending, "PodFailed", ""); len(out.Tails) != 1 {
+		t.Errorf("it keeps %d logs, though a retry will delete the pod", len(out.Tails))
+	}
 }
