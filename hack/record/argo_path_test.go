@@ -35,6 +35,14 @@ func TestArgoPath(t *testing.T) {
 			}
 			d.arrives()
 		},
+		"argocd-is-refreshed-often": func(s scene) {
+			d := s.appOfApps()
+			d.deploy("missing", gitops.Folder("app", gitops.Web("missing")))
+			for range 20 {
+				time.Sleep(time.Second)
+				s.Refresh(s.App("root"))
+			}
+		},
 		"argocd-branch-is-gone": func(s scene) {
 			d := s.application()
 			s.Patch(s.App("app"), Spec(Fields{"source": Fields{"targetRevision": "gone"}}))

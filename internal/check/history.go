@@ -79,14 +79,25 @@ func Memory[T any](in *Input) *T {
 	return kept
 }
 
-// Lasting returns what has to be kept of a child that its parent stops listing, in case it is listed again. It reports
-// false if there is nothing. A hook keeps its result, since it is deleted between two attempts.
-func (h *History) Lasting(isHook bool) (History, bool) {
-	kept := History{lastCrash: h.lastCrash}
-	if isHook {
-		kept.finished, kept.failedPod, kept.problems = h.finished, h.failedPod, h.problems
+// Dropped is the history of a child that its parent has stopped listing, as it does while its status is stale.
+type Dropped struct {
+	history History
+	under   Inherited
+}
+
+// Drop returns what has to be kept of a child in case it is listed again. It reports false if there is nothing.
+func (h *History) Drop(under Inherited, passes bool) (Dropped, bool) {
+	return Dropped{*h, under}, !passes || h.lastCrash != nil
+}
+
+// Resume returns the history of a child that is listed again. A parent that has applied nothing in between, as after a
+// refresh, does not start a grace over or lose a deleted hook's result.
+func (d Dropped) Resume(under Inherited) History {
+	if d.under.ArrivedInWait = under.ArrivedInWait; d.under != under {
+		return History{lastCrash: d.history.lastCrash}
 	}
-	return kept, h.lastCrash != nil || isHook
+	d.history.running = false // a Job may have ended and gone unseen
+	return d.history
 }
 
 // Seen reports whether the object has ever been there.

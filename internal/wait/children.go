@@ -33,9 +33,9 @@ type subtree struct {
 	// When two parents list the same child, the first one judges it. waitingParents are the others, which are judged
 	// again if the first drops it. Only a target's subtree has them.
 	waitingParents map[*member]struct{}
-	// dropped has what lasts of the histories of descendants that are no longer listed, as all are while a parent's
+	// dropped has the histories of descendants that are no longer listed, as all are while a parent's
 	// status is stale. Only a target's subtree has it.
-	dropped map[identity]check.History
+	dropped map[identity]check.Dropped
 }
 
 // childKey identifies a child within one target's tree.
@@ -101,7 +101,7 @@ func (m *member) setChildren(listed []check.Child) {
 	}
 	top := m.root().tree
 	if top.descendants == nil {
-		top.descendants, top.waitingParents, top.dropped = map[childKey]*member{}, map[*member]struct{}{}, map[identity]check.History{}
+		top.descendants, top.waitingParents, top.dropped = map[childKey]*member{}, map[*member]struct{}{}, map[identity]check.Dropped{}
 	}
 	delete(top.waitingParents, m)
 	kept := map[*member]bool{}
@@ -118,7 +118,7 @@ func (m *member) setChildren(listed []check.Child) {
 			continue
 		case child == nil:
 			child = m.newChild(given)
-			top.descendants[key], child.history = child, top.dropped[key.identity]
+			top.descendants[key], child.history = child, top.dropped[key.identity].Resume(given.Inherited)
 			delete(top.dropped, key.identity)
 		case child.of.parent != m:
 			top.waitingParents[m] = struct{}{}
@@ -185,7 +185,7 @@ func (m *member) dropFrom(top *subtree) {
 	m.releaseReads()
 	m.state = leftState
 	key := childKeyOf(m.of.Child)
-	if history, lasts := m.history.Lasting(m.of.IsHook); lasts {
+	if history, lasts := m.history.Drop(m.of.Inherited, m.verdict.State.Passes()); lasts {
 		top.dropped[key.identity] = history
 	}
 	delete(top.descendants, key)

@@ -149,6 +149,7 @@ var outcomes = map[string]map[string]outcome{
 	"argocd-hook-fails":             {byRevision: failed("BackoffLimitExceeded", "exited with code 7").logging(hookLog)},
 	"argocd-retry-deletes-its-hook": {byRevision: failed("SyncFailed", "exited with code 7").logging(hookLog).under("--error-grace=1m")},
 	"argocd-hook-image-is-missing":  {byRevision: failed("ImagePullBackOff", "missing:1"), byImage: timedOut("ImagePullBackOff", "missing:1")},
+	"argocd-is-refreshed-often":     either(failed("ImagePullBackOff", "web:missing").under("--timeout=20s")),
 	"argocd-branch-is-gone":         {byRevision: stuck("SourceNotReady", "unable to resolve 'gone'"), byImage: timedOut("SourceNotReady", "'gone'")},
 	"argocd-has-no-auto-sync":       either(stuck("AwaitingSync", "auto-sync is off")),
 	"argocd-prune-is-refused":       either(stuck("AwaitingSync", "not allowed to prune")),
