@@ -21,6 +21,8 @@ type Report struct {
 	WaitsFor string
 	// Blocked is a stuck state that keeps any new revision from the object, whichever one is expected.
 	Blocked verdict.Verdict
+	// SpecMayChange says that whatever applies the object's spec has the expected revision still before it.
+	SpecMayChange bool
 	// Suspended says that the controller is told to leave the object alone.
 	Suspended bool
 	// Reused says that the applied version is an earlier one that has been taken up again.

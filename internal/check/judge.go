@@ -80,7 +80,7 @@ func judgeObject(in *Input) (out Output) {
 	in.History.sawAttempt(report.Attempted.Revision.Is(in.expects.Revision))
 	supersededFor := in.History.lasted("Superseded", seen.BrokePin, in.Now)
 	source := sourceOf(in)
-	if mayBeEarlierHook(in, seen.Stage) {
+	if in.SpecMayChange = in.SpecMayChange || report.SpecMayChange; report.SpecMayChange || mayBeEarlierHook(in, seen.Stage) {
 		in.BlameFrom = farFuture
 	}
 	finished := in.Object.Pod != nil && in.Object.Pod.Finished() || in.Object == in.History.finished

@@ -76,6 +76,9 @@ func heldByDefiner(in *check.Input, r change.Report, c *custom.Resource, definer
 	text := fmt.Sprintf("%s has not applied %s", subject, in.ExpectRevision)
 	if !required && (failed || definer.Suspended || definer.WaitsFor != "" || heldFor >= patience || in.Once) {
 		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s, so a change to that spec is not live", text))
+		if r.SpecMayChange = definer.WaitsFor != ""; r.SpecMayChange && r.WaitsFor == "" {
+			r.WaitsFor = text + ", and " + definer.WaitsFor
+		}
 		return r
 	}
 	r.Behind, r.Failure, r.WaitsFor = verdict.Pendingf(verdict.AwaitingChange, "%s", text), verdict.Verdict{}, definer.WaitsFor

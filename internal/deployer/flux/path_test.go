@@ -160,3 +160,20 @@ func TestMissingDependencyIsAStuckState(t *testing.T) {
 	w.Requires(verdict.Pending, dependencyNotReady, "its dependency kustomization/typo does not exist")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, dependencyNotReady, "")
 }
+
+func TestFixInATargetsSpecIsNotBlamedWhileItWaitsBehindAHealthCheck(t *testing.T) {
+	checking := fmt.Sprintf(`status: {conditions: [{type: Ready, status: Unknown}, {type: Healthy, status: Unknown, message: %q},
+		{type: Reconciling, status: "True", message: %[1]q}]}`, "Running health checks for revision "+commit("1"))
+	w := waitForCommit(t, kustomizationAt("a", "root", "2"), kustomizationAt("root", "root", "1"))
+	w.Patch("Kustomization/root", checking)
+	w.Patch("Kustomization/a", `status: {inventory: {entries: [{id: shop_web_apps_Deployment, v: v1}]}}`)
+	if child := w.RequiresChildren("Deployment/web required")["Deployment/web"]; !child.BlameFrom.After(w.Now.Add(time.Hour)) {
+		t.Errorf("its pods are blamed from %s", child.BlameFrom)
+	}
+	w.Patch("Kustomization/a", "status: {"+notReady("HealthCheckFailed", atThePush)+"}")
+	w.Judge()
+	w.After(time.Hour).Requires(verdict.Pending, "HealthCheckFailed", "kustomization/root, which applies its spec")
+	w.Patch("Kustomization/root", applied("2", ""))
+	w.Judge()
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "HealthCheckFailed", "")
+}
