@@ -48,6 +48,8 @@ type Inherited struct {
 	SpecMayChange bool
 	// ArrivedInWait is set if the expected change has been applied to a parent only during the wait.
 	ArrivedInWait bool
+	// Generations is the sum of those of the objects above it that report one, so it grows when one gets a new spec.
+	Generations int64
 	// HealthChecks are the parent's own readiness rules for what it manages.
 	HealthChecks *custom.UserRules
 	// Source is the place from which the target has the expected revision. A child that is fed from there must have it too.
@@ -125,6 +127,9 @@ func withChildren(in *Input, out Output, source change.Source, gates bool) Outpu
 			child.Role = verdict.Explains
 		}
 		child.ArrivedInWait, child.HeldUp = in.ArrivedInWait || in.History.awaited, heldUp
+		if child.Generations = in.Generations; in.Object.Status().Observed.Known {
+			child.Generations += in.Object.Generation.N
+		}
 		if child.BlameFrom.Before(in.BlameFrom) {
 			child.BlameFrom = in.BlameFrom
 		}

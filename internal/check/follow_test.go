@@ -186,3 +186,20 @@ func TestLogOfAHookThatHasAlreadyFailedIsKept(t *testing.T) {
 		t.Errorf("it keeps %d logs, though a retry will delete the pod", len(out.Tails))
 	}
 }
+
+func TestChildsGraceStartsOverOnlyWhenItsParentHasANewSpec(t *testing.T) {
+	for generation, want := range map[int]verdict.State{1: verdict.Failed, 2: verdict.Pending} {
+		parent := waitFor(t, doc("Widget/w", "", notReady), pod("task", "Widget/w", readyPod))
+		parent.Patch("Widget/w", `{metadata: {generation: 1}, status: {observedGeneration: 1}}`)
+		const cannotPull = `{phase: Pending, containerStatuses: [{name: web, state: {waiting: {reason: ImagePullBackOff}}}]}`
+		w := waitFor(t, pod("task", "", cannotPull)).AsChild()
+		w.Input.Inherited = parent.Judge().Children[0].Inherited
+		w.Requires(verdict.Pending, "ImagePullBackOff", "")
+		dropped, _ := w.Input.History.Drop(w.Input.Inherited, false)
+
+		parent.Patch("Widget/w", fmt.Sprintf(`{metadata: {generation: %d}, status: {observedGeneration: %[1]d}}`, generation))
+		w.Input.Inherited = parent.Judge().Children[0].Inherited
+		*w.Input.History = dropped.Resume(w.Input.Inherited)
+		w.After(judge.ErrorGrace).Requires(want, "ImagePullBackOff", "")
+	}
+}

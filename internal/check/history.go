@@ -90,8 +90,8 @@ func (h *History) Drop(under Inherited, passes bool) (Dropped, bool) {
 	return Dropped{*h, under}, !passes || h.lastCrash != nil
 }
 
-// Resume returns the history of a child that is listed again. A parent that has applied nothing in between, as after a
-// refresh, does not start a grace over or lose a deleted hook's result.
+// Resume returns the history of a child that is listed again. A parent that has neither a new spec nor anything to apply,
+// as after a refresh, does not start a grace over or lose a deleted hook's result.
 func (d Dropped) Resume(under Inherited) History {
 	if d.under.ArrivedInWait = under.ArrivedInWait; d.under != under {
 		return History{lastCrash: d.history.lastCrash}
