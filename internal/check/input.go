@@ -56,10 +56,14 @@ type Input struct {
 	// Custom is the object, if it is a custom resource.
 	Custom *custom.Resource
 	rule   *Kind
-	// report is what the object shows of its versions, and expects is the part of the expected change that is about it.
-	report  change.Report
+	// report is its Deployer's, or noReport. A report is large, so the judgement of a pod or a workload allocates none.
+	report *change.Report
+	// expects is the part of the expected change that is about this object.
 	expects change.Expectation
 }
+
+// noReport is shared, and is never written to.
+var noReport change.Report
 
 // Output is the result of one judgement.
 type Output struct {

@@ -16,7 +16,7 @@ import (
 // Judge gives the verdict on one object.
 func Judge(given Input) Output {
 	in, h := &given, given.History
-	in.IgnoreGeneration, in.rule = in.AcceptStale, in.Kinds.For(in.Kind)
+	in.IgnoreGeneration, in.rule, in.report = in.AcceptStale, in.Kinds.For(in.Kind), &noReport
 	if user := cmp.Or(in.KindRules.For(in.Kind), in.HealthChecks.For(in.Kind)); user != nil {
 		in.rule = in.rule.withUserRule(user)
 	}
@@ -70,8 +70,10 @@ func judgeObject(in *Input) (out Output) {
 	if v, isOut := leftOut(in); isOut && (in.Object.Terminating() || !failOn(in).Reason.IsSet()) {
 		return Output{Verdict: v}
 	}
-	in.report = reportOf(in)
-	report := &in.report
+	report := new(reportOf(in))
+	if in.rule.Deployer != nil {
+		in.report = new(*report)
+	}
 	if in.Managed && report.Suspended && !in.Deletes() {
 		return Output{Verdict: verdict.Skipped(verdict.Suspended, "it is suspended, so it is not waited for")}
 	}

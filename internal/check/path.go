@@ -58,7 +58,7 @@ type HoldUp struct {
 // holdUpOf says what may keep an expected image from a deployer's children. An error may be the previous commit's, so it
 // is only named.
 func holdUpOf(in *Input) HoldUp {
-	r, subject := &in.report, strings.ToLower(in.Kind.Kind)+"/"+in.Key.Name
+	r, subject := in.report, strings.ToLower(in.Kind.Kind)+"/"+in.Key.Name
 	switch {
 	case !in.ExpectsOnlyImages() || !in.rule.ReportsRevision:
 	case in.SpecMayChange && in.HeldUp.Reason.IsSet():
