@@ -79,6 +79,7 @@ func (b *bench) many() {
 	b.bar("200 Deployments: time ÷ `kubectl wait`", ratio(all[0].time, slow[0].time), 0.02)
 	b.bar("200 Deployments: time ÷ `curl`", ratio(all[0].time, all[1].time), 1.2)
 	b.release("two-hundred", 200)
+	b.gitOps("two-hundred")
 
 	selection := func(n int, namespace string) []measure {
 		b.pods(namespace, n)
