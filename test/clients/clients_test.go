@@ -48,10 +48,14 @@ func newShell(t *testing.T) *shell {
 	return s
 }
 
+// scriptTimeout is well within the timeout of `go test`, which some recipes' own timeouts are not. A script that hangs
+// gets SIGTERM, so its test fails with kubewait's report of what it was waiting for.
+const scriptTimeout = "10m"
+
 // run requires a script's exit code, and each pattern in its output.
 func (s *shell) run(code int, script string, patterns ...string) string {
 	s.T.Helper()
-	cmd := exec.Command("bash", "-euo", "pipefail", "-c", script)
+	cmd := exec.Command("timeout", "--kill-after=20s", scriptTimeout, "bash", "-euo", "pipefail", "-c", script)
 	cmd.Dir, cmd.Env = s.Dir, append(os.Environ(), s.env...)
 	out, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited || cmd.ProcessState.ExitCode() != code {
