@@ -16,7 +16,7 @@ type definition struct {
 	// applied is set once they have applied the expected revision. rereadAt is when that was seen, if it had only just happened.
 	applied  bool
 	rereadAt time.Time
-	// heldSince is when one was first seen without that revision.
+	// heldSince is when one was first seen without that revision, and free to begin on it.
 	heldSince time.Time
 }
 
@@ -44,8 +44,11 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, requi
 		_, newSpec := c.StatusIsStale()
 		done := definer.Applied.Revision.Is(in.ExpectRevision) && (!newSpec || definer.Suspended)
 		if !done && (feed.Revision.Is(in.ExpectRevision) || feed.Place.SameAs(place)) {
-			kept.heldSince = cmp.Or(kept.heldSince, in.Now)
-			return heldByDefiner(in, r, c, definer, required, in.Now.Sub(kept.heldSince))
+			since := cmp.Or(kept.heldSince, in.Now)
+			if kept.heldSince = since; definer.WaitsFor != "" {
+				kept.heldSince = time.Time{}
+			}
+			return heldByDefiner(in, r, c, definer, required, in.Now.Sub(since))
 		}
 		if done && !in.Once && c.Current("Ready").Changed.Time().After(in.Began.Add(-2*time.Second)) {
 			rereadAt = in.Now

@@ -161,11 +161,15 @@ func TestMissingDependencyIsAStuckState(t *testing.T) {
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, dependencyNotReady, "")
 }
 
+// checkingHealthOf is the status of a Kustomization in the health check of a commit.
+func checkingHealthOf(digit string) string {
+	return fmt.Sprintf(`status: {conditions: [{type: Ready, status: Unknown}, {type: Healthy, status: Unknown, message: %q},
+		{type: Reconciling, status: "True", message: %[1]q}]}`, "Running health checks for revision "+commit(digit))
+}
+
 func TestFixInATargetsSpecIsNotBlamedWhileItWaitsBehindAHealthCheck(t *testing.T) {
-	checking := fmt.Sprintf(`status: {conditions: [{type: Ready, status: Unknown}, {type: Healthy, status: Unknown, message: %q},
-		{type: Reconciling, status: "True", message: %[1]q}]}`, "Running health checks for revision "+commit("1"))
 	w := waitForCommit(t, kustomizationAt("a", "root", "2"), kustomizationAt("root", "root", "1"))
-	w.Patch("Kustomization/root", checking)
+	w.Patch("Kustomization/root", checkingHealthOf("1"))
 	w.Patch("Kustomization/a", `status: {inventory: {entries: [{id: shop_web_apps_Deployment, v: v1}]}}`)
 	if child := w.RequiresChildren("Deployment/web required")["Deployment/web"]; !child.BlameFrom.After(w.Now.Add(time.Hour)) {
 		t.Errorf("its pods are blamed from %s", child.BlameFrom)
@@ -173,6 +177,10 @@ func TestFixInATargetsSpecIsNotBlamedWhileItWaitsBehindAHealthCheck(t *testing.T
 	w.Patch("Kustomization/a", "status: {"+notReady("HealthCheckFailed", atThePush)+"}")
 	w.Judge()
 	w.After(time.Hour).Requires(verdict.Pending, "HealthCheckFailed", "kustomization/root, which applies its spec")
+	w.Patch("Kustomization/root", "status: {"+notReady("HealthCheckFailed", w.Timestamp())+"}")
+	if out := w.Requires(verdict.Pending, "AwaitingChange", "kustomization/root, which applies its spec"); len(out.Children) > 0 {
+		t.Error("its Deployment is judged between the end of the health check and the fix")
+	}
 	w.Patch("Kustomization/root", applied("2", ""))
 	w.Judge()
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "HealthCheckFailed", "")
