@@ -40,7 +40,8 @@ func withHoldUps(in *Input, out Output, source change.Source) Output {
 		if child.Source, child.ChangeSince = source.Place, source.Since; dependency.Place.SameAs(source.Place) {
 			child.Role = verdict.CanFail
 		}
-		if child.ArrivedInWait, child.SpecMayChange = true, in.SpecMayChange; ValidName(child.Key) {
+		child.ArrivedInWait, child.SpecMayChange, child.BlameFrom = true, in.SpecMayChange, in.BlameFrom
+		if ValidName(child.Key) {
 			out.Children = append(out.Children, child)
 		}
 	}

@@ -185,3 +185,13 @@ func TestFixInATargetsSpecIsNotBlamedWhileItWaitsBehindAHealthCheck(t *testing.T
 	w.Judge()
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "HealthCheckFailed", "")
 }
+
+func TestDependencysPodsAreNotBlamedBehindAHealthCheck(t *testing.T) {
+	w := waitForCommit(t, kustomizationAt("a", "root", "1"), kustomizationAt("root", "root", "1"), kustomizationAt("infra", "root", "2"))
+	w.Input.Explain = true
+	w.Patch("Kustomization/root", checkingHealthOf("1"))
+	w.Patch("Kustomization/a", `{spec: {dependsOn: [{name: infra}]}, status: {`+notReady(dependencyNotReady, atThePush)+`}}`)
+	if child := w.RequiresChildren("Kustomization/infra can-fail")["Kustomization/infra"]; !child.BlameFrom.After(w.Now.Add(time.Hour)) {
+		t.Errorf("its pods are blamed from %s", child.BlameFrom)
+	}
+}
