@@ -48,12 +48,13 @@ func dependencies(in *check.Input) (list []check.Dependency) {
 }
 
 // withDependencies says that the object is waiting for a dependency, and whether that is suspended or missing.
-func withDependencies(in *check.Input, r change.Report) change.Report {
+// The change may mend a missing one, so that is a stuck state only once the expected revision is known to be fetched.
+func withDependencies(in *check.Input, r change.Report, unfetched bool) change.Report {
 	for _, ref := range dependencyRefs(in) {
 		r.WaitsFor = verdict.Brief(in.Custom.Current("Ready").Message)
 		switch c, missing := readDependency(in, ref); {
 		case r.Stuck.Reason.IsSet():
-		case missing:
+		case missing && !unfetched && !in.ExpectsOnlyImages():
 			r.Stuck = verdict.Pendingf(verdict.Fault(dependencyNotReady), "its dependency %s does not exist in namespace %s", ref, ref.Namespace)
 		case c != nil && c.Root.Get("spec.suspend").True():
 			r.Stuck = suspended("its dependency " + ref.String())
