@@ -83,7 +83,9 @@ func (b *build) commitOf(in *check.Input, ch *chart) string {
 }
 
 // originIsAtFault reports whether the chart is of an earlier spec of its source, since the present one cannot be fetched.
-func (ch *chart) originIsAtFault() bool { return !ch.Spec.Suspend && ch.origin.specIsAtFault() }
+func (ch *chart) originIsAtFault(in *check.Input) bool {
+	return !ch.Spec.Suspend && ch.origin.holdsBack(in)
+}
 
 // feed returns the source whose revisions reach the HelmRelease as they are, or nil if there is none.
 func (ch *chart) feed() *source {
@@ -122,13 +124,14 @@ func (ch *chart) isAttemptedBy(c *custom.Resource) bool {
 }
 
 // behind says why the HelmRelease's status is not of the chart that it is to have.
-func (ch *chart) behind(c *custom.Resource) verdict.Verdict {
+func (ch *chart) behind(in *check.Input) verdict.Verdict {
+	c := in.Custom
 	generation, known := c.Status.Key("lastAttemptedGeneration").Int()
 	var v verdict.Verdict
 	switch {
 	case ch.rebuilding():
 		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s is being fetched or built", ch.ref)
-	case ch.failure().Reason.IsSet() || ch.originIsAtFault():
+	case ch.failure().Reason.IsSet() || ch.originIsAtFault(in):
 		v = verdict.Pendingf(verdict.StaleStatus, "its release is of the last chart that could be had")
 	case !ch.isAttemptedBy(c):
 		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s has %s, which it has not begun on; its last attempt was of %s",

@@ -53,7 +53,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 		return reading(r, "chart")
 	}
 	r, unfetched := withFeed(in, r, &ch)
-	switch behind := ch.behind(c); {
+	switch behind := ch.behind(in); {
 	case beforeRelease(ready):
 		r = withEarlyFailure(in, r, &ch)
 	case behind.Reason.IsSet():
@@ -87,7 +87,7 @@ func withFeed(in *check.Input, r change.Report, ch *chart) (_ change.Report, unf
 	}
 	hasRevision = hasRevision || ch.version().Revision.Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision)
 	unfetched = in.NeedsRevision(&r) && !hasRevision && !in.History.HasHadChange()
-	if unfetched || in.Custom.Current("Ready").Reason == "SourceNotReady" || ch.originIsAtFault() {
+	if unfetched || in.Custom.Current("Ready").Reason == "SourceNotReady" || ch.originIsAtFault(in) {
 		if r.Stuck = ch.origin.stuck(in, "its chart's source"); !r.Stuck.Reason.IsSet() {
 			r.Stuck = ch.stuck(in, "its chart")
 		}

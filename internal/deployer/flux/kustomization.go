@@ -52,7 +52,7 @@ func (kustomization) Report(in *check.Input) change.Report {
 	case needsRevision || r.Suspended || c.Current("Ready").Reason == dependencyNotReady:
 	case src.busy() && hasNewSpec(src.Object):
 		r.Behind, r.Failure = verdict.Pendingf(verdict.StaleStatus, "its source %s has a new spec, and has not fetched that yet", src.ref), verdict.Verdict{}
-	case src.specIsAtFault() && !in.ExpectsOnlyImages():
+	case src.holdsBack(in):
 		r.Stuck = src.stuck(in, "its source")
 		r.Behind, r.Failure = r.Stuck, verdict.Verdict{}
 	case offered.ID != "" && offered.ID != r.Attempted.ID && r.Attempted.ID != "" && !c.Current("Stalled").True():

@@ -226,3 +226,13 @@ func TestPreviousCommitsMissingDependencyEndsNothing(t *testing.T) {
 		w.After(judge.ErrorGrace).Requires(verdict.Failed, dependencyNotReady, "")
 	}
 }
+
+func TestImageIsNotHeldByARepositoryThatKeepsItsIndex(t *testing.T) {
+	w := releaseOf(t, "HelmChart", "1.0.0")
+	w.Create(sourceWith("HelmRepository", "charts", "sha256:abc"))
+	w.Patch("HelmChart/chart", `spec: {version: 1.0.0, sourceRef: {kind: HelmRepository, name: charts}}`)
+	w.Patch("HelmRepository/charts", `{metadata: {generation: 2}, status: {observedGeneration: 1,
+		conditions: [{type: Ready, status: "False", reason: Failed, message: unauthorized, observedGeneration: 2}]}}`)
+	w.Requires(verdict.Pending, "SourceNotReady", "helmrepository/charts")
+	w.ExpectImage("web:2").RequiresChildren("Deployment/web required")
+}

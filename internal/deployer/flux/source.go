@@ -112,6 +112,10 @@ func (s *source) specIsAtFault() bool {
 	return v.State == verdict.Failed || v.Reason.IsSet() && hasNewSpec(s.Object)
 }
 
+// holdsBack reports whether what is made from the artifact cannot be current, since the source's present spec has never
+// worked. Under expect-image alone, the pods show whether the change is live.
+func (s *source) holdsBack(in *check.Input) bool { return s.specIsAtFault() && !in.ExpectsOnlyImages() }
+
 // busy reports whether source-controller has work to do that may replace the artifact.
 func (s *source) busy() bool {
 	if s.Object == nil || s.Spec.Suspend || s.hasNoArtifacts() {
