@@ -91,7 +91,8 @@ func (h *History) Drop(under Inherited, passes bool) (Dropped, bool) {
 }
 
 // Resume returns the history of a child that is listed again. A parent that has neither a new spec nor anything to apply,
-// as after a refresh, does not start a grace over or lose a deleted hook's result.
+// as after a refresh, does not start a grace over or lose a deleted hook's result. A Kustomization that was asked to
+// reconcile has applied its objects again, which may have mended the child, so it does.
 func (d Dropped) Resume(under Inherited) History {
 	if d.under.ArrivedInWait = under.ArrivedInWait; d.under != under {
 		return History{lastCrash: d.history.lastCrash}
