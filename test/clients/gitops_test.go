@@ -133,14 +133,13 @@ func TestRolloutRecipe(t *testing.T) {
 	}
 	s.Apply(canary("busybox:1.36"))
 	r.UntilRollout("Healthy")
-	s.Apply(canary("busybox:1.37"))
+	r.ApplyRollout(canary("busybox:1.37"))
 	s.run(0, s.recipe("A canary up to its pause"), "/web condition met")
 	s.run(0, `[[ $(kubectl get rollout/web -o 'jsonpath={.status.phase} {.status.updatedReplicas}') == "Paused 1" ]]`)
 	r.Abort()
 	s.run(3, s.recipe("An Argo Rollout"), "failed after .*: RolloutAborted")
 
-	s.SetStatus("rollout/web", Fields{"abort": false}) // This is what `kubectl argo rollouts retry` does.
-	r.UntilRollout("Paused")
+	r.Retry()
 	r.Promote()
 	s.run(0, s.recipe("An Argo Rollout"), "/web condition met")
 }

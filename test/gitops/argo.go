@@ -82,28 +82,3 @@ func (r *Repo) Refresh(app string) {
 	r.T.Helper()
 	r.Kubectl("annotate --overwrite " + app + " argocd.argoproj.io/refresh=normal")
 }
-
-// Canary is a Rollout with two pods of a Deployment's template. An update pauses at one of them until Promote.
-func Canary(deployment Fields) Fields {
-	steps := []Fields{{"setWeight": 50}, {"pause": Fields{}}}
-	return deployment.With(Fields{"apiVersion": argoVersion, "kind": "Rollout"},
-		Spec(Fields{"replicas": 2, "strategy": Fields{"canary": Fields{"steps": steps}}}))
-}
-
-// UntilRollout waits until the Rollout "web" has the phase.
-func (r *Repo) UntilRollout(phase string) {
-	r.T.Helper()
-	r.Until("rollout/web", "{.status.phase}", phase)
-}
-
-// Promote ends the Rollout's pause, as `kubectl argo rollouts promote` does.
-func (r *Repo) Promote() {
-	r.T.Helper()
-	r.SetStatus("rollout/web", Fields{"pauseConditions": nil})
-}
-
-// Abort ends the Rollout's update, as `kubectl argo rollouts abort` does.
-func (r *Repo) Abort() {
-	r.T.Helper()
-	r.SetStatus("rollout/web", Fields{"abort": true})
-}
