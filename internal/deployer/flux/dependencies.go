@@ -21,20 +21,20 @@ func dependencyRefs(in *check.Input) (refs []reference) {
 	return refs
 }
 
-// readDependency returns nil for one that is missing or has not been read.
-func readDependency(in *check.Input, ref reference) (c *custom.Resource, missing bool) {
-	s, access := find(in, in.Kind.Group, ref, check.Purpose{Advisory: true, Optional: true})
+// readDependency returns nil for one that is not there or may not be read.
+func readDependency(in *check.Input, ref reference) *custom.Resource {
+	s, _ := find(in, in.Kind.Group, ref, check.Purpose{Advisory: true, Optional: true})
 	if s.Object == nil {
-		return nil, access == check.Known
+		return nil
 	}
-	return custom.Read(s, nil), false
+	return custom.Read(s, nil)
 }
 
 // dependencies implements check.Kind.Dependencies for Kustomizations and HelmReleases.
 func dependencies(in *check.Input) (list []check.Dependency) {
 	for _, ref := range dependencyRefs(in) {
 		dependency := check.Dependency{Kind: in.Kind.Ref(), Key: object.Key{Namespace: ref.Namespace, Name: ref.Name}}
-		if c, _ := readDependency(in, ref); c != nil {
+		if c := readDependency(in, ref); c != nil {
 			field := c.Root.Get("spec.sourceRef")
 			if !field.Exists() {
 				field = c.Root.Get("spec.chart.spec.sourceRef")
@@ -47,16 +47,12 @@ func dependencies(in *check.Input) (list []check.Dependency) {
 	return list
 }
 
-// withDependencies says that the object is waiting for a dependency, and whether that is suspended or missing.
-// The change may mend a missing one, so that is a stuck state only once the expected revision is known to be fetched.
-func withDependencies(in *check.Input, r change.Report, unfetched bool) change.Report {
+// withDependencies says that the object is waiting for a dependency, and whether that is a suspended one.
+// One that does not exist is no stuck state, since any Kustomization may be about to create it.
+func withDependencies(in *check.Input, r change.Report) change.Report {
 	for _, ref := range dependencyRefs(in) {
 		r.WaitsFor = verdict.Brief(in.Custom.Current("Ready").Message)
-		switch c, missing := readDependency(in, ref); {
-		case r.Stuck.Reason.IsSet():
-		case missing && !unfetched && !in.ExpectsOnlyImages():
-			r.Stuck = verdict.Pendingf(verdict.Fault(dependencyNotReady), "its dependency %s does not exist in namespace %s", ref, ref.Namespace)
-		case c != nil && c.Root.Get("spec.suspend").True():
+		if c := readDependency(in, ref); c != nil && c.Root.Get("spec.suspend").True() && !r.Stuck.Reason.IsSet() {
 			r.Stuck = suspended("its dependency " + ref.String())
 		}
 	}

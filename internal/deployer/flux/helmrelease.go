@@ -52,7 +52,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	if ch.access == check.Loading || ch.origin.access == check.Loading {
 		return reading(r, "chart")
 	}
-	r, unfetched := withFeed(in, r, &ch)
+	r = withFeed(in, r, &ch)
 	switch behind := ch.behind(in); {
 	case beforeRelease(ready):
 		r = withEarlyFailure(in, r, &ch)
@@ -65,16 +65,15 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	if running := c.Conditions.Get("Reconciling").Message; strings.HasPrefix(running, "Running '") && (newSpec || r.Behind.Reason.IsSet()) {
 		r.WaitsFor = "it must first end the action that is under way: " + verdict.Brief(running)
 	}
-	r = withDependencies(in, ch.withFailure(in, r), unfetched)
+	r = withDependencies(in, ch.withFailure(in, r))
 	if !in.Managed && len(r.Sources) > 0 {
 		r = awaitDefinition(in, r, r.Sources[0].Place, true, &kept.definition)
 	}
 	return r
 }
 
-// withFeed adds the place of the chart, and says if the expected revision cannot come from there. It also reports
-// whether that revision has yet to reach the chart or its source.
-func withFeed(in *check.Input, r change.Report, ch *chart) (_ change.Report, unfetched bool) {
+// withFeed adds the place of the chart, and says if the expected revision cannot come from there.
+func withFeed(in *check.Input, r change.Report, ch *chart) change.Report {
 	hasRevision := false
 	if src := ch.feed(); src != nil {
 		// A target can be named by its chart's version or its release's number, which nothing else in that place has.
@@ -86,8 +85,8 @@ func withFeed(in *check.Input, r change.Report, ch *chart) (_ change.Report, unf
 		}
 	}
 	hasRevision = hasRevision || ch.version().Revision.Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision)
-	unfetched = in.NeedsRevision(&r) && !hasRevision && !in.History.HasHadChange()
-	if unfetched || in.Custom.Current("Ready").Reason == "SourceNotReady" || ch.originIsAtFault(in) {
+	if in.NeedsRevision(&r) && !hasRevision && !in.History.HasHadChange() ||
+		in.Custom.Current("Ready").Reason == "SourceNotReady" || ch.originIsAtFault(in) {
 		if r.Stuck = ch.origin.stuck(in, "its chart's source"); !r.Stuck.Reason.IsSet() {
 			r.Stuck = ch.stuck(in, "its chart")
 		}
@@ -95,7 +94,7 @@ func withFeed(in *check.Input, r change.Report, ch *chart) (_ change.Report, unf
 	if ch.Spec.Suspend {
 		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.Suspended, "its chart %s is suspended, so a change to that is not waited for", ch.ref))
 	}
-	return r, unfetched
+	return r
 }
 
 // withEarlyFailure adds an error that has come before Helm. It is about the chart that is there now.

@@ -34,18 +34,17 @@ func (kustomization) Report(in *check.Input) change.Report {
 	}
 	needsRevision := in.NeedsRevision(&r)
 	hasRevision := feed.Revision.Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision) || in.History.HasHadChange()
-	unfetched := needsRevision && !hasRevision
 	switch {
 	case r.Suspended:
 		r.Stuck, r.Blocked = suspended("it"), suspended("it")
 	case src.access == check.Loading:
 		return reading(r, "source")
-	case unfetched || src.version().ID == "" && !c.Current("Ready").True():
+	case needsRevision && !hasRevision || src.version().ID == "" && !c.Current("Ready").True():
 		r.Stuck = src.stuck(in, "its source")
 	case src.version().ID == r.Applied.ID:
 		r.Blocked = src.stuck(in, "its source")
 	}
-	r = withDependencies(in, blameSpec(in, r, &src), unfetched)
+	r = withDependencies(in, blameSpec(in, r, &src))
 	switch offered := src.version(); {
 	case needsRevision && !in.Managed && feed.Revision.Is(in.ExpectRevision):
 		r = awaitDefinition(in, r, feed.Place, false, &check.Memory[kustomizationMemory](in).definition)

@@ -154,11 +154,11 @@ func TestReleasePassesItsHealthChecksDown(t *testing.T) {
 	}
 }
 
-func TestMissingDependencyIsAStuckState(t *testing.T) {
+func TestMissingDependencyIsOnlyNamed(t *testing.T) {
 	w := waitForCommit(t, kustomizationAt("a", "", "1")).FailOn("stuck")
-	w.Patch("Kustomization/a", `{spec: {dependsOn: [{name: typo}]}, status: {`+notReady(dependencyNotReady, atThePush)+`}}`)
-	w.Requires(verdict.Pending, dependencyNotReady, "its dependency kustomization/typo does not exist")
-	w.After(judge.ErrorGrace).Requires(verdict.Failed, dependencyNotReady, "")
+	w.Patch("Kustomization/a", `{spec: {dependsOn: [{name: later}]}, status: {`+notReady(dependencyNotReady, atThePush)+`}}`)
+	w.Judge()
+	w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "it is broken")
 }
 
 // checkingHealthOf is the status of a Kustomization in the health check of a commit.
@@ -196,35 +196,17 @@ func TestDependencysPodsAreNotBlamedBehindAHealthCheck(t *testing.T) {
 	}
 }
 
-func TestPreviousCommitsMissingDependencyEndsNothing(t *testing.T) {
-	typo := `{spec: {dependsOn: [{name: typo}]}, status: {` + notReady(dependencyNotReady, longAgo) + `}}`
-	release := fmt.Sprintf(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: a, labels: {%sname: root, %[1]snamespace: shop}},
-		spec: {chart: {spec: {sourceRef: {kind: GitRepository, name: repo}}}}}`, prefix)
-	for kind, target := range map[string]string{"Kustomization": kustomizationAt("a", "root", "1"), "HelmRelease": release} {
-		start := func() *judge.Wait {
-			w := waitForCommit(t, target, kustomizationAt("root", "root", "1")).FailOn("stuck")
-			w.Patch(kind+"/a", typo)
-			return w
-		}
-		outlasts := func(w *judge.Wait, state string) {
-			if w.Judge(); w.After(time.Hour).Judge().State != verdict.Pending {
-				t.Errorf("a %s is blamed %s: %+v", kind, state, w.Judge().Verdict)
-			}
-		}
-		w := start()
-		w.Input.ExpectRevision = ""
-		outlasts(w.ExpectImage("web:2"), "under expect-image alone")
-
-		w = start()
-		w.Patch("GitRepository/repo", fmt.Sprintf(`status: {artifact: {revision: %q}}`, commit("1")))
-		outlasts(w, "before the commit is fetched")
-		w.Patch("GitRepository/repo", fmt.Sprintf(`status: {artifact: {revision: %q}}`, commit("2")))
-		w.Patch("Kustomization/root", checkingHealthOf("1"))
-		outlasts(w, "before its spec is applied")
-		w.Patch("Kustomization/root", applied("2", ""))
-		w.Judge()
-		w.After(judge.ErrorGrace).Requires(verdict.Failed, dependencyNotReady, "")
-	}
+func TestReleasesStuckStateEndsNothingBeforeItsSpecIsApplied(t *testing.T) {
+	w := waitForCommit(t, fmt.Sprintf(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: a, labels: {%sname: root, %[1]snamespace: shop}},
+		spec: {dependsOn: [{name: db}], chart: {spec: {sourceRef: {kind: GitRepository, name: repo}}}}, status: {%s}}`, prefix, notReady(dependencyNotReady, longAgo)),
+		`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: db}, spec: {suspend: true}}`,
+		kustomizationAt("root", "root", "1")).FailOn("stuck")
+	w.Patch("Kustomization/root", checkingHealthOf("1"))
+	w.Judge()
+	w.After(time.Hour).Requires(verdict.Pending, "Suspended", "its dependency helmrelease/db is suspended")
+	w.Patch("Kustomization/root", applied("2", ""))
+	w.Judge()
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "Suspended", "")
 }
 
 func TestImageIsNotHeldByARepositoryThatKeepsItsIndex(t *testing.T) {
