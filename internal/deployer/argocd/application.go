@@ -20,7 +20,7 @@ func (application) Report(in *check.Input) change.Report {
 	c, seen := in.Custom, check.Memory[comparisons](in)
 	r, op := withUnhydrated(in, versions(c, in.ExpectRevision), seen), operationOf(c)
 	r = withLastInSync(in, afterOtherSync(in, r, op), op, seen)
-	seen.observe(in, r.Attempted.Revision.Is(in.ExpectRevision))
+	seen.observe(in, &r, op)
 	switch ours := op.current || op.overtaken(in, &r); {
 	case op.running() && !ours:
 		r = behindEarlierSync(in, r, op, seen)

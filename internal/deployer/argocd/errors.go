@@ -30,8 +30,10 @@ type comparisons struct {
 	fresh bool
 	// inherited is the error that was there at the first look. The repo server rewords one that it repeats.
 	inherited object.Condition
-	// passed says that one has been of the expected revision, so that a later error is another revision's.
-	passed bool
+	// passed says that a comparison or a sync has been of the expected revision, and passedWith has its sources. A later
+	// error with the same sources is another revision's.
+	passed     bool
+	passedWith object.Value
 	// synced is the version that was last seen in sync, and syncedAfter is the ID of the last good sync then.
 	synced      change.Version
 	syncedAfter string
@@ -41,7 +43,7 @@ type comparisons struct {
 	idleSince, unhydratedSince time.Time
 }
 
-func (seen *comparisons) observe(in *check.Input, ofExpected bool) {
+func (seen *comparisons) observe(in *check.Input, r *change.Report, op operation) {
 	c, cond := in.Custom, errorOf(in.Custom)
 	_, looks := custom.Annotated(refresh)(c)
 	looks = looks || timeAt(c.Status, "reconciledAt").After(in.Began.Add(revisionCache))
@@ -49,8 +51,12 @@ func (seen *comparisons) observe(in *check.Input, ofExpected bool) {
 		_, looks = awaitsHydration(c)
 		looks = looks || timeAt(c.Status, "sourceHydrator.currentOperation.startedAt").After(in.Began)
 	}
-	seen.inherited, seen.passed = cmp.Or(seen.inherited, cond), seen.passed || ofExpected
-	seen.fresh = seen.fresh || looks || cond.Type == ""
+	seen.inherited, seen.fresh = cmp.Or(seen.inherited, cond), seen.fresh || looks || cond.Type == ""
+	if r.Attempted.Revision.Is(in.ExpectRevision) {
+		seen.passed, seen.passedWith = true, c.Status.Get("sync.comparedTo")
+	} else if !seen.passed && r.Applied.Revision.Is(in.ExpectRevision) {
+		seen.passed, seen.passedWith = true, op.result
+	}
 }
 
 const hydrationFailed = "HydrationFailed"
@@ -113,7 +119,8 @@ func withError(in *check.Input, r change.Report, seen *comparisons) change.Repor
 		r.OfChange = afterParent
 	case cond.Type == "ComparisonError" && compared.Revision.ComparesWith(in.ExpectRevision): // the status does say which
 		r.Attempted = compared
-	case !seen.passed && !r.Applied.Revision.Is(in.ExpectRevision):
+	// A child can have the revision before its parent gives it the spec that has come with that revision.
+	case !seen.passed || cond.Type == "InvalidSpecError" || sourcesDiffer(seen.passedWith, c.Status.Get("sync.comparedTo")):
 		if r.OfChange, r.Attempted = afterParent || seen.fresh, (change.Version{}); !r.OfChange {
 			r.OfChange, r.Stuck.Recheck = cameWithWait(in, changed)
 		}

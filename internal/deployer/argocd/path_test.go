@@ -59,6 +59,37 @@ func TestRenderErrorFromJustBeforeTheWaitCountsAfterAWhile(t *testing.T) {
 	w.After(justBefore).Requires(verdict.Pending, "ComparisonError", "")
 }
 
+func TestErrorAfterTheCommitCountsOnlyIfItIsOfANewSpec(t *testing.T) {
+	const moved = `{spec: {source: {path: nowhere}}, status: {sync: {comparedTo: {source: {path: nowhere}}}}}`
+	start := func() *judge.Wait {
+		w := waitForCommit(t, synced("a", "2"))
+		w.Patch("Application/a", fmt.Sprintf(`status: {operationState: {phase: Succeeded, syncResult: {revision: %s, source: {repoURL: r, path: app}}}}`, commit("2")))
+		return w
+	}
+	ends := func(w *judge.Wait, state verdict.State, reason string) {
+		t.Helper()
+		w.Judge()
+		w.After(judge.ErrorGrace).Requires(state, reason, "no such")
+	}
+	w := start()
+	w.RequiresGaps()
+	comparisonError(w, 0, "no such path")
+	ends(w, verdict.Pending, "NotReady")
+	w.Patch("Application/a", moved)
+	ends(w, verdict.Failed, "ComparisonError")
+
+	w = start().After(time.Second) // It is first seen with the error.
+	w.Patch("Application/a", moved)
+	comparisonError(w, 0, "no such path")
+	w.Judge()
+	ends(w.After(justBefore), verdict.Failed, "ComparisonError")
+
+	w = start()
+	w.RequiresGaps()
+	w.Patch("Application/a", `{spec: {project: typo}, status: {sync: {status: Unknown, revision: null}, conditions: [{type: InvalidSpecError, message: no such project}]}}`)
+	ends(w, verdict.Failed, "InvalidSpecError")
+}
+
 func TestRepositoryThatCannotBeReachedIsOnlyStuck(t *testing.T) {
 	w := waitForCommit(t, synced("a", "1"))
 	w.Judge()

@@ -21,6 +21,8 @@ type operation struct {
 	phase   string
 	started time.Time
 	version change.Version
+	// result has the revisions and the sources that it is of.
+	result object.Value
 	// current says that it is of the revision and the source that the rest of the status is about.
 	current bool
 	// requested says that the Application asks for a sync, which may not have begun.
@@ -38,14 +40,16 @@ func operationOf(c *custom.Resource) operation {
 		result = state.Get("operation.sync")
 	}
 	synced, compared := revisionsOf(result), revisionsOf(sync)
-	op.version = versionOf(c, result, result)
-	op.current = len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared)
-	for _, part := range []string{"source", "sources"} {
-		if was, is := result.Key(part), sync.Key("comparedTo").Key(part); !was.Empty() && !is.Empty() && !was.SameAs(is) {
-			op.current = false
-		}
-	}
+	op.result, op.version = result, versionOf(c, result, result)
+	op.current = (len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared)) && !sourcesDiffer(result, sync.Key("comparedTo"))
 	return op
+}
+
+// sourcesDiffer compares those of two syncs or comparisons, as far as both have them.
+func sourcesDiffer(a, b object.Value) bool {
+	return slices.ContainsFunc([]string{"source", "sources"}, func(part string) bool {
+		return !a.Key(part).Empty() && !b.Key(part).Empty() && !a.Key(part).SameAs(b.Key(part))
+	})
 }
 
 func timeAt(v object.Value, path string) time.Time {
