@@ -24,7 +24,7 @@ func Kinds() check.Kinds {
 				syncing, lastSyncFailed, hasError, field("status.sourceHydrator.currentOperation.phase", "Hydrating"),
 			},
 			Stale: custom.Tests{
-				annotated(refresh), awaitsHydration,
+				annotated(refresh), awaitsHydration, notHydrated,
 				notCompared("source"), notCompared("sources"), notCompared("destination"), notCompared("ignoreDifferences"),
 			},
 		}, application{}),

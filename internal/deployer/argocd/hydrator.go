@@ -2,11 +2,13 @@ package argocd
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // awaitsHydration tests for a request to the source hydrator. From Argo CD 3.5 a refresh leaves that annotation for good
@@ -14,6 +16,31 @@ import (
 func awaitsHydration(c *custom.Resource) (string, bool) {
 	seen, requested := custom.Annotated("argocd.argoproj.io/hydrate")(c)
 	return seen, requested && c.Root.Get("spec.sourceHydrator").Exists()
+}
+
+// notHydrated tests that the spec differs from the one that the hydrator last worked on, which makes it begin again.
+func notHydrated(c *custom.Resource) (string, bool) {
+	spec, last := c.Root.Get("spec.sourceHydrator"), c.Status.Get("sourceHydrator.currentOperation.sourceHydrator")
+	return "the hydrator has not begun on the present spec.sourceHydrator", spec.Exists() && last.Exists() && !spec.SameAs(last)
+}
+
+// withSkippedHydration holds an Application whose dry source has changed with no new commit. Argo CD hydrates a commit
+// only once, and for a second spec it reports the first one's result as a success.
+func withSkippedHydration(c *custom.Resource, r change.Report, seen *comparisons) change.Report {
+	last := c.Status.Get("sourceHydrator.lastSuccessfulOperation")
+	if !last.Key("drySHA").SameAs(seen.hydration.Key("drySHA")) || !last.Key("hydratedSHA").SameAs(seen.hydration.Key("hydratedSHA")) {
+		seen.hydration = last
+	}
+	was, is := seen.hydration.Get("sourceHydrator.drySource"), last.Get("sourceHydrator.drySource")
+	changesManifests := func(key string) bool {
+		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key))
+	}
+	if c.Root.Get("spec.sourceHydrator").Exists() && slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
+		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "its manifests were hydrated from %s before its drySource changed, and Argo CD "+
+			"does not hydrate a commit twice", last.Key("drySHA").Text()).WithAdvice("push another commit; an empty one will do")
+		r.Behind = r.Stuck
+	}
+	return r
 }
 
 // dryCommit returns the commit from which the source hydrator has made this one, or "".

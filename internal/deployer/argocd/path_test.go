@@ -165,6 +165,33 @@ func TestDryCommitIsLiveOnceWhatWasMadeFromItIsSynced(t *testing.T) {
 	w.RequiresGaps()
 }
 
+func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
+	hydratedFrom := func(w *judge.Wait, drySource string) {
+		w.Patch("Application/a", fmt.Sprintf(`status: {sourceHydrator: {currentOperation: {sourceHydrator: {drySource: %s}},
+			lastSuccessfulOperation: {sourceHydrator: {drySource: %[1]s}}}}`, drySource))
+	}
+	changeTo := func(drySource string) *judge.Wait {
+		w := hydrated(t).FailOn("stuck")
+		hydrate(w, "Hydrated", "2", "a")
+		hydratedFrom(w, `{repoURL: r, targetRevision: main}`)
+		w.RequiresGaps()
+		w.Patch("Application/a", `spec: {sourceHydrator: {drySource: `+drySource+`}}`)
+		w.Requires(verdict.Pending, "StaleStatus", "the hydrator has not begun")
+		hydratedFrom(w, drySource)
+		return w
+	}
+	w := changeTo(`{path: other}`)
+	w.Requires(verdict.Pending, "AwaitingSync", "does not hydrate a commit twice")
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "AwaitingSync", "")
+
+	w = changeTo(`{path: other}`)
+	hydrate(w, "Hydrated", "2", "b")
+	w.Patch("Application/a", "status: {sync: {revision: "+commit("b")+"}}")
+	w.RequiresGaps()
+
+	changeTo(`{targetRevision: v2}`).RequiresGaps()
+}
+
 func TestOnlyTheExpectedCommitsHydrationFailsTheWait(t *testing.T) {
 	w := hydrated(t)
 	hydrate(w, "Failed", "3", "")
