@@ -26,18 +26,24 @@ func notHydrated(c *custom.Resource) (string, bool) {
 
 // withSkippedHydration holds an Application whose dry source has changed with no new commit. Argo CD hydrates a commit
 // only once, and for a second spec it reports the first one's result as a success.
-func withSkippedHydration(c *custom.Resource, r change.Report, seen *comparisons) change.Report {
+func withSkippedHydration(in *check.Input, r change.Report, seen *comparisons) change.Report {
+	c := in.Custom
 	last := c.Status.Get("sourceHydrator.lastSuccessfulOperation")
 	if !last.Key("drySHA").SameAs(seen.hydration.Key("drySHA")) || !last.Key("hydratedSHA").SameAs(seen.hydration.Key("hydratedSHA")) {
 		seen.hydration = last
+	}
+	// A commit that is still to come gets a hydration of its own.
+	dry := last.Key("drySHA").Text()
+	if !c.Root.Get("spec.sourceHydrator").Exists() || in.ExpectsOnlyImages() || in.NeedsRevision(&r) && !change.NewRevision(dry).Is(in.ExpectRevision) {
+		return r
 	}
 	was, is := seen.hydration.Get("sourceHydrator.drySource"), last.Get("sourceHydrator.drySource")
 	changesManifests := func(key string) bool {
 		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key))
 	}
-	if c.Root.Get("spec.sourceHydrator").Exists() && slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
+	if slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
 		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "its manifests were hydrated from %s before its drySource changed, and Argo CD "+
-			"does not hydrate a commit twice", last.Key("drySHA").Text()).WithAdvice("push another commit; an empty one will do")
+			"does not hydrate a commit twice", dry).WithAdvice("push another commit; an empty one will do")
 		r.Behind = r.Stuck
 	}
 	return r

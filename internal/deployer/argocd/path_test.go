@@ -190,6 +190,13 @@ func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
 	w.RequiresGaps()
 
 	changeTo(`{targetRevision: v2}`).RequiresGaps()
+
+	w = changeTo(`{path: other}`)
+	w.Input.ExpectRevision, *w.Input.History = "3333333", check.History{}
+	hydratedFrom(w, `{path: app}`)
+	w.Judge()
+	hydratedFrom(w, `{path: other}`)
+	w.Requires(verdict.Pending, "AwaitingChange", "")
 }
 
 func TestOnlyTheExpectedCommitsHydrationFailsTheWait(t *testing.T) {
