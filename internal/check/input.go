@@ -69,7 +69,8 @@ var noReport change.Report
 type Output struct {
 	verdict.Verdict
 	Progress change.Progress
-	// Object is the one that was made for a virtual kind.
+	// Object is the one that was judged in place of the input's: one that was made for a virtual kind, or the last
+	// version of a Job or a hook that is gone.
 	Object *object.Object
 	// Children are for the caller to judge too, in place of those of the last judgement.
 	Children []Child

@@ -9,7 +9,6 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -20,13 +19,13 @@ func Judge(given Input) Output {
 	if user := cmp.Or(in.KindRules.For(in.Kind), in.HealthChecks.For(in.Kind)); user != nil {
 		in.rule = in.rule.withUserRule(user)
 	}
-	var made *object.Object
+	read := in.Object
 	if in.rule.Load != nil {
 		o, v, ok := in.rule.Load(in)
 		if !ok {
 			return withoutObject(in, v)
 		}
-		in.Object, made = o, o
+		in.Object = o
 	}
 	h.Saw(in.Kind, in.Object)
 	h.sawParent(in)
@@ -50,7 +49,9 @@ func Judge(given Input) Output {
 		in.Custom = custom.Read(in.Subject, in.rule.custom)
 	}
 	out := withRemains(in, judgeObject(in))
-	out.Object = made
+	if in.Object != read {
+		out.Object = in.Object
+	}
 	return out
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/status"
 )
@@ -175,7 +174,7 @@ func TestOutcomes(t *testing.T) {
 				t.Parallel()
 				s := load(t, name)
 				got, at := s.wait(t, by, 0, want.flags)
-				messages, logs := s.evidence(got, at)
+				messages, logs := evidence(got)
 				if string(got.Result) != want.result || got.Reason != want.reason || !strings.Contains(messages, want.message) {
 					t.Errorf("it ends at %s as %s %q, want %s %q with %q:\n%s",
 						at, got.Result, got.Reason, want.result, want.reason, want.message, messages)
@@ -194,7 +193,7 @@ func TestOutcomes(t *testing.T) {
 					return
 				}
 				got, at = s.wait(t, by, 0)
-				if messages, _ = s.evidence(got, at); got.Result != "timeout" || !strings.Contains(messages, want.message) {
+				if messages, _ = evidence(got); got.Result != "timeout" || !strings.Contains(messages, want.message) {
 					t.Errorf("without %s it ends at %s as %s %q: %s", want.flags, at, got.Result, got.Reason, messages)
 				}
 			})
@@ -202,13 +201,13 @@ func TestOutcomes(t *testing.T) {
 	}
 }
 
-// evidence returns all the messages of a status, and the recorded logs of the containers that it names.
-func (s scenario) evidence(got status.Status, at time.Duration) (messages string, logs []string) {
+// evidence returns all the messages of a status, and the logs of the containers that it names.
+func evidence(got status.Status) (messages string, logs []string) {
 	messages = got.Message
 	for o := range got.All {
 		messages += "\n" + o.Message
 		for _, pod := range o.Pods {
-			logs = append(logs, s.Log(o.Namespace, pod.Name, pod.Container, at)...)
+			logs = append(logs, pod.Logs...)
 		}
 	}
 	return messages, logs

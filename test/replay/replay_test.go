@@ -1,13 +1,18 @@
 package replay
 
 import (
+	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/explain"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/wait"
 	"github.com/kubewait/kubewait/test/recording"
@@ -69,7 +74,11 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 	for range 100_000 {
 		res, wakeAt := engine.Step(replay.Now())
 		if res != nil {
-			return explain.Describe(*res), replay.Offset()
+			got := explain.Describe(*res)
+			if res.Outcome == result.Failed {
+				explain.Gather(t.Context(), recordedLogs{s.Recording, replay.Offset()}, *res, &got, 5)
+			}
+			return got, replay.Offset()
 		}
 		if wakeAt.IsZero() {
 			wakeAt = replay.Now().Add(time.Second)
@@ -80,4 +89,22 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 	}
 	t.Fatalf("a wait from %s never ends", from)
 	return status.Status{}, 0
+}
+
+// recordedLogs is an explain.Reader that has the logs of a recording at one time, and no other evidence.
+type recordedLogs struct {
+	recording *recording.Recording
+	at        time.Duration
+}
+
+func (r recordedLogs) LogTail(_ context.Context, tail cluster.Tail) ([]string, error) {
+	return r.recording.Log(tail.Namespace, tail.Pod, tail.Container, r.at), nil
+}
+
+func (recordedLogs) Events(context.Context, string, string) ([]object.Event, error) {
+	return nil, errors.ErrUnsupported
+}
+
+func (recordedLogs) Metadata(context.Context, cluster.Scope) ([]object.Meta, error) {
+	return nil, errors.ErrUnsupported
 }
