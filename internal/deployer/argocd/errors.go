@@ -122,7 +122,7 @@ func withError(in *check.Input, r change.Report, seen *comparisons) change.Repor
 	case cond.Type == "ComparisonError" && compared.Revision.ComparesWith(in.ExpectRevision): // the status does say which
 		r.Attempted = compared
 	// A child can have the revision before its parent gives it the spec that has come with that revision.
-	case !seen.passed || cond.Type == "InvalidSpecError" || sourcesDiffer(seen.passedWith, c.Status.Get("sync.comparedTo")):
+	case !seen.passed || sourcesDiffer(seen.passedWith, c.Status.Get("sync.comparedTo")):
 		if r.OfChange, r.Attempted = afterParent || seen.fresh, (change.Version{}); !r.OfChange {
 			r.OfChange, r.Stuck.Recheck = cameWithWait(in, changed)
 		}

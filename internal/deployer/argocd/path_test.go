@@ -84,9 +84,8 @@ func TestErrorAfterTheCommitCountsOnlyIfItIsOfANewSpec(t *testing.T) {
 	w.Judge()
 	ends(w.After(justBefore), verdict.Failed, "ComparisonError")
 
-	w = start()
-	w.RequiresGaps()
-	w.Patch("Application/a", `{spec: {project: typo}, status: {sync: {status: Unknown, revision: null}, conditions: [{type: InvalidSpecError, message: no such project}]}}`)
+	w = start() // The controller does not compare a spec that it refuses, so the status keeps the commit.
+	w.Patch("Application/a", `{spec: {project: typo}, status: {sync: {status: Unknown}, conditions: [{type: InvalidSpecError, message: no such project}]}}`)
 	ends(w, verdict.Failed, "InvalidSpecError")
 }
 
