@@ -216,5 +216,7 @@ func TestImageIsNotHeldByARepositoryThatKeepsItsIndex(t *testing.T) {
 	w.Patch("HelmRepository/charts", `{metadata: {generation: 2}, status: {observedGeneration: 1,
 		conditions: [{type: Ready, status: "False", reason: Failed, message: unauthorized, observedGeneration: 2}]}}`)
 	w.Requires(verdict.Pending, "SourceNotReady", "helmrepository/charts")
-	w.ExpectImage("web:2").RequiresChildren("Deployment/web required")
+	if child := w.ExpectImage("web:2").RequiresChildren("Deployment/web required")["Deployment/web"]; child.HeldUp.Reason != verdict.SourceNotReady {
+		t.Errorf("a Deployment that awaits the image would report %+v", child.HeldUp)
+	}
 }
