@@ -85,7 +85,8 @@ func heldByDefiner(in *check.Input, r change.Report, c *custom.Resource, definer
 		return r
 	}
 	r.Behind, r.Failure, r.WaitsFor = verdict.Pendingf(verdict.AwaitingChange, "%s", text), verdict.Verdict{}, definer.WaitsFor
-	r.Behind.Recheck, r.SpecMayChange = max(0, patience-heldFor), !failed && !definer.Suspended
+	r.Behind.Recheck = max(0, patience-heldFor)
+	r.SpecMayChange = !failed && !definer.Suspended && (definer.WaitsFor != "" || heldFor < patience)
 	switch ready := c.Current("Ready"); {
 	case definer.Suspended:
 		r.Stuck = suspended(subject)

@@ -196,7 +196,7 @@ func TestDependencysPodsAreNotBlamedBehindAHealthCheck(t *testing.T) {
 	}
 }
 
-func TestReleasesStuckStateEndsNothingBeforeItsSpecIsApplied(t *testing.T) {
+func TestReleasesStuckStateEndsNothingWhileItsSpecIsOnItsWay(t *testing.T) {
 	w := waitForCommit(t, fmt.Sprintf(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: a, labels: {%sname: root, %[1]snamespace: shop}},
 		spec: {dependsOn: [{name: db}], chart: {spec: {sourceRef: {kind: GitRepository, name: repo}}}}, status: {%s}}`, prefix, notReady(dependencyNotReady, longAgo)),
 		`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: db}, spec: {suspend: true}}`,
@@ -204,8 +204,9 @@ func TestReleasesStuckStateEndsNothingBeforeItsSpecIsApplied(t *testing.T) {
 	w.Patch("Kustomization/root", checkingHealthOf("1"))
 	w.Judge()
 	w.After(time.Hour).Requires(verdict.Pending, "Suspended", "its dependency helmrelease/db is suspended")
-	w.Patch("Kustomization/root", applied("2", ""))
+	w.Patch("Kustomization/root", "status: {"+notReady(dependencyNotReady, w.Timestamp())+"}") // This may never end.
 	w.Judge()
+	w.After(time.Minute).Requires(verdict.Pending, "Suspended", "")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "Suspended", "")
 }
 
