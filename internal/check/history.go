@@ -92,10 +92,11 @@ func (h *History) Drop(under Inherited, passes bool) (Dropped, bool) {
 
 // Resume returns the history of a child that is listed again. A parent that has neither a new spec nor anything to apply,
 // as after a refresh, does not start a grace over or lose a deleted hook's result. A Kustomization that was asked to
-// reconcile has applied its objects again, which may have mended the child, so it does.
+// reconcile has applied its objects again, which may have mended the child, so it does. What a deployer remembers of
+// its own object is always kept.
 func (d Dropped) Resume(under Inherited) History {
 	if d.under.ArrivedInWait = under.ArrivedInWait; d.under != under {
-		return History{lastCrash: d.history.lastCrash}
+		return History{lastCrash: d.history.lastCrash, memory: d.history.memory}
 	}
 	d.history.running = false // a Job may have ended and gone unseen
 	return d.history

@@ -42,7 +42,7 @@ func withSkippedHydration(in *check.Input, r change.Report, seen *comparisons) c
 		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key))
 	}
 	if slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
-		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "its manifests were hydrated from %s before its drySource changed, and Argo CD "+
+		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "its new drySource may not be live: %s was hydrated before that came, and Argo CD "+
 			"does not hydrate a commit twice", dry).WithAdvice("push another commit; an empty one will do")
 		r.Behind = r.Stuck
 	}

@@ -181,6 +181,9 @@ func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
 	}
 	w := changeTo(`{path: other}`)
 	w.Requires(verdict.Pending, "AwaitingSync", "does not hydrate a commit twice")
+	dropped, _ := w.Input.History.Drop(check.Inherited{SpecMayChange: true}, false)
+	*w.Input.History = dropped.Resume(check.Inherited{})
+	w.Requires(verdict.Pending, "AwaitingSync", "")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "AwaitingSync", "")
 
 	w = changeTo(`{path: other}`)
