@@ -1,0 +1,97 @@
+package argocd
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/test/judge"
+)
+
+// The objects in this file are hand-made, as those of path_test.go are.
+
+// hydrated has synced commit a, which the hydrator has made from commit 1.
+func hydrated(t *testing.T) *judge.Wait {
+	w := waitForCommit(t, synced("a", "a"))
+	w.Patch("Application/a", `spec: {source: null, sourceHydrator: {drySource: {repoURL: r, targetRevision: main}}}`)
+	hydrate(w, "Hydrated", "1", "a")
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+	return w
+}
+
+func hydrate(w *judge.Wait, phase, dry, wet string) {
+	op := fmt.Sprintf(`{phase: %s, drySHA: %s, hydratedSHA: %s, message: it does not render}`, phase, commit(dry), commit(wet))
+	if w.Patch("Application/a", "status: {sourceHydrator: {currentOperation: "+op+"}}"); phase == "Hydrated" {
+		w.Patch("Application/a", "status: {sourceHydrator: {lastSuccessfulOperation: "+op+"}}")
+	}
+}
+
+func TestDryCommitIsLiveOnceWhatWasMadeFromItIsSynced(t *testing.T) {
+	w := hydrated(t)
+	hydrate(w, "Hydrated", "2", "b")
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+	w.Patch("Application/a", "status: {sync: {revision: "+commit("b")+"}}")
+	w.RequiresGaps()
+}
+
+func hydratedFrom(w *judge.Wait, drySource string) {
+	w.Patch("Application/a", fmt.Sprintf(`status: {sourceHydrator: {currentOperation: {sourceHydrator: {drySource: %s}},
+		lastSuccessfulOperation: {sourceHydrator: {drySource: %[1]s}}}}`, drySource))
+}
+
+// liveThroughHydrator has the expected commit, and passes.
+func liveThroughHydrator(t *testing.T) *judge.Wait {
+	w := hydrated(t).FailOn("stuck")
+	hydrate(w, "Hydrated", "2", "a")
+	hydratedFrom(w, `{repoURL: r, targetRevision: main}`)
+	w.RequiresGaps()
+	return w
+}
+
+func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
+	changeTo := func(drySource string) *judge.Wait {
+		w := liveThroughHydrator(t)
+		w.Patch("Application/a", `spec: {sourceHydrator: {drySource: `+drySource+`}}`)
+		w.Requires(verdict.Pending, "StaleStatus", "the hydrator has not begun")
+		hydratedFrom(w, drySource)
+		return w
+	}
+	w := changeTo(`{path: other}`)
+	w.Requires(verdict.Pending, "AwaitingSync", "does not hydrate a commit twice")
+	dropped, _ := w.Input.History.Drop(check.Inherited{SpecMayChange: true}, false)
+	*w.Input.History = dropped.Resume(check.Inherited{})
+	w.Requires(verdict.Pending, "AwaitingSync", "")
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "AwaitingSync", "")
+
+	w = changeTo(`{path: other}`)
+	hydrate(w, "Hydrated", "2", "b")
+	w.Patch("Application/a", "status: {sync: {revision: "+commit("b")+"}}")
+	w.RequiresGaps()
+
+	changeTo(`{targetRevision: v2}`).RequiresGaps()
+
+	w = changeTo(`{path: other}`)
+	w.Input.ExpectRevision, *w.Input.History = "3333333", check.History{}
+	hydratedFrom(w, `{path: app}`)
+	w.Judge()
+	hydratedFrom(w, `{path: other}`)
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+}
+
+func TestOnlyTheExpectedCommitsHydrationFailsTheWait(t *testing.T) {
+	w := hydrated(t)
+	hydrate(w, "Failed", "3", "")
+	w.Judge()
+	w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "it does not render")
+	hydrate(w, "Failed", "2", "")
+	w.Requires(verdict.Pending, "HydrationFailed", "it does not render")
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "HydrationFailed", "it does not render")
+}
+
+func TestDryCommitThatNeedsNoHydrationIsLiveAfterAWhile(t *testing.T) {
+	w := hydrated(t)
+	w.Patch("Application/a", "status: {sourceHydrator: {lastComparedDryRevision: "+commit("2")+"}}")
+	w.After(w.Requires(verdict.Pending, "AwaitingChange", "may yet hydrate it").Recheck).RequiresGaps()
+}
