@@ -62,6 +62,8 @@ type History struct {
 	changesOf, changedSince string
 	// memory belongs to the package of the object's kind.
 	memory any
+	// Baseline is a part of the object as its deployer has first seen it. Unlike the rest, no work by a parent clears it.
+	Baseline object.Value
 	// rules are compiled from ruleSources, which are the object's own for what it manages.
 	ruleSources []custom.RuleSource
 	rules       *custom.UserRules
@@ -87,16 +89,15 @@ type Dropped struct {
 
 // Drop returns what has to be kept of a child in case it is listed again. It reports false if there is nothing.
 func (h *History) Drop(under Inherited, passes bool) (Dropped, bool) {
-	return Dropped{*h, under}, !passes || h.lastCrash != nil
+	return Dropped{*h, under}, !passes || h.lastCrash != nil || h.Baseline.Exists()
 }
 
 // Resume returns the history of a child that is listed again. A parent that has neither a new spec nor anything to apply,
 // as after a refresh, does not start a grace over or lose a deleted hook's result. A Kustomization that was asked to
-// reconcile has applied its objects again, which may have mended the child, so it does. What a deployer remembers of
-// its own object is always kept.
+// reconcile has applied its objects again, which may have mended the child, so it does.
 func (d Dropped) Resume(under Inherited) History {
 	if d.under.ArrivedInWait = under.ArrivedInWait; d.under != under {
-		return History{lastCrash: d.history.lastCrash, memory: d.history.memory}
+		return History{lastCrash: d.history.lastCrash, Baseline: d.history.Baseline}
 	}
 	d.history.running = false // a Job may have ended and gone unseen
 	return d.history

@@ -43,7 +43,7 @@ func (application) Report(in *check.Input) change.Report {
 	if r.Stuck.Reason != verdict.AwaitingSync || !syncsItself(c) || op.running() {
 		r.Blocked = r.Stuck
 	}
-	return withSkippedHydration(in, r, seen)
+	return withSkippedHydration(in, r)
 }
 
 // versions reads where an Application is fed from, what it has applied, and what it has last compared itself with.

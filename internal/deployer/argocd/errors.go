@@ -37,8 +37,6 @@ type comparisons struct {
 	// synced is the version that was last seen in sync, and syncedAfter is the ID of the last good sync then.
 	synced      change.Version
 	syncedAfter string
-	// hydration is the last successful one, as it was when its pair of commits was first seen.
-	hydration object.Value
 	// currentSync is the start of the last sync that was seen to be of the compared revision.
 	currentSync time.Time
 	// idleSince is when the Application was first seen out of sync with no sync running. unhydratedSince is for withUnhydrated.

@@ -25,19 +25,20 @@ func notHydrated(c *custom.Resource) (string, bool) {
 }
 
 // withSkippedHydration holds an Application whose dry source has changed with no new commit. Argo CD hydrates a commit
-// only once, and for a second spec it reports the first one's result as a success.
-func withSkippedHydration(in *check.Input, r change.Report, seen *comparisons) change.Report {
-	c := in.Custom
+// only once, and for a second spec it reports the first one's result as a success. The baseline is the last successful
+// hydration, as it was when its pair of commits was first seen.
+func withSkippedHydration(in *check.Input, r change.Report) change.Report {
+	c, first := in.Custom, &in.History.Baseline
 	last := c.Status.Get("sourceHydrator.lastSuccessfulOperation")
-	if !last.Key("drySHA").SameAs(seen.hydration.Key("drySHA")) || !last.Key("hydratedSHA").SameAs(seen.hydration.Key("hydratedSHA")) {
-		seen.hydration = last
+	if !last.Key("drySHA").SameAs(first.Key("drySHA")) || !last.Key("hydratedSHA").SameAs(first.Key("hydratedSHA")) {
+		*first = last
 	}
 	// A commit that is still to come gets a hydration of its own.
 	dry := last.Key("drySHA").Text()
 	if !c.Root.Get("spec.sourceHydrator").Exists() || in.ExpectsOnlyImages() || in.NeedsRevision(&r) && !change.NewRevision(dry).Is(in.ExpectRevision) {
 		return r
 	}
-	was, is := seen.hydration.Get("sourceHydrator.drySource"), last.Get("sourceHydrator.drySource")
+	was, is := first.Get("sourceHydrator.drySource"), last.Get("sourceHydrator.drySource")
 	changesManifests := func(key string) bool {
 		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key))
 	}

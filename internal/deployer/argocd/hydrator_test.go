@@ -60,9 +60,6 @@ func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
 	}
 	w := changeTo(`{path: other}`)
 	w.Requires(verdict.Pending, "AwaitingSync", "does not hydrate a commit twice")
-	dropped, _ := w.Input.History.Drop(check.Inherited{SpecMayChange: true}, false)
-	*w.Input.History = dropped.Resume(check.Inherited{})
-	w.Requires(verdict.Pending, "AwaitingSync", "")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "AwaitingSync", "")
 
 	w = changeTo(`{path: other}`)
@@ -94,4 +91,21 @@ func TestDryCommitThatNeedsNoHydrationIsLiveAfterAWhile(t *testing.T) {
 	w := hydrated(t)
 	w.Patch("Application/a", "status: {sourceHydrator: {lastComparedDryRevision: "+commit("2")+"}}")
 	w.After(w.Requires(verdict.Pending, "AwaitingChange", "may yet hydrate it").Recheck).RequiresGaps()
+}
+
+// skipHydration gives a new drySource, for which the hydrator reports the commits that it had.
+func skipHydration(w *judge.Wait, drySource string) {
+	w.Patch("Application/a", `spec: {sourceHydrator: {drySource: `+drySource+`}}`)
+	hydratedFrom(w, drySource)
+}
+
+func TestHydrationThatIsSkippedWhileTheParentIsRefreshedIsSeen(t *testing.T) {
+	w := liveThroughHydrator(t)
+	dropped, kept := w.Input.History.Drop(check.Inherited{SpecMayChange: true}, true)
+	if !kept {
+		t.Fatal("nothing is kept of a child that passes")
+	}
+	skipHydration(w, `{path: other}`)
+	*w.Input.History = dropped.Resume(check.Inherited{})
+	w.Requires(verdict.Pending, "AwaitingSync", "does not hydrate a commit twice")
 }
