@@ -109,12 +109,20 @@ func ParseValue(data []byte) (v Value) {
 }
 
 // SameAs reports whether two values are equal for a Go struct with omitempty, which cannot tell a zero field from a missing one.
-func (v Value) SameAs(other Value) bool {
+// Fields with one of the names in freeForm hold JSON that no struct describes. There only null and {} are the same as nothing.
+func (v Value) SameAs(other Value, freeForm ...string) bool { return v.sameAs(other, freeForm, false) }
+
+func (v Value) sameAs(other Value, freeForm []string, exact bool) bool {
 	switch x, y := v.List(), other.List(); {
 	case len(x)+len(y) > 0:
-		return slices.EqualFunc(x, y, Value.SameAs)
+		return slices.EqualFunc(x, y, func(a, b Value) bool { return a.sameAs(b, freeForm, exact) })
 	case len(v.Keys())+len(other.Keys()) > 0:
-		return !slices.ContainsFunc(append(v.Keys(), other.Keys()...), func(key string) bool { return !v.Key(key).SameAs(other.Key(key)) })
+		return !slices.ContainsFunc(append(v.Keys(), other.Keys()...), func(key string) bool {
+			return !v.Key(key).sameAs(other.Key(key), freeForm, exact || slices.Contains(freeForm, key))
+		})
+	case exact:
+		isNothing := func(v Value) bool { return !v.Exists() || v.String() == "{}" }
+		return isNothing(v) == isNothing(other) && (isNothing(v) || v.String() == other.String())
 	}
 	isZero := func(v Value) bool { return v.Empty() || v.v == false || v.v == int64(0) }
 	return v.Text() == other.Text() || isZero(v) && isZero(other)

@@ -127,7 +127,8 @@ func firstDifference(path string, template, have object.Value) (differs string) 
 		}
 		differs = cmp.Or(differs, firstDifference(fmt.Sprintf("%s[%d]", path, i), item, other))
 	}
-	if text := template.Text(); text != "" && !strings.Contains(text, "{{") && !template.SameAs(have) {
+	same := template.SameAs(have) && (have.Exists() || !strings.Contains(path, "."+helmValues+"."))
+	if text := template.Text(); text != "" && !strings.Contains(text, "{{") && !same {
 		return path
 	}
 	return differs

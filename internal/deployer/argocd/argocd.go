@@ -37,13 +37,16 @@ func Kinds() check.Kinds {
 	}
 }
 
+// helmValues is the field of a source in which false, 0 and an empty text or list override a chart's default.
+const helmValues = "valuesObject"
+
 // notCompared tests that a part of the spec differs from the one that the status was compared to. An Application has
 // no observedGeneration, and this is how its controller tells that it has to look again.
 func notCompared(part string) custom.Test {
 	return func(c *custom.Resource) (string, bool) {
 		spec, compared := c.Root.Key("spec"), c.Status.Get("sync.comparedTo")
 		want, have := spec.Key(part), compared.Key(part)
-		same := want.SameAs(have)
+		same := want.SameAs(have, helmValues)
 		switch {
 		case c.Conditions.Get("InvalidSpecError").Type != "": // the controller does not compare a spec that it refuses
 			same = true

@@ -68,6 +68,7 @@ func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
 	w.RequiresGaps()
 
 	changeTo(`{targetRevision: v2}`).RequiresGaps()
+	changeTo(`{helm: {valuesObject: {replicas: 0}}}`).Requires(verdict.Pending, "AwaitingSync", "")
 
 	w = changeTo(`{path: other}`)
 	w.Input.ExpectRevision, *w.Input.History = "3333333", check.History{}

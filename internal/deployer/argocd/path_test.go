@@ -175,3 +175,23 @@ func TestSetSaysThatAGeneratorsCommitShowsNowhere(t *testing.T) {
 		}
 	}
 }
+
+func TestHelmValueThatIsFalseOrEmptyIsANewSpec(t *testing.T) {
+	for _, value := range []string{`false`, `0`, `""`, `[]`, `{enabled: false}`} {
+		source := `source: {helm: {valuesObject: {debug: ` + value + `}}}`
+		w := waitForCommit(t, synced("a", "2"))
+		w.Patch("Application/a", `spec: {`+source+`}`)
+		w.Requires(verdict.Pending, "StaleStatus", "spec.source differs")
+		w.Patch("Application/a", `status: {sync: {comparedTo: {`+source+`}}}`)
+		w.RequiresGaps()
+	}
+	// The controller drops a zero field of its own, and the patch of the status drops a null.
+	w := waitForCommit(t, strings.Replace(synced("a", "2"), `path: app`, `path: app, helm: {skipCrds: false, valuesObject: {a: null, b: {c: null}, d: {}}}`, 1))
+	w.RequiresGaps()
+}
+
+func TestSetWaitsForAHelmValueThatIsFalse(t *testing.T) {
+	waitForCommit(t, set("app, helm: {skipCrds: false}"), synced("a", "2")).RequiresGaps()
+	w := waitForCommit(t, set("app, helm: {valuesObject: {debug: false}}"), synced("a", "2"))
+	w.Requires(verdict.Pending, "StaleStatus", "source.helm.valuesObject.debug")
+}

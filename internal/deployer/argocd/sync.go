@@ -48,7 +48,7 @@ func operationOf(c *custom.Resource) operation {
 // sourcesDiffer compares those of two syncs or comparisons, as far as both have them.
 func sourcesDiffer(a, b object.Value) bool {
 	return slices.ContainsFunc([]string{"source", "sources"}, func(part string) bool {
-		return !a.Key(part).Empty() && !b.Key(part).Empty() && !a.Key(part).SameAs(b.Key(part))
+		return !a.Key(part).Empty() && !b.Key(part).Empty() && !a.Key(part).SameAs(b.Key(part), helmValues)
 	})
 }
 
