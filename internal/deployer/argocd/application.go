@@ -116,13 +116,10 @@ func withLastInSync(in *check.Input, r change.Report, op operation, seen *compar
 }
 
 func sourceSpecs(c *custom.Resource) []object.Value {
-	specs := c.Root.Get("spec.sources").List()
 	if dry := c.Root.Get("spec.sourceHydrator.drySource"); dry.Exists() {
 		return []object.Value{dry}
-	} else if only := c.Root.Get("spec.source"); len(specs) == 0 && only.Exists() {
-		return []object.Value{only}
 	}
-	return specs
+	return sourcesIn(c.Root.Key("spec"))
 }
 
 // sources returns where the spec says that the manifests come from.

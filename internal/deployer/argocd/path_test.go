@@ -84,6 +84,14 @@ func TestErrorAfterTheCommitCountsOnlyIfItIsOfANewSpec(t *testing.T) {
 	w.Judge()
 	ends(w.After(justBefore), verdict.Failed, "ComparisonError")
 
+	const sources = `sources: [{repoURL: r, path: nowhere}, {repoURL: r, ref: values}]`
+	w = start()
+	w.RequiresGaps()
+	comparisonError(w, 0, "no such path")
+	w.Patch("Application/a", `{spec: {source: null, `+sources+`},
+		status: {sync: {revision: null, revisions: [main, main], comparedTo: {source: {repoURL: "", path: null}, `+sources+`}}}}`)
+	ends(w, verdict.Failed, "ComparisonError")
+
 	w = start() // The controller does not compare a spec that it refuses, so the status keeps the commit.
 	w.Patch("Application/a", `{spec: {project: typo}, status: {sync: {status: Unknown}, conditions: [{type: InvalidSpecError, message: no such project}]}}`)
 	ends(w, verdict.Failed, "InvalidSpecError")

@@ -47,9 +47,16 @@ func operationOf(c *custom.Resource) operation {
 
 // sourcesDiffer compares those of two syncs or comparisons, as far as both have them.
 func sourcesDiffer(a, b object.Value) bool {
-	return slices.ContainsFunc([]string{"source", "sources"}, func(part string) bool {
-		return !a.Key(part).Empty() && !b.Key(part).Empty() && !a.Key(part).SameAs(b.Key(part), helmValues)
-	})
+	x, y := sourcesIn(a), sourcesIn(b)
+	return len(x) > 0 && len(y) > 0 && !slices.EqualFunc(x, y, func(x, y object.Value) bool { return x.SameAs(y, helmValues) })
+}
+
+// sourcesIn reads those of a spec, a sync or a comparison. The field source counts only where sources is empty.
+func sourcesIn(at object.Value) []object.Value {
+	if only := at.Key("source"); at.Key("sources").Empty() && !only.Empty() {
+		return []object.Value{only}
+	}
+	return at.Key("sources").List()
 }
 
 func timeAt(v object.Value, path string) time.Time {
