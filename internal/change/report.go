@@ -21,6 +21,8 @@ type Report struct {
 	WaitsFor string
 	// Blocked is a stuck state that keeps any new revision from the object, whichever one is expected.
 	Blocked verdict.Verdict
+	// MayBlock keeps only some changes from the object, so it is named and ends nothing.
+	MayBlock string
 	// SpecMayChange says that whatever applies the object's spec has the expected revision still before it.
 	SpecMayChange bool
 	// Suspended says that the controller is told to leave the object alone.

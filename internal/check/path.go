@@ -68,6 +68,8 @@ func holdUpOf(in *Input) HoldUp {
 		return HoldUp{r.Blocked.Reason, subject + " is held up: " + r.Blocked.Message, r.Blocked.Advice, in.SpecMayChange}
 	case r.Failure.Reason.IsSet():
 		return HoldUp{Message: fmt.Sprintf("%s has %s: %s", subject, r.Failure.Reason, r.Failure.Message)}
+	case r.MayBlock != "":
+		return HoldUp{Message: subject + " may be held up: " + r.MayBlock}
 	}
 	return HoldUp{}
 }

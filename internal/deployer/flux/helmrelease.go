@@ -93,8 +93,8 @@ func withFeed(in *check.Input, r change.Report, ch *chart) change.Report {
 	}
 	if ch.Spec.Suspend {
 		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.Suspended, "its chart %s is suspended, so a change to that is not waited for", ch.ref))
-	} else if ch.origin.specIsAtFault() {
-		r.Blocked = ch.origin.stuck(in, "its chart's source")
+	} else if ch.origin.specIsAtFault() { // new values can still come, with the chart that it has
+		r.MayBlock = ch.origin.stuck(in, "its chart's source").Message
 	}
 	return r
 }

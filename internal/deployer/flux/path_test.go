@@ -217,7 +217,14 @@ func TestImageIsNotHeldByARepositoryThatKeepsItsIndex(t *testing.T) {
 	w.Patch("HelmRepository/charts", `{metadata: {generation: 2}, status: {observedGeneration: 1,
 		conditions: [{type: Ready, status: "False", reason: Failed, message: unauthorized, observedGeneration: 2}]}}`)
 	w.Requires(verdict.Pending, "SourceNotReady", "helmrepository/charts")
-	if child := w.ExpectImage("web:2").RequiresChildren("Deployment/web required")["Deployment/web"]; child.HeldUp.Reason != verdict.SourceNotReady {
-		t.Errorf("a Deployment that awaits the image would report %+v", child.HeldUp)
+	onlyNames := func(cause string, children ...string) {
+		t.Helper()
+		got := w.ExpectImage("web:2").RequiresChildren(children...)["Deployment/web"].HeldUp
+		if got.Reason.IsSet() || !strings.Contains(got.Message, cause) {
+			t.Errorf("a Deployment that awaits the image would report %+v", got)
+		}
 	}
+	onlyNames("unauthorized", "Deployment/web required")
+	w.Patch("HelmRelease/a", "status: {"+notReady("UpgradeFailed", atThePush)+"}")
+	onlyNames("UpgradeFailed", "Deployment/web required", "Release/a required")
 }
