@@ -35,16 +35,19 @@ func withSkippedHydration(in *check.Input, r change.Report) change.Report {
 	}
 	// A commit that is still to come gets a hydration of its own.
 	dry := last.Key("drySHA").Text()
-	if !c.Root.Get("spec.sourceHydrator").Exists() || in.ExpectsOnlyImages() || in.NeedsRevision(&r) && !change.NewRevision(dry).Is(in.ExpectRevision) {
+	if !c.Root.Get("spec.sourceHydrator").Exists() || in.NeedsRevision(&r) && !change.NewRevision(dry).Is(in.ExpectRevision) {
 		return r
 	}
 	was, is := first.Get("sourceHydrator.drySource"), last.Get("sourceHydrator.drySource")
 	changesManifests := func(key string) bool {
 		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key), helmValues)
 	}
-	if slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
-		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "its new drySource may not be live: %s was hydrated before that came, and Argo CD "+
-			"does not hydrate a commit twice", dry).WithAdvice("push another commit; an empty one will do")
+	if !slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
+		return r
+	}
+	r.MayBlock = "its new drySource may not be live: " + dry + " was hydrated before that came, and Argo CD does not hydrate a commit twice"
+	if !in.ExpectsOnlyImages() { // an image shows for itself whether it is live
+		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "%s", r.MayBlock).WithAdvice("push another commit; an empty one will do")
 		r.Behind = r.Stuck
 	}
 	return r

@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -109,4 +110,16 @@ func TestHydrationThatIsSkippedWhileTheParentIsRefreshedIsSeen(t *testing.T) {
 	skipHydration(w, `{path: other}`)
 	*w.Input.History = dropped.Resume(check.Inherited{})
 	w.Requires(verdict.Pending, "AwaitingSync", "does not hydrate a commit twice")
+}
+
+func TestSkippedHydrationIsOnlyNamedUnderAnImage(t *testing.T) {
+	w := liveThroughHydrator(t).ExpectImage("web:2")
+	w.Input.ExpectRevision, *w.Input.History = "", check.History{}
+	w.Patch("Application/a", `status: {resources: [{group: apps, version: v1, kind: Deployment, namespace: shop, name: web, status: Synced}]}`)
+	w.Judge()
+	skipHydration(w, `{kustomize: {images: ["web:2"]}}`)
+	got := w.RequiresChildren("Deployment/web required")["Deployment/web"].HeldUp
+	if got.Reason.IsSet() || !strings.Contains(got.Message, "does not hydrate a commit twice") {
+		t.Errorf("a Deployment that awaits the image would report %+v", got)
+	}
 }
