@@ -44,11 +44,12 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, requi
 		_, newSpec := c.StatusIsStale()
 		done := definer.Applied.Revision.Is(in.ExpectRevision) && (!newSpec || definer.Suspended)
 		if !done && (feed.Revision.Is(in.ExpectRevision) || feed.Place.SameAs(place)) {
-			since := cmp.Or(kept.heldSince, in.Now)
-			if kept.heldSince = since; definer.WaitsFor != "" {
+			if definer.WaitsFor != "" || required && c.Current("Ready").Reason == dependencyNotReady {
 				kept.heldSince = time.Time{}
+				return heldByDefiner(in, r, c, definer, required, 0)
 			}
-			return heldByDefiner(in, r, c, definer, required, in.Now.Sub(since))
+			kept.heldSince = cmp.Or(kept.heldSince, in.Now)
+			return heldByDefiner(in, r, c, definer, required, in.Now.Sub(kept.heldSince))
 		}
 		if done && !in.Once && c.Current("Ready").Changed.Time().After(in.Began.Add(-2*time.Second)) {
 			rereadAt = in.Now
@@ -86,7 +87,7 @@ func heldByDefiner(in *check.Input, r change.Report, c *custom.Resource, definer
 	}
 	r.Behind, r.Failure, r.WaitsFor = verdict.Pendingf(verdict.AwaitingChange, "%s", text), verdict.Verdict{}, definer.WaitsFor
 	r.Behind.Recheck = max(0, patience-heldFor)
-	r.SpecMayChange = !failed && !definer.Suspended && (definer.WaitsFor != "" || heldFor < patience)
+	r.SpecMayChange = !failed && !definer.Suspended && heldFor < patience
 	switch ready := c.Current("Ready"); {
 	case definer.Suspended:
 		r.Stuck = suspended(subject)

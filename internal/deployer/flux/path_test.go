@@ -204,9 +204,13 @@ func TestReleasesStuckStateEndsNothingWhileItsSpecIsOnItsWay(t *testing.T) {
 	w.Patch("Kustomization/root", checkingHealthOf("1"))
 	w.Judge()
 	w.After(time.Hour).Requires(verdict.Pending, "Suspended", "its dependency helmrelease/db is suspended")
-	w.Patch("Kustomization/root", "status: {"+notReady(dependencyNotReady, w.Timestamp())+"}") // This may never end.
+	w.Patch("Kustomization/root", "status: {"+notReady(dependencyNotReady, w.Timestamp())+"}")
 	w.Judge()
-	w.After(time.Minute).Requires(verdict.Pending, "Suspended", "")
+	w.After(time.Hour).Requires(verdict.Pending, "Suspended", "")
+	w.Patch("Kustomization/root", applied("1", "")) // Nothing says that it will ever begin.
+	w.Judge()
+	w.After(40*time.Second).Requires(verdict.Pending, "Suspended", "")
+	w.After(10 * time.Second).Judge()
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "Suspended", "")
 }
 
