@@ -3,6 +3,7 @@ package object
 import (
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,6 +113,9 @@ func ParseValue(data []byte) (v Value) {
 // Fields with one of the names in freeForm hold JSON that no struct describes. There only null and {} are the same as nothing.
 func (v Value) SameAs(other Value, freeForm ...string) bool { return v.sameAs(other, freeForm, false) }
 
+// SameJSON is SameAs for values inside a free-form field.
+func (v Value) SameJSON(other Value) bool { return v.sameAs(other, nil, true) }
+
 func (v Value) sameAs(other Value, freeForm []string, exact bool) bool {
 	switch x, y := v.List(), other.List(); {
 	case len(x)+len(y) > 0:
@@ -121,8 +125,8 @@ func (v Value) sameAs(other Value, freeForm []string, exact bool) bool {
 			return !v.Key(key).sameAs(other.Key(key), freeForm, exact || slices.Contains(freeForm, key))
 		})
 	case exact:
-		isNothing := func(v Value) bool { return !v.Exists() || v.String() == "{}" }
-		return isNothing(v) == isNothing(other) && (isNothing(v) || v.String() == other.String())
+		isNothing := func(v Value) bool { return !v.Exists() || reflect.DeepEqual(v.v, map[string]any{}) }
+		return isNothing(v) && isNothing(other) || reflect.DeepEqual(v.v, other.v)
 	}
 	isZero := func(v Value) bool { return v.Empty() || v.v == false || v.v == int64(0) }
 	return v.Text() == other.Text() || isZero(v) && isZero(other)

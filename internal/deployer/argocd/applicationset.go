@@ -99,7 +99,7 @@ func readGenerated(in *check.Input, c *custom.Resource) generated {
 	}
 	if spec := in.Custom.Root.Key("spec"); followsTemplate(spec) {
 		for _, part := range []string{"source", "sources"} {
-			app.differs = cmp.Or(app.differs, firstDifference(part, spec.Get("template.spec").Key(part), c.Root.Key("spec").Key(part)))
+			app.differs = cmp.Or(app.differs, firstLacking(part, spec.Get("template.spec").Key(part), c.Root.Key("spec").Key(part), false))
 		}
 	}
 	return app
@@ -110,28 +110,6 @@ func followsTemplate(spec object.Value) bool {
 	overrides := anyGenerator(spec.Key("generators"), func(_ string, generator object.Value) bool { return !generator.Get("template.spec").Empty() })
 	return spec.Key("templatePatch").Empty() && !strings.Contains(spec.Key("ignoreApplicationDifferences").String(), "source") &&
 		!slices.Contains([]string{"create-only", "create-delete"}, spec.Get("syncPolicy.applicationsSync").Text()) && !overrides
-}
-
-// firstDifference returns the path of a literal text in a template that an Application does not have.
-func firstDifference(path string, template, have object.Value) (differs string) {
-	for _, key := range template.Keys() {
-		if !strings.Contains(key, "{{") {
-			differs = cmp.Or(differs, firstDifference(path+"."+key, template.Key(key), have.Key(key)))
-		}
-	}
-	items := have.List()
-	for i, item := range template.List() {
-		var other object.Value
-		if i < len(items) {
-			other = items[i]
-		}
-		differs = cmp.Or(differs, firstDifference(fmt.Sprintf("%s[%d]", path, i), item, other))
-	}
-	same := template.SameAs(have) && (have.Exists() || !strings.Contains(path, "."+helmValues+"."))
-	if text := template.Text(); text != "" && !strings.Contains(text, "{{") && !same {
-		return path
-	}
-	return differs
 }
 
 // Report has the expected revision once one of the Applications has, and passes that one's place down. Until then it

@@ -3,12 +3,14 @@
 package argocd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/object"
 )
 
 // refresh is the annotation that asks for a comparison. The controller removes it when it has made one.
@@ -37,8 +39,8 @@ func Kinds() check.Kinds {
 	}
 }
 
-// helmValues is the field of a source in which false, 0 and an empty text or list override a chart's default.
-const helmValues = "valuesObject"
+// freeForm are the fields of a source in which false, 0 and an empty text or list differ from no value.
+var freeForm = []string{"valuesObject", "commonAnnotations", "commonLabels"}
 
 // notCompared tests that a part of the spec differs from the one that the status was compared to. An Application has
 // no observedGeneration, and this is how its controller tells that it has to look again.
@@ -46,7 +48,7 @@ func notCompared(part string) custom.Test {
 	return func(c *custom.Resource) (string, bool) {
 		spec, compared := c.Root.Key("spec"), c.Status.Get("sync.comparedTo")
 		want, have := spec.Key(part), compared.Key(part)
-		same := want.SameAs(have, helmValues)
+		same := want.SameAs(have, freeForm...)
 		switch {
 		case c.Conditions.Get("InvalidSpecError").Type != "": // the controller does not compare a spec that it refuses
 			same = true
@@ -61,4 +63,26 @@ func notCompared(part string) custom.Test {
 		}
 		return fmt.Sprintf("spec.%s differs from status.sync.comparedTo.%[1]s, so its status is of an earlier spec", part), !same
 	}
+}
+
+// firstLacking returns the path of a value in want that have does not have. A key or a text with {{ in it is taken for
+// a template, which anything matches. exact says that the path is inside a free-form field.
+func firstLacking(path string, want, have object.Value, exact bool) (lacks string) {
+	keys, items, others := want.Keys(), want.List(), have.List()
+	switch text := want.String(); {
+	case len(keys) > 0:
+		for _, key := range keys {
+			if !strings.Contains(key, "{{") {
+				lacks = cmp.Or(lacks, firstLacking(path+"."+key, want.Key(key), have.Key(key), exact || slices.Contains(freeForm, key)))
+			}
+		}
+	case len(items) > 0 && len(items) == len(others):
+		for i, item := range items {
+			lacks = cmp.Or(lacks, firstLacking(fmt.Sprintf("%s[%d]", path, i), item, others[i], exact))
+		}
+	case !want.Exists() || text == "{}" || strings.Contains(want.Text(), "{{"):
+	case !want.SameAs(have) || exact && !want.SameJSON(have):
+		return path
+	}
+	return lacks
 }

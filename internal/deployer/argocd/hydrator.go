@@ -21,7 +21,7 @@ func awaitsHydration(c *custom.Resource) (string, bool) {
 // notHydrated tests that the spec differs from the one that the hydrator last worked on, which makes it begin again.
 func notHydrated(c *custom.Resource) (string, bool) {
 	spec, last := c.Root.Get("spec.sourceHydrator"), c.Status.Get("sourceHydrator.currentOperation.sourceHydrator")
-	return "the hydrator has not begun on the present spec.sourceHydrator", spec.Exists() && last.Exists() && !spec.SameAs(last, helmValues)
+	return "the hydrator has not begun on the present spec.sourceHydrator", spec.Exists() && last.Exists() && !spec.SameAs(last, freeForm...)
 }
 
 // withSkippedHydration holds an Application whose dry source has changed with no new commit. Argo CD hydrates a commit
@@ -40,7 +40,7 @@ func withSkippedHydration(in *check.Input, r change.Report) change.Report {
 	}
 	was, is := first.Get("sourceHydrator.drySource"), last.Get("sourceHydrator.drySource")
 	changesManifests := func(key string) bool {
-		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key), helmValues)
+		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key), freeForm...)
 	}
 	if !slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
 		return r

@@ -193,13 +193,30 @@ func TestHelmValueThatIsFalseOrEmptyIsANewSpec(t *testing.T) {
 		w.Patch("Application/a", `status: {sync: {comparedTo: {`+source+`}}}`)
 		w.RequiresGaps()
 	}
+	for was, is := range map[string]string{
+		`helm: {valuesObject: {debug: "false"}}`: `helm: {valuesObject: {debug: false}}`,
+		`kustomize: {commonLabels: {a: b}}`:      `kustomize: {commonLabels: {a: b, c: ""}}`,
+	} {
+		w := waitForCommit(t, synced("a", "2"))
+		w.Patch("Application/a", `{spec: {source: {`+is+`}}, status: {sync: {comparedTo: {source: {`+was+`}}}}}`)
+		w.Requires(verdict.Pending, "StaleStatus", "spec.source differs")
+	}
 	// The controller drops a zero field of its own, and the patch of the status drops a null.
 	w := waitForCommit(t, strings.Replace(synced("a", "2"), `path: app`, `path: app, helm: {skipCrds: false, valuesObject: {a: null, b: {c: null}, d: {}}}`, 1))
 	w.RequiresGaps()
 }
 
-func TestSetWaitsForAHelmValueThatIsFalse(t *testing.T) {
-	waitForCommit(t, set("app, helm: {skipCrds: false}"), synced("a", "2")).RequiresGaps()
-	w := waitForCommit(t, set("app, helm: {valuesObject: {debug: false}}"), synced("a", "2"))
-	w.Requires(verdict.Pending, "StaleStatus", "source.helm.valuesObject.debug")
+func TestSetWaitsForAHelmValueThatIsFalseOrEmpty(t *testing.T) {
+	waitForCommit(t, set(`app, helm: {skipCrds: false, releaseName: "", valueFiles: [], valuesObject: {a: null, b: {}}}`), synced("a", "2")).RequiresGaps()
+	for _, step := range [][2]string{{`null`, `false`}, {`canary`, `""`}, {`[a]`, `[]`}, {`[a, b]`, `[a]`}, {`""`, `false`}, {`"0"`, `0`}} {
+		w := waitForCommit(t, set("app, helm: {valuesObject: {debug: "+step[1]+"}}"), synced("a", "2"))
+		has := func(value string) {
+			source := `source: {helm: {valuesObject: {debug: ` + value + `}}}`
+			w.Patch("Application/a", `{spec: {`+source+`}, status: {sync: {comparedTo: {`+source+`}}}}`)
+		}
+		has(step[0])
+		w.Requires(verdict.Pending, "StaleStatus", "source.helm.valuesObject.debug")
+		has(step[1])
+		w.RequiresGaps()
+	}
 }

@@ -48,7 +48,7 @@ func operationOf(c *custom.Resource) operation {
 // sourcesDiffer compares those of two syncs or comparisons, as far as both have them.
 func sourcesDiffer(a, b object.Value) bool {
 	x, y := sourcesIn(a), sourcesIn(b)
-	return len(x) > 0 && len(y) > 0 && !slices.EqualFunc(x, y, func(x, y object.Value) bool { return x.SameAs(y, helmValues) })
+	return len(x) > 0 && len(y) > 0 && !slices.EqualFunc(x, y, func(x, y object.Value) bool { return x.SameAs(y, freeForm...) })
 }
 
 // sourcesIn reads those of a spec, a sync or a comparison. The field source counts only where sources is empty.
