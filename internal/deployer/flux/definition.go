@@ -20,6 +20,67 @@ type definition struct {
 	heldSince time.Time
 }
 
+// definer is a Kustomization that has to apply the expected revision before a target can get its new spec.
+type definer struct {
+	*custom.Resource
+	report change.Report
+	feed   change.Source
+	// subject names it in a message.
+	subject string
+}
+
+// readDefiner returns the zero value for one that is not there or may not be read.
+func readDefiner(in *check.Input, ref reference) (d definer, loading bool) {
+	s, access := find(in, "kustomize.toolkit.fluxcd.io", ref, whenReadable)
+	if s.Object == nil {
+		return d, access == check.Loading
+	}
+	c := custom.Read(s, nil)
+	src := readSource(in, referenceIn(c.Root.Get("spec.sourceRef"), ref.Namespace), whenReadable)
+	return definer{c, revisions(c, &src), src.feed(in.ExpectRevision), ref.String() + ", which applies its spec,"}, src.access == check.Loading
+}
+
+func (d definer) awaitsDependency() bool { return d.Current("Ready").Reason == dependencyNotReady }
+
+func (d definer) failsOn(revision string) bool {
+	return d.report.Failure.Reason.IsSet() && d.report.Attempted.Revision.Is(revision)
+}
+
+// hasFailed also holds for a spec that the controller refuses, whichever revision that has come with.
+func (d definer) hasFailed(in *check.Input) bool {
+	return d.report.Failure.State == verdict.Failed || d.failsOn(in.ExpectRevision)
+}
+
+// orItsBlocker follows the dependencies that a definer is waiting for, and returns the first that is suspended or has
+// failed on the expected revision. If none has, it returns the definer.
+func orItsBlocker(in *check.Input, d definer) definer {
+	for next, depth := d, 0; next.awaitsDependency() && !next.report.Suspended && depth < check.MaxDepth; depth++ {
+		ref := awaitedDependency(next.Resource)
+		if next, _ = readDefiner(in, ref); next.Resource == nil {
+			break
+		}
+		if next.report.Suspended || next.failsOn(in.ExpectRevision) {
+			next.subject = fmt.Sprintf("%s depends on %s, which", d.subject, ref)
+			return next
+		}
+	}
+	return d
+}
+
+// orWhatMayMendIt returns a Kustomization above a failed definer, if one has to end an earlier health check before it can
+// pass new specs down. Otherwise it returns the definer.
+func orWhatMayMendIt(in *check.Input, d definer) definer {
+	for next, depth := d, 0; d.hasFailed(in) && depth < check.MaxDepth; depth++ {
+		if next, _ = readDefiner(in, appliedBy(next.Object)); next.Resource == nil {
+			break
+		}
+		if next.report.WaitsFor != "" {
+			return next
+		}
+	}
+	return d
+}
+
 // awaitDefinition holds a target back until the Kustomizations that apply its spec have applied the expected revision.
 // The target gets that revision from its own source, and may act on it with the spec that the revision replaces.
 //
@@ -28,33 +89,28 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, requi
 	seen := map[reference]bool{{in.Kind.Kind, in.Key.Namespace, in.Key.Name}: true}
 	var rereadAt time.Time
 	for ref := appliedBy(in.Object); !kept.applied && !seen[ref] && len(seen) <= check.MaxDepth; {
-		s, access := find(in, "kustomize.toolkit.fluxcd.io", ref, whenReadable)
-		if access == check.Loading {
+		d, loading := readDefiner(in, ref)
+		if loading {
 			return reading(r, "Kustomization")
 		}
-		if s.Object == nil {
+		if d.Resource == nil {
 			break
 		}
-		c := custom.Read(s, nil)
-		src := readSource(in, referenceIn(c.Root.Get("spec.sourceRef"), ref.Namespace), whenReadable)
-		if src.access == check.Loading {
-			return reading(r, "Kustomization")
-		}
-		definer, feed := revisions(c, &src), src.feed(in.ExpectRevision)
-		_, newSpec := c.StatusIsStale()
-		done := definer.Applied.Revision.Is(in.ExpectRevision) && (!newSpec || definer.Suspended)
-		if !done && (feed.Revision.Is(in.ExpectRevision) || feed.Place.SameAs(place)) {
-			if definer.WaitsFor != "" || required && c.Current("Ready").Reason == dependencyNotReady {
+		_, newSpec := d.StatusIsStale()
+		done := d.report.Applied.Revision.Is(in.ExpectRevision) && (!newSpec || d.report.Suspended)
+		if !done && (d.feed.Revision.Is(in.ExpectRevision) || d.feed.Place.SameAs(place)) {
+			d = orWhatMayMendIt(in, orItsBlocker(in, d))
+			if d.report.WaitsFor != "" || required && d.awaitsDependency() {
 				kept.heldSince = time.Time{}
-				return heldByDefiner(in, r, c, definer, required, 0)
+				return heldByDefiner(in, r, d, required, 0)
 			}
 			kept.heldSince = cmp.Or(kept.heldSince, in.Now)
-			return heldByDefiner(in, r, c, definer, required, in.Now.Sub(kept.heldSince))
+			return heldByDefiner(in, r, d, required, in.Now.Sub(kept.heldSince))
 		}
-		if done && !in.Once && c.Current("Ready").Changed.Time().After(in.Began.Add(-2*time.Second)) {
+		if done && !in.Once && d.Current("Ready").Changed.Time().After(in.Began.Add(-2*time.Second)) {
 			rereadAt = in.Now
 		}
-		seen[ref], ref = true, appliedBy(s.Object)
+		seen[ref], ref = true, appliedBy(d.Object)
 	}
 	// The target was read before its Kustomization, so it may have been given its new spec since. Any verdict that does
 	// not come from the first lists is confirmed by reading everything again, so it is enough to put the verdict off.
@@ -71,34 +127,34 @@ func reading(r change.Report, what string) change.Report {
 	return r
 }
 
-// heldByDefiner is the report of a target whose Kustomization c has yet to apply the expected revision.
-func heldByDefiner(in *check.Input, r change.Report, c *custom.Resource, definer change.Report, required bool, heldFor time.Duration) change.Report {
+// heldByDefiner is the report of a target whose definer has yet to apply the expected revision.
+func heldByDefiner(in *check.Input, r change.Report, d definer, required bool, heldFor time.Duration) change.Report {
 	// patience is longer than the 30 seconds after which kustomize-controller looks at a dependency again.
 	const patience = 45 * time.Second
-	subject := "kustomization/" + c.Object.Name + ", which applies its spec,"
-	failed := definer.Failure.State == verdict.Failed || definer.Failure.Reason.IsSet() && definer.Attempted.Revision.Is(in.ExpectRevision)
-	text := fmt.Sprintf("%s has not applied %s", subject, in.ExpectRevision)
-	if !required && (failed || definer.Suspended || definer.WaitsFor != "" || heldFor >= patience || in.Once) {
+	stopped, waitsFor := d.hasFailed(in) || d.report.Suspended, d.report.WaitsFor
+	text := fmt.Sprintf("%s has not applied %s", d.subject, in.ExpectRevision)
+	if d.awaitsDependency() && !stopped {
+		waitsFor = verdict.Brief(d.Current("Ready").Message)
+	}
+	if !required && (stopped || d.report.WaitsFor != "" || heldFor >= patience || in.Once) {
 		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s, so a change to that spec is not live", text))
-		if r.SpecMayChange = definer.WaitsFor != ""; r.SpecMayChange && r.WaitsFor == "" {
-			r.WaitsFor = text + ", and " + definer.WaitsFor
+		if r.SpecMayChange = waitsFor != ""; r.SpecMayChange && r.WaitsFor == "" {
+			r.WaitsFor = text + ", and " + waitsFor
 		}
 		return r
 	}
-	r.Behind, r.Failure, r.WaitsFor = verdict.Pendingf(verdict.AwaitingChange, "%s", text), verdict.Verdict{}, definer.WaitsFor
+	r.Behind, r.Failure, r.WaitsFor = verdict.Pendingf(verdict.AwaitingChange, "%s", text), verdict.Verdict{}, waitsFor
 	r.Behind.Recheck = max(0, patience-heldFor)
-	r.SpecMayChange = !failed && !definer.Suspended && heldFor < patience
-	switch ready := c.Current("Ready"); {
-	case definer.Suspended:
-		r.Stuck = suspended(subject)
-	case failed:
-		r.Applied, r.Attempted, r.Failure, r.OfChange = change.Version{}, definer.Attempted, definer.Failure, true
-		r.Failure.Message = subject + " reports: " + r.Failure.Message
-		if predatesChange(in, &r, c.Subject) { // its own parent may be about to mend it
+	r.SpecMayChange = !stopped && heldFor < patience
+	switch {
+	case d.report.Suspended:
+		r.Stuck = suspended(d.subject)
+	case d.hasFailed(in):
+		r.Applied, r.Attempted, r.Failure, r.OfChange = change.Version{}, d.report.Attempted, d.report.Failure, true
+		r.Failure.Message = d.subject + " reports: " + r.Failure.Message
+		if predatesChange(in, &r, d.Subject) { // its own parent may be about to mend it
 			r.Failure.State = verdict.Pending
 		}
-	case ready.Reason == dependencyNotReady:
-		r.WaitsFor = verdict.Brief(ready.Message)
 	}
 	return r
 }

@@ -87,3 +87,68 @@ func TestReleasesStuckStateEndsNothingWhileItsSpecIsOnItsWay(t *testing.T) {
 	w.After(10 * time.Second).Judge()
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "Suspended", "")
 }
+
+// waitingFor makes a Kustomization wait for another.
+func waitingFor(name string) string {
+	return fmt.Sprintf(`{spec: {dependsOn: [{name: %s}]}, status: {conditions: [{type: Ready, status: "False", reason: %s,
+		message: "dependency 'shop/%[1]s' is not ready"}]}}`, name, dependencyNotReady)
+}
+
+func failingOn(digit string) string {
+	return fmt.Sprintf(`status: {lastAttemptedRevision: %q, %s}`, commit(digit), notReady("BuildFailed", atThePush))
+}
+
+// releaseBehindDependencies has its spec applied by apps, which waits for db, which waits for infra.
+func releaseBehindDependencies(t *testing.T) *judge.Wait {
+	w := waitForCommit(t, fmt.Sprintf(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: a, labels: {%sname: apps, %[1]snamespace: shop}},
+		spec: {chart: {spec: {sourceRef: {kind: GitRepository, name: repo}}}}, status: {%s}}`, prefix, isReady),
+		kustomizationAt("apps", "root", "1"), kustomizationAt("db", "root", "1"), kustomizationAt("infra", "root", "1"),
+		kustomizationAt("root", "root", "2")).FailOn("stuck")
+	w.Patch("Kustomization/apps", waitingFor("db"))
+	w.Patch("Kustomization/db", waitingFor("infra"))
+	w.Judge()
+	return w
+}
+
+func TestReleaseFailsOnWhatKeepsItsSpecFromBeingApplied(t *testing.T) {
+	w := releaseBehindDependencies(t)
+	w.Patch("Kustomization/infra", failingOn("1"))
+	w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "dependency 'shop/db' is not ready")
+	w.Patch("Kustomization/infra", failingOn("2"))
+	w.Requires(verdict.Pending, "BuildFailed", "depends on kustomization/infra, which reports: it is broken")
+	w.After(time.Second).Patch("Kustomization/infra", `status: {conditions: [{type: Ready, status: Unknown, reason: Progressing}]}`)
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+	w.After(judge.ErrorGrace).Patch("Kustomization/infra", failingOn("2"))
+	w.Requires(verdict.Failed, "BuildFailed", "")
+
+	w = releaseBehindDependencies(t)
+	w.Patch("Kustomization/db", `spec: {suspend: true}`)
+	w.Requires(verdict.Pending, "Suspended", "depends on kustomization/db, which is suspended")
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "Suspended", "")
+}
+
+func TestFailureAboveATargetIsNotBlamedBehindAHealthCheck(t *testing.T) {
+	for _, failing := range []string{"apps", "infra"} {
+		w := releaseBehindDependencies(t)
+		w.Patch("Kustomization/root", applied("1", ""))
+		w.Patch("Kustomization/root", checkingHealthOf("1"))
+		w.Patch("Kustomization/"+failing, failingOn("2"))
+		w.Judge()
+		w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "earlier health check")
+		w.Patch("Kustomization/root", applied("2", ""))
+		w.Requires(verdict.Pending, "BuildFailed", failing)
+		w.After(judge.ErrorGrace).Requires(verdict.Failed, "BuildFailed", failing)
+	}
+}
+
+func TestFixInATargetsSpecIsNotBlamedWhileItWaitsBehindADependency(t *testing.T) {
+	w := waitForCommit(t, kustomizationAt("a", "root", "1"), kustomizationAt("root", "", "1"), kustomizationAt("infra", "", "1"))
+	w.Patch("Kustomization/root", waitingFor("infra"))
+	w.Patch("Kustomization/a", failingOn("2"))
+	w.Judge()
+	w.After(time.Minute).Judge()
+	w.After(time.Hour).Requires(verdict.Pending, "BuildFailed", "dependency 'shop/infra' is not ready")
+	w.Patch("Kustomization/infra", failingOn("2"))
+	w.Judge()
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "BuildFailed", "")
+}

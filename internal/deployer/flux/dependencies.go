@@ -1,6 +1,8 @@
 package flux
 
 import (
+	"strings"
+
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
@@ -19,6 +21,14 @@ func dependencyRefs(in *check.Input) (refs []reference) {
 		refs = append(refs, ref)
 	}
 	return refs
+}
+
+// awaitedDependency returns the one that a Kustomization says it is waiting for, as in "dependency 'shop/db' is not ready".
+func awaitedDependency(c *custom.Resource) reference {
+	_, quoted, _ := strings.Cut(c.Current("Ready").Message, "dependency '")
+	key, _, _ := strings.Cut(quoted, "'")
+	namespace, name, _ := strings.Cut(key, "/")
+	return reference{"Kustomization", namespace, name}
 }
 
 // readDependency returns nil for one that is not there or may not be read.
