@@ -41,8 +41,18 @@ func operationOf(c *custom.Resource) operation {
 	}
 	synced, compared := revisionsOf(result), revisionsOf(sync)
 	op.result, op.version = result, versionOf(c, result, result)
-	op.current = (len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared)) && !sourcesDiffer(result, sync.Key("comparedTo"))
+	op.current = (len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared)) && op.hasSourcesOf(sync.Key("comparedTo"))
 	return op
+}
+
+// hasSourcesOf reports whether the sync is of the sources of a comparison. Argo CD clears the last sync's state when it
+// begins one itself. One that an ApplicationSet or kubectl asks for is merged into that state, so its source keeps every
+// field that has ever been removed from the spec.
+func (op operation) hasSourcesOf(compared object.Value) bool {
+	by, request := op.state.Get("operation.initiatedBy"), op.state.Get("operation.sync")
+	merged := by.Key("username").Text() == "applicationset-controller" || !by.Key("automated").True() && len(sourcesIn(request)) == 0
+	return !sourcesDiffer(op.result, compared) ||
+		merged && compared.Key("sources").Empty() && firstLacking("source", compared.Key("source"), op.result.Key("source"), false) == ""
 }
 
 // sourcesDiffer compares those of two syncs or comparisons, as far as both have them.
