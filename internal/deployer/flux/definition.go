@@ -16,65 +16,81 @@ type definition struct {
 	// applied is set once they have applied the expected revision. rereadAt is when that was seen, if it had only just happened.
 	applied  bool
 	rereadAt time.Time
-	// heldSince is when one was first seen without that revision, and free to begin on it.
+	// heldSince is when one was first seen without that revision, or when it last stopped waiting for something else.
 	heldSince time.Time
+	waited    bool
+}
+
+// heldFor says how long a definer has kept the target waiting. The time in an earlier health check does not count, nor,
+// for a target that requires the definer, the time behind a dependency.
+func (kept *definition) heldFor(now time.Time, d definer, required bool) time.Duration {
+	waits := d.report.WaitsFor != "" || d.awaitsDependency()
+	if kept.heldSince.IsZero() || d.report.WaitsFor != "" || required && waits || kept.waited && !waits {
+		kept.heldSince = now
+	}
+	kept.waited = waits
+	return now.Sub(kept.heldSince)
 }
 
 // definer is a Kustomization that has to apply the expected revision before a target can get its new spec.
 type definer struct {
+	// Resource is nil for one that is not there, may not be read or is loading.
 	*custom.Resource
+	ref    reference
 	report change.Report
 	feed   change.Source
+	// loading says that it or its source has yet to be read.
+	loading bool
 	// subject names it in a message.
 	subject string
 }
 
-// readDefiner returns the zero value for one that is not there or may not be read.
-func readDefiner(in *check.Input, ref reference) (d definer, loading bool) {
+func readDefiner(in *check.Input, ref reference) definer {
 	s, access := find(in, "kustomize.toolkit.fluxcd.io", ref, whenReadable)
 	if s.Object == nil {
-		return d, access == check.Loading
+		return definer{loading: access == check.Loading}
 	}
 	c := custom.Read(s, nil)
 	src := readSource(in, referenceIn(c.Root.Get("spec.sourceRef"), ref.Namespace), whenReadable)
-	return definer{c, revisions(c, &src), src.feed(in.ExpectRevision), ref.String() + ", which applies its spec,"}, src.access == check.Loading
+	return definer{
+		Resource: c, ref: ref, report: revisions(c, &src), feed: src.feed(in.ExpectRevision),
+		loading: src.access == check.Loading, subject: ref.String() + ", which applies its spec,",
+	}
 }
 
-func (d definer) awaitsDependency() bool { return d.Current("Ready").Reason == dependencyNotReady }
-
-func (d definer) failsOn(revision string) bool {
-	return d.report.Failure.Reason.IsSet() && d.report.Attempted.Revision.Is(revision)
+func (d definer) awaitsDependency() bool {
+	return d.Resource != nil && d.Current("Ready").Reason == dependencyNotReady
 }
 
-// hasFailed also holds for a spec that the controller refuses, whichever revision that has come with.
+// hasFailed holds for an error on the expected revision, and for a spec that the controller refuses, whichever revision
+// that has come with.
 func (d definer) hasFailed(in *check.Input) bool {
-	return d.report.Failure.State == verdict.Failed || d.failsOn(in.ExpectRevision)
+	return d.report.Failure.State == verdict.Failed || d.report.Failure.Reason.IsSet() && d.report.Attempted.Revision.Is(in.ExpectRevision)
 }
 
-// orItsBlocker follows the dependencies that a definer is waiting for, and returns the first that is suspended or has
-// failed on the expected revision. If none has, it returns the definer.
+func (d definer) hasStopped(in *check.Input) bool { return d.report.Suspended || d.hasFailed(in) }
+
+// orItsBlocker follows the dependencies that a definer is waiting for, and returns the first that has stopped or is
+// loading. If there is none, it returns the definer.
 func orItsBlocker(in *check.Input, d definer) definer {
 	for next, depth := d, 0; next.awaitsDependency() && !next.report.Suspended && depth < check.MaxDepth; depth++ {
-		ref := awaitedDependency(next.Resource)
-		if next, _ = readDefiner(in, ref); next.Resource == nil {
-			break
-		}
-		if next.report.Suspended || next.failsOn(in.ExpectRevision) {
-			next.subject = fmt.Sprintf("%s depends on %s, which", d.subject, ref)
+		if next = readDefiner(in, awaitedDependency(next.Resource)); next.loading || next.hasStopped(in) {
+			next.subject = fmt.Sprintf("%s depends on %s, which", d.subject, next.ref)
 			return next
 		}
 	}
 	return d
 }
 
-// orWhatMayMendIt returns a Kustomization above a failed definer, if one has to end an earlier health check before it can
-// pass new specs down. Otherwise it returns the definer.
+// orWhatMayMendIt returns a Kustomization above a definer that has stopped, if one is loading or will pass new specs down
+// once it has waited for an earlier health check or for a dependency. Otherwise it returns the definer.
 func orWhatMayMendIt(in *check.Input, d definer) definer {
-	for next, depth := d, 0; d.hasFailed(in) && depth < check.MaxDepth; depth++ {
-		if next, _ = readDefiner(in, appliedBy(next.Object)); next.Resource == nil {
-			break
-		}
-		if next.report.WaitsFor != "" {
+	for next, depth := d, 0; d.hasStopped(in) && next.Resource != nil && depth < check.MaxDepth; depth++ {
+		next = readDefiner(in, appliedBy(next.Object))
+		toCome := next.feed.Revision.Is(in.ExpectRevision) && !next.report.Applied.Revision.Is(in.ExpectRevision)
+		if next.loading || next.report.WaitsFor != "" || toCome && next.awaitsDependency() && !orItsBlocker(in, next).hasStopped(in) {
+			trouble := cmp.Or(verdict.Brief(d.report.Failure.Message), "it is suspended")
+			next.subject = fmt.Sprintf("%s, which may mend %s (%s),", next.ref, d.ref, trouble)
 			return next
 		}
 	}
@@ -89,8 +105,8 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, requi
 	seen := map[reference]bool{{in.Kind.Kind, in.Key.Namespace, in.Key.Name}: true}
 	var rereadAt time.Time
 	for ref := appliedBy(in.Object); !kept.applied && !seen[ref] && len(seen) <= check.MaxDepth; {
-		d, loading := readDefiner(in, ref)
-		if loading {
+		d := readDefiner(in, ref)
+		if d.loading {
 			return reading(r, "Kustomization")
 		}
 		if d.Resource == nil {
@@ -99,13 +115,10 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, requi
 		_, newSpec := d.StatusIsStale()
 		done := d.report.Applied.Revision.Is(in.ExpectRevision) && (!newSpec || d.report.Suspended)
 		if !done && (d.feed.Revision.Is(in.ExpectRevision) || d.feed.Place.SameAs(place)) {
-			d = orWhatMayMendIt(in, orItsBlocker(in, d))
-			if d.report.WaitsFor != "" || required && d.awaitsDependency() {
-				kept.heldSince = time.Time{}
-				return heldByDefiner(in, r, d, required, 0)
+			if d = orWhatMayMendIt(in, orItsBlocker(in, d)); d.loading {
+				return reading(r, "Kustomization")
 			}
-			kept.heldSince = cmp.Or(kept.heldSince, in.Now)
-			return heldByDefiner(in, r, d, required, in.Now.Sub(kept.heldSince))
+			return heldByDefiner(in, r, d, required, kept.heldFor(in.Now, d, required))
 		}
 		if done && !in.Once && d.Current("Ready").Changed.Time().After(in.Began.Add(-2*time.Second)) {
 			rereadAt = in.Now
@@ -131,7 +144,7 @@ func reading(r change.Report, what string) change.Report {
 func heldByDefiner(in *check.Input, r change.Report, d definer, required bool, heldFor time.Duration) change.Report {
 	// patience is longer than the 30 seconds after which kustomize-controller looks at a dependency again.
 	const patience = 45 * time.Second
-	stopped, waitsFor := d.hasFailed(in) || d.report.Suspended, d.report.WaitsFor
+	stopped, waitsFor := d.hasStopped(in), d.report.WaitsFor
 	text := fmt.Sprintf("%s has not applied %s", d.subject, in.ExpectRevision)
 	if d.awaitsDependency() && !stopped {
 		waitsFor = verdict.Brief(d.Current("Ready").Message)
@@ -148,7 +161,7 @@ func heldByDefiner(in *check.Input, r change.Report, d definer, required bool, h
 	r.SpecMayChange = !stopped && heldFor < patience
 	switch {
 	case d.report.Suspended:
-		r.Stuck = suspended(d.subject)
+		r.Stuck = suspended(d.ref.String())
 	case d.hasFailed(in):
 		r.Applied, r.Attempted, r.Failure, r.OfChange = change.Version{}, d.report.Attempted, d.report.Failure, true
 		r.Failure.Message = d.subject + " reports: " + r.Failure.Message

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -123,7 +125,7 @@ func TestReleaseFailsOnWhatKeepsItsSpecFromBeingApplied(t *testing.T) {
 
 	w = releaseBehindDependencies(t)
 	w.Patch("Kustomization/db", `spec: {suspend: true}`)
-	w.Requires(verdict.Pending, "Suspended", "depends on kustomization/db, which is suspended")
+	w.Requires(verdict.Pending, "Suspended", "depends on kustomization/db, which has not applied 2222222; kustomization/db is suspended")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "Suspended", "")
 }
 
@@ -151,4 +153,73 @@ func TestFixInATargetsSpecIsNotBlamedWhileItWaitsBehindADependency(t *testing.T)
 	w.Patch("Kustomization/infra", failingOn("2"))
 	w.Judge()
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "BuildFailed", "")
+}
+
+func TestStoppedDependencyIsNotBlamedWhileItsParentWaits(t *testing.T) {
+	for _, trouble := range []string{failingOn("2"), `spec: {suspend: true}`} {
+		for _, wait := range []string{checkingHealthOf("1"), waitingFor("crds")} {
+			w := releaseBehindDependencies(t)
+			w.Create(kustomizationAt("crds", "", "1"))
+			w.Patch("Kustomization/root", applied("1", ""))
+			w.Patch("Kustomization/root", wait)
+			w.Patch("Kustomization/infra", trouble)
+			w.Judge()
+			w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "kustomization/root, which may mend kustomization/infra")
+		}
+	}
+}
+
+func TestParentThatCannotBringAFixHidesNoFailure(t *testing.T) {
+	for name, patch := range map[string]string{"Kustomization/crds": failingOn("2"), "Kustomization/root": `spec: {sourceRef: {name: again}}`} {
+		w := releaseBehindDependencies(t)
+		w.Create(kustomizationAt("crds", "", "1"), secondSource("1"))
+		w.Patch("Kustomization/root", applied("1", ""))
+		w.Patch("Kustomization/root", waitingFor("crds"))
+		w.Patch("Kustomization/infra", failingOn("2"))
+		w.Patch(name, patch)
+		w.Judge()
+		w.After(judge.ErrorGrace).Requires(verdict.Failed, "BuildFailed", "kustomization/infra")
+	}
+}
+
+// stillLoading is a cluster in which the objects of one name have yet to be read.
+type stillLoading struct {
+	*judge.Cluster
+	name string
+}
+
+func (c stillLoading) Find(q check.Query) ([]*object.Object, check.Access) {
+	if q.Name == c.name {
+		return nil, check.Loading
+	}
+	return c.Cluster.Find(q)
+}
+
+func TestDependencysFailureIsNotBlamedWhileItsParentIsRead(t *testing.T) {
+	w := releaseBehindDependencies(t)
+	w.Patch("Kustomization/infra", failingOn("2"))
+	w.Input.Related = stillLoading{&w.Cluster, "root"}
+	w.Requires(verdict.Pending, "Loading", "")
+	w.Input.Related = &w.Cluster
+	w.After(time.Hour).Requires(verdict.Pending, "BuildFailed", "")
+}
+
+func TestTargetsOwnFailureCountsBehindAStalledDependency(t *testing.T) {
+	w := waitForCommit(t, kustomizationAt("a", "root", "1"), kustomizationAt("root", "", "1"), kustomizationAt("infra", "", "1"))
+	w.Patch("Kustomization/root", waitingFor("infra"))
+	w.Patch("Kustomization/infra", `status: {conditions: [{type: Ready, status: "False", reason: InvalidCELExpression},
+		{type: Stalled, status: "True", reason: InvalidCELExpression}]}`)
+	w.Patch("Kustomization/a", failingOn("2"))
+	w.Judge()
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "BuildFailed", "")
+}
+
+func TestTargetIsHeldAgainWhenItsDefinerStopsWaitingForADependency(t *testing.T) {
+	w := waitForCommit(t, kustomizationAt("a", "root", "1"), kustomizationAt("root", "", "1"), kustomizationAt("infra", "", "1"))
+	w.Patch("Kustomization/root", waitingFor("infra"))
+	w.Patch("Kustomization/a", failingOn("2"))
+	w.Judge()
+	w.After(time.Hour).Requires(verdict.Pending, "BuildFailed", "")
+	w.Patch("Kustomization/root", `status: {conditions: [{type: Ready, status: Unknown, reason: Progressing}]}`)
+	w.Requires(verdict.Pending, "AwaitingChange", "kustomization/root, which applies its spec")
 }
