@@ -18,7 +18,7 @@ type application struct{}
 
 func (application) Report(in *check.Input) change.Report {
 	c, seen := in.Custom, check.Memory[comparisons](in)
-	r, op := withUnhydrated(in, versions(c, in.ExpectRevision), seen), operationOf(c)
+	r, op := withUnhydrated(in, versions(c, in.ExpectRevision), seen), lastSync(in)
 	r = withLastInSync(in, afterOtherSync(in, r, op), op, seen)
 	seen.observe(in, &r, op)
 	switch ours := op.current || op.overtaken(in, &r); {
@@ -80,7 +80,8 @@ func inSync(c *custom.Resource, op operation, expected string) bool {
 func afterOtherSync(in *check.Input, r change.Report, op operation) change.Report {
 	const cachedFor = 5 * time.Second
 	c := in.Custom
-	if op.running() || op.isOf(in.ExpectRevision) || c.Status.Get("sync.status").Text() != "Synced" || op.state.Get("operation.sync.dryRun").True() {
+	ours := op.current && !op.leftOver || op.version.Revision.Is(in.ExpectRevision)
+	if op.running() || ours || c.Status.Get("sync.status").Text() != "Synced" || op.state.Get("operation.sync.dryRun").True() {
 		return r
 	}
 	finished, compared := timeAt(op.state, "finishedAt"), timeAt(c.Status, "reconciledAt")
@@ -167,7 +168,7 @@ func versionOf(c *custom.Resource, at, compared object.Value) change.Version {
 }
 
 func (application) Manages(in *check.Input) custom.Management {
-	c, op := in.Custom, operationOf(in.Custom)
+	c, op := in.Custom, lastSync(in)
 	destination := c.Root.Get("spec.destination")
 	server := strings.TrimSuffix(strings.TrimSuffix(destination.Key("server").Text(), "/"), ":443")
 	if destination.Key("name").Text() != "in-cluster" && strings.TrimSuffix(server, ".cluster.local") != "https://kubernetes.default.svc" {

@@ -99,7 +99,7 @@ func readGenerated(in *check.Input, c *custom.Resource) generated {
 	}
 	if spec := in.Custom.Root.Key("spec"); followsTemplate(spec) {
 		for _, part := range []string{"source", "sources"} {
-			app.differs = cmp.Or(app.differs, firstLacking(part, spec.Get("template.spec").Key(part), c.Root.Key("spec").Key(part), false))
+			app.differs = cmp.Or(app.differs, subset{ofTemplate: true}.firstLacking(part, spec.Get("template.spec").Key(part), c.Root.Key("spec").Key(part)))
 		}
 	}
 	return app

@@ -65,23 +65,34 @@ func notCompared(part string) custom.Test {
 	}
 }
 
-// firstLacking returns the path of a value in want that have does not have. A key or a text with {{ in it is taken for
-// a template, which anything matches. exact says that the path is inside a free-form field.
-func firstLacking(path string, want, have object.Value, exact bool) (lacks string) {
+// subset compares a source with another that may have more fields.
+type subset struct {
+	// ofTemplate says that anything matches a key or a text with {{ in it.
+	ofTemplate bool
+	// exact says that the comparison is inside a free-form field.
+	exact bool
+}
+
+func (s subset) matchesAnything(text string) bool {
+	return s.ofTemplate && strings.Contains(text, "{{")
+}
+
+// firstLacking returns the path of a value in want that have does not have.
+func (s subset) firstLacking(path string, want, have object.Value) (lacks string) {
 	keys, items, others := want.Keys(), want.List(), have.List()
-	switch text := want.String(); {
+	switch {
 	case len(keys) > 0:
 		for _, key := range keys {
-			if !strings.Contains(key, "{{") {
-				lacks = cmp.Or(lacks, firstLacking(path+"."+key, want.Key(key), have.Key(key), exact || slices.Contains(freeForm, key)))
+			if inner := (subset{s.ofTemplate, s.exact || slices.Contains(freeForm, key)}); !s.matchesAnything(key) {
+				lacks = cmp.Or(lacks, inner.firstLacking(path+"."+key, want.Key(key), have.Key(key)))
 			}
 		}
 	case len(items) > 0 && len(items) == len(others):
 		for i, item := range items {
-			lacks = cmp.Or(lacks, firstLacking(fmt.Sprintf("%s[%d]", path, i), item, others[i], exact))
+			lacks = cmp.Or(lacks, s.firstLacking(fmt.Sprintf("%s[%d]", path, i), item, others[i]))
 		}
-	case !want.Exists() || text == "{}" || strings.Contains(want.Text(), "{{"):
-	case !want.SameAs(have) || exact && !want.SameJSON(have):
+	case !want.Exists() || want.String() == "{}" && want.Text() == "" || s.matchesAnything(want.Text()):
+	case !want.SameAs(have) || s.exact && !want.SameJSON(have):
 		return path
 	}
 	return lacks

@@ -208,7 +208,7 @@ func TestHelmValueThatIsFalseOrEmptyIsANewSpec(t *testing.T) {
 
 func TestSetWaitsForAHelmValueThatIsFalseOrEmpty(t *testing.T) {
 	waitForCommit(t, set(`app, helm: {skipCrds: false, releaseName: "", valueFiles: [], valuesObject: {a: null, b: {}}}`), synced("a", "2")).RequiresGaps()
-	for _, step := range [][2]string{{`null`, `false`}, {`canary`, `""`}, {`[a]`, `[]`}, {`[a, b]`, `[a]`}, {`""`, `false`}, {`"0"`, `0`}} {
+	for _, step := range [][2]string{{`null`, `false`}, {`canary`, `""`}, {`[a]`, `[]`}, {`[a, b]`, `[a]`}, {`""`, `false`}, {`"0"`, `0`}, {`a`, `"{}"`}} {
 		w := waitForCommit(t, set("app, helm: {valuesObject: {debug: "+step[1]+"}}"), synced("a", "2"))
 		has := func(value string) {
 			source := `source: {helm: {valuesObject: {debug: ` + value + `}}}`
@@ -218,26 +218,5 @@ func TestSetWaitsForAHelmValueThatIsFalseOrEmpty(t *testing.T) {
 		w.Requires(verdict.Pending, "StaleStatus", "source.helm.valuesObject.debug")
 		has(step[1])
 		w.RequiresGaps()
-	}
-}
-
-func TestRemovedFieldDoesNotMakeARequestedSyncAnEarlierOne(t *testing.T) {
-	syncWith := func(operation, source string) *judge.Wait {
-		w := waitForCommit(t, synced("a", "2")).FailOn("stuck")
-		w.Patch("Application/a", fmt.Sprintf(`status: {operationState: {phase: Running, startedAt: %q, operation: %s,
-			syncResult: {revision: %s, source: {repoURL: r, %s}}}}`, w.Timestamp(), operation, commit("2"), source))
-		w.Judge()
-		return w.After(time.Minute)
-	}
-	const removed = `path: app, helm: {valuesObject: {debug: true}}`
-	for _, operation := range []string{`{initiatedBy: {username: applicationset-controller, automated: true}}`, `{sync: {}}`} {
-		w := syncWith(operation, removed)
-		w.Requires(verdict.Pending, "NotReady", "its sync has not ended")
-		w.Patch("Application/a", `status: {operationState: {phase: Failed, message: the smoke test has failed}}`)
-		w.Requires(verdict.Failed, "SyncFailed", "the smoke test has failed")
-		syncWith(operation, `path: old`).Requires(verdict.Failed, "BlockedByEarlierSync", "")
-	}
-	for _, operation := range []string{`{initiatedBy: {automated: true}}`, `{initiatedBy: {username: admin}, sync: {source: {repoURL: r}}}`} {
-		syncWith(operation, removed).Requires(verdict.Failed, "BlockedByEarlierSync", "")
 	}
 }

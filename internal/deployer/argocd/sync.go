@@ -25,6 +25,9 @@ type operation struct {
 	result object.Value
 	// current says that it is of the revision and the source that the rest of the status is about.
 	current bool
+	// leftOver says that its source has more fields than the compared one, and that it is current only if they are left
+	// over from an earlier sync.
+	leftOver bool
 	// requested says that the Application asks for a sync, which may not have begun.
 	requested bool
 }
@@ -41,18 +44,29 @@ func operationOf(c *custom.Resource) operation {
 	}
 	synced, compared := revisionsOf(result), revisionsOf(sync)
 	op.result, op.version = result, versionOf(c, result, result)
-	op.current = (len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared)) && op.hasSourcesOf(sync.Key("comparedTo"))
+	differs := sourcesDiffer(result, sync.Key("comparedTo"))
+	op.current = (len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared)) && (!differs || op.mayKeepOldFields(sync.Key("comparedTo")))
+	op.leftOver = op.current && differs
 	return op
 }
 
-// hasSourcesOf reports whether the sync is of the sources of a comparison. Argo CD clears the last sync's state when it
-// begins one itself. One that an ApplicationSet or kubectl asks for is merged into that state, so its source keeps every
-// field that has ever been removed from the spec.
-func (op operation) hasSourcesOf(compared object.Value) bool {
+// mayKeepOldFields reports whether the sync can be of a comparison's source though it has more fields. Argo CD clears the
+// last sync's state when it begins one itself. One that an ApplicationSet or kubectl asks for is merged into that state,
+// so its source keeps every field that has ever been removed from the spec.
+func (op operation) mayKeepOldFields(compared object.Value) bool {
 	by, request := op.state.Get("operation.initiatedBy"), op.state.Get("operation.sync")
 	merged := by.Key("username").Text() == "applicationset-controller" || !by.Key("automated").True() && len(sourcesIn(request)) == 0
-	return !sourcesDiffer(op.result, compared) ||
-		merged && compared.Key("sources").Empty() && firstLacking("source", compared.Key("source"), op.result.Key("source"), false) == ""
+	return merged && compared.Key("sources").Empty() && subset{}.firstLacking("source", compared.Key("source"), op.result.Key("source")) == ""
+}
+
+// lastSync is operationOf for one wait. If a sync with more fields has failed well before it, the change may be the fix
+// that removes them, so an Application that is out of sync is left to get another.
+func lastSync(in *check.Input) operation {
+	op := operationOf(in.Custom)
+	if op.leftOver && op.failed() && in.Custom.Status.Get("sync.status").Text() != "Synced" {
+		op.current = timeAt(op.state, "finishedAt").After(in.Began.Add(-justBefore))
+	}
+	return op
 }
 
 // sourcesDiffer compares those of two syncs or comparisons, as far as both have them.

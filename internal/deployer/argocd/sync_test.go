@@ -1,0 +1,63 @@
+package argocd
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/test/judge"
+)
+
+// The objects in this file are hand-made, as those of path_test.go are.
+
+func TestRemovedFieldDoesNotMakeARequestedSyncAnEarlierOne(t *testing.T) {
+	syncWith := func(operation, source string) *judge.Wait {
+		w := waitForCommit(t, synced("a", "2")).FailOn("stuck")
+		w.Patch("Application/a", fmt.Sprintf(`status: {operationState: {phase: Running, startedAt: %q, operation: %s,
+			syncResult: {revision: %s, source: {repoURL: r, %s}}}}`, w.Timestamp(), operation, commit("2"), source))
+		w.Judge()
+		return w.After(time.Minute)
+	}
+	const removed = `path: app, helm: {valuesObject: {debug: true}}`
+	for _, operation := range []string{`{initiatedBy: {username: applicationset-controller, automated: true}}`, `{sync: {}}`} {
+		w := syncWith(operation, removed)
+		w.Requires(verdict.Pending, "NotReady", "its sync has not ended")
+		w.Patch("Application/a", `status: {operationState: {phase: Failed, message: the smoke test has failed}}`)
+		w.Requires(verdict.Failed, "SyncFailed", "the smoke test has failed")
+		syncWith(operation, `path: old`).Requires(verdict.Failed, "BlockedByEarlierSync", "")
+	}
+	for _, operation := range []string{`{initiatedBy: {automated: true}}`, `{initiatedBy: {username: admin}, sync: {source: {repoURL: r}}}`} {
+		syncWith(operation, removed).Requires(verdict.Failed, "BlockedByEarlierSync", "")
+	}
+}
+
+// afterRollingSync has an Application whose last sync was asked for by an ApplicationSet, and had other Helm fields.
+func afterRollingSync(t *testing.T, phase string, ago time.Duration, was, is, status string) *judge.Wait {
+	w := waitForCommit(t, synced("a", "2"))
+	w.Patch("Application/a", fmt.Sprintf(`{spec: {source: {helm: {%[1]s}}}, status: {sync: {status: %[2]s, comparedTo: {source: {helm: {%[1]s}}}},
+		operationState: {phase: %[3]s, message: hook, startedAt: %[4]q, finishedAt: %[4]q, operation: {initiatedBy: {username: applicationset-controller}},
+			syncResult: {revision: %[5]s, source: {repoURL: r, path: app, helm: {%[6]s}}}}}}`,
+		is, status, phase, w.Now.Add(-ago).Format(time.RFC3339), commit("2"), was))
+	return w
+}
+
+const moreValues, fewerValues = `valuesObject: {a: 1, debug: true}`, `valuesObject: {a: 1}`
+
+func TestFixThatRemovesAFieldIsNotBlamedForAnOldSync(t *testing.T) {
+	afterRollingSync(t, "Failed", time.Hour, moreValues, fewerValues, "OutOfSync").Requires(verdict.Pending, "NotReady", "its last sync has the phase Failed")
+	afterRollingSync(t, "Failed", time.Second, moreValues, fewerValues, "OutOfSync").Requires(verdict.Failed, "SyncFailed", "")
+	// No other sync will follow one whose last hook has failed, so a wait that is run again must not pass.
+	afterRollingSync(t, "Failed", time.Hour, moreValues, fewerValues, "Synced").Requires(verdict.Failed, "SyncFailed", "")
+}
+
+func TestSyncWithMoreFieldsMayHavePutAnApplicationOutOfSync(t *testing.T) {
+	w := afterRollingSync(t, "Succeeded", 0, moreValues, fewerValues, "Synced")
+	w.Input.ExpectRevision = ""
+	w.Requires(verdict.Pending, "StaleStatus", "has just ended")
+}
+
+func TestBracesInAnApplicationsSourceAreText(t *testing.T) {
+	w := afterRollingSync(t, "Failed", time.Second, `values: "a: {{ .Release.Name }}"`, `values: "b: {{ .Release.Name }}"`, "OutOfSync")
+	w.Requires(verdict.Pending, "NotReady", "OutOfSync")
+}
