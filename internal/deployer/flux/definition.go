@@ -17,18 +17,21 @@ type definition struct {
 	applied  bool
 	rereadAt time.Time
 	// heldSince is when one was first seen without that revision, or when it last stopped waiting for something else.
-	heldSince time.Time
-	waited    bool
+	heldSince         time.Time
+	awaitedDependency bool
 }
 
 // heldFor says how long a definer has kept the target waiting. The time in an earlier health check does not count, nor,
 // for a target that requires the definer, the time behind a dependency.
 func (kept *definition) heldFor(now time.Time, d definer, required bool) time.Duration {
-	waits := d.report.WaitsFor != "" || d.awaitsDependency()
-	if kept.heldSince.IsZero() || d.report.WaitsFor != "" || required && waits || kept.waited && !waits {
+	if d.report.WaitsFor != "" || required && d.awaitsDependency() {
+		kept.heldSince = time.Time{}
+		return 0
+	}
+	if kept.heldSince.IsZero() || kept.awaitedDependency && !d.awaitsDependency() {
 		kept.heldSince = now
 	}
-	kept.waited = waits
+	kept.awaitedDependency = d.awaitsDependency()
 	return now.Sub(kept.heldSince)
 }
 
@@ -82,14 +85,17 @@ func orItsBlocker(in *check.Input, d definer) definer {
 	return d
 }
 
-// orWhatMayMendIt returns a Kustomization above a definer that has stopped, if one is loading or will pass new specs down
-// once it has waited for an earlier health check or for a dependency. Otherwise it returns the definer.
+// orWhatMayMendIt returns a Kustomization above a definer that has stopped, if one is loading or has yet to pass the
+// expected revision's specs down and has not stopped itself. Otherwise it returns the definer.
 func orWhatMayMendIt(in *check.Input, d definer) definer {
 	for next, depth := d, 0; d.hasStopped(in) && next.Resource != nil && depth < check.MaxDepth; depth++ {
 		next = readDefiner(in, appliedBy(next.Object))
 		toCome := next.feed.Revision.Is(in.ExpectRevision) && !next.report.Applied.Revision.Is(in.ExpectRevision)
-		if next.loading || next.report.WaitsFor != "" || toCome && next.awaitsDependency() && !orItsBlocker(in, next).hasStopped(in) {
-			trouble := cmp.Or(verdict.Brief(d.report.Failure.Message), "it is suspended")
+		if next.loading || next.report.WaitsFor != "" || toCome && !orItsBlocker(in, next).hasStopped(in) {
+			trouble := verdict.Brief(d.report.Failure.Message)
+			if d.report.Suspended {
+				trouble = "it is suspended"
+			}
 			next.subject = fmt.Sprintf("%s, which may mend %s (%s),", next.ref, d.ref, trouble)
 			return next
 		}

@@ -118,7 +118,7 @@ func TestReleaseFailsOnWhatKeepsItsSpecFromBeingApplied(t *testing.T) {
 	w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "dependency 'shop/db' is not ready")
 	w.Patch("Kustomization/infra", failingOn("2"))
 	w.Requires(verdict.Pending, "BuildFailed", "depends on kustomization/infra, which reports: it is broken")
-	w.After(time.Second).Patch("Kustomization/infra", `status: {conditions: [{type: Ready, status: Unknown, reason: Progressing}]}`)
+	w.After(time.Second).Patch("Kustomization/infra", progressing)
 	w.Requires(verdict.Pending, "AwaitingChange", "")
 	w.After(judge.ErrorGrace).Patch("Kustomization/infra", failingOn("2"))
 	w.Requires(verdict.Failed, "BuildFailed", "")
@@ -155,9 +155,14 @@ func TestFixInATargetsSpecIsNotBlamedWhileItWaitsBehindADependency(t *testing.T)
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "BuildFailed", "")
 }
 
-func TestStoppedDependencyIsNotBlamedWhileItsParentWaits(t *testing.T) {
-	for _, trouble := range []string{failingOn("2"), `spec: {suspend: true}`} {
-		for _, wait := range []string{checkingHealthOf("1"), waitingFor("crds")} {
+const (
+	progressing = `status: {conditions: [{type: Ready, status: Unknown, reason: Progressing}]}`
+	refused     = `status: {conditions: [{type: Ready, status: "False", reason: InvalidCELExpression}, {type: Stalled, status: "True", reason: InvalidCELExpression}]}`
+)
+
+func TestStoppedDependencyIsNotBlamedUntilItsParentHasApplied(t *testing.T) {
+	for _, trouble := range []string{failingOn("2"), `spec: {suspend: true}`, refused} {
+		for _, wait := range []string{checkingHealthOf("1"), waitingFor("crds"), progressing} {
 			w := releaseBehindDependencies(t)
 			w.Create(kustomizationAt("crds", "", "1"))
 			w.Patch("Kustomization/root", applied("1", ""))
@@ -207,8 +212,7 @@ func TestDependencysFailureIsNotBlamedWhileItsParentIsRead(t *testing.T) {
 func TestTargetsOwnFailureCountsBehindAStalledDependency(t *testing.T) {
 	w := waitForCommit(t, kustomizationAt("a", "root", "1"), kustomizationAt("root", "", "1"), kustomizationAt("infra", "", "1"))
 	w.Patch("Kustomization/root", waitingFor("infra"))
-	w.Patch("Kustomization/infra", `status: {conditions: [{type: Ready, status: "False", reason: InvalidCELExpression},
-		{type: Stalled, status: "True", reason: InvalidCELExpression}]}`)
+	w.Patch("Kustomization/infra", refused)
 	w.Patch("Kustomization/a", failingOn("2"))
 	w.Judge()
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "BuildFailed", "")
@@ -220,6 +224,14 @@ func TestTargetIsHeldAgainWhenItsDefinerStopsWaitingForADependency(t *testing.T)
 	w.Patch("Kustomization/a", failingOn("2"))
 	w.Judge()
 	w.After(time.Hour).Requires(verdict.Pending, "BuildFailed", "")
-	w.Patch("Kustomization/root", `status: {conditions: [{type: Ready, status: Unknown, reason: Progressing}]}`)
+	w.Patch("Kustomization/root", progressing)
 	w.Requires(verdict.Pending, "AwaitingChange", "kustomization/root, which applies its spec")
+}
+
+func TestEarlierHealthCheckDoesNotUseUpTheHold(t *testing.T) {
+	w := waitForCommit(t, kustomizationAt("a", "root", "2"), kustomizationAt("root", "", "1"), kustomizationAt("infra", "", "1"))
+	w.Patch("Kustomization/root", checkingHealthOf("1"))
+	w.Judge()
+	w.After(2*time.Minute).Patch("Kustomization/root", waitingFor("infra"))
+	w.Requires(verdict.Pending, "AwaitingChange", "dependency 'shop/infra' is not ready")
 }
