@@ -59,16 +59,6 @@ func (op operation) mayKeepOldFields(compared object.Value) bool {
 	return merged && compared.Key("sources").Empty() && subset{}.firstLacking("source", compared.Key("source"), op.result.Key("source")) == ""
 }
 
-// lastSync is operationOf for one wait. If a sync with more fields has failed well before it, the change may be the fix
-// that removes them, so an Application that is out of sync is left to get another.
-func lastSync(in *check.Input) operation {
-	op := operationOf(in.Custom)
-	if op.leftOver && op.failed() && in.Custom.Status.Get("sync.status").Text() != "Synced" {
-		op.current = timeAt(op.state, "finishedAt").After(in.Began.Add(-justBefore))
-	}
-	return op
-}
-
 // sourcesDiffer compares those of two syncs or comparisons, as far as both have them.
 func sourcesDiffer(a, b object.Value) bool {
 	x, y := sourcesIn(a), sourcesIn(b)

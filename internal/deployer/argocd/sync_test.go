@@ -44,11 +44,10 @@ func afterRollingSync(t *testing.T, phase string, ago time.Duration, was, is, st
 
 const moreValues, fewerValues = `valuesObject: {a: 1, debug: true}`, `valuesObject: {a: 1}`
 
-func TestFixThatRemovesAFieldIsNotBlamedForAnOldSync(t *testing.T) {
-	afterRollingSync(t, "Failed", time.Hour, moreValues, fewerValues, "OutOfSync").Requires(verdict.Pending, "NotReady", "its last sync has the phase Failed")
-	afterRollingSync(t, "Failed", time.Second, moreValues, fewerValues, "OutOfSync").Requires(verdict.Failed, "SyncFailed", "")
-	// No other sync will follow one whose last hook has failed, so a wait that is run again must not pass.
-	afterRollingSync(t, "Failed", time.Hour, moreValues, fewerValues, "Synced").Requires(verdict.Failed, "SyncFailed", "")
+func TestWaitThatIsRunAgainFailsOnTheSameRollingSync(t *testing.T) {
+	for _, status := range []string{"OutOfSync", "Synced"} {
+		afterRollingSync(t, "Failed", time.Hour, moreValues, fewerValues, status).Requires(verdict.Failed, "SyncFailed", "hook")
+	}
 }
 
 func TestSyncWithMoreFieldsMayHavePutAnApplicationOutOfSync(t *testing.T) {
