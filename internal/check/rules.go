@@ -39,6 +39,8 @@ type Rules struct {
 	FailOnGrace time.Duration
 	// LiveLogs prints the pods' logs, and KeepLogs keeps the last lines of a Job's.
 	LiveLogs, KeepLogs bool
+	// Strict fails the wait where its pass would have a gap.
+	Strict bool
 	// Managed is set in the rules for children.
 	Managed bool
 	// Once is a single look, in which nothing can clear. Local is one with no cluster.

@@ -88,12 +88,13 @@ func (c *Config) entries() ([]placed, error) {
 
 func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 	w = wait.Wait{
-		AllNamespaces: bool(e.AllNamespaces), Strict: bool(e.Strict), MinCount: int(e.MinCount),
+		AllNamespaces: bool(e.AllNamespaces), MinCount: int(e.MinCount),
 		Timeout: time.Duration(min(e.Timeout, c.Timeout)), AppearTimeout: time.Duration(e.AppearTimeout),
 	}
 	if w.Rules, err = e.rules(); err != nil {
 		return w, err
 	}
+	w.Strict = bool(e.Strict)
 	w.Local, w.Once = bool(c.Local), bool(c.Local) || w.Timeout == 0
 	w.LiveLogs, w.KeepLogs = bool(c.LiveLogs), c.LogLines > 0
 	if w.Namespace, err = tidyNamespace(e.Namespace); err != nil {

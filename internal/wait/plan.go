@@ -34,9 +34,8 @@ type Wait struct {
 	Selector labels.Selector
 	Fields   string
 	MinCount int
-	// Strict fails the wait where its pass would have a gap. Gaps are those that the inputs leave.
-	Strict bool
-	Gaps   []verdict.Gap
+	// Gaps are those that the inputs leave.
+	Gaps []verdict.Gap
 	// Timeout is unused when Rules.Once is set. AppearTimeout is 0 for none.
 	Timeout, AppearTimeout time.Duration
 }

@@ -16,22 +16,20 @@ type definition struct {
 	// applied is set once they have applied the expected revision. rereadAt is when that was seen, if it had only just happened.
 	applied  bool
 	rereadAt time.Time
-	// heldSince is when one was first seen without that revision, or when it last stopped waiting for something else.
-	heldSince         time.Time
-	awaitedDependency bool
+	// heldSince is when one was first seen without that revision and at its present step.
+	heldSince time.Time
+	step      step
 }
 
-// heldFor says how long a definer has kept the target waiting. The time in an earlier health check does not count, nor,
-// for a target that requires the definer, the time behind a dependency.
+// step is what a definer waits for before it begins on a revision.
+type step struct{ healthCheck, dependency bool }
+
+// heldFor says how long a definer has been at its present step. For a target that requires it, waiting takes no time.
 func (kept *definition) heldFor(now time.Time, d definer, required bool) time.Duration {
-	if d.report.WaitsFor != "" || required && d.awaitsDependency() {
-		kept.heldSince = time.Time{}
-		return 0
+	at := step{d.report.WaitsFor != "", d.awaitsDependency()}
+	if kept.heldSince.IsZero() || at != kept.step || required && at != (step{}) {
+		kept.heldSince, kept.step = now, at
 	}
-	if kept.heldSince.IsZero() || kept.awaitedDependency && !d.awaitsDependency() {
-		kept.heldSince = now
-	}
-	kept.awaitedDependency = d.awaitsDependency()
 	return now.Sub(kept.heldSince)
 }
 
@@ -73,16 +71,46 @@ func (d definer) hasFailed(in *check.Input) bool {
 
 func (d definer) hasStopped(in *check.Input) bool { return d.report.Suspended || d.hasFailed(in) }
 
-// orItsBlocker follows the dependencies that a definer is waiting for, and returns the first that has stopped or is
-// loading. If there is none, it returns the definer.
+// trouble says why a definer has stopped, if it has.
+func (d definer) trouble(in *check.Input) string {
+	switch {
+	case d.report.Suspended:
+		return "it is suspended"
+	case d.hasFailed(in):
+		return verdict.Brief(d.report.Failure.Message)
+	}
+	return ""
+}
+
+// awaited returns the dependency that a definer is waiting for, the one which that is waiting for, and so on.
+func (d definer) awaited(in *check.Input) (chain []definer) {
+	for d.awaitsDependency() && !d.report.Suspended && len(chain) < check.MaxDepth {
+		d = readDefiner(in, awaitedDependency(d.Resource))
+		chain = append(chain, d)
+	}
+	return chain
+}
+
+// orItsBlocker returns the first awaited dependency that has stopped or is loading. If there is none, it returns the definer.
 func orItsBlocker(in *check.Input, d definer) definer {
-	for next, depth := d, 0; next.awaitsDependency() && !next.report.Suspended && depth < check.MaxDepth; depth++ {
-		if next = readDefiner(in, awaitedDependency(next.Resource)); next.loading || next.hasStopped(in) {
+	for _, next := range d.awaited(in) {
+		if next.loading || next.hasStopped(in) {
 			next.subject = fmt.Sprintf("%s depends on %s, which", d.subject, next.ref)
 			return next
 		}
 	}
 	return d
+}
+
+// describeDependency says what a definer is waiting for. An error there is of another revision or repository, so it is only named.
+func (d definer) describeDependency(in *check.Input) string {
+	text := verdict.Brief(d.Current("Ready").Message)
+	for _, next := range d.awaited(in) {
+		if next.report.Failure.Reason.IsSet() {
+			return fmt.Sprintf("%s, and %s reports: %s", text, next.ref, next.report.Failure.Message)
+		}
+	}
+	return text
 }
 
 // orWhatMayMendIt returns a Kustomization above a definer that has stopped, if one is loading or has yet to pass the
@@ -92,11 +120,7 @@ func orWhatMayMendIt(in *check.Input, d definer) definer {
 		next = readDefiner(in, appliedBy(next.Object))
 		toCome := next.feed.Revision.Is(in.ExpectRevision) && !next.report.Applied.Revision.Is(in.ExpectRevision)
 		if next.loading || next.report.WaitsFor != "" || toCome && !orItsBlocker(in, next).hasStopped(in) {
-			trouble := verdict.Brief(d.report.Failure.Message)
-			if d.report.Suspended {
-				trouble = "it is suspended"
-			}
-			next.subject = fmt.Sprintf("%s, which may mend %s (%s),", next.ref, d.ref, trouble)
+			next.subject = fmt.Sprintf("%s, which may mend %s (%s),", next.ref, d.ref, d.trouble(in))
 			return next
 		}
 	}
@@ -106,10 +130,12 @@ func orWhatMayMendIt(in *check.Input, d definer) definer {
 // awaitDefinition holds a target back until the Kustomizations that apply its spec have applied the expected revision.
 // The target gets that revision from its own source, and may act on it with the spec that the revision replaces.
 //
-// That is required of a HelmRelease, since its values are the usual change. A Kustomization waits only for a short time.
+// That is required of a HelmRelease, since its values are the usual change. A Kustomization waits only for a short time,
+// unless the wait is strict and would fail on what is left unchecked.
 func awaitDefinition(in *check.Input, r change.Report, place change.Place, required bool, kept *definition) change.Report {
 	seen := map[reference]bool{{in.Kind.Kind, in.Key.Namespace, in.Key.Name}: true}
 	var rereadAt time.Time
+	var below reference
 	for ref := appliedBy(in.Object); !kept.applied && !seen[ref] && len(seen) <= check.MaxDepth; {
 		d := readDefiner(in, ref)
 		if d.loading {
@@ -121,15 +147,19 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, requi
 		_, newSpec := d.StatusIsStale()
 		done := d.report.Applied.Revision.Is(in.ExpectRevision) && (!newSpec || d.report.Suspended)
 		if !done && (d.feed.Revision.Is(in.ExpectRevision) || d.feed.Place.SameAs(place)) {
+			if below.Name != "" {
+				d.subject = fmt.Sprintf("%s, which applies the spec of %s,", ref, below)
+			}
 			if d = orWhatMayMendIt(in, orItsBlocker(in, d)); d.loading {
 				return reading(r, "Kustomization")
 			}
+			required = required || in.Strict && !d.report.Suspended
 			return heldByDefiner(in, r, d, required, kept.heldFor(in.Now, d, required))
 		}
 		if done && !in.Once && d.Current("Ready").Changed.Time().After(in.Began.Add(-2*time.Second)) {
 			rereadAt = in.Now
 		}
-		seen[ref], ref = true, appliedBy(d.Object)
+		seen[ref], below, ref = true, ref, appliedBy(d.Object)
 	}
 	// The target was read before its Kustomization, so it may have been given its new spec since. Any verdict that does
 	// not come from the first lists is confirmed by reading everything again, so it is enough to put the verdict off.
@@ -153,10 +183,14 @@ func heldByDefiner(in *check.Input, r change.Report, d definer, required bool, h
 	stopped, waitsFor := d.hasStopped(in), d.report.WaitsFor
 	text := fmt.Sprintf("%s has not applied %s", d.subject, in.ExpectRevision)
 	if d.awaitsDependency() && !stopped {
-		waitsFor = verdict.Brief(d.Current("Ready").Message)
+		waitsFor = d.describeDependency(in)
 	}
-	if !required && (stopped || d.report.WaitsFor != "" || heldFor >= patience || in.Once) {
-		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s, so a change to that spec is not live", text))
+	if !required && (stopped || heldFor >= patience || in.Once) {
+		gap := text + ", so a change to that spec is not live"
+		if why := cmp.Or(d.trouble(in), waitsFor); why != "" {
+			gap += ": " + why
+		}
+		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s", gap))
 		if r.SpecMayChange = waitsFor != ""; r.SpecMayChange && r.WaitsFor == "" {
 			r.WaitsFor = text + ", and " + waitsFor
 		}

@@ -2,6 +2,7 @@ package flux
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -47,7 +48,8 @@ func TestFixInATargetsSpecIsNotBlamedWhileItWaitsBehindAHealthCheck(t *testing.T
 	w := waitForCommit(t, kustomizationAt("a", "root", "2"), kustomizationAt("root", "root", "1"))
 	w.Patch("Kustomization/root", checkingHealthOf("1"))
 	w.Patch("Kustomization/a", `status: {inventory: {entries: [{id: shop_web_apps_Deployment, v: v1}]}}`)
-	if child := w.RequiresChildren("Deployment/web required")["Deployment/web"]; !child.BlameFrom.After(w.Now.Add(time.Hour)) {
+	w.Requires(verdict.Pending, "AwaitingChange", "earlier health check")
+	if child := w.After(time.Minute).RequiresChildren("Deployment/web required")["Deployment/web"]; !child.BlameFrom.After(w.Now.Add(time.Hour)) {
 		t.Errorf("its pods are blamed from %s", child.BlameFrom)
 	}
 	w.Patch("Kustomization/a", "status: {"+notReady("HealthCheckFailed", atThePush)+"}")
@@ -234,4 +236,41 @@ func TestEarlierHealthCheckDoesNotUseUpTheHold(t *testing.T) {
 	w.Judge()
 	w.After(2*time.Minute).Patch("Kustomization/root", waitingFor("infra"))
 	w.Requires(verdict.Pending, "AwaitingChange", "dependency 'shop/infra' is not ready")
+}
+
+func TestStrictKustomizationWaitsForItsSpec(t *testing.T) {
+	start := func() *judge.Wait {
+		w := waitForCommit(t, kustomizationAt("a", "apps", "2"), kustomizationAt("apps", "root", "2"), kustomizationAt("root", "root", "1"))
+		w.Input.Strict = true
+		w.Patch("Kustomization/root", checkingHealthOf("1"))
+		w.Judge()
+		w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "kustomization/root, which applies the spec of kustomization/apps,")
+		return w
+	}
+	w := start()
+	w.Patch("Kustomization/root", applied("2", ""))
+	w.RequiresGaps()
+
+	w = start()
+	w.Patch("Kustomization/root", failingOn("2"))
+	w.Judge()
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "BuildFailed", "it is broken")
+
+	w = start()
+	w.Patch("Kustomization/root", `spec: {suspend: true}`)
+	w.RequiresGaps("NotApplied")
+}
+
+func TestUncheckedSpecComesWithItsCause(t *testing.T) {
+	w := waitForCommit(t, kustomizationAt("a", "root", "2"), kustomizationAt("root", "", "1"))
+	w.Patch("Kustomization/root", failingOn("2"))
+	if gaps := w.Judge().Gaps; len(gaps) != 1 || !strings.HasSuffix(gaps[0].Message, "is not live: it is broken") {
+		t.Errorf("the gaps are %v", gaps)
+	}
+}
+
+func TestDependencysErrorOnAnotherRevisionIsNamed(t *testing.T) {
+	w := releaseBehindDependencies(t)
+	w.Patch("Kustomization/infra", failingOn("1"))
+	w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "is not ready, and kustomization/infra reports: it is broken")
 }
