@@ -39,8 +39,8 @@ func (application) Report(in *check.Input) change.Report {
 	} else {
 		seen.idleSince = time.Time{}
 	}
-	// With no sync running, auto-sync may take up a later revision, whatever has kept it from this one.
-	if r.Stuck.Reason != verdict.AwaitingSync || !syncsItself(c) || op.running() {
+	// With no sync running, auto-sync or RollingSync may take up a later revision, whatever has kept it from this one.
+	if r.Stuck.Reason != verdict.AwaitingSync || op.running() || !syncsItself(c) && !stepsOf(in).rolling {
 		r.Blocked = r.Stuck
 	}
 	return withSkippedHydration(in, r)

@@ -233,21 +233,3 @@ func (applicationSet) Manages(in *check.Input) custom.Management {
 	}
 	return m
 }
-
-// syncedInSteps reports whether an Application belongs to an ApplicationSet that starts its syncs, in place of auto-sync.
-func syncedInSteps(in *check.Input) bool {
-	owner := in.Object.Controller()
-	if owner.Kind != "ApplicationSet" || in.Local {
-		return false
-	}
-	kind, access := in.Related.Resolve(kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind})
-	if access != check.Known {
-		return access == check.Loading
-	}
-	found, access := in.Related.Find(check.Query{
-		Kind: kind, Namespace: in.Key.Namespace, Name: owner.Name, Purpose: check.Purpose{Advisory: true, Optional: true},
-	})
-	return access == check.Loading || slices.ContainsFunc(found, func(set *object.Object) bool {
-		return object.ValueOf(set.Unstructured(kind)).Get("spec.strategy.type").Text() == "RollingSync"
-	})
-}

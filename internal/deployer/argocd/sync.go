@@ -157,6 +157,9 @@ func withSync(in *check.Input, r change.Report, op operation) change.Report {
 	switch {
 	case op.failed():
 		r.Failure = verdict.Failedf(verdict.Fault("SyncFailed"), "%s", op.describeFailure())
+		if op.leftOver { // the change may be the fix that has removed those fields, and may get a sync of its own
+			r.Failure.State = verdict.Pending
+		}
 	case op.backsOff():
 		r.Failure = verdict.Pendingf(verdict.Fault("SyncFailed"), "its sync has failed, and is retried: %s", op.message())
 		r.WaitsFor = r.Failure.Message
@@ -275,8 +278,10 @@ func whyNoSync(in *check.Input, op operation, left differences) string {
 	case attempted && op.failed():
 		return "a sync that has failed is not started again for the same revision"
 	case !syncsItself(c):
-		if !syncedInSteps(in) {
+		if set := stepsOf(in); !set.rolling {
 			return "auto-sync is off"
+		} else if set.over {
+			return "its ApplicationSet's RollingSync is past this Application for this revision"
 		}
 	case refusal.Type != "":
 		return verdict.Brief(refusal.Message)

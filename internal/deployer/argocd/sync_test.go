@@ -24,7 +24,8 @@ func TestRemovedFieldDoesNotMakeARequestedSyncAnEarlierOne(t *testing.T) {
 		w := syncWith(operation, removed)
 		w.Requires(verdict.Pending, "NotReady", "its sync has not ended")
 		w.Patch("Application/a", `status: {operationState: {phase: Failed, message: the smoke test has failed}}`)
-		w.Requires(verdict.Failed, "SyncFailed", "the smoke test has failed")
+		w.Requires(verdict.Pending, "SyncFailed", "")
+		w.After(judge.ErrorGrace).Requires(verdict.Failed, "SyncFailed", "the smoke test has failed")
 		syncWith(operation, `path: old`).Requires(verdict.Failed, "BlockedByEarlierSync", "")
 	}
 	for _, operation := range []string{`{initiatedBy: {automated: true}}`, `{initiatedBy: {username: admin}, sync: {source: {repoURL: r}}}`} {
@@ -46,7 +47,9 @@ const moreValues, fewerValues = `valuesObject: {a: 1, debug: true}`, `valuesObje
 
 func TestWaitThatIsRunAgainFailsOnTheSameRollingSync(t *testing.T) {
 	for _, status := range []string{"OutOfSync", "Synced"} {
-		afterRollingSync(t, "Failed", time.Hour, moreValues, fewerValues, status).Requires(verdict.Failed, "SyncFailed", "hook")
+		w := afterRollingSync(t, "Failed", time.Hour, moreValues, fewerValues, status)
+		w.Judge()
+		w.After(judge.ErrorGrace).Requires(verdict.Failed, "SyncFailed", "hook")
 	}
 }
 
@@ -59,4 +62,22 @@ func TestSyncWithMoreFieldsMayHavePutAnApplicationOutOfSync(t *testing.T) {
 func TestBracesInAnApplicationsSourceAreText(t *testing.T) {
 	w := afterRollingSync(t, "Failed", time.Second, `values: "a: {{ .Release.Name }}"`, `values: "b: {{ .Release.Name }}"`, "OutOfSync")
 	w.Requires(verdict.Pending, "NotReady", "OutOfSync")
+}
+
+func TestRollingSyncThatIsPastAnApplicationIsStuck(t *testing.T) {
+	for _, c := range []struct {
+		status, digit, reason string
+		state                 verdict.State
+	}{
+		{"Healthy", "2", "AwaitingSync", verdict.Failed}, {"Progressing", "2", "AwaitingSync", verdict.Failed},
+		{"Healthy", "1", "NotReady", verdict.Pending}, {"Waiting", "2", "NotReady", verdict.Pending}, {"Pending", "2", "NotReady", verdict.Pending},
+	} {
+		w := waitForCommit(t, synced("a", "2"), fmt.Sprintf(`{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: set},
+			spec: {strategy: {type: RollingSync}}, status: {applicationStatus: [{application: b, status: Healthy, targetRevisions: [%s]},
+				{application: a, status: %s, targetRevisions: [%s]}]}}`, commit("2"), c.status, commit(c.digit))).FailOn("stuck")
+		w.Patch("Application/a", `{spec: {syncPolicy: null}, status: {sync: {status: OutOfSync}}}`)
+		w.Judge()
+		w.After(time.Minute).Judge()
+		w.After(judge.ErrorGrace).Requires(c.state, c.reason, "out of sync")
+	}
 }
