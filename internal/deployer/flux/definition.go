@@ -131,7 +131,7 @@ func orWhatMayMendIt(in *check.Input, d definer) definer {
 // The target gets that revision from its own source, and may act on it with the spec that the revision replaces.
 //
 // That is required of a HelmRelease, since its values are the usual change. A Kustomization waits only for a short time,
-// unless the wait is strict and would fail on what is left unchecked.
+// unless the wait is strict and the revision is on its way, since it would fail on what is left unchecked.
 func awaitDefinition(in *check.Input, r change.Report, place change.Place, required bool, kept *definition) change.Report {
 	seen := map[reference]bool{{in.Kind.Kind, in.Key.Namespace, in.Key.Name}: true}
 	var rereadAt time.Time
@@ -153,7 +153,7 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, requi
 			if d = orWhatMayMendIt(in, orItsBlocker(in, d)); d.loading {
 				return reading(r, "Kustomization")
 			}
-			required = required || in.Strict && !d.report.Suspended
+			required = required || in.Strict && !d.report.Suspended && d.feed.Revision.Is(in.ExpectRevision)
 			return heldByDefiner(in, r, d, required, kept.heldFor(in.Now, d, required))
 		}
 		if done && !in.Once && d.Current("Ready").Changed.Time().After(in.Began.Add(-2*time.Second)) {

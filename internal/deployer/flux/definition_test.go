@@ -274,3 +274,25 @@ func TestDependencysErrorOnAnotherRevisionIsNamed(t *testing.T) {
 	w.Patch("Kustomization/infra", failingOn("1"))
 	w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "is not ready, and kustomization/infra reports: it is broken")
 }
+
+func TestLaterCommitDoesNotPassATargetWhoseSpecIsAwaited(t *testing.T) {
+	for _, strict := range []bool{false, true} {
+		w := waitForCommit(t, kustomizationAt("a", "root", "2"), kustomizationAt("root", "root", "1"))
+		w.Input.Strict = strict
+		w.Patch("Kustomization/root", checkingHealthOf("1"))
+		w.Judge()
+		w.Patch("GitRepository/repo", fmt.Sprintf(`status: {artifact: {revision: %q}}`, commit("3")))
+		w.Requires(verdict.Pending, "AwaitingChange", "kustomization/root")
+		w.After(time.Minute).RequiresGaps("NotApplied")
+		w.Patch("Kustomization/a", applied("3", ""))
+		w.Requires(verdict.Failed, "Superseded", "")
+	}
+}
+
+func TestStrictKustomizationDoesNotWaitLongForAnotherSource(t *testing.T) {
+	w := waitForCommit(t, kustomizationAt("a", "root", "2"), kustomizationAt("root", "root", "1"), secondSource("1"))
+	w.Input.Strict = true
+	w.Patch("Kustomization/root", `spec: {sourceRef: {name: again}}`)
+	w.Judge()
+	w.After(time.Minute).RequiresGaps("NotApplied")
+}

@@ -45,9 +45,9 @@ func (kustomization) Report(in *check.Input) change.Report {
 		r.Blocked = src.stuck(in, "its source")
 	}
 	r = withDependencies(in, blameSpec(in, r, &src))
-	switch offered := src.version(); {
-	case needsRevision && !in.Managed && feed.Revision.Is(in.ExpectRevision):
-		r = awaitDefinition(in, r, feed.Place, false, &check.Memory[kustomizationMemory](in).definition)
+	switch offered, kept := src.version(), &check.Memory[kustomizationMemory](in).definition; {
+	case needsRevision && !in.Managed && (feed.Revision.Is(in.ExpectRevision) || !kept.heldSince.IsZero()): // a later commit ends no hold
+		r = awaitDefinition(in, r, feed.Place, false, kept)
 	case needsRevision || r.Suspended || c.Current("Ready").Reason == dependencyNotReady:
 	case src.busy() && hasNewSpec(src.Object):
 		r.Behind, r.Failure = verdict.Pendingf(verdict.StaleStatus, "its source %s has a new spec, and has not fetched that yet", src.ref), verdict.Verdict{}
