@@ -18,7 +18,7 @@ type application struct{}
 
 func (application) Report(in *check.Input) change.Report {
 	c, seen := in.Custom, check.Memory[comparisons](in)
-	r, op := withUnhydrated(in, versions(c, in.ExpectRevision), seen), operationOf(c)
+	r, op := withUnhydrated(in, versions(c, in.ExpectRevision), seen), lastSync(in)
 	r = withLastInSync(in, afterOtherSync(in, r, op), op, seen)
 	seen.observe(in, &r, op)
 	switch ours := op.current || op.overtaken(in, &r); {
@@ -40,7 +40,7 @@ func (application) Report(in *check.Input) change.Report {
 		seen.idleSince = time.Time{}
 	}
 	// With no sync running, auto-sync or RollingSync may take up a later revision, whatever has kept it from this one.
-	if r.Stuck.Reason != verdict.AwaitingSync || op.running() || !syncsItself(c) && !stepsOf(in).rolling {
+	if r.Stuck.Reason != verdict.AwaitingSync || op.running() || in.ExpectsOnlyImages() && !syncsItself(c) && !stepsOf(in).rolling {
 		r.Blocked = r.Stuck
 	}
 	return withSkippedHydration(in, r)
@@ -168,7 +168,7 @@ func versionOf(c *custom.Resource, at, compared object.Value) change.Version {
 }
 
 func (application) Manages(in *check.Input) custom.Management {
-	c, op := in.Custom, operationOf(in.Custom)
+	c, op := in.Custom, lastSync(in)
 	destination := c.Root.Get("spec.destination")
 	server := strings.TrimSuffix(strings.TrimSuffix(destination.Key("server").Text(), "/"), ":443")
 	if destination.Key("name").Text() != "in-cluster" && strings.TrimSuffix(server, ".cluster.local") != "https://kubernetes.default.svc" {

@@ -42,3 +42,14 @@ func stepsOf(in *check.Input) steps {
 		}),
 	}
 }
+
+// lastSync is operationOf with what the ApplicationSet knows. A failed sync with more fields than the source is an
+// earlier one if RollingSync has yet to reach the Application.
+func lastSync(in *check.Input) operation {
+	op := operationOf(in.Custom)
+	if op.leftOver && op.failed() && in.Custom.Status.Get("sync.status").Text() == "OutOfSync" {
+		set := stepsOf(in)
+		op.current = !set.rolling || set.over
+	}
+	return op
+}

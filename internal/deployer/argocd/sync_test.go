@@ -64,6 +64,24 @@ func TestBracesInAnApplicationsSourceAreText(t *testing.T) {
 	w.Requires(verdict.Pending, "NotReady", "OutOfSync")
 }
 
+// rollingSet has reached this status for the Application a, at a commit.
+func rollingSet(status, digit string) string {
+	return fmt.Sprintf(`{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: set}, spec: {strategy: {type: RollingSync}},
+		status: {applicationStatus: [{application: b, status: Healthy, targetRevisions: [%s]}, {application: a, status: %s, targetRevisions: [%s]}]}}`,
+		commit("2"), status, commit(digit))
+}
+
+func TestFixThatRemovesAFieldIsNotBlamedWhileItAwaitsItsStep(t *testing.T) {
+	for status, want := range map[string]verdict.State{"Waiting": verdict.Pending, "Progressing": verdict.Failed} {
+		w := afterRollingSync(t, "Failed", time.Hour, moreValues, fewerValues, "OutOfSync")
+		w.Create(rollingSet(status, "2"))
+		w.Judge()
+		if out := w.After(time.Hour).Judge(); out.State != want {
+			t.Errorf("at %s, got %+v", status, out.Verdict)
+		}
+	}
+}
+
 func TestRollingSyncThatIsPastAnApplicationIsStuck(t *testing.T) {
 	for _, c := range []struct {
 		status, digit, reason string
@@ -72,9 +90,7 @@ func TestRollingSyncThatIsPastAnApplicationIsStuck(t *testing.T) {
 		{"Healthy", "2", "AwaitingSync", verdict.Failed}, {"Progressing", "2", "AwaitingSync", verdict.Failed},
 		{"Healthy", "1", "NotReady", verdict.Pending}, {"Waiting", "2", "NotReady", verdict.Pending}, {"Pending", "2", "NotReady", verdict.Pending},
 	} {
-		w := waitForCommit(t, synced("a", "2"), fmt.Sprintf(`{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: set},
-			spec: {strategy: {type: RollingSync}}, status: {applicationStatus: [{application: b, status: Healthy, targetRevisions: [%s]},
-				{application: a, status: %s, targetRevisions: [%s]}]}}`, commit("2"), c.status, commit(c.digit))).FailOn("stuck")
+		w := waitForCommit(t, synced("a", "2"), rollingSet(c.status, c.digit)).FailOn("stuck")
 		w.Patch("Application/a", `{spec: {syncPolicy: null}, status: {sync: {status: OutOfSync}}}`)
 		w.Judge()
 		w.After(time.Minute).Judge()
