@@ -94,7 +94,6 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 	if w.Rules, err = e.rules(); err != nil {
 		return w, err
 	}
-	w.Strict = bool(e.Strict)
 	w.Local, w.Once = bool(c.Local), bool(c.Local) || w.Timeout == 0
 	w.LiveLogs, w.KeepLogs = bool(c.LiveLogs), c.LogLines > 0
 	if w.Namespace, err = tidyNamespace(e.Namespace); err != nil {
@@ -122,7 +121,7 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 func (e *Entry) rules() (r check.Rules, err error) {
 	r = check.Rules{
 		Quorum: e.Quorum, NoProbeDelay: time.Duration(e.NoProbeDelay), StableFor: time.Duration(e.StableFor),
-		WaitForOldPods: bool(e.WaitForOldPods), AcceptStale: bool(e.IgnoreGeneration),
+		WaitForOldPods: bool(e.WaitForOldPods), AcceptStale: bool(e.IgnoreGeneration), Strict: bool(e.Strict),
 		MaxRestarts: int(e.MaxRestarts), ErrorGrace: time.Duration(e.ErrorGrace), FailOnGrace: time.Duration(e.FailOnGrace),
 	}
 	wanted := e.For
