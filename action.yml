@@ -65,18 +65,16 @@ inputs:
     description: "A container that is down again after this many restarts is a crash state. -1 is no limit. Default: 3."
   error-grace:
     description: "How long a recoverable crash state, such as a failing image pull, may last. Default: 45s."
-  waits:
-    description: "A YAML list of further waits, run together."
-  rules:
-    description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
+  context:
+    description: "The kubeconfig's context, in place of its current one. Each entry of waits can have its own."
+  cluster-contexts:
+    description: "DESTINATION=CONTEXT for each other cluster that Argo CD or Flux deploys to, so that it is followed there. One item a line."
   connect-timeout:
     description: "How long the API server may take to answer for the first time. Default: 30s."
   kubeconfig:
     description: "The path of a kubeconfig, in place of kubectl's rules and then in-cluster credentials."
   kubeconfig-data:
     description: "A kubeconfig's text, or its base64."
-  context:
-    description: "The kubeconfig's context, in place of its current one."
   server:
     description: "The API server's address."
   token:
@@ -85,6 +83,10 @@ inputs:
     description: "The path, or the PEM text, of the API server's certificate authority."
   local:
     description: "Judge the objects in manifests as they stand, once, with no cluster. Default: false."
+  waits:
+    description: "A YAML list of further waits, run together."
+  rules:
+    description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
   log-lines:
     description: "How many log lines to show for a failing container. 0 reads no logs. Default: 20."
   live-logs:
@@ -125,7 +127,7 @@ outputs:
     description: "What the first matched object's JSONPath selected, or its address. Empty for a Secret."
     value: ${{ steps.wait.outputs.value }}
   values:
-    description: "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one."
+    description: "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one. In another context, the key is context/kind/name."
     value: ${{ steps.wait.outputs.values }}
   failed:
     description: "A JSON array, shaped like matched plus reason, of the targets that failed or were pending at the timeout."
@@ -179,16 +181,17 @@ runs:
         INPUT_FAIL_FAST: ${{ inputs.fail-fast }}
         INPUT_MAX_RESTARTS: ${{ inputs.max-restarts }}
         INPUT_ERROR_GRACE: ${{ inputs.error-grace }}
-        INPUT_WAITS: ${{ inputs.waits }}
-        INPUT_RULES: ${{ inputs.rules }}
+        INPUT_CONTEXT: ${{ inputs.context }}
+        INPUT_CLUSTER_CONTEXTS: ${{ inputs.cluster-contexts }}
         INPUT_CONNECT_TIMEOUT: ${{ inputs.connect-timeout }}
         INPUT_KUBECONFIG: ${{ inputs.kubeconfig }}
         INPUT_KUBECONFIG_DATA: ${{ inputs.kubeconfig-data }}
-        INPUT_CONTEXT: ${{ inputs.context }}
         INPUT_SERVER: ${{ inputs.server }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_CERTIFICATE_AUTHORITY: ${{ inputs.certificate-authority }}
         INPUT_LOCAL: ${{ inputs.local }}
+        INPUT_WAITS: ${{ inputs.waits }}
+        INPUT_RULES: ${{ inputs.rules }}
         INPUT_LOG_LINES: ${{ inputs.log-lines }}
         INPUT_LIVE_LOGS: ${{ inputs.live-logs }}
         INPUT_DIAGNOSTICS_DIR: ${{ inputs.diagnostics-dir }}

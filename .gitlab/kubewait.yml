@@ -99,20 +99,17 @@ spec:
     error-grace:
       description: "How long a recoverable crash state, such as a failing image pull, may last. Default: 45s."
       default: ""
-    waits:
-      description: "A YAML list of further waits, run together."
+    context:
+      description: "The kubeconfig's context, in place of its current one. Each entry of waits can have its own."
       default: ""
-    rules:
-      description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
+    cluster-contexts:
+      description: "DESTINATION=CONTEXT for each other cluster that Argo CD or Flux deploys to, so that it is followed there. One item a line."
       default: ""
     connect-timeout:
       description: "How long the API server may take to answer for the first time. Default: 30s."
       default: ""
     kubeconfig:
       description: "The path of a kubeconfig, in place of kubectl's rules and then in-cluster credentials."
-      default: ""
-    context:
-      description: "The kubeconfig's context, in place of its current one."
       default: ""
     server:
       description: "The API server's address."
@@ -122,6 +119,12 @@ spec:
       default: ""
     local:
       description: "Judge the objects in manifests as they stand, once, with no cluster. Default: false."
+      default: ""
+    waits:
+      description: "A YAML list of further waits, run together."
+      default: ""
+    rules:
+      description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
       default: ""
     log-lines:
       description: "How many log lines to show for a failing container. 0 reads no logs. Default: 20."
@@ -175,14 +178,15 @@ spec:
     INPUT_FAIL_FAST: $[[ inputs.fail-fast ]]
     INPUT_MAX_RESTARTS: $[[ inputs.max-restarts ]]
     INPUT_ERROR_GRACE: $[[ inputs.error-grace ]]
-    INPUT_WAITS: $[[ inputs.waits ]]
-    INPUT_RULES: $[[ inputs.rules ]]
+    INPUT_CONTEXT: $[[ inputs.context ]]
+    INPUT_CLUSTER_CONTEXTS: $[[ inputs.cluster-contexts ]]
     INPUT_CONNECT_TIMEOUT: $[[ inputs.connect-timeout ]]
     INPUT_KUBECONFIG: $[[ inputs.kubeconfig ]]
-    INPUT_CONTEXT: $[[ inputs.context ]]
     INPUT_SERVER: $[[ inputs.server ]]
     INPUT_CERTIFICATE_AUTHORITY: $[[ inputs.certificate-authority ]]
     INPUT_LOCAL: $[[ inputs.local ]]
+    INPUT_WAITS: $[[ inputs.waits ]]
+    INPUT_RULES: $[[ inputs.rules ]]
     INPUT_LOG_LINES: $[[ inputs.log-lines ]]
     INPUT_LIVE_LOGS: $[[ inputs.live-logs ]]
     INPUT_DIAGNOSTICS_DIR: $[[ inputs.diagnostics-dir ]]

@@ -114,20 +114,17 @@ spec:
     error-grace:
       description: "How long a recoverable crash state, such as a failing image pull, may last. Default: 45s."
       default: ""
-    waits:
-      description: "A YAML list of further waits, run together."
+    context:
+      description: "The kubeconfig's context, in place of its current one. Each entry of waits can have its own."
       default: ""
-    readiness-rules:
-      description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
+    cluster-contexts:
+      description: "DESTINATION=CONTEXT for each other cluster that Argo CD or Flux deploys to, so that it is followed there. One item a line."
       default: ""
     connect-timeout:
       description: "How long the API server may take to answer for the first time. Default: 30s."
       default: ""
     kubeconfig:
       description: "The path of a kubeconfig, in place of kubectl's rules and then in-cluster credentials."
-      default: ""
-    context:
-      description: "The kubeconfig's context, in place of its current one."
       default: ""
     server:
       description: "The API server's address."
@@ -137,6 +134,12 @@ spec:
       default: ""
     local:
       description: "Judge the objects in manifests as they stand, once, with no cluster. Default: false."
+      default: ""
+    waits:
+      description: "A YAML list of further waits, run together."
+      default: ""
+    readiness-rules:
+      description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
       default: ""
     log-lines:
       description: "How many log lines to show for a failing container. 0 reads no logs. Default: 20."
@@ -267,20 +270,17 @@ spec:
     INPUT_ERROR_GRACE:
       value: $[[ inputs.error-grace ]]
       expand: false
-    INPUT_WAITS:
-      value: $[[ inputs.waits ]]
+    INPUT_CONTEXT:
+      value: $[[ inputs.context ]]
       expand: false
-    INPUT_RULES:
-      value: $[[ inputs.readiness-rules ]]
+    INPUT_CLUSTER_CONTEXTS:
+      value: $[[ inputs.cluster-contexts ]]
       expand: false
     INPUT_CONNECT_TIMEOUT:
       value: $[[ inputs.connect-timeout ]]
       expand: false
     INPUT_KUBECONFIG:
       value: $[[ inputs.kubeconfig ]]
-      expand: false
-    INPUT_CONTEXT:
-      value: $[[ inputs.context ]]
       expand: false
     INPUT_SERVER:
       value: $[[ inputs.server ]]
@@ -290,6 +290,12 @@ spec:
       expand: false
     INPUT_LOCAL:
       value: $[[ inputs.local ]]
+      expand: false
+    INPUT_WAITS:
+      value: $[[ inputs.waits ]]
+      expand: false
+    INPUT_RULES:
+      value: $[[ inputs.readiness-rules ]]
       expand: false
     INPUT_LOG_LINES:
       value: $[[ inputs.log-lines ]]

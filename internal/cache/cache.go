@@ -19,20 +19,19 @@ const (
 	watchDelay = time.Second
 )
 
-// Cache is the streams of one invocation.
+// Cache is the streams of one cluster.
 type Cache struct {
+	// Context is the name of the cluster's kubeconfig context.
+	Context string
 	// Discovery has no objects. It holds the state of the requests for the server's kinds.
 	Discovery *Stream
 	Health    Health
 
 	source cluster.Cluster
-	// now is by this machine's clock, and skew is how far the API server's is ahead of it.
-	now  time.Time
+	clock  *Clock
+	// skew is how far the API server's clock is ahead of this machine's.
 	skew time.Duration
-	// epoch counts the calls of EndEpoch, so that callers can tell what has changed since a judgement.
-	epoch, rounds int
 
-	lastID  cluster.ID
 	streams map[cluster.ID]*Stream
 	logs    map[logKey]*Stream
 	planner
@@ -50,9 +49,10 @@ func keyOf(l *cluster.Log) logKey {
 }
 
 // New returns an empty cache.
-func New(source cluster.Cluster) *Cache {
+func New(context string, source cluster.Cluster, clock *Clock) *Cache {
 	c := &Cache{
-		source: source, streams: map[cluster.ID]*Stream{}, logs: map[logKey]*Stream{}, idle: map[*Stream]time.Time{}, unwatched: map[*Stream]time.Time{},
+		Context: context, source: source, clock: clock,
+		streams: map[cluster.ID]*Stream{}, logs: map[logKey]*Stream{}, idle: map[*Stream]time.Time{}, unwatched: map[*Stream]time.Time{},
 		planner: planner{served: map[cluster.Scope]*Stream{}, narrowed: map[cluster.Scope]*Stream{}},
 	}
 	c.Discovery = &Stream{cache: c}
@@ -60,23 +60,8 @@ func New(source cluster.Cluster) *Cache {
 	return c
 }
 
-// SetTime tells the cache the present time by this machine's clock.
-func (c *Cache) SetTime(now time.Time) { c.now = now }
-
 // ServerTime converts a time on this machine to the API server's clock.
 func (c *Cache) ServerTime(t time.Time) time.Time { return t.Add(c.skew) }
-
-// Epoch is the number of times that EndEpoch has been called.
-func (c *Cache) Epoch() int { return c.epoch }
-
-// EndEpoch marks all that has arrived so far as judged.
-func (c *Cache) EndEpoch() { c.epoch++ }
-
-// NewRound returns a number for Stream.Refresh that is higher than all before it.
-func (c *Cache) NewRound() int {
-	c.rounds++
-	return c.rounds
-}
 
 // Stream returns the stream with that ID, or nil if it has been stopped.
 func (c *Cache) Stream(id cluster.ID) *Stream { return c.streams[id] }
@@ -101,9 +86,9 @@ func (c *Cache) Search(log cluster.Log) *Stream {
 }
 
 func (c *Cache) newStream() *Stream {
-	c.lastID++
-	s := &Stream{ID: c.lastID, cache: c, subscribers: map[Key]map[Subscriber]struct{}{}}
-	c.streams[s.ID], c.idle[s] = s, c.now
+	c.clock.lastID++
+	s := &Stream{ID: c.clock.lastID, cache: c, subscribers: map[Key]map[Subscriber]struct{}{}}
+	c.streams[s.ID], c.idle[s] = s, c.clock.now
 	return s
 }
 
@@ -111,10 +96,10 @@ func (c *Cache) newStream() *Stream {
 // when it should be called again, or the zero time.
 func (c *Cache) Maintain(watchAll bool) (next time.Time) {
 	due := func(at time.Time) bool {
-		if c.now.Before(at) && (next.IsZero() || at.Before(next)) {
+		if c.clock.now.Before(at) && (next.IsZero() || at.Before(next)) {
 			next = at
 		}
-		return !c.now.Before(at)
+		return !c.clock.now.Before(at)
 	}
 	for _, s := range InOrder(maps.Keys(c.idle)) {
 		switch {

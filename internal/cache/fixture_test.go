@@ -56,13 +56,15 @@ func (l *listener) StreamChanged() { l.heard = append(l.heard, "stream") }
 // fixture is a cache on a virtual clock.
 type fixture struct {
 	*Cache
+	*Clock
 	t      *testing.T
 	server recorder
 }
 
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t}
-	f.Cache = New(&f.server)
+	f.Clock = &Clock{}
+	f.Cache = New("", &f.server, f.Clock)
 	f.SetTime(time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC))
 	return f
 }

@@ -142,7 +142,7 @@ func (s *Stream) addEntry(key Key, o *object.Object) {
 // put stores an object, or with gone removes it, and tells its subscribers. It reports whether it matters to any.
 func (s *Stream) put(o *object.Object, gone bool) (matters bool) {
 	name := o.Key()
-	o.Arrive(s.cache.ServerTime(s.cache.now), s.objects[name])
+	o.Arrive(s.cache.ServerTime(s.cache.clock.now), s.objects[name])
 	keys := append(make([]Key, 0, 8), Named(name), All())
 	for _, i := range s.indexes {
 		if old := s.objects[name]; old != nil {

@@ -78,6 +78,9 @@ type Health struct {
 	Slowest time.Duration
 }
 
+// Context is the name of the context that the stream reads from.
+func (s *Stream) Context() string { return s.cache.Context }
+
 // State returns the stream's state.
 func (s *Stream) State() State { return s.state }
 
@@ -85,7 +88,7 @@ func (s *Stream) State() State { return s.state }
 func (s *Stream) Readable() bool { return s.state == Live || s.state == Replaying || s.state == Absent }
 
 func (s *Stream) become(state State) {
-	h, now := &s.cache.Health, s.cache.now
+	h, now := &s.cache.Health, s.cache.clock.now
 	switch {
 	case state == Lost && s.state != Lost:
 		s.LostSince = now
@@ -105,7 +108,7 @@ func (s *Stream) become(state State) {
 // Heard records an answer that shows what is there now.
 func (s *Stream) Heard() {
 	s.become(Live)
-	s.HeardAt, s.cache.Health.Reached = s.cache.now, true
+	s.HeardAt, s.cache.Health.Reached = s.cache.clock.now, true
 }
 
 // Listed replaces the stream's objects.
@@ -113,16 +116,16 @@ func (s *Stream) Listed(list cluster.List) {
 	c, first, wasReadable := s.cache, !s.Loaded(), s.Readable()
 	c.skew, c.Health.Slowest = list.Skew, max(c.Health.Slowest, list.Took)
 	s.Heard()
-	s.ListedAt, s.Round, s.EventEpoch = c.now, list.Round, c.epoch
+	s.ListedAt, s.Round, s.EventEpoch = c.clock.now, list.Round, c.clock.epoch
 	changed := s.replace(list.Objects) && !first
 	if changed {
-		s.ChangeEpoch = c.epoch
+		s.ChangeEpoch = c.clock.epoch
 	}
 	if list.Gap || changed && !list.Polled { // a refresh that finds what the watch had not reported is a gap too
-		s.GapAt = c.now
+		s.GapAt = c.clock.now
 	}
 	if first || !wasReadable {
-		c.unwatched[s] = c.now
+		c.unwatched[s] = c.clock.now
 		s.notifyAll()
 	}
 	s.notify(Refreshes())
@@ -131,17 +134,17 @@ func (s *Stream) Listed(list cluster.List) {
 // Changed stores one object from the watch, or with gone removes it.
 func (s *Stream) Changed(o *object.Object, gone bool) {
 	if s.state != Replaying {
-		s.HeardAt = s.cache.now
+		s.HeardAt = s.cache.clock.now
 	}
 	if s.put(o, gone) {
-		s.EventEpoch, s.ChangeEpoch = s.cache.epoch, s.cache.epoch
+		s.EventEpoch, s.ChangeEpoch = s.cache.clock.epoch, s.cache.clock.epoch
 	}
 }
 
 // Searched records that a log has a matching line, or has been read to its present end without one.
 func (s *Stream) Searched(matched bool, round int) {
 	s.Heard()
-	s.Matched, s.ListedAt, s.Round, s.EventEpoch = s.Matched || matched, s.cache.now, round, s.cache.epoch
+	s.Matched, s.ListedAt, s.Round, s.EventEpoch = s.Matched || matched, s.cache.clock.now, round, s.cache.clock.epoch
 	s.notifyAll()
 }
 
@@ -150,7 +153,7 @@ func (s *Stream) Failed(err error) {
 	// Subscribers go on using objects that were read, so they are told only when there is nothing to go on with.
 	notify := s.state == Opening || s.Log != nil
 	s.become(Lost)
-	s.Err, s.LostAt, s.cache.Health.LastErr = err, s.cache.now, err
+	s.Err, s.LostAt, s.cache.Health.LastErr = err, s.cache.clock.now, err
 	if notify {
 		s.notifyAll()
 	}
@@ -170,7 +173,7 @@ func (s *Stream) Deny(verb string, err error) {
 
 // NotServed records a 404 for the stream's kind.
 func (s *Stream) NotServed(round int) {
-	s.HeardAt, s.Round = s.cache.now, round
+	s.HeardAt, s.Round = s.cache.clock.now, round
 	if s.state != Absent {
 		s.become(Unserved)
 		s.notifyAll()

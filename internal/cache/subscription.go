@@ -39,7 +39,7 @@ func (sub *Subscription) Cancel() {
 		delete(s.subscribers, sub.key)
 	}
 	if len(s.subscribers) == 0 && s.state != Stopped {
-		s.cache.idle[s] = s.cache.now
+		s.cache.idle[s] = s.cache.clock.now
 	}
 	*sub = Subscription{}
 }

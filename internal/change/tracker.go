@@ -111,6 +111,28 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	return o
 }
 
+// AmongPods is the observation of an object that only lists the images of its pods. Pods come and go, so an expected
+// image that has left the list is awaited again, and is never taken to be replaced.
+func (list Images) AmongPods(images []string) (o Observation) {
+	o.Images = list.match(&Report{Applied: Version{Images: images}}, nil, nil)
+	o.Items, o.Shown = o.Images.repositories, o.Images.matched
+	other := strings.Join(o.Images.Other, ", ")
+	switch {
+	case len(o.Items) == 0:
+	case len(o.Shown) < len(o.Items):
+		o.Stage, o.Verdict = Awaited, verdict.Pendingf(verdict.AwaitingChange, "its pods have the image %s, and %s is expected", other, o.Images.wanted)
+	case other != "":
+		o.Stage, o.Verdict = Applying, verdict.Pendingf(verdict.RollingOut, "some of its pods still have the image %s", other).
+			WithAdvice("finished pods count too, such as those of a CronJob's earlier runs; cluster-contexts lets kubewait tell them apart")
+	default:
+		o.Stage = Applied
+	}
+	if o.Stage > Awaited {
+		o.Arrived = "image " + strings.Join(o.Images.Expected, ", ")
+	}
+	return o
+}
+
 func remember(list []string, text string) []string {
 	if text == "" || len(list) == maxVersions || slices.Contains(list, text) {
 		return list

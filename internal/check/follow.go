@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -23,8 +22,10 @@ const MaxDepth = 5
 type Child struct {
 	Kind kinds.Ref
 	object.Key
-	Role   verdict.Role
-	Origin Origin
+	// Context names the kubeconfig context of a child that is not in its parent's cluster.
+	Context string
+	Role    verdict.Role
+	Origin  Origin
 	// Optional children are judged only while they exist.
 	Optional bool
 	// OtherImages is as in custom.Managed.
@@ -100,9 +101,14 @@ func withChildren(in *Input, out Output, source change.Source, gates bool) Outpu
 	if !in.Follow && !m.Manifest {
 		return out
 	}
-	if m.OtherCluster && gates {
-		const note = "it deploys to another cluster, so what it manages is not checked"
-		out.Verdict = out.WithGap(verdict.OtherCluster, note).WithNote(cmp.Or(out.Note, note))
+	var context string
+	if d := m.Destination; d != nil {
+		if !gates { // a cluster that is down would end a wait that does not depend on it
+			return out
+		}
+		if context, _ = in.ClusterContexts.For(d.Names...); context == "" {
+			return withReported(in, out, d)
+		}
 	}
 	if h := in.History; !slices.Equal(m.Rules, h.ruleSources) { // they are compiled once for each generation
 		var err error
@@ -132,6 +138,9 @@ func withChildren(in *Input, out Output, source change.Source, gates bool) Outpu
 		}
 		if child.BlameFrom.Before(in.BlameFrom) {
 			child.BlameFrom = in.BlameFrom
+		}
+		if context != "" {
+			child = child.inContext(context)
 		}
 		if ValidName(child.Key) && (child.Role != verdict.Explains || in.Explain) {
 			out.Children = append(out.Children, child)

@@ -107,14 +107,14 @@ func judgeObject(in *Input) (out Output) {
 		}
 	}
 	out = withHoldUps(in, out, source)
-	out.Progress, out.Revision, out.Arrived = seen.Progress, report.Applied.Revision.Text, seen.Arrived
+	out.Progress, out.Revision, out.Arrived = seen.Progress.Join(out.Progress), report.Applied.Revision.Text, cmp.Or(seen.Arrived, out.Arrived)
 	out.Gaps = append(out.Gaps, changeGaps(in, report, seen)...)
 	if out.State == verdict.Met {
 		in.History.firstError = time.Time{}
 	}
 	in.History.wasPending = in.History.wasPending || out.State == verdict.Pending && out.Reason != verdict.Loading
 	notRunning := slices.ContainsFunc(out.Gaps, func(gap verdict.Gap) bool { return gap.Reason == verdict.Paused })
-	if !report.Manifest && !notRunning && len(report.NeverRun) == 0 {
+	if !report.Manifest && !notRunning && len(report.NeverRun) == 0 && out.Images == nil {
 		out.Images = report.Applied.Images
 	}
 	return out

@@ -33,6 +33,8 @@ type Rules struct {
 	ExpectRevision string
 	Follow         bool
 	Exclude        []Exclusion
+	// ClusterContexts say how to follow a controller into another cluster.
+	ClusterContexts ClusterContexts
 	// KindRules are the user's own readiness rules.
 	KindRules *custom.UserRules
 	// FailOnGrace is how long a fail-on condition must hold.

@@ -6,14 +6,13 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/caarlos0/env/v11"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/explain"
-	"github.com/kubewait/kubewait/internal/kube"
 	"github.com/kubewait/kubewait/internal/report"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
@@ -131,54 +130,30 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 		in.log.Note(note)
 	}
 	if in.config.Local {
-		res := wait.New(in.plan, nil, in.start).Run(ctx, nil, in.log)
+		res := wait.New(in.plan, wait.Sources{}, in.start).Run(ctx, nil, in.log)
 		s := explain.Describe(res)
 		in.collectEvidence(ctx, nil, res, &s)
 		return res, s
 	}
 
-	// The client outlives a signal, since a cancelled wait still fetches its evidence.
+	// The clients outlive a signal, since a cancelled wait still fetches its evidence.
 	clientCtx, disconnect := context.WithCancel(context.WithoutCancel(ctx))
 	defer disconnect()
-	client, err := kube.Connect(clientCtx, in.settings, kube.Listeners{
-		PluginOutput: func(line string) { in.log.Note(result.Note{Text: "credential plugin: " + line}) },
-		Token:        func(token string) { in.log.Hide(nil, []string{token}) },
-	})
+	events := make(chan cluster.Event, 256)
+	clients, err := in.connect(clientCtx, events)
 	if err != nil {
 		return in.early(result.Error, verdict.Fault("BadCredentials"), err.Error())
 	}
-	in.log.Note(result.Note{Text: in.opening(client.Server())})
-	if in.settings.InCluster && (in.environment["CI"] != "" || in.environment["GITLAB_CI"] != "" || report.OnGitHub(in.environment)) {
-		in.warn("no kubeconfig is set, so this is the cluster that the CI runner itself runs in; " +
-			"for another, set kubeconfig-data, and on GitLab the job's environment")
+	sources := wait.Sources{Clusters: map[string]cluster.Cluster{}}
+	for name, client := range clients {
+		sources.Clusters[name] = client
 	}
-	tail := kube.TailOptions{Keep: int(in.config.LogLines), Warn: func(text string) { in.warn(text) }}
-	if in.config.LiveLogs {
-		tail.Print = in.log.PodLine
-	}
-	client.SetTailOptions(tail)
-	res := wait.New(in.plan, client, in.start).Run(ctx, client.Answers(), in.log)
+	res := wait.New(in.plan, sources, in.start).Run(ctx, events, in.log)
 	if folders := in.config.Kustomizations; res.Outcome == result.Timeout && len(folders) > 0 {
 		in.log.Note(result.Note{Level: result.Hint, Text: fmt.Sprintf(
 			"%s has a kustomization, which can change names and namespaces, and -f reads only its files; use -k %[1]s", folders[0])})
 	}
 	s := explain.Describe(res)
-	in.collectEvidence(ctx, client, res, &s)
+	in.collectEvidence(ctx, clients, res, &s)
 	return res, s
-}
-
-// opening says which cluster is used, since a wrong one looks just like objects that are not there yet.
-func (in *invocation) opening(server string) string {
-	text := fmt.Sprintf("waiting up to %s", in.plan.Timeout())
-	if in.config.Timeout == 0 {
-		text = "checking once"
-	}
-	if strings.HasSuffix(text, "m0s") {
-		text = strings.TrimSuffix(text, "0s")
-	}
-	text += fmt.Sprintf(" on %s, namespace %s", server, cmp.Or(in.config.Namespace, in.plan.Namespace))
-	if in.settings.Context != "" {
-		text += ", context " + in.settings.Context
-	}
-	return text
 }

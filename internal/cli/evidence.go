@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/diagnostics"
@@ -20,20 +21,24 @@ const (
 	cancelledBudget = 3 * time.Second
 )
 
-// collectEvidence finishes the live logs, adds logs and events to the status, and fills diagnostics-dir. client is nil
-// under local.
-func (in *invocation) collectEvidence(ctx context.Context, client *kube.Client, res result.Result, s *status.Status) {
+// collectEvidence finishes the live logs, adds logs and events to the status, and fills diagnostics-dir. There are no
+// clients under local.
+func (in *invocation) collectEvidence(ctx context.Context, clients map[string]*kube.Client, res result.Result, s *status.Status) {
 	deadline := in.start.Add(in.plan.Timeout() + latestEvidence)
 	if res.Outcome == result.Cancelled {
 		ctx, deadline = context.WithoutCancel(ctx), time.Now().Add(cancelledBudget)
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	var reader diagnostics.Reader
-	if client != nil && res.Outcome != result.Error {
-		reader = client
+	readers := map[string]explain.Reader{}
+	if res.Outcome != result.Error {
 		tailsCtx, cancel := context.WithTimeout(ctx, explain.Budget)
-		client.FinishTails(tailsCtx)
+		var tails sync.WaitGroup
+		for name, client := range clients {
+			readers[name] = client
+			tails.Go(func() { client.FinishTails(tailsCtx) })
+		}
+		tails.Wait()
 		cancel()
 	}
 	if res.Outcome == result.Met || res.Outcome == result.Invalid {
@@ -44,20 +49,20 @@ func (in *invocation) collectEvidence(ctx context.Context, client *kube.Client, 
 	for _, pair := range explain.Unmet(res, s) {
 		unmet = append(unmet, pair.Result)
 	}
-	go func() { saved <- in.saveDiagnostics(ctx, reader, unmet) }()
-	if reader != nil {
-		explain.Gather(ctx, reader, res, s, int(in.config.LogLines))
+	go func() { saved <- in.saveDiagnostics(ctx, readers, unmet) }()
+	if len(readers) > 0 {
+		explain.Gather(ctx, readers, res, s, int(in.config.LogLines))
 	}
 	if err := <-saved; err != nil {
 		s.Warnings = append(s.Warnings, err.Error())
 	}
 }
 
-func (in *invocation) saveDiagnostics(ctx context.Context, reader diagnostics.Reader, unmet []*result.Object) error {
+func (in *invocation) saveDiagnostics(ctx context.Context, readers map[string]explain.Reader, unmet []*result.Object) error {
 	if in.config.DiagnosticsDir == "" {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, diagnosticsBudget)
 	defer cancel()
-	return diagnostics.Save(ctx, reader, unmet, diagnostics.Options{Dir: in.config.DiagnosticsDir, Logs: in.config.LogLines > 0, Clean: in.log.Sanitiser().Text})
+	return diagnostics.Save(ctx, readers, unmet, diagnostics.Options{Dir: in.config.DiagnosticsDir, Logs: in.config.LogLines > 0, Clean: in.log.Sanitiser().Text})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/kube"
@@ -14,10 +15,12 @@ import (
 
 // prepared is the inputs made ready for a wait, with no request to the cluster.
 type prepared struct {
-	plan     wait.Plan
-	notes    []result.Note
-	printer  *printer.Printer
+	plan    wait.Plan
+	notes   []result.Note
+	printer *printer.Printer
+	// settings are those of the top-level context. contexts has those of each context that may be read.
 	settings kube.Settings
+	contexts []kube.Settings
 	err      error
 }
 
@@ -33,8 +36,39 @@ func prepare(ctx context.Context, c *config.Config, stdin io.Reader) (p prepared
 		return p
 	}
 	p.plan, p.notes, p.err = c.Plan(ctx, stdin)
-	p.plan.Namespace, p.plan.Whole, p.err = p.settings.Namespace, p.printer.Whole(), cmp.Or(p.err, connectionErr)
+	if p.plan.Whole = p.printer.Whole(); p.err == nil && !c.Local {
+		p.err = p.loadContexts(c, connectionErr)
+	}
 	return p
+}
+
+// loadContexts resolves the contexts that the inputs name. topErr is the error of the top-level one, which matters only
+// if a wait is in that context or an input names it.
+func (p *prepared) loadContexts(c *config.Config, topErr error) error {
+	top := &p.settings
+	// With another server, it is no longer the kubeconfig's context of that name.
+	if len(c.Contexts) > 0 && c.Server+c.Overrides.Context.Cluster == "" {
+		top.Name = cmp.Or(top.Name, top.Context)
+	}
+	if slices.ContainsFunc(p.plan.Waits, func(w wait.Wait) bool { return w.Context == "" }) ||
+		slices.ContainsFunc(c.Contexts, func(named config.NamedContext) bool { return named.Name == top.Name }) ||
+		c.Context != "" {
+		if topErr != nil {
+			return topErr
+		}
+		p.contexts, p.plan.Context = []kube.Settings{*top}, wait.Context{Name: top.Name, Namespace: top.Namespace}
+	}
+	for _, named := range c.Contexts {
+		if slices.ContainsFunc(p.contexts, func(s kube.Settings) bool { return s.Name == named.Name }) {
+			continue
+		}
+		s, err := connection(c).InContext(named.Name).Load()
+		if top.Stored = append(top.Stored, s.Stored...); err != nil {
+			return named.Locate(err)
+		}
+		p.contexts, p.plan.OtherContexts = append(p.contexts, s), append(p.plan.OtherContexts, wait.Context{Name: s.Name, Namespace: s.Namespace})
+	}
+	return nil
 }
 
 func connection(c *config.Config) kube.Connection {

@@ -10,6 +10,12 @@ import (
 // Event is an answer from the cluster. It is one of the types in this file.
 type Event interface{ isEvent() }
 
+// From is an event of the cluster of a named kubeconfig context.
+type From struct {
+	Context string
+	Event
+}
+
 // List is a consistent read of all of a stream's objects.
 type List struct {
 	Objects []*object.Object

@@ -45,22 +45,24 @@ type Entry struct {
 	FailFast         Auto         `env:"fail-fast" envDefault:"auto" inherit:"" help:"Whether crash states end the wait. auto is yes for ready and the conditions Ready, Available and Complete"`
 	MaxRestarts      Limit        `env:"max-restarts" envDefault:"3" inherit:"" help:"A container that is down again after this many restarts is a crash state. -1 is no limit"`
 	ErrorGrace       Duration     `env:"error-grace" envDefault:"45s" inherit:"" help:"How long a recoverable crash state, such as a failing image pull, may last"`
+
+	Context string `env:"context" group:"The cluster" help:"The kubeconfig's context, in place of its current one. Each entry of waits can have its own"`
 }
 
 // Inputs holds every input.
 type Inputs struct {
 	Entry
-	Waits Document `env:"waits" group:"Further waits and rules" help:"A YAML list of further waits, run together"`
-	Rules Document `env:"rules" help:"A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs"`
-
-	ConnectTimeout       Duration `env:"connect-timeout" group:"The cluster" envDefault:"30s" help:"How long the API server may take to answer for the first time"`
+	ClusterContexts      List     `env:"cluster-contexts" help:"DESTINATION=CONTEXT for each other cluster that Argo CD or Flux deploys to, so that it is followed there"`
+	ConnectTimeout       Duration `env:"connect-timeout" envDefault:"30s" help:"How long the API server may take to answer for the first time"`
 	Kubeconfig           string   `env:"kubeconfig" help:"The path of a kubeconfig, in place of kubectl's rules and then in-cluster credentials"`
 	KubeconfigData       Document `env:"kubeconfig-data" help:"A kubeconfig's text, or its base64"`
-	Context              string   `env:"context" help:"The kubeconfig's context, in place of its current one"`
 	Server               string   `env:"server" short:"s" help:"The API server's address"`
 	Token                string   `env:"token" help:"A bearer token for the API server"`
 	CertificateAuthority string   `env:"certificate-authority" help:"The path, or the PEM text, of the API server's certificate authority"`
 	Local                Bool     `env:"local" help:"Judge the objects in manifests as they stand, once, with no cluster"`
+
+	Waits Document `env:"waits" group:"Further waits and rules" help:"A YAML list of further waits, run together"`
+	Rules Document `env:"rules" help:"A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs"`
 
 	LogLines       Count  `env:"log-lines" group:"Output" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
 	LiveLogs       Bool   `env:"live-logs" help:"Print the logs of the current pods as they come"`

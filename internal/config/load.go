@@ -23,6 +23,8 @@ type Config struct {
 	Warnings   []string
 	// Kustomizations is set by Plan: the folders in manifests that were probably meant for the kustomize input.
 	Kustomizations []string
+	// Contexts is set by Plan: those that the entries of waits and cluster-contexts name.
+	Contexts []NamedContext
 
 	// given is the inputs' text by name, which the entries of waits inherit from.
 	given values

@@ -46,10 +46,17 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 	if err != nil {
 		return plan, nil, err
 	}
+	clusterContexts, err := c.clusterContexts()
+	if err != nil {
+		return plan, nil, err
+	}
 	for _, e := range entries {
 		w, err := c.compile(&e.Entry)
 		if err != nil {
 			return plan, nil, e.locate(err)
+		}
+		if w.ClusterContexts = clusterContexts; e.line > 0 && e.Context != "" && !w.Local {
+			w.Context, c.Contexts = e.Context, append(c.Contexts, NamedContext{e.Context, e.locate})
 		}
 		if w.KindRules, w.Gaps = kindRules, c.emptyExpectations(&e); w.Strict && len(w.Gaps) > 0 {
 			return plan, nil, e.locate(invalid("strict", "%s", w.Gaps[0].Message))

@@ -53,8 +53,21 @@ type Management struct {
 	Manifest bool
 	// OnlyExplains says that the resource has failed for good, so that the listed objects can only say why.
 	OnlyExplains bool
-	// OtherCluster says that what it manages is not in this cluster.
-	OtherCluster bool
+	// Destination is set if what it manages is in another cluster.
+	Destination *Destination
+}
+
+// Destination is another cluster that a controller deploys to, and what the controller reports from there.
+type Destination struct {
+	// Names are those that the cluster goes by, the most specific first. There is at least one.
+	Names []string
+	// Images are those of the pods there, if ListsImages says that the controller lists them.
+	Images      []string
+	ListsImages bool
+	// Degraded says that something there has failed with the manifests that it is to have.
+	Degraded bool
+	// Unhealthy names what is not healthy, if the controller says.
+	Unhealthy string
 }
 
 // HookFailure is what the failure of a hook, such as a Job, means to the controller that runs it. The crash states of a

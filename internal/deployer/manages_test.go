@@ -25,7 +25,7 @@ func TestManages(t *testing.T) {
 	const (
 		kustomization, helmRelease, application = "Kustomization.kustomize.toolkit.fluxcd.io", "HelmRelease.helm.toolkit.fluxcd.io", "Application.argoproj.io"
 
-		otherCluster = "it deploys to another cluster, so what it manages is not checked"
+		otherCluster = "it deploys to another cluster, so it is judged by what its controller reports"
 		inventory    = "inventory: {entries: [{id: a_web_apps_Deployment, v: v1}, {id: broken}]}"
 		ready        = "conditions: [{type: Ready, status: 'True'}]"
 		resources    = "resources: [{kind: Job, name: a, hook: true}, {kind: Job, name: b, requiresPruning: true}, {kind: Job, namespace: a, name: c, status: %s}]"

@@ -32,13 +32,6 @@ const (
 	maxLogBytes, maxLogLines, maxPods = 1_000_000, 5000, 5
 )
 
-// Reader fetches the evidence. Its methods are called at the same time.
-type Reader interface {
-	explain.Reader
-	// Pod returns a whole pod.
-	Pod(ctx context.Context, key object.Key) (*object.Object, error)
-}
-
 // Options says where the evidence goes.
 type Options struct {
 	Dir string
@@ -50,9 +43,9 @@ type Options struct {
 
 type saver struct {
 	Options
-	reader Reader
-	ctx    context.Context
-	tasks  sync.WaitGroup
+	readers map[string]explain.Reader
+	ctx     context.Context
+	tasks   sync.WaitGroup
 
 	mu      sync.Mutex
 	written int
@@ -62,9 +55,9 @@ type saver struct {
 	err    error
 }
 
-// Save writes what it can fetch before ctx ends. With a nil reader it writes only the objects that the result has.
-func Save(ctx context.Context, reader Reader, unmet []*result.Object, options Options) error {
-	s := &saver{Options: options, reader: reader, ctx: ctx, pods: map[string]bool{}, err: os.MkdirAll(options.Dir, 0o777)}
+// Save writes what it can fetch before ctx ends. With no readers it writes only the objects that the result has.
+func Save(ctx context.Context, readers map[string]explain.Reader, unmet []*result.Object, options Options) error {
+	s := &saver{Options: options, readers: readers, ctx: ctx, pods: map[string]bool{}, err: os.MkdirAll(options.Dir, 0o777)}
 	for _, o := range unmet {
 		s.saveObject(o)
 	}
@@ -86,37 +79,45 @@ func Save(ctx context.Context, reader Reader, unmet []*result.Object, options Op
 	return nil
 }
 
+// folderOf is that of an object, or of another in its namespace. Those of other contexts are in folders of their own.
+func folderOf(o *result.Object, kind, name string) string {
+	folder := filepath.Join(fileName(cmp.Or(o.Namespace, "cluster")), fileName(kind), fileName(name))
+	if o.Context.IsOther {
+		return filepath.Join("context_"+fileName(o.Context.Name), folder)
+	}
+	return folder
+}
+
 func (s *saver) saveObject(o *result.Object) {
-	folder := filepath.Join(fileName(cmp.Or(o.Namespace, "cluster")), fileName(o.Kind.Singular()), fileName(o.Name))
+	folder, reader := folderOf(o, o.Kind.Singular(), o.Name), s.readers[o.Context.Name]
 	s.write(filepath.Join(folder, "verdict.txt"), []string{o.Reason.String() + ": " + o.Message})
 	if o.Last == nil {
 		return
 	}
 	s.saveYAML(folder, o.Last, o.Kind)
-	if s.reader == nil || o.Last.UID == "" {
+	if reader == nil || o.Last.UID == "" {
 		return
 	}
 	problems := o.Problems
 	if o.Last.Pod != nil {
 		problems = append(slices.Clone(problems), verdict.Problem{Pod: o.Name, PodUID: o.Last.UID})
 	} else {
-		s.tasks.Go(func() { s.saveEvents(folder, o.Namespace, o.Last.UID) })
+		s.tasks.Go(func() { s.saveEvents(reader, folder, o.Namespace, o.Last.UID) })
 	}
 	count := 0
 	for _, p := range problems {
-		if !s.pods[p.PodUID] && count < maxPods {
-			s.pods[p.PodUID] = true
+		if key := o.Context.Name + " " + p.PodUID; !s.pods[key] && count < maxPods {
+			s.pods[key] = true
 			count++
-			s.tasks.Go(func() { s.savePod(o.Namespace, p) })
+			s.tasks.Go(func() { s.savePod(reader, folderOf(o, "pod", p.Pod), o.Namespace, p) })
 		}
 	}
 }
 
-func (s *saver) savePod(namespace string, p verdict.Problem) {
-	folder := filepath.Join(fileName(namespace), "pod", fileName(p.Pod))
-	s.tasks.Go(func() { s.saveEvents(folder, namespace, p.PodUID) })
+func (s *saver) savePod(reader explain.Reader, folder, namespace string, p verdict.Problem) {
+	s.tasks.Go(func() { s.saveEvents(reader, folder, namespace, p.PodUID) })
 	tails := []cluster.Tail{{Container: p.Container}} // all that may be left of a pod that is gone
-	if pod, err := s.reader.Pod(s.ctx, object.Key{Namespace: namespace, Name: p.Pod}); err == nil && pod.Pod != nil {
+	if pod, err := reader.Pod(s.ctx, object.Key{Namespace: namespace, Name: p.Pod}); err == nil && pod.Pod != nil {
 		s.saveYAML(folder, pod, kinds.Pod)
 		tails = nil
 		for run := range pod.Pod.Runs() {
@@ -129,13 +130,13 @@ func (s *saver) savePod(namespace string, p verdict.Problem) {
 	for _, tail := range tails {
 		if s.Logs && tail.Container != "" {
 			tail.Namespace, tail.Pod, tail.PodUID, tail.Lines = namespace, p.Pod, p.PodUID, maxLogLines
-			s.tasks.Go(func() { s.saveLog(folder, tail) })
+			s.tasks.Go(func() { s.saveLog(reader, folder, tail) })
 		}
 	}
 }
 
-func (s *saver) saveLog(folder string, tail cluster.Tail) {
-	lines, _ := s.reader.LogTail(s.ctx, tail) // the explanation already says what may not be read
+func (s *saver) saveLog(reader explain.Reader, folder string, tail cluster.Tail) {
+	lines, _ := reader.LogTail(s.ctx, tail) // the explanation already says what may not be read
 	size := 0
 	for i, line := range slices.Backward(lines) {
 		if size += len(line) + 1; size > maxLogBytes {
@@ -150,8 +151,8 @@ func (s *saver) saveLog(folder string, tail cluster.Tail) {
 	s.write(filepath.Join(folder, name), lines)
 }
 
-func (s *saver) saveEvents(folder, namespace, uid string) {
-	events, _ := s.reader.Events(s.ctx, namespace, uid)
+func (s *saver) saveEvents(reader explain.Reader, folder, namespace, uid string) {
+	events, _ := reader.Events(s.ctx, namespace, uid)
 	var lines []string
 	for _, e := range events {
 		lines = append(lines, fmt.Sprintf("%s %s %s ×%d: %s", e.Time().Format(time.RFC3339), e.Type, e.Reason, e.Times(), verdict.WithoutAccount(e.Message)))

@@ -23,11 +23,11 @@ func Describe(res result.Result) status.Status {
 	}
 	s.Unchecked = make([]status.Unchecked, len(res.Unchecked))
 	for i, u := range res.Unchecked {
-		s.Unchecked[i] = status.Unchecked{Ref: refOf(result.Object{Kind: u.Kind, Key: u.Key}), Reason: u.Reason.String(), Message: u.Message}
+		s.Unchecked[i] = status.Unchecked{Ref: refOf(result.Object{Context: u.Context, Kind: u.Kind, Key: u.Key}), Reason: u.Reason.String(), Message: u.Message}
 	}
 	for _, o := range res.Objects {
 		if o.State == verdict.LeftOut {
-			s.LeftOut = append(s.LeftOut, status.LeftOut{Ref: refOf(o), Message: o.Message, Label: o.String()})
+			s.LeftOut = append(s.LeftOut, status.LeftOut{Ref: refOf(o), Message: o.Message, Label: o.Label()})
 			continue
 		}
 		s.Warnings = appendWarnings(s.Warnings, o)
@@ -38,7 +38,7 @@ func Describe(res result.Result) status.Status {
 
 func appendWarnings(warnings []string, o result.Object) []string {
 	if o.Warning != "" && (o.Role == verdict.Required || !o.State.Passes()) {
-		warnings = append(warnings, fmt.Sprintf("%s: %s", o, o.Warning))
+		warnings = append(warnings, fmt.Sprintf("%s: %s", o.Label(), o.Warning))
 	}
 	for _, child := range o.Children {
 		warnings = appendWarnings(warnings, child)
@@ -59,7 +59,11 @@ func priority(o result.Object) int {
 }
 
 func refOf(o result.Object) status.Ref {
-	return status.Ref{APIVersion: o.Kind.APIVersion(), Kind: o.Kind.Kind, Namespace: o.Namespace, Name: o.Name}
+	ref := status.Ref{APIVersion: o.Kind.APIVersion(), Kind: o.Kind.Kind, Namespace: o.Namespace, Name: o.Name}
+	if o.Context.IsOther {
+		ref.Context = o.Context.Name
+	}
+	return ref
 }
 
 // Object describes one object, with identical pods folded into one entry.
@@ -67,7 +71,7 @@ func Object(o result.Object) status.Object {
 	out := status.Object{
 		Ref: refOf(o), State: status.Pending, Reason: o.Reason.String(), Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
 		Note: o.Note, Hint: cmp.Or(o.Hint, o.Advice), Pods: []status.Pod{}, Events: []status.Event{},
-		Label: o.String(), Resource: o.Kind.Plural + "/" + o.Name,
+		Label: o.Label(), Resource: o.Context.Label(o.Kind.Plural + "/" + o.Name),
 		Images: slices.Clone(o.Images), Revision: o.Revision, Arrived: o.Arrived, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes), ChangedSince: o.ChangedSince,
 		IsCause: o.IsCause, OnlyExplains: o.Role == verdict.Explains, Priority: priority(o),
 	}
@@ -119,7 +123,13 @@ func fold(problems []verdict.Problem) []folded {
 
 // nextCommand is safe to paste into a shell.
 func nextCommand(o result.Object, folds []folded) string {
-	kubectl := "kubectl"
+	withContext := func(command, flag string) string {
+		if o.Context.Name == "" {
+			return command
+		}
+		return command + " " + flag + " " + shellWord(o.Context.Name)
+	}
+	kubectl := withContext("kubectl", "--context")
 	if o.Namespace != "" {
 		kubectl += " -n " + shellWord(o.Namespace)
 	}
@@ -127,7 +137,7 @@ func nextCommand(o result.Object, folds []folded) string {
 	case o.Last == nil || o.Reason == verdict.NotFound || o.Reason == verdict.JobVanished:
 		return ""
 	case o.Virtual != nil:
-		return fmt.Sprintf(o.Virtual.Command, shellWord(o.Namespace), shellWord(o.Name))
+		return withContext(fmt.Sprintf(o.Virtual.Command, shellWord(o.Namespace), shellWord(o.Name)), o.Virtual.ContextFlag)
 	case len(folds) == 0:
 		return kubectl + " describe " + shellWord(o.String())
 	case folds[0].Logs == verdict.NoLogs:

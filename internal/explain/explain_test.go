@@ -45,7 +45,7 @@ func TestIdenticalPodsAreFoldedAndEvidenceIsBounded(t *testing.T) {
 		}
 		res, start := result.Result{Outcome: result.Timeout, Objects: []result.Object{o}}, time.Now()
 		s := Describe(res)
-		Gather(t.Context(), reader{}, res, &s, 20)
+		Gather(t.Context(), map[string]Reader{"": reader{}}, res, &s, 20)
 
 		got := s.Objects[0]
 		if diff := cmp.Diff([]status.Pod{

@@ -22,8 +22,10 @@ const (
 	maxEvents = 5
 )
 
-// Reader fetches evidence. Its methods are called at the same time.
+// Reader fetches evidence from one cluster. Its methods are called at the same time.
 type Reader interface {
+	// Pod returns a whole pod.
+	Pod(ctx context.Context, key object.Key) (*object.Object, error)
 	// Events returns an object's events, oldest first.
 	Events(ctx context.Context, namespace, uid string) ([]object.Event, error)
 	LogTail(ctx context.Context, tail cluster.Tail) ([]string, error)
@@ -35,6 +37,7 @@ type Reader interface {
 type finding struct {
 	apply func()
 	err   error
+	in    result.Context
 }
 
 // Pair is one object as the result has it, and as the status does.
@@ -69,13 +72,13 @@ func pairUp(results []result.Object, statuses []status.Object) (pairs []Pair) {
 	return pairs
 }
 
-// Gather adds logs and events to the status that Describe gave for the result.
-func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Status, logLines int) {
+// Gather adds logs and events to the status that Describe gave for the result. readers has one for each context, by its name.
+func Gather(ctx context.Context, readers map[string]Reader, res result.Result, s *status.Status, logLines int) {
 	ctx, cancel := context.WithTimeout(ctx, Budget)
 	defer cancel()
 	var requests []func() finding
 	for _, p := range Unmet(res, s) {
-		switch o := p.Result; {
+		switch o, reader := p.Result, readers[p.Result.Context.Name]; {
 		case o.Last == nil && o.Reason == verdict.NotFound:
 			requests = append(requests, func() finding {
 				hint := findNear(ctx, reader, o)
@@ -88,9 +91,9 @@ func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Sta
 			requests = append(requests, requestsFor(ctx, reader, *o, p.Status, logLines)...)
 		}
 	}
-	if res.EmptyIn != "" {
+	if empty := res.Empty; empty.Namespace != "" {
 		requests = append(requests, func() finding {
-			hint := findNamespace(ctx, reader, res.EmptyIn)
+			hint := findNamespace(ctx, readers[empty.Context], empty.Namespace)
 			return finding{apply: func() { s.Message = strings.TrimSuffix(s.Message+"; "+hint, "; ") }}
 		})
 	}
@@ -104,8 +107,8 @@ func Gather(ctx context.Context, reader Reader, res result.Result, s *status.Sta
 			s.Warnings = append(s.Warnings, "some logs or events did not come in time")
 			return
 		case f := <-findings:
-			if f.apply(); errors.Is(f.err, cluster.ErrForbidden) && !slices.Contains(s.Warnings, f.err.Error()) {
-				s.Warnings = append(s.Warnings, f.err.Error())
+			if f.apply(); errors.Is(f.err, cluster.ErrForbidden) && !slices.Contains(s.Warnings, f.in.Says(f.err.Error())) {
+				s.Warnings = append(s.Warnings, f.in.Says(f.err.Error()))
 			}
 		}
 	}
@@ -127,7 +130,7 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 				tail.Previous = !tail.Previous
 				lines, err = reader.LogTail(ctx, tail)
 			}
-			return finding{func() { out.Pods[i].Logs = append(out.Pods[i].Logs, lines...) }, err}
+			return finding{func() { out.Pods[i].Logs = append(out.Pods[i].Logs, lines...) }, err, o.Context}
 		})
 	}
 	for _, uid := range uids {
@@ -136,7 +139,7 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 			if o.Kind.Custom() && uid == o.Last.UID { // its controller's events only repeat its status, so they are not missed
 				err = nil
 			}
-			return finding{func() { addEvents(out, events) }, err}
+			return finding{func() { addEvents(out, events) }, err, o.Context}
 		})
 	}
 	return requests

@@ -28,6 +28,8 @@ type Virtual struct {
 	Selector, NameLabel string
 	// Command shows an object to the user. It is a format that takes the namespace and the name.
 	Command string
+	// ContextFlag gives that command a kubeconfig context.
+	ContextFlag string
 }
 
 // ID is the kind without its version, as in "Deployment.apps" or "Pod".

@@ -31,7 +31,9 @@ type Client struct {
 	http     *http.Client
 	pool     *http.Transport
 	compress bool
-	events   chan cluster.Event
+	events   chan<- cluster.Event
+	// name is that of the context, which events carry.
+	name string
 
 	streams            map[cluster.ID]*stream
 	tails              tails
@@ -46,6 +48,8 @@ type Client struct {
 
 // Listeners are called from other goroutines.
 type Listeners struct {
+	// Events gets the answers to the cluster.Cluster methods. The clients of several contexts can share it.
+	Events chan<- cluster.Event
 	// PluginOutput gets each line that a credential plugin prints.
 	PluginOutput func(line string)
 	// Token gets each new credential before it is sent, so that it can be kept out of the output.
@@ -99,7 +103,7 @@ func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, err
 		return nil, fmt.Errorf("credentials: %w", err)
 	}
 	c := &Client{
-		ctx: ctx, base: base, pool: pool, compress: !settings.DisableCompression, events: make(chan cluster.Event, 256),
+		ctx: ctx, base: base, pool: pool, compress: !settings.DisableCompression, events: listeners.Events, name: s.Name,
 		// A redirect would carry the token to wherever it points.
 		http:    &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		streams: map[cluster.ID]*stream{}, connections: newConnections(),
@@ -161,10 +165,10 @@ func (c *Client) Server() string {
 	return (&url.URL{Scheme: c.base.Scheme, Host: c.base.Host, Path: c.base.Path}).String()
 }
 
-// Answers carries the answers to the cluster.Cluster methods.
-func (c *Client) Answers() <-chan cluster.Event { return c.events }
-
 func (c *Client) send(ev cluster.Event) {
+	if c.name != "" {
+		ev = cluster.From{Context: c.name, Event: ev}
+	}
 	select {
 	case c.events <- ev:
 	case <-c.ctx.Done():

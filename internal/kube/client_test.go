@@ -22,7 +22,7 @@ import (
 )
 
 // serve connects a client to a handler on loopback, and lists and watches a scope.
-func serve(t *testing.T, scope cluster.Scope, handler http.HandlerFunc) *Client {
+func serve(t *testing.T, scope cluster.Scope, handler http.HandlerFunc) served {
 	t.Helper()
 	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -39,21 +39,28 @@ func serve(t *testing.T, scope cluster.Scope, handler http.HandlerFunc) *Client 
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := Connect(t.Context(), settings, Listeners{Token: func(string) {}})
+	events := make(chan cluster.Event, 256)
+	c, err := Connect(t.Context(), settings, Listeners{Events: events, Token: func(string) {}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	c.List(1, scope)
 	c.Watch(1)
-	return c
+	return served{c, events}
+}
+
+// served is a client and its answers.
+type served struct {
+	*Client
+	answers <-chan cluster.Event
 }
 
 // next returns the next event of a type. It fails the test at a list that was not asked for.
-func next[E cluster.Event](t *testing.T, c *Client) E {
+func next[E cluster.Event](t *testing.T, c served) E {
 	t.Helper()
 	for {
 		select {
-		case ev := <-c.Answers():
+		case ev := <-c.answers:
 			if found, ok := ev.(E); ok {
 				return found
 			}
@@ -127,7 +134,7 @@ func TestRefusedWatchPollsAndThenWatchesAgain(t *testing.T) {
 	if next[cluster.Listed](t, c); !next[cluster.Listed](t, c).Polled {
 		t.Error("the second list is not a poll")
 	}
-	for ev := range c.Answers() {
+	for ev := range c.answers {
 		if _, watched := ev.(cluster.Changed); watched {
 			break
 		}

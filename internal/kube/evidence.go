@@ -77,7 +77,7 @@ func (c *Client) Metadata(ctx context.Context, scope cluster.Scope) ([]object.Me
 	return found, err
 }
 
-// Pod implements diagnostics.Reader.
+// Pod implements explain.Reader.
 func (c *Client) Pod(ctx context.Context, key object.Key) (*object.Object, error) {
 	data, err := getJSON[jsontext.Value](ctx, c, request{path: collectionPath(kinds.Pod, key.Namespace) + "/" + key.Name})
 	if err != nil {

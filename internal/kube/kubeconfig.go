@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -28,6 +29,8 @@ type Settings struct {
 	Namespace string
 	// Context is empty where no kubeconfig is used.
 	Context string
+	// Name is the context's name in events and in reports. It is set only if an input names a context.
+	Name string
 	// InCluster is set when the pod's own service account is used, for want of a kubeconfig.
 	InCluster bool
 	// Given are the credentials that came in inputs, and Stored those of kubeconfig files.
@@ -37,10 +40,21 @@ type Settings struct {
 	fromData bool
 }
 
+// InContext returns the connection to another context of the same kubeconfig. It drops the server and the credentials
+// that the inputs give, which are another cluster's, and keeps whom to impersonate.
+func (c Connection) InContext(name string) Connection {
+	user := c.Overrides.AuthInfo
+	c.Overrides = clientcmd.ConfigOverrides{CurrentContext: name, AuthInfo: api.AuthInfo{
+		Impersonate: user.Impersonate, ImpersonateUID: user.ImpersonateUID,
+		ImpersonateGroups: user.ImpersonateGroups, ImpersonateUserExtra: user.ImpersonateUserExtra,
+	}}
+	return c
+}
+
 // Load resolves the connection without a request. The credentials in Settings are set even with an error.
 func (c Connection) Load() (Settings, error) {
 	overrides := c.Overrides
-	s := Settings{Given: append(credentials(&overrides.AuthInfo), c.KubeconfigData), fromData: c.KubeconfigData != ""}
+	s := Settings{Name: overrides.CurrentContext, Given: append(credentials(&overrides.AuthInfo), c.KubeconfigData), fromData: c.KubeconfigData != ""}
 	if ca := overrides.ClusterInfo.CertificateAuthority; strings.Contains(ca, "-----BEGIN") {
 		overrides.ClusterInfo.CertificateAuthority, overrides.ClusterInfo.CertificateAuthorityData = "", []byte(ca)
 	}
@@ -60,7 +74,7 @@ func (c Connection) Load() (Settings, error) {
 		return s, fmt.Errorf("kubeconfig: %w", err)
 	}
 	var loader clientcmd.ClientConfig
-	if api.IsConfigEmpty(file) && c.Kubeconfig+c.KubeconfigData+os.Getenv(clientcmd.RecommendedConfigPathEnvVar) == "" {
+	if api.IsConfigEmpty(file) && s.Name+c.Kubeconfig+c.KubeconfigData+os.Getenv(clientcmd.RecommendedConfigPathEnvVar) == "" {
 		// Only when no kubeconfig was given may the pod's own cluster be used: on a CI runner that is the wrong one.
 		s.InCluster = overrides.ClusterInfo.Server == ""
 		loader = clientcmd.NewNonInteractiveDeferredLoadingClientConfig(&clientcmd.ClientConfigLoadingRules{}, &overrides)
@@ -138,7 +152,7 @@ func chooseContext(file *api.Config, overrides *clientcmd.ConfigOverrides) (stri
 	}
 	switch {
 	case name != "" && file.Contexts[name] == nil:
-		return "", fmt.Errorf("context: the kubeconfig has no context %q; it has: %s", name, strings.Join(names, ", "))
+		return "", fmt.Errorf("context: the kubeconfig has no context %q; it has: %s", name, cmp.Or(strings.Join(names, ", "), "none"))
 	case name != "" || len(names) == 0 || overrides.ClusterInfo.Server != "" || overrides.Context.Cluster != "":
 		return name, nil
 	case len(names) == 1:

@@ -34,7 +34,7 @@ func Outputs() []Output {
 		{"matched", "A JSON array of the objects that met their conditions, each with apiVersion, kind, namespace and name", matchedOutput},
 		{"count", "How many objects met their conditions", whole(func(s *status.Status) string { return strconv.Itoa(len(s.Matched())) })},
 		{"value", "What the first matched object's JSONPath selected, or its address. Empty for a Secret", valueOutput},
-		{"values", "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one", valuesOutput},
+		{"values", "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one. In another context, the key is context/kind/name", valuesOutput},
 		{"failed", "A JSON array, shaped like matched plus reason, of the targets that failed or were pending at the timeout", failedOutput},
 		{"unchecked", "A JSON array, shaped like matched plus reason and message, of what a pass left unchecked", uncheckedOutput},
 		{"exit-code", "The exit code of the container that is blamed, or empty", whole((*status.Status).ExitCode)},
@@ -102,7 +102,7 @@ func uncheckedOutput(s *status.Status, _ string) (string, bool) {
 func valuesOutput(s *status.Status, _ string) (text string, wasCut bool) {
 	values, room, seen := map[string]string{}, LongestOutput-len("{}"), map[string]bool{}
 	for o := range s.All {
-		key := strings.ToLower(o.Kind) + "/" + o.Name
+		key := strings.TrimPrefix(o.Context+"/", "/") + strings.ToLower(o.Kind) + "/" + o.Name
 		if o.Value == "" || seen[key] {
 			continue
 		}

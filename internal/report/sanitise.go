@@ -86,7 +86,7 @@ func (s Sanitiser) Status(st *status.Status) {
 			*field = s.Line(*field)
 		}
 	}
-	ref := func(r *status.Ref) { clean(&r.APIVersion, &r.Kind, &r.Namespace, &r.Name) }
+	ref := func(r *status.Ref) { clean(&r.APIVersion, &r.Kind, &r.Namespace, &r.Name, &r.Context) }
 	clean(&st.Reason, &st.Message, &st.Shortfall)
 	for i := range st.Warnings {
 		clean(&st.Warnings[i])

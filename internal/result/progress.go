@@ -64,7 +64,7 @@ type Row struct {
 
 // Row describes the object in one line, with its worst problem.
 func (o Object) Row() Row {
-	row := Row{Label: o.String(), Namespace: o.Namespace, Text: o.Message, Ready: o.Ready, Wanted: o.Wanted, Elapsed: o.Elapsed}
+	row := Row{Label: o.Label(), Namespace: o.Namespace, Text: o.Message, Ready: o.Ready, Wanted: o.Wanted, Elapsed: o.Elapsed}
 	switch o.State {
 	case verdict.Met:
 		row.State = RowMet

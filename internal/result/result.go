@@ -32,15 +32,40 @@ type Result struct {
 	Objects []Object
 	// Unchecked is what a pass has left out, or what a strict wait has failed for.
 	Unchecked []Unchecked
-	// EmptyIn is the namespace of a selection that nothing matches.
-	EmptyIn string
+	// Empty is where a selection has matched nothing.
+	Empty struct{ Context, Namespace string }
 	// Shortfall says what a wait lacked beyond any one object, such as enough matches for min-count.
 	Shortfall string
 }
 
+// Context is the kubeconfig context that an object is read through.
+type Context struct {
+	// Name is empty for the top-level context, unless an input names it or there are others to tell it from.
+	Name string
+	// IsOther marks one that is not the top-level context. IsOneOfSeveral says that a message has to name it.
+	IsOther, IsOneOfSeveral bool
+}
+
+// Label adds the context to the name of something in it, where there are several.
+func (c Context) Label(name string) string {
+	if !c.IsOneOfSeveral || c.Name == "" {
+		return name
+	}
+	return name + " (context " + c.Name + ")"
+}
+
+// Says starts a message about the context's cluster with its name, where there are several.
+func (c Context) Says(message string) string {
+	if !c.IsOneOfSeveral || c.Name == "" {
+		return message
+	}
+	return "context " + c.Name + ": " + message
+}
+
 // Unchecked is a gap, and the object that it is about. One that is about an input has no Kind.
 type Unchecked struct {
-	Kind kinds.Resource
+	Context Context
+	Kind    kinds.Resource
 	object.Key
 	verdict.Gap
 }
@@ -49,7 +74,7 @@ func (u Unchecked) String() string {
 	if u.Name == "" {
 		return u.Message
 	}
-	return u.Kind.Singular() + "/" + u.Name + ": " + u.Message
+	return u.Context.Label(u.Kind.Singular()+"/"+u.Name) + ": " + u.Message
 }
 
 // Cancellation is the result of a wait that a signal ended.
@@ -59,7 +84,8 @@ func Cancellation() Result {
 
 // Object is an object and its verdict.
 type Object struct {
-	Kind kinds.Resource
+	Context Context
+	Kind    kinds.Resource
 	// Virtual is set for a kind that no cluster serves.
 	Virtual *kinds.Virtual
 	object.Key
@@ -81,6 +107,9 @@ type Object struct {
 
 // String is the object's name as kubectl prints it.
 func (o Object) String() string { return o.Kind.Singular() + "/" + o.Name }
+
+// Label is the object's name in a message.
+func (o Object) Label() string { return o.Context.Label(o.String()) }
 
 // Cause follows the causes down from the object, and returns the path. It starts with the object itself.
 func (o *Object) Cause() []*Object {

@@ -49,6 +49,8 @@ type Ref struct {
 	Kind       string `json:"kind"`
 	Namespace  string `json:"namespace"`
 	Name       string `json:"name"`
+	// Context is empty for the top-level one.
+	Context string `json:"context,omitempty"`
 }
 
 // Object is one object's verdict and the evidence for it.
@@ -80,7 +82,8 @@ type Object struct {
 	// Priority orders the objects that did not pass. The one that the result is about has the highest.
 	Priority int `json:"-"`
 
-	// Label is as in "deployment.apps/web", and Resource as in "deployments/web".
+	// Label is as in "deployment.apps/web", and Resource as in "deployments/web". Where there are several contexts, both
+	// name the object's.
 	Label    string `json:"-"`
 	Resource string `json:"-"`
 	// Next is a command that shows more.

@@ -87,8 +87,16 @@ func (m *member) rules() *check.Rules {
 	return r.childRules[key]
 }
 
-func childKeyOf(child check.Child) childKey {
-	return childKey{identity{child.Kind.Guess().ID(), child.Key}, child.Role}
+// contextOf returns that of one of the member's children.
+func (m *member) contextOf(child check.Child) *kubeContext {
+	if child.Context == "" {
+		return m.context
+	}
+	return m.run.use(child.Context)
+}
+
+func (m *member) keyOf(child check.Child) childKey {
+	return childKey{identity{m.contextOf(child), child.Kind.Guess().ID(), child.Key}, child.Role}
 }
 
 // setChildren adds the children that are new and drops those that are no longer listed, with their subscriptions.
@@ -107,8 +115,11 @@ func (m *member) setChildren(listed []check.Child) {
 	kept := map[*member]bool{}
 	var children []*member
 	for _, given := range listed {
+		if given.Context != "" && m.role() == verdict.Explains { // a cluster that is down would end the wait
+			continue
+		}
 		given.Role = min(given.Role, m.role())
-		key := childKeyOf(given)
+		key := m.keyOf(given)
 		child := top.descendants[key]
 		switch {
 		case kept[child] || m.descendsFrom(key.identity):
@@ -168,12 +179,12 @@ func (m *member) deletedWhileCrashing(siblings []*member) bool {
 
 // descendsFrom reports whether the member or one of its ancestors is this object, as when a Kustomization lists itself.
 func (m *member) descendsFrom(id identity) bool {
-	return id == identity{m.kind.ID(), m.key} || m.of != nil && m.of.parent.descendsFrom(id)
+	return id == m.identity() || m.of != nil && m.of.parent.descendsFrom(id)
 }
 
 func (m *member) newChild(given check.Child) *member {
 	child := &member{
-		run: m.run, target: &target{Target: Target{Kind: given.Kind, Optional: given.Optional}, run: m.run},
+		run: m.run, context: m.contextOf(given), target: &target{Target: Target{Kind: given.Kind, Optional: given.Optional}, run: m.run},
 		origin: given.Origin, key: given.Key, of: &parentage{parent: m, Child: given, depth: m.depth() + 1},
 	}
 	m.run.engine.mark(child)
@@ -184,7 +195,7 @@ func (m *member) dropFrom(top *subtree) {
 	m.releaseOwn()
 	m.releaseReads()
 	m.state = leftState
-	key := childKeyOf(m.of.Child)
+	key := m.of.parent.keyOf(m.of.Child)
 	if history, lasts := m.history.Drop(m.of.Inherited, m.verdict.State.Passes()); lasts {
 		top.dropped[key.identity] = history
 	}
@@ -215,13 +226,13 @@ func (m *member) walk(visit func(*member)) {
 
 // resolveChild finds the resource of a child's kind. It reports false, with a verdict, while it cannot.
 func (m *member) resolveChild() (v verdict.Verdict, ok bool) {
-	e := m.run.engine
+	d := &m.context.discovery
 	if m.kind.Kind != "" && (m.stream == nil || m.stream.State() != cache.Unserved) {
 		return v, true
 	}
 	if m.kind.Kind != "" && m.role() == verdict.Required { // its CRD may have gone, or may serve another version now
-		e.discovery.want()
-		e.discovery.tell(m)
+		d.want()
+		d.tell(m)
 	}
 	kind, access := m.Resolve(m.of.Kind)
 	switch {
@@ -232,7 +243,7 @@ func (m *member) resolveChild() (v verdict.Verdict, ok bool) {
 			return verdict.Metf("it is gone, as the server has no kind %s", m.of.Kind), false
 		}
 		if m.role() == verdict.Required { // its CRD may be on its way
-			e.discovery.want()
+			d.want()
 		}
 		return verdict.Pendingf(verdict.NotFound, "the server has no kind %s", m.of.Kind), false
 	case kind != m.kind:
@@ -240,7 +251,7 @@ func (m *member) resolveChild() (v verdict.Verdict, ok bool) {
 			m.key.Namespace = ""
 		}
 		m.releaseOwn()
-		m.kind, m.source = kind, e.sourceFor(kind)
+		m.kind, m.source = kind, m.run.engine.sourceFor(kind)
 	}
 	return v, true
 }

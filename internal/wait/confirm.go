@@ -40,7 +40,7 @@ func (r *run) streamFailed(s *cache.Stream) {
 
 // confirm starts or continues the confirmation of an outcome, and reports whether it is complete.
 func (r *run) confirm(outcome result.Outcome, dependsOn func() []*cache.Stream) bool {
-	c, cached := r.confirming, r.engine.cache
+	c, clock := r.confirming, &r.engine.clock
 	if c != nil && c.outcome != outcome {
 		c = nil
 	}
@@ -55,11 +55,11 @@ func (r *run) confirm(outcome result.Outcome, dependsOn func() []*cache.Stream) 
 	case c == nil && r.justRead(streams):
 		return true
 	case c == nil:
-		c = &confirmation{outcome: outcome, round: cached.NewRound(), epoch: cached.Epoch()}
+		c = &confirmation{outcome: outcome, round: clock.NewRound(), epoch: clock.Epoch()}
 	case len(streams) > 1 && c.repeats < maxRepeats && slices.ContainsFunc(streams, func(s *cache.Stream) bool { return s.ChangeEpoch > c.epoch }):
 		// If no object changed between the two lists, they show one consistent state of the cluster. One did change,
 		// so the streams are listed once more.
-		c.round, c.epoch, c.repeats = cached.NewRound(), cached.Epoch(), c.repeats+1
+		c.round, c.epoch, c.repeats = clock.NewRound(), clock.Epoch(), c.repeats+1
 	}
 	r.confirming, c.streams = c, streams
 	for _, s := range streams {
@@ -76,7 +76,7 @@ func (c *confirmation) answered() bool {
 // from the first lists.
 func (r *run) justRead(streams []*cache.Stream) bool {
 	e := r.engine
-	if len(streams) == 1 && streams[0].EventEpoch == e.cache.Epoch() && streams[0].State() != cache.Replaying {
+	if len(streams) == 1 && streams[0].EventEpoch == e.clock.Epoch() && streams[0].State() != cache.Replaying {
 		return true
 	}
 	for _, s := range streams {

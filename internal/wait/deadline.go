@@ -23,8 +23,11 @@ const (
 // otherwise an error. A server that is known to be slow is asked that much earlier.
 func (r *run) checkDeadline() {
 	e := r.engine
-	askAt := r.deadline
-	if slowest := e.cache.Health.Slowest; slowest > recent {
+	askAt, slowest := r.deadline, time.Duration(0)
+	for _, k := range r.contexts {
+		slowest = max(slowest, k.cache.Health.Slowest)
+	}
+	if slowest > recent {
 		askAt = askAt.Add(-slowest - recent)
 	}
 	if !e.due(askAt) {
@@ -35,7 +38,7 @@ func (r *run) checkDeadline() {
 		return
 	}
 	failedAgain := slices.IndexFunc(silent, func(s *cache.Stream) bool {
-		return s.State() == cache.Lost && (s == e.cache.Discovery || s.LostAt.After(r.deadline))
+		return s.State() == cache.Lost && (s == e.context(s.Context()).cache.Discovery || s.LostAt.After(r.deadline))
 	})
 	late := e.due(r.deadline.Add(lastLook))
 	switch {
@@ -52,25 +55,27 @@ func (r *run) checkDeadline() {
 func (r *run) refreshSilent(since time.Time) (silent []*cache.Stream) {
 	e := r.engine
 	if r.lastRound == 0 {
-		r.lastRound = e.cache.NewRound()
+		r.lastRound = e.clock.NewRound()
 	}
 	for _, s := range r.streamsOfPass() {
-		failing := s.State() == cache.Lost || s.State() == cache.Unserved && !e.cache.Health.Reached
+		failing := s.State() == cache.Lost || s.State() == cache.Unserved && !e.context(s.Context()).cache.Health.Reached
 		if s.Log == nil && (failing || s.HeardAt.Before(since.Add(-recent))) {
 			s.Refresh(r.lastRound)
 			silent = append(silent, s)
 		}
 	}
-	d := e.cache.Discovery
-	if e.discovery.inFlight && (d.State() != cache.Live || d.HeardAt.Before(since.Add(-lastLook))) && r.awaitsKind() {
-		silent = append(silent, d)
+	for _, k := range r.contexts {
+		d := k.cache.Discovery
+		if k.discovery.inFlight && (d.State() != cache.Live || d.HeardAt.Before(since.Add(-lastLook))) && r.awaitsKind(k) {
+			silent = append(silent, d)
+		}
 	}
 	return silent
 }
 
-func (r *run) awaitsKind() bool {
-	d := &r.engine.discovery
-	return !r.engine.cache.Health.Reached || d.catalog == nil && len(d.waiting) > 0 || slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
+func (r *run) awaitsKind(k *kubeContext) bool {
+	return !k.cache.Health.Reached || k.discovery.catalog == nil && len(k.discovery.waiting) > 0 ||
+		k == r.context && slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
 }
 
 // timeOut gives the timeout, unless what the wait lacks may be in something that cannot be read: an expected image in
@@ -95,7 +100,8 @@ func (r *run) timeOut() {
 			s := rd.Stream
 			unreadable := s.Log != nil && s.State() == cache.Lost && e.now.Sub(s.LostSince) >= logPatience
 			if unreadable && m.verdict.State == verdict.Pending && (!rd.purpose.Advisory || !errors.Is(s.Err, cluster.ErrLogUnavailable)) {
-				e.abort(result.Error, verdict.Fault("LogUnreadable"), fmt.Sprintf("the log of pod/%s, which log= needs, could not be read: %v", s.Log.Pod, s.Err))
+				e.abort(result.Error, verdict.Fault("LogUnreadable"),
+					fmt.Sprintf("the log of %s, which log= needs, could not be read: %v", m.context.Label("pod/"+s.Log.Pod), s.Err))
 				return
 			}
 		}

@@ -67,7 +67,7 @@ func (m *member) notRead() verdict.Verdict {
 // excluded reports whether exclude leaves the member out. It never leaves out an object that targets names.
 func (m *member) excluded() bool {
 	r := m.run
-	return len(r.Exclude) > 0 && m.origin != check.Named && r.Excludes(m.resource(), m.key.Name, r.engine.discovery.catalog)
+	return len(r.Exclude) > 0 && m.origin != check.Named && r.Excludes(m.resource(), m.key.Name, m.context.discovery.catalog)
 }
 
 // resource is the member's kind, or a guess at it while the server has not shown it.
@@ -78,14 +78,16 @@ func (m *member) resource() kinds.Resource {
 	return m.kind
 }
 
-func (m *member) label() string { return m.resource().Singular() + "/" + m.key.Name }
+func (m *member) label() string { return m.context.Label(m.resource().Singular() + "/" + m.key.Name) }
+
+func (m *member) identity() identity { return identity{m.context, m.kind.ID(), m.key} }
 
 func (m *member) input() check.Input {
 	r, e := m.run, m.run.engine
 	in := check.Input{
-		Subject: condition.Subject{Kind: m.kind, Object: m.object}, Rules: m.rules(), Kinds: e.plan.Kinds, Catalog: e.discovery.catalog,
+		Subject: condition.Subject{Kind: m.kind, Object: m.object}, Rules: m.rules(), Kinds: e.plan.Kinds, Catalog: m.context.discovery.catalog,
 		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Related: m, History: &m.history,
-		Began: e.cache.ServerTime(e.start), Now: e.cache.ServerTime(e.now),
+		Began: m.context.cache.ServerTime(e.start), Now: m.context.cache.ServerTime(e.now),
 		Explain: r.phase == phaseExplaining && !m.verdict.State.Passes(),
 	}
 	if m.selection != nil && r.Fields == "" {

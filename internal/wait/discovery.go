@@ -56,6 +56,15 @@ type kindState struct {
 
 func (d *discovery) want() { d.wanted = true }
 
+// mayServe is false only if discovery has shown that the server lacks the kind.
+func (d *discovery) mayServe(ref kinds.Ref) bool {
+	if d.catalog == nil {
+		return true
+	}
+	_, unsure := d.catalog.Doubt(ref)
+	return unsure || d.catalog.Serves(ref)
+}
+
 func (d *discovery) tell(m *member) {
 	if d.waiting == nil {
 		d.waiting = map[*member]struct{}{}
@@ -89,108 +98,108 @@ func (k *kindState) serve(resources []kinds.Resource) {
 }
 
 // resolveBuiltinKinds binds the targets that need no discovery, and asks for it if others are left.
-func (e *Engine) resolveBuiltinKinds() {
-	for _, k := range e.discovery.kinds {
-		if found := e.plan.Kinds.Resolve(k.ref); found != nil {
-			k.serve(found)
+func (k *kubeContext) resolveBuiltinKinds() {
+	for _, kind := range k.discovery.kinds {
+		if found := k.engine.plan.Kinds.Resolve(kind.ref); found != nil {
+			kind.serve(found)
 		} else {
-			e.discovery.want()
+			k.discovery.want()
 		}
 	}
 }
 
-func (e *Engine) askDiscovery() {
-	d, heardAt := &e.discovery, e.cache.Discovery.HeardAt
-	if d.wanted && !d.inFlight && (heardAt.IsZero() || e.due(heardAt.Add(discoveryInterval))) {
+func (k *kubeContext) askDiscovery() {
+	d, heardAt := &k.discovery, k.cache.Discovery.HeardAt
+	if d.wanted && !d.inFlight && (heardAt.IsZero() || k.engine.due(heardAt.Add(discoveryInterval))) {
 		d.inFlight, d.wanted = true, false
-		e.server.Discover()
+		k.server.Discover()
 	}
 }
 
-func (e *Engine) discovered(catalog *kinds.Catalog) {
-	d := &e.discovery
-	e.cache.Discovery.Heard()
-	d.catalog, d.inFlight, e.urgent = catalog, false, true
-	for _, k := range d.kinds {
-		unsure := k.resources == nil || k.doubt != "" || len(e.unservedStreams(k)) > 0
-		if unsure && slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.phase != phaseMet }) {
-			e.resolve(k)
+func (k *kubeContext) discovered(catalog *kinds.Catalog) {
+	d := &k.discovery
+	k.cache.Discovery.Heard()
+	d.catalog, d.inFlight, k.engine.urgent = catalog, false, true
+	for _, kind := range d.kinds {
+		unsure := kind.resources == nil || kind.doubt != "" || len(k.unservedStreams(kind)) > 0
+		if unsure && slices.ContainsFunc(kind.targets, func(t *target) bool { return t.run.phase != phaseMet }) {
+			k.resolve(kind)
 		}
 	}
 	for m := range d.waiting {
-		e.mark(m)
+		k.engine.mark(m)
 	}
 	clear(d.waiting)
-	e.checkExpectations()
+	k.engine.checkExpectations()
 }
 
 // unservedStreams returns the kind's streams that have been answered with 404.
-func (e *Engine) unservedStreams(k *kindState) (streams []*cache.Stream) {
-	for s := range e.cache.Streams() {
-		if (s.State() == cache.Unserved || s.State() == cache.Absent) && slices.Contains(k.resources, s.Scope.Kind) {
+func (k *kubeContext) unservedStreams(kind *kindState) (streams []*cache.Stream) {
+	for s := range k.cache.Streams() {
+		if (s.State() == cache.Unserved || s.State() == cache.Absent) && slices.Contains(kind.resources, s.Scope.Kind) {
 			streams = append(streams, s)
 		}
 	}
 	return streams
 }
 
-func (e *Engine) resolve(k *kindState) {
-	catalog := e.discovery.catalog
-	found := catalog.Resolve(k.ref)
-	k.doubt = ""
-	if group, ok := catalog.Doubt(k.ref); ok && len(found) != 1 {
-		k.doubt = group
-		e.discovery.want()
-		e.note(result.Warning, "discovery of the API group %s fails, and it may hold %s; retrying", group, k.ref)
+func (k *kubeContext) resolve(kind *kindState) {
+	catalog := k.discovery.catalog
+	found := catalog.Resolve(kind.ref)
+	kind.doubt = ""
+	if group, ok := catalog.Doubt(kind.ref); ok && len(found) != 1 {
+		kind.doubt = group
+		k.discovery.want()
+		k.note(result.Warning, "discovery of the API group %s fails, and it may hold %s; retrying", group, kind.ref)
 	}
 	if len(found) == 0 {
-		e.kindNotListed(k)
+		k.kindNotListed(kind)
 		return
 	}
-	for _, s := range e.unservedStreams(k) { // one kind of a category may have gone
-		if s.State() == cache.Unserved && !slices.ContainsFunc(found, s.Scope.Kind.Is) && k.doubt == "" {
+	for _, s := range k.unservedStreams(kind) { // one kind of a category may have gone
+		if s.State() == cache.Unserved && !slices.ContainsFunc(found, s.Scope.Kind.Is) && kind.doubt == "" {
 			s.ConfirmAbsent()
 		}
 	}
-	k.serve(found)
+	kind.serve(found)
 }
 
-func (e *Engine) kindNotListed(k *kindState) {
-	e.discovery.want()
-	firstAnswer := k.state == kindUnknown
-	if k.missingSince.IsZero() || k.doubt != "" {
-		k.missingSince = e.now
+func (k *kubeContext) kindNotListed(kind *kindState) {
+	k.discovery.want()
+	firstAnswer := kind.state == kindUnknown
+	if kind.missingSince.IsZero() || kind.doubt != "" {
+		kind.missingSince = k.engine.now
 	}
-	mayComeBack := k.resources != nil || !e.cache.Health.BackAt.IsZero()
-	k.state = kindMissing
-	if k.doubt == "" && (!mayComeBack || e.now.Sub(k.missingSince) >= absenceDelay) {
-		k.state = kindAbsent
+	mayComeBack := kind.resources != nil || !k.cache.Health.BackAt.IsZero()
+	kind.state = kindMissing
+	if kind.doubt == "" && (!mayComeBack || k.engine.now.Sub(kind.missingSince) >= absenceDelay) {
+		kind.state = kindAbsent
 	}
-	for _, s := range e.unservedStreams(k) {
-		if k.state == kindAbsent && s.State() == cache.Unserved {
+	for _, s := range k.unservedStreams(kind) {
+		if kind.state == kindAbsent && s.State() == cache.Unserved {
 			s.ConfirmAbsent()
 		}
 	}
 	if firstAnswer {
-		e.reportUnknownKind(k)
+		k.reportUnknownKind(kind)
 	}
-	for _, t := range k.targets {
+	for _, t := range kind.targets {
 		if t.member != nil {
-			e.mark(t.member)
+			k.engine.mark(t.member)
 		}
 	}
 }
 
 // reportUnknownKind warns of a kind that is not served. Under delete a mistyped one would pass at once, so it is refused.
-func (e *Engine) reportUnknownKind(k *kindState) {
-	nearest, typo := e.discovery.catalog.Nearest(k.ref)
+func (k *kubeContext) reportUnknownKind(kind *kindState) {
+	nearest, typo := k.discovery.catalog.Nearest(kind.ref)
 	// A custom kind in a manifest was served once, and may have gone with its CRD.
-	deletes := slices.ContainsFunc(k.targets, func(t *target) bool { return t.run.AcceptsAbsence() && (!t.Manifest || !k.ref.Guess().Custom()) })
+	deletes := slices.ContainsFunc(kind.targets, func(t *target) bool { return t.run.AcceptsAbsence() && (!t.Manifest || !kind.ref.Guess().Custom()) })
 	switch {
 	case typo && deletes:
-		e.abort(result.Invalid, verdict.InvalidInput,
-			fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", k.ref.Kind, nearest))
-	case k.doubt == "":
-		e.note(result.Warning, "the server has no kind %q at present; the nearest that it serves is %q", k.ref.String(), nearest)
+		k.engine.abort(result.Invalid, verdict.InvalidInput,
+			k.Says(fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", kind.ref.Kind, nearest)))
+	case kind.doubt == "":
+		k.note(result.Warning, "the server has no kind %q at present; the nearest that it serves is %q", kind.ref.String(), nearest)
 	}
 }

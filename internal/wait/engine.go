@@ -13,15 +13,22 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
+// Sources are what the engine asks. No call to one blocks.
+type Sources struct {
+	// Clusters has the cluster of each of the plan's contexts, by its name. It is empty when all the objects are saved ones.
+	Clusters map[string]cluster.Cluster
+}
+
 // Engine turns events into a result. Apply takes an event, and Step acts on it. Neither blocks or reads a clock.
 type Engine struct {
-	plan   Plan
-	server cluster.Cluster
-	cache  *cache.Cache
+	plan    Plan
+	sources Sources
+	// contexts are those that have been needed so far.
+	contexts []*kubeContext
+	clock    cache.Clock
 	// whole is set when a condition or the printer may read any field of a target.
-	whole     bool
-	runs      []*run
-	discovery discovery
+	whole bool
+	runs  []*run
 
 	start, now time.Time
 	// wakeAt is the earliest time that the last step found to be still ahead.
@@ -37,7 +44,6 @@ type Engine struct {
 	// halt cuts a step short, and leaves it without a result. Costly expressions on many objects can make a step long.
 	halt func() bool
 
-	outageReported bool
 	// changes are the members whose verdict has changed since the last Progress.
 	changes    []*member
 	notes      []result.Note
@@ -47,14 +53,15 @@ type Engine struct {
 	unchecked []result.Unchecked
 	listed    map[result.Unchecked]bool
 	// blamed is the target that the result is about, if it is about one.
-	blamed *member
-	result *result.Result
+	blamed  *member
+	refusal *refusal
+	result  *result.Result
 }
 
-// New prepares the plan's waits, with deadlines counted from start. server is nil when all the objects are saved ones.
-func New(plan Plan, server cluster.Cluster, start time.Time) *Engine {
+// New prepares the plan's waits, with deadlines counted from start.
+func New(plan Plan, sources Sources, start time.Time) *Engine {
 	e := &Engine{
-		plan: plan, server: server, cache: cache.New(server), whole: plan.Whole, start: start,
+		plan: plan, sources: sources, whole: plan.Whole, start: start,
 		halt: func() bool { return false }, noted: map[string]bool{}, listed: map[result.Unchecked]bool{},
 	}
 	e.setTime(start)
@@ -62,20 +69,26 @@ func New(plan Plan, server cluster.Cluster, start time.Time) *Engine {
 		w := &plan.Waits[i]
 		e.runs, e.whole = append(e.runs, newRun(e, w)), e.whole || w.ReadsWhole()
 	}
-	e.resolveBuiltinKinds()
+	for _, k := range e.contexts {
+		k.resolveBuiltinKinds()
+	}
 	e.checkExpectations()
 	return e
 }
 
 func (e *Engine) setTime(now time.Time) {
 	e.now = now
-	e.cache.SetTime(now)
+	e.clock.SetTime(now)
 }
 
 // Apply takes an event, and reports whether Step should be called before the next one.
 func (e *Engine) Apply(ev cluster.Event, now time.Time) (urgent bool) {
 	e.setTime(now)
-	e.take(ev)
+	if from, ok := ev.(cluster.From); ok {
+		e.context(from.Context).take(from.Event)
+	} else {
+		e.context("").take(ev)
+	}
 	return e.urgent || e.result != nil || slices.ContainsFunc(e.runs, func(r *run) bool { return r.StableFor > 0 })
 }
 
@@ -96,19 +109,32 @@ func (e *Engine) Step(now time.Time) (res *result.Result, wakeAt time.Time) {
 		}
 		e.stepRuns()
 		// A wait that is over opens no more streams.
-		again = e.result == nil && e.cache.Grant() || len(e.dirty) > 0
+		again = e.result == nil && e.grant() || len(e.dirty) > 0
 	}
-	if e.result == nil {
-		e.wakeBy(e.cache.Maintain(slices.ContainsFunc(e.runs, (*run).pastFirstLook)))
-		e.askDiscovery()
-		e.checkHealth()
+	for _, k := range e.contexts {
+		if e.result == nil {
+			e.wakeBy(k.cache.Maintain(slices.ContainsFunc(e.runs, (*run).pastFirstLook)))
+			k.askDiscovery()
+			k.checkHealth()
+		}
+	}
+	if len(e.dirty) > 0 {
+		e.wakeBy(now)
 	}
 	if len(e.timers) > 0 {
 		e.wakeBy(e.timers[0].at)
 	}
 	e.urgent = false
-	e.cache.EndEpoch()
+	e.clock.EndEpoch()
 	return e.result, e.wakeAt
+}
+
+// grant opens the streams that the judgements have asked for, and reports whether they have asked for any.
+func (e *Engine) grant() (asked bool) {
+	for _, k := range e.contexts {
+		asked = k.cache.Grant() || asked
+	}
+	return asked
 }
 
 func (e *Engine) bindSelections() {
@@ -138,12 +164,12 @@ func (e *Engine) judgeDirty() (finished bool) {
 func (e *Engine) stepRuns() {
 	allMet := true
 	for _, r := range e.runs {
-		if r.phase != phaseMet && e.result == nil {
+		if r.phase != phaseMet && e.result == nil && !r.isRefused() {
 			r.step()
 		}
 		allMet = allMet && r.phase == phaseMet
 	}
-	if allMet {
+	if e.checkRefusal(); allMet {
 		e.finish(result.Result{Outcome: result.Met})
 	}
 }
@@ -167,6 +193,19 @@ func (e *Engine) wakeBy(at time.Time) {
 func (e *Engine) mark(m *member) {
 	if m.enqueue(forJudging) {
 		e.dirty = append(e.dirty, m)
+	}
+}
+
+// markAll has each member that a test picks judged in the next step.
+func (e *Engine) markAll(picks func(*member) bool) {
+	for _, r := range e.runs {
+		for m := range r.members {
+			m.walk(func(m *member) {
+				if picks(m) {
+					e.mark(m)
+				}
+			})
+		}
 	}
 }
 

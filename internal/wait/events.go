@@ -10,57 +10,58 @@ import (
 )
 
 // onStream applies an event to its stream, unless that has been stopped, and has the result judged before the next event.
-func (e *Engine) onStream(id cluster.ID, apply func(*cache.Stream)) {
-	if s := e.cache.Stream(id); s != nil {
+func (k *kubeContext) onStream(id cluster.ID, apply func(*cache.Stream)) {
+	if s := k.cache.Stream(id); s != nil {
 		apply(s)
-		e.urgent = true
+		k.engine.urgent = true
 	}
 }
 
 // take passes an event on to the stream, or the part of the engine, that it is for.
-func (e *Engine) take(event cluster.Event) {
+func (k *kubeContext) take(event cluster.Event) {
+	e := k.engine
 	switch ev := event.(type) {
 	case cluster.Changed:
-		if s := e.cache.Stream(ev.ID); s != nil {
+		if s := k.cache.Stream(ev.ID); s != nil {
 			s.Changed(ev.Object, ev.Gone)
 		}
 	case cluster.Listed:
-		e.onStream(ev.ID, func(s *cache.Stream) { s.Listed(ev.List) })
+		k.onStream(ev.ID, func(s *cache.Stream) { s.Listed(ev.List) })
 	case cluster.Searched:
-		e.onStream(ev.ID, func(s *cache.Stream) { s.Searched(ev.Matched, ev.Round) })
+		k.onStream(ev.ID, func(s *cache.Stream) { s.Searched(ev.Matched, ev.Round) })
 	case cluster.Resumed:
-		e.onStream(ev.ID, (*cache.Stream).Resumed)
+		k.onStream(ev.ID, (*cache.Stream).Resumed)
 	case cluster.Denied:
-		e.onStream(ev.ID, func(s *cache.Stream) { s.Deny(ev.Verb, ev.Err) })
+		k.onStream(ev.ID, func(s *cache.Stream) { s.Deny(ev.Verb, ev.Err) })
 	case cluster.Lost:
-		e.onStream(ev.ID, func(s *cache.Stream) {
+		k.onStream(ev.ID, func(s *cache.Stream) {
 			s.Failed(ev.Err)
 			for _, r := range e.runs {
 				r.streamFailed(s)
 			}
 		})
 	case cluster.Unserved:
-		e.onStream(ev.ID, func(s *cache.Stream) {
+		k.onStream(ev.ID, func(s *cache.Stream) {
 			if s.NotServed(ev.Round); s.State() == cache.Unserved {
-				e.discovery.want()
+				k.discovery.want()
 			}
 		})
 	case cluster.Reached:
-		e.cache.Health.Reached = true
+		k.cache.Health.Reached = true
 	case cluster.Discovered:
-		e.discovered(ev.Catalog)
+		k.discovered(ev.Catalog)
 	case cluster.Aborted:
 		if ev.Fault == cluster.BadFieldSelector {
-			e.abort(result.Invalid, verdict.InvalidInput, ev.Err.Error())
+			e.abort(result.Invalid, verdict.InvalidInput, k.Says(ev.Err.Error()))
 		} else {
-			e.abort(result.Error, verdict.Fault(string(ev.Fault)), ev.Err.Error())
+			k.refuse(verdict.Fault(string(ev.Fault)), ev.Err.Error())
 		}
 	}
 }
 
 // targetDenied ends the wait, because one of its targets may not be read.
-func (e *Engine) targetDenied(s *cache.Stream) {
-	e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", missingPermission(s), s.Err))
+func (k *kubeContext) targetDenied(s *cache.Stream) {
+	k.refuse(verdict.Forbidden, fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", missingPermission(s), s.Err))
 }
 
 // missingPermission says what a denied stream would have needed.

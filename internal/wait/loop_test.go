@@ -83,11 +83,11 @@ func TestTimers(t *testing.T) {
 				if c.cancel {
 					time.AfterFunc(3*time.Second, cancel)
 				}
-				plan := wait.Plan{Kinds: table, Namespace: "shop", ConnectTimeout: 30 * time.Second, Waits: []wait.Wait{{
+				plan := wait.Plan{Kinds: table, Context: wait.Context{Namespace: "shop"}, ConnectTimeout: 30 * time.Second, Waits: []wait.Wait{{
 					Rules:   check.Rules{For: conditions("ready"), StableFor: c.stable},
 					Targets: []wait.Target{target("cm", "a")}, Timeout: time.Minute, AppearTimeout: c.appear,
 				}}}
-				res := wait.New(plan, s, time.Now()).Run(ctx, s.events, s)
+				res := wait.New(plan, only(s), time.Now()).Run(ctx, s.events, s)
 				if res.Outcome != c.outcome || res.Elapsed != c.after || !slices.Equal(s.notes, c.notes) {
 					t.Errorf("got %s after %s (%s), with notes %q", res.Outcome, res.Elapsed, res.Message, s.notes)
 				}
@@ -105,9 +105,9 @@ func BenchmarkEvent(b *testing.B) {
 				s.objects = append(s.objects, configMap(fmt.Sprint("c", i)))
 			}
 			now := time.Now()
-			e := wait.New(wait.Plan{Kinds: table, Namespace: "shop", ConnectTimeout: time.Hour, Waits: []wait.Wait{{
+			e := wait.New(wait.Plan{Kinds: table, Context: wait.Context{Namespace: "shop"}, ConnectTimeout: time.Hour, Waits: []wait.Wait{{
 				Rules: check.Rules{For: conditions("ready")}, Targets: []wait.Target{target("cm", "")}, Selector: labels.Everything(), MinCount: n + 1, Timeout: time.Hour,
-			}}}, s, now)
+			}}}, only(s), now)
 			e.Step(now)
 			e.Apply(<-s.events, now)
 			e.Step(now)
@@ -120,3 +120,7 @@ func BenchmarkEvent(b *testing.B) {
 }
 
 func (s *shelf) Watch(cluster.ID) {}
+
+func only(server cluster.Cluster) wait.Sources {
+	return wait.Sources{Clusters: map[string]cluster.Cluster{"": server}}
+}

@@ -41,6 +41,7 @@ const (
 // member is one object of one wait, whether or not it exists.
 type member struct {
 	run       *run
+	context   *kubeContext
 	target    *target
 	selection *selection
 	origin    check.Origin
@@ -133,6 +134,7 @@ func (m *member) judge() {
 	if v.State == verdict.Met && m.history.Disruptions() > disruptions && m.role() == verdict.Required {
 		r.restartStability()
 	}
+	m.collecting.firstAnswer = m.collecting.firstAnswer && !m.context.silent
 	m.collecting.appearance = v.Reason == verdict.NotFound && m.state == missingState
 	m.collecting.grace = v.Reason == verdict.FailOnGrace
 	m.announce(v)
@@ -161,7 +163,7 @@ func (m *member) announce(v verdict.Verdict) {
 	case v.Reason == verdict.BadReleaseRecord:
 		e.abort(result.Error, v.Reason, v.Message)
 	case v.Hint != "":
-		e.note(result.Hint, "%s", v.Hint)
+		m.context.note(result.Hint, "%s", v.Hint)
 	}
 	for _, n := range v.Notices {
 		level := result.Event

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
@@ -11,37 +12,84 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// outageNotice is how long a fault must last to be worth a line of log.
+// outageNotice is how long a fault must last to be worth a line of log. It is also the longest that one cluster's first
+// answers are awaited when another cluster has decided the result.
 const outageNotice = 2 * time.Second
 
 // errNoAnswer stands for a request that neither failed nor was answered.
 var errNoAnswer = errors.New("no answer came; check the address, any proxy, and that a credential plugin is not waiting")
 
+// outage is what the engine has made of a cluster that does not answer.
+type outage struct {
+	outageReported bool
+	// silent is set while one of several clusters has never answered, and is overdue.
+	silent bool
+}
+
 // checkHealth reports the start and the end of an outage, and ends the wait at connect-timeout.
-func (e *Engine) checkHealth() {
-	h := &e.cache.Health
-	switch {
-	case h.Lost > 0 && !e.outageReported && e.due(h.Since.Add(outageNotice)):
-		e.outageReported = true
-		e.notes = append(e.notes, result.Note{Level: result.Warning, Text: fmt.Sprintf("retrying: %v", h.LastErr)})
-	case h.Lost == 0 && e.outageReported:
-		e.outageReported = false
-		e.notes = append(e.notes, result.Note{Text: "the API server answers again"})
+func (k *kubeContext) checkHealth() {
+	e, h := k.engine, &k.cache.Health
+	if k.server == nil || !k.isNeeded() {
+		return
 	}
-	if e.server != nil && !h.Reached && e.due(e.start.Add(e.plan.ConnectTimeout)) {
-		e.abort(result.Error, verdict.Fault("Unreachable"), fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
-			e.plan.ConnectTimeout, cmp.Or(h.LastErr, errNoAnswer)))
+	silent := k.IsOneOfSeveral && !h.Reached && e.due(k.neededAt.Add(outageNotice))
+	if silent && !k.silent { // its first answers no longer hold back a failure in another cluster
+		e.markAll(func(m *member) bool { return m.context == k })
+	}
+	k.silent = silent
+	switch {
+	case !k.outageReported && (silent || h.Lost > 0 && e.due(h.Since.Add(outageNotice))):
+		k.outageReported = true
+		e.notes = append(e.notes, result.Note{Level: result.Warning, Text: k.Says(fmt.Sprintf("retrying: %v", cmp.Or(h.LastErr, errNoAnswer)))})
+	case k.outageReported && !silent && h.Lost == 0:
+		k.outageReported = false
+		e.notes = append(e.notes, result.Note{Text: k.Says("the API server answers again")})
+	}
+	if !h.Reached && e.due(k.neededAt.Add(e.plan.ConnectTimeout)) {
+		e.abort(result.Error, verdict.Fault("Unreachable"), k.Says(fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
+			e.plan.ConnectTimeout, cmp.Or(h.LastErr, errNoAnswer))))
 	}
 }
 
 // unreachable ends the wait, because a stream could not be read at the deadline.
 func (e *Engine) unreachable(s *cache.Stream) {
+	k := e.context(s.Context())
 	what, cause := "the API server was out of reach at the deadline", errNoAnswer
-	if !e.cache.Health.Reached {
+	if !k.cache.Health.Reached {
 		what = "the API server was not reached before the deadline"
 	}
 	if s.State() == cache.Lost {
 		cause = s.Err
 	}
-	e.abort(result.Error, verdict.Fault("Unreachable"), fmt.Sprintf("%s: %v", what, cause))
+	e.abort(result.Error, verdict.Fault("Unreachable"), k.Says(fmt.Sprintf("%s: %v", what, cause)))
+}
+
+// refusal is an error of one cluster that no retry can mend. It ends the wait once the waits that do not read from that
+// cluster have had their first look, so that the result says how those stand.
+type refusal struct {
+	result.Result
+	by *kubeContext
+	at time.Time
+}
+
+// refuse records that the context's cluster has refused something that a wait cannot do without.
+func (k *kubeContext) refuse(reason verdict.Reason, message string) {
+	if e := k.engine; e.refusal == nil && k.isNeeded() {
+		e.refusal = &refusal{result.Result{Outcome: result.Error, Reason: reason, Message: k.Says(message)}, k, e.now}
+		e.checkRefusal()
+	}
+}
+
+func (e *Engine) checkRefusal() {
+	stillLooking := func(r *run) bool {
+		return !r.isRefused() && (r.phase == phaseFirstLook || r.phase != phaseMet && r.confirming != nil)
+	}
+	if e.refusal != nil && (!slices.ContainsFunc(e.runs, stillLooking) || e.due(e.refusal.at.Add(outageNotice))) {
+		e.finish(e.refusal.Result)
+	}
+}
+
+// isRefused reports whether the run reads from a cluster that has refused, so that it can have no verdict.
+func (r *run) isRefused() bool {
+	return r.engine.refusal != nil && slices.Contains(r.contexts, r.engine.refusal.by)
 }

@@ -93,7 +93,7 @@ func (m *member) subscribeOwn() {
 	need := cache.Need{Scope: cluster.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name}, Alone: m.source == byNameAlone}
 	need.Whole = e.readsWhole(m.kind, m.of == nil || m.run.KindRules.For(m.kind) != nil) ||
 		m.of != nil && m.kind.Is(kinds.Pod) && m.of.HealthChecks.For(m.kind) != nil
-	s := e.cache.Serve(need, (*ownSubscriber)(m))
+	s := m.context.cache.Serve(need, (*ownSubscriber)(m))
 	if s == nil {
 		return
 	}
@@ -103,14 +103,14 @@ func (m *member) subscribeOwn() {
 		m.denied(s, check.Purpose{Optional: m.role() == verdict.Explains || m.of.Dispensable || m.of.IsDependency})
 		return
 	case denied:
-		e.targetDenied(s)
+		m.context.targetDenied(s)
 		return
 	}
 	m.stream, m.changes = s, s.Subscribe(cache.Named(m.key), (*ownSubscriber)(m))
 	switch o := s.Get(m.key); {
 	case m.last != nil && s.Loaded() && (o == nil || m.source == byNameAlone):
 		// Another stream has shown the object, and this one may be behind it.
-		m.trustedFrom, m.refreshes = e.cache.NewRound(), s.Subscribe(cache.Refreshes(), (*ownSubscriber)(m))
+		m.trustedFrom, m.refreshes = e.clock.NewRound(), s.Subscribe(cache.Refreshes(), (*ownSubscriber)(m))
 		s.Refresh(m.trustedFrom)
 	case o != nil:
 		m.history.Saw(m.kind, o)

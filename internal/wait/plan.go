@@ -17,17 +17,28 @@ import (
 type Plan struct {
 	Waits []Wait
 	Kinds *check.Table
-	// Namespace is for waits and targets that name none.
-	Namespace      string
+	// Context is the top-level one, and OtherContexts are those that the waits and cluster-contexts name besides.
+	Context        Context
+	OtherContexts  []Context
 	ConnectTimeout time.Duration
 	// Whole keeps every field of the objects, to print them.
 	Whole bool
 }
 
+// Context is one context of the kubeconfig.
+type Context struct {
+	// Name is as in result.Context.
+	Name string
+	// Namespace is for waits and targets that name none.
+	Namespace string
+}
+
 // Wait is a set of objects and what must hold for all of them at one moment.
 type Wait struct {
 	check.Rules
-	Targets       []Target
+	Targets []Target
+	// Context is the name of the one that has the targets. It is empty for the top-level one.
+	Context       string
 	Namespace     string
 	AllNamespaces bool
 	// Selector and Fields narrow the targets that have no name. Selector is never nil.

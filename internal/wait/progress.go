@@ -37,8 +37,8 @@ func (e *Engine) Progress(now time.Time) result.Progress {
 		if left := max(0, r.deadline.Sub(now)); r.phase != phaseMet && (p.Left == 0 || left < p.Left) {
 			p.Left = left
 		}
-		if reason, text := r.shortfall(); r.phase != phaseMet && p.Shortfall == "" && r.firstLookDone() && reason != notConfirmed {
-			p.Shortfall = text
+		if reason, text := r.shortfall(); r.phase != phaseMet && p.Shortfall == "" && r.firstLookDone() && reason != notConfirmed && text != "" {
+			p.Shortfall = r.context.Says(text)
 		}
 	}
 	p.Rows = e.rows(p.Total > maxRows)

@@ -76,7 +76,7 @@ func (m *member) OwnerKinds(q check.Query) []kinds.Ref {
 
 // Resolve implements check.Related.
 func (m *member) Resolve(ref kinds.Ref) (kinds.Resource, check.Access) {
-	d := &m.run.engine.discovery
+	d := &m.context.discovery
 	if found := m.run.engine.plan.Kinds.Resolve(ref); len(found) == 1 {
 		return found[0], check.Known
 	}
@@ -103,7 +103,7 @@ func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access
 	if q.About != "" {
 		scope.Fields = "type=Warning"
 	}
-	s := e.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Alone: q.Whole}, (*relatedSubscriber)(m))
+	s := m.context.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Alone: q.Whole}, (*relatedSubscriber)(m))
 	switch {
 	case s == nil:
 		return nil, m.await(q.Purpose, true)
@@ -140,11 +140,10 @@ func keyOf(q check.Query) cache.Key {
 
 // Logged implements check.Related.
 func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why check.Purpose) (bool, check.Access) {
-	e := m.run.engine
 	if m.run.Local {
 		return false, m.noCluster(why, "logs")
 	}
-	s := e.cache.Search(cluster.Log{Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Pattern: pattern, Finished: pod.Pod.Finished() || run.Completed()})
+	s := m.context.cache.Search(cluster.Log{Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Pattern: pattern, Finished: pod.Pod.Finished() || run.Completed()})
 	gone := s.State() == cache.Lost && pod.Pod.Finished() && errors.Is(s.Err, cluster.ErrLogUnavailable)
 	why.Advisory = why.Advisory || gone
 	m.subscribe(s, cache.None(), why)
@@ -155,7 +154,7 @@ func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Rege
 		m.denied(s, why)
 		return false, check.Denied
 	case gone:
-		e.note(result.Warning, "pod/%s has finished and its log is gone, so log= cannot search it", pod.Name)
+		m.context.note(result.Warning, "pod/%s has finished and its log is gone, so log= cannot search it", pod.Name)
 		return false, check.Denied
 	case s.State() != cache.Live:
 		return false, m.await(why, m.run.Once && s.State() == cache.Opening)
@@ -173,10 +172,10 @@ func (m *member) tail(t check.Tail) {
 		Namespace: pod.Namespace, Pod: pod.Name, PodUID: pod.UID, Name: run.Name, Restarts: run.Restarts,
 		Running: run.State.Running != nil, Finished: pod.Pod.Finished() || run.Completed(), RunsToCompletion: t.RunsToCompletion,
 	}
-	if began := e.cache.ServerTime(e.start); !t.RunsToCompletion && pod.Created.Time().Before(began.Add(-time.Minute)) {
+	if began := m.context.cache.ServerTime(e.start); !t.RunsToCompletion && pod.Created.Time().Before(began.Add(-time.Minute)) {
 		container.Since = began
 	}
-	e.server.Tail(container)
+	m.context.server.Tail(container)
 }
 
 func (m *member) noCluster(why check.Purpose, what string) check.Access {
@@ -188,19 +187,19 @@ func (m *member) noCluster(why check.Purpose, what string) check.Access {
 
 // denied goes on without a permission, unless the wait cannot do without it.
 func (m *member) denied(s *cache.Stream, why check.Purpose) {
-	e := m.run.engine
 	switch {
 	case why.Input != "":
-		e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
+		m.context.refuse(verdict.Forbidden, fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
 	case why.Optional:
 		return
 	case m.role() == verdict.Required && m.whyNeeded(s) != "":
-		e.abort(result.Error, verdict.Forbidden, fmt.Sprintf("%s, which the wait needs: %s", missingPermission(s), m.whyNeeded(s)))
+		m.context.refuse(verdict.Forbidden, fmt.Sprintf("%s, which the wait needs: %s", missingPermission(s), m.whyNeeded(s)))
 	case why.Followed || m.of != nil:
-		e.noteOnce("following", result.Warning, fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",
-			missingPermission(s), m.root().label()))
+		text := fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",
+			missingPermission(s), m.root().label())
+		m.run.engine.noteOnce(m.context.Says("following"), result.Warning, m.context.Says(text))
 	default:
-		e.note(result.Warning, "%s; the checks that need it are skipped", missingPermission(s))
+		m.context.note(result.Warning, "%s; the checks that need it are skipped", missingPermission(s))
 	}
 	if !why.Advisory {
 		m.refusal = missingPermission(s)

@@ -23,7 +23,10 @@ var (
 // describe is the member's verdict, without its children.
 func (m *member) describe() result.Object {
 	e := m.run.engine
-	o := result.Object{Kind: m.resource(), Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last, Role: m.role(), Blamed: m == e.blamed}
+	o := result.Object{
+		Context: m.context.Context, Kind: m.resource(), Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last,
+		Role: m.role(), Blamed: m == e.blamed,
+	}
 	o.Virtual = e.plan.Kinds.For(o.Kind).Virtual
 	if o.State.Passes() || o.State == verdict.Failed {
 		o.Elapsed = m.decidedAt.Sub(e.start)
@@ -60,7 +63,7 @@ func causeInOneLine(o result.Object) string {
 		text = o.Message + "; "
 	}
 	for _, step := range path[1:] {
-		text += step.String() + ": "
+		text += step.Label() + ": "
 	}
 	deepest := path[len(path)-1]
 	text += deepest.Message
@@ -83,7 +86,7 @@ func (e *Engine) finish(res result.Result) {
 		res.Objects = slices.Grow(res.Objects, r.size())
 		for m := range r.membersInOrder {
 			// An object that meets two waits is reported once.
-			if id := (identity{m.kind.ID(), m.key}); m.verdict.State == verdict.Met && len(e.runs) > 1 {
+			if id := m.identity(); m.verdict.State == verdict.Met && len(e.runs) > 1 {
 				if met[id] {
 					continue
 				}
@@ -107,7 +110,7 @@ func metMessage(objects []result.Object) string {
 		}
 	}
 	if n == 1 {
-		return objects[last].String() + " met the conditions"
+		return objects[last].Label() + " met the conditions"
 	}
 	return verdict.Count(n, "object") + " met the conditions"
 }
@@ -115,7 +118,7 @@ func metMessage(objects []result.Object) string {
 func (r *run) failure(m *member) result.Result {
 	m.verdict.State, r.engine.blamed = verdict.Failed, m // a left-out pod fails too, when its Job is the cause
 	o := m.report()
-	message := fmt.Sprintf("%s failed: %s", o, causeInOneLine(o))
+	message := fmt.Sprintf("%s failed: %s", o.Label(), causeInOneLine(o))
 	if advice := m.deepestCause().verdict.Advice; advice != "" {
 		message += "; " + advice
 	}
@@ -133,16 +136,16 @@ func (r *run) timedOut(early bool) result.Result {
 			pending++
 		}
 	}
-	subject := r.describe()
+	subject := r.context.Label(r.describe())
 	res.Reason, res.Shortfall = r.shortfall()
 	why := res.Shortfall
 	if res.Reason == verdict.NotFound && len(r.selecting) > 0 {
-		res.EmptyIn = r.selecting[0].namespace()
+		res.Empty.Context, res.Empty.Namespace = r.context.Name, r.selecting[0].namespace()
 	}
 	if deepest != nil && (res.Reason != verdict.AwaitingChange || deepest.verdict.Reason == verdict.NotFound) {
 		r.engine.blamed = deepest
 		o := deepest.report()
-		subject, why, res.Reason = o.Kind.Plural+"/"+o.Name, causeInOneLine(o), cmp.Or(o.Reason, verdict.NotMet)
+		subject, why, res.Reason = o.Context.Label(o.Kind.Plural+"/"+o.Name), causeInOneLine(o), cmp.Or(o.Reason, verdict.NotMet)
 		if pending > 1 {
 			subject += fmt.Sprintf(" and %d more", pending-1)
 		}
@@ -151,6 +154,9 @@ func (r *run) timedOut(early bool) result.Result {
 	if early {
 		res.Reason, res.Shortfall = verdict.NotFound, fmt.Sprintf("gave up after appear-timeout (%s)", r.AppearTimeout)
 		res.Message += "; " + res.Shortfall
+	}
+	if res.Shortfall != "" {
+		res.Shortfall = r.context.Says(res.Shortfall)
 	}
 	return res
 }
@@ -225,7 +231,7 @@ func (r *run) where() string {
 func (e *Engine) warnOfEmptyWaits() {
 	for _, r := range e.runs {
 		if r.byName[verdict.Met]+r.bySelector[verdict.Met] == 0 && !r.Deletes() {
-			e.note(result.Warning, "the wait passed without judging any object: its selection is empty, or all that it names was skipped")
+			r.context.note(result.Warning, "the wait passed without judging any object: its selection is empty, or all that it names was skipped")
 		}
 	}
 }

@@ -31,6 +31,9 @@ type run struct {
 	engine   *Engine
 	phase    phase
 	deadline time.Time
+	// context has the targets. contexts also has those that they have been followed into.
+	context  *kubeContext
+	contexts []*kubeContext
 
 	targets []*target
 	// selecting are the targets that have no name.
@@ -50,6 +53,7 @@ type run struct {
 
 func newRun(e *Engine, w *Wait) *run {
 	r := &run{Wait: w, engine: e, deadline: e.start.Add(e.plan.limit(w))}
+	r.context = r.use(w.Context)
 	r.byIdentity, r.selections = map[identity]*member{}, map[string]*selection{}
 	r.blamed, r.items, r.childRules = map[*member]struct{}{}, map[string]reach{}, map[childRules]*check.Rules{}
 	for _, t := range w.Targets {

@@ -68,11 +68,11 @@ func (sel *selection) subscribe() {
 	if s := sel.subscription.Stream; s == nil || s.State() == cache.Denied {
 		sel.subscription.Cancel()
 		scope := cluster.Scope{Kind: sel.kind, Namespace: sel.target.namespaceFor(sel.kind), Selector: r.Selector.String(), Fields: r.Fields, Whole: e.readsWhole(sel.kind, true)}
-		switch s = e.cache.Serve(cache.Need{Scope: scope}, sel); {
+		switch s = r.context.cache.Serve(cache.Need{Scope: scope}, sel); {
 		case s == nil:
 			return
 		case s.State() == cache.Denied:
-			e.targetDenied(s)
+			r.context.targetDenied(s)
 			return
 		}
 		sel.subscription = s.Subscribe(cache.All(), sel)
@@ -133,7 +133,7 @@ func (sel *selection) ObjectChanged(o *object.Object, gone bool) bool {
 }
 
 func (sel *selection) add(o *object.Object) {
-	m := &member{run: sel.run, target: sel.target, selection: sel, origin: check.Selected, kind: sel.kind, key: o.Key()}
+	m := &member{run: sel.run, context: sel.run.context, target: sel.target, selection: sel, origin: check.Selected, kind: sel.kind, key: o.Key()}
 	m.source, m.stream = bySelection, sel.subscription.Stream
 	sel.members[m.key] = m
 	sel.run.join(m)

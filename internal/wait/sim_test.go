@@ -183,11 +183,11 @@ func simulate(seed int) (result.Outcome, error) {
 	epoch := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[cluster.ID]*feed{}}
 	n.polls, n.deniesEvents = s.wait.StableFor == 0 && r.IntN(5) == 0, r.IntN(3) == 0
-	plan := wait.Plan{Kinds: table, Waits: []wait.Wait{s.wait}, Namespace: "shop", ConnectTimeout: time.Minute}
+	plan := wait.Plan{Kinds: table, Waits: []wait.Wait{s.wait}, Context: wait.Context{Namespace: "shop"}, ConnectTimeout: time.Minute}
 	if s.also != nil {
 		plan.Waits = append(plan.Waits, *s.also)
 	}
-	res := n.drive(wait.New(plan, n, epoch.Add(start)), epoch)
+	res := n.drive(wait.New(plan, only(n), epoch.Add(start)), epoch)
 	if res == nil {
 		return "", fmt.Errorf("seed %d: the engine never ended", seed)
 	}

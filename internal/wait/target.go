@@ -24,10 +24,11 @@ type target struct {
 	selections []*selection
 }
 
-// identity tells objects of all kinds apart, so that one that is given twice counts once.
+// identity tells objects of all kinds and clusters apart, so that one that is given twice counts once.
 type identity struct {
-	kind string
-	key  object.Key
+	context *kubeContext
+	kind    string
+	key     object.Key
 }
 
 func (r *run) addTarget(given Target) {
@@ -36,7 +37,7 @@ func (r *run) addTarget(given Target) {
 	if t.Name == "" {
 		r.selecting = append(r.selecting, t)
 	} else {
-		t.member = &member{run: r, target: t, key: object.Key{Namespace: t.namespace(), Name: t.Name}}
+		t.member = &member{run: r, context: r.context, target: t, key: object.Key{Namespace: t.namespace(), Name: t.Name}}
 		if t.Manifest {
 			t.member.origin = check.Manifest
 		}
@@ -47,7 +48,7 @@ func (r *run) addTarget(given Target) {
 		m.object, m.last = t.Saved, t.Saved
 		return
 	}
-	t.kind = r.engine.discovery.stateOf(t.Kind)
+	t.kind = r.context.discovery.stateOf(t.Kind)
 	t.kind.targets = append(t.kind.targets, t)
 }
 
@@ -55,7 +56,7 @@ func (t *target) namespace() string {
 	if t.Name == "" && t.run.AllNamespaces {
 		return ""
 	}
-	return cmp.Or(t.Namespace, t.run.Namespace, t.run.engine.plan.Namespace)
+	return cmp.Or(t.Namespace, t.run.Namespace, t.run.context.namespace)
 }
 
 func (t *target) namespaceFor(kind kinds.Resource) string {
@@ -90,7 +91,7 @@ func (t *target) bind(resources []kinds.Resource) {
 func (t *target) bindMember(kind kinds.Resource) {
 	r, m := t.run, t.member
 	m.key.Namespace = t.namespaceFor(kind)
-	id := identity{kind.ID(), m.key}
+	id := identity{m.context, kind.ID(), m.key}
 	if other := r.byIdentity[id]; other != nil && other != m {
 		r.leave(m)
 		return

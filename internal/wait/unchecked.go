@@ -48,7 +48,7 @@ func (r *run) recordGaps() (passes bool) {
 	message := fmt.Sprintf("strict is set, and something was not checked: %s", list[0])
 	if firstIsOfAnObject {
 		owners[0].walk(func(m *member) { m.verdict.Note = "" }) // a note says why an object passes
-		if list[0].Key != owners[0].key || list[0].Kind != owners[0].resource() || owners[0].origin != check.Named {
+		if list[0].Key != owners[0].key || list[0].Context != owners[0].context.Context || list[0].Kind != owners[0].resource() || owners[0].origin != check.Named {
 			message += "; if that is as intended, leave it out with exclude"
 		}
 		v := &owners[0].verdict
@@ -65,7 +65,7 @@ func (m *member) gaps(list []result.Unchecked) []result.Unchecked {
 	}
 	for i, gap := range m.verdict.Gaps {
 		if !slices.ContainsFunc(m.verdict.Gaps[:i], func(other verdict.Gap) bool { return other.Reason == gap.Reason }) {
-			list = append(list, result.Unchecked{Kind: m.resource(), Key: m.key, Gap: gap})
+			list = append(list, result.Unchecked{Context: m.context.Context, Kind: m.resource(), Key: m.key, Gap: gap})
 		}
 	}
 	for child := range m.children {
@@ -76,12 +76,10 @@ func (m *member) gaps(list []result.Unchecked) []result.Unchecked {
 
 // unappliedInputs finds the rules that match no kind, and the fail-on conditions that none of the objects can meet.
 func (r *run) unappliedInputs() (gaps []verdict.Gap) {
-	if catalog := r.engine.discovery.catalog; catalog != nil {
-		for _, ref := range r.KindRules.Refs() {
-			if _, unsure := catalog.Doubt(ref); !unsure && !catalog.Serves(ref) {
-				name := strings.TrimSpace(ref.APIVersion + " " + ref.Kind)
-				gaps = append(gaps, verdict.Gapf(verdict.NotApplied, "the rule for %s matches no kind that the server has", name))
-			}
+	for _, ref := range r.KindRules.Refs() { // all the waits share the rules, so any of their clusters may have the kind
+		if !slices.ContainsFunc(r.engine.contexts, func(k *kubeContext) bool { return k.discovery.mayServe(ref) }) {
+			name := strings.TrimSpace(ref.APIVersion + " " + ref.Kind)
+			gaps = append(gaps, verdict.Gapf(verdict.NotApplied, "the rule for %s matches no kind that the server has", name))
 		}
 	}
 	for _, c := range r.FailOn {
@@ -99,14 +97,14 @@ func (r *run) unappliedInputs() (gaps []verdict.Gap) {
 }
 
 // awaitsCatalog reports whether a pass has to wait for discovery, to learn whether each rule matches a kind.
-func (r *run) awaitsCatalog() bool {
-	e := r.engine
-	if r.Local || e.discovery.catalog != nil || e.cache.Discovery.State() == cache.Lost {
+func (r *run) awaitsCatalog() (awaits bool) {
+	if r.Local || !slices.ContainsFunc(r.KindRules.Refs(), func(ref kinds.Ref) bool { return !kinds.Builtin().Serves(ref) }) {
 		return false
 	}
-	awaits := slices.ContainsFunc(r.KindRules.Refs(), func(ref kinds.Ref) bool { return !kinds.Builtin().Serves(ref) })
-	if awaits && !e.discovery.inFlight {
-		e.discovery.want()
+	for _, k := range r.contexts {
+		if d := &k.discovery; d.catalog == nil && k.cache.Discovery.State() != cache.Lost {
+			awaits, d.wanted = true, d.wanted || !d.inFlight
+		}
 	}
 	return awaits
 }
@@ -125,10 +123,11 @@ func (r *run) checkStrictExpectation() {
 			}
 			gap := verdict.Gapf(verdict.EmptyExpectation, "strict: a %s is also ready on the previous commit, so it needs "+
 				"expect-revision or expect-image; check the variable that fills it", resource.Kind)
-			if !e.cache.Health.Reached {
+			if !slices.ContainsFunc(e.contexts, func(k *kubeContext) bool { return k.cache.Health.Reached }) {
 				e.abort(result.Invalid, verdict.InvalidInput, gap.Message)
 			} else if e.result == nil {
-				e.unchecked = append(e.unchecked, result.Unchecked{Kind: resource, Key: object.Key{Namespace: t.namespace(), Name: t.Name}, Gap: gap})
+				key := object.Key{Namespace: t.namespace(), Name: t.Name}
+				e.unchecked = append(e.unchecked, result.Unchecked{Context: r.context.Context, Kind: resource, Key: key, Gap: gap})
 				e.abort(result.Failed, gap.Reason, gap.Message)
 			}
 		}

@@ -70,13 +70,13 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 		t.Fatal(err)
 	}
 	replay := s.Replay(from)
-	engine := wait.New(plan, replay, replay.Now())
+	engine := wait.New(plan, wait.Sources{Clusters: map[string]cluster.Cluster{"": replay}}, replay.Now())
 	for range 100_000 {
 		res, wakeAt := engine.Step(replay.Now())
 		if res != nil {
 			got := explain.Describe(*res)
 			if res.Outcome == result.Failed {
-				explain.Gather(t.Context(), recordedLogs{s.Recording, replay.Offset()}, *res, &got, 5)
+				explain.Gather(t.Context(), map[string]explain.Reader{"": recordedLogs{recording: s.Recording, at: replay.Offset()}}, *res, &got, 5)
 			}
 			return got, replay.Offset()
 		}
@@ -99,6 +99,10 @@ type recordedLogs struct {
 
 func (r recordedLogs) LogTail(_ context.Context, tail cluster.Tail) ([]string, error) {
 	return r.recording.Log(tail.Namespace, tail.Pod, tail.Container, r.at), nil
+}
+
+func (recordedLogs) Pod(context.Context, object.Key) (*object.Object, error) {
+	return nil, errors.ErrUnsupported
 }
 
 func (recordedLogs) Events(context.Context, string, string) ([]object.Event, error) {

@@ -169,12 +169,7 @@ func versionOf(c *custom.Resource, at, compared object.Value) change.Version {
 
 func (application) Manages(in *check.Input) custom.Management {
 	c, op := in.Custom, lastSync(in)
-	destination := c.Root.Get("spec.destination")
-	server := strings.TrimSuffix(strings.TrimSuffix(destination.Key("server").Text(), "/"), ":443")
-	if destination.Key("name").Text() != "in-cluster" && strings.TrimSuffix(server, ".cluster.local") != "https://kubernetes.default.svc" {
-		return custom.Management{OtherCluster: true}
-	}
-	m := custom.Management{Exemption: unchecked{}, HookFailure: custom.Retried, NamesOutdated: true}
+	m := custom.Management{Exemption: unchecked{}, HookFailure: custom.Retried, NamesOutdated: true, Destination: destination(in, op)}
 	// During a sync, a resource that is Synced may still be mended by a later wave.
 	status := c.Status.Get("sync.status").Text()
 	if r := versions(c, in.ExpectRevision); (op.running() || op.failed()) && (op.current || op.overtaken(in, &r)) {

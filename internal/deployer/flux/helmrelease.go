@@ -167,11 +167,8 @@ func releases(c *custom.Resource) (r change.Report) {
 // also follows Helm's own record, which has the hooks and the objects that are new.
 func (helmRelease) Manages(in *check.Input) custom.Management {
 	c := in.Custom
-	if c.Root.Get("spec.kubeConfig").Exists() {
-		return custom.Management{OtherCluster: true}
-	}
 	ready := c.Current("Ready")
-	m := custom.Management{Listed: inventory(c, !ready.True()), Rules: healthChecks(c)}
+	m := custom.Management{Listed: inventory(c, !ready.True()), Rules: healthChecks(c), Destination: destination(c)}
 	if !ready.True() {
 		m.Since = cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()
 	}

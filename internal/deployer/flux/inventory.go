@@ -38,6 +38,16 @@ func parseInventoryEntry(id, version string) (m custom.Managed, ok bool) {
 	return m, m.Name != "" && m.Kind.Kind != ""
 }
 
+// destination returns the cluster of spec.kubeConfig, or nil. It goes by the name of its Secret or ConfigMap, which is never read.
+func destination(c *custom.Resource) *custom.Destination {
+	config := c.Root.Get("spec.kubeConfig")
+	if !config.Exists() {
+		return nil
+	}
+	name := cmp.Or(config.Get("secretRef.name").Text(), config.Get("configMapRef.name").Text())
+	return &custom.Destination{Names: []string{c.Object.Namespace + "/" + name, name}}
+}
+
 // healthChecks reads the object's own readiness rules for what it applies.
 func healthChecks(c *custom.Resource) (rules []custom.RuleSource) {
 	for _, entry := range c.Root.Get("spec.healthCheckExprs").List() {
@@ -78,8 +88,8 @@ func (e notPruned) Exempts(kind kinds.Resource, o *object.Object) bool {
 
 // pruning is what a Kustomization was last seen to take with it when it is deleted.
 type pruning struct {
-	objects      []custom.Managed
-	otherCluster bool
+	objects     []custom.Managed
+	destination *custom.Destination
 }
 
 // remains returns the objects that go with a Kustomization.
@@ -88,21 +98,24 @@ func remains(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
 	if c := in.Custom; c != nil && !in.History.Gone() {
 		policy := cmp.Or(c.Root.Get("spec.deletionPolicy").Text(), "MirrorPrune")
 		prunes := policy != "Orphan" && (policy != "MirrorPrune" || c.Root.Get("spec.prune").True()) && !c.Root.Get("spec.suspend").True()
-		if *last = (pruning{otherCluster: prunes && c.Root.Get("spec.kubeConfig").Exists()}); prunes && !last.otherCluster {
-			last.objects = inventory(c, false)
+		if *last = (pruning{}); prunes {
+			*last = pruning{inventory(c, false), destination(c)}
 		}
 	}
+	var context string
 	switch {
 	case !in.Follow || in.Local || in.Depth >= check.MaxDepth:
 		return nil, nil
-	case last.otherCluster:
-		return nil, []verdict.Gap{verdict.Gapf(verdict.OtherCluster, "it deploys to another cluster, so what it prunes is not checked")}
+	case last.destination != nil:
+		if context, _ = in.ClusterContexts.For(last.destination.Names...); context == "" {
+			return nil, []verdict.Gap{check.Unfollowed(last.destination)}
+		}
 	case !in.History.Seen():
 		last.objects = stillTerminating(in, last.objects)
 	}
 	for _, m := range last.objects {
 		children = append(children, check.Child{
-			Kind: m.Kind, Key: m.Key, Role: verdict.Required, Origin: check.Managed,
+			Kind: m.Kind, Key: m.Key, Context: context, Role: verdict.Required, Origin: check.Managed,
 			Exemption: notPruned{reference{"Kustomization", in.Key.Namespace, in.Key.Name}},
 		})
 	}

@@ -126,15 +126,12 @@ func blameSpec(in *check.Input, r change.Report, src *source) change.Report {
 
 func (kustomization) Manages(in *check.Input) custom.Management {
 	c := in.Custom
-	if c.Root.Get("spec.kubeConfig").Exists() {
-		return custom.Management{OtherCluster: true}
-	}
 	r, ready := revisions(c, &source{}), c.Current("Ready")
 	// A new spec is applied with no new revision, and status.observedGeneration moves when that has succeeded.
 	_, newSpec := c.Stale(c.Observed)
 	checking := ready.Reason == "HealthCheckFailed" || strings.EqualFold(c.Current("Healthy").Status, "Unknown")
 	pending := r.Applied.ID != r.Attempted.ID || newSpec && !ready.True() && !checking || ready.Reason == dependencyNotReady
-	m := custom.Management{Listed: inventory(c, pending), Rules: healthChecks(c), Exemption: ignored{}}
+	m := custom.Management{Listed: inventory(c, pending), Rules: healthChecks(c), Exemption: ignored{}, Destination: destination(c)}
 	if ready.True() {
 		m.AppliedAt = ready.Changed.Time()
 	}

@@ -21,7 +21,7 @@ func Kinds() check.Kinds {
 		AbsentAdvice: "check the release's name and its namespace with helm list --all",
 		Virtual: &kinds.Virtual{
 			Resource: Kind, Storage: kinds.Secret, Selector: "owner=helm,status!=superseded", NameLabel: "name",
-			Command: "helm -n %s history %s",
+			Command: "helm -n %s history %s", ContextFlag: "--kube-context",
 		},
 	}}
 }

@@ -1,0 +1,63 @@
+package wait
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/cache"
+	"github.com/kubewait/kubewait/internal/cluster"
+	"github.com/kubewait/kubewait/internal/result"
+)
+
+// kubeContext is all that the engine keeps of the cluster of one kubeconfig context. It is made when a wait first needs
+// that cluster.
+type kubeContext struct {
+	result.Context
+	engine    *Engine
+	namespace string
+	// server is nil when all the objects are saved ones.
+	server    cluster.Cluster
+	cache     *cache.Cache
+	discovery discovery
+	// neededAt is when it was made, from which connect-timeout counts.
+	neededAt time.Time
+	outage
+}
+
+// context returns the context of that name, which must be one of the plan's. No name stands for the top-level one.
+func (e *Engine) context(name string) *kubeContext {
+	name = cmp.Or(name, e.plan.Context.Name)
+	for _, k := range e.contexts {
+		if k.Name == name {
+			return k
+		}
+	}
+	k := &kubeContext{engine: e, namespace: e.plan.Context.Namespace, server: e.sources.Clusters[name], neededAt: e.now}
+	k.Context = result.Context{Name: name, IsOneOfSeveral: len(e.plan.OtherContexts) > 0}
+	if i := slices.IndexFunc(e.plan.OtherContexts, func(other Context) bool { return other.Name == name }); i >= 0 {
+		k.IsOther, k.namespace = true, e.plan.OtherContexts[i].Namespace
+	}
+	k.cache, e.contexts = cache.New(name, k.server, &e.clock), append(e.contexts, k)
+	return k
+}
+
+// use returns a context, and records that the run reads from it.
+func (r *run) use(name string) *kubeContext {
+	k := r.engine.context(name)
+	if !slices.Contains(r.contexts, k) {
+		r.contexts = append(r.contexts, k)
+	}
+	return k
+}
+
+// isNeeded reports whether a wait that has yet to pass reads from the context.
+func (k *kubeContext) isNeeded() bool {
+	return slices.ContainsFunc(k.engine.runs, func(r *run) bool { return r.phase != phaseMet && slices.Contains(r.contexts, k) })
+}
+
+// note tells the user something about the context's cluster, once.
+func (k *kubeContext) note(level result.Level, format string, args ...any) {
+	k.engine.note(level, "%s", k.Says(fmt.Sprintf(format, args...)))
+}
