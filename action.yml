@@ -33,6 +33,8 @@ inputs:
     description: "Images that must be the ones running: repo:tag, repo@digest or both. One item a line."
   expect-revision:
     description: "The commit, tag, chart version, digest or release number that must be the one applied."
+  allow-later-commits:
+    description: "Accept a commit that contains expect-revision, as git in checkout says. Default: false."
   for:
     description: "Conditions that must all hold, on all the objects, at the same moment. One item a line. Default: ready."
   for-any:
@@ -85,6 +87,8 @@ inputs:
     description: "Judge the objects in manifests as they stand, once, with no cluster. Default: false."
   waits:
     description: "A YAML list of further waits, run together."
+  checkout:
+    description: "The git checkout that allow-later-commits asks. Default: .."
   rules:
     description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
   log-lines:
@@ -165,6 +169,7 @@ runs:
         INPUT_FOLLOW: ${{ inputs.follow }}
         INPUT_EXPECT_IMAGE: ${{ inputs.expect-image }}
         INPUT_EXPECT_REVISION: ${{ inputs.expect-revision }}
+        INPUT_ALLOW_LATER_COMMITS: ${{ inputs.allow-later-commits }}
         INPUT_FOR: ${{ inputs.for }}
         INPUT_FOR_ANY: ${{ inputs.for-any }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
@@ -191,6 +196,7 @@ runs:
         INPUT_CERTIFICATE_AUTHORITY: ${{ inputs.certificate-authority }}
         INPUT_LOCAL: ${{ inputs.local }}
         INPUT_WAITS: ${{ inputs.waits }}
+        INPUT_CHECKOUT: ${{ inputs.checkout }}
         INPUT_RULES: ${{ inputs.rules }}
         INPUT_LOG_LINES: ${{ inputs.log-lines }}
         INPUT_LIVE_LOGS: ${{ inputs.live-logs }}

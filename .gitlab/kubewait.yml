@@ -51,6 +51,9 @@ spec:
     expect-revision:
       description: "The commit, tag, chart version, digest or release number that must be the one applied."
       default: ""
+    allow-later-commits:
+      description: "Accept a commit that contains expect-revision, as git in checkout says. Default: false."
+      default: ""
     for:
       description: "Conditions that must all hold, on all the objects, at the same moment. One item a line. Default: ready."
       default: ""
@@ -123,6 +126,9 @@ spec:
     waits:
       description: "A YAML list of further waits, run together."
       default: ""
+    checkout:
+      description: "The git checkout that allow-later-commits asks. Default: .."
+      default: ""
     rules:
       description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
       default: ""
@@ -162,6 +168,7 @@ spec:
     INPUT_FOLLOW: $[[ inputs.follow ]]
     INPUT_EXPECT_IMAGE: $[[ inputs.expect-image ]]
     INPUT_EXPECT_REVISION: $[[ inputs.expect-revision ]]
+    INPUT_ALLOW_LATER_COMMITS: $[[ inputs.allow-later-commits ]]
     INPUT_FOR: $[[ inputs.for ]]
     INPUT_FOR_ANY: $[[ inputs.for-any ]]
     INPUT_FAIL_ON: $[[ inputs.fail-on ]]
@@ -186,6 +193,7 @@ spec:
     INPUT_CERTIFICATE_AUTHORITY: $[[ inputs.certificate-authority ]]
     INPUT_LOCAL: $[[ inputs.local ]]
     INPUT_WAITS: $[[ inputs.waits ]]
+    INPUT_CHECKOUT: $[[ inputs.checkout ]]
     INPUT_RULES: $[[ inputs.rules ]]
     INPUT_LOG_LINES: $[[ inputs.log-lines ]]
     INPUT_LIVE_LOGS: $[[ inputs.live-logs ]]

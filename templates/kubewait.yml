@@ -66,6 +66,9 @@ spec:
     expect-revision:
       description: "The commit, tag, chart version, digest or release number that must be the one applied."
       default: ""
+    allow-later-commits:
+      description: "Accept a commit that contains expect-revision, as git in checkout says. Default: false."
+      default: ""
     for:
       description: "Conditions that must all hold, on all the objects, at the same moment. One item a line. Default: ready."
       default: ""
@@ -137,6 +140,9 @@ spec:
       default: ""
     waits:
       description: "A YAML list of further waits, run together."
+      default: ""
+    checkout:
+      description: "The git checkout that allow-later-commits asks. Default: .."
       default: ""
     readiness-rules:
       description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
@@ -222,6 +228,9 @@ spec:
     INPUT_EXPECT_REVISION:
       value: $[[ inputs.expect-revision ]]
       expand: false
+    INPUT_ALLOW_LATER_COMMITS:
+      value: $[[ inputs.allow-later-commits ]]
+      expand: false
     INPUT_FOR:
       value: $[[ inputs.for ]]
       expand: false
@@ -293,6 +302,9 @@ spec:
       expand: false
     INPUT_WAITS:
       value: $[[ inputs.waits ]]
+      expand: false
+    INPUT_CHECKOUT:
+      value: $[[ inputs.checkout ]]
       expand: false
     INPUT_RULES:
       value: $[[ inputs.readiness-rules ]]

@@ -76,7 +76,7 @@ func TestRevisions(t *testing.T) {
 		{"1.2.30", "1.2.3", false},
 		{"12", "1", false},
 	} {
-		if got := NewRevision(c.reported).Is(c.expected); got != c.same {
+		if got := NewRevision(c.reported).Is(ExpectedRevision{Text: c.expected}); got != c.same {
 			t.Errorf("%+v: got %t", c, got)
 		}
 	}
@@ -105,7 +105,7 @@ func TestWhichExpectationsMoveWithTheBranch(t *testing.T) {
 }
 
 func TestReleaseNumberIsNoBranch(t *testing.T) {
-	if r := NewRevision("1.2.3+0123456789ab").InRelease("7"); !r.Is("7") || r.MovesWith("7") || r.Is("8") {
+	if r := NewRevision("1.2.3+0123456789ab").InRelease("7"); !r.Is(ExpectedRevision{Text: "7"}) || r.MovesWith("7") || r.Is(ExpectedRevision{Text: "8"}) {
 		t.Errorf("%+v is not named by its number alone", r)
 	}
 }

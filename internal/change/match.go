@@ -5,10 +5,8 @@ import "slices"
 // Expectation is the change that one object has to have.
 type Expectation struct {
 	Images Images
-	// Revision is empty for an object that expect-revision is not about.
-	Revision string
-	// KeptIfUnchanged lets the object keep the revision through later commits that leave its manifests alone.
-	KeptIfUnchanged bool
+	// Revision is not set for an object that expect-revision is not about.
+	Revision ExpectedRevision
 	// OnChange says what becomes of the wait if the version changes, though the new one is as expected too.
 	OnChange OnChange
 }

@@ -60,6 +60,8 @@ type Version struct {
 	// Manifests is equal for two versions if the later one has left the object's manifests as they were. It is empty
 	// where that is not known.
 	Manifests string
+	// Keeps is an earlier revision whose manifests the version is known to have left as they were.
+	Keeps Revision
 	// Number is set where the deployer counts its versions, as Helm does.
 	Number int
 }

@@ -80,15 +80,62 @@ func shortRef(name string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(name, "refs/tags/"), "refs/heads/")
 }
 
-// Is reports whether this is the revision that expect-revision names.
-func (r Revision) Is(expected string) bool {
-	return expected != "" && (expected == r.release || r.hasName(expected) || r.hasCommit(expected))
+// ExpectedRevision is expect-revision. The zero value expects none.
+type ExpectedRevision struct {
+	Text string
+	// Later is set under allow-later-commits.
+	Later *Ancestry
+}
+
+// IsSet reports whether a revision is expected.
+func (e ExpectedRevision) IsSet() bool { return e.Text != "" }
+
+func (e ExpectedRevision) String() string { return e.Text }
+
+// Short is the expected revision for a message, with 7 digits of a commit.
+func (e ExpectedRevision) Short() string {
+	if name := e.GitName(); name != "" && isHex(name) {
+		return name[:shortestCommit]
+	}
+	return e.Text
+}
+
+// GitName is what git knows the expected commit by: its hex digits, or else a tag. It is "" for too few digits.
+func (e ExpectedRevision) GitName() string {
+	_, hash, _ := strings.Cut(e.Text, "@")
+	switch digits := withoutAlgorithm(cmp.Or(hash, e.Text)); {
+	case !isHex(digits):
+		return e.Text
+	case len(digits) >= shortestCommit:
+		return strings.ToLower(digits)
+	}
+	return ""
+}
+
+// Is reports whether this is the expected revision, or a later commit that counts as that.
+func (r Revision) Is(expected ExpectedRevision) bool { return r.Match(expected) != "" }
+
+// Match says by what this is the expected revision: the text that names that, or a later commit. Otherwise it is "".
+func (r Revision) Match(expected ExpectedRevision) string {
+	if text := expected.Text; text == "" || text == r.release || r.hasName(text) || r.hasCommit(text) {
+		return text
+	}
+	commit := expected.Later.first(r.commits, Contains)
+	if commit != "" && strings.HasPrefix(expected.Later.expected, commit) { // it is expected by its tag
+		return expected.Text
+	}
+	return commit
+}
+
+// Reverts reports whether this is a later commit in which the expected one has been reverted.
+func (r Revision) Reverts(expected ExpectedRevision) bool {
+	return expected.Later != nil && !r.Is(expected) && expected.Later.first(r.commits, Reverts) != ""
 }
 
 // ComparesWith reports whether Is gives a sure answer. A branch's name gives none, and nor does a version if a commit
 // is expected, since it may be that commit's tag.
-func (r Revision) ComparesWith(expected string) bool {
-	digits := withoutAlgorithm(expected)
+func (r Revision) ComparesWith(expected ExpectedRevision) bool {
+	digits := withoutAlgorithm(expected.Text)
 	return len(r.commits) > 0 || isVersion(r.Text) && (r.Is(expected) || len(digits) < shortestCommit || !isHex(digits))
 }
 

@@ -54,9 +54,9 @@ func RepositoryOf(address string) string {
 
 // SourceOf returns the source from which the object has an expected revision. It is the zero value if the report does
 // not show it.
-func (r *Report) SourceOf(expected string) Source {
+func (r *Report) SourceOf(expected ExpectedRevision) Source {
 	for _, source := range r.Sources {
-		if len(r.Sources) == 1 || source.Revision.Is(expected) {
+		if len(r.Sources) == 1 || source.Revision.Is(expected) || source.Revision.Reverts(expected) {
 			return source
 		}
 	}

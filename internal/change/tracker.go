@@ -43,6 +43,8 @@ type Observation struct {
 	Images  ImageMatch
 	// Arrived names the expected change once the object has it, as in "image nginx:2".
 	Arrived string
+	// Later names a later commit that stands for the expected one.
+	Later string
 	// Change describes a version that has taken the held one's place. BrokePin says that this version meets the
 	// expectation too, so that the stage is Replaced only because of Pin.
 	Change   string
@@ -64,32 +66,31 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	for _, image := range o.Images.proven {
 		t.proven = remember(t.proven, image)
 	}
-	if o.Items, o.Shown, o.Idle = o.Images.repositories, o.Images.matched, r.Idle; want.Revision != "" {
+	if o.Items, o.Shown, o.Idle = o.Images.repositories, o.Images.matched, r.Idle; want.Revision.IsSet() {
 		o.Items, o.Shown = append(o.Items, RevisionItem), append(o.Shown, RevisionItem)
 	}
 	attempted := r.Attempted.Revision.Is(want.Revision)
 	switch {
-	case want.Revision != "" && r.Stale.Reason.IsSet():
+	case want.Revision.IsSet() && r.Stale.Reason.IsSet():
 		o.Stage, o.Verdict = Awaited, r.Stale
 		return o
 	case r.OfChange && r.Failure.Reason.IsSet() && !r.Stale.Reason.IsSet() && !attempted:
 		o.Stage, o.Verdict = Failed, r.Failure
 		return o
-	case want.Revision == "" && r.Applied.ID == "":
+	case !want.Revision.IsSet() && r.Applied.ID == "":
 		return o
 	}
-	unchanged := want.KeptIfUnchanged && t.held.manifests != "" && t.held.manifests == r.Applied.Manifests
-	// A commit that has been seen under the expected name is still the same one under another.
-	applied := (want.Revision == "" || r.Applied.Revision.Is(want.Revision) || t.Holds() && t.held.id == r.Applied.ID) &&
+	reverted := r.Applied.Revision.Reverts(want.Revision)
+	applied := !reverted && t.hasRevision(want.Revision, &r.Applied) &&
 		len(o.Images.Other) == 0 && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
-	if want.Revision != "" {
+	if want.Revision.IsSet() {
 		t.revisions = remember(remember(t.revisions, r.Applied.Revision.Text), r.Attempted.Revision.Text)
 	}
 	switch {
 	case attempted && r.Failure.Reason.IsSet():
 		t.becomeFailed(&o, want, r, applied)
-	case !applied && unchanged:
-		o.Stage = Applied
+	case reverted:
+		o.Stage, o.Verdict = Replaced, verdict.Failedf(verdict.RolledBack, "it has %s, which reverts %s", r.Applied.Name, want.Revision)
 	case !applied && !attempted && t.lost(want, r):
 		t.becomeReplaced(&o, want, r)
 	case want.OnChange == Pin && t.HoldsOtherThan(r.Applied.ID):
@@ -98,7 +99,7 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	case applied:
 		t.becomeApplied(&o, want, r)
 	case attempted:
-		t.becomeApplying(&o, r)
+		t.becomeApplying(&o, want, r)
 	default:
 		t.becomeAwaited(&o, want, r)
 	}
@@ -109,6 +110,24 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 		t.earlier = remember(t.earlier, r.Applied.content())
 	}
 	return o
+}
+
+// hasRevision reports whether a version is the expected revision, or a later one that has left its manifests as they
+// were. A commit that has been seen under the expected name is still the same one under another.
+func (t *Tracker) hasRevision(expected ExpectedRevision, v *Version) bool {
+	return !expected.IsSet() || v.Revision.Is(expected) || t.Holds() && t.held.id == v.ID ||
+		t.held.manifests != "" && t.held.manifests == v.Manifests || v.Keeps.Is(expected)
+}
+
+// describeLater names both commits, where an object has a later one in place of the expected one.
+func describeLater(expected ExpectedRevision, v *Version) string {
+	switch match := v.Revision.Match(expected); {
+	case match == expected.Text || len(v.Revision.commits) == 0:
+		return ""
+	case match != "":
+		return fmt.Sprintf("the later commit %.7s contains %s", match, expected.Short())
+	}
+	return fmt.Sprintf("the later commit %.7s leaves the manifests of %s as they were", v.Revision.commits[0], expected.Short())
 }
 
 // AmongPods is the observation of an object that only lists the images of its pods. Pods come and go, so an expected
@@ -143,7 +162,7 @@ func remember(list []string, text string) []string {
 // lost reports whether an object that does not have the expected change has had it, or has gone past it.
 func (t *Tracker) lost(want Expectation, r *Report) bool {
 	const maxDigits = 6 // seven digits may be a commit
-	number, _ := strconv.Atoi(want.Revision)
+	number, _ := strconv.Atoi(want.Revision.Text)
 	switch {
 	case r.Applied.ID == "":
 		return false
@@ -154,7 +173,7 @@ func (t *Tracker) lost(want Expectation, r *Report) bool {
 	case t.attempted:
 		return r.Applied.ID != t.replaces
 	}
-	return len(want.Revision) <= maxDigits && number > 0 && number < r.Applied.Number
+	return len(want.Revision.Text) <= maxDigits && number > 0 && number < r.Applied.Number
 }
 
 func (t *Tracker) becomeAwaited(o *Observation, want Expectation, r *Report) {
@@ -164,10 +183,11 @@ func (t *Tracker) becomeAwaited(o *Observation, want Expectation, r *Report) {
 	o.Stage, o.Verdict = Awaited, awaitedVerdict(want, r, o.Images, t.revisions)
 }
 
-func (t *Tracker) becomeApplying(o *Observation, r *Report) {
+func (t *Tracker) becomeApplying(o *Observation, want Expectation, r *Report) {
 	if !t.attempted {
 		t.attempted, t.replaces = true, r.Applied.ID
 	}
+	o.Later = describeLater(want.Revision, &r.Attempted)
 	o.Stage, o.Verdict = Applying, verdict.Pendingf(verdict.RollingOut, "%s is being applied", r.Attempted.Name)
 	if r.Applied.ID != "" {
 		o.Verdict.Message += "; it replaces " + r.Applied.Name
@@ -179,9 +199,9 @@ func (t *Tracker) becomeFailed(o *Observation, want Expectation, r *Report, appl
 	if applied {
 		t.becomeApplied(o, want, r)
 	} else {
-		t.becomeApplying(o, r)
+		t.becomeApplying(o, want, r)
 	}
-	o.Stage, o.Verdict = Failed, r.Failure
+	o.Stage, o.Verdict, o.Later = Failed, r.Failure, describeLater(want.Revision, &r.Attempted)
 	o.Verdict.Message = r.Attempted.Name + " has failed: " + r.Failure.Message
 }
 
@@ -192,8 +212,8 @@ func (t *Tracker) becomeApplied(o *Observation, want Expectation, r *Report) {
 		o.Stage = Applied
 	}
 	switch expected := o.Images.Expected; {
-	case want.Revision != "" || r.Manifest && len(expected) > 0:
-		o.Arrived = "revision " + r.Applied.Revision.Text
+	case want.Revision.IsSet() || r.Manifest && len(expected) > 0:
+		o.Arrived, o.Later = "revision "+r.Applied.Revision.Text, describeLater(want.Revision, &r.Applied)
 	case len(expected) > 0:
 		o.Arrived = "image " + strings.Join(expected, ", ")
 	case len(want.Images) > 0 || want.OnChange == Adopt:
@@ -207,11 +227,11 @@ func (t *Tracker) becomeApplied(o *Observation, want Expectation, r *Report) {
 		o.Change = describeChange(t.held.name, r)
 	}
 	t.held.id, t.held.name, t.held.number = r.Applied.ID, r.Applied.Name, r.Applied.Number
-	t.held.manifests = cmp.Or(t.held.manifests, r.Applied.Manifests)
+	t.held.manifests = cmp.Or(r.Applied.Manifests, t.held.manifests)
 }
 
 func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {
-	o.Stage, o.Change = Replaced, describeChange(cmp.Or(t.held.name, "revision "+want.Revision), r)
+	o.Stage, o.Change = Replaced, describeChange(cmp.Or(t.held.name, "revision "+want.Revision.Text), r)
 	switch {
 	case r.Unsettled.Reason.IsSet():
 		o.Verdict = r.Unsettled
@@ -222,7 +242,7 @@ func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {
 		}
 	default:
 		o.Verdict = verdict.Failedf(verdict.Superseded, "%s", o.Change).
-			WithAdvice("something else has changed it since: another pipeline, a person or a controller")
+			WithAdvice("something else has changed it since: another pipeline, a person or a controller" + laterAdvice(want.Revision, r))
 	}
 }
 
@@ -239,7 +259,7 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 		return verdict.Pendingf(verdict.AwaitingChange, "it was given the image %s too late: it has finished, and will not run again", images.Other[0]).
 			WithAdvice("delete the pod and create it again, or use a Job")
 	}
-	if want.Revision == "" || r.Applied.Revision.Is(want.Revision) {
+	if !want.Revision.IsSet() || r.Applied.Revision.Is(want.Revision) {
 		subject := "it"
 		if r.Manifest {
 			subject = r.Applied.Name
@@ -260,12 +280,19 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 		v.Message += fmt.Sprintf("; %s has %s: %s",
 			cmp.Or(r.Attempted.Name, "an unknown revision"), r.Failure.Reason, verdict.AroundCause(r.Failure.Message, 300))
 	}
-	if isTooShort(want.Revision) && len(r.Applied.Revision.commits) > 0 {
+	if isTooShort(want.Revision.Text) && len(r.Applied.Revision.commits) > 0 {
 		v.Message += fmt.Sprintf("; a commit needs at least %d hex digits", shortestCommit)
 	}
 	if len(revisions) > 0 && r.Applied.Number == 0 {
-		v.Advice = "the revisions seen were " + strings.Join(revisions, ", ") +
-			"; kubewait cannot know whether a later commit contains yours"
+		v.Advice = "the revisions seen were " + strings.Join(revisions, ", ") + laterAdvice(want.Revision, r)
 	}
 	return v
+}
+
+// laterAdvice is for an object that has another commit than the expected one.
+func laterAdvice(expected ExpectedRevision, r *Report) string {
+	if expected.Later != nil || !expected.IsSet() || len(r.Applied.Revision.commits) == 0 {
+		return ""
+	}
+	return "; if a later commit that contains yours will do, set allow-later-commits"
 }

@@ -50,7 +50,7 @@ func TestTransitions(t *testing.T) {
 	stale, reused, unsettled := gitOps("2", "2"), gitOps("0", "0"), workload("c", "web:3")
 	stale.Stale, reused.Reused = verdict.Pendingf(verdict.StaleStatus, "stale"), true
 	unsettled.Unsettled = verdict.Pendingf(verdict.NotObserved, "unobserved")
-	mine, web := Expectation{Revision: "2222222"}, Expectation{Images: images("web:2")}
+	mine, web := Expectation{Revision: ExpectedRevision{Text: "2222222"}}, Expectation{Images: images("web:2")}
 	names := []string{"unrelated", "awaited", "applying", "failed", "replaced", "applied"}
 	for name, c := range map[string]struct {
 		want    Expectation
@@ -70,7 +70,7 @@ func TestTransitions(t *testing.T) {
 		"a stale status is no arrival": {mine, []Report{stale, gitOps("1", "1")}, "awaited awaited", "AwaitingChange"},
 
 		"a chart version is taken back": {
-			Expectation{Revision: "1.1.0"}, []Report{chart("1.0.0", "1"), chart("1.1.0", "2"), chart("1.0.0", "3")},
+			Expectation{Revision: ExpectedRevision{Text: "1.1.0"}}, []Report{chart("1.0.0", "1"), chart("1.1.0", "2"), chart("1.0.0", "3")},
 			"awaited applied replaced", "RolledBack",
 		},
 		"an image arrives":       {web, []Report{workload("a", "web:1"), workload("b", "web:2")}, "awaited applied", ""},
@@ -85,7 +85,7 @@ func TestTransitions(t *testing.T) {
 		},
 		"a pinned template": {Expectation{OnChange: Pin}, []Report{workload("a", "web:1"), workload("b", "web:1")}, "unrelated replaced", "Superseded"},
 
-		"a release's number is past": {Expectation{Revision: "2", OnChange: Pin}, []Report{release(3)}, "replaced", "Superseded"},
+		"a release's number is past": {Expectation{Revision: ExpectedRevision{Text: "2"}, OnChange: Pin}, []Report{release(3)}, "replaced", "Superseded"},
 		"its record is deleted":      {Expectation{OnChange: Pin}, []Report{release(3), release(2)}, "unrelated replaced", "RolledBack"},
 		"a release with the image": {
 			Expectation{Images: web.Images, OnChange: Pin},

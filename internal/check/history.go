@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"maps"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
@@ -61,7 +62,7 @@ type History struct {
 	changes                 []string
 	changesOf, changedSince string
 	// memory belongs to the package of the object's kind.
-	memory any
+	memory memory
 	// Baseline is a part of the object as its deployer has first seen it. Unlike the rest, no work by a parent clears it.
 	Baseline object.Value
 	// rules are compiled from ruleSources, which are the object's own for what it manages.
@@ -71,14 +72,30 @@ type History struct {
 	owned map[string]bool
 }
 
+type memory interface{ clone() memory }
+
+type memoryOf[T any] struct{ value T }
+
+func (m *memoryOf[T]) clone() memory { return new(*m) }
+
 // Memory returns the value that a deployer keeps from one judgement of the object to the next. A kind uses one type.
+// A judgement can be undone by restoring a shallow copy of it, so a map in it has to be replaced and not written to.
 func Memory[T any](in *Input) *T {
-	kept, ok := in.History.memory.(*T)
+	kept, ok := in.History.memory.(*memoryOf[T])
 	if !ok {
-		kept = new(T)
+		kept = &memoryOf[T]{}
 		in.History.memory = kept
 	}
-	return kept
+	return &kept.value
+}
+
+// clone returns a copy of a deployer's history that a judgement of the original leaves as it is.
+func (h *History) clone() History {
+	copied := *h
+	if copied.since = maps.Clone(h.since); h.memory != nil {
+		copied.memory = h.memory.clone()
+	}
+	return copied
 }
 
 // Dropped is the history of a child that its parent has stopped listing, as it does while its status is stale.

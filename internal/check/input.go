@@ -75,6 +75,8 @@ type Output struct {
 	// Children are for the caller to judge too, in place of those of the last judgement.
 	Children []Child
 	Tails    []Tail
+	// Questions are for git. The object has to be judged again when they are answered.
+	Questions []change.Question
 }
 
 // Tail asks for a container's log to be read as it is written, until the wait ends.

@@ -13,8 +13,27 @@ import (
 )
 
 // Judge gives the verdict on one object.
-func Judge(given Input) Output {
-	in, h := &given, given.History
+func Judge(in Input) Output {
+	later := in.ExpectRevision.Later
+	if later == nil || !in.Kinds.For(in.Kind).ReportsRevision {
+		return judge(&in)
+	}
+	// Only a judgement shows which commits matter. If git has yet to place one of them, the judgement is undone.
+	before := in.History.clone()
+	out := judge(&in)
+	questions := later.Unanswered()
+	if len(questions) == 0 || !in.expects.Revision.IsSet() {
+		return out
+	}
+	*in.History = before
+	return Output{
+		Verdict:  verdict.Pendingf(verdict.AwaitingChange, "asking git whether commit %.7s contains %s", questions[0].Commit, in.ExpectRevision.Short()),
+		Progress: change.Progress{Stage: change.Awaited, Items: []string{change.RevisionItem}}, Questions: questions,
+	}
+}
+
+func judge(in *Input) Output {
+	h := in.History
 	in.IgnoreGeneration, in.rule, in.report = in.AcceptStale, in.Kinds.For(in.Kind), &noReport
 	if user := cmp.Or(in.KindRules.For(in.Kind), in.HealthChecks.For(in.Kind)); user != nil {
 		in.rule = in.rule.withUserRule(user)
@@ -108,7 +127,7 @@ func judgeObject(in *Input) (out Output) {
 	}
 	out = withHoldUps(in, out, source)
 	out.Progress, out.Revision, out.Arrived = seen.Progress.Join(out.Progress), report.Applied.Revision.Text, cmp.Or(seen.Arrived, out.Arrived)
-	out.Gaps = append(out.Gaps, changeGaps(in, report, seen)...)
+	out.Later, out.Gaps = seen.Later, append(out.Gaps, changeGaps(in, report, seen)...)
 	if out.State == verdict.Met {
 		in.History.firstError = time.Time{}
 	}

@@ -49,7 +49,7 @@ func WorkloadKind(rule custom.Rule, deployer Deployer, pods func(*Input, Purpose
 // customFailure gives error-grace to a failure that can clear. Under expect-revision the tracker reads the failures,
 // since it knows whose they are.
 func customFailure(in *Input) verdict.Verdict {
-	if _, stale := staleByRule(in); stale || in.expects.Revision != "" {
+	if _, stale := staleByRule(in); stale || in.expects.Revision.IsSet() {
 		return verdict.Verdict{}
 	}
 	crash := in.Custom.Failure()

@@ -30,7 +30,7 @@ type Rules struct {
 	StableFor time.Duration
 	// ExpectImages and ExpectRevision are the change that the wait is for.
 	ExpectImages   change.Images
-	ExpectRevision string
+	ExpectRevision change.ExpectedRevision
 	Follow         bool
 	Exclude        []Exclusion
 	// ClusterContexts say how to follow a controller into another cluster.
@@ -84,10 +84,10 @@ func (r *Rules) ReadsObject() bool {
 }
 
 // Expects reports whether the wait names a change.
-func (r *Rules) Expects() bool { return r.ExpectRevision != "" || len(r.ExpectImages) > 0 }
+func (r *Rules) Expects() bool { return r.ExpectRevision.IsSet() || len(r.ExpectImages) > 0 }
 
 // ExpectsOnlyImages reports whether the change is named by its images alone, so that only workloads can show it.
-func (r *Rules) ExpectsOnlyImages() bool { return r.ExpectRevision == "" && len(r.ExpectImages) > 0 }
+func (r *Rules) ExpectsOnlyImages() bool { return !r.ExpectRevision.IsSet() && len(r.ExpectImages) > 0 }
 
 // WantsHealth reports whether the wait is for something that a crash stands in the way of: fail-fast's "auto".
 func (r *Rules) WantsHealth() bool {

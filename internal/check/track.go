@@ -21,7 +21,7 @@ func reportOf(in *Input) change.Report {
 		return TemplateReport(in)
 	}
 	r := in.rule.Deployer.Report(in)
-	r.OfChange = r.OfChange && in.ExpectRevision != ""
+	r.OfChange = r.OfChange && in.ExpectRevision.IsSet()
 	var stale bool
 	// A failure of what the object is made from counts, though the object's own status is behind it.
 	if r.Stale, stale = in.Custom.StaleStatus(); !stale && !r.Failure.Reason.IsSet() {
@@ -101,14 +101,14 @@ func imageIDs(in *Input) map[string][]string {
 // NeedsRevision reports whether expect-revision is about an object with this report. It is about a target, and about
 // a child that is fed from the same place as the target.
 func (in *Input) NeedsRevision(r *change.Report) bool {
-	return in.ExpectRevision != "" && (!in.Managed || r.FedFrom(in.Source))
+	return in.ExpectRevision.IsSet() && (!in.Managed || r.FedFrom(in.Source))
 }
 
 // sourceOf returns what the object passes down of where the expected revision comes from. That is remembered, since a
 // source can move on to a later revision.
 func sourceOf(in *Input) change.Source {
 	own := &in.History.source
-	if found := in.report.SourceOf(in.expects.Revision); in.expects.Revision != "" && found.Place != (change.Place{}) {
+	if found := in.report.SourceOf(in.expects.Revision); in.expects.Revision.IsSet() && found.Place != (change.Place{}) {
 		own.Place, own.Since = found.Place, cmp.Or(own.Since, found.Since)
 	}
 	return change.Source{Place: cmp.Or(in.Source, own.Place), Since: cmp.Or(own.Since, in.ChangeSince)}
@@ -116,13 +116,13 @@ func sourceOf(in *Input) change.Source {
 
 // expectationOf returns the part of the wait's expectation that is about the object.
 func expectationOf(in *Input, r *change.Report) change.Expectation {
-	want := change.Expectation{Images: in.ExpectImages, KeptIfUnchanged: in.Managed}
+	want := change.Expectation{Images: in.ExpectImages}
 	if in.rule.ReportsRevision && in.NeedsRevision(r) {
 		want.Revision = in.ExpectRevision
 	}
-	expects := len(want.Images) > 0 || want.Revision != ""
+	expects := len(want.Images) > 0 || want.Revision.IsSet()
 	switch {
-	case in.Managed || in.ExpectRevision != "" && !expects: // a deployer may rewrite it on the way to the change
+	case in.Managed || in.ExpectRevision.IsSet() && !expects: // a deployer may rewrite it on the way to the change
 	case r.Applied.Number > 0 && (expects || in.wants(condition.Is[condition.Ready])):
 		want.OnChange = change.Pin
 	case in.rule.ReportsRevision:
@@ -139,9 +139,12 @@ func expectationOf(in *Input, r *change.Report) change.Expectation {
 func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duration) verdict.Verdict {
 	v := seen.Verdict
 	switch {
-	case v.Reason == verdict.AwaitingChange && in.Managed && in.expects.Revision != "":
+	case v.Reason == verdict.AwaitingChange && in.Managed && in.expects.Revision.IsSet():
 		v.Advice = "it is fed from the same place as the target, and looks there on its own schedule: " +
 			"have it refresh before the wait, or leave it out with exclude"
+		if in.ExpectRevision.Later == nil {
+			v.Advice += "; if it has gone past your commit, set allow-later-commits"
+		}
 	case v.Reason == verdict.AwaitingChange && in.rule.Pods != nil:
 		v.Problems = describePods(in, podsOf(in, Purpose{Advisory: true}).current)
 	case seen.Stage == change.Failed && (!in.FailFast || in.SpecMayChange):
@@ -173,10 +176,10 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 	add := func(reason verdict.Reason, format string, args ...any) {
 		gaps = append(gaps, verdict.Gapf(reason, format, args...))
 	}
-	if r.Reused && r.Applied.Number > 0 && in.expects.Revision != strconv.Itoa(r.Applied.Number) {
+	if r.Reused && r.Applied.Number > 0 && in.expects.Revision.Text != strconv.Itoa(r.Applied.Number) {
 		add(verdict.RolledBack, "%s is a rollback, so the last upgrade is not what runs: %s", r.Applied.Name, r.Applied.Origin)
 	}
-	if !in.Managed && r.Applied.Revision.MovesWith(in.expects.Revision) {
+	if !in.Managed && r.Applied.Revision.MovesWith(in.expects.Revision.Text) {
 		add(verdict.MovingReference, "expect-revision %s is taken for a branch, which passes on any commit; give the commit, "+
 			"or a tag as refs/tags/NAME", in.expects.Revision)
 	}

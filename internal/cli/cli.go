@@ -129,8 +129,14 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	for _, note := range in.notes {
 		in.log.Note(note)
 	}
+	sources := wait.Sources{Clusters: map[string]cluster.Cluster{}}
+	if in.config.Git != nil {
+		history := in.config.Git.Start(ctx)
+		defer history.Close()
+		sources.Git = history
+	}
 	if in.config.Local {
-		res := wait.New(in.plan, wait.Sources{}, in.start).Run(ctx, nil, in.log)
+		res := wait.New(in.plan, sources, in.start).Run(ctx, nil, in.log)
 		s := explain.Describe(res)
 		in.collectEvidence(ctx, nil, res, &s)
 		return res, s
@@ -144,7 +150,6 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	if err != nil {
 		return in.early(result.Error, verdict.Fault("BadCredentials"), err.Error())
 	}
-	sources := wait.Sources{Clusters: map[string]cluster.Cluster{}}
 	for name, client := range clients {
 		sources.Clusters[name] = client
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"strings"
 	"unicode"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/deployer/helm"
+	"github.com/kubewait/kubewait/internal/git"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/wait"
 )
@@ -48,7 +50,38 @@ func (e *Entry) addExpectations(r *check.Rules) error {
 		}
 		r.Exclude = append(r.Exclude, exclusion)
 	}
-	r.ExpectRevision, r.Follow = revision, bool(e.Follow)
+	r.ExpectRevision.Text, r.Follow = revision, bool(e.Follow)
+	return nil
+}
+
+// allowLaterCommits finds the expected commit of each wait that has that input in the checkout. An entry of waits that
+// expects no revision may only have inherited the input.
+func (c *Config) allowLaterCommits(ctx context.Context, entries []placed, waits []wait.Wait) (err error) {
+	const input = "allow-later-commits"
+	var unused error
+	for i, e := range entries {
+		expected := &waits[i].ExpectRevision
+		switch {
+		case !bool(e.AllowLaterCommits):
+			continue
+		case !expected.IsSet():
+			unused = e.locate(invalid(input, "it needs a git commit in expect-revision; check what fills that"))
+			continue
+		case c.Git == nil:
+			if c.Git, err = git.Open(ctx, c.Checkout); err != nil {
+				return &inputError{input, err}
+			}
+		}
+		commit, found := c.Git.Resolve(ctx, expected.GitName())
+		if !found {
+			return e.locate(invalid(input, "expect-revision %.300q is no commit in the git checkout %s; give 7 or more digits of "+
+				"a commit that is there, or set checkout to a clone of the repository that is deployed", expected.Text, c.Git))
+		}
+		expected.Later = change.NewAncestry(commit)
+	}
+	if c.Git == nil {
+		return unused
+	}
 	return nil
 }
 

@@ -40,7 +40,7 @@ func TestEmptyExpectation(t *testing.T) {
 
 func TestQuotesAroundAnExpectationAreDropped(t *testing.T) {
 	p, err := plan(t, nil, "pod/a", `--expect-revision="4f2a9c1"`, `--expect-image='web:2'`)
-	if err != nil || p.Waits[0].ExpectRevision != "4f2a9c1" || p.Waits[0].ExpectImages[0].Text != "web:2" {
+	if err != nil || p.Waits[0].ExpectRevision.Text != "4f2a9c1" || p.Waits[0].ExpectImages[0].Text != "web:2" {
 		t.Errorf("got %+v, %v", p, err)
 	}
 	if _, err := plan(t, nil, "pod/a", `--expect-revision=""`); err == nil {

@@ -24,8 +24,9 @@ type Entry struct {
 	Exclude       List   `env:"exclude" inherit:"" help:"KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed"`
 	Follow        Bool   `env:"follow" envDefault:"true" inherit:"" help:"Also judge the workloads that a Flux, Argo CD or operator's object manages"`
 
-	ExpectImage    List   `env:"expect-image" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
-	ExpectRevision string `env:"expect-revision" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
+	ExpectImage       List   `env:"expect-image" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
+	ExpectRevision    string `env:"expect-revision" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
+	AllowLaterCommits Bool   `env:"allow-later-commits" inherit:"" help:"Accept a commit that contains expect-revision, as git in checkout says"`
 
 	For    List `env:"for" group:"Conditions" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`
 	ForAny List `env:"for-any" help:"Conditions of which one must hold. With it, for has no default"`
@@ -61,8 +62,9 @@ type Inputs struct {
 	CertificateAuthority string   `env:"certificate-authority" help:"The path, or the PEM text, of the API server's certificate authority"`
 	Local                Bool     `env:"local" help:"Judge the objects in manifests as they stand, once, with no cluster"`
 
-	Waits Document `env:"waits" group:"Further waits and rules" help:"A YAML list of further waits, run together"`
-	Rules Document `env:"rules" help:"A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs"`
+	Waits    Document `env:"waits" group:"Further waits and rules" help:"A YAML list of further waits, run together"`
+	Checkout string   `env:"checkout" envDefault:"." help:"The git checkout that allow-later-commits asks"`
+	Rules    Document `env:"rules" help:"A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs"`
 
 	LogLines       Count  `env:"log-lines" group:"Output" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
 	LiveLogs       Bool   `env:"live-logs" help:"Print the logs of the current pods as they come"`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"github.com/kubewait/kubewait/internal/git"
 	"github.com/kubewait/kubewait/internal/suggest"
 )
 
@@ -25,6 +26,8 @@ type Config struct {
 	Kustomizations []string
 	// Contexts is set by Plan: those that the entries of waits and cluster-contexts name.
 	Contexts []NamedContext
+	// Git is set by Plan under allow-later-commits.
+	Git *git.Checkout
 
 	// given is the inputs' text by name, which the entries of waits inherit from.
 	given values

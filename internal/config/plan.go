@@ -63,6 +63,9 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		}
 		plan.Waits = append(plan.Waits, w)
 	}
+	if err := c.allowLaterCommits(ctx, entries, plan.Waits); err != nil {
+		return plan, nil, err
+	}
 	reader := &manifest.Reader{Stdin: stdin, Whole: bool(c.Local)}
 	for i, e := range entries {
 		if err := e.addManifests(ctx, reader, &plan.Waits[i]); err != nil {

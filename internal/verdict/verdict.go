@@ -79,6 +79,8 @@ type Live struct {
 	Revision string
 	// Arrived names the expected change once the object has it, as in "image nginx:2".
 	Arrived string
+	// Later names a later commit that stands for the expected one, and that one.
+	Later string
 	// Changes are how its pod template differs from that of the revision ChangedSince.
 	Changes      []string
 	ChangedSince string

@@ -17,6 +17,8 @@ import (
 type Sources struct {
 	// Clusters has the cluster of each of the plan's contexts, by its name. It is empty when all the objects are saved ones.
 	Clusters map[string]cluster.Cluster
+	// Git is set under allow-later-commits.
+	Git Git
 }
 
 // Engine turns events into a result. Apply takes an event, and Step acts on it. Neither blocks or reads a clock.

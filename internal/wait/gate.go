@@ -34,7 +34,7 @@ func (r *run) conditionsHold() bool {
 // every member that it is about. A quorum is taken of the selected members that it is about and that run pods, so the
 // others cannot stand in for those.
 func (r *run) changeIsServing() bool {
-	if r.ExpectRevision != "" && r.items[change.RevisionItem].serving == 0 ||
+	if r.ExpectRevision.IsSet() && r.items[change.RevisionItem].serving == 0 ||
 		slices.ContainsFunc(r.ExpectImages, func(image change.Image) bool { return r.items[image.Repository].serving == 0 }) {
 		return false
 	}
@@ -53,5 +53,5 @@ func (r *run) mayBeReplaced(m *member) bool {
 // Without expect-revision, the only sign of that is a workload below it that still awaits the image.
 func (m *member) failsOnEarlierVersion(whole change.Progress) bool {
 	own := &m.tree.own
-	return own.State == verdict.Failed && !own.FromFailOn && m.run.ExpectRevision == "" && whole.Stage == change.Awaited
+	return own.State == verdict.Failed && !own.FromFailOn && !m.run.ExpectRevision.IsSet() && whole.Stage == change.Awaited
 }

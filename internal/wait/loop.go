@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -33,6 +34,10 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 	reported := time.Now()
 	latest := e.start.Add(e.plan.Timeout() + lastLook + overrun)
 	e.halt = func() bool { return ctx.Err() != nil || time.Now().After(latest) }
+	var answers <-chan change.Answer
+	if e.sources.Git != nil {
+		answers = e.sources.Git.Answers()
+	}
 	for {
 		now := time.Now()
 		res, wakeAt := e.Step(now)
@@ -64,6 +69,8 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 		case <-ctx.Done():
 			return *e.Cancel(time.Now())
 		case <-alarm.C:
+		case answer := <-answers:
+			e.Learn(answer)
 		case ev := <-events:
 			for n := 0; !e.Apply(ev, time.Now()) && len(events) > 0 && n < maxUnjudged; n++ {
 				ev = <-events

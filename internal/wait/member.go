@@ -124,6 +124,7 @@ func (m *member) judge() {
 	}
 	disruptions := m.history.Disruptions()
 	out := m.decide()
+	m.ask(out.Questions)
 	if m.refusal != "" {
 		out.Gaps = slices.Insert(out.Gaps, 0, verdict.Gap{Reason: verdict.Forbidden, Message: m.refusal})
 	}
@@ -171,6 +172,9 @@ func (m *member) announce(v verdict.Verdict) {
 			level = result.Warning
 		}
 		e.noteOnce(m.key.Namespace+m.label()+cmp.Or(n.Topic, n.Text), level, m.label()+": "+n.Text)
+	}
+	if v.Later != "" {
+		e.note(result.Event, "%s", v.Later)
 	}
 	if v.Arrived != "" && m.arrivedAt.IsZero() {
 		m.arrived, m.arrivedAt = v.Arrived, e.now

@@ -42,7 +42,7 @@ func pathScenario(r *rand.Rand, s *scenario) {
 	w.Targets, w.Follow, w.StableFor = []wait.Target{target(s.path.kind.Kind, "hop0")}, true, 0
 	expects := r.IntN(4)
 	if expects != 0 {
-		w.ExpectRevision = commitHash(2)
+		w.ExpectRevision.Text = commitHash(2)
 	}
 	if expects < 2 {
 		w.ExpectImages = expectedImage()

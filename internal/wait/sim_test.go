@@ -227,7 +227,7 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 		if !slices.ContainsFunc(w.during(max(start, end-2*slowestList), end), func(t truth) bool {
 			return slices.ContainsFunc(t.pods, func(p simPod) bool {
 				return p.name == pod && p.revision == t.revision && p.restarts >= s.wait.MaxRestarts &&
-					(s.wait.ExpectImages == nil && s.wait.ExpectRevision == "" || p.image == 2)
+					(s.wait.ExpectImages == nil && !s.wait.ExpectRevision.IsSet() || p.image == 2)
 			})
 		}) {
 			return "false red, for a pod of another revision or one that had not crashed"

@@ -47,16 +47,23 @@ func (application) Report(in *check.Input) change.Report {
 }
 
 // versions reads where an Application is fed from, what it has applied, and what it has last compared itself with.
-func versions(c *custom.Resource, expected string) change.Report {
+func versions(c *custom.Resource, expected change.ExpectedRevision) change.Report {
 	sync, history, op := c.Status.Key("sync"), c.Status.Key("history").List(), operationOf(c)
 	r := change.Report{Sources: sources(c), Attempted: versionOf(c, sync, sync.Key("comparedTo"))}
-	if r.Applied = r.Attempted; !inSync(c, op, expected) {
+	synced := inSync(c, op, expected)
+	if r.Applied = r.Attempted; !synced {
 		r.Applied = lastGoodSync(c, op)
 	}
 	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests. A running
 	// sync of another revision than the expected one may be ahead of the rest of the status.
-	if !op.running() && !op.requested || op.version.Revision.Is(expected) {
+	switch idle := !op.running() && !op.requested; {
+	case idle && op.succeeded() || op.version.Revision.Is(expected):
 		r.Applied.Manifests = "those of " + op.version.ID
+	case idle && synced:
+		r.Applied.Manifests = "those that were left by the failed sync of " + op.version.ID
+	}
+	if synced && op.succeeded() && op.state.Get("operation.sync.resources").Empty() {
+		r.Applied.Keeps = op.version.Revision
 	}
 	r.Reused = slices.ContainsFunc(history[:max(0, len(history)-1)], func(entry object.Value) bool {
 		return versionOf(c, entry, entry).ID == r.Applied.ID
@@ -71,7 +78,7 @@ func versions(c *custom.Resource, expected string) change.Report {
 
 // inSync reports whether the compared revision is in the cluster. A revert is Synced while the sync of the commit that it
 // undoes has yet to apply that.
-func inSync(c *custom.Resource, op operation, expected string) bool {
+func inSync(c *custom.Resource, op operation, expected change.ExpectedRevision) bool {
 	return c.Status.Get("sync.status").Text() == "Synced" && (!op.running() || op.isOf(expected))
 }
 
@@ -80,8 +87,8 @@ func inSync(c *custom.Resource, op operation, expected string) bool {
 func afterOtherSync(in *check.Input, r change.Report, op operation) change.Report {
 	const cachedFor = 5 * time.Second
 	c := in.Custom
-	ours := op.current && !op.leftOver || op.version.Revision.Is(in.ExpectRevision)
-	if op.running() || ours || c.Status.Get("sync.status").Text() != "Synced" || op.state.Get("operation.sync.dryRun").True() {
+	ours := op.current && !op.leftOver || op.version.Revision.Is(in.ExpectRevision) && (op.failed() || !op.overtaken(in, &r))
+	if op.running() || ours || c.Status.Get("sync.status").Text() != "Synced" || op.isDryRun() {
 		return r
 	}
 	finished, compared := timeAt(op.state, "finishedAt"), timeAt(c.Status, "reconciledAt")
@@ -95,7 +102,7 @@ func afterOtherSync(in *check.Input, r change.Report, op operation) change.Repor
 // lastGoodSync returns the version of the last sync that has succeeded. The history has the oldest first.
 func lastGoodSync(c *custom.Resource, op operation) change.Version {
 	switch history := c.Status.Key("history").List(); {
-	case op.phase == "Succeeded":
+	case op.succeeded():
 		return op.version
 	case len(history) > 0:
 		return versionOf(c, history[len(history)-1], history[len(history)-1])

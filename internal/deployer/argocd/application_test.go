@@ -20,7 +20,7 @@ type state struct{ sync, head, phase, synced string }
 func waitThrough(t *testing.T, states ...state) (out check.Output) {
 	w := judge.New(t, check.NewTable(Kinds()), `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a},
 		spec: {source: {repoURL: r}, destination: {name: in-cluster}}}`).AsChild()
-	w.Input.ExpectRevision, w.Input.Source = "2222222", change.Place{Repository: "r", Ref: "HEAD"}
+	w.Input.ExpectRevision.Text, w.Input.Source = "2222222", change.Place{Repository: "r", Ref: "HEAD"}
 	for i, s := range states {
 		w.Patch("Application/a", fmt.Sprintf(`status: {health: {status: Healthy},
 			sync: {status: %s, revision: %q, comparedTo: {source: {repoURL: r}, destination: {name: in-cluster}}},

@@ -39,9 +39,11 @@ type sighting struct {
 
 // setMemory is what is kept of an ApplicationSet from one judgement to the next.
 type setMemory struct {
-	// byUID saves decoding each Application again whenever one of them changes. It is of this generation's template.
+	// byUID saves decoding each Application again whenever one of them changes. It is of this generation's template,
+	// and of this many answers from git.
 	byUID      map[string]generated
 	generation object.Generation
+	answers    int
 	// found is where the expected revision was first seen.
 	found sighting
 	// differsSince is when an Application was first seen to differ from the template.
@@ -51,7 +53,7 @@ type setMemory struct {
 // applicationsOf finds them by their owner, since status.resources is cut short when there are many.
 func applicationsOf(in *check.Input) (list []generated, access check.Access) {
 	why := check.Purpose{Followed: true}
-	if in.ExpectRevision != "" && !in.Managed {
+	if in.ExpectRevision.IsSet() && !in.Managed {
 		why.Input = "expect-revision on an ApplicationSet"
 	} else if !in.Follow || in.Local || !in.WantsHealth() && !in.Expects() {
 		return nil, check.Denied
@@ -64,10 +66,11 @@ func applicationsOf(in *check.Input) (list []generated, access check.Access) {
 	slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
 	kept := check.Memory[setMemory](in)
 	before := kept.byUID
-	if kept.generation != in.Object.Generation {
+	answers := in.ExpectRevision.Later.Answers()
+	if kept.generation != in.Object.Generation || kept.answers != answers {
 		before = nil
 	}
-	kept.byUID, kept.generation = make(map[string]generated, len(found)), in.Object.Generation
+	kept.byUID, kept.generation, kept.answers = make(map[string]generated, len(found)), in.Object.Generation, answers
 	for _, o := range found {
 		app := before[o.UID]
 		if app.object != o {
@@ -93,6 +96,9 @@ func readGenerated(in *check.Input, c *custom.Resource) generated {
 		if version.Revision.Is(in.ExpectRevision) {
 			app.expected = sighting{version, r.SourceOf(in.ExpectRevision).Place}
 		}
+	}
+	if r.Applied.Revision.Reverts(in.ExpectRevision) {
+		app.expected = sighting{r.Applied, r.SourceOf(in.ExpectRevision).Place}
 	}
 	if seen, has := hasError(c); has {
 		app.trouble = seen
@@ -126,7 +132,7 @@ func (applicationSet) Report(in *check.Input) (r change.Report) {
 	} else {
 		r = withTemplate(in, r, apps, kept)
 	}
-	if in.Managed || in.ExpectRevision == "" {
+	if in.Managed || !in.ExpectRevision.IsSet() {
 		return r
 	}
 	var trouble string
@@ -141,7 +147,7 @@ func (applicationSet) Report(in *check.Input) (r change.Report) {
 	if found := kept.found; found.place != (change.Place{}) {
 		r.Sources, r.Applied = []change.Source{{Place: found.place}}, found.version
 	} else if place, shared := onlyPlace(apps); shared && trouble != "" && !r.Failure.Reason.IsSet() {
-		r.Sources, r.Attempted = []change.Source{{Place: place}}, change.VersionOf(change.NewRevision(in.ExpectRevision))
+		r.Sources, r.Attempted = []change.Source{{Place: place}}, change.VersionOf(change.NewRevision(in.ExpectRevision.Text))
 	} else {
 		r.WaitsFor = cmp.Or(trouble, fmt.Sprintf("none of its %s has seen that yet", verdict.Count(len(apps), "Application")))
 		if readsOtherRepository(in.Custom.Root.Get("spec.generators"), apps) {

@@ -93,7 +93,7 @@ func TestSyncErrorGetsItsOwnGraceAfterARenderError(t *testing.T) {
 func TestRenderErrorOfATagIsTheCommitsButNotAnotherVersions(t *testing.T) {
 	for expected, want := range map[string]verdict.State{"2222222": verdict.Failed, "v1.2.3": verdict.Failed, "v1.2.4": verdict.Pending} {
 		w := waitForCommit(t, synced("a", "1"))
-		w.Input.ExpectRevision = expected
+		w.Input.ExpectRevision.Text = expected
 		w.Judge()
 		comparisonError(w, 0, "no such file")
 		w.Patch("Application/a", `{spec: {source: {targetRevision: v1.2.3}}, status: {sync: {revision: v1.2.3, comparedTo: {source: {targetRevision: v1.2.3}}}}}`)
@@ -131,7 +131,7 @@ func TestSetsOwnErrorCountsIfItCameWithTheWait(t *testing.T) {
 func TestRevertIsNotLiveUntilItHasBeenComparedAfterTheSyncThatItUndoes(t *testing.T) {
 	for _, expected := range []string{"2222222", ""} {
 		w := waitForCommit(t, synced("a", "2"))
-		w.Input.ExpectRevision = expected
+		w.Input.ExpectRevision.Text = expected
 		at := func(d time.Duration) string { return w.Now.Add(d).Format(time.RFC3339) }
 		w.Patch("Application/a", fmt.Sprintf(`status: {reconciledAt: %q, history: [{revision: %s}],
 			operationState: {phase: Running, syncResult: {revision: %s}}}`, at(-time.Second), commit("0"), commit("1")))

@@ -72,7 +72,7 @@ func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
 	changeTo(`{helm: {valuesObject: {replicas: 0}}}`).Requires(verdict.Pending, "AwaitingSync", "")
 
 	w = changeTo(`{path: other}`)
-	w.Input.ExpectRevision, *w.Input.History = "3333333", check.History{}
+	w.Input.ExpectRevision.Text, *w.Input.History = "3333333", check.History{}
 	hydratedFrom(w, `{path: app}`)
 	w.Judge()
 	hydratedFrom(w, `{path: other}`)
@@ -114,7 +114,7 @@ func TestHydrationThatIsSkippedWhileTheParentIsRefreshedIsSeen(t *testing.T) {
 
 func TestSkippedHydrationIsOnlyNamedUnderAnImage(t *testing.T) {
 	w := liveThroughHydrator(t).ExpectImage("web:2")
-	w.Input.ExpectRevision, *w.Input.History = "", check.History{}
+	w.Input.ExpectRevision.Text, *w.Input.History = "", check.History{}
 	w.Patch("Application/a", `status: {resources: [{group: apps, version: v1, kind: Deployment, namespace: shop, name: web, status: Synced}]}`)
 	w.Judge()
 	skipHydration(w, `{kustomize: {images: ["web:2"]}}`)

@@ -28,7 +28,7 @@ func synced(name, digit string) string {
 
 func waitForCommit(t *testing.T, docs ...string) *judge.Wait {
 	w := judge.New(t, check.NewTable(Kinds()), docs...)
-	w.Input.ExpectRevision = "2222222"
+	w.Input.ExpectRevision.Text = "2222222"
 	return w
 }
 
@@ -109,7 +109,7 @@ func TestOneOfSeveralSourcesHasTheRevision(t *testing.T) {
 	const sources = `source: null, sources: [{repoURL: charts, chart: shop, targetRevision: 1.*}, {repoURL: r, ref: values}]`
 	for expected, place := range map[string]string{"2222222": "r", "1.4.0": "charts/shop", "3333333": ""} {
 		w := waitForCommit(t, synced("a", "1"))
-		w.Input.ExpectRevision = expected
+		w.Input.ExpectRevision.Text = expected
 		w.Patch("Application/a", fmt.Sprintf(`{spec: {%s}, status: {sync: {revision: null, revisions: [1.4.0, %s], comparedTo: {%[1]s}},
 			resources: [{group: argoproj.io, version: v1alpha1, kind: Application, namespace: shop, name: b, status: Synced}]}}`, sources, commit("2")))
 		if place == "" {

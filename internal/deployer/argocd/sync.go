@@ -78,16 +78,27 @@ func timeAt(v object.Value, path string) time.Time {
 }
 
 // isOf reports whether the sync is of the compared revision or of the expected one.
-func (op operation) isOf(expected string) bool { return op.current || op.version.Revision.Is(expected) }
+func (op operation) isOf(expected change.ExpectedRevision) bool {
+	return op.current || op.version.Revision.Is(expected)
+}
 
 func (op operation) running() bool { return op.phase == "Running" || op.phase == "Terminating" }
 
 // failed means that the controller has given up, since the phase stays Running while it retries.
 func (op operation) failed() bool { return op.phase == "Failed" || op.phase == "Error" }
 
-// overtaken reports whether the sync is of the expected revision, and the branch has moved on since it began.
+// succeeded reports whether the sync has applied its revision.
+func (op operation) succeeded() bool { return op.phase == "Succeeded" && !op.isDryRun() }
+
+func (op operation) isDryRun() bool { return op.state.Get("operation.sync.dryRun").True() }
+
+// overtaken reports whether the sync is of the expected revision, and the branch has moved on since it began. The failed
+// sync of a later commit is someone else's, if the expected revision has had a good one before.
 func (op operation) overtaken(in *check.Input, r *change.Report) bool {
-	return op.version.Revision.Is(in.ExpectRevision) && !r.Attempted.Revision.Is(in.ExpectRevision)
+	expected := in.ExpectRevision
+	match := op.version.Revision.Match(expected)
+	return match != "" && match != r.Attempted.Revision.Match(expected) &&
+		(match == expected.Text || !op.failed() || !lastGoodSync(in.Custom, op).Revision.Is(expected))
 }
 
 // backsOff reports whether an attempt has failed, and the next one has not begun.

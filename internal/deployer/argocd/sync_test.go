@@ -55,7 +55,7 @@ func TestWaitThatIsRunAgainFailsOnTheSameRollingSync(t *testing.T) {
 
 func TestSyncWithMoreFieldsMayHavePutAnApplicationOutOfSync(t *testing.T) {
 	w := afterRollingSync(t, "Succeeded", 0, moreValues, fewerValues, "Synced")
-	w.Input.ExpectRevision = ""
+	w.Input.ExpectRevision.Text = ""
 	w.Requires(verdict.Pending, "StaleStatus", "has just ended")
 }
 

@@ -47,7 +47,7 @@ func (ch *chart) originRef() reference {
 func hasEarlierError(in *check.Input, s source) bool {
 	ch := chart{source: s}
 	ch.origin = readSource(in, ch.originRef(), whenReadable)
-	inherits := in.ExpectRevision != "" && ch.inRepository() && ch.origin.feed("").Place.SameAs(in.Source)
+	inherits := in.ExpectRevision.IsSet() && ch.inRepository() && ch.origin.feed(change.ExpectedRevision{}).Place.SameAs(in.Source)
 	return ch.origin.access == check.Loading || ch.rebuilding() || inherits && !change.NewRevision(ch.commit()).Is(in.ExpectRevision)
 }
 
@@ -74,9 +74,9 @@ type build struct {
 // artifact nor the HelmRelease.
 func (b *build) commitOf(in *check.Input, ch *chart) string {
 	now := build{ch.commit(), ch.Status.Artifact.Revision, in.Object.Generation}
-	if change.NewRevision(now.commit).Is(in.ExpectRevision) {
+	if commit := change.NewRevision(now.commit); commit.Is(in.ExpectRevision) {
 		*b = now
-	} else if in.Managed && b.commit != "" && b.artifact == now.artifact && b.generation == now.generation {
+	} else if !commit.Reverts(in.ExpectRevision) && b.commit != "" && b.artifact == now.artifact && b.generation == now.generation {
 		return b.commit
 	}
 	return now.commit

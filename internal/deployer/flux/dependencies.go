@@ -50,7 +50,7 @@ func dependencies(in *check.Input) (list []check.Dependency) {
 				field = c.Root.Get("spec.chart.spec.sourceRef")
 			}
 			src := readSource(in, referenceIn(field, ref.Namespace), check.Purpose{Advisory: true, Optional: true})
-			dependency.Place = src.feed("").Place
+			dependency.Place = src.feed(change.ExpectedRevision{}).Place
 		}
 		list = append(list, dependency)
 	}

@@ -36,7 +36,7 @@ func applied(digit, digest string) string {
 func child(t *testing.T, status string) *judge.Wait {
 	w := judge.New(t, check.NewTable(Kinds()), `{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization,
 		metadata: {name: a}, spec: {sourceRef: {kind: GitRepository, name: repo}}, `+status+`}`)
-	w.Input.ExpectRevision, w.Input.Source = "2222222", change.Place{Object: "GitRepository shop/repo"}
+	w.Input.ExpectRevision.Text, w.Input.Source = "2222222", change.Place{Object: "GitRepository shop/repo"}
 	return w.AsChild()
 }
 

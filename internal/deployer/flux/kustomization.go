@@ -29,7 +29,7 @@ func (kustomization) Report(in *check.Input) change.Report {
 		r.Sources = []change.Source{feed}
 	}
 	// The history gets a revision only after its health checks.
-	if in.Managed && len(c.Status.Key("history").List()) > 0 && r.Applied.Manifests == "" {
+	if len(c.Status.Key("history").List()) > 0 && r.Applied.Manifests == "" {
 		r.Unsettled = verdict.Pendingf(verdict.RollingOut, "it is checking the health of %s", r.Applied.Name)
 	}
 	needsRevision := in.NeedsRevision(&r)

@@ -41,7 +41,7 @@ func kustomizationAt(name, parent, digit string) string {
 
 func waitForCommit(t *testing.T, docs ...string) *judge.Wait {
 	w := judge.New(t, check.NewTable(Kinds()), append(docs, sourceWith("GitRepository", "repo", commit("2")))...)
-	w.Input.ExpectRevision = "2222222"
+	w.Input.ExpectRevision.Text = "2222222"
 	return w
 }
 
@@ -115,7 +115,7 @@ func TestReleaseIsOfItsExternalArtifact(t *testing.T) {
 func TestChartVersionMatchesWhateverBuildIsAppended(t *testing.T) {
 	for expected, want := range map[string]verdict.State{"1.0.0": verdict.Met, "v1.0.0": verdict.Met, "1.0.1": verdict.Pending} {
 		w := releaseOf(t, "OCIRepository", "1.0.0@sha256:abc")
-		if w.Input.ExpectRevision = expected; w.Judge().State != want {
+		if w.Input.ExpectRevision.Text = expected; w.Judge().State != want {
 			t.Errorf("%s: got %+v", expected, w.Judge().Verdict)
 		}
 	}

@@ -76,7 +76,7 @@ func (s *source) pinned() string {
 }
 
 // feed describes the source for an object that it feeds.
-func (s *source) feed(expected string) change.Source {
+func (s *source) feed(expected change.ExpectedRevision) change.Source {
 	feed := change.Source{
 		Place:    change.Place{Object: s.ref.Kind + " " + s.ref.Namespace + "/" + s.ref.Name, Repository: change.RepositoryOf(s.Spec.URL)},
 		Revision: s.version().Revision,

@@ -25,9 +25,9 @@ func TestRollbackIsAGapUnlessItIsExpected(t *testing.T) {
 	waitFor(t, deployed(1), rollback(3, 1)).RequiresGaps("RolledBack")
 	waitFor(t, rollback(3, 1)).ExpectImage("web:2").Requires(verdict.Pending, "AwaitingChange", "it is a rollback: Rollback to 1")
 	w := waitFor(t, deployed(1), rollback(3, 1))
-	w.Input.ExpectRevision = "3"
+	w.Input.ExpectRevision.Text = "3"
 	w.RequiresGaps()
-	w.Input.ExpectRevision = "1.1.0" // the upgrade that was undone may have had this chart version too
+	w.Input.ExpectRevision.Text = "1.1.0" // the upgrade that was undone may have had this chart version too
 	w.RequiresGaps("RolledBack")
 }
 

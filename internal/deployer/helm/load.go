@@ -101,7 +101,7 @@ func uninstallFails(in *check.Input, kept *decoded) bool {
 	if in.Managed || in.Deletes() { // a HelmRelease reports its own
 		return false
 	}
-	return !in.Expects() || in.History.HasHadChange() && (kept.sawPending || in.ExpectRevision != "" || !in.ExpectImages.HasDigest())
+	return !in.Expects() || in.History.HasHadChange() && (kept.sawPending || in.ExpectRevision.IsSet() || !in.ExpectImages.HasDigest())
 }
 
 // read decodes a record unless it has done so already, and reports whether the record has come.

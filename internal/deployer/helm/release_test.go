@@ -174,7 +174,7 @@ func TestExpectedChangeArrives(t *testing.T) {
 	} {
 		t.Run(test.revision+test.image, func(t *testing.T) {
 			w := waitFor(t, revision{number: 1, chart: 1, status: Failed}) // this failure is not the change's
-			w.ExpectImage(strings.Fields(test.image)...).Input.ExpectRevision = test.revision
+			w.ExpectImage(strings.Fields(test.image)...).Input.ExpectRevision.Text = test.revision
 			if out := w.Requires(verdict.Pending, "AwaitingChange", test.awaited); out.Progress.Stage != change.Awaited {
 				t.Errorf("got %+v", out.Progress)
 			}
@@ -203,7 +203,7 @@ func TestRevisionIsReplacedDuringTheWait(t *testing.T) {
 		for _, expect := range []struct{ revision, image string }{{}, {revision: "2"}, {revision: "1.2.0"}, {image: "web:2"}} {
 			t.Run(fmt.Sprint(test.name, expect), func(t *testing.T) {
 				w := waitFor(t, deployed(1), revision{number: 2, chart: 2, status: "pending-upgrade"})
-				w.ExpectImage(strings.Fields(expect.image)...).Input.ExpectRevision = expect.revision
+				w.ExpectImage(strings.Fields(expect.image)...).Input.ExpectRevision.Text = expect.revision
 				w.Requires(verdict.Pending, "ReleasePending", "")
 				w.Create(test.next.in("Secret"))
 				w.Requires(verdict.Failed, test.reason, "revision 2 was replaced by revision 3")
@@ -231,7 +231,7 @@ func TestExpectedRevisionAtTheFirstLook(t *testing.T) {
 	} {
 		t.Run(test.expect, func(t *testing.T) {
 			w := waitFor(t, test.newest)
-			w.Input.ExpectRevision = test.expect
+			w.Input.ExpectRevision.Text = test.expect
 			w.Requires(test.state, test.reason, "")
 		})
 	}
@@ -272,7 +272,7 @@ func TestChildrenOfARelease(t *testing.T) {
 // The HelmRelease that manages a release reports its state and its revisions, so the release only leads to workloads.
 func TestManagedRelease(t *testing.T) {
 	w := waitFor(t, deployed(1)).AsChild()
-	w.Input.ExpectRevision, w.Input.Explain = "1.9.0", true
+	w.Input.ExpectRevision.Text, w.Input.Explain = "1.9.0", true
 	w.RequiresChildren("Deployment/web required", "Service/web explains")
 	w.Create(revision{number: 2, status: Failed}.in("Secret"))
 	w.Requires(verdict.Met, "", "revision 2")

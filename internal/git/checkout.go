@@ -1,0 +1,93 @@
+// Package git asks the git on the PATH whether one commit contains another. It reads a checkout and never writes to it:
+// what has to be fetched goes into a temporary repository that borrows the checkout's objects and its remotes' settings.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Checkout is the clone that a CI job has made.
+type Checkout struct {
+	dir string
+	// objects and shallow are the paths of its object store, and of its list of commits whose parents it lacks.
+	objects, shallow string
+	// objectFormat is sha1 or sha256.
+	objectFormat string
+	// settings are those that a fetch needs, credentials included. remotes are the names of its remotes, origin first.
+	settings []setting
+	remotes  []string
+}
+
+type setting struct{ key, value string }
+
+// Open reads where a checkout keeps its commits, and how it fetches.
+func Open(ctx context.Context, dir string) (*Checkout, error) {
+	if _, err := exec.LookPath("git"); err != nil {
+		return nil, errors.New("git is not on the PATH; install it, or use the image whose tag ends in -git")
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &Checkout{dir: dir}
+	out, err := c.git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow", "--show-object-format")
+	fields := lines(out)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s is no git checkout; check the repository out before this step, or set checkout to its folder", c)
+	case len(fields) != 3: // rev-parse repeats an option that it does not know
+		return nil, errors.New("git is older than 2.31; install a later one")
+	}
+	c.objects, c.shallow, c.objectFormat = fields[0], fields[1], fields[2]
+	if out, err = c.git(ctx, "config", "--list", "--null"); err != nil {
+		return nil, fmt.Errorf("git cannot read the configuration of %s; run git config --list there to see why", c)
+	}
+	for entry := range strings.SplitSeq(out, "\x00") {
+		key, value, hasValue := strings.Cut(entry, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		c.keep(key, value)
+	}
+	return c, nil
+}
+
+// keep takes a setting if it says where a remote is, or how to reach it.
+func (c *Checkout) keep(key, value string) {
+	section, rest, _ := strings.Cut(key, ".")
+	if !slices.Contains([]string{"remote", "url", "http", "credential", "ssh", "protocol"}, section) && key != "core.sshcommand" {
+		return
+	}
+	c.settings = append(c.settings, setting{key, value})
+	switch name, isURL := strings.CutSuffix(rest, ".url"); {
+	case section != "remote" || !isURL || slices.Contains(c.remotes, name):
+	case name == "origin":
+		c.remotes = slices.Insert(c.remotes, 0, name)
+	default:
+		c.remotes = append(c.remotes, name)
+	}
+}
+
+// String is the checkout's folder, for a message.
+func (c *Checkout) String() string { return fmt.Sprintf("%.300q", c.dir) }
+
+// Resolve returns the whole hash of the commit that some hex digits or a tag name in the checkout.
+func (c *Checkout) Resolve(ctx context.Context, name string) (commit string, found bool) {
+	if name == "" || strings.ContainsAny(name, "^~:{") { // git would take those for an expression
+		return "", false
+	}
+	out, err := c.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	return strings.TrimSpace(out), err == nil
+}
+
+// git runs a command that only reads the checkout. A container's user may not be its owner. No protocol is allowed, so
+// that a partial clone fetches nothing into itself.
+func (c *Checkout) git(ctx context.Context, args ...string) (string, error) {
+	return run(ctx, c.dir, []string{"GIT_ALLOW_PROTOCOL="}, append([]string{"-c", "safe.directory=*"}, args...))
+}

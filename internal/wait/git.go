@@ -1,0 +1,55 @@
+package wait
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/result"
+)
+
+// Git says how commits relate to an expected one.
+type Git interface {
+	// Ask has a question answered, unless it has been asked before.
+	Ask(change.Question)
+	Answers() <-chan change.Answer
+}
+
+// ask holds the member's verdict back until git has answered.
+func (m *member) ask(questions []change.Question) {
+	for _, question := range questions {
+		m.run.engine.sources.Git.Ask(question)
+		m.await(check.Purpose{}, false)
+	}
+}
+
+// Learn takes an answer from git. Step has to be called next.
+func (e *Engine) Learn(answer change.Answer) {
+	for _, r := range e.runs {
+		if r.ExpectRevision.Later.Learn(answer) && answer.Doubt != "" && r.phase != phaseMet {
+			e.note(result.Warning, "git cannot tell whether commit %.7s contains %.7s, so it does not count as yours: %s",
+				answer.Commit, answer.Expected, answer.Doubt)
+		}
+	}
+	e.markAll(func(m *member) bool { return e.plan.Kinds.For(m.kind).ReportsRevision })
+}
+
+// withLaterCommits adds to a result's message the later commits that have stood for an expected one.
+func (e *Engine) withLaterCommits(message string) string {
+	const maxNamed = 3
+	parts := []string{message}
+	for _, r := range e.runs {
+		if !r.ExpectRevision.IsSet() {
+			continue
+		}
+		for m := range r.membersInOrder {
+			m.walk(func(m *member) {
+				if later := m.verdict.Later; later != "" && len(parts) <= maxNamed && !slices.Contains(parts, later) {
+					parts = append(parts, later)
+				}
+			})
+		}
+	}
+	return strings.Join(parts, "; ")
+}
