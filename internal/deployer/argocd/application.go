@@ -43,7 +43,7 @@ func (application) Report(in *check.Input) change.Report {
 	if r.Stuck.Reason != verdict.AwaitingSync || op.running() || in.ExpectsOnlyImages() && !syncsItself(c) && !stepsOf(in).rolling {
 		r.Blocked = r.Stuck
 	}
-	return withSkippedHydration(in, r)
+	return awaitParents(in, withSkippedHydration(in, r), &seen.specPassedDown)
 }
 
 // versions reads where an Application is fed from, what it has applied, and what it has last compared itself with.

@@ -48,6 +48,8 @@ type setMemory struct {
 	found sighting
 	// differsSince is when an Application was first seen to differ from the template.
 	differsSince time.Time
+	// specPassedDown is for awaitParents.
+	specPassedDown bool
 }
 
 // applicationsOf finds them by their owner, since status.resources is cut short when there are many.
@@ -154,7 +156,7 @@ func (applicationSet) Report(in *check.Input) (r change.Report) {
 			r.WaitsFor += "; none ever will if only a generator reads that commit, so then use expect-image"
 		}
 	}
-	return r
+	return awaitParents(in, r, &kept.specPassedDown)
 }
 
 // anyGenerator reports whether a test holds for one of the generators, or for one that they combine.

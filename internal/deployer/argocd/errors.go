@@ -41,6 +41,8 @@ type comparisons struct {
 	currentSync time.Time
 	// idleSince is when the Application was first seen out of sync with no sync running. unhydratedSince is for withUnhydrated.
 	idleSince, unhydratedSince time.Time
+	// specPassedDown is for awaitParents.
+	specPassedDown bool
 }
 
 func (seen *comparisons) observe(in *check.Input, r *change.Report, op operation) {

@@ -1,0 +1,95 @@
+package argocd
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// parentOf reads the Application that applies an object, as its tracking annotation or label names it. It also returns the
+// object's entry in that one's status.resources. The parent is nil if there is none, or if it may not be read.
+func parentOf(in *check.Input, child *custom.Resource) (_ *custom.Resource, entry object.Value, loading bool) {
+	o := child.Object
+	name, _, _ := strings.Cut(o.Annotation("argocd.argoproj.io/tracking-id"), ":")
+	key := object.Key{Namespace: o.Namespace, Name: cmp.Or(name, o.Labels["app.kubernetes.io/instance"])}
+	if namespace, name, qualified := strings.Cut(key.Name, "_"); qualified {
+		key = object.Key{Namespace: namespace, Name: name}
+	}
+	if in.Local || !check.ValidName(key) {
+		return nil, entry, false
+	}
+	kind, access := in.Related.Resolve(applicationKind)
+	if access != check.Known || in.Excludes(kind, key.Name, in.Catalog) || kind.Is(child.Kind) && key == o.Key() {
+		return nil, entry, access == check.Loading
+	}
+	found, access := in.Related.Find(check.Query{Kind: kind, Namespace: key.Namespace, Name: key.Name, Purpose: check.Purpose{Optional: true}})
+	if len(found) == 0 {
+		return nil, entry, access == check.Loading
+	}
+	parent := custom.Read(condition.Subject{Kind: kind, Object: found[0]}, nil)
+	resources := parent.Status.Key("resources").List()
+	i := slices.IndexFunc(resources, func(entry object.Value) bool {
+		listed := resourceOf(entry)
+		return listed.Kind.Kind == child.Kind.Kind && listed.Key == o.Key()
+	})
+	if i < 0 {
+		return nil, entry, false
+	}
+	return parent, resources[i], false
+}
+
+// awaitParents holds a target back until the Applications that apply its spec from the same place have passed the
+// expected revision's down. The target gets that revision by itself, and may act on it with the spec that it replaces.
+//
+// A parent may not look at the repository for minutes, so only a strict wait waits for one that has not been asked to.
+// passed is kept from one judgement to the next, so that a later commit starts no new hold.
+func awaitParents(in *check.Input, r change.Report, passed *bool) change.Report {
+	expected := in.ExpectRevision
+	if in.Managed || *passed || !expected.IsSet() ||
+		!r.Applied.Revision.Is(expected) && !r.Attempted.Revision.Is(expected) && !r.Applied.Keeps.Is(expected) && !in.History.HasHadChange() {
+		return r
+	}
+	place, child, whose := r.SourceOf(expected).Place, in.Custom, "its spec"
+	for range check.MaxDepth {
+		parent, entry, loading := parentOf(in, child)
+		if loading {
+			r.Behind, r.Failure = check.Reading("parent Application"), verdict.Verdict{}
+			return r
+		}
+		if parent == nil {
+			break
+		}
+		has := versions(parent, expected)
+		_, asked := custom.Annotated(refresh)(parent)
+		subject := fmt.Sprintf("application/%s, which applies %s,", parent.Object.Name, whose)
+		var hold string
+		switch compared := has.Attempted.Revision.Is(expected) || has.Applied.Keeps.Is(expected); {
+		case !has.FedFrom(place):
+		case compared && entry.Key("status").Text() == "OutOfSync" && !has.Applied.Revision.Is(expected):
+			hold = fmt.Sprintf("%s has yet to apply that of %s", subject, expected.Short())
+		case compared || has.Applied.Revision.Is(expected):
+		case asked || in.Strict && !in.Once:
+			hold = fmt.Sprintf("%s has not seen %s", subject, expected.Short())
+		default:
+			r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s has not seen %s, so a change to that spec may not be live; refresh it too",
+				subject, expected.Short()))
+			return r
+		}
+		if hold != "" {
+			r.Behind = verdict.Pendingf(verdict.AwaitingChange, "%s", hold).WithAdvice("refresh or sync that Application too, or wait for it instead")
+			r.Failure, r.SpecMayChange = verdict.Verdict{}, true
+			return r
+		}
+		child, whose = parent, "the spec of application/"+parent.Object.Name
+	}
+	*passed = true
+	return r
+}

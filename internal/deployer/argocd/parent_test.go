@@ -1,0 +1,47 @@
+package argocd
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/test/judge"
+)
+
+// underParent waits for the Application a, which has commit 2, while the one that applies it still has commit 1.
+func underParent(t *testing.T) *judge.Wait {
+	w := waitForCommit(t, synced("a", "2"), synced("root", "1"))
+	w.Patch("Application/a", `metadata: {annotations: {argocd.argoproj.io/tracking-id: "root:argoproj.io/Application:shop/a"}}`)
+	parentHas(w, "1", "Synced")
+	return w
+}
+
+func parentHas(w *judge.Wait, digit, status string) {
+	w.Patch("Application/root", fmt.Sprintf(`status: {sync: {status: %s, revision: %s},
+		resources: [{group: argoproj.io, kind: Application, namespace: shop, name: a, status: %[1]s}]}`, status, commit(digit)))
+}
+
+func TestParentThatHasNotLookedIsAGap(t *testing.T) {
+	w := underParent(t)
+	w.RequiresGaps("NotApplied")
+	w.Patch("Application/root", `metadata: {annotations: {`+refresh+`: normal}}`)
+	w.Requires(verdict.Pending, "AwaitingChange", "application/root, which applies its spec, has not seen 2222222")
+}
+
+func TestStrictWaitLastsUntilTheParentHasAppliedTheSpec(t *testing.T) {
+	w := underParent(t)
+	w.Input.Strict = true
+	w.Requires(verdict.Pending, "AwaitingChange", "has not seen 2222222")
+	parentHas(w, "2", "OutOfSync")
+	w.Requires(verdict.Pending, "AwaitingChange", "has yet to apply that of 2222222")
+	parentHas(w, "2", "Synced")
+	w.RequiresGaps()
+	parentHas(w, "3", "Synced")
+	w.RequiresGaps()
+}
+
+func TestParentFromAnotherRepositoryIsNotAwaited(t *testing.T) {
+	w := underParent(t)
+	w.Patch("Application/root", `spec: {source: {repoURL: platform}}`)
+	w.RequiresGaps()
+}
