@@ -38,12 +38,37 @@ dockers:
       - --pull # the newest patch of Go
       - --provenance=false # it would make the image a list, which a manifest cannot hold
       - --label=org.opencontainers.image.source={{ .GitURL }}
+  - image_templates: ["{{ .Env.IMAGE }}:{{ .Version }}-git-amd64"]
+    use: buildx
+    goarch: amd64
+    extra_files: [go.mod, go.sum, cmd, internal]
+    build_flag_templates:
+      - --platform=linux/amd64
+      - --target=with-git
+      - --pull
+      - --provenance=false
+      - --label=org.opencontainers.image.source={{ .GitURL }}
+  - image_templates: ["{{ .Env.IMAGE }}:{{ .Version }}-git-arm64"]
+    use: buildx
+    goarch: arm64
+    extra_files: [go.mod, go.sum, cmd, internal]
+    build_flag_templates:
+      - --platform=linux/arm64
+      - --target=with-git
+      - --pull
+      - --provenance=false
+      - --label=org.opencontainers.image.source={{ .GitURL }}
 docker_manifests:
   - name_template: "{{ .Env.IMAGE }}:{{ .Version }}"
     image_templates: &images ["{{ .Env.IMAGE }}:{{ .Version }}-amd64", "{{ .Env.IMAGE }}:{{ .Version }}-arm64"]
   - name_template: "{{ .Env.IMAGE }}:{{ .Major }}"
     image_templates: *images
     skip_push: auto # not for a prerelease
+  - name_template: "{{ .Env.IMAGE }}:{{ .Version }}-git"
+    image_templates: &gitImages ["{{ .Env.IMAGE }}:{{ .Version }}-git-amd64", "{{ .Env.IMAGE }}:{{ .Version }}-git-arm64"]
+  - name_template: "{{ .Env.IMAGE }}:{{ .Major }}-git"
+    image_templates: *gitImages
+    skip_push: auto
 
 release:
   prerelease: auto

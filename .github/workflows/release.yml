@@ -23,6 +23,7 @@ jobs:
       - uses: actions/setup-go@v6
         with: {go-version: "1.26", check-latest: true, cache: false} # the newest patch, and not the one in go.mod
       - uses: anchore/sbom-action/download-syft@v0
+      - uses: docker/setup-qemu-action@v3 # the image with git runs a command on each platform
       - uses: docker/setup-buildx-action@v3
       - uses: docker/login-action@v3
         with:
@@ -38,11 +39,19 @@ jobs:
       - uses: actions/attest-build-provenance@v3
         with: {subject-checksums: dist/checksums.txt}
       - id: image
-        run: echo "digest=$(docker buildx imagetools inspect "$IMAGE:${GITHUB_REF_NAME#v}" --format '{{json .Manifest}}' | jq -r .digest)" >>"$GITHUB_OUTPUT"
+        run: |
+          for variant in "" -git; do
+            echo "digest$variant=$(docker buildx imagetools inspect "$IMAGE:${GITHUB_REF_NAME#v}$variant" --format '{{json .Manifest}}' | jq -r .digest)"
+          done >>"$GITHUB_OUTPUT"
       - uses: actions/attest-build-provenance@v3
         with:
           subject-name: ${{ env.IMAGE }}
           subject-digest: ${{ steps.image.outputs.digest }}
+          push-to-registry: true
+      - uses: actions/attest-build-provenance@v3
+        with:
+          subject-name: ${{ env.IMAGE }}
+          subject-digest: ${{ steps.image.outputs.digest-git }}
           push-to-registry: true
       - name: Commit the archives' checksums, which is the commit for users to pin
         run: |
