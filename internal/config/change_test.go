@@ -47,3 +47,33 @@ func TestQuotesAroundAnExpectationAreDropped(t *testing.T) {
 		t.Error("quotes around nothing are accepted")
 	}
 }
+
+func TestClusterContextsAsPeopleTypeThem(t *testing.T) {
+	for _, text := range []string{
+		"prod=eu\nhttps://k8s.example.com=my us", "- PROD = eu\r\n- https://K8S.example.com:443/ = 'my us'\r\n",
+		"prod=eu, https://k8s.example.com=my us", "\uFEFFprod=eu prod=eu\n\nk8s.example.com=my us",
+	} {
+		p, err := plan(t, map[string]string{"KUBEWAIT_CLUSTER_CONTEXTS": text}, "pod/a")
+		if err != nil {
+			t.Fatalf("%q: %v", text, err)
+		}
+		eu, _ := p.Waits[0].ClusterContexts.For("prod")
+		if us, _ := p.Waits[0].ClusterContexts.For("https://k8s.example.com"); eu != "eu" || us != "my us" {
+			t.Errorf("%q: got %v", text, p.Waits[0].ClusterContexts)
+		}
+	}
+	for text, want := range map[string]string{"prod": "is not DESTINATION=CONTEXT", "prod=": "is not DESTINATION=CONTEXT", "a=eu,A=us": "has two contexts"} {
+		if _, err := plan(t, nil, "pod/a", "--cluster-contexts="+text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestLaterCommitsNeedACommitAndACheckout(t *testing.T) {
+	for flag, want := range map[string]string{"--timeout=1s": "it needs a git commit", "--expect-revision=4f2a9c1": "is no git checkout"} {
+		_, err := plan(t, nil, "kustomization/a", "--allow-later-commits", "--checkout="+t.TempDir(), flag)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", flag, err, want)
+		}
+	}
+}

@@ -143,3 +143,31 @@ func TestRolloutRecipe(t *testing.T) {
 	r.Promote()
 	s.run(0, s.recipe("An Argo Rollout"), "/web condition met")
 }
+
+func TestBusyBranchRecipeUnderAct(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	bootstrap(r)
+	mine := r.Push(gitops.Folder("shop", gitops.Web("2")))
+	checkout := r.Checkout()
+	later := r.Push(gitops.Files{"README.md": "More words.\n"})
+	r.Reconcile("gitrepository/flux-system")
+	s.run(0, "mv repo theirs; mv "+checkout+" repo") // so github.sha is the commit that Flux has skipped
+	s.act(0, s.recipe("A busy branch"), "the later commit "+later[:7]+" contains "+mine[:7])
+}
+
+func TestOtherClusterRecipeUnderAct(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	r.StartArgo(r.Application("shop", r.ArgoSpoke()).With(named("shop-eu")))
+	s.env = append(s.env, "KUBECONFIG="+s.WithContexts(map[string]string{"eu": s.Kubeconfig}))
+	recipe := strings.Replace(s.recipe("A controller in another cluster"), "https://eu.example.com", r.SpokeAddress(), 1)
+	r.Push(gitops.Folder("shop", gitops.Crashing("2")))
+	r.Refresh("-n argocd application.argoproj.io/shop-eu")
+	s.act(1, recipe, gitops.CrashLog, "kubectl --context eu")
+}
+
+func TestRegionsRecipeUnderAct(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	r.StartFlux(r.Kustomization("shop"))
+	s.env = append(s.env, "KUBECONFIG="+s.WithContexts(map[string]string{"eu": s.Kubeconfig, "us": s.Kubeconfig, "ap": s.Kubeconfig}))
+	s.act(0, s.recipe("Three regions in one step"), "3 objects met the conditions")
+}

@@ -25,14 +25,20 @@ type deployer struct {
 }
 
 func withEachDeployer(t *testing.T, test func(d deployer)) {
+	here := func(*Repo) testcluster.Fields { return nil }
+	withEachDeployerTo(t, here, here, test)
+}
+
+// withEachDeployerTo takes functions that say where each controller deploys to.
+func withEachDeployerTo(t *testing.T, flux, argo func(*Repo) testcluster.Fields, test func(d deployer)) {
 	t.Parallel()
 	for name, start := range map[string]func(*Repo) deployer{
 		"Flux": func(r *Repo) deployer {
-			r.StartFlux(r.Kustomization("app"))
+			r.StartFlux(r.Kustomization("app", flux(r)))
 			return deployer{r, "kustomization/app", r.Fetch}
 		},
 		"ArgoCD": func(r *Repo) deployer {
-			r.StartArgo(r.Application("app"))
+			r.StartArgo(r.Application("app", argo(r)))
 			return deployer{r, r.App("app"), func() { r.Refresh(r.App("app")) }}
 		},
 	} {

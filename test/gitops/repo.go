@@ -100,9 +100,20 @@ func (r *Repo) Revert() string {
 
 func (r *Repo) publish() string {
 	r.T.Helper()
-	r.git("push", "--tags", r.bare, "main")
+	r.git("push", "--force", "--tags", r.bare, "main")
 	return r.Head()
 }
+
+// Checkout makes a clone of depth 1, as a CI job has, and returns its folder.
+func (r *Repo) Checkout() string {
+	r.T.Helper()
+	folder := filepath.Join(r.Dir, "checkout")
+	r.git("clone", "--depth=1", "file://"+r.bare, folder)
+	return folder
+}
+
+// Rewrite takes the last commit off the branch. The next Push publishes that.
+func (r *Repo) Rewrite() { r.git("reset", "--hard", "HEAD^") }
 
 // Head is the last commit.
 func (r *Repo) Head() string {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -32,8 +33,8 @@ type Process struct {
 		Elapsed        float64 `json:"elapsedSeconds"`
 		Unchecked      []status.Unchecked
 		Objects        []struct {
-			Value string
-			Pods  []status.Pod
+			Value, State, Context string
+			Pods                  []status.Pod
 		}
 	}
 }
@@ -123,6 +124,19 @@ func (p *Process) Because(reason string) *Process {
 	p.scene.T.Helper()
 	if p.Status.Reason != reason {
 		p.scene.T.Errorf("reason %q, want %q", p.Status.Reason, reason)
+	}
+	return p
+}
+
+// Objects requires the state of each target, with " in CONTEXT" after it for one of another context.
+func (p *Process) Objects(want ...string) *Process {
+	p.scene.T.Helper()
+	var got []string
+	for _, o := range p.Status.Objects {
+		got = append(got, strings.TrimSuffix(o.State+" in "+o.Context, " in "))
+	}
+	if !slices.Equal(got, want) {
+		p.scene.T.Errorf("the objects are %q, want %q", got, want)
 	}
 	return p
 }

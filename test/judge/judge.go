@@ -73,6 +73,21 @@ func (w *Wait) ExpectImage(texts ...string) *Wait {
 	return w
 }
 
+// AllowLaterCommits has commit 2 expected under allow-later-commits. A commit is given as its one repeated digit.
+func (w *Wait) AllowLaterCommits() *Wait {
+	w.Input.ExpectRevision = change.ExpectedRevision{Text: "2222222", Later: change.NewAncestry(strings.Repeat("2", 40))}
+	return w
+}
+
+// GitSays gives git's answer about some commits.
+func (w *Wait) GitSays(relation change.Relation, digits ...string) *Wait {
+	for _, digit := range digits {
+		question := change.Question{Expected: strings.Repeat("2", 40), Commit: strings.Repeat(digit, 40)}
+		w.Input.ExpectRevision.Later.Learn(change.Answer{Question: question, Relation: relation})
+	}
+	return w
+}
+
 func parseAll[T any](t *testing.T, parse func(string) (T, error), texts []string) (all []T) {
 	t.Helper()
 	for _, text := range texts {

@@ -12,15 +12,34 @@ cluster_up() {
   (cd "$HERE" && go build -o "$TEST_CLUSTER/registry" ./registry)
   (
     cd "$TEST_CLUSTER" || exit
-    mkdir log
-    socat -d -d -lf log/port TCP-LISTEN:0,bind=127.0.0.1,fork,nodelay,backlog=512 UNIX-CONNECT:api.sock </dev/null >/dev/null 2>&1 &
-    echo $! >port.pid
-    until grep -qs 'listening on' log/port; do sleep 0.1; done
-    configure "$(sed -n 's/.*listening on.*:\([0-9]*\)$/\1/p;T;q' log/port)"
+    open_port
     enter_own_cgroups
     setsid unshare --mount --net --pid --cgroup --uts --ipc --fork --mount-proc --kill-child "$HERE/cluster" node </dev/null >log/node 2>&1 &
     echo $! >unshare.pid
   )
+}
+
+# open_port relays a free port on loopback to api.sock in the working folder, and writes the configuration for that port.
+open_port() {
+  mkdir log
+  socat -d -d -lf log/port TCP-LISTEN:0,bind=127.0.0.1,fork,nodelay,backlog=512 UNIX-CONNECT:api.sock </dev/null >/dev/null 2>&1 &
+  echo $! >port.pid
+  until grep -qs 'listening on' log/port; do sleep 0.1; done
+  configure "$(sed -n 's/.*listening on.*:\([0-9]*\)$/\1/p;T;q' log/port)"
+}
+
+second_server() { # FOLDER
+  cd "$1" || exit
+  open_port
+  trap 'kill "$(cat port.pid)"' EXIT
+  unshare --net --pid --fork --kill-child "$HERE/cluster" second-inside
+}
+
+# second_inside is the first process in the second server's namespaces, so the others end with it.
+second_inside() {
+  ip link set lo up
+  serve_api
+  cat >/dev/null
 }
 
 # Two kubelets under one cgroup remove each other's pods.
@@ -143,19 +162,23 @@ keep() { # NAME COMMAND...: runs COMMAND, and again whenever it ends, unless NAM
   done &
 }
 
-# native_node is the first process in the cluster's namespaces.
-native_node() {
-  local config=(--kubeconfig kubeconfig.inside) quick=(--leader-elect=false --secure-port 0 --kube-api-qps 500 --kube-api-burst 1000)
-  isolate
-  keep registry ./registry "$(command -v busybox)"
+serve_api() {
   keep relay socat UNIX-LISTEN:api.sock,fork,unlink-early,backlog=512 TCP:127.0.0.1:6443,nodelay
   keep etcd etcd --data-dir etcd --unsafe-no-fsync --log-level warn
-  keep containerd containerd --config containerd.toml
   keep api kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address $NODE_IP \
     --tls-cert-file tls.crt --tls-private-key-file tls.key --token-auth-file tokens.csv --authorization-mode RBAC \
     --service-account-issuer https://kubernetes.default.svc --service-account-key-file tls.crt \
     --service-account-signing-key-file tls.key --service-cluster-ip-range 10.89.0.0/16 \
     --kubelet-preferred-address-types InternalIP --allow-privileged
+}
+
+# native_node is the first process in the cluster's namespaces.
+native_node() {
+  local config=(--kubeconfig kubeconfig.inside) quick=(--leader-elect=false --secure-port 0 --kube-api-qps 500 --kube-api-burst 1000)
+  isolate
+  keep registry ./registry "$(command -v busybox)"
+  keep containerd containerd --config containerd.toml
+  serve_api
   until kubectl "${config[@]}" get --raw /readyz >/dev/null 2>&1; do sleep 0.3; done
   keep controllers kube-controller-manager "${config[@]}" "${quick[@]}" --root-ca-file tls.crt
   keep scheduler kube-scheduler "${config[@]}" "${quick[@]}"
