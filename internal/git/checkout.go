@@ -36,15 +36,16 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 		return nil, err
 	}
 	c := &Checkout{dir: dir}
-	out, err := c.git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow", "--show-object-format")
+	out, err := c.git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow", "--show-object-format", "--show-cdup")
 	fields := lines(out)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s is no git checkout; check the repository out before this step, or set checkout to its folder", c)
-	case len(fields) != 3: // rev-parse repeats an option that it does not know
+	case len(fields) < 3 || strings.HasPrefix(fields[0], "--"): // rev-parse repeats an option that it does not know
 		return nil, errors.New("git is older than 2.31; install a later one")
 	}
 	c.objects, c.shallow, c.objectFormat = fields[0], fields[1], fields[2]
+	c.dir = filepath.Join(append([]string{dir}, fields[3:]...)...) // its top folder
 	if out, err = c.git(ctx, "config", "--list", "--null"); err != nil {
 		return nil, fmt.Errorf("git cannot read the configuration of %s; run git config --list there to see why", c)
 	}

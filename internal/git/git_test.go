@@ -98,7 +98,7 @@ func start(t *testing.T, dir string) (ask func(commit string) change.Answer) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expected, _ := c.Resolve(t.Context(), "HEAD")
+	expected, _ := c.Resolve(t.Context(), "HEAD") // which no input can name
 	h := c.Start(t.Context())
 	t.Cleanup(func() {
 		made := h.scratch.path
@@ -158,6 +158,24 @@ func TestRelations(t *testing.T) {
 			o.revert(mine)
 			return o.commit("app", "2")
 		}, change.Contains},
+		"a revert that is picked again": {func(o *origin, mine string) string {
+			o.revert(mine)
+			o.git("cherry-pick", "-x", mine)
+			return o.commit("app", "3")
+		}, change.Contains},
+		"a revert of the merge that brought it": {func(o *origin, mine string) string {
+			o.git("switch", "--create", "trunk", mine+"^")
+			o.git("merge", "--no-ff", "--no-edit", mine)
+			merge := o.head()
+			o.commitText("app", "2"+bothEnds)
+			return o.revert(merge, "--mainline=1")
+		}, change.Reverts},
+		"a revert with no message, at the end of the first fetch": {func(o *origin, _ string) string {
+			for range firstDepth - 2 {
+				o.git("commit", "--allow-empty", "--message=Nothing")
+			}
+			return o.commit("app", "1")
+		}, change.Reverts},
 		"a revert of another commit": {func(o *origin, _ string) string { return o.revert(o.commit("README", "2")) }, change.Contains},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -171,6 +189,28 @@ func TestRelations(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestRevertOfACommitOfYourMerge(t *testing.T) {
+	o := newOrigin(t)
+	o.git("switch", "--create", "feature")
+	inside := o.commit("app", "2")
+	o.commit("README", "2")
+	o.git("switch", "main")
+	o.git("merge", "--no-ff", "--no-edit", "feature")
+	if ask := start(t, o.clone()); ask(o.revert(inside)).Relation != change.Reverts {
+		t.Error("it is not taken for a revert")
+	}
+}
+
+func TestMovingYourNewFileIsNoRevert(t *testing.T) {
+	o := newOrigin(t)
+	o.commit("new", "1")
+	ask := start(t, o.clone())
+	o.git("mv", "new", "moved")
+	if got := ask(o.commit("README", "2")); got.Relation != change.Contains {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -195,7 +235,7 @@ func TestDoubts(t *testing.T) {
 		{alone, o.commit("README", "2"), "has no remote"},
 		{dir, "--upload-pack=touch injected", "it is no commit's hash"},
 	} {
-		if got := start(t, test.dir)(test.commit); got.Relation != change.Apart || !strings.Contains(got.Doubt, test.want) {
+		if got := start(t, test.dir)(test.commit); got.Relation == change.Contains || !strings.Contains(got.Doubt, test.want) {
 			t.Errorf("%s: got %+v, want the doubt %q", test.commit, got, test.want)
 		}
 	}
@@ -301,7 +341,7 @@ func TestResolve(t *testing.T) {
 	}
 	for text, want := range map[string]bool{
 		mine: true, strings.ToUpper(mine[:7]): true, "sha1:" + mine: true, "main@sha1:" + mine: true, "v1.2.3": true, "refs/tags/v1.2.3": true,
-		mine[:6]: false, strings.Repeat("ab", 20): false, "1.2.4": false, "--all": false, ":/Change": false, "HEAD~0": false,
+		mine[:6]: false, strings.Repeat("ab", 20): false, "1.2.4": false, "--all": false, ":/Change": false, "HEAD": false, "main": false,
 	} {
 		if commit, found := c.Resolve(t.Context(), change.ExpectedRevision{Text: text}.GitName()); found != want || found && commit != mine {
 			t.Errorf("%s: got %q and %t, want %t", text, commit, found, want)

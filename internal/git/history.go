@@ -67,6 +67,9 @@ func (h *History) answer(q change.Question) {
 			if told = true; err != nil {
 				answer.Doubt = err.Error()
 			}
+			if !final {
+				answer.Relation = change.InDoubt
+			}
 			select {
 			case h.answers <- answer:
 			case <-h.ctx.Done():

@@ -23,8 +23,6 @@ var (
 	hash      = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 	parentOf  = regexp.MustCompile(`(?m)^parent (\w+)$`)
 	committed = regexp.MustCompile(`(?m)^committer .* (\d+) [-+]\d+$`)
-	// revertOf is what git revert writes into its message.
-	revertOf = regexp.MustCompile(`This reverts commit ([0-9a-f]{7,64})\b`)
 )
 
 // relate answers a question from the commits that are there, and fetches only if those cannot.
@@ -62,7 +60,7 @@ func (s *scratch) relate(ctx context.Context, q change.Question) (change.Relatio
 			whole = s.reachesBack(ctx, q, since-clockSlack)
 		}
 	}
-	between, err := s.git(ctx, "log", "-z", "--ancestry-path", "--topo-order", "--format=%H%n%B", q.Expected+".."+q.Commit)
+	between, err := s.git(ctx, "log", "-z", "--ancestry-path", "--topo-order", "--format=%H %P%n%B", q.Expected+".."+q.Commit)
 	switch {
 	case err != nil:
 		return change.Apart, fmt.Errorf("git log has failed: %w", err)
@@ -86,43 +84,4 @@ func (s *scratch) reachesBack(ctx context.Context, q change.Question, since int6
 		seconds, _ := strconv.ParseInt(date, 10, 64)
 		return seconds >= since && slices.Contains(boundary, commit)
 	})
-}
-
-// isReverted goes by the files that the expected commit has changed, where all of them are as it left them or all are as
-// it found them. Otherwise it goes by the messages of the commits between the two, which come newest first.
-func (s *scratch) isReverted(ctx context.Context, q change.Question, parents []string, between string) bool {
-	if len(parents) > 0 && !slices.Contains(s.boundary(), q.Expected) {
-		own, err := s.changedFiles(ctx, parents[0], q.Expected)
-		sameAsIn := func(commit string) bool {
-			changed, diffErr := s.changedFiles(ctx, commit, q.Commit)
-			return err == nil && diffErr == nil && len(own) > 0 && !slices.ContainsFunc(own, func(file string) bool {
-				_, found := slices.BinarySearch(changed, file)
-				return found
-			})
-		}
-		if sameAsIn(q.Expected) {
-			return false
-		}
-		if sameAsIn(parents[0]) {
-			return true
-		}
-	}
-	var reverted []string
-	isReverted := func(commit string) bool {
-		return slices.ContainsFunc(reverted, func(digits string) bool { return strings.HasPrefix(commit, digits) })
-	}
-	for entry := range strings.SplitSeq(between, "\x00") {
-		if commit, message, _ := strings.Cut(entry, "\n"); !isReverted(commit) { // a revert can be reverted in turn
-			for _, match := range revertOf.FindAllStringSubmatch(message, -1) {
-				reverted = append(reverted, match[1])
-			}
-		}
-	}
-	return isReverted(q.Expected)
-}
-
-// changedFiles returns their paths in order.
-func (s *scratch) changedFiles(ctx context.Context, from, to string) ([]string, error) {
-	out, err := s.git(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to)
-	return slices.Sorted(strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 })), err
 }

@@ -1,0 +1,90 @@
+package git
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kubewait/kubewait/internal/change"
+)
+
+// What git revert and git cherry-pick -x write into their messages.
+var (
+	revertOf = regexp.MustCompile(`This reverts commit ([0-9a-f]{7,64})\b`)
+	pickOf   = regexp.MustCompile(`cherry picked from commit ([0-9a-f]{7,64})\b`)
+)
+
+// isReverted goes by the files that the expected commit has changed, where they settle it, and otherwise by messages.
+// between is the log of the commits that lead from the expected one to the other, newest first.
+func (s *scratch) isReverted(ctx context.Context, q change.Question, parents []string, between string) bool {
+	own := []string{q.Expected}
+	if len(parents) > 0 && (!slices.Contains(s.boundary(), q.Expected) || s.fetch(ctx, q.Expected, firstDepth) == nil) {
+		if reverted, settled := s.byFiles(ctx, q, parents[0]); settled {
+			return reverted
+		}
+		merged, _ := s.git(ctx, "rev-list", parents[0]+".."+q.Expected) // those of a pull request, if the commit is its merge
+		own = append(own, lines(merged)...)
+	}
+	return byMessages(own, between)
+}
+
+// byFiles settles it if all the files that the expected commit has changed are as it left them, or all are as it found them.
+func (s *scratch) byFiles(ctx context.Context, q change.Question, parent string) (reverted, settled bool) {
+	own, err := s.changedFiles(ctx, "--no-renames", parent, q.Expected)
+	noneOfThemIn := func(diff ...string) bool {
+		changed, err := s.changedFiles(ctx, diff...)
+		return err == nil && !slices.ContainsFunc(own, func(file string) bool {
+			_, found := slices.BinarySearch(changed, file)
+			return found
+		})
+	}
+	switch {
+	case err != nil || len(own) == 0:
+		return false, false
+	case noneOfThemIn("--no-renames", q.Expected, q.Commit):
+		return false, true
+	}
+	// A new file that has been moved since is gone from its path, just as if it had been reverted.
+	reverted = noneOfThemIn("--no-renames", parent, q.Commit) && noneOfThemIn("--find-renames", "--diff-filter=R", q.Commit, q.Expected)
+	return reverted, reverted
+}
+
+// changedFiles returns the paths of a diff in order.
+func (s *scratch) changedFiles(ctx context.Context, diff ...string) ([]string, error) {
+	out, err := s.git(ctx, append([]string{"diff-tree", "-r", "-z", "--name-only"}, diff...)...)
+	return slices.Sorted(strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 })), err
+}
+
+// byMessages reports whether one of the own commits, or a merge that has brought them in, is reverted and has not been
+// applied again.
+func byMessages(own []string, between string) bool {
+	entries := strings.Split(strings.TrimSuffix(between, "\x00"), "\x00")
+	containsOwn := map[string]bool{own[0]: true}
+	for _, entry := range entries {
+		containsOwn[strings.Fields(entry)[0]] = true
+	}
+	var reverted, picked []string
+	among := func(list []string, commit string) bool {
+		return slices.ContainsFunc(list, func(digits string) bool { return strings.HasPrefix(commit, digits) })
+	}
+	for _, entry := range entries {
+		header, message, _ := strings.Cut(entry, "\n")
+		hashes := strings.Fields(header) // the commit, and then its parents
+		if len(hashes) > 2 && !containsOwn[hashes[1]] {
+			own = append(own, hashes[0])
+		}
+		if among(reverted, hashes[0]) { // a revert can be reverted in turn
+			continue
+		}
+		for _, match := range pickOf.FindAllStringSubmatch(message, -1) {
+			picked = append(picked, match[1])
+		}
+		for _, match := range revertOf.FindAllStringSubmatch(message, -1) {
+			if !among(picked, match[1]) {
+				reverted = append(reverted, match[1])
+			}
+		}
+	}
+	return slices.ContainsFunc(own, func(commit string) bool { return among(reverted, commit) })
+}
