@@ -64,19 +64,20 @@ func (ch *chart) commit() string {
 	return ch.Status.Artifact.Metadata.Commit
 }
 
-// build is a chart's artifact and a HelmRelease's spec, as they were while the chart had the expected commit.
+// build is a chart's artifact, and a HelmRelease's spec and the digest of its values, as they were while the chart had the
+// expected commit.
 type build struct {
-	commit, artifact string
-	generation       object.Generation
+	commit, artifact, values string
+	generation               object.Generation
 }
 
-// commitOf returns the chart's commit. That stays the expected one through later commits that change neither the chart's
-// artifact nor the HelmRelease.
+// commitOf returns the chart's commit. That stays the expected one through later commits that change nothing else of
+// the build.
 func (b *build) commitOf(in *check.Input, ch *chart) string {
-	now := build{ch.commit(), ch.Status.Artifact.Revision, in.Object.Generation}
+	now := build{ch.commit(), ch.Status.Artifact.Revision, in.Custom.Status.Key("lastAttemptedConfigDigest").Text(), in.Object.Generation}
 	if commit := change.NewRevision(now.commit); commit.Is(in.ExpectRevision) {
 		*b = now
-	} else if !commit.Reverts(in.ExpectRevision) && b.commit != "" && b.artifact == now.artifact && b.generation == now.generation {
+	} else if !commit.Reverts(in.ExpectRevision) && b.commit != "" && *b == (build{b.commit, now.artifact, now.values, now.generation}) {
 		return b.commit
 	}
 	return now.commit

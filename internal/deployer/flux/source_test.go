@@ -91,3 +91,19 @@ func TestReleaseKeepsTheCommitThroughOneThatChangesNothingOfIt(t *testing.T) {
 	upgrade(`{}`).RequiresGaps()
 	upgrade(`{metadata: {generation: 2}, status: {observedGeneration: 2}}`).Requires(verdict.Failed, "Superseded", "")
 }
+
+func TestLaterValuesReplaceTheCommit(t *testing.T) {
+	w := waitForCommit(t, releaseOfChart, chartFrom("repo", "2"))
+	released := func(number int, values string) {
+		w.Patch("HelmRelease/a", fmt.Sprintf(`status: {lastAttemptedRevision: 1.1.0, lastAttemptedConfigDigest: %s, %s,
+			history: [{version: %d, status: deployed, chartVersion: 1.1.0}]}`, values, isReady, number))
+	}
+	w.Patch("HelmChart/chart", `status: {artifact: {revision: 1.1.0}}`)
+	released(2, "mine")
+	w.Requires(verdict.Met, "", "")
+	w.Patch("GitRepository/repo", fmt.Sprintf(`status: {artifact: {revision: %q}}`, commit("3")))
+	w.Patch("HelmChart/chart", fmt.Sprintf(`status: {observedSourceArtifactRevision: %q}`, commit("3")))
+	w.Requires(verdict.Met, "", "")
+	released(3, "theirs")
+	w.Requires(verdict.Failed, "Superseded", "")
+}
