@@ -9,8 +9,10 @@ import (
 type Relation int
 
 const (
-	// Apart is an earlier commit, one of another history, or one of which git cannot tell.
+	// Apart is an earlier commit, one of another history, or one of which git will never be able to tell.
 	Apart Relation = iota
+	// InDoubt is one of which git cannot tell at present, so that another answer may follow.
+	InDoubt
 	// Contains is the expected commit, or one that descends from it.
 	Contains
 	// Reverts is a descendant in which the expected commit has been reverted.
@@ -20,7 +22,7 @@ const (
 // Question asks what a commit is to the expected one. Both are whole hashes in lower case.
 type Question struct{ Expected, Commit string }
 
-// Answer is git's answer to a Question. Doubt says why git cannot tell, in which case a better answer may follow.
+// Answer is git's answer to a Question. Doubt says why git cannot tell.
 type Answer struct {
 	Question
 	Relation Relation

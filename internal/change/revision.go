@@ -105,7 +105,7 @@ func (e ExpectedRevision) GitName() string {
 	_, hash, _ := strings.Cut(e.Text, "@")
 	switch digits := withoutAlgorithm(cmp.Or(hash, e.Text)); {
 	case !isHex(digits):
-		return e.Text
+		return "refs/tags/" + strings.TrimPrefix(e.Text, "refs/tags/")
 	case len(digits) >= shortestCommit:
 		return strings.ToLower(digits)
 	}
@@ -130,6 +130,11 @@ func (r Revision) Match(expected ExpectedRevision) string {
 // Reverts reports whether this is a later commit in which the expected one has been reverted.
 func (r Revision) Reverts(expected ExpectedRevision) bool {
 	return expected.Later != nil && !r.Is(expected) && expected.Later.first(r.commits, Reverts) != ""
+}
+
+// isInDoubt reports whether git may yet find that this is a later commit which contains the expected one.
+func (r Revision) isInDoubt(expected ExpectedRevision) bool {
+	return expected.Later.first(r.commits, InDoubt) != ""
 }
 
 // ComparesWith reports whether Is gives a sure answer. A branch's name gives none, and nor does a version if a commit

@@ -106,7 +106,7 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	if r.Manifest && o.Stage == Applied && len(o.Shown) == 0 { // its objects will say whether they run pods
 		o.Idle = true
 	}
-	if t.stage = o.Stage; o.Stage != Replaced {
+	if t.stage = o.Stage; o.Stage != Replaced && !r.Applied.Revision.isInDoubt(want.Revision) {
 		t.earlier = remember(t.earlier, r.Applied.content())
 	}
 	return o
@@ -127,7 +127,7 @@ func describeLater(expected ExpectedRevision, v *Version) string {
 	case match != "":
 		return fmt.Sprintf("the later commit %.7s contains %s", match, expected.Short())
 	}
-	return fmt.Sprintf("the later commit %.7s leaves the manifests of %s as they were", v.Revision.commits[0], expected.Short())
+	return fmt.Sprintf("%s leaves the manifests of %s as they were", v.Name, expected.Short())
 }
 
 // AmongPods is the observation of an object that only lists the images of its pods. Pods come and go, so an expected
@@ -164,7 +164,7 @@ func (t *Tracker) lost(want Expectation, r *Report) bool {
 	const maxDigits = 6 // seven digits may be a commit
 	number, _ := strconv.Atoi(want.Revision.Text)
 	switch {
-	case r.Applied.ID == "":
+	case r.Applied.ID == "" || r.Applied.Revision.isInDoubt(want.Revision):
 		return false
 	case len(t.held.images) > 0 && !r.Manifest: // with the same images, it is only a digest that no longer matches
 		return slices.ContainsFunc(t.held.images, func(image string) bool { return !slices.Contains(r.Applied.Images, image) })

@@ -22,7 +22,8 @@ func Judge(in Input) Output {
 	before := in.History.clone()
 	out := judge(&in)
 	questions := later.Unanswered()
-	if len(questions) == 0 || !in.expects.Revision.IsSet() {
+	passesAnyway := out.State == verdict.Met && len(out.Gaps) == 0 && in.report.Applied.Revision.Match(in.ExpectRevision) == in.ExpectRevision.Text
+	if len(questions) == 0 || !in.expects.Revision.IsSet() || passesAnyway {
 		return out
 	}
 	*in.History = before

@@ -46,7 +46,7 @@ func prepare(ctx context.Context, c *config.Config, stdin io.Reader) (p prepared
 // if a wait is in that context or an input names it.
 func (p *prepared) loadContexts(c *config.Config, topErr error) error {
 	top := &p.settings
-	// With another server, it is no longer the kubeconfig's context of that name.
+	// With another server, the current context is not the one that an entry means by that name.
 	if len(c.Contexts) > 0 && c.Server+c.Overrides.Context.Cluster == "" {
 		top.Name = cmp.Or(top.Name, top.Context)
 	}

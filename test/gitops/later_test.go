@@ -20,7 +20,7 @@ func TestLaterCommitWithTheSameManifestsKeepsYours(t *testing.T) {
 		p.Reports("has arrived")
 		later := d.Push(readme)
 		d.look()
-		p.Reports("the later commit " + later[:7] + " leaves the manifests")
+		p.Reports("leaves the manifests").Reports(later[:7])
 		d.Ungate("2")
 		p.Ends(result.Met)
 		d.RequireServing("2", 1)
@@ -35,7 +35,7 @@ func TestApplicationWhoseLastSyncIsYoursPasses(t *testing.T) {
 	later := r.Push(readme)
 	r.Refresh(r.App("app"))
 	r.UntilSynced(r.App("app"), later, "Healthy")
-	harness.New(r.Scene).Start(r.App("app")+" --expect-revision="+mine).Ends(result.Met, later[:7]+" leaves the manifests of "+mine[:7])
+	harness.New(r.Scene).Start(r.App("app")+" --expect-revision="+mine).Ends(result.Met, later[:7]+".* leaves the manifests of "+mine[:7])
 }
 
 // skipYours pushes version 2 and then what others do, and starts a wait for the first before the controller looks.

@@ -62,7 +62,7 @@ func versions(c *custom.Resource, expected change.ExpectedRevision) change.Repor
 	case idle && synced:
 		r.Applied.Manifests = "those that were left by the failed sync of " + op.version.ID
 	}
-	if synced && op.succeeded() && op.state.Get("operation.sync.resources").Empty() {
+	if synced && op.appliedAll() {
 		r.Applied.Keeps = op.version.Revision
 	}
 	r.Reused = slices.ContainsFunc(history[:max(0, len(history)-1)], func(entry object.Value) bool {

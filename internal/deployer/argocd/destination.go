@@ -23,7 +23,7 @@ func destination(in *check.Input, op operation) *custom.Destination {
 		d.Images = append(d.Images, image.Text())
 	}
 	// While it is out of sync, or a sync is under way, its health may be that of the manifests that are being replaced.
-	settled := !op.running() && !op.requested && (c.Status.Get("sync.status").Text() == "Synced" || !in.ExpectRevision.IsSet())
+	settled := !op.running() && !op.requested && (c.Status.Get("sync.status").Text() == "Synced" || !in.Expects())
 	d.Degraded = settled && c.Status.Get("health.status").Text() == "Degraded"
 	return d
 }

@@ -28,7 +28,12 @@ func TestNothingIsDecidedOrRememberedBeforeGitAnswers(t *testing.T) {
 	if out = w.GitSays(change.Contains, "3").Requires(verdict.Met, "", ""); out.Later != "the later commit 3333333 contains 2222222" {
 		t.Errorf("got %q", out.Later)
 	}
-	syncedAt(w, "4", "4", "Succeeded").GitSays(change.Apart, "4").Requires(verdict.Failed, "Superseded", "")
+	syncedAt(w, "4", "4", "Succeeded").GitSays(change.InDoubt, "4").Requires(verdict.Pending, "AwaitingChange", "")
+	w.GitSays(change.Apart, "4").Requires(verdict.Failed, "Superseded", "")
+}
+
+func TestYourOwnCommitPassesWithoutGit(t *testing.T) {
+	syncedAt(waitForCommit(t, synced("a", "1")).AllowLaterCommits(), "2", "1", "Succeeded").Requires(verdict.Met, "", "")
 }
 
 func TestRevertIsARollbackThoughNoSyncFollows(t *testing.T) {

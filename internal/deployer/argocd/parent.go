@@ -67,29 +67,44 @@ func awaitParents(in *check.Input, r change.Report, passed *bool) change.Report 
 		if parent == nil {
 			break
 		}
-		has := versions(parent, expected)
+		has, op := versions(parent, expected), operationOf(parent)
 		_, asked := custom.Annotated(refresh)(parent)
 		subject := fmt.Sprintf("application/%s, which applies %s,", parent.Object.Name, whose)
-		var hold string
-		switch compared := has.Attempted.Revision.Is(expected) || has.Applied.Keeps.Is(expected); {
-		case !has.FedFrom(place):
-		case compared && entry.Key("status").Text() == "OutOfSync" && !has.Applied.Revision.Is(expected):
-			hold = fmt.Sprintf("%s has yet to apply that of %s", subject, expected.Short())
-		case compared || has.Applied.Revision.Is(expected):
+		// The target may keep the expected revision under a later commit, which is then the one that the parent has.
+		compared := has.Attempted.Revision.Is(expected) || has.Attempted.ID == r.Applied.ID
+		switch inSync := !entry.Key("status").Exists() || entry.Key("status").Text() == "Synced"; {
+		case !has.FedFrom(place), compared && inSync, op.appliedAll() && op.version.Revision.Is(expected):
+		case compared:
+			return heldByParent(r, parent, op, subject, expected)
 		case asked || in.Strict && !in.Once:
-			hold = fmt.Sprintf("%s has not seen %s", subject, expected.Short())
+			r.Behind = verdict.Pendingf(verdict.AwaitingChange, "%s has not seen %s", subject, expected.Short()).
+				WithAdvice("refresh that Application too; if it has gone past your commit, set allow-later-commits")
+			r.Failure, r.SpecMayChange = verdict.Verdict{}, true
+			return r
 		default:
 			r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s has not seen %s, so a change to that spec may not be live; refresh it too",
 				subject, expected.Short()))
 			return r
 		}
-		if hold != "" {
-			r.Behind = verdict.Pendingf(verdict.AwaitingChange, "%s", hold).WithAdvice("refresh or sync that Application too, or wait for it instead")
-			r.Failure, r.SpecMayChange = verdict.Verdict{}, true
-			return r
-		}
 		child, whose = parent, "the spec of application/"+parent.Object.Name
 	}
 	*passed = true
+	return r
+}
+
+// heldByParent is the report of a target whose spec is out of sync in a parent that has the expected revision.
+func heldByParent(r change.Report, parent *custom.Resource, op operation, subject string, expected change.ExpectedRevision) change.Report {
+	r.Behind, r.Failure = verdict.Pendingf(verdict.AwaitingChange, "%s has yet to apply that of %s", subject, expected.Short()), verdict.Verdict{}
+	switch idle := !op.running() && !op.requested; {
+	case op.current && (op.backsOff() || idle && op.failed()):
+		r.Applied, r.Attempted, r.OfChange = change.Version{}, change.Version{}, true
+		if r.Failure = verdict.Pendingf(verdict.Fault("SyncFailed"), "%s has failed to sync: %s", subject, op.message()); idle {
+			r.Failure.State = verdict.Failed
+		}
+	case idle && !syncsItself(parent):
+		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "%s is out of sync, and its auto-sync is off", subject).WithAdvice("sync it, as with argocd app sync")
+	default:
+		r.SpecMayChange = true
+	}
 	return r
 }

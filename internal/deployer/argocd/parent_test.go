@@ -45,3 +45,21 @@ func TestParentFromAnotherRepositoryIsNotAwaited(t *testing.T) {
 	w.Patch("Application/root", `spec: {source: {repoURL: platform}}`)
 	w.RequiresGaps()
 }
+
+func TestParentThatWillNotApplyTheSpecSaysWhy(t *testing.T) {
+	w := underParent(t)
+	parentHas(w, "2", "OutOfSync")
+	w.Patch("Application/root", `status: {operationState: {phase: Succeeded, syncResult: {revision: `+commit("2")+`},
+		operation: {sync: {resources: [{name: other}]}}}}`)
+	w.Requires(verdict.Pending, "AwaitingChange", "has yet to apply")
+	w.Patch("Application/root", `spec: {syncPolicy: null}`)
+	w.Requires(verdict.Pending, "AwaitingSync", "its auto-sync is off")
+	w.Patch("Application/root", `status: {operationState: {phase: Failed, message: it is invalid}}`)
+	w.Requires(verdict.Failed, "SyncFailed", "application/root, which applies its spec, has failed to sync: it is invalid")
+}
+
+func TestParentAtTheLaterCommitThatKeepsYours(t *testing.T) {
+	w := syncedAt(underParent(t), "3", "2", "Succeeded")
+	parentHas(w, "3", "Synced")
+	w.RequiresGaps()
+}

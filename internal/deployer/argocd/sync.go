@@ -90,6 +90,11 @@ func (op operation) failed() bool { return op.phase == "Failed" || op.phase == "
 // succeeded reports whether the sync has applied its revision.
 func (op operation) succeeded() bool { return op.phase == "Succeeded" && !op.isDryRun() }
 
+// appliedAll reports whether the sync has applied its revision, and not only some resources of it.
+func (op operation) appliedAll() bool {
+	return op.succeeded() && op.state.Get("operation.sync.resources").Empty()
+}
+
 func (op operation) isDryRun() bool { return op.state.Get("operation.sync.dryRun").True() }
 
 // overtaken reports whether the sync is of the expected revision, and the branch has moved on since it began. The failed
