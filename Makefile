@@ -6,7 +6,7 @@ TOOLS := hack/with-tools
 HISTORIES ?= 1000000
 FUZZTIME ?= 3m
 
-.PHONY: build demo record-demo record test test-e2e test-clients test-gitops lint release-check generate bench simulate mutate fuzz
+.PHONY: build demo record-demo record golden test test-e2e test-clients test-gitops lint release-check generate bench simulate mutate fuzz
 
 build:
 	CGO_ENABLED=0 go build -o bin/kubewait ./cmd/kubewait
@@ -43,6 +43,10 @@ test-gitops:
 # Makes the recordings in test/replay/testdata anew. `make record ONLY=flux-fix` makes those whose names match.
 record:
 	$(CLUSTER) $(CONTROLLERS) go test -tags=record -count=1 -parallel=6 -timeout=30m -v -run '/($(ONLY))' ./hack/record
+
+# Writes test/replay/golden anew, after a change of wording or a new recording.
+golden:
+	go test ./test/replay -run TestGolden -update
 
 lint:
 	go vet -tags=clients,gitops,record ./...

@@ -52,7 +52,7 @@ type Report struct {
 type Version struct {
 	// ID is equal for two reports of the same version. A version with no ID is not tracked.
 	ID string
-	// Name is for messages, as in "revision 3". Detail follows it where the expected revision is compared with it, and
+	// Name is for messages, as in "commit 4f2a9c1". Detail follows it where the expected revision is compared with it, and
 	// Origin is the deployer's own account of how the version came about.
 	Name, Detail, Origin string
 	Revision             Revision
@@ -79,5 +79,5 @@ func VersionOf(revision Revision) Version {
 	if revision.Text == "" {
 		return Version{}
 	}
-	return Version{ID: revision.Text, Name: "revision " + revision.Text, Revision: revision}
+	return Version{ID: revision.Text, Name: revision.String(), Revision: revision}
 }

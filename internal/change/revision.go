@@ -23,6 +23,28 @@ type Revision struct {
 // NewRevision reads a revision from its controller's texts. The first that is not empty is the one that is shown.
 func NewRevision(texts ...string) Revision { return Revision{}.Also(texts...) }
 
+// String names the revision for a person, as in "commit 4f2a9c1" or "chart 2.3.0". An artifact goes by the commit that it
+// was built from, where that is known. Several sources have a name each.
+func (r Revision) String() string {
+	var names []string
+	for text := range strings.SplitSeq(r.Text, ", ") {
+		commit := slices.IndexFunc(r.commits, func(commit string) bool { return len(commit) == 40 })
+		switch own := NewRevision(text).commits; {
+		case isVersion(text) && !isHash(text):
+			text = "chart " + text
+		case len(own) == 0:
+		case len(own[0]) == 40:
+			text = "commit " + own[0][:shortestCommit]
+		case commit >= 0 && text == r.Text:
+			text = "commit " + r.commits[commit][:shortestCommit]
+		default:
+			text = "artifact " + text[:len(text)-len(own[0])+shortestCommit]
+		}
+		names = append(names, text)
+	}
+	return strings.Join(slices.Compact(names), " and ")
+}
+
 // Also returns the revision with more names.
 func (r Revision) Also(texts ...string) Revision {
 	r.names, r.commits = slices.Clip(r.names), slices.Clip(r.commits)
@@ -90,14 +112,18 @@ type ExpectedRevision struct {
 // IsSet reports whether a revision is expected.
 func (e ExpectedRevision) IsSet() bool { return e.Text != "" }
 
-func (e ExpectedRevision) String() string { return e.Text }
-
-// Short is the expected revision for a message, with 7 digits of a commit.
-func (e ExpectedRevision) Short() string {
-	if name := e.GitName(); name != "" && isHex(name) {
-		return name[:shortestCommit]
+// String names it as Revision.String does. A bare number is a release's.
+func (e ExpectedRevision) String() string {
+	switch digits := e.GitName(); {
+	case isHash(digits):
+	case digits != "" && isHex(digits) && (len(digits) == shortestCommit || strings.ContainsAny(digits, "abcdef")):
+		return "commit " + digits[:shortestCommit]
+	case len(e.Text) < shortestCommit && strings.Trim(e.Text, "0123456789") == "":
+		return "release " + e.Text
+	case isVersion(e.Text):
+		return "version " + e.Text
 	}
-	return e.Text
+	return NewRevision(e.Text).String()
 }
 
 // GitName is what git knows the expected commit by: its hex digits, or else a tag. It is "" for too few digits.

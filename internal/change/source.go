@@ -10,6 +10,8 @@ import (
 // Source is one place that an object is fed from.
 type Source struct {
 	Place Place
+	// Label names the object that fetches from there, if there is one, as in "gitrepository/shop".
+	Label string
 	// Revision is the latest that the place is known to have.
 	Revision Revision
 	// Since is when the expected revision came from there, if that is known. An earlier error is another change's.

@@ -22,6 +22,11 @@ const (
 	Serving
 )
 
+// String is the stage's name in a report.
+func (s Stage) String() string {
+	return [...]string{"", "awaited", "applying", "failed", "replaced", "applied", "serving"}[s]
+}
+
 // RevisionItem stands for expect-revision among the items of an expectation. The others are the repositories of
 // expect-image, each of which has a slash.
 const RevisionItem = "revision"

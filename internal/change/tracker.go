@@ -19,8 +19,8 @@ type Tracker struct {
 	stage Stage
 	// held is the version that the wait is for, once the object has had it.
 	held struct {
-		id, name, manifests string
-		number              int
+		id, name, content, manifests string
+		number                       int
 		// images are its expected ones.
 		images []string
 	}
@@ -31,7 +31,7 @@ type Tracker struct {
 	earlier []string
 	// proven are the images that a container has shown to have an expected digest.
 	proven []string
-	// revisions are all that have been seen, for the message of a timeout.
+	// revisions are the names of all that have been seen, for the message of a timeout.
 	revisions []string
 }
 
@@ -84,7 +84,7 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	applied := !reverted && t.hasRevision(want.Revision, &r.Applied) &&
 		len(o.Images.Other) == 0 && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
 	if want.Revision.IsSet() {
-		t.revisions = remember(remember(t.revisions, r.Applied.Revision.Text), r.Attempted.Revision.Text)
+		t.revisions = remember(remember(t.revisions, r.Applied.Name), r.Attempted.Name)
 	}
 	switch {
 	case attempted && r.Failure.Reason.IsSet():
@@ -125,9 +125,9 @@ func describeLater(expected ExpectedRevision, v *Version) string {
 	case match == expected.Text || len(v.Revision.commits) == 0:
 		return ""
 	case match != "":
-		return fmt.Sprintf("the later commit %.7s contains %s", match, expected.Short())
+		return fmt.Sprintf("the later commit %.7s contains %s", match, expected)
 	}
-	return fmt.Sprintf("%s leaves the manifests of %s as they were", v.Name, expected.Short())
+	return fmt.Sprintf("%s leaves the manifests of %s as they were", v.Name, expected)
 }
 
 // AmongPods is the observation of an object that only lists the images of its pods. Pods come and go, so an expected
@@ -188,10 +188,7 @@ func (t *Tracker) becomeApplying(o *Observation, want Expectation, r *Report) {
 		t.attempted, t.replaces = true, r.Applied.ID
 	}
 	o.Later = describeLater(want.Revision, &r.Attempted)
-	o.Stage, o.Verdict = Applying, verdict.Pendingf(verdict.RollingOut, "%s is being applied", r.Attempted.Name)
-	if r.Applied.ID != "" {
-		o.Verdict.Message += "; it replaces " + r.Applied.Name
-	}
+	o.Stage, o.Verdict = Applying, verdict.Pendingf(verdict.RollingOut, "it is applying %s", r.Attempted.Name)
 }
 
 // becomeFailed first records how far the change has come, since one that is in the cluster can still fail its checks.
@@ -213,7 +210,7 @@ func (t *Tracker) becomeApplied(o *Observation, want Expectation, r *Report) {
 	}
 	switch expected := o.Images.Expected; {
 	case want.Revision.IsSet() || r.Manifest && len(expected) > 0:
-		o.Arrived, o.Later = "revision "+r.Applied.Revision.Text, describeLater(want.Revision, &r.Applied)
+		o.Arrived, o.Later = r.Applied.Name, describeLater(want.Revision, &r.Applied)
 	case len(expected) > 0:
 		o.Arrived = "image " + strings.Join(expected, ", ")
 	case len(want.Images) > 0 || want.OnChange == Adopt:
@@ -226,16 +223,16 @@ func (t *Tracker) becomeApplied(o *Observation, want Expectation, r *Report) {
 		}
 		o.Change = describeChange(t.held.name, r)
 	}
-	t.held.id, t.held.name, t.held.number = r.Applied.ID, r.Applied.Name, r.Applied.Number
+	t.held.id, t.held.name, t.held.content, t.held.number = r.Applied.ID, r.Applied.Name, r.Applied.content(), r.Applied.Number
 	t.held.manifests = cmp.Or(r.Applied.Manifests, t.held.manifests)
 }
 
 func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {
-	o.Stage, o.Change = Replaced, describeChange(cmp.Or(t.held.name, "revision "+want.Revision.Text), r)
+	o.Stage, o.Change = Replaced, describeChange(cmp.Or(t.held.name, want.Revision.String()), r)
 	switch {
 	case r.Unsettled.Reason.IsSet():
 		o.Verdict = r.Unsettled
-	case r.Reused || slices.Contains(t.earlier, r.Applied.content()) && r.Applied.Name != t.held.name || r.Applied.Number < t.held.number:
+	case r.Reused || slices.Contains(t.earlier, r.Applied.content()) && r.Applied.content() != t.held.content || r.Applied.Number < t.held.number:
 		o.Verdict = verdict.Failedf(verdict.RolledBack, "%s", o.Change)
 		if r.Applied.Origin == "" {
 			o.Verdict.Message += ", which is an earlier one"
@@ -249,7 +246,7 @@ func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {
 func describeChange(held string, r *Report) string {
 	text := held + " was replaced by " + r.Applied.Name
 	if len(r.Applied.Images) > 0 && !r.Manifest {
-		text = "its pod template changed during the wait: " + text
+		text = "it was changed again during the wait: " + text
 	}
 	return strings.TrimSuffix(text+": "+r.Applied.Origin, ": ")
 }
@@ -275,16 +272,16 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 		return v
 	}
 	v := verdict.Pendingf(verdict.AwaitingChange, "it has %s, and %s is expected",
-		cmp.Or(r.Applied.Name+r.Applied.Detail, "applied no revision"), want.Revision)
+		cmp.Or(r.Applied.Name+r.Applied.Detail, "applied nothing"), want.Revision)
 	if r.Failure.Reason.IsSet() && !r.Stuck.Reason.IsSet() {
 		v.Message += fmt.Sprintf("; %s has %s: %s",
-			cmp.Or(r.Attempted.Name, "an unknown revision"), r.Failure.Reason, verdict.AroundCause(r.Failure.Message, 300))
+			cmp.Or(r.Attempted.Name, "its last attempt"), r.Failure.Reason, r.Failure.Message)
 	}
 	if isTooShort(want.Revision.Text) && len(r.Applied.Revision.commits) > 0 {
 		v.Message += fmt.Sprintf("; a commit needs at least %d hex digits", shortestCommit)
 	}
 	if len(revisions) > 0 && r.Applied.Number == 0 {
-		v.Advice = "the revisions seen were " + strings.Join(revisions, ", ") + laterAdvice(want.Revision, r)
+		v.Advice = "during the wait it has had " + strings.Join(revisions, ", ") + laterAdvice(want.Revision, r)
 	}
 	return v
 }

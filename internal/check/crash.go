@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -33,6 +32,7 @@ func diagnose(in *Input, v verdict.Verdict) (_ verdict.Verdict, tails []Tail) {
 		return withChanges(in, withRestarts(v, pods.current), pods), tails
 	}
 	if in.rule.Pods != nil {
+		v = withServing(in, v, pods)
 		v.Problems = withLogs(in, problems, pods, v)
 	}
 	// An object that is being deleted does not fail the wait: it may be replaced, and a pod that is stopped passes
@@ -43,7 +43,7 @@ func diagnose(in *Input, v verdict.Verdict) (_ verdict.Verdict, tails []Tail) {
 		}
 	}
 	if v.State != verdict.Failed && (in.rule.Pods != nil || in.rule.hasEvents) {
-		v.Notices = append(v.Notices, eventNotices(in, pods.current)...)
+		v.Notices = append(v.Notices, eventNotices(in, pods.current, v.Message)...)
 	}
 	return withChanges(explaining(in, v), v, pods), tails
 }
@@ -180,14 +180,26 @@ func withChanges(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
 	if h.changesOf != id && (in.Explain || pods.historyRead) {
 		history := in.rule.Revisions(in, Purpose{Advisory: true, Optional: true})
 		if previous := history.previous(); history.current != nil && previous != nil {
-			h.changesOf, h.changedSince = id, strconv.FormatInt(previous.number, 10)
+			h.changesOf = id
 			h.changes = diff.Templates(previous.template, history.current.template)
+			if history.current.object.Created.Time().Before(changeBegan(in)) && (!history.currentIsReused() || !h.wasPending) && in.Managed {
+				h.changes = nil // they are an earlier deploy's
+			}
 		}
 	}
 	if h.changes != nil && h.changesOf == id {
-		v.Changes, v.ChangedSince = h.changes, h.changedSince
+		v.Changes = h.changes
 	}
 	return v
+}
+
+// changeBegan is the time before which things belong to an earlier change, as far as that can be told.
+func changeBegan(in *Input) time.Time {
+	const usualLead = 5 * time.Minute // of a deploy over the wait for it
+	if in.ArrivedInWait {
+		return cmp.Or(in.ChangeSince, in.Began).Truncate(time.Second)
+	}
+	return cmp.Or(in.ChangeSince, in.Began.Add(-usualLead))
 }
 
 // tooFewLeft reports whether so many pods have a fatal problem that the rest cannot meet the wait.

@@ -45,6 +45,8 @@ func podProblems(in *Input, pods []*object.Object, v *verdict.Verdict) []verdict
 				p.Severity = verdict.Routine
 			}
 			if !blamable(in, pod) {
+				// A hook is listed only while it is the present sync's, which may be known to be of the change.
+				p.Earlier = pod.Created.Time().Before(in.Began) && (!in.IsHook || in.BlameFrom.Equal(farFuture))
 				p.Severity = min(p.Severity, verdict.Reported)
 			}
 			// Containers that wait for an init container in trouble add nothing to what that one says.

@@ -101,10 +101,10 @@ func TestProgressDeadline(t *testing.T) {
 		return captured(t, "deployment-rolling").set("Deployment", "status.conditions",
 			[]any{fields{"type": "Progressing", "status": "False", "reason": "ProgressDeadlineExceeded", "lastUpdateTime": at}})
 	}
-	exceeded("2100-01-01T00:00:09Z").requires(t, verdict.Failed, "ProgressDeadlineExceeded", "Progressing=False")
+	exceeded("2100-01-01T00:00:09Z").requires(t, verdict.Failed, "ProgressDeadlineExceeded", "no progress within its deadline")
 	f := exceeded("2099-12-31T00:00:00Z")
 	f.requires(t, verdict.Pending, "ProgressDeadlineExceeded", "")
-	f.after(45*time.Second).requires(t, verdict.Failed, "ProgressDeadlineExceeded", "Progressing=False")
+	f.after(45*time.Second).requires(t, verdict.Failed, "ProgressDeadlineExceeded", "no progress within its deadline")
 	f.set("Deployment", "metadata.generation", 9).requires(t, verdict.Pending, "StaleStatus", "")
 }
 

@@ -42,17 +42,23 @@ func unreadyPods(pods []*object.Object) []*object.Object {
 	return unready[:min(len(unready), maxPodsWithEvents)]
 }
 
-// eventNotices returns the warnings of the object and of its pods. Those that differ only in a pod's name or in
+// eventNotices returns the warnings of the object and of its pods, but for what it has said. Those that differ only in a pod's name or in
 // numbers, such as an address, share a topic.
-func eventNotices(in *Input, pods []*object.Object) (notices []verdict.Notice) {
+func eventNotices(in *Input, pods []*object.Object, said string) (notices []verdict.Notice) {
 	// An event from well before the wait belongs to an earlier change.
 	since := in.Began.Add(-time.Minute)
+	if in.ArrivedInWait || in.History.awaited {
+		since = in.Began.Truncate(time.Second)
+	}
 	for _, o := range append(unreadyPods(pods), in.Object) {
 		for _, event := range warningsOf(in, o) {
-			if event.Time().Before(since) || event.IsNoise() {
+			if event.Time().Before(since) || event.IsNoise() || event.Message != "" && verdict.Repeats(said, event.Message) {
 				continue
 			}
 			message := verdict.Cut(verdict.WithoutAccount(strings.TrimSpace(event.Message)), 500)
+			if o == in.Object && in.Custom != nil {
+				message = o.Quote(event.Message)
+			}
 			withoutNames := strings.NewReplacer(o.Name, "", o.UID, "").Replace(message)
 			topic := strings.Join(strings.FieldsFunc(event.Reason+" "+withoutNames, unicode.IsDigit), "")
 			if event.Reason == "FailedCreate" { // its message has a generated name

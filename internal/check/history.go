@@ -58,9 +58,9 @@ type History struct {
 	disruptions int
 	tracker     change.Tracker
 	rejections  rejections
-	// changes are how the pod template with the ID changesOf differs from that of the revision changedSince.
-	changes                 []string
-	changesOf, changedSince string
+	// changes are how the pod template with the ID changesOf differs from that of the revision before.
+	changes   []string
+	changesOf string
 	// memory belongs to the package of the object's kind.
 	memory memory
 	// Baseline is a part of the object as its deployer has first seen it. Unlike the rest, no work by a parent clears it.

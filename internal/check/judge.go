@@ -28,7 +28,7 @@ func Judge(in Input) Output {
 	}
 	*in.History = before
 	return Output{
-		Verdict:  verdict.Pendingf(verdict.AwaitingChange, "asking git whether commit %.7s contains %s", questions[0].Commit, in.ExpectRevision.Short()),
+		Verdict:  verdict.Pendingf(verdict.AwaitingChange, "asking git whether commit %.7s contains %s", questions[0].Commit, in.ExpectRevision),
 		Progress: change.Progress{Stage: change.Awaited, Items: []string{change.RevisionItem}}, Questions: questions,
 	}
 }
@@ -128,6 +128,7 @@ func judgeObject(in *Input) (out Output) {
 	}
 	out = withHoldUps(in, out, source)
 	out.Progress, out.Revision, out.Arrived = seen.Progress.Join(out.Progress), report.Applied.Revision.Text, cmp.Or(seen.Arrived, out.Arrived)
+	out.Deployed = deployed(in)
 	out.Later, out.Gaps = seen.Later, append(out.Gaps, changeGaps(in, report, seen)...)
 	if out.State == verdict.Met {
 		in.History.firstError = time.Time{}

@@ -28,7 +28,7 @@ func withHoldUps(in *Input, out Output, source change.Source) Output {
 		return out
 	}
 	if text := in.report.WaitsFor; text != "" && !in.report.Stuck.Reason.IsSet() {
-		if out.Advice = ""; !strings.Contains(out.Message, text) {
+		if out.Advice = ""; !verdict.Repeats(out.Message, text) {
 			out.Message += "; " + text
 		}
 	}

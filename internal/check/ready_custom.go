@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -32,9 +33,11 @@ func CustomKind(rule custom.Rule) Kind {
 	return kind
 }
 
-// GitOpsKind is the entry of a custom resource that applies the revisions of a source.
-func GitOpsKind(rule custom.Rule, deployer Deployer) Kind {
+// GitOpsKind is the entry of a custom resource that applies the revisions of a source. Its events are not shown, since
+// they only repeat its status, and outlive the revision that they are about.
+func GitOpsKind(rule custom.Rule, deployer Deployer, verb string) Kind {
 	kind := CustomKind(rule)
+	kind.Verb, kind.hasEvents = verb, false
 	kind.Deployer, kind.ReportsRevision, kind.Listed, kind.stuck = deployer, true, MustBeReady, reportedStuck
 	return kind
 }
@@ -70,6 +73,8 @@ func CustomReady(in *Input) verdict.Verdict {
 	}
 	v := in.Custom.Ready()
 	switch {
+	case v.State == verdict.Met && in.rule.ReportsRevision:
+		v.Message = cmp.Or(deployed(in).Message(), v.Message)
 	case v.State == verdict.Met:
 		return checkCustomPods(in, v)
 	case v.Reason == verdict.OnlyAccepted && !in.Custom.QuietSince().IsZero():
@@ -110,7 +115,7 @@ func checkCustomPods(in *Input, v verdict.Verdict) verdict.Verdict {
 	})
 	switch ready := countReady(in, pods).ready; {
 	case ready < want.Ready:
-		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", ready, want.Ready)
+		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", ready, want.Ready)
 	case len(outdated) > 0:
 		return verdict.Pendingf(verdict.RollingOut, "%s does not have the image %s yet", namePods(outdated), want.Image)
 	}

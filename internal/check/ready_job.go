@@ -36,7 +36,7 @@ func jobReady(in *Input, j *job) verdict.Verdict {
 	case result.Type == "Complete":
 		v = verdict.Metf("it is complete").WithNote(earlierRun(in, result))
 	case result.Type == "Failed":
-		v = verdict.Pendingf(verdict.Fault("JobFailed"), "it has %s", result)
+		v = verdict.Pendingf(verdict.Fault("JobFailed"), "it has failed: %s (%s)", result.Said(), result.Reason)
 	case j.Spec.Suspend:
 		v = verdict.Pendingf(verdict.Suspended, "it is suspended, with %s", progress)
 	default:
@@ -89,5 +89,5 @@ func jobFailure(in *Input) verdict.Verdict {
 	if !failed {
 		return verdict.Verdict{}
 	}
-	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has %s", result).WithAdvice(earlierRun(in, result))
+	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has failed: %s (%s)", result.Said(), result.Reason).WithAdvice(earlierRun(in, result))
 }

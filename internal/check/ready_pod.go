@@ -104,7 +104,7 @@ func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
 	// A selector that picks only some of the workload's pods, and a quorum, do not ask for the whole update.
 	wholeWorkload := in.Quorum.N == 0 && in.Selector != nil && in.Selector.Matches(labels.Set(w.Spec.Template.Meta.Labels))
 	if replaced || updating && wholeWorkload && !w.Spec.Paused {
-		return verdict.Pendingf(verdict.RollingOut, "its %s %s is being updated, and %d of %d pods are of the new revision", kind.Kind, owner.Name, updated, wanted), true
+		return verdict.Pendingf(verdict.RollingOut, "its %s %s is being updated, and %d of %d pods are new", kind.Kind, owner.Name, updated, wanted), true
 	}
 	return verdict.Verdict{}, false
 }
@@ -173,7 +173,7 @@ func podFailure(in *Input) verdict.Verdict {
 	switch pod := in.Object.Pod; {
 	case pod == nil:
 	case pod.Status.Phase == "Failed" && (in.Origin != Selected || in.Object.Controller().UID == ""):
-		return verdict.Failedf(verdict.Fault(cmp.Or(pod.Status.Reason, "PodFailed")), "it is in phase Failed")
+		return verdict.Failedf(verdict.Fault(cmp.Or(pod.Status.Reason, "PodFailed")), "it has failed")
 	case pod.Status.Phase == "Succeeded" && in.Origin != Selected && in.wants(condition.IsTrue("Ready")):
 		return verdict.Failedf(verdict.Fault("PodCompleted"), "it has succeeded, so it will never be Ready").WithAdvice("--for=ready accepts a pod that has succeeded")
 	}

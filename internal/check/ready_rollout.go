@@ -44,7 +44,7 @@ func checkPods(in *Input, w *workload, v verdict.Verdict) verdict.Verdict {
 	case pods.access == Loading:
 		return Reading("pods").WithCountsOf(v)
 	case count.ready < wanted:
-		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", count.ready, wanted).WithCountsOf(v)
+		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", count.ready, wanted).WithCountsOf(v)
 	case count.settled < wanted:
 		return count.starting.WithCountsOf(v)
 	}
@@ -56,7 +56,7 @@ func AwaitCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
 	pods := slices.DeleteFunc(podsOf(in, Purpose{}).current, func(pod *object.Object) bool { return pod.Pod.Finished() })
 	switch count := countReady(in, pods); {
 	case count.ready < min(len(pods), v.Wanted):
-		return verdict.Pendingf(verdict.RollingOut, "%d/%d of its pods are Ready", count.ready, len(pods)).WithCountsOf(v)
+		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", count.ready, len(pods)).WithCountsOf(v)
 	case count.settled < min(len(pods), v.Wanted):
 		return count.starting.WithCountsOf(v)
 	}
@@ -138,14 +138,14 @@ func workloadFailure(in *Input) verdict.Verdict {
 	var lasted time.Duration
 	switch {
 	case exceeded && deadline.Changed.Time().After(in.Began):
-		crash = verdict.Failedf(verdict.Fault(deadline.Reason), "it has %s", deadline)
+		crash = verdict.Failedf(verdict.Fault(deadline.Reason), "it has made no progress within its deadline: %s", deadline.Said())
 		return crash
 	case quotaHeld && !exceeded:
 		return verdict.Pendingf(verdict.RollingOut, "its terminating pods still hold the quota that new ones need")
 	case replicas.True():
 		crash, lasted = verdict.Pendingf(verdict.Fault("ReplicaFailure"), "it cannot create pods: %s", replicas.Message), refusedFor-allowance
 	case exceeded:
-		crash, lasted = verdict.Pendingf(verdict.Fault(deadline.Reason), "it has %s", deadline), exceededFor
+		crash, lasted = verdict.Pendingf(verdict.Fault(deadline.Reason), "it has made no progress within its deadline: %s", deadline.Said()), exceededFor
 	default:
 		return crash
 	}

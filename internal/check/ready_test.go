@@ -14,18 +14,18 @@ func TestCapturedObjects(t *testing.T) {
 		state        verdict.State
 		reason, text string
 	}{
-		{"deployment-ready", verdict.Met, "", "2/2 replicas of revision 1"},
-		{"deployment-unprobed", verdict.Met, "", "1/1"},
-		{"deployment-rolling", verdict.Pending, "RollingOut", "0/2 replicas of revision 2 are available; 1 updated, 2 old"},
+		{"deployment-ready", verdict.Met, "", "2 of 2 pods are ready in rollout 1"},
+		{"deployment-unprobed", verdict.Met, "", "1 of 1 pods"},
+		{"deployment-rolling", verdict.Pending, "RollingOut", "0 of 2 new pods are ready; 2 old pods still serve busybox:1"},
 		{"deployment-crashing", verdict.Pending, "CrashLoopBackOff", "exited with code 1, restarted 3 times"},
 		{"deployment-fixing-a-crash", verdict.Pending, "RollingOut", "has not passed its probes"},
 		{"deployment-paused-over-a-crash", verdict.Pending, "Paused", "rollout resume"},
 		{"deployment-missing-image", verdict.Pending, "ImagePullBackOff", "busybox:missing"},
 		{"deployment-unschedulable", verdict.Pending, "Unschedulable", "node affinity/selector"},
-		{"statefulset-ready", verdict.Met, "", "2/2"},
-		{"statefulset-rolling", verdict.Pending, "RollingOut", "1 updated, 1 old"},
-		{"daemonset-ready", verdict.Met, "", "1/1"},
-		{"daemonset-rolling", verdict.Pending, "RollingOut", "0/1"},
+		{"statefulset-ready", verdict.Met, "", "2 of 2 pods"},
+		{"statefulset-rolling", verdict.Pending, "RollingOut", "1 old pod still serves"},
+		{"daemonset-ready", verdict.Met, "", "1 of 1 pods"},
+		{"daemonset-rolling", verdict.Pending, "RollingOut", "0 of 1 pods"},
 		{"job-complete", verdict.Met, "", "complete"},
 		{"job-failed", verdict.Failed, "BackoffLimitExceeded", "exited with code 3"},
 		{"pod-ready", verdict.Met, "", "Ready"},
@@ -63,7 +63,7 @@ func TestNoProbeDelay(t *testing.T) {
 	f.access = Denied
 	f.requires(t, verdict.Met, "", "")
 	f.access, f.docs = Known, f.docs[:2] // a pod cache that lags
-	f.requires(t, verdict.Pending, "RollingOut", "0/1 of its pods")
+	f.requires(t, verdict.Pending, "RollingOut", "0 of 1 pods")
 }
 
 func TestSelectionLeavesOutPods(t *testing.T) {

@@ -67,18 +67,18 @@ func (w *workload) wanted(kind string) (wanted, toUpdate int) {
 // counts is what a workload's status says of its pods.
 type counts struct {
 	total, updated, available int
-	// of names the revision in a message.
+	// of names the rollout in a message.
 	of string
 }
 
 func deploymentStatus(in *Input, w *workload) verdict.Verdict {
 	c := counts{total: w.Status.Replicas, updated: w.Status.Updated, available: w.Status.Available}
 	if revision := w.Meta.Annotations.Revision; revision != "" {
-		c.of = " of revision " + revision
+		c.of = " in rollout " + revision
 	}
 	v := c.judge(in, w)
 	if v.State != verdict.Met && w.Spec.Paused && v.Reason == verdict.RollingOut {
-		v.Reason, v.Message = verdict.Paused, fmt.Sprintf("it is paused, with %d/%d replicas updated and %d available", c.updated, v.Wanted, c.available)
+		v.Reason, v.Message = verdict.Paused, fmt.Sprintf("it is paused, with %d of %d pods updated and %d ready", c.updated, v.Wanted, c.available)
 		v.Advice = fmt.Sprintf("kubectl -n %s rollout resume deployment/%s", in.Key.Namespace, in.Key.Name)
 	}
 	return v
@@ -106,12 +106,10 @@ func (c counts) judge(in *Input, w *workload) verdict.Verdict {
 	// A status does not say which revision its available pods are of, so old ones are taken to be available.
 	old := max(0, c.total-c.updated)
 	ready := max(0, c.available-max(0, old-(wanted-toUpdate)))
-	progress := fmt.Sprintf("%d/%d replicas%s are available", ready, wanted, c.of)
+	progress := fmt.Sprintf("%d of %d pods are ready", ready, wanted)
 	switch {
-	case c.updated < toUpdate && old > 0:
-		v = verdict.Pendingf(verdict.RollingOut, "%s; %d updated, %d old", progress, c.updated, old)
-	case c.total > wanted && old > 0:
-		v = verdict.Pendingf(verdict.RollingOut, "%s; %s still counted", progress, verdict.Count(old, "old replica"))
+	case old > 0 && (c.updated < toUpdate || c.total > wanted):
+		v = verdict.Pendingf(verdict.RollingOut, "%d of %d new pods are ready", ready, wanted)
 	case c.total > wanted:
 		v = verdict.Pendingf(verdict.RollingOut, "it is scaling down from %d replicas to %d", c.total, wanted)
 	case c.updated < toUpdate || c.available < wanted:
@@ -119,11 +117,11 @@ func (c counts) judge(in *Input, w *workload) verdict.Verdict {
 	case wanted == 0:
 		v = verdict.Metf("it has no pods").WithNote("it wants no pods")
 	case old > 0 && w.Spec.Strategy.Type == "OnDelete":
-		v = verdict.Metf("%s", progress).WithNote(fmt.Sprintf("OnDelete leaves %s on an older revision until deleted", verdict.Count(old, "pod")))
+		v = verdict.Metf("%s%s", progress, c.of).WithNote(fmt.Sprintf("OnDelete leaves %s on an earlier version until deleted", verdict.Count(old, "pod")))
 	case old > 0:
-		v = verdict.Metf("%s", progress).WithNote(fmt.Sprintf("the partition keeps %s on an older revision", verdict.Count(old, "pod")))
+		v = verdict.Metf("%s%s", progress, c.of).WithNote(fmt.Sprintf("the partition keeps %s on an earlier version", verdict.Count(old, "pod")))
 	default:
-		v = verdict.Metf("%s", progress)
+		v = verdict.Metf("%s%s", progress, c.of)
 	}
 	if v.State == verdict.Met && old > 0 && c.updated == 0 {
 		v = v.WithGap(verdict.Paused, "no pod has its present template: %s", v.Note)

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -123,4 +124,34 @@ func sortByChange(in *Input, images change.ImageMatch, pods PodSet) (serving int
 		}
 	}
 	return serving, outdated
+}
+
+// withServing adds what a workload that is not ready still serves.
+func withServing(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
+	if in.rule.Revisions == nil {
+		return v
+	}
+	add := func(pods []*object.Object) (serving int) {
+		for _, pod := range pods {
+			if pod.Pod.Ready() && !pod.Terminating() {
+				serving++
+				for _, c := range pod.Pod.Spec.Containers {
+					if !slices.Contains(v.Serving, c.Image) {
+						v.Serving = append(v.Serving, c.Image)
+					}
+				}
+			}
+		}
+		slices.Sort(v.Serving)
+		return serving
+	}
+	switch old := add(pods.old); {
+	case old == 0 || v.Reason != verdict.RollingOut:
+	case old == 1:
+		v.Message += "; 1 old pod still serves " + strings.Join(v.Serving, ", ")
+	default:
+		v.Message += fmt.Sprintf("; %d old pods still serve %s", old, strings.Join(v.Serving, ", "))
+	}
+	add(pods.current)
+	return v
 }

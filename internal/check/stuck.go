@@ -42,7 +42,7 @@ func withStuck(in *Input, v, stuck verdict.Verdict, mayBeMended bool) verdict.Ve
 	if stuck.Reason.Depth() >= v.Reason.Depth() {
 		v.Reason, v.Advice = stuck.Reason, stuck.Advice
 	}
-	if !strings.Contains(v.Message, stuck.Message) {
+	if !verdict.Repeats(v.Message, stuck.Message) {
 		v.Message += "; " + stuck.Message
 	}
 	if len(stuck.Problems) > 0 {
@@ -277,7 +277,7 @@ func heldByOldPod(in *Input, pods PodSet) (none verdict.Verdict) {
 			volumeStuck(in, pod).Reason.IsSet() || in.Now.Sub(pod.Created.Time()) >= slowestStart
 		none.RecheckIn(slowestStart - in.Now.Sub(pod.Created.Time()))
 		if broken && !pod.Terminating() {
-			v := verdict.Pendingf(verdict.Fault("StuckOnOldPod"), "pod/%s of an older revision is not Ready, and a StatefulSet does not replace a pod until it is", pod.Name).
+			v := verdict.Pendingf(verdict.Fault("StuckOnOldPod"), "pod/%s of an earlier version is not Ready, and a StatefulSet does not replace a pod until it is", pod.Name).
 				WithAdvice(fmt.Sprintf("kubectl -n %s delete pod %s", pod.Namespace, pod.Name))
 			v.Problems = problems
 			return v

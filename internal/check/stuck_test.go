@@ -81,7 +81,7 @@ func TestStuckStates(t *testing.T) {
 			"StorageClassNotFound", `the claim "data" is Pending`,
 		},
 		"rejected pods":  {rejected(), "OutOfcpu", "the kubelet keeps rejecting its pods: Node didn't have"},
-		"broken old pod": {updateBehind(crashingPod), "StuckOnOldPod", "pod/web-0 of an older revision is not Ready"},
+		"broken old pod": {updateBehind(crashingPod), "StuckOnOldPod", "pod/web-0 of an earlier version is not Ready"},
 	} {
 		t.Run(name+" only warns", func(t *testing.T) {
 			w := explained(t, test.docs)

@@ -25,6 +25,8 @@ type Kind struct {
 	Dependencies func(*Input) []Dependency
 	// ReportsRevision says that expect-revision can name the versions in the Deployer's report.
 	ReportsRevision bool
+	// Verb says what a deployer has done with a version that it has applied, as in "synced".
+	Verb string
 	// Listed is what an object of the kind does to one that lists it in an inventory.
 	Listed Listing
 	// Pods finds the object's pods, and Template is its pod template.

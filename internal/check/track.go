@@ -44,7 +44,7 @@ func TemplateReport(in *Input) (r change.Report) {
 	}
 	var behind bool
 	if r.Unsettled, behind = controllerBehind(in); !behind && applied.Revision.Text != "" {
-		applied.Name = fmt.Sprintf("revision %s (%s)", applied.Revision.Text, applied.Name)
+		applied.Name = fmt.Sprintf("rollout %s (%s)", applied.Revision.Text, applied.Name)
 	}
 	// The history may cost a request, so it is read only once the template has changed.
 	if !behind && in.rule.Revisions != nil && in.History.tracker.HoldsOtherThan(applied.ID) {
@@ -146,7 +146,12 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 			v.Advice += "; if it has gone past your commit, set allow-later-commits"
 		}
 	case v.Reason == verdict.AwaitingChange && in.rule.Pods != nil:
-		v.Problems = describePods(in, podsOf(in, Purpose{Advisory: true}).current)
+		pods := podsOf(in, Purpose{Advisory: true})
+		v = withServing(in, v, pods)
+		v.Problems = describePods(in, pods.current)
+		for i := range v.Problems {
+			v.Problems[i].Earlier = true
+		}
 	case seen.Stage == change.Failed && (!in.FailFast || in.SpecMayChange):
 		v.State = verdict.Pending
 	case seen.Stage == change.Failed:
@@ -170,6 +175,21 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 	return v
 }
 
+// deployed says what a deployer has done, and what its source has fetched. It is nil for any other kind.
+func deployed(in *Input) *verdict.Deployed {
+	if !in.rule.ReportsRevision {
+		return nil
+	}
+	d := &verdict.Deployed{Version: in.report.Applied.Name}
+	if in.rule.Verb != "" && d.Version != "" {
+		d.Done = in.rule.Verb + " " + d.Version
+	}
+	if source := in.report.SourceOf(in.expects.Revision); source.Label != "" && source.Revision.Is(in.expects.Revision) {
+		d.Source, d.Fetched = source.Label, "fetched "+source.Revision.String()
+	}
+	return d
+}
+
 // changeGaps returns what is left open about the change though the object has it.
 func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.Gap {
 	gaps := r.Gaps
@@ -181,7 +201,7 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 	}
 	if !in.Managed && r.Applied.Revision.MovesWith(in.expects.Revision.Text) {
 		add(verdict.MovingReference, "expect-revision %s is taken for a branch, which passes on any commit; give the commit, "+
-			"or a tag as refs/tags/NAME", in.expects.Revision)
+			"or a tag as refs/tags/NAME", in.expects.Revision.Text)
 	}
 	if h := in.History; seen.Images.Latest != "" && !r.Manifest && !h.absentAtFirst && (keepsEarlierPod(in) || !h.wasPending) {
 		add(verdict.MovingReference, "%s was already running, so it may be an earlier build; give a unique tag or a digest", seen.Images.Latest)

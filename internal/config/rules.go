@@ -34,6 +34,9 @@ func readRules(input string) (*custom.UserRules, error) {
 	}
 	where, text := "rules", []byte(input)
 	if path := strings.TrimSpace(input); !strings.ContainsAny(path, "\n{[") && !strings.Contains(path, ": ") {
+		if strings.Contains(path, "://") {
+			return nil, invalid("rules", "it takes no address; download the file in an earlier step, or give its YAML text")
+		}
 		data, err := files.Read(path)
 		if err != nil {
 			return nil, invalid("rules", "%v; give a file, or YAML text", err)

@@ -40,16 +40,16 @@ func (c *Resource) HasRule() bool { return c.hasRule }
 func (r *Rule) IsStatic() bool { return len(r.Static) > 0 && len(r.Ready)+len(r.Unless) == 0 }
 
 // Ready applies, in order: the generation, a failure, a missing status, a pause, and then the kind's own rule or the
-// general one. The verdict says which rule that was, and which fields decided it.
+// general one. The verdict says which rule that was, and what decided it.
 func (c *Resource) Ready() verdict.Verdict { return c.attribute(c.ready()) }
 
 func (c *Resource) attribute(v verdict.Verdict) verdict.Verdict {
 	switch {
 	case v.Message == "":
 	case c.hasRule:
-		v.Message += " (by the rule for " + c.Kind.Kind + ")"
+		v.Rule = "built-in"
 	default:
-		v.Message += " (by the general rule)"
+		v.Message, v.Rule = v.Message+" (by the general rule)", "general"
 	}
 	return v
 }
@@ -132,9 +132,9 @@ func (c *Resource) failure() verdict.Verdict {
 		return verdict.Verdict{}
 	}
 	if stalled := c.Current("Stalled"); stalled.True() {
-		v := verdict.Failedf(verdict.Fault("Stalled"), "it has %s", stalled)
+		v := verdict.Failedf(verdict.Fault("Stalled"), "its controller has given up: %s", stalled.Why())
 		if ready := c.Current("Ready"); ready.False() && ready.Message != stalled.Message {
-			v.Message += ", and " + ready.String()
+			v.Message += "; " + ready.Why()
 		}
 		return v
 	}
@@ -159,7 +159,7 @@ func (c *Resource) failure() verdict.Verdict {
 // OwnWords is the operator's free-text explanation, if it gives one.
 func (c *Resource) OwnWords() string {
 	if text := cmp.Or(c.Status.Key("message").Text(), c.Status.Key("failureMessage").Text(), c.Status.Key("reason").Text()); text != "" {
-		return ": " + verdict.Brief(text)
+		return ": " + c.Object.Quote(text)
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/kubewait/kubewait/internal/object"
@@ -19,14 +20,14 @@ func takenByEveryPod(c *Resource) (string, bool) {
 	entries := c.Status.Key("byPod").List()
 	for i, entry := range entries {
 		if v, stale := c.Stale(object.ParseGeneration(entry.Key("observedGeneration").Text())); stale {
-			return fmt.Sprintf("status.byPod[%d]: %s", i, v.Message), false
+			return fmt.Sprintf("Gatekeeper's pod %d: %s", i+1, v.Message), false
 		}
 		if errors := entry.Key("errors"); !errors.Empty() {
-			return fmt.Sprintf("status.byPod[%d].errors is %s", i, verdict.Brief(errors.String())), false
+			return fmt.Sprintf("Gatekeeper's pod %d reports: %s", i+1, c.Object.Quote(cmp.Or(append(errors.List(), errors)[0].Key("message").Text(), "an error"))), false
 		}
 		if c.Kind.Kind != "ConstraintTemplate" && !entry.Key("enforced").True() {
-			return fmt.Sprintf("status.byPod[%d].enforced is not true", i), false
+			return fmt.Sprintf("Gatekeeper's pod %d does not enforce it", i+1), false
 		}
 	}
-	return fmt.Sprintf("status.byPod has %s of this generation", verdict.Count(len(entries), "pod")), len(entries) > 0
+	return fmt.Sprintf("its present spec has reached %s of Gatekeeper", verdict.Count(len(entries), "pod")), len(entries) > 0
 }

@@ -45,7 +45,7 @@ func parentsAccept(c *Resource) (string, bool) {
 		return object.ConditionsOf(entry.Key("conditions")).Get("Accepted").Observed.Behind(c.Object.Generation)
 	}
 	for _, ref := range refs {
-		where := "status.parents for " + verdict.Brief(ref.Key("name").Text())
+		where := "its parent " + verdict.Brief(ref.Key("name").Text())
 		entries := slices.DeleteFunc(c.Status.Key("parents").List(), func(entry object.Value) bool { return !c.sameParent(ref, entry.Key("parentRef")) })
 		// A controller writes all of a Gateway's entries at once, so those of this generation are its whole answer.
 		current := slices.DeleteFunc(c.Status.Key("parents").List(), func(entry object.Value) bool {
@@ -55,7 +55,7 @@ func parentsAccept(c *Resource) (string, bool) {
 			entries = current
 		}
 		if len(entries) == 0 {
-			return where + " has no entry", false
+			return where + " has not answered", false
 		}
 		for _, entry := range entries {
 			renewed := slices.ContainsFunc(entries, func(other object.Value) bool {
@@ -66,7 +66,7 @@ func parentsAccept(c *Resource) (string, bool) {
 			}
 		}
 	}
-	return "status.parents has Accepted=True for every parent in spec.parentRefs", true
+	return "every parent has accepted it", true
 }
 
 // sameParent allows for controllers that leave out the optional fields of a reference, or fill them in.

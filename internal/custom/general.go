@@ -189,7 +189,7 @@ func (c *Resource) offerRule() string {
 func (c *Resource) paused() (seen string, ok bool) {
 	for _, path := range []string{"spec.paused", "spec.pause", "spec.suspend", "spec.suspended", "spec.updateStrategy.paused", "status.paused", "status.suspended"} {
 		if c.Root.Get(path).True() {
-			return path + " is true", true
+			return inWords(path) + " is true", true
 		}
 	}
 	for _, kind := range []string{"Paused", "Suspended", "Stopped", "Hibernated"} {

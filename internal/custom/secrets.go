@@ -31,6 +31,6 @@ func syncedEarlierSpec(c *Resource) (string, bool) {
 	policy := c.Root.Get("spec.refreshPolicy").Text()
 	interval, err := time.ParseDuration(c.Root.Get("spec.refreshInterval").Text())
 	once := policy == "CreatedOnce" || policy != "OnChange" && err == nil && interval <= 0 && c.Kind.Kind == "ExternalSecret"
-	return fmt.Sprintf("status.syncedResourceVersion is of generation %s, and its spec of generation %d", verdict.Brief(text), c.Object.Generation.N),
+	return fmt.Sprintf("its last sync is of generation %s, and its spec of generation %d", verdict.Brief(text), c.Object.Generation.N),
 		!once && c.Conditions.Get("Ready").True() && object.ParseGeneration(text).Behind(c.Object.Generation)
 }

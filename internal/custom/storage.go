@@ -27,5 +27,5 @@ func allNodesAvailable(c *Resource) (string, bool) {
 		n, _ := set.Key("count").Int()
 		wanted += n
 	}
-	return fmt.Sprintf("status.availableNodes is %d of %d", available, wanted), available >= wanted
+	return fmt.Sprintf("%d of %d nodes are available", available, wanted), available >= wanted
 }

@@ -29,7 +29,7 @@ func sameRoles(c *Resource) (string, bool) {
 		return roles
 	}
 	if have := sorted(c.Status.Key("roles")); have != nil && !slices.Equal(have, sorted(c.Root.Get("spec.roles"))) {
-		return "status.roles differs from spec.roles", false
+		return "it does not have the roles of its spec yet", false
 	}
 	return "", true
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/object"
@@ -89,12 +90,9 @@ func Field(path string, values ...string) Test {
 	return func(c *Resource) (string, bool) {
 		v := c.Root.Get(path)
 		if v.Empty() {
-			return path + " is not set", false
+			return inWords(path) + " is not set", false
 		}
-		seen := fmt.Sprintf("%s is %q", path, verdict.Brief(v.String()))
-		if v.Text() == "true" || v.Text() == "false" {
-			seen = path + " is " + v.Text()
-		}
+		seen := inWords(path) + " is " + cmp.Or(c.Object.Quote(v.Text()), "set")
 		return seen, len(values) == 0 || slices.ContainsFunc(values, func(want string) bool { return strings.EqualFold(want, v.Text()) })
 	}
 }
@@ -106,7 +104,7 @@ func Phase(values ...string) Test { return Field("status.phase", values...) }
 func Same(a, b string) Test {
 	return func(c *Resource) (string, bool) {
 		x, y := cmp.Or(c.Root.Get(a).Text(), "0"), cmp.Or(c.Root.Get(b).Text(), "0")
-		return fmt.Sprintf("%s is %s, and %s is %s", a, verdict.Brief(x), b, verdict.Brief(y)), x == y
+		return fmt.Sprintf("%s is %s, and %s is %s", inWords(a), verdict.Brief(x), inWords(b), verdict.Brief(y)), x == y
 	}
 }
 
@@ -122,8 +120,34 @@ func Annotated(name string, values ...string) Test {
 func StartsWith(path, prefix string) Test {
 	return func(c *Resource) (string, bool) {
 		text := c.Root.Get(path).Text()
-		return fmt.Sprintf("%s is %q", path, verdict.Brief(text)), strings.HasPrefix(text, prefix)
+		return inWords(path) + " is " + c.Object.Quote(text), strings.HasPrefix(text, prefix)
 	}
+}
+
+// Says gives a test other words for when it holds.
+func Says(t Test, words string) Test {
+	return func(c *Resource) (string, bool) {
+		if seen, ok := t(c); !ok {
+			return seen, false
+		}
+		return words, true
+	}
+}
+
+// inWords names a field for a person, as "its current phase" does status.currentPhase.
+func inWords(path string) string {
+	words := "its "
+	previous := '.'
+	for _, r := range strings.TrimPrefix(strings.TrimPrefix(path, "status."), "spec.") {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			words += " "
+		}
+		words, previous = words+strings.Replace(string(unicode.ToLower(r)), ".", " ", 1), r
+	}
+	if strings.HasPrefix(path, "spec.") {
+		return words + " setting"
+	}
+	return words
 }
 
 // Not holds when t does not.
@@ -166,7 +190,7 @@ func (c *Resource) WantedReplicas() int64 {
 func Replicas(count string) Test {
 	return func(c *Resource) (string, bool) {
 		got, _ := c.Status.Get(count).Int()
-		return fmt.Sprintf("status.%s is %d of %d", count, got, c.WantedReplicas()), got == c.WantedReplicas()
+		return fmt.Sprintf("%s are %d of %d", inWords(count), got, c.WantedReplicas()), got == c.WantedReplicas()
 	}
 }
 
@@ -183,7 +207,7 @@ func AtLeastReplicas(count string) Test {
 func Behind(path, annotation string) Test {
 	return func(c *Resource) (string, bool) {
 		observed, current := object.ParseGeneration(c.Root.Get(path).Text()), object.ParseGeneration(c.Object.Annotation(annotation))
-		return fmt.Sprintf("%s is %d, and the annotation %s is %d", path, observed.N, annotation, current.N), observed.Behind(current)
+		return fmt.Sprintf("%s is %d, and the annotation %s is %d", inWords(path), observed.N, annotation, current.N), observed.Behind(current)
 	}
 }
 
@@ -204,7 +228,7 @@ func differs(a, b string) Test {
 		if x == "" || y == "" || x == y {
 			return "", false
 		}
-		return fmt.Sprintf("%s is %s, and %s is still %s", a, verdict.Brief(x), b, verdict.Brief(y)), true
+		return fmt.Sprintf("%s is %s, and %s is still %s", inWords(a), verdict.Brief(x), inWords(b), verdict.Brief(y)), true
 	}
 }
 
@@ -241,12 +265,12 @@ func each(list string, want entryRule) Test {
 		entries := c.Status.Key(list).List()
 		for i, entry := range entries {
 			if fault := want.check(c, entry); fault != "" {
-				return fmt.Sprintf("status.%s[%d]%s", list, i, fault), false
+				return fmt.Sprintf("number %d of %s%s", i+1, inWords(list), fault), false
 			}
 		}
 		if len(entries) == 0 {
-			return "status." + list + " is empty", false
+			return inWords(list) + " are not reported", false
 		}
-		return fmt.Sprintf("no entry of status.%s reports trouble", list), true
+		return fmt.Sprintf("none of %s reports trouble", inWords(list)), true
 	}
 }

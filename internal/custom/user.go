@@ -110,7 +110,7 @@ func (r *UserRule) Judge(s condition.Subject) verdict.Verdict {
 			continue
 		}
 		v = step.expression.Evaluate(s)
-		v.Message = fmt.Sprintf("by your rule for %s, %s: %s", r.name, step.name, v.Message)
+		v.Rule, v.Message = "user", fmt.Sprintf("by your rule for %s, %s: %s", r.name, step.name, v.Message)
 		if v.Reason == verdict.InvalidInput {
 			return v
 		}

@@ -111,7 +111,7 @@ func (f fixture) check(t *testing.T, kind string) {
 		for _, patch := range patches {
 			s := resource(t, kind, patched(patched(fields{}, f.Ready), patch))
 			for _, want := range []verdict.State{atOnce, afterGrace} {
-				if v := check.Judge(s.Input); v.State != want || !strings.Contains(v.Message, "(by the rule for "+s.Kind.Kind+")") {
+				if v := check.Judge(s.Input); v.State != want || v.Rule != "built-in" {
 					t.Errorf("%s, %s %v: got state %d, %s: %s", kind, state, patch, v.State, v.Reason, v.Message)
 				}
 				s.Now = s.Now.Add(s.ErrorGrace)
@@ -176,7 +176,7 @@ func TestEveryRuleAgainstItsFixtures(t *testing.T) {
 func TestRolloutProgress(t *testing.T) {
 	const canary = `{spec: {replicas: 3, strategy: {canary: {steps: [setWeight: 20, pause: {duration: 1m}, pause: {}]}}},
 		status: {phase: Paused, replicas: 6, updatedReplicas: 3, availableReplicas: 6, pauseConditions: [reason: CanaryPauseStep], currentStepIndex: %d}}`
-	for step, want := range map[int]string{1: "RollingOut step 2 of 3 (pause 1m): 3/3 updated", 2: "AwaitingPromotion step 3 of 3 (pause): 3/3 updated"} {
+	for step, want := range map[int]string{1: "RollingOut step 2 of 3 (pause 1m): 3 of 3 new", 2: "AwaitingPromotion step 3 of 3 (pause): 3 of 3 new"} {
 		if v := check.Judge(fromYAML(t, "Rollout.argoproj.io", fmt.Sprintf(canary, step)).Input); !strings.HasPrefix(v.Reason.String()+" "+v.Message, want) || v.Ready != 3 {
 			t.Errorf("step %d: got %+v", step, v)
 		}

@@ -102,7 +102,7 @@ func (s *saver) saveObject(o *result.Object) {
 	if o.Last.Pod != nil {
 		problems = append(slices.Clone(problems), verdict.Problem{Pod: o.Name, PodUID: o.Last.UID})
 	} else {
-		s.tasks.Go(func() { s.saveEvents(reader, folder, o.Namespace, o.Last.UID) })
+		s.tasks.Go(func() { s.saveEvents(reader, folder, o.Namespace, o.Last.UID, o.Last) })
 	}
 	count := 0
 	for _, p := range problems {
@@ -115,7 +115,7 @@ func (s *saver) saveObject(o *result.Object) {
 }
 
 func (s *saver) savePod(reader explain.Reader, folder, namespace string, p verdict.Problem) {
-	s.tasks.Go(func() { s.saveEvents(reader, folder, namespace, p.PodUID) })
+	s.tasks.Go(func() { s.saveEvents(reader, folder, namespace, p.PodUID, nil) })
 	tails := []cluster.Tail{{Container: p.Container}} // all that may be left of a pod that is gone
 	if pod, err := reader.Pod(s.ctx, object.Key{Namespace: namespace, Name: p.Pod}); err == nil && pod.Pod != nil {
 		s.saveYAML(folder, pod, kinds.Pod)
@@ -151,18 +151,23 @@ func (s *saver) saveLog(reader explain.Reader, folder string, tail cluster.Tail)
 	s.write(filepath.Join(folder, name), lines)
 }
 
-func (s *saver) saveEvents(reader explain.Reader, folder, namespace, uid string) {
+// saveEvents saves those of a pod, or of the object that it is given.
+func (s *saver) saveEvents(reader explain.Reader, folder, namespace, uid string, of *object.Object) {
 	events, _ := reader.Events(s.ctx, namespace, uid)
 	var lines []string
 	for _, e := range events {
-		lines = append(lines, fmt.Sprintf("%s %s %s ×%d: %s", e.Time().Format(time.RFC3339), e.Type, e.Reason, e.Times(), verdict.WithoutAccount(e.Message)))
+		message := verdict.WithoutAccount(e.Message)
+		if of != nil {
+			message = of.Quote(message)
+		}
+		lines = append(lines, fmt.Sprintf("%s %s %s ×%d: %s", e.Time().Format(time.RFC3339), e.Type, e.Reason, e.Times(), message))
 	}
 	s.write(filepath.Join(folder, "events.txt"), lines)
 }
 
 func (s *saver) saveYAML(folder string, o *object.Object, kind kinds.Resource) {
-	data, _ := yaml.Marshal(redact(o.Unstructured(kind), kind)) // what was decoded from JSON encodes again
-	s.write(filepath.Join(folder, "object.yaml"), strings.Split(strings.TrimSuffix(string(data), "\n"), "\n"))
+	data, _ := yaml.Marshal(safePart(o, "spec", o.Unstructured(kind))) // what was decoded from JSON encodes again
+	s.write(filepath.Join(folder, "object.yaml"), strings.Split(header+"\n"+strings.TrimSuffix(string(data), "\n"), "\n"))
 }
 
 // write skips a file that would take the folder past MaxBytes.

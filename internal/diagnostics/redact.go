@@ -1,81 +1,98 @@
 package diagnostics
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
 )
 
-const redacted = "(redacted)"
+// leftOut stands in a saved object for a field that is not known to be safe.
+const leftOut = "(left out)"
 
-// redact removes from an object what often holds a secret: a Secret's or a ConfigMap's data, the literal values of
-// variables and of probes' headers, Helm values, and annotations that hold a copy of the object.
-func redact(fields map[string]any, kind kinds.Resource) map[string]any {
-	if kind.Is(kinds.Secret) || kind.Is(kinds.ConfigMap) {
-		delete(fields, "data")
-		delete(fields, "stringData")
-		delete(fields, "binaryData")
-	}
-	redactBelow(fields)
-	return fields
-}
+// header starts each saved object.
+const header = "# Only fields that are known to hold no secret are saved. Every other has the value " + leftOut + "."
 
-func redactBelow(at any) {
-	switch node := at.(type) {
+// The fields that are saved, by their own names. A field is reached only through fields that are in structures, so nothing
+// below Helm values, a patch or a Secret's data is, whatever its name.
+const (
+	// structures hold maps, or lists of them, whose fields are judged in turn.
+	structures = `metadata spec status ownerReferences template jobTemplate selector matchExpressions strategy updateStrategy
+		rollingUpdate containers initContainers ephemeralContainers env envFrom valueFrom secretKeyRef configMapKeyRef fieldRef
+		secretRef configMapRef ports resources livenessProbe readinessProbe startupProbe httpGet tcpSocket grpc volumes
+		volumeMounts volumeClaimTemplates persistentVolumeClaim configMap secret imagePullSecrets tolerations schedulingGates
+		readinessGates securityContext conditions containerStatuses initContainerStatuses state lastState running waiting
+		terminated loadBalancer ingress sourceRef chartRef chart ref dependsOn healthChecks valuesFrom kubeConfig artifact
+		inventory entries history source sources destination syncPolicy automated sync comparedTo health summary operationState
+		syncResult canary blueGreen steps pause pauseConditions workloadRef`
+	// plain fields hold a name, a count, a state or a time, or a list of those.
+	plain = `apiVersion kind name namespace uid generation finalizers controller group version id v type status reason phase state
+		observedGeneration replicas partition maxSurge maxUnavailable paused suspend completions parallelism backoffLimit active
+		succeeded failed ready started restartCount exitCode signal image images imageID imagePullPolicy restartPolicy nodeName
+		serviceAccountName priorityClassName qosClass key operator effect optional fieldPath port containerPort targetPort protocol
+		scheme successThreshold failureThreshold mountPath readOnly claimName secretName storageClassName accessModes volumeName
+		runAsUser runAsGroup runAsNonRoot readOnlyRootFilesystem ip hostname podIP clusterIP schedule interval retryInterval
+		timeout prune wait selfHeal targetNamespace releaseName chart chartName chartVersion reconcileStrategy branch tag semver
+		commit digest revision revisions targetRevision project hookType hookPhase syncPhase requiresPruning setWeight duration
+		currentStepIndex abort`
+	// plainEndings are those of the names of more such fields.
+	plainEndings = "Replicas Seconds Timestamp Time At Revision Generation Scheduled"
+	// labelled fields are maps of labels or of quantities.
+	labelled = "labels matchLabels nodeSelector limits requests capacity"
+	// addresses keep their scheme, host and path.
+	addresses = "url repoURL server path"
+	// annotations are the ones that are saved.
+	annotations = `deployment.kubernetes.io/revision kubectl.kubernetes.io/restartedAt meta.helm.sh/release-name
+		meta.helm.sh/release-namespace helm.sh/hook argocd.argoproj.io/hook argocd.argoproj.io/sync-wave argocd.argoproj.io/tracking-id`
+)
+
+func among(names, name string) bool { return slices.Contains(strings.Fields(names), name) }
+
+// safePart returns what may be saved of one field of an object. The whole object is its field "spec".
+func safePart(o *object.Object, name string, value any) any {
+	switch node := value.(type) {
 	case []any:
-		for _, item := range node {
-			redactBelow(item)
-		}
-	case map[string]any:
-		delete(node, "managedFields")
-		for key, value := range node {
-			switch name := strings.ToLower(key); {
-			case name == "annotations":
-				redactAnnotations(value)
-			case strings.HasSuffix(name, "env") || strings.HasSuffix(name, "envs") || strings.HasSuffix(name, "envvars") || name == "httpheaders" || name == "parameters":
-				redactValues(value)
-			case isSecretText(name, value):
-				node[key] = redacted
-			default:
-				redactBelow(value)
-			}
-		}
-	}
-}
-
-// isSecretText reports whether a field of a custom resource holds Helm values, a patch or a credential itself. A list
-// named values is a label selector's.
-func isSecretText(name string, value any) bool {
-	_, isList := value.([]any)
-	_, isText := value.(string)
-	return slices.Contains([]string{"values", "valuesobject", "substitute", "patch", "stringdata"}, name) && !isList ||
-		isText && (strings.HasSuffix(name, "password") || strings.HasSuffix(name, "token"))
-}
-
-// redactValues takes a list of names and values, or a map of them.
-func redactValues(at any) {
-	switch node := at.(type) {
-	case []any:
+		kept := make([]any, len(node))
 		for i, item := range node {
-			if pair, ok := item.(map[string]any); !ok {
-				node[i] = redacted
-			} else if _, literal := pair["value"]; literal {
-				pair["value"] = redacted
+			if kept[i] = safePart(o, name, item); kept[i] == leftOut {
+				return leftOut
 			}
 		}
+		return kept
 	case map[string]any:
-		for key := range node {
-			node[key] = redacted
+		return safeFields(o, name, node)
+	case string:
+		if name == "message" {
+			return o.Quote(node)
+		}
+		if address, err := url.Parse(node); err == nil && address.Opaque == "" && among(addresses, name) {
+			return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
 		}
 	}
+	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
+	if value == nil || among(plain, name) || slices.ContainsFunc(strings.Fields(plainEndings), hasEnding) {
+		return value
+	}
+	return leftOut
 }
 
-func redactAnnotations(at any) {
-	annotations, _ := at.(map[string]any)
-	for key, value := range annotations {
-		if text, _ := value.(string); strings.Contains(key, "last-applied") || strings.HasPrefix(text, "{") {
-			delete(annotations, key)
+func safeFields(o *object.Object, name string, fields map[string]any) any {
+	if len(fields) > 0 && name != "annotations" && !among(labelled, name) && !among(structures, name) {
+		return leftOut
+	}
+	kept := map[string]any{}
+	for key, value := range fields {
+		_, isText := value.(string)
+		switch {
+		case key == "managedFields":
+		case isText && (among(labelled, name) || name == "selector" || name == "annotations" && among(annotations, key)):
+			kept[key] = value
+		case among(structures, name):
+			kept[key] = safePart(o, key, value)
+		default:
+			kept[key] = leftOut
 		}
 	}
+	return kept
 }

@@ -5,8 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -72,9 +73,11 @@ func Object(o result.Object) status.Object {
 		Ref: refOf(o), State: status.Pending, Reason: o.Reason.String(), Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
 		Note: o.Note, Hint: cmp.Or(o.Hint, o.Advice), Pods: []status.Pod{}, Events: []status.Event{},
 		Label: o.Label(), Resource: o.Context.Label(o.Kind.Plural + "/" + o.Name),
-		Images: slices.Clone(o.Images), Revision: o.Revision, Arrived: o.Arrived, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes), ChangedSince: o.ChangedSince,
+		Images: slices.Clone(o.Images), Revision: o.Revision, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes),
 		IsCause: o.IsCause, OnlyExplains: o.Role == verdict.Explains, Priority: priority(o),
+		FullName: o.Context.Label(o.String()), Rule: o.Rule, Serving: slices.Clone(o.Serving), Awaited: o.Stage == change.Awaited, AsksLive: o.AsksLive,
 	}
+	addPath(&out, o)
 	for _, child := range o.Children {
 		out.Children = append(out.Children, Object(child))
 	}
@@ -90,8 +93,11 @@ func Object(o result.Object) status.Object {
 	for _, f := range folds {
 		out.Pods = append(out.Pods, status.Pod{
 			Name: f.Pod, Container: f.Container, Reason: f.Reason.String(), Message: f.Summary, Detail: f.Detail,
-			ExitCode: f.ExitCode, Restarts: f.Restarts, Alike: f.alike, Logs: []string{},
+			ExitCode: f.ExitCode, Restarts: f.Restarts, Alike: f.alike, Logs: []string{}, IsFault: f.Severity != verdict.Routine, Earlier: f.Earlier,
 		})
+	}
+	if len(folds) > 0 && !folds[0].Earlier && !o.FromFailOn {
+		out.FromPods = out.Pods[0].IsFault || folds[0].Reason != verdict.NoFault && o.Reason.Depth() == verdict.InProgress && o.AsksLive
 	}
 	out.Next = nextCommand(o, folds)
 	return out
@@ -123,33 +129,20 @@ func fold(problems []verdict.Problem) []folded {
 
 // nextCommand is safe to paste into a shell.
 func nextCommand(o result.Object, folds []folded) string {
-	withContext := func(command, flag string) string {
-		if o.Context.Name == "" {
-			return command
-		}
-		return command + " " + flag + " " + shellWord(o.Context.Name)
-	}
-	kubectl := withContext("kubectl", "--context")
+	kubectl := "kubectl" + o.Context.Flag("--context")
 	if o.Namespace != "" {
-		kubectl += " -n " + shellWord(o.Namespace)
+		kubectl += " -n " + quote.ShellWord(o.Namespace)
 	}
 	switch {
 	case o.Last == nil || o.Reason == verdict.NotFound || o.Reason == verdict.JobVanished:
 		return ""
 	case o.Virtual != nil:
-		return withContext(fmt.Sprintf(o.Virtual.Command, shellWord(o.Namespace), shellWord(o.Name)), o.Virtual.ContextFlag)
+		return fmt.Sprintf(o.Virtual.Command, quote.ShellWord(o.Namespace), quote.ShellWord(o.Name)) + o.Context.Flag(o.Virtual.ContextFlag)
 	case len(folds) == 0:
-		return kubectl + " describe " + shellWord(o.String())
+		return kubectl + " describe " + quote.ShellWord(o.String())
 	case folds[0].Logs == verdict.NoLogs:
-		return kubectl + " describe pod " + shellWord(folds[0].Pod)
+		return kubectl + " describe pod " + quote.ShellWord(folds[0].Pod)
 	}
 	// Without --previous: while a container waits to restart, the kubelet serves the log of its last run.
-	return fmt.Sprintf("%s logs %s -c %s", kubectl, shellWord(folds[0].Pod), shellWord(folds[0].Container))
-}
-
-func shellWord(text string) string {
-	if strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:") == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return fmt.Sprintf("%s logs %s -c %s", kubectl, quote.ShellWord(folds[0].Pod), quote.ShellWord(folds[0].Container))
 }

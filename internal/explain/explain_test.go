@@ -13,6 +13,7 @@ import (
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -62,7 +63,7 @@ func TestIdenticalPodsAreFoldedAndEvidenceIsBounded(t *testing.T) {
 }
 
 func TestShellWord(t *testing.T) {
-	if got, want := shellWord("a'$(id)"), `'a'\''$(id)'`; got != want {
+	if got, want := quote.ShellWord("a'$(id)"), `'a'\''$(id)'`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -76,6 +77,7 @@ func pairUp(results []result.Object, statuses []status.Object) (pairs []Pair) {
 func Gather(ctx context.Context, readers map[string]Reader, res result.Result, s *status.Status, logLines int) {
 	ctx, cancel := context.WithTimeout(ctx, Budget)
 	defer cancel()
+	defer addLogLine(s)
 	var requests []func() finding
 	for _, p := range Unmet(res, s) {
 		switch o, reader := p.Result, readers[p.Result.Context.Name]; {
@@ -87,7 +89,7 @@ func Gather(ctx context.Context, readers map[string]Reader, res result.Result, s
 				}
 				return finding{apply: func() { p.Status.Hint = cmp.Or(hint, p.Status.Hint) }}
 			})
-		case o.Last != nil && o.Virtual == nil:
+		case o.Last != nil && !o.IsDeployer:
 			requests = append(requests, requestsFor(ctx, reader, *o, p.Status, logLines)...)
 		}
 	}
@@ -114,6 +116,15 @@ func Gather(ctx context.Context, readers map[string]Reader, res result.Result, s
 	}
 }
 
+// addLogLine ends the result's message with the last line that the blamed container has logged.
+func addLogLine(s *status.Status) {
+	if culprits := s.Culprits(); len(culprits) > 0 && s.Result != result.Cancelled {
+		if line := culprits[0].Blamed().LastLogLine(); line != "" {
+			s.Message += "; its log ends: " + strings.TrimSpace(line)
+		}
+	}
+}
+
 func requestsFor(ctx context.Context, reader Reader, o result.Object, out *status.Object, logLines int) (requests []func() finding) {
 	uids := []string{o.Last.UID}
 	for i, f := range fold(o.Problems) {
@@ -136,8 +147,12 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 	for _, uid := range uids {
 		requests = append(requests, func() finding {
 			events, err := reader.Events(ctx, o.Namespace, uid)
+			events = slices.DeleteFunc(events, func(e object.Event) bool { return o.Stage == change.Awaited || e.Time().Before(o.ChangeBegan) })
 			if o.Kind.Custom() && uid == o.Last.UID { // its controller's events only repeat its status, so they are not missed
 				err = nil
+				for i := range events {
+					events[i].Message = o.Last.Quote(events[i].Message)
+				}
 			}
 			return finding{func() { addEvents(out, events) }, err, o.Context}
 		})

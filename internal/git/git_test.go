@@ -160,7 +160,7 @@ func TestRelations(t *testing.T) {
 		}, change.Contains},
 		"a revert that is picked again": {func(o *origin, mine string) string {
 			o.revert(mine)
-			o.git("cherry-pick", "-x", mine)
+			o.git("cherry-pick", mine)
 			return o.commit("app", "3")
 		}, change.Contains},
 		"a revert of the merge that brought it": {func(o *origin, mine string) string {

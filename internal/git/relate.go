@@ -60,7 +60,7 @@ func (s *scratch) relate(ctx context.Context, q change.Question) (change.Relatio
 			whole = s.reachesBack(ctx, q, since-clockSlack)
 		}
 	}
-	between, err := s.git(ctx, "log", "-z", "--ancestry-path", "--topo-order", "--format=%H %P%n%B", q.Expected+".."+q.Commit)
+	between, err := s.git(ctx, "log", "-z", "--ancestry-path", "--topo-order", logFormat, q.Expected+".."+q.Commit)
 	switch {
 	case err != nil:
 		return change.Apart, fmt.Errorf("git log has failed: %w", err)

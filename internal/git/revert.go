@@ -9,11 +9,11 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 )
 
-// What git revert and git cherry-pick -x write into their messages.
-var (
-	revertOf = regexp.MustCompile(`This reverts commit ([0-9a-f]{7,64})\b`)
-	pickOf   = regexp.MustCompile(`cherry picked from commit ([0-9a-f]{7,64})\b`)
-)
+// revertOf is what git revert writes into its message.
+var revertOf = regexp.MustCompile(`This reverts commit ([0-9a-f]{7,64})\b`)
+
+// logFormat gives a commit and its parents, then what a cherry-pick keeps of it, and then its message.
+const logFormat = "--format=%H %P%n%at %s%n%B"
 
 // isReverted goes by the files that the expected commit has changed, where they settle it, and otherwise by messages.
 // between is the log of the commits that lead from the expected one to the other, newest first.
@@ -26,7 +26,15 @@ func (s *scratch) isReverted(ctx context.Context, q change.Question, parents []s
 		merged, _ := s.git(ctx, "rev-list", parents[0]+".."+q.Expected) // those of a pull request, if the commit is its merge
 		own = append(own, lines(merged)...)
 	}
-	return byMessages(own, between)
+	original, _ := s.git(ctx, "log", "--max-count=1", logFormat, q.Expected)
+	return byMessages(own, between, func(commit, authorship string) bool {
+		if _, rest, _ := strings.Cut(original, "\n"); !strings.HasPrefix(rest, authorship+"\n") {
+			return false
+		}
+		picked, _ := s.changedFiles(ctx, commit+"^", commit)
+		own, _ := s.changedFiles(ctx, q.Expected+"^", q.Expected)
+		return len(own) > 0 && slices.Equal(picked, own)
+	})
 }
 
 // byFiles settles it if all the files that the expected commit has changed are as it left them, or all are as it found them.
@@ -57,34 +65,33 @@ func (s *scratch) changedFiles(ctx context.Context, diff ...string) ([]string, e
 }
 
 // byMessages reports whether one of the own commits, or a merge that has brought them in, is reverted and has not been
-// applied again.
-func byMessages(own []string, between string) bool {
+// applied again. isPick tells a cherry-pick of the expected commit.
+func byMessages(own []string, between string, isPick func(commit, authorship string) bool) bool {
 	entries := strings.Split(strings.TrimSuffix(between, "\x00"), "\x00")
 	containsOwn := map[string]bool{own[0]: true}
 	for _, entry := range entries {
 		containsOwn[strings.Fields(entry)[0]] = true
 	}
-	var reverted, picked []string
-	among := func(list []string, commit string) bool {
-		return slices.ContainsFunc(list, func(digits string) bool { return strings.HasPrefix(commit, digits) })
+	var reverted []string
+	isReverted := func(commit string) bool {
+		return slices.ContainsFunc(reverted, func(digits string) bool { return strings.HasPrefix(commit, digits) })
 	}
 	for _, entry := range entries {
-		header, message, _ := strings.Cut(entry, "\n")
+		header, rest, _ := strings.Cut(entry, "\n")
 		hashes := strings.Fields(header) // the commit, and then its parents
 		if len(hashes) > 2 && !containsOwn[hashes[1]] {
 			own = append(own, hashes[0])
 		}
-		if among(reverted, hashes[0]) { // a revert can be reverted in turn
+		if isReverted(hashes[0]) { // a revert can be reverted in turn
 			continue
 		}
-		for _, match := range pickOf.FindAllStringSubmatch(message, -1) {
-			picked = append(picked, match[1])
+		authorship, message, _ := strings.Cut(rest, "\n")
+		if isPick(hashes[0], authorship) { // what has come before it no longer matters
+			break
 		}
 		for _, match := range revertOf.FindAllStringSubmatch(message, -1) {
-			if !among(picked, match[1]) {
-				reverted = append(reverted, match[1])
-			}
+			reverted = append(reverted, match[1])
 		}
 	}
-	return slices.ContainsFunc(own, func(commit string) bool { return among(reverted, commit) })
+	return slices.ContainsFunc(own, isReverted)
 }

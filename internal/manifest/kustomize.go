@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
+
+	"github.com/kubewait/kubewait/internal/quote"
 )
 
 // Build returns the objects that kustomize makes of each folder.
@@ -49,7 +52,12 @@ func (r *Reader) build(ctx context.Context, folder string) error {
 		stop()
 	}
 	if err := cmd.Wait(); err != nil && readErr == nil {
-		return fmt.Errorf("%s: %w: %s", name, err, strings.ReplaceAll(strings.TrimSpace(stderr.String()), folder, name))
+		return fmt.Errorf("%s: %w: %s", name, err, quote.Message(strings.ReplaceAll(withoutWarnings(stderr.String()), folder, name)))
 	}
 	return readErr
+}
+
+// withoutWarnings drops the comments about deprecated fields that kustomize writes before its error.
+func withoutWarnings(output string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool { return strings.HasPrefix(line, "# Warning") }), "\n")
 }

@@ -22,6 +22,11 @@ func (o *Object) Status() Status {
 	view, _ := As[struct {
 		Status Status `json:"status"`
 	}](o)
+	for i := range view.Status.Conditions {
+		if c := &view.Status.Conditions[i]; c.of == nil {
+			c.of = o
+		}
+	}
 	return view.Status
 }
 
@@ -46,6 +51,20 @@ type Condition struct {
 	Observed Generation `json:"observedGeneration"`
 	// Changed is lastUpdateTime where the kind has one, and else lastTransitionTime. It is not read for pods.
 	Changed Timestamp `json:"-"`
+
+	// of is the object, for one of its own conditions.
+	of *Object
+}
+
+// Said is the message as it may be shown.
+func (c Condition) Said() string { return c.of.Quote(c.Message) }
+
+// Why is the message and then the reason, as in "renew it (Expired)".
+func (c Condition) Why() string {
+	if c.Message == "" || c.Reason == "" {
+		return c.Said() + c.Reason
+	}
+	return c.Said() + " (" + c.Reason + ")"
 }
 
 // True reports whether the status is True, in any letter case.
@@ -57,7 +76,7 @@ func (c Condition) False() bool { return strings.EqualFold(c.Status, "False") }
 // String gives the condition with its reason and message, as in "Ready=False (Expired: renew it)".
 func (c Condition) String() string {
 	text := c.Type + "=" + c.Status
-	if why := strings.Trim(c.Reason+": "+c.Message, ": "); why != "" {
+	if why := strings.Trim(c.Reason+": "+c.Said(), ": "); why != "" {
 		text += " (" + why + ")"
 	}
 	return text

@@ -8,15 +8,14 @@ import (
 
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
-
-// maxChildren is how many children of one object an account describes. The others are counted.
-const maxChildren = 5
 
 // account is the explanation of one target, which every reporter lays out in its own way.
 type account struct {
-	headline string
-	// lines are the object's state, its pods' problems with their logs, its events, and then the same for its children.
+	// headline has the cause, and quoted is the line of a log or of the kubelet that goes with that.
+	headline, quoted string
+	// lines are the path of the change, with each object's problems, logs and events.
 	lines []accountLine
 	// after is what to do next.
 	after []string
@@ -29,106 +28,113 @@ type accountLine struct {
 }
 
 func accountOf(o *status.Object, outcome result.Outcome) account {
-	a := account{headline: fmt.Sprintf("timed out waiting for the condition on %s after %s: %s", o.Resource, o.Elapsed, o.Reason)}
-	switch {
-	case o.State == status.Failed:
-		a.headline = fmt.Sprintf("%s failed after %s: %s", o.Label, o.Elapsed, o.Reason)
-	case outcome == result.Cancelled:
-		a.headline = fmt.Sprintf("%s was still pending after %s: %s", o.Label, o.Elapsed, o.Reason)
+	blamed := o.Blamed()
+	cause := causeOf(blamed)
+	if blamed != o {
+		cause = blamed.Label + ": " + cause
 	}
-	a.add("", false, "%s", stateOf(o))
-	a.addDetails(o, "")
-	cause := o.Cause()
-	if hint := cmp.Or(cause.Hint, o.Hint); hint != "" {
+	switch last := cause[strings.LastIndex(cause, " ")+1:]; {
+	case strings.Contains(cause, "("+o.Reason+")"):
+	case strings.HasPrefix(last, "(") && strings.HasSuffix(last, ")"):
+		cause = strings.TrimSuffix(cause, ")") + ", " + o.Reason + ")"
+	default:
+		cause += " (" + o.Reason + ")"
+	}
+	a := account{headline: fmt.Sprintf("timed out waiting for the condition on %s after %s: %s", o.Resource, o.Elapsed, cause)}
+	switch {
+	case o.State == status.Failed && o.AsksLive:
+		a.headline = fmt.Sprintf("%s is not live after %s: %s", o.Label, o.Elapsed, cause)
+	case o.State == status.Failed:
+		a.headline = fmt.Sprintf("%s failed after %s: %s", o.Label, o.Elapsed, cause)
+	case outcome == result.Cancelled:
+		a.headline = fmt.Sprintf("%s was still pending after %s: %s", o.Label, o.Elapsed, cause)
+	}
+	if line := blamed.LastLogLine(); line != "" {
+		a.quoted = "│ " + line
+	} else if blamed.FromPods && blamed.Pods[0].Detail != "" {
+		a.quoted = "> " + lastLine(blamed.Pods[0].Detail)
+	}
+	p := path{said: a.headline + a.quoted, blamed: blamed, endedWait: outcome != result.Cancelled}
+	p.addUnmet(o)
+	a.lines = p.lines(a.headline)
+	deepest := o.Cause()
+	if hint := cmp.Or(blamed.Hint, deepest.Hint, o.Hint); hint != "" {
 		a.after = append(a.after, "hint: "+hint)
 	}
-	if next := cmp.Or(cause.Next, o.Next); next != "" {
+	if next := cmp.Or(worthALook(o, blamed).Next, deepest.Next, o.Next); next != "" {
 		a.after = append(a.after, "next: "+next)
 	}
 	return a
 }
 
-func stateOf(o *status.Object) string {
-	if o.Reason == "NotFound" && o.Namespace != "" && o.Cause() == o {
-		return fmt.Sprintf("%s (namespace %s)", o.Message, o.Namespace)
+// worthALook is the blamed object or, if the change has not come to that, the last deployer on the way to it.
+func worthALook(o, blamed *status.Object) *status.Object {
+	found := blamed
+	for ; blamed.Awaited && blamed.Version == "" && o != blamed; o = &o.Children[0] {
+		if o.Version != "" {
+			found = o
+		}
 	}
-	return o.Message
+	return found
 }
 
-func (a *account) add(indent string, evidence bool, format string, args ...any) {
-	a.lines = append(a.lines, accountLine{indent + fmt.Sprintf(format, args...), evidence})
+// causeOf says in a phrase what is wrong with an object itself.
+func causeOf(o *status.Object) string {
+	switch {
+	case o.FromPods && o.Pods[0].Reason == "CrashLoopBackOff" && o.Pods[0].Restarts > 0:
+		return fmt.Sprintf("container %q keeps crashing", o.Pods[0].Container)
+	case o.FromPods:
+		return o.Pods[0].Message
+	case o.Reason == "NotFound" && o.Namespace != "":
+		return fmt.Sprintf("%s in namespace %s", o.Step.Text, o.Namespace)
+	}
+	return o.Step.Text
 }
 
-func (a *account) addDetails(o *status.Object, indent string) {
-	first := len(a.lines) - 1
-	if o.ArrivedAfter > 0 {
-		a.add(indent, false, "%s arrived after %s", o.Arrived, o.ArrivedAfter)
+func describeChanges(o *status.Object) string { return "changed: " + strings.Join(o.Changes, ", ") }
+
+// detailsOf returns the lines below an object's own: what has changed in it, its pods' problems, and its events.
+// said is what the account has said so far.
+func detailsOf(o *status.Object, said string) (lines []accountLine) {
+	add := func(evidence bool, format string, args ...any) {
+		text := fmt.Sprintf(format, args...)
+		lines, said = append(lines, accountLine{text, evidence}), said+text
 	}
-	if len(o.Changes) > 0 {
-		a.add(indent, false, "%s", describeChanges(o))
+	if len(o.Changes) > 0 && !o.Awaited {
+		add(false, "%s", describeChanges(o))
 	}
 	for _, p := range o.Pods {
-		a.addPod(p, indent)
+		where := "pod/" + p.Name
+		if p.Alike > 0 {
+			where += fmt.Sprintf(" and %d more", p.Alike)
+		}
+		if p.Earlier {
+			where += ", " + verdict.EarlierPod
+		}
+		add(false, "%s (%s)", p.Message, where)
+		if !slices.Contains(p.Logs, lastLine(p.Detail)) && !strings.Contains(said, p.Detail) { // FallbackToLogsOnError makes it a copy of the log
+			for line := range strings.Lines(p.Detail) {
+				add(false, "  > %s", strings.TrimSuffix(line, "\n"))
+			}
+		}
+		if len(p.Logs) != 1 || !strings.Contains(said, "│ "+p.Logs[0]) {
+			for _, line := range p.Logs {
+				add(true, "  │ %s", line)
+			}
+		}
 	}
 	for _, e := range o.Events {
-		if slices.ContainsFunc(a.lines[first:], func(l accountLine) bool { return repeats(e.Message, strings.TrimPrefix(l.text, indent)) }) {
-			continue
-		}
-		times := ""
-		if e.Count > 1 {
-			times = fmt.Sprintf(" ×%d", e.Count)
-		}
-		a.add(indent, true, "event %s%s: %s", e.Reason, times, e.Message)
-	}
-	a.addChildren(o, indent)
-}
-
-func describeChanges(o *status.Object) string {
-	return fmt.Sprintf("changed since revision %s: %s", o.ChangedSince, strings.Join(o.Changes, ", "))
-}
-
-func (a *account) addPod(p status.Pod, indent string) {
-	where := "pod/" + p.Name
-	if p.Alike > 0 {
-		where += fmt.Sprintf(" and %d more like it", p.Alike)
-	}
-	a.add(indent, false, "%s (%s)", p.Message, where)
-	if !slices.Contains(p.Logs, lastLine(p.Detail)) { // FallbackToLogsOnError makes it a copy of the log
-		for line := range strings.Lines(p.Detail) {
-			a.add(indent, false, "  > %s", strings.TrimSuffix(line, "\n"))
+		// The kubelet writes its errors to a pod's status and to an event.
+		repeats := func(p status.Pod) bool { return len(p.Detail) > 20 && strings.Contains(e.Message, p.Detail) }
+		switch {
+		case strings.Contains(said, e.Message) || slices.ContainsFunc(o.Pods, repeats):
+		case e.Count > 1:
+			add(true, "event %s ×%d: %s", e.Reason, e.Count, e.Message)
+		default:
+			add(true, "event %s: %s", e.Reason, e.Message)
 		}
 	}
-	for _, line := range p.Logs {
-		a.add(indent, true, "  │ %s", line)
-	}
-}
-
-// addChildren describes the children that are not met, the cause first. The parent's own message counts those that are.
-func (a *account) addChildren(o *status.Object, indent string) {
-	var unmet []*status.Object
-	for i := range o.Children {
-		if o.Children[i].State != status.Met {
-			unmet = append(unmet, &o.Children[i])
-		}
-	}
-	slices.SortStableFunc(unmet, func(a, b *status.Object) int { return cmp.Compare(b.Priority, a.Priority) })
-	for _, child := range unmet[:min(len(unmet), maxChildren)] {
-		label := child.Label
-		if child.OnlyExplains && !child.IsCause && !o.OnlyExplains {
-			label += " (not waited for)"
-		}
-		a.add(indent, false, "└ %s: %s", label, stateOf(child))
-		a.addDetails(child, indent+"  ")
-	}
-	if more := len(unmet) - maxChildren; more > 0 {
-		a.add(indent, false, "└ and %d more that are not ready, which the status JSON has", more)
-	}
-}
-
-// repeats reports whether an event only says again what a line has: the kubelet writes its errors to both.
-func repeats(event, line string) bool {
-	detail, isDetail := strings.CutPrefix(line, "  > ")
-	return strings.Contains(line, event) || isDetail && len(detail) > 20 && strings.Contains(event, detail)
+	return lines
 }
 
 func lastLine(text string) string { return text[strings.LastIndex(text, "\n")+1:] }
@@ -136,6 +142,9 @@ func lastLine(text string) string { return text[strings.LastIndex(text, "\n")+1:
 // text is the account without its headline.
 func (a account) text() string {
 	var lines []string
+	if a.quoted != "" {
+		lines = append(lines, "  "+a.quoted, "")
+	}
 	for _, l := range a.lines {
 		lines = append(lines, l.text)
 	}

@@ -50,7 +50,7 @@ func junit(s *status.Status) []byte {
 	uses := map[string]int{}
 	for i := range s.Objects {
 		o := &s.Objects[i]
-		c := junitCase{Class: "kubewait", Name: o.Label, Time: seconds(o.Elapsed)}
+		c := junitCase{Class: "kubewait", Name: o.FullName, Time: seconds(o.Elapsed)}
 		if o.Namespace != "" {
 			c.Name += " in " + o.Namespace
 		}
@@ -91,7 +91,7 @@ func junitOutput(o *status.Object) string {
 	const maxLines = 500
 	var lines []string
 	if running := runs(o); running != "" {
-		lines = append(lines, "live: "+running)
+		lines = append(lines, "serving: "+running)
 	}
 	var addChildren func(o *status.Object, indent string)
 	addChildren = func(o *status.Object, indent string) {

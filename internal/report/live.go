@@ -8,13 +8,13 @@ import (
 	"github.com/kubewait/kubewait/internal/status"
 )
 
-// runs says what an object runs, as in "revision 8, ghcr.io/acme/api:1.4.2". One that has no images of its own has
-// those of what it manages.
+// runs says what an object serves, as in "commit 4f2a9c1, ghcr.io/acme/api:1.4.2". The images are those of its Ready
+// pods, and of those that it manages. A deployer's version is named only once that is live.
 func runs(o *status.Object) string {
 	const maxImages = 5
 	var images []string
 	for each := range o.All {
-		for _, image := range each.Images {
+		for _, image := range each.Serving {
 			if len(images) <= maxImages && !slices.Contains(images, image) && (each == o || !each.OnlyExplains) {
 				images = append(images, image)
 			}
@@ -23,20 +23,20 @@ func runs(o *status.Object) string {
 	if len(images) > maxImages {
 		images[maxImages] = "more images"
 	}
-	if o.Revision != "" {
-		images = slices.Insert(images, 0, "revision "+o.Revision)
+	if o.Version != "" && o.State == status.Met {
+		images = slices.Insert(images, 0, o.Version)
 	}
 	return strings.Join(images, ", ")
 }
 
-// live says what the targets run, in one line. It is empty if none has a revision or an image.
+// live says what the targets serve, in one line. It is empty if none has a version or an image.
 func live(s *status.Status) string {
 	const maxNamed = 3
 	var parts []string
 	more := 0
 	for i := range s.Objects {
 		switch o := &s.Objects[i]; {
-		case o.Revision == "" && len(o.Images)+len(o.Children) == 0:
+		case o.Version == "" && len(o.Serving)+len(o.Children) == 0:
 		case len(parts) == maxNamed:
 			more++
 		case len(s.Objects) == 1:

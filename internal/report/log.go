@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
@@ -64,7 +65,7 @@ type Log struct {
 
 // NewLog picks the form of the log from the environment and from whether out is a terminal.
 func NewLog(out io.Writer, environment map[string]string, quiet bool) *Log {
-	l := &Log{out: out, platform: noPlatform{}, quiet: quiet, progress: progressLines{announced: map[string]bool{}}}
+	l := &Log{out: out, platform: noPlatform{}, quiet: quiet, progress: progressLines{announced: map[string]bool{}, said: map[string]bool{}}}
 	l.podLines.byContainer = map[string]int{}
 	switch {
 	case OnGitHub(environment):
@@ -174,10 +175,31 @@ func (l *Log) Error(err error) {
 	}
 }
 
-// line sanitises one line of text, and writes it to the log.
+// widestLine is the most characters on a line of kubewait's own.
+const widestLine = 300
+
+// line writes text to the log. What is too long goes on in the next line, from the end of a clause where there is one.
 func (l *Log) line(c colour, format string, args ...any) {
+	const indent, room = "        ", widestLine - 20 // defuse can add a few characters
+	text := l.clean.Line(fmt.Sprintf(format, args...))
+	for utf8.RuneCountInString(text) > room {
+		first := string([]rune(text)[:room])
+		end := len(first)
+		for _, gap := range []string{" ", ": ", "; "} {
+			if i := strings.LastIndex(first, gap); i > len(first)/4 {
+				end = i + len(gap) - 1
+			}
+		}
+		l.wholeLine(c, text[:end])
+		text = indent + strings.TrimSpace(text[end:])
+	}
+	l.wholeLine(c, text)
+}
+
+// wholeLine sanitises one line and writes it unbroken, as a container's line or a command to paste has to be.
+func (l *Log) wholeLine(c colour, text string) {
 	l.live.erase()
-	_, _ = io.WriteString(l.out, l.paint(c, defuse(l.clean.Line(fmt.Sprintf(format, args...))))+"\n")
+	_, _ = io.WriteString(l.out, l.paint(c, defuse(l.clean.Line(text)))+"\n")
 }
 
 func (l *Log) paint(c colour, text string) string {

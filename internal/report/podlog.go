@@ -21,7 +21,7 @@ func (l *Log) PodLine(pod, container, line string) (more bool) {
 		return false
 	}
 	text := l.clean.Line(name + " │ " + line)
-	l.line(plain, "%s", text)
+	l.wholeLine(plain, text)
 	counts.total += len(text) + 1
 	counts.byContainer[name] += len(text) + 1
 	switch {

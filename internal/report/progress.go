@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 const (
@@ -15,6 +17,9 @@ const (
 	// log at 4 MiB, and the explanation comes last.
 	maxAtOnce = 10
 	maxLines  = 1000
+	// fleeting is how long such a row must last, and maxRemembered bounds the memory of what has been said.
+	fleeting      = 2 * time.Second
+	maxRemembered = 20_000
 )
 
 // progressLines is the state of progress as plain lines.
@@ -24,6 +29,15 @@ type progressLines struct {
 	shortfall string
 	// announced are the objects that have had their notice.
 	announced map[string]bool
+	// said has the meanings that have had their line, and under its own name each target whose last row was met.
+	said map[string]bool
+	held []heldRow
+}
+
+// heldRow is a fleeting one, which is printed only if it lasts.
+type heldRow struct {
+	result.Row
+	since time.Duration
 }
 
 // Progress implements wait.Observer.
@@ -46,13 +60,14 @@ func (l *Log) printChanges(p result.Progress) {
 		state.lines, state.lastAt = state.lines+1, p.Elapsed
 	}
 	if state.lines < maxLines {
-		for _, o := range p.Changed[:min(len(p.Changed), maxAtOnce)] {
-			say("%s%s %s: %s", branch(o.Depth), glyph(o.State), o.Label, o.Text)
-			if o.State == result.RowMet && o.Depth == 0 {
+		rows := state.news(p)
+		for _, o := range rows[:min(len(rows), maxAtOnce)] {
+			say("%s %s", glyph(o.State), describeRow(o))
+			if o.State == result.RowMet {
 				l.announce(o.Label, o.Namespace, status.Seconds(o.Elapsed), o.Text)
 			}
 		}
-		if more := len(p.Changed) - maxAtOnce; more > 0 {
+		if more := len(rows) - maxAtOnce; more > 0 {
 			say("and %d more changed; %d of %d are met", more, p.Met, p.Total)
 		}
 		if p.Shortfall != state.shortfall && p.Shortfall != "" {
@@ -73,11 +88,56 @@ func (l *Log) announce(label, namespace string, after status.Seconds, message st
 	}
 }
 
-func firstPending(p result.Progress) string {
-	for _, o := range p.Rows {
-		if o.State != result.RowMet {
-			return fmt.Sprintf("; %s: %s", o.Label, o.Text)
+// news returns the rows that say something which has not been said of their target. A controller that retries, and a
+// container that crashes, go through the same states again and again.
+func (state *progressLines) news(p result.Progress) (rows []result.Row) {
+	changed := map[string]bool{}
+	for _, row := range p.Changed {
+		changed[row.Target] = true
+	}
+	var due []result.Row
+	state.held = slices.DeleteFunc(state.held, func(held heldRow) bool {
+		isDue := p.Elapsed-held.since >= fleeting
+		if isDue && !changed[held.Target] {
+			due = append(due, held.Row)
 		}
+		return isDue || changed[held.Target]
+	})
+	for _, row := range p.Changed {
+		if row.Fleeting {
+			state.held = append(state.held, heldRow{row, p.Elapsed})
+		} else {
+			due = append(due, row)
+		}
+	}
+	for _, row := range due {
+		key := strings.Join([]string{row.Target, row.Label, row.Meaning}, "\n")
+		if wasMet := state.said[row.Target]; !state.said[key] || wasMet != (row.State == result.RowMet) {
+			rows = append(rows, row)
+		}
+		if state.said[row.Target] = row.State == result.RowMet; len(state.said) < maxRemembered {
+			state.said[key] = true
+		}
+	}
+	return rows
+}
+
+// describeRow names the stage at which an object holds the change up.
+func describeRow(row result.Row) string {
+	if row.Stage == "" || row.State == result.RowMet {
+		return row.Label + ": " + row.Text
+	}
+	return fmt.Sprintf("%s (%s): %s", row.Label, row.Stage, row.Text)
+}
+
+// firstPending describes what holds up the first target that is not met.
+func firstPending(p result.Progress) string {
+	if p.HeldBy.Label != "" {
+		row := p.HeldBy // the rest of it has had its line
+		if row.Text, _, _ = strings.Cut(row.Text, "; "); len(row.Text) > 2*verdict.LongClause {
+			row.Text, _, _ = strings.Cut(row.Text, ": ")
+		}
+		return "; " + describeRow(row)
 	}
 	if p.Shortfall != "" {
 		return "; " + p.Shortfall

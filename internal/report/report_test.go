@@ -42,7 +42,8 @@ func statusWith(text func() string) *status.Status {
 	for _, state := range []string{status.Failed, status.Met, status.Pending} {
 		s.Objects = append(s.Objects, status.Object{
 			Ref: status.Ref{Kind: text(), Namespace: text(), Name: text()}, State: state, Reason: text(), Message: text(), Value: text(),
-			Note: text(), Hint: text(), Label: text(), Next: text(), Events: []status.Event{{Reason: text(), Message: text()}},
+			Note: text(), Hint: text(), Label: text(), Next: text(), Step: status.Step{Label: text(), Text: text()}, Source: &status.Step{Label: text(), Text: text()},
+			Version: text(), Serving: []string{text()}, FromPods: true, Events: []status.Event{{Reason: text(), Message: text()}},
 			Pods: []status.Pod{{Name: text(), Message: text(), Detail: text(), Logs: []string{text(), text()}}},
 		})
 	}
@@ -129,7 +130,7 @@ func TestEncodingsRoundTrip(t *testing.T) {
 		page, chart, _ := strings.Cut(summary(s), "```mermaid\n")
 		chart, rest, _ := strings.Cut(chart, "```\n")
 		if bare := ownMarkup.ReplaceAllString(page+rest, ""); strings.ContainsAny(bare, "<>`[]*_\\") || strings.Contains(bare, "://") ||
-			strings.Count(page, "<pre>") != 1 || !strings.Contains(html.UnescapeString(page), s.Message) {
+			strings.Count(page, "<pre>") != 1 || !strings.Contains(html.UnescapeString(page), s.Objects[0].Label) {
 			t.Fatalf("the summary is %s", page)
 		}
 		for _, line := range strings.Split(strings.TrimSpace(chart), "\n")[6:] {
@@ -183,9 +184,39 @@ func TestProgressPrintsOnChangeAndOnAHeartbeat(t *testing.T) {
 	web := []result.Row{{Label: "deployment.apps/web", Text: "0/1"}}
 	l.Progress(result.Progress{Elapsed: time.Second, Changed: web, Rows: web})
 	for elapsed := range 40 {
-		l.Progress(result.Progress{Elapsed: time.Duration(elapsed) * time.Second, Left: time.Minute, Total: 1, Rows: web})
+		l.Progress(result.Progress{Elapsed: time.Duration(elapsed) * time.Second, Left: time.Minute, Total: 1, HeldBy: web[0]})
 	}
 	if want := "[ 1.0s] … deployment.apps/web: 0/1\n[  31s] still waiting, 1m0s left: 0 of 1 are met; deployment.apps/web: 0/1\n"; out.String() != want {
 		t.Errorf("got %q", &out)
+	}
+}
+
+func TestProgressSaysEachThingOnce(t *testing.T) {
+	var out bytes.Buffer
+	l := NewLog(&out, nil, false)
+	row := func(meaning string, state result.RowState) result.Row {
+		return result.Row{Target: "a", Label: "a", Text: meaning, Meaning: meaning, State: state, Fleeting: strings.HasPrefix(meaning, "stale")}
+	}
+	for i, changed := range [][]result.Row{
+		{row("stale for a moment", result.RowPending)}, {row("trying", result.RowPending)}, {row("failed", result.RowPending)},
+		{row("trying", result.RowPending)}, {row("stale for long", result.RowPending)}, nil, nil,
+		{row("done", result.RowMet)}, {row("trying", result.RowPending)},
+	} {
+		l.Progress(result.Progress{Elapsed: time.Duration(i) * time.Second, Changed: changed})
+	}
+	want := "[ 1.0s] … a: trying\n[ 2.0s] … a: failed\n[ 6.0s] … a: stale for long\n[ 7.0s] ✓ a: done\n[ 8.0s] … a: trying\n"
+	if out.String() != want {
+		t.Errorf("got %q", &out)
+	}
+}
+
+func TestSummaryOfManyObjectsCountsThoseThatAreDone(t *testing.T) {
+	s := &status.Status{Result: result.Timeout, Objects: []status.Object{{State: status.Pending, Label: "late"}}}
+	for range 30 {
+		s.Objects = append(s.Objects, status.Object{State: status.Met, Label: "punctual"})
+	}
+	page, _, _ := strings.Cut(summary(s), "```mermaid")
+	if !strings.Contains(page, "| late |") || strings.Contains(page, "punctual") || !strings.Contains(page, "30 of 31 objects are done") {
+		t.Error(page)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubewait/kubewait/internal/ansi"
+	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/status"
 )
 
@@ -53,7 +54,9 @@ func (s Sanitiser) hide(text string) string {
 func (s Sanitiser) Line(text string) string { return cut(s.Text(text), longestLine) }
 
 // Text is Line with no bound on the length.
-func (s Sanitiser) Text(text string) string { return s.hide(strings.Map(printable, ansi.Strip(text))) }
+func (s Sanitiser) Text(text string) string {
+	return quote.WithoutCredentials(s.hide(strings.Map(printable, ansi.Strip(text))))
+}
 
 func printable(r rune) rune {
 	switch {
@@ -101,8 +104,11 @@ func (s Sanitiser) Status(st *status.Status) {
 	}
 	for o := range st.All {
 		ref(&o.Ref)
-		clean(&o.Reason, &o.Message, &o.Note, &o.Hint, &o.Label, &o.Resource, &o.Next, &o.Revision, &o.Arrived, &o.ChangedSince)
-		for _, list := range [][]string{o.Images, o.Changes} {
+		clean(&o.Reason, &o.Message, &o.Note, &o.Hint, &o.Label, &o.Resource, &o.Next, &o.Revision, &o.Version, &o.FullName)
+		if clean(&o.Step.Label, &o.Step.Text); o.Source != nil {
+			clean(&o.Source.Label, &o.Source.Text)
+		}
+		for _, list := range [][]string{o.Images, o.Serving, o.Changes} {
 			for j := range list {
 				clean(&list[j])
 			}

@@ -13,6 +13,8 @@ import (
 
 // These keep a summary readable, and far below the 1 MiB past which GitHub drops it whole.
 const (
+	// fewObjects is the most for which the table also has those that are done.
+	fewObjects      = 10
 	maxTableRows    = 50
 	maxTimelines    = 15
 	longestCell     = 300
@@ -24,22 +26,28 @@ func summary(s *status.Status) string {
 	var out strings.Builder
 	icon := map[result.Outcome]string{result.Met: "✅", result.Timeout: "⏱️", result.Cancelled: "⏹️"}[s.Result]
 	fmt.Fprintf(&out, "\n## %s kubewait: %s after %s\n\n", cmp.Or(icon, "❌"), s.Result, s.Elapsed)
-	fmt.Fprintf(&out, "**%s**: %s\n\n", markdown(s.Reason), markdown(s.Message))
-	// What is wrong comes first, and then what took longest.
-	met := s.Matched()
-	if len(s.Objects) > maxTableRows {
-		slices.SortStableFunc(met, func(a, b *status.Object) int { return cmp.Compare(b.Elapsed, a.Elapsed) })
-	}
-	objects := slices.Concat(s.In(status.Failed), s.In(status.Pending), met)
-	table(&out, objects)
 	all := s.Culprits()
+	if len(all) == 0 || s.Shortfall != "" {
+		fmt.Fprintf(&out, "**%s**: %s\n\n", markdown(s.Reason), markdown(s.Message))
+	}
 	for i, o := range all[:min(len(all), status.MaxExplained)] {
 		a, details := accountOf(o, s.Result), "<details>"
 		if i == 0 {
 			details = "<details open>"
 		}
-		fmt.Fprintf(&out, "%s<summary>Logs and events of <b>%s</b>: %s</summary>\n\n<pre>\n%s\n</pre>\n\n</details>\n\n",
-			details, markdown(o.Label), markdown(o.Reason), markdown(ends(a.text(), longestEvidence)))
+		fmt.Fprintf(&out, "%s<summary><b>%s</b></summary>\n\n<pre>\n%s\n</pre>\n\n</details>\n\n",
+			details, markdown(a.headline), markdown(ends(a.text(), longestEvidence)))
+	}
+	if paths := pathsOfPass(s); paths != "" {
+		fmt.Fprintf(&out, "<pre>\n%s</pre>\n\n", markdown(ends(paths, longestEvidence)))
+	}
+	unmet, met := slices.Concat(s.In(status.Failed), s.In(status.Pending)), s.Matched()
+	objects := slices.Concat(unmet, met)
+	if len(objects) <= fewObjects {
+		table(&out, objects)
+	} else {
+		table(&out, unmet)
+		fmt.Fprintf(&out, "%d of %d objects are done.\n\n", len(met), len(objects))
 	}
 	timeline(&out, objects)
 	for _, w := range s.Warnings[:min(len(s.Warnings), maxAnnotations)] {
@@ -64,7 +72,7 @@ func table(out *strings.Builder, objects []*status.Object) {
 	if len(objects) == 0 {
 		return
 	}
-	out.WriteString("| | Object | Namespace | Time | Live | Last seen |\n|---|---|---|--:|---|---|\n")
+	out.WriteString("| | Object | Namespace | Time | Serving | Last seen |\n|---|---|---|--:|---|---|\n")
 	room := maxTableRows
 	for i, o := range objects {
 		if room <= 0 {
@@ -82,7 +90,7 @@ func tableRows(out *strings.Builder, o *status.Object, indent string, room *int)
 	if len(o.Pods) > 0 {
 		seen = append(seen, o.Pods[0].Message)
 	}
-	if len(o.Changes) > 0 {
+	if len(o.Changes) > 0 && !o.Awaited {
 		seen = append(seen, describeChanges(o))
 	}
 	if o.Note != "" {

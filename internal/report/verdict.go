@@ -20,7 +20,8 @@ func (l *Log) Verdict(s *status.Status, detail string) {
 	switch s.Result {
 	case result.Met:
 		if !l.quiet {
-			text := strings.TrimSuffix(fmt.Sprintf("%s after %s; live: %s", s.Message, s.Elapsed, running), "; live: ")
+			first, _, _ := strings.Cut(s.Message, "; ")
+			text := strings.TrimSuffix(fmt.Sprintf("%s after %s%s; live: %s", first, s.Elapsed, s.Message[len(first):], running), "; live: ")
 			if n := len(s.Unchecked); n > 0 {
 				text += "; " + verdict.Count(n, "thing") + " not checked"
 			}
@@ -41,11 +42,11 @@ func (l *Log) Verdict(s *status.Status, detail string) {
 		l.accounts(s)
 	}
 	if running != "" {
-		l.line(faint, "in the cluster: %s", running) // it has been applied, and may not be serving
+		l.line(faint, "still serving: %s", running)
 	}
 }
 
-// remarks tells of passes that came with a note, and of what was left out.
+// remarks tells of passes that came with a note, of what was left out, and of the paths of a pass.
 func (l *Log) remarks(s *status.Status) {
 	if l.quiet {
 		return
@@ -54,11 +55,12 @@ func (l *Log) remarks(s *status.Status) {
 	for _, o := range s.Matched() {
 		l.announce(o.Label, o.Namespace, o.Elapsed, o.Message)
 	}
+	paths := pathsOfPass(s)
 	for o := range s.All {
-		if o.State != status.Met || o.OnlyExplains {
+		if o.State != status.Met || o.OnlyExplains || o.Awaited {
 			continue
 		}
-		if len(o.Changes) > 0 {
+		if len(o.Changes) > 0 && s.Result == result.Met && !strings.Contains(paths, describeChanges(o)) {
 			remarks = append(remarks, fmt.Sprintf("%s %s", o.Label, describeChanges(o)))
 		}
 		if o.Note != "" {
@@ -75,6 +77,20 @@ func (l *Log) remarks(s *status.Status) {
 	if len(remarks) > maxRemarks {
 		l.line(faint, "and %d more notes, which the status JSON has", len(remarks)-maxRemarks)
 	}
+	for line := range strings.Lines(paths) {
+		l.line(plain, "  %s", strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// pathsOfPass has the paths of the first few targets of a pass, a row a line.
+func pathsOfPass(s *status.Status) (text string) {
+	const maxPaths = 3
+	for i := 0; i < min(len(s.Objects), maxPaths) && s.Result == result.Met; i++ {
+		for _, line := range pathOfPass(&s.Objects[i]) {
+			text += line.text + "\n"
+		}
+	}
+	return text
 }
 
 func (l *Log) explain(s *status.Status) {
@@ -110,6 +126,12 @@ func (l *Log) accounts(s *status.Status) {
 // account writes one explanation. The cause's logs are in plain view, and those of other objects are folded away.
 func (l *Log) account(a account, label string, isCause bool) {
 	l.line(red, "✗ %s", a.headline)
+	if a.quoted != "" {
+		l.wholeLine(plain, "    "+a.quoted)
+	}
+	if len(a.lines) > 0 {
+		l.line(plain, "")
+	}
 	var end func()
 	for _, line := range a.lines {
 		switch {
@@ -119,20 +141,28 @@ func (l *Log) account(a account, label string, isCause bool) {
 			end()
 			end = nil
 		}
-		l.line(plain, "  %s", line.text)
+		if strings.HasPrefix(strings.TrimSpace(line.text), "│") {
+			l.wholeLine(plain, "  "+line.text)
+		} else {
+			l.line(plain, "  %s", line.text)
+		}
 	}
 	if end != nil {
 		end()
 	}
 	for _, line := range a.after {
-		l.line(faint, "  %s", line)
+		if strings.HasPrefix(line, "next: ") {
+			l.wholeLine(faint, "  "+line)
+		} else {
+			l.line(faint, "  %s", line)
+		}
 	}
 }
 
 // list gives a line to each of the other objects that are not met.
 func (l *Log) list(objects []*status.Object) {
 	for _, o := range objects[:min(len(objects), maxAtOnce)] {
-		l.line(plain, "… %s: %s", o.Label, o.Message)
+		l.line(plain, "… %s: %s", o.Cause().Label, o.Cause().Step.Text)
 	}
 	if len(objects) > maxAtOnce {
 		l.line(plain, "… and %d more, which the status JSON has", len(objects)-maxAtOnce)

@@ -30,8 +30,11 @@ type Note struct {
 type Progress struct {
 	Elapsed, Left time.Duration
 	Met, Total    int
-	// Changed are the objects whose verdict changed since the last Progress.
+	// Changed has a row for each target in which something has changed since the last Progress. Unless the target is
+	// met, the row is that of the object that holds it up.
 	Changed []Row
+	// HeldBy is the row of the object that holds up the first target that is not met.
+	HeldBy Row
 	// Rows are the objects in order. When there are many, it has only the first that are not met.
 	Rows []Row
 	// Shortfall is as in Result.
@@ -53,6 +56,12 @@ const (
 // Row is one object's progress in one line.
 type Row struct {
 	Label, Namespace string
+	// Target tells apart the targets whose rows are in Changed. Stage is the name of the object's stage, if it has one.
+	Target, Stage string
+	// Meaning is equal for two rows that say the same, apart from a count of restarts. Fleeting marks a state that most
+	// objects pass through within a moment.
+	Meaning  string
+	Fleeting bool
 	// Depth is 0 for a target, and counts the levels below it for an object that it manages.
 	Depth int
 	State RowState
@@ -65,6 +74,8 @@ type Row struct {
 // Row describes the object in one line, with its worst problem.
 func (o Object) Row() Row {
 	row := Row{Label: o.Label(), Namespace: o.Namespace, Text: o.Message, Ready: o.Ready, Wanted: o.Wanted, Elapsed: o.Elapsed}
+	row.Stage, row.Meaning = o.Stage.String(), o.Message
+	row.Fleeting = o.Reason == verdict.StaleStatus || o.Reason == verdict.NotObserved
 	switch o.State {
 	case verdict.Met:
 		row.State = RowMet
@@ -81,9 +92,12 @@ func (o Object) Row() Row {
 	}
 	if p, ok := o.WorstProblem(); ok {
 		row.State, row.Reason = max(row.State, RowTroubled), p.Reason.String()
-		row.Text += fmt.Sprintf("; %s: %s", p.Reason, p.Summary)
+		row.Text, row.Meaning = row.Text+fmt.Sprintf("; %s: %s", p.Reason, p.Summary), row.Meaning+p.Container+p.Reason.String()
 		if p.Logs == verdict.NoLogs && p.Detail != "" {
 			row.Text += ": " + verdict.Cut(p.Detail, 300)
+		}
+		if p.Earlier {
+			row.Text += ", " + verdict.EarlierPod
 		}
 	}
 	return row

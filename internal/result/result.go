@@ -2,10 +2,13 @@
 package result
 
 import (
+	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -54,6 +57,14 @@ func (c Context) Label(name string) string {
 	return name + " (context " + c.Name + ")"
 }
 
+// Flag is what a command needs to work in the context, after a space. It is "" for a context with no name.
+func (c Context) Flag(flag string) string {
+	if c.Name == "" {
+		return ""
+	}
+	return " " + flag + " " + quote.ShellWord(c.Name)
+}
+
 // Says starts a message about the context's cluster with its name, where there are several.
 func (c Context) Says(message string) string {
 	if !c.IsOneOfSeveral || c.Name == "" {
@@ -74,7 +85,7 @@ func (u Unchecked) String() string {
 	if u.Name == "" {
 		return u.Message
 	}
-	return u.Context.Label(u.Kind.Singular()+"/"+u.Name) + ": " + u.Message
+	return u.Context.Label(ShortName(u.Kind, u.Name)) + ": " + u.Message
 }
 
 // Cancellation is the result of a wait that a signal ended.
@@ -96,6 +107,20 @@ type Object struct {
 	Last *object.Object
 	// ArrivedAfter is when the expected change was first seen. It is 0 if the change was there at the first look.
 	ArrivedAfter time.Duration
+	// Own is its verdict apart from those of its children.
+	Own Own
+	// Stage is how far the expected change has come in it and its children, and Stages when it was seen to get to each.
+	Stage  change.Stage
+	Stages []Reached
+	// FetchedAfter is when its source was seen to have the expected revision, and DoneAfter when a deployer was
+	// seen to have done what it has last done.
+	FetchedAfter, DoneAfter time.Duration
+	// ChangeBegan is when the change came to it, by its cluster's clock. It is zero if that was before the wait.
+	ChangeBegan time.Time
+	// AsksLive says that the wait is for a change or for readiness, and not only for some other condition.
+	AsksLive bool
+	// IsDeployer marks an object whose events only repeat its status.
+	IsDeployer bool
 	// Children are the objects that it manages, with the cause of its own verdict first.
 	Children []Object
 	// Role is a child's effect on its parent, and IsCause marks the child whose failure or reason is its parent's.
@@ -105,11 +130,29 @@ type Object struct {
 	Blamed bool
 }
 
+// Own is an object's part in the verdict on it and what it manages.
+type Own struct {
+	State   verdict.State
+	Stage   change.Stage
+	Message string
+}
+
+// Reached is a stage, and when it was reached.
+type Reached struct {
+	Stage change.Stage
+	After time.Duration
+}
+
 // String is the object's name as kubectl prints it.
 func (o Object) String() string { return o.Kind.Singular() + "/" + o.Name }
 
+// ShortName is an object's name as people write it, with no API group.
+func ShortName(kind kinds.Resource, name string) string {
+	return strings.ToLower(kind.Kind) + "/" + name
+}
+
 // Label is the object's name in a message.
-func (o Object) Label() string { return o.Context.Label(o.String()) }
+func (o Object) Label() string { return o.Context.Label(ShortName(o.Kind, o.Name)) }
 
 // Cause follows the causes down from the object, and returns the path. It starts with the object itself.
 func (o *Object) Cause() []*Object {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
@@ -69,25 +70,51 @@ type Object struct {
 	Images       []string `json:"images,omitempty"`
 	Revision     string   `json:"revision,omitempty"`
 	ArrivedAfter Seconds  `json:"arrivedSeconds,omitempty"`
-	// Changes are how its pod template differs from that of the revision ChangedSince.
+	// Stages are those of the expected change that it was seen to reach.
+	Stages []Stage `json:"stages,omitempty"`
+	// Rule says which rule has judged a custom resource.
+	Rule string `json:"rule,omitempty"`
+	// Changes are how its pod template differs from that of the rollout before.
 	Changes []string `json:"changes,omitempty"`
 	// Children are the objects that it manages, with the cause of its own verdict first.
 	Children []Object `json:"children,omitempty"`
 
-	ChangedSince string `json:"-"`
-	// Arrived names the expected change once the object has it.
-	Arrived string `json:"-"`
+	// Step is its line in the path of the change, and Source that of the source which has fetched the change for it.
+	Step   Step  `json:"-"`
+	Source *Step `json:"-"`
+	// Version names what a deployer has applied, and Serving are the images that a workload's Ready pods have.
+	Version string   `json:"-"`
+	Serving []string `json:"-"`
+	// Awaited says that the change has not come to it. AsksLive is as in
+	// result.Object. FromPods says that its reason is that of its first pod's problem, or follows from it.
+	Awaited, AsksLive, FromPods bool `json:"-"`
 	// IsCause marks the child whose failure or reason is its parent's. OnlyExplains marks one that the wait does not need.
 	IsCause, OnlyExplains bool `json:"-"`
 	// Priority orders the objects that did not pass. The one that the result is about has the highest.
 	Priority int `json:"-"`
 
-	// Label is as in "deployment.apps/web", and Resource as in "deployments/web". Where there are several contexts, both
+	// Label is as in "deployment/web", and Resource as in "deployments/web". Where there are several contexts, both
 	// name the object's.
 	Label    string `json:"-"`
 	Resource string `json:"-"`
+	// FullName is as in "deployment.apps/web", with the context too.
+	FullName string `json:"-"`
 	// Next is a command that shows more.
 	Next string `json:"-"`
+}
+
+// Stage is a stage of the expected change, and when an object was seen to reach it.
+type Stage struct {
+	Name  string  `json:"name"`
+	After Seconds `json:"afterSeconds"`
+}
+
+// Step is what one object has done for the change, apart from what it manages.
+type Step struct {
+	Label, Text string
+	// State is Met once its own part is done, which was After the start.
+	State string
+	After Seconds
 }
 
 // LeftOut is an object that did not count, and why.
@@ -116,6 +143,9 @@ type Pod struct {
 	Restarts int      `json:"restarts"`
 	Alike    int      `json:"alike,omitempty"`
 	Logs     []string `json:"logs"`
+	// IsFault is false for a state that healthy pods pass through too.
+	// Earlier is as in verdict.Problem.
+	IsFault, Earlier bool `json:"-"`
 }
 
 // Event is a warning event.
@@ -207,6 +237,28 @@ func (o *Object) Cause() *Object {
 		o = &o.Children[0]
 	}
 	return o
+}
+
+// Blamed is the object whose words say best why this one is not met: the deepest cause, unless an object on the way has
+// failed by itself while that one is only not ready.
+func (o *Object) Blamed() *Object {
+	cause := o.Cause()
+	for o != cause && (o.Step.State != Failed || cause.State == Failed || cause.FromPods && cause.Pods[0].IsFault) {
+		o = &o.Children[0]
+	}
+	return o
+}
+
+// LastLogLine is the last line with any text in the log of the container that the object's reason comes from, or "".
+func (o *Object) LastLogLine() string {
+	if len(o.Pods) > 0 && !o.Pods[0].Earlier {
+		for _, line := range slices.Backward(o.Pods[0].Logs) {
+			if strings.TrimSpace(line) != "" {
+				return line
+			}
+		}
+	}
+	return ""
 }
 
 // ExitCode is that of the container that the result blames, if it blames one that has exited.

@@ -16,6 +16,8 @@ type Problem struct {
 	EndedAt string
 	// Advice says what usually mends the problem.
 	Advice string
+	// Earlier says that the pod may be of the version that the change replaces.
+	Earlier bool
 	// Finished says that the pod will not run again, as after an eviction. It can stay in the API for days.
 	Finished bool
 }
@@ -46,3 +48,6 @@ const (
 	// Fatal states end the wait, unless fail-fast is off.
 	Fatal
 )
+
+// EarlierPod is what a report says of a pod whose Problem is Earlier.
+const EarlierPod = "perhaps from before your change"

@@ -3,6 +3,8 @@ package verdict
 import (
 	"fmt"
 	"strings"
+
+	"github.com/kubewait/kubewait/internal/quote"
 )
 
 // Count gives a number with its noun, as in "1 pod" and "3 pods".
@@ -16,22 +18,20 @@ func Count(n int, noun string) string {
 // Brief cuts a value from the cluster to a length that fits in a message.
 func Brief(text string) string { return Cut(text, 200) }
 
-// Cut shortens text to that many characters.
+// Cut shortens text to that many characters. It hides credentials first, since half of one could not be recognised later.
 func Cut(text string, limit int) string {
-	if len(text) <= limit {
+	if text = quote.WithoutCredentials(text); len(text) <= limit {
 		return text
 	}
 	return fmt.Sprintf("%.*s…", limit, text)
 }
 
-// AroundCause shortens a controller's error to that many characters. Go wraps errors from the left, so the start says
-// what failed and the end says why.
-func AroundCause(text string, limit int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) <= limit {
-		return string(runes)
-	}
-	return string(runes[:limit/3]) + "…" + string(runes[len(runes)-limit+limit/3:])
+// LongClause is how many bytes at the end of an error tell it from others.
+const LongClause = 60
+
+// Repeats reports whether a text has an error already. Controllers wrap each other's errors, so only the end is compared.
+func Repeats(text, message string) bool {
+	return strings.Contains(text, message[max(0, len(message)-LongClause):])
 }
 
 // WithoutAccount cuts Docker Hub's rate-limit message, whose end can name the account.

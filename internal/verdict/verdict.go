@@ -46,6 +46,8 @@ type Verdict struct {
 	State   State
 	Reason  Reason
 	Message string
+	// Rule says which rule for a custom resource has given the verdict.
+	Rule string
 	// Value is what a JSONPath selected, or an address.
 	Value string
 	// Note qualifies a pass, and Warning is logged as a warning when the wait ends.
@@ -77,13 +79,32 @@ type Live struct {
 	// Images are as its pod template writes them.
 	Images   []string
 	Revision string
+	// Serving are the images of the Ready pods of a workload that is not ready itself.
+	Serving []string
+	// Deployed is set for a deployer.
+	Deployed *Deployed
 	// Arrived names the expected change once the object has it, as in "image nginx:2".
 	Arrived string
 	// Later names a later commit that stands for the expected one, and that one.
 	Later string
-	// Changes are how its pod template differs from that of the revision ChangedSince.
-	Changes      []string
-	ChangedSince string
+	// Changes are how its pod template differs from that of the rollout before.
+	Changes []string
+}
+
+// Deployed is what a deployer has done, in words.
+type Deployed struct {
+	// Version names what it has applied, as in "commit 4f2a9c1", and Done is as in "synced commit 4f2a9c1".
+	Version, Done string
+	// Source names an object that has fetched the expected revision for it, and Fetched says so.
+	Source, Fetched string
+}
+
+// Message says what it has done in a sentence, or is "" if that is not known.
+func (d *Deployed) Message() string {
+	if d.Done == "" {
+		return ""
+	}
+	return "it has " + d.Done
 }
 
 // Notice is a fact about an object that is worth a line of log.
@@ -155,7 +176,7 @@ func Join(parts []Verdict, separator string) Verdict {
 		if v.Reason == InvalidInput {
 			return v
 		}
-		whole.Value, whole.Hint = cmp.Or(whole.Value, v.Value), cmp.Or(whole.Hint, v.Hint)
+		whole.Value, whole.Hint, whole.Rule = cmp.Or(whole.Value, v.Value), cmp.Or(whole.Hint, v.Hint), cmp.Or(whole.Rule, v.Rule)
 		whole.Ready, whole.Wanted = max(whole.Ready, v.Ready), max(whole.Wanted, v.Wanted)
 		whole.RecheckIn(v.Recheck)
 		whole.Gaps = append(whole.Gaps, v.Gaps...)

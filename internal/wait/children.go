@@ -28,6 +28,8 @@ type subtree struct {
 	children  []*member
 	// cause is the child whose failure or whose reason is the member's.
 	cause *member
+	// holder is the child that a report goes on to. That is the cause or, while the change is under way, any that is not ready.
+	holder *member
 	// descendants has each object below a target once, however many parents list it. Only a target's subtree has it.
 	descendants map[childKey]*member
 	// When two parents list the same child, the first one judges it. waitingParents are the others, which are judged

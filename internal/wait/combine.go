@@ -59,7 +59,12 @@ func (m *member) combine() (verdict.Verdict, change.Progress, unreadInputs) {
 	if m.failsOnEarlierVersion(progress) {
 		v.State = verdict.Pending
 	}
-	return m.withCause(v, failed != nil, required), progress, unread
+	v = m.withCause(v, failed != nil, required)
+	underWay := (progress.Stage == change.Applying || progress.Stage >= change.Applied) && (v.Reason == verdict.NotReady || v.Reason == verdict.RollingOut)
+	if t.holder = t.cause; t.cause == nil && underWay && t.own.Advice == "" {
+		t.holder = deepest
+	}
+	return v, progress, unread
 }
 
 // failedByChild reports whether the member's failure is a child's, and not its own.
@@ -83,8 +88,17 @@ func (m *member) withCause(v verdict.Verdict, childFailed bool, required [verdic
 	}
 	ready, unchecked := required[verdict.Met], required[verdict.Unchecked]
 	if all := ready + unchecked + required[verdict.Pending] + required[verdict.Failed]; all > 0 && v.State != verdict.Failed {
-		v.Message += fmt.Sprintf("; %d of the %s that it manages %s %s", ready, verdict.Count(all, "object"), isOrAre(ready), goal)
-		if unchecked > 0 {
+		switch {
+		case all > 1:
+			v.Message += fmt.Sprintf("; %d of the %d objects that it manages %s %s", ready, all, isOrAre(ready), goal)
+		case unchecked == 1:
+			v.Message += "; the object that it manages is not checked"
+		case ready == 1:
+			v.Message += "; the object that it manages is " + goal
+		default:
+			v.Message += "; the object that it manages is not " + goal
+		}
+		if unchecked > 0 && all > 1 {
 			v.Message += fmt.Sprintf(", and %d %s not checked", unchecked, isOrAre(unchecked))
 		}
 		v.Ready, v.Wanted = ready, all-unchecked

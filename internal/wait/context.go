@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
@@ -60,4 +61,13 @@ func (k *kubeContext) isNeeded() bool {
 // note tells the user something about the context's cluster, once.
 func (k *kubeContext) note(level result.Level, format string, args ...any) {
 	k.engine.note(level, "%s", k.Says(fmt.Sprintf(format, args...)))
+}
+
+// inCommands gives the context to the kubectl command in a piece of advice, so that it cannot change another cluster.
+func (k *kubeContext) inCommands(advice string) string {
+	if k.Name == "" || !strings.Contains(advice, "kubectl ") {
+		return advice
+	}
+	flag := k.Flag("--context") + " " // a plugin takes its flags after its name
+	return strings.NewReplacer("kubectl argo rollouts ", "kubectl argo rollouts"+flag, "kubectl ", "kubectl"+flag).Replace(advice)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -78,7 +79,7 @@ func (m *member) resource() kinds.Resource {
 	return m.kind
 }
 
-func (m *member) label() string { return m.context.Label(m.resource().Singular() + "/" + m.key.Name) }
+func (m *member) label() string { return m.context.Label(result.ShortName(m.resource(), m.key.Name)) }
 
 func (m *member) identity() identity { return identity{m.context, m.kind.ID(), m.key} }
 

@@ -46,7 +46,8 @@ type Engine struct {
 	// halt cuts a step short, and leaves it without a result. Costly expressions on many objects can make a step long.
 	halt func() bool
 
-	// changes are the members whose verdict has changed since the last Progress.
+	// changes are the targets in which a verdict has changed since the last Progress, which was at reportedAt.
+	reportedAt time.Time
 	changes    []*member
 	notes      []result.Note
 	noted      map[string]bool
@@ -63,7 +64,7 @@ type Engine struct {
 // New prepares the plan's waits, with deadlines counted from start.
 func New(plan Plan, sources Sources, start time.Time) *Engine {
 	e := &Engine{
-		plan: plan, sources: sources, whole: plan.Whole, start: start,
+		plan: plan, sources: sources, whole: plan.Whole, start: start, reportedAt: start,
 		halt: func() bool { return false }, noted: map[string]bool{}, listed: map[result.Unchecked]bool{},
 	}
 	e.setTime(start)

@@ -39,9 +39,12 @@ func (r *run) unusedImage() (change.Image, bool) {
 
 // describeUnused shows an expected image beside the image of the nearest repository that the objects do have.
 func (r *run) describeUnused(want change.Image) string {
-	byRepository := map[string]string{}
+	byRepository, elsewhere := map[string]string{}, ""
 	for m := range r.members {
 		m.walk(func(m *member) {
+			if i := slices.IndexFunc(m.verdict.Gaps, func(gap verdict.Gap) bool { return gap.Reason == verdict.OtherCluster }); i >= 0 {
+				elsewhere = "; " + m.label() + ": " + m.verdict.Gaps[i].Message
+			}
 			for _, text := range m.verdict.Images {
 				byRepository[change.ParseImage(text).Repository] = text
 			}
@@ -59,7 +62,7 @@ func (r *run) describeUnused(want change.Image) string {
 		nearest = repositories[i]
 	}
 	if nearest == "" {
-		return text
+		return text + elsewhere
 	}
 	return text + "; the nearest that is there is " + byRepository[nearest]
 }

@@ -35,21 +35,23 @@ func (e *Engine) Learn(answer change.Answer) {
 	e.markAll(func(m *member) bool { return e.plan.Kinds.For(m.kind).ReportsRevision })
 }
 
-// withLaterCommits adds to a result's message the later commits that have stood for an expected one.
-func (e *Engine) withLaterCommits(message string) string {
-	const maxNamed = 3
-	parts := []string{message}
-	for _, r := range e.runs {
-		if !r.ExpectRevision.IsSet() {
-			continue
-		}
-		for m := range r.membersInOrder {
-			m.walk(func(m *member) {
-				if later := m.verdict.Later; later != "" && len(parts) <= maxNamed && !slices.Contains(parts, later) {
-					parts = append(parts, later)
+// withLaterCommits adds to a result's message the later commits that have stood for an expected one. Of a wait that
+// has failed, it names only those on the way to the cause.
+func withLaterCommits(res *result.Result) string {
+	const maxNamed = 2
+	parts := []string{res.Message}
+	var add func(objects []result.Object)
+	add = func(objects []result.Object) {
+		for i := range objects {
+			if o := &objects[i]; res.Outcome == result.Met || o.Blamed || o.IsCause {
+				if add(o.Children); o.Later != "" && len(parts) <= maxNamed && !slices.Contains(parts, o.Later) {
+					parts = append(parts, o.Later)
 				}
-			})
+			}
 		}
+	}
+	if res.Outcome != result.Timeout {
+		add(res.Objects)
 	}
 	return strings.Join(parts, "; ")
 }

@@ -10,17 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Observer is told how a wait is going.
-type Observer interface {
-	Note(result.Note)
-	Progress(result.Progress)
-}
-
 const (
-	// progressDelay lets a burst of changes, or a wait that is over at once, pass without a line for each.
-	progressDelay = 200 * time.Millisecond
-	// idleProgress keeps a live view's clock moving.
-	idleProgress = time.Second
 	// overrun is how long after the look at the deadline a step may still be judging.
 	overrun = 500 * time.Millisecond
 	// maxUnjudged is how many events about related objects are taken in before they are judged.
@@ -31,7 +21,7 @@ const (
 func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer Observer) result.Result {
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
-	reported := time.Now()
+	e.reportedAt = time.Now() // the inputs may have taken long to read
 	latest := e.start.Add(e.plan.Timeout() + lastLook + overrun)
 	e.halt = func() bool { return ctx.Err() != nil || time.Now().After(latest) }
 	var answers <-chan change.Answer
@@ -39,29 +29,14 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 		answers = e.sources.Git.Answers()
 	}
 	for {
-		now := time.Now()
-		res, wakeAt := e.Step(now)
+		res, wakeAt := e.Step(time.Now())
 		if res == nil && time.Now().After(latest) {
 			e.setTime(time.Now())
 			e.abort(result.Timeout, verdict.Fault("NotJudged"), "timed out waiting for the condition: judging the objects took until the deadline; use a cheaper expression")
 			res = e.result
 		}
-		for _, note := range e.Notes() {
-			observer.Note(note)
-		}
-		if res != nil {
+		if wakeAt = e.Report(observer, wakeAt); res != nil {
 			return *res
-		}
-		reportAt := reported.Add(idleProgress)
-		if len(e.changes) > 0 {
-			reportAt = reported.Add(progressDelay)
-		}
-		if !now.Before(reportAt) {
-			observer.Progress(e.Progress(now))
-			reported, reportAt = now, now.Add(idleProgress)
-		}
-		if wakeAt.IsZero() || reportAt.Before(wakeAt) {
-			wakeAt = reportAt
 		}
 		alarm.Reset(time.Until(wakeAt))
 

@@ -72,6 +72,8 @@ type member struct {
 	// arrived names the expected change, and arrivedAt is when that was first seen.
 	arrived   string
 	arrivedAt time.Time
+	// timeline is nil for a member that no expectation is about.
+	timeline *timeline
 	// decidedAt is when the verdict last changed its state, and wakeAt is when the member's timer is due.
 	decidedAt, wakeAt time.Time
 }
@@ -128,6 +130,7 @@ func (m *member) judge() {
 	if m.refusal != "" {
 		out.Gaps = slices.Insert(out.Gaps, 0, verdict.Gap{Reason: verdict.Forbidden, Message: m.refusal})
 	}
+	out.Hint, out.Advice = m.context.inCommands(out.Hint), m.context.inCommands(out.Advice)
 	v := out.Verdict
 	if m.state == leftState {
 		return
@@ -180,7 +183,7 @@ func (m *member) announce(v verdict.Verdict) {
 		m.arrived, m.arrivedAt = v.Arrived, e.now
 		if m.run.phase == phaseFirstLook {
 			m.arrivedAt = e.start
-		} else {
+		} else if m.of == nil || v.Deployed == nil { // the path tells of the deployers below a target
 			e.note(result.Event, "%s: %s has arrived", m.label(), v.Arrived)
 		}
 	}
@@ -200,6 +203,7 @@ func (m *member) publish(v verdict.Verdict, progress change.Progress, unread unr
 	}
 	if m.of != nil {
 		m.verdict, m.progress, m.unread = v, progress, unread
+		m.noteStage()
 		e.markCombine(m.of.parent)
 		return
 	}
@@ -209,6 +213,7 @@ func (m *member) publish(v verdict.Verdict, progress change.Progress, unread unr
 	r.count(m, -1)
 	m.verdict, m.progress, m.unread = v, progress, unread
 	r.count(m, +1)
+	m.noteStage()
 	if m.selection != nil {
 		m.selection.judged(m)
 	}

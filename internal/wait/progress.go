@@ -1,33 +1,57 @@
 package wait
 
 import (
-	"cmp"
-	"slices"
+	"fmt"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// maxRows is how many objects a Progress lists.
-const maxRows = 50
-
-// Notes returns the notes that have not been taken yet.
-func (e *Engine) Notes() []result.Note {
-	notes := e.notes
-	e.notes = nil
-	return notes
+// Observer is told how a wait is going.
+type Observer interface {
+	Note(result.Note)
+	Progress(result.Progress)
 }
 
-// Progress returns where the wait stands, and what has changed since the last call.
-func (e *Engine) Progress(now time.Time) result.Progress {
-	e.setTime(now)
+const (
+	// progressDelay lets a burst of changes, or a wait that is over at once, pass without a line for each.
+	progressDelay = 200 * time.Millisecond
+	// idleProgress keeps a live view's clock moving.
+	idleProgress = time.Second
+	// maxRows is how many objects a Progress lists.
+	maxRows = 50
+)
+
+// Report tells the observer what is new after a Step. It returns the time of the next Step, which is the one that it is
+// given unless progress is due sooner.
+func (e *Engine) Report(observer Observer, wakeAt time.Time) time.Time {
+	for _, note := range e.notes {
+		observer.Note(note)
+	}
+	e.notes = nil
+	reportAt := e.reportedAt.Add(idleProgress)
+	if len(e.changes) > 0 {
+		reportAt = e.reportedAt.Add(progressDelay)
+	}
+	if !e.now.Before(reportAt) && e.result == nil {
+		observer.Progress(e.progress())
+		e.reportedAt, reportAt = e.now, e.now.Add(idleProgress)
+	}
+	if wakeAt.IsZero() || reportAt.Before(wakeAt) {
+		return reportAt
+	}
+	return wakeAt
+}
+
+// progress returns where the wait stands, and what has changed since the last call.
+func (e *Engine) progress() result.Progress {
+	now := e.now
 	p := result.Progress{Elapsed: now.Sub(e.start)}
-	slices.SortStableFunc(e.changes, func(a, b *member) int { return cmp.Compare(a.depth(), b.depth()) })
 	for _, m := range e.changes {
 		m.queued &^= forProgress
-		if m.state != leftState && m.verdict.Reason != verdict.Loading {
-			p.Changed = append(p.Changed, m.row())
+		if holder := m.holder(); m.state != leftState && holder.verdict.Reason != verdict.Loading {
+			p.Changed = append(p.Changed, m.rowOf(holder))
 		}
 	}
 	e.changes = nil
@@ -41,21 +65,40 @@ func (e *Engine) Progress(now time.Time) result.Progress {
 			p.Shortfall = r.context.Says(text)
 		}
 	}
-	p.Rows = e.rows(p.Total > maxRows)
+	p.Rows, p.HeldBy = e.rows(p.Total > maxRows)
 	return p
 }
 
-// noteProgress queues a member for the next Progress if a new verdict reads differently. A child that is ready when it
-// is first judged is not worth a line.
+// noteProgress queues a member's target for the next Progress if a new verdict reads differently.
 func (m *member) noteProgress(v verdict.Verdict) {
 	before, _ := m.verdict.WorstProblem()
 	now, _ := v.WorstProblem()
 	changed := v.State != m.verdict.State || v.Message != m.verdict.Message || now.Summary != before.Summary
-	firstVerdict := m.verdict.Message == "" || m.verdict.Reason == verdict.Loading
-	unremarkable := m.of != nil && (v.State == verdict.LeftOut || v.State.Passes() && (firstVerdict || m.verdict.State == v.State))
-	if changed && !unremarkable && m.enqueue(forProgress) {
-		m.run.engine.changes = append(m.run.engine.changes, m)
+	if target := m.root(); changed && target.enqueue(forProgress) {
+		m.run.engine.changes = append(m.run.engine.changes, target)
 	}
+}
+
+// holder returns the object that holds the member up, which may be itself.
+func (m *member) holder() *member {
+	for m.tree != nil && m.tree.holder != nil && !m.verdict.State.Passes() {
+		m = m.tree.holder
+	}
+	return m
+}
+
+// rowOf is a target's line of progress, which is about the object that holds it up.
+func (m *member) rowOf(holder *member) result.Row {
+	o := holder.describe()
+	if o.State != verdict.Met {
+		o.Message = o.Own.Message
+	}
+	row := o.Row()
+	if v := &m.verdict; holder != m && v.Wanted > 1 {
+		row.Text += fmt.Sprintf("; %s has %d of %d objects done", m.label(), v.Ready, v.Wanted)
+	}
+	row.Target = m.key.Namespace + " " + m.label()
+	return row
 }
 
 func (m *member) row() result.Row {
@@ -64,18 +107,21 @@ func (m *member) row() result.Row {
 	return row
 }
 
-func (e *Engine) rows(skipMet bool) (rows []result.Row) {
+func (e *Engine) rows(skipMet bool) (rows []result.Row, heldBy result.Row) {
 	for _, r := range e.runs {
 		for m := range r.membersInOrder {
 			if len(rows) >= maxRows {
-				return rows[:maxRows]
+				return rows[:maxRows], heldBy
+			}
+			if m.verdict.State == verdict.Pending && heldBy.Label == "" {
+				heldBy = m.rowOf(m.holder())
 			}
 			if state := m.verdict.State; state != verdict.LeftOut && (state != verdict.Met || !skipMet) {
 				rows = m.appendRows(rows)
 			}
 		}
 	}
-	return rows[:min(len(rows), maxRows)]
+	return rows[:min(len(rows), maxRows)], heldBy
 }
 
 // appendRows adds the member and, below it, the children that are not met. Its own row has the count of those that are.

@@ -27,7 +27,17 @@ func (m *member) describe() result.Object {
 		Context: m.context.Context, Kind: m.resource(), Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last,
 		Role: m.role(), Blamed: m == e.blamed,
 	}
-	o.Virtual = e.plan.Kinds.For(o.Kind).Virtual
+	kind := e.plan.Kinds.For(o.Kind)
+	o.Virtual, o.IsDeployer, o.AsksLive = kind.Virtual, kind.ReportsRevision, m.run.Expects() || m.run.WantsHealth() && !o.Kind.Is(kinds.Job)
+	if o.Stage, o.Own = m.stage(), (result.Own{State: o.State, Stage: m.ownStage(), Message: o.Message}); m.tree != nil && (m.tree.cause != nil || o.State != verdict.Failed) {
+		o.Own.State, o.Own.Message = m.tree.own.State, m.tree.own.Message
+	}
+	if t := m.timeline; t != nil {
+		o.Stages, o.FetchedAfter, o.DoneAfter = t.stages, t.fetchedAfter, t.doneAfter
+	}
+	if began := m.changeBegan(); !began.IsZero() {
+		o.ChangeBegan = m.context.cache.ServerTime(began)
+	}
 	if o.State.Passes() || o.State == verdict.Failed {
 		o.Elapsed = m.decidedAt.Sub(e.start)
 	}
@@ -45,7 +55,7 @@ func (m *member) report() result.Object {
 			continue
 		}
 		described := child.report()
-		described.IsCause = child == m.tree.cause
+		described.IsCause = child == m.tree.holder
 		o.Children = append(o.Children, described)
 	}
 	if i := slices.IndexFunc(o.Children, func(child result.Object) bool { return child.IsCause }); i > 0 {
@@ -55,22 +65,25 @@ func (m *member) report() result.Object {
 	return o
 }
 
-// causeInOneLine gives the path from an object down to its deepest cause, and what that says.
+// causeInOneLine names an object's deepest cause, and gives what that says.
 func causeInOneLine(o result.Object) string {
 	path := o.Cause()
 	var text string
 	if o.State == verdict.Failed && len(path) > 1 && (o.KeepsReason || path[1].State != verdict.Failed) {
 		text = o.Message + "; "
 	}
-	for _, step := range path[1:] {
-		text += step.Label() + ": "
-	}
 	deepest := path[len(path)-1]
-	text += deepest.Message
+	if len(path) > 1 {
+		text += deepest.Label() + ": "
+	}
+	text += deepest.Own.Message
 	if p, ok := deepest.WorstProblem(); ok {
 		text += "; " + p.Summary
 		if p.Logs == verdict.NoLogs && p.Detail != "" {
 			text += ": " + verdict.Cut(p.Detail, 300)
+		}
+		if p.Earlier {
+			text += ", " + verdict.EarlierPod
 		}
 	}
 	return text
@@ -99,7 +112,7 @@ func (e *Engine) finish(res result.Result) {
 		res.Reason, res.Message = conditionsMet, metMessage(res.Objects)
 		e.warnOfEmptyWaits()
 	}
-	res.Message = e.withLaterCommits(res.Message)
+	res.Message = withLaterCommits(&res)
 	e.result = &res
 }
 
@@ -179,7 +192,7 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 	case r.holds():
 		return notConfirmed, "the conditions did not hold long enough to be confirmed"
 	case r.conditionsHold() && r.ExpectRevision.IsSet() && r.items[change.RevisionItem].reached == 0:
-		return verdict.AwaitingChange, fmt.Sprintf("%s is expected, and no object that is judged reports a revision", r.ExpectRevision)
+		return verdict.AwaitingChange, fmt.Sprintf("%s is expected, and no object that is judged says what it has applied", r.ExpectRevision)
 	case r.conditionsHold():
 		return verdict.NotMet, "the conditions hold, but not enough objects show that they are serving the expected change"
 	case len(r.selecting) == 0:

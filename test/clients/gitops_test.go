@@ -152,7 +152,7 @@ func TestBusyBranchRecipeUnderAct(t *testing.T) {
 	later := r.Push(gitops.Files{"README.md": "More words.\n"})
 	r.Reconcile("gitrepository/flux-system")
 	s.run(0, "mv repo theirs; mv "+checkout+" repo") // so github.sha is the commit that Flux has skipped
-	s.act(0, s.recipe("A busy branch"), "the later commit "+later[:7]+" contains "+mine[:7])
+	s.act(0, s.recipe("A busy branch"), "the later commit "+later[:7]+" contains commit "+mine[:7])
 }
 
 func TestOtherClusterRecipeUnderAct(t *testing.T) {

@@ -60,7 +60,7 @@ func TestImage(t *testing.T) {
 	laterCommits := podman + `--user 12345 --read-only --tmpfs /tmp -v "$PWD/checkout:/checkout:ro" -w /checkout -v "$PWD/served:$PWD/origin:ro" `
 	arguments := " --local -f saved.json --allow-later-commits --expect-revision=" + mine
 	s.run(2, "cp -r origin served; chown -R 12345 served; "+laterCommits+"kubewait"+arguments, "git is not on the PATH")
-	s.run(0, laterCommits+"kubewait-git"+arguments, "the later commit "+later[:7]+" contains "+mine[:7])
+	s.run(0, laterCommits+"kubewait-git"+arguments, "the later commit "+later[:7]+" contains commit "+mine[:7])
 	s.run(128, laterCommits+"--entrypoint git kubewait-git ls-remote https://127.0.0.1:1/", "Failed to connect")
 
 	// As for `uses: docker://`, where the inputs' variables have hyphens.

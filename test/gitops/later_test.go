@@ -35,7 +35,7 @@ func TestApplicationWhoseLastSyncIsYoursPasses(t *testing.T) {
 	later := r.Push(readme)
 	r.Refresh(r.App("app"))
 	r.UntilSynced(r.App("app"), later, "Healthy")
-	harness.New(r.Scene).Start(r.App("app")+" --expect-revision="+mine).Ends(result.Met, later[:7]+".* leaves the manifests of "+mine[:7])
+	harness.New(r.Scene).Start(r.App("app")+" --expect-revision="+mine).Ends(result.Met, later[:7]+".* leaves the manifests of commit "+mine[:7])
 }
 
 // skipYours pushes version 2 and then what others do, and starts a wait for the first before the controller looks.
@@ -53,7 +53,7 @@ func (d deployer) skipYours(others func()) (p *harness.Process, mine string) {
 func TestLaterCommitThatContainsYoursPasses(t *testing.T) {
 	withEachDeployer(t, func(d deployer) {
 		p, mine := d.skipYours(func() { d.Push(readme) })
-		p.Ends(result.Met, d.Head()[:7]+" contains "+mine[:7])
+		p.Ends(result.Met, d.Head()[:7]+" contains commit "+mine[:7])
 		d.RequireServing("2", 1)
 	})
 }
@@ -61,7 +61,7 @@ func TestLaterCommitThatContainsYoursPasses(t *testing.T) {
 func TestLaterCommitThatCrashesFails(t *testing.T) {
 	withEachDeployer(t, func(d deployer) {
 		p, mine := d.skipYours(func() { d.Push(Folder("app", Crashing("3"))) })
-		p.Ends(result.Failed, CrashLog, d.Head()[:7]+" contains "+mine[:7])
+		p.Ends(result.Failed, CrashLog, d.Head()[:7]+" contains commit "+mine[:7])
 	})
 }
 

@@ -59,8 +59,8 @@ func (o outcome) without(reason string) outcome {
 func either(o outcome) map[string]outcome { return map[string]outcome{byRevision: o, byImage: o} }
 
 var (
-	updated    = met("1/1 replicas of revision 2 are available")
-	fixed      = met("1/1 replicas of revision 3 are available")
+	updated    = met("1 of 1 pods are ready in rollout 2")
+	fixed      = met("1 of 1 pods are ready in rollout 3")
 	crashed    = failed("CrashLoopBackOff", "exited with code 1").logging("cannot reach the database")
 	superseded = failed("Superseded", "was replaced by")
 	rolledBack = failed("RolledBack", "which is an earlier")
@@ -79,9 +79,9 @@ var (
 // outcomes has each recording's outcome for the ways to name its change. An image that never reaches the cluster cannot
 // be tied to a controller's error, so the wait for one names that error and runs to its timeout.
 var outcomes = map[string]map[string]outcome{
-	"deployment-updated":  {byImage: met("2/2 replicas of revision 2 are available")},
-	"statefulset-updated": {byImage: met("2/2")},
-	"daemonset-updated":   {byImage: met("1/1")},
+	"deployment-updated":  {byImage: met("2 of 2 pods are ready in rollout 2")},
+	"statefulset-updated": {byImage: met("2 of 2 pods")},
+	"daemonset-updated":   {byImage: met("1 of 1 pods")},
 	"job-runs-again":      {byImage: met("it is complete")},
 
 	"flux-arrives":        {byRevision: updated, byImage: updated},
@@ -95,7 +95,7 @@ var outcomes = map[string]map[string]outcome{
 	"flux-child-arrives":  {byRevision: updated, byImage: updated},
 	"flux-child-fix":      {byRevision: fixed, byImage: fixed},
 	"flux-child-wait-fix": {byRevision: fixed, byImage: fixed},
-	"flux-source":         {byRevision: met("stored artifact for revision")},
+	"flux-source":         {byRevision: met("it has fetched commit")},
 
 	"flux-second-source":           either(updated),
 	"flux-source-is-bumped":        either(updated),
@@ -161,8 +161,8 @@ var outcomes = map[string]map[string]outcome{
 	"applicationset-crashes":         either(crashed),
 	"applicationset-does-not-render": doesNotRender,
 
-	"rollout-promoted":       {byImage: met("2/2 replicas are available")},
-	"rollout-workload-ref":   {byImage: met("2/2 replicas are available")},
+	"rollout-promoted":       {byImage: met("2 of 2 pods are ready")},
+	"rollout-workload-ref":   {byImage: met("2 of 2 pods are ready")},
 	"rollout-aborted":        {byImage: failed("RolloutAborted", "abort")},
 	"rollout-analysis-fails": {byImage: failed("RolloutAborted", `Metric "smoke"`).logging(hookLog)},
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,7 +12,9 @@ import (
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/explain"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/report"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/wait"
@@ -28,6 +31,8 @@ const (
 type scenario struct {
 	*recording.Recording
 	pushed recording.Values
+	// log, if it is set, gets the progress of a wait.
+	log *report.Log
 }
 
 func load(t *testing.T, name string) scenario {
@@ -73,10 +78,13 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 	engine := wait.New(plan, wait.Sources{Clusters: map[string]cluster.Cluster{"": replay}}, replay.Now())
 	for range 100_000 {
 		res, wakeAt := engine.Step(replay.Now())
+		if s.log != nil {
+			wakeAt = engine.Report(s.log, wakeAt)
+		}
 		if res != nil {
 			got := explain.Describe(*res)
-			if res.Outcome == result.Failed {
-				explain.Gather(t.Context(), map[string]explain.Reader{"": recordedLogs{recording: s.Recording, at: replay.Offset()}}, *res, &got, 5)
+			if res.Outcome == result.Failed || res.Outcome == result.Timeout {
+				explain.Gather(t.Context(), map[string]explain.Reader{"": recorded{s.Recording, replay.Offset()}}, *res, &got, 5)
 			}
 			return got, replay.Offset()
 		}
@@ -91,24 +99,34 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 	return status.Status{}, 0
 }
 
-// recordedLogs is an explain.Reader that has the logs of a recording at one time, and no other evidence.
-type recordedLogs struct {
+// recorded is an explain.Reader that has the logs and the events of a recording at one time.
+type recorded struct {
 	recording *recording.Recording
 	at        time.Duration
 }
 
-func (r recordedLogs) LogTail(_ context.Context, tail cluster.Tail) ([]string, error) {
+func (r recorded) LogTail(_ context.Context, tail cluster.Tail) ([]string, error) {
 	return r.recording.Log(tail.Namespace, tail.Pod, tail.Container, r.at), nil
 }
 
-func (recordedLogs) Pod(context.Context, object.Key) (*object.Object, error) {
+func (r recorded) Events(_ context.Context, _, uid string) (events []object.Event, err error) {
+	for _, version := range r.recording.Objects(kinds.Event, r.at) {
+		o, err := object.Decode(version.JSON, kinds.Event, false)
+		if err != nil {
+			return nil, err
+		}
+		if o.Event().Subject.UID == uid {
+			events = append(events, *o.Event())
+		}
+	}
+	slices.SortStableFunc(events, func(a, b object.Event) int { return a.Time().Compare(b.Time()) })
+	return events, nil
+}
+
+func (recorded) Pod(context.Context, object.Key) (*object.Object, error) {
 	return nil, errors.ErrUnsupported
 }
 
-func (recordedLogs) Events(context.Context, string, string) ([]object.Event, error) {
-	return nil, errors.ErrUnsupported
-}
-
-func (recordedLogs) Metadata(context.Context, cluster.Scope) ([]object.Meta, error) {
+func (recorded) Metadata(context.Context, cluster.Scope) ([]object.Meta, error) {
 	return nil, errors.ErrUnsupported
 }

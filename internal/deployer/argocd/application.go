@@ -59,8 +59,8 @@ func versions(c *custom.Resource, expected change.ExpectedRevision) change.Repor
 	switch idle := !op.running() && !op.requested; {
 	case idle && op.succeeded() || op.version.Revision.Is(expected):
 		r.Applied.Manifests = "those of " + op.version.ID
-	case idle && synced:
-		r.Applied.Manifests = "those that were left by the failed sync of " + op.version.ID
+	case idle && synced: // its last sync has failed, or only the history has that
+		r.Applied.Manifests = "those of " + lastGoodSync(c, op).ID + ", and of an attempt at " + op.version.ID
 	}
 	if synced && op.appliedAll() {
 		r.Applied.Keeps = op.version.Revision

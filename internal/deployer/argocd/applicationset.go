@@ -181,7 +181,7 @@ func readsOtherRepository(generators object.Value, apps []generated) bool {
 // withSetError adds the set's own error, which names no revision and so counts only by its time. A generator that fails
 // is taken for an outage of what it asks.
 func withSetError(in *check.Input, r change.Report, failed object.Condition) change.Report {
-	text, changed := verdict.AroundCause(failed.Message, longestError), failed.Changed.Time()
+	text, changed := failed.Said(), failed.Changed.Time()
 	if failed.Reason == "ApplicationGenerationFromParamsError" {
 		r.Stuck = verdict.Pendingf(verdict.SourceNotReady, "%s", text)
 		return r

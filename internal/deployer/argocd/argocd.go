@@ -11,6 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // refresh is the annotation that asks for a comparison. The controller removes it when it has made one.
@@ -21,21 +22,29 @@ func Kinds() check.Kinds {
 	has, field, annotated := custom.Has, custom.Field, custom.Annotated
 	return check.Kinds{
 		"argoproj.io Application": check.GitOpsKind(custom.Rule{
-			Ready: custom.Tests{field("status.health.status", "Healthy"), field("status.sync.status", "Synced")},
+			Ready: custom.Tests{is("health", "Healthy"), is("sync", "Synced")},
 			Unless: custom.Tests{
 				syncing, lastSyncFailed, hasError, field("status.sourceHydrator.currentOperation.phase", "Hydrating"),
 			},
 			Stale: custom.Tests{
-				annotated(refresh), awaitsHydration, notHydrated,
+				custom.Says(annotated(refresh), "it has been asked to refresh, and has not done so yet"), awaitsHydration, notHydrated,
 				notCompared("source"), notCompared("sources"), notCompared("destination"), notCompared("ignoreDifferences"),
 			},
-		}, application{}),
+		}, application{}, "synced"),
 		"argoproj.io ApplicationSet": check.GitOpsKind(custom.Rule{
-			Ready:  custom.Tests{has("ResourcesUpToDate")},
+			Ready:  custom.Tests{custom.Says(has("ResourcesUpToDate"), "it has made its Applications")},
 			Unless: custom.Tests{has("ErrorOccurred"), has("RolloutProgressing"), has("InvalidRolloutConfig")},
 			Stale:  custom.Tests{awaitsGenerators},
-		}, applicationSet{}),
+		}, applicationSet{}, ""),
 		"argoproj.io AppProject": check.CustomKind(custom.Static()),
+	}
+}
+
+// is tests an Application's health or its state of sync, by Argo CD's word for that.
+func is(part, want string) custom.Test {
+	return func(c *custom.Resource) (string, bool) {
+		got := c.Status.Key(part).Key("status").Text()
+		return "it is " + cmp.Or(verdict.Brief(got), "not known to be "+want), strings.EqualFold(got, want)
 	}
 }
 
@@ -61,7 +70,7 @@ func notCompared(part string) custom.Test {
 		case part == "ignoreDifferences" && have.Empty(): // older releases do not record it
 			same = true
 		}
-		return fmt.Sprintf("spec.%s differs from status.sync.comparedTo.%[1]s, so its status is of an earlier spec", part), !same
+		return fmt.Sprintf("Argo CD has yet to look at its new %s", part), !same
 	}
 }
 

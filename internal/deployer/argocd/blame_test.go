@@ -146,8 +146,8 @@ func TestRevertIsNotLiveUntilItHasBeenComparedAfterTheSyncThatItUndoes(t *testin
 
 func TestFailedSyncNamesTheResource(t *testing.T) {
 	for entry, want := range map[string]string{
-		`{kind: ServiceMonitor, name: web, status: SyncFailed, message: no such kind}`:                 "not valid: servicemonitor/web: no such kind",
-		`{kind: Job, name: migrate, status: Synced, hookPhase: Failed, message: it has hit its limit}`: "not valid: job/migrate: it has hit its limit",
+		`{kind: ServiceMonitor, name: web, status: SyncFailed, message: no such kind}`:                 "servicemonitor/web: no such kind",
+		`{kind: Job, name: migrate, status: Synced, hookPhase: Failed, message: it has hit its limit}`: "job/migrate: it has hit its limit",
 	} {
 		w := waitForCommit(t, synced("a", "1"))
 		startSync(w, 0, "tasks are not valid")

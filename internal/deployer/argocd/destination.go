@@ -7,7 +7,6 @@ import (
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
-	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // destination returns the cluster that an Application deploys to, or nil if that is Argo CD's own.
@@ -35,7 +34,7 @@ func unhealthy(c *custom.Resource) string {
 	var list []string
 	for _, entry := range c.Status.Key("resources").List() {
 		if health := entry.Get("health.status").Text(); health != "" && health != "Healthy" && len(list) < shown {
-			text := fmt.Sprintf("%s is %s: %s", nameOf(resourceOf(entry)), health, verdict.Brief(entry.Get("health.message").Text()))
+			text := fmt.Sprintf("%s is %s: %s", nameOf(resourceOf(entry)), health, c.Object.Quote(entry.Get("health.message").Text()))
 			list = append(list, strings.TrimSuffix(text, ": "))
 		}
 	}

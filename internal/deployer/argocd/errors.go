@@ -13,9 +13,6 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// longestError is how much of a controller's message is kept.
-const longestError = 600
-
 // revisionCache is how long the repo server takes a branch to be at the same commit by default, unless it is asked to refresh.
 const revisionCache = 3 * time.Minute
 
@@ -76,21 +73,21 @@ func errorOf(c *custom.Resource) object.Condition {
 }
 
 var (
-	// wrapping is what the controller and gRPC put before the repo server's own error.
-	wrapping = regexp.MustCompile(`Failed to load target state: |failed to generate manifest for source 1 of 1: |Manifest generation error \(cached\): |rpc error: code = \w+ desc = `)
+	// wrapping is what the controller and gRPC put before the repo server's or the API server's own error.
+	wrapping = regexp.MustCompile(`Failed to load target state: |failed to generate manifest for source 1 of 1: |Manifest generation error \(cached\): |rpc error: code = \w+ desc = |one or more objects failed to apply(?: \(dry run\))?, reason: `)
 	// unreachable and unresolved are in the errors of a source that could not be fetched.
 	unreachable = regexp.MustCompile(`(?i)failed to list refs|failed to fetch|failed to get git client|code = (Unavailable|DeadlineExceeded)|repository not accessible`)
 	unresolved  = regexp.MustCompile(`unable to resolve '|failed to fetch chart.*not found`)
 )
 
-func causeOf(cond object.Condition) string {
-	return verdict.AroundCause(wrapping.ReplaceAllString(cond.Message, ""), longestError)
+func causeOf(c *custom.Resource, cond object.Condition) string {
+	return c.Object.Quote(wrapping.ReplaceAllString(cond.Message, ""))
 }
 
 // hasError is the test of errorOf.
 func hasError(c *custom.Resource) (string, bool) {
 	cond := errorOf(c)
-	return fmt.Sprintf("it has %s: %s", cond.Type, causeOf(cond)), cond.Type != ""
+	return fmt.Sprintf("%s (%s)", causeOf(c, cond), cond.Type), cond.Type != ""
 }
 
 // withError adds an error of the spec or the source. When a commit does not render, the status does not say which commit
@@ -101,7 +98,7 @@ func withError(in *check.Input, r change.Report, seen *comparisons) change.Repor
 	if cond.Type == "" {
 		return r
 	}
-	if !seen.fresh && causeOf(cond) == causeOf(seen.inherited) {
+	if !seen.fresh && causeOf(c, cond) == causeOf(c, seen.inherited) {
 		cond.Changed = seen.inherited.Changed
 	}
 	changed, needsRevision := cond.Changed.Time(), in.NeedsRevision(&r)
@@ -109,10 +106,10 @@ func withError(in *check.Input, r change.Report, seen *comparisons) change.Repor
 	// A revision that does not exist is the change's fault if it is the change that names it.
 	missing := unresolved.MatchString(cond.Message)
 	if named := afterParent && !needsRevision || r.Attempted.Revision.Is(in.ExpectRevision); missing && !named || !missing && unreachable.MatchString(cond.Message) {
-		r.Stuck = verdict.Pendingf(verdict.SourceNotReady, "%s", causeOf(cond))
+		r.Stuck = verdict.Pendingf(verdict.SourceNotReady, "%s", causeOf(c, cond))
 		return r
 	}
-	r.Failure = verdict.Pendingf(verdict.Fault(cond.Type), "%s", causeOf(cond))
+	r.Failure = verdict.Pendingf(verdict.Fault(cond.Type), "%s", causeOf(c, cond))
 	compared := versionOf(c, c.Status.Key("sync"), c.Status.Get("sync.comparedTo"))
 	switch dry := c.Status.Get("sourceHydrator.currentOperation.drySHA").Text(); {
 	case cond.Type == hydrationFailed && dry != "" && needsRevision:
@@ -121,14 +118,17 @@ func withError(in *check.Input, r change.Report, seen *comparisons) change.Repor
 		r.OfChange = afterParent
 	case cond.Type == "ComparisonError" && compared.Revision.ComparesWith(in.ExpectRevision): // the status does say which
 		r.Attempted = compared
-	// A child can have the revision before its parent gives it the spec that has come with that revision.
-	case !seen.passed || sourcesDiffer(seen.passedWith, c.Status.Get("sync.comparedTo")):
+	// A child can have the revision before its parent gives it the spec that has come with that revision. Under
+	// allow-later-commits, a later commit's error counts too.
+	case !seen.passed || in.ExpectRevision.Later != nil || sourcesDiffer(seen.passedWith, c.Status.Get("sync.comparedTo")):
 		if r.OfChange, r.Attempted = afterParent || seen.fresh, (change.Version{}); !r.OfChange {
 			r.OfChange, r.Stuck.Recheck = cameWithWait(in, changed)
 		}
 		if r.OfChange {
 			r.Failure.Message = fmt.Sprintf("it cannot get to %s: %s", in.ExpectRevision, r.Failure.Message)
 		}
+	default:
+		r.WaitsFor = "that error has come after " + in.ExpectRevision.String() + ", so it is a later commit's"
 	}
 	return r
 }

@@ -21,7 +21,7 @@ func awaitsHydration(c *custom.Resource) (string, bool) {
 // notHydrated tests that the spec differs from the one that the hydrator last worked on, which makes it begin again.
 func notHydrated(c *custom.Resource) (string, bool) {
 	spec, last := c.Root.Get("spec.sourceHydrator"), c.Status.Get("sourceHydrator.currentOperation.sourceHydrator")
-	return "the hydrator has not begun on the present spec.sourceHydrator", spec.Exists() && last.Exists() && !spec.SameAs(last, freeForm...)
+	return "the hydrator has not begun on its present spec", spec.Exists() && last.Exists() && !spec.SameAs(last, freeForm...)
 }
 
 // withSkippedHydration holds an Application whose dry source has changed with no new commit. Argo CD hydrates a commit
@@ -45,7 +45,7 @@ func withSkippedHydration(in *check.Input, r change.Report) change.Report {
 	if !slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
 		return r
 	}
-	r.MayBlock = "its new drySource may not be live: " + dry + " was hydrated before that came, and Argo CD does not hydrate a commit twice"
+	r.MayBlock = "its new drySource may not be live: " + change.NewRevision(dry).String() + " was hydrated before that came, and Argo CD does not hydrate a commit twice"
 	if !in.ExpectsOnlyImages() { // an image shows for itself whether it is live
 		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "%s", r.MayBlock).WithAdvice("push another commit; an empty one will do")
 		r.Behind = r.Stuck
@@ -75,7 +75,7 @@ func withUnhydrated(in *check.Input, r change.Report, seen *comparisons) change.
 	}
 	seen.unhydratedSince = cmp.Or(seen.unhydratedSince, in.Now)
 	if r.Stuck.Recheck = hydrationBeginsWithin - in.Now.Sub(seen.unhydratedSince); r.Stuck.Recheck > 0 {
-		r.WaitsFor = "the hydrator has seen " + dry + ", and may yet hydrate it"
+		r.WaitsFor = "the hydrator has seen " + change.NewRevision(dry).String() + ", and may yet hydrate it"
 		return r
 	}
 	if r.Attempted.Revision = r.Attempted.Revision.Also(dry); r.Applied.ID == r.Attempted.ID {

@@ -21,11 +21,11 @@ func syncedAt(w *judge.Wait, compared, synced, phase string) *judge.Wait {
 func TestNothingIsDecidedOrRememberedBeforeGitAnswers(t *testing.T) {
 	w := waitForCommit(t, synced("a", "2")).AllowLaterCommits()
 	w.Requires(verdict.Met, "", "")
-	out := syncedAt(w, "3", "3", "Succeeded").Requires(verdict.Pending, "AwaitingChange", "asking git whether commit 3333333 contains 2222222")
+	out := syncedAt(w, "3", "3", "Succeeded").Requires(verdict.Pending, "AwaitingChange", "asking git whether commit 3333333 contains commit 2222222")
 	if len(out.Questions) != 1 || out.Questions[0].Commit != strings.Repeat("3", 40) {
 		t.Errorf("got the questions %v", out.Questions)
 	}
-	if out = w.GitSays(change.Contains, "3").Requires(verdict.Met, "", ""); out.Later != "the later commit 3333333 contains 2222222" {
+	if out = w.GitSays(change.Contains, "3").Requires(verdict.Met, "", ""); out.Later != "the later commit 3333333 contains commit 2222222" {
 		t.Errorf("got %q", out.Later)
 	}
 	syncedAt(w, "4", "4", "Succeeded").GitSays(change.InDoubt, "4").Requires(verdict.Pending, "AwaitingChange", "")
@@ -38,7 +38,7 @@ func TestYourOwnCommitPassesWithoutGit(t *testing.T) {
 
 func TestRevertIsARollbackThoughNoSyncFollows(t *testing.T) {
 	w := waitForCommit(t, synced("a", "1")).AllowLaterCommits().GitSays(change.Apart, "1").GitSays(change.Reverts, "3")
-	syncedAt(w, "3", "1", "Succeeded").Requires(verdict.Failed, "RolledBack", "which reverts 2222222")
+	syncedAt(w, "3", "1", "Succeeded").Requires(verdict.Failed, "RolledBack", "which reverts commit 2222222")
 }
 
 func TestFailedSyncUnderALaterCommitThatNeedsNone(t *testing.T) {

@@ -68,7 +68,6 @@ func awaitParents(in *check.Input, r change.Report, passed *bool) change.Report 
 			break
 		}
 		has, op := versions(parent, expected), operationOf(parent)
-		_, asked := custom.Annotated(refresh)(parent)
 		subject := fmt.Sprintf("application/%s, which applies %s,", parent.Object.Name, whose)
 		// The target may keep the expected revision under a later commit, which is then the one that the parent has.
 		compared := has.Attempted.Revision.Is(expected) || has.Attempted.ID == r.Applied.ID
@@ -76,15 +75,11 @@ func awaitParents(in *check.Input, r change.Report, passed *bool) change.Report 
 		case !has.FedFrom(place), compared && inSync, op.appliedAll() && op.version.Revision.Is(expected):
 		case compared:
 			return heldByParent(r, parent, op, subject, expected)
-		case asked || in.Strict && !in.Once:
-			r.Behind = verdict.Pendingf(verdict.AwaitingChange, "%s has not seen %s", subject, expected.Short()).
-				WithAdvice("refresh that Application too; if it has gone past your commit, set allow-later-commits")
-			r.Failure, r.SpecMayChange = verdict.Verdict{}, true
+		case has.Applied.Revision.Reverts(expected):
+			r.Applied, r.Attempted = has.Applied, has.Applied
 			return r
 		default:
-			r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s has not seen %s, so a change to that spec may not be live; refresh it too",
-				subject, expected.Short()))
-			return r
+			return withParentBehind(in, r, parent, subject)
 		}
 		child, whose = parent, "the spec of application/"+parent.Object.Name
 	}
@@ -94,7 +89,7 @@ func awaitParents(in *check.Input, r change.Report, passed *bool) change.Report 
 
 // heldByParent is the report of a target whose spec is out of sync in a parent that has the expected revision.
 func heldByParent(r change.Report, parent *custom.Resource, op operation, subject string, expected change.ExpectedRevision) change.Report {
-	r.Behind, r.Failure = verdict.Pendingf(verdict.AwaitingChange, "%s has yet to apply that of %s", subject, expected.Short()), verdict.Verdict{}
+	r.Behind, r.Failure = verdict.Pendingf(verdict.AwaitingChange, "%s has yet to apply that of %s", subject, expected), verdict.Verdict{}
 	switch idle := !op.running() && !op.requested; {
 	case op.current && (op.backsOff() || idle && op.failed()):
 		r.Applied, r.Attempted, r.OfChange = change.Version{}, change.Version{}, true
@@ -106,5 +101,30 @@ func heldByParent(r change.Report, parent *custom.Resource, op operation, subjec
 	default:
 		r.SpecMayChange = true
 	}
+	return r
+}
+
+// withParentBehind is the report of a target whose parent has not compared itself with the expected revision.
+func withParentBehind(in *check.Input, r change.Report, parent *custom.Resource, subject string) change.Report {
+	text, advice := fmt.Sprintf("%s has not seen %s", subject, in.ExpectRevision), "refresh that Application too"
+	trouble := errorOf(parent)
+	if trouble.Type != "" {
+		text, advice = fmt.Sprintf("%s cannot get to %s: %s", subject, in.ExpectRevision, causeOf(parent, trouble)), "mend that Application"
+	}
+	_, asked := custom.Annotated(refresh)(parent)
+	if !asked && (!in.Strict || in.Once) {
+		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.NotApplied, "%s; a change to that spec may not be live, so %s", text, advice))
+		return r
+	}
+	r.Behind, r.Failure = verdict.Pendingf(verdict.AwaitingChange, "%s", text).WithAdvice(advice), verdict.Verdict{}
+	switch {
+	case trouble.Type != "" && !asked && trouble.Changed.Time().After(in.Began.Add(-justBefore)):
+		r.Applied, r.Attempted, r.OfChange = change.Version{}, change.Version{}, true
+		r.Failure = verdict.Pendingf(verdict.Fault(trouble.Type), "%s", text)
+		return r
+	case in.ExpectRevision.Later == nil:
+		r.Behind.Advice += "; if it has gone past your commit, set allow-later-commits"
+	}
+	r.SpecMayChange = true
 	return r
 }

@@ -25,15 +25,15 @@ func TestParentThatHasNotLookedIsAGap(t *testing.T) {
 	w := underParent(t)
 	w.RequiresGaps("NotApplied")
 	w.Patch("Application/root", `metadata: {annotations: {`+refresh+`: normal}}`)
-	w.Requires(verdict.Pending, "AwaitingChange", "application/root, which applies its spec, has not seen 2222222")
+	w.Requires(verdict.Pending, "AwaitingChange", "application/root, which applies its spec, has not seen commit 2222222")
 }
 
 func TestStrictWaitLastsUntilTheParentHasAppliedTheSpec(t *testing.T) {
 	w := underParent(t)
 	w.Input.Strict = true
-	w.Requires(verdict.Pending, "AwaitingChange", "has not seen 2222222")
+	w.Requires(verdict.Pending, "AwaitingChange", "has not seen commit 2222222")
 	parentHas(w, "2", "OutOfSync")
-	w.Requires(verdict.Pending, "AwaitingChange", "has yet to apply that of 2222222")
+	w.Requires(verdict.Pending, "AwaitingChange", "has yet to apply that of commit 2222222")
 	parentHas(w, "2", "Synced")
 	w.RequiresGaps()
 	parentHas(w, "3", "Synced")
@@ -62,4 +62,13 @@ func TestParentAtTheLaterCommitThatKeepsYours(t *testing.T) {
 	w := syncedAt(underParent(t), "3", "2", "Succeeded")
 	parentHas(w, "3", "Synced")
 	w.RequiresGaps()
+}
+
+func TestParentThatDoesNotRenderFailsAStrictWait(t *testing.T) {
+	w := underParent(t)
+	w.Input.Strict = true
+	w.Patch("Application/root", fmt.Sprintf(`status: {sync: {status: Unknown, revision: main},
+		conditions: [{type: ComparisonError, message: no such file, lastTransitionTime: %q}]}`, w.Timestamp()))
+	w.Judge()
+	w.After(judge.ErrorGrace).Requires(verdict.Failed, "ComparisonError", "application/root, which applies its spec, cannot get to commit 2222222: no such file")
 }

@@ -137,13 +137,12 @@ func TestAutoSyncThatHasGivenUpDoesNotBlockALaterImage(t *testing.T) {
 	}
 }
 
-func TestEventsOfAnApplicationAreDoneWithout(t *testing.T) {
+func TestEventsOfAnApplicationAreNotRead(t *testing.T) {
 	w := judge.New(t, check.NewTable(Kinds()), synced("a", "1")).FailOn("stuck")
 	w.Input.Explain = true
 	w.Patch("Application/a", `status: {health: {status: Progressing}}`)
 	w.Judge()
-	i := slices.IndexFunc(w.Queries, func(q check.Query) bool { return q.About != "" })
-	if i < 0 || !w.Queries[i].Optional {
+	if slices.ContainsFunc(w.Queries, func(q check.Query) bool { return q.About != "" }) {
 		t.Errorf("got the queries %+v", w.Queries)
 	}
 }
@@ -189,7 +188,7 @@ func TestHelmValueThatIsFalseOrEmptyIsANewSpec(t *testing.T) {
 		source := `source: {helm: {valuesObject: {debug: ` + value + `}}}`
 		w := waitForCommit(t, synced("a", "2"))
 		w.Patch("Application/a", `spec: {`+source+`}`)
-		w.Requires(verdict.Pending, "StaleStatus", "spec.source differs")
+		w.Requires(verdict.Pending, "StaleStatus", "its new source")
 		w.Patch("Application/a", `status: {sync: {comparedTo: {`+source+`}}}`)
 		w.RequiresGaps()
 	}
@@ -199,7 +198,7 @@ func TestHelmValueThatIsFalseOrEmptyIsANewSpec(t *testing.T) {
 	} {
 		w := waitForCommit(t, synced("a", "2"))
 		w.Patch("Application/a", `{spec: {source: {`+is+`}}, status: {sync: {comparedTo: {source: {`+was+`}}}}}`)
-		w.Requires(verdict.Pending, "StaleStatus", "spec.source differs")
+		w.Requires(verdict.Pending, "StaleStatus", "its new source")
 	}
 	// The controller drops a zero field of its own, and the patch of the status drops a null.
 	w := waitForCommit(t, strings.Replace(synced("a", "2"), `path: app`, `path: app, helm: {skipCrds: false, valuesObject: {a: null, b: {c: null}, d: {}}}`, 1))

@@ -17,6 +17,7 @@ import (
 
 // operation is an Application's last sync. It stays in the status until the next one, however old it is.
 type operation struct {
+	of      *object.Object
 	state   object.Value
 	phase   string
 	started time.Time
@@ -35,7 +36,7 @@ type operation struct {
 func operationOf(c *custom.Resource) operation {
 	state, sync := c.Status.Key("operationState"), c.Status.Key("sync")
 	op := operation{
-		state: state, phase: state.Key("phase").Text(), started: timeAt(state, "startedAt"),
+		of: c.Object, state: state, phase: state.Key("phase").Text(), started: timeAt(state, "startedAt"),
 		requested: c.Root.Key("operation").Exists(),
 	}
 	result := state.Key("syncResult")
@@ -111,30 +112,30 @@ func (op operation) backsOff() bool {
 	return op.phase == "Running" && op.state.Key("finishedAt").Exists()
 }
 
-// message leaves out the time of the next attempt, which would make each one read like another error. A failure gets its
-// first failed resource, since Argo CD's own words may only say that there is one.
+// message leaves out the time of the next attempt, which would make each one read like another error. A failure is that of
+// its first failed resource, since Argo CD's own words may only say that there is one.
 func (op operation) message() string {
 	text, _, _ := strings.Cut(op.state.Key("message").Text(), ". Retrying attempt #")
 	for _, entry := range op.state.Get("syncResult.resources").List() {
 		why, phase := entry.Key("message").Text(), entry.Key("hookPhase").Text()
 		if failed := entry.Key("status").Text() == "SyncFailed" || phase == "Failed" || phase == "Error"; failed && (op.failed() || op.backsOff()) {
 			if !strings.Contains(text, why) {
-				text = fmt.Sprintf("%s: %s: %s", strings.TrimSuffix(text, "."), nameOf(resourceOf(entry)), why)
+				text = nameOf(resourceOf(entry)) + ": " + why
 			}
 			break
 		}
 	}
-	return verdict.AroundCause(text, longestError)
+	return op.of.Quote(wrapping.ReplaceAllString(text, ""))
 }
 
 func (op operation) describeFailure() string {
-	return fmt.Sprintf("its last sync has the phase %s: %s", op.phase, op.message())
+	return strings.TrimSuffix("Argo CD has given up its sync: "+op.message(), ": ")
 }
 
 // describeEarlierFailure is for an Application that is in sync, so that no other sync will take this one's place.
 func (op operation) describeEarlierFailure() string {
 	return fmt.Sprintf("its last sync, of %s, has failed, and stays the last until a manifest changes or you sync by hand: %s",
-		cmp.Or(op.version.Name, "an unknown revision"), op.message())
+		cmp.Or(op.version.Name, "an unknown commit"), op.message())
 }
 
 func nameOf(resource custom.Managed) string {
@@ -177,7 +178,7 @@ func withSync(in *check.Input, r change.Report, op operation) change.Report {
 			r.Failure.State = verdict.Pending
 		}
 	case op.backsOff():
-		r.Failure = verdict.Pendingf(verdict.Fault("SyncFailed"), "its sync has failed, and is retried: %s", op.message())
+		r.Failure = verdict.Pendingf(verdict.Fault("SyncFailed"), "Argo CD is retrying its sync: %s", op.message())
 		r.WaitsFor = r.Failure.Message
 	case strings.HasPrefix(op.message(), "waiting for pruning confirmation"):
 		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "its sync is %s", op.message()).
@@ -191,7 +192,11 @@ func withSync(in *check.Input, r change.Report, op operation) change.Report {
 
 // behindEarlierSync is the report while a sync of something else is running. Argo CD starts no other until that ends.
 func behindEarlierSync(in *check.Input, r change.Report, op operation, seen *comparisons) change.Report {
-	text := strings.TrimSuffix(fmt.Sprintf("an earlier sync, of %s, is still running: %s", op.version.Name, op.message()), ": ")
+	of := op.version.Name
+	if op.version.ID == r.Attempted.ID {
+		of = "its previous spec"
+	}
+	text := strings.TrimSuffix(fmt.Sprintf("an earlier sync, of %s, is still running: %s", of, op.message()), ": ")
 	limit, _ := op.state.Get("operation.retry.limit").Int()
 	ends := op.phase == "Terminating" || op.backsOff() && (limit >= 0 || op.state.Get("operation.retry.refresh").True())
 	// With no revision to go by, a sync that began with the wait and was of the latest commit may be the change's own.
@@ -292,15 +297,15 @@ func whyNoSync(in *check.Input, op operation, left differences) string {
 	switch refusal := c.Conditions.Get("SyncError"); {
 	case left.onlyDeleting():
 	case attempted && op.failed():
-		return "a sync that has failed is not started again for the same revision"
+		return "a sync that has failed is not started again for the same commit"
 	case !syncsItself(c):
 		if set := stepsOf(in); !set.rolling {
 			return "auto-sync is off"
 		} else if set.over {
-			return "its ApplicationSet's RollingSync is past this Application for this revision"
+			return "its ApplicationSet's RollingSync is past this Application for this commit"
 		}
 	case refusal.Type != "":
-		return verdict.Brief(refusal.Message)
+		return refusal.Said()
 	case left.toPrune > 0 && left.toPrune == len(left.names) && !automated.Key("prune").True():
 		return "that has to be pruned, and auto-sync does not prune"
 	case attempted && left.refused > 0:

@@ -113,7 +113,7 @@ func failure(in *check.Input) verdict.Verdict {
 		*sawOtherPhase = true
 	case *sawOtherPhase:
 		return verdict.Failedf(verdict.Fault("CanaryFailed"), "its analysis has failed, and Flagger has rolled it back: %s",
-			verdict.Brief(status.Conditions.Get("Promoted").Message))
+			status.Conditions.Get("Promoted").Said())
 	}
 	return verdict.Verdict{}
 }

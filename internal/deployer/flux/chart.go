@@ -136,7 +136,7 @@ func (ch *chart) behind(in *check.Input) verdict.Verdict {
 		v = verdict.Pendingf(verdict.StaleStatus, "its release is of the last chart that could be had")
 	case !ch.isAttemptedBy(c):
 		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s has %s, which it has not begun on; its last attempt was of %s",
-			ch.ref, ch.version().Name, cmp.Or(c.Status.Key("lastAttemptedRevision").Text(), "no chart"))
+			ch.ref, ch.version().Name, cmp.Or(change.NewRevision(c.Status.Key("lastAttemptedRevision").Text()).String(), "no chart"))
 	case known && !c.IgnoreGeneration && generation < c.Object.Generation.N:
 		v = verdict.Pendingf(verdict.StaleStatus, "its last attempt was of generation %d, and its spec is of generation %d", generation, c.Object.Generation.N)
 	}

@@ -77,7 +77,7 @@ func (d definer) trouble(in *check.Input) string {
 	case d.report.Suspended:
 		return "it is suspended"
 	case d.hasFailed(in):
-		return verdict.Brief(d.report.Failure.Message)
+		return d.report.Failure.Message
 	}
 	return ""
 }

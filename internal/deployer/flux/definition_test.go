@@ -127,7 +127,7 @@ func TestReleaseFailsOnWhatKeepsItsSpecFromBeingApplied(t *testing.T) {
 
 	w = releaseBehindDependencies(t)
 	w.Patch("Kustomization/db", `spec: {suspend: true}`)
-	w.Requires(verdict.Pending, "Suspended", "depends on kustomization/db, which has not applied 2222222; kustomization/db is suspended")
+	w.Requires(verdict.Pending, "Suspended", "depends on kustomization/db, which has not applied commit 2222222; kustomization/db is suspended")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "Suspended", "")
 }
 

@@ -5,7 +5,6 @@ package flux
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,15 +20,13 @@ import (
 const (
 	requestedAt        = "reconcile.fluxcd.io/requestedAt"
 	dependencyNotReady = "DependencyNotReady"
-	// longestError is how much of a controller's message is kept.
-	longestError = 600
 )
 
 // Kinds returns Flux's kinds.
 func Kinds() check.Kinds {
 	reconciled := custom.Rule{
-		Ready:   custom.Tests{custom.Has("Ready")},
-		Unless:  custom.Tests{custom.Has("Reconciling"), custom.Has("ArtifactOutdated")},
+		Ready:   custom.Tests{inOwnWords("Ready")},
+		Unless:  custom.Tests{inOwnWords("Reconciling"), inOwnWords("ArtifactOutdated")},
 		Stale:   custom.Tests{unanswered, ofEarlierSpec("Ready"), ofEarlierSpec("Stalled")},
 		Manages: custom.Nothing,
 	}
@@ -37,10 +34,11 @@ func Kinds() check.Kinds {
 	applied, helmRepository := reconciled, reconciled
 	applied.Stale = custom.Tests{unanswered, ofEarlierSpec("Ready")}
 	helmRepository.Static = custom.Tests{custom.Field("spec.type", "oci")} // it is only data, and is not reconciled
-	fetched, index := check.GitOpsKind(reconciled, fetcher{}), check.GitOpsKind(helmRepository, fetcher{})
+	fetched, index := check.GitOpsKind(reconciled, fetcher{}, "fetched"), check.GitOpsKind(helmRepository, fetcher{}, "")
 	fetched.Listed, index.Listed, index.ReportsRevision = check.ReadyIfThere, check.ReadyIfThere, false
-	kustomizationKind, releaseKind := check.GitOpsKind(applied, kustomization{}), check.GitOpsKind(reconciled, helmRelease{})
-	kustomizationKind.Dependencies, kustomizationKind.Remains, releaseKind.Dependencies = dependencies, remains, dependencies
+	kustomizationKind, releaseKind := check.GitOpsKind(applied, kustomization{}, "applied"), check.GitOpsKind(reconciled, helmRelease{}, "deployed")
+	kustomizationKind.Dependencies, kustomizationKind.Remains = dependencies, remains
+	releaseKind.Dependencies, releaseKind.Remains = dependencies, remainsOfRelease
 	return check.Kinds{
 		"kustomize.toolkit.fluxcd.io Kustomization": kustomizationKind,
 		"helm.toolkit.fluxcd.io HelmRelease":        releaseKind,
@@ -57,14 +55,29 @@ func Kinds() check.Kinds {
 	}
 }
 
+// inOwnWords tests that a condition is True, and says what the controller is doing. Between two tries that is the error.
+func inOwnWords(conditionType string) custom.Test {
+	return func(c *custom.Resource) (string, bool) {
+		seen, holds := custom.Has(conditionType)(c)
+		switch cond, ready := c.Current(conditionType), c.Current("Ready"); {
+		case cond.Type == "":
+		case isError(ready):
+			seen = "it is not ready: " + ready.Why()
+		case cond.Message != "":
+			seen, _, _ = strings.Cut(strings.Replace(cond.Said(), " for revision ", " for ", 1), " with a timeout")
+			seen = "Flux says: " + seen
+		}
+		return seen, holds
+	}
+}
+
 // unanswered tests that a request to reconcile has not been copied to the status yet. A suspended object answers none,
 // nor does one that Flux does not reconcile.
 func unanswered(c *custom.Resource) (string, bool) {
-	const path = "status.lastHandledReconcileAt"
 	request := c.Object.Annotation(requestedAt)
 	answers := !c.Root.Get("spec.suspend").True() && c.Root.Get("spec.type").Text() != "oci" && c.Kind.Kind != "ExternalArtifact"
-	return fmt.Sprintf("its annotation %s is %q, and %s has not answered it", requestedAt, verdict.Brief(request), path),
-		request != "" && request != c.Root.Get(path).Text() && answers
+	return "it has been asked to reconcile, and has not done so yet",
+		request != "" && request != c.Status.Key("lastHandledReconcileAt").Text() && answers
 }
 
 // ofEarlierSpec tests that a condition is True beside a status.observedGeneration that lags. When the spec changes during
@@ -87,7 +100,7 @@ func failure(s condition.Subject, conditionTypes ...string) verdict.Verdict {
 		return v
 	}
 	v.Reason = verdict.Fault(cmp.Or(cond.Reason, "ReconciliationFailed"))
-	v.Message = verdict.AroundCause(cmp.Or(cond.Message, cond.String()), longestError)
+	v.Message = cmp.Or(cond.Said(), cond.String())
 	if stalled.True() {
 		v.State = verdict.Failed
 	}

@@ -2,6 +2,7 @@ package flux
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ type helmRelease struct{}
 type releaseMemory struct {
 	definition definition
 	built      build
+	pruning    pruning
 }
 
 // beforeRelease reports whether Ready says that helm-controller has stopped short of Helm. It sets
@@ -125,7 +127,7 @@ func withRelease(in *check.Input, r change.Report, commit string) change.Report 
 	c := in.Custom
 	ready := c.Current("Ready")
 	if r.Attempted.Revision = r.Attempted.Revision.Also(commit); ready.True() && r.Applied.ID != "" && r.Applied.ID == r.Attempted.ID && commit != "" {
-		r.Applied.Revision, r.Applied.Detail = r.Applied.Revision.Also(commit), ", from "+commit
+		r.Applied.Revision, r.Applied.Detail = r.Applied.Revision.Also(commit), ", from "+change.NewRevision(commit).String()
 	}
 	// After a rollback Ready has the reason RollbackSucceeded, and another condition still has the cause. While the next
 	// attempt runs, Ready is Unknown and those are the previous attempt's.
@@ -133,6 +135,9 @@ func withRelease(in *check.Input, r change.Report, commit string) change.Report 
 		return r
 	}
 	r.Failure = failure(c.Subject, "Released", "TestSuccess", "Ready")
+	if remedy := c.Current("Remediated"); remedy.True() && remedy.Reason == "RollbackSucceeded" {
+		r.Failure.Message += "; Flux has rolled it back"
+	}
 	earlier := predatesChange(in, &r, c.Subject)
 	if r.OfChange = !in.NeedsRevision(&r) && (!earlier || r.Failure.State == verdict.Failed); earlier {
 		r.Failure.State = verdict.Pending // the change may have mended its values, which the controller is about to notice
@@ -147,7 +152,7 @@ func releases(c *custom.Resource) (r change.Report) {
 	for i, snapshot := range snapshots(c) {
 		chart, number := snapshot.Key("chartVersion").Text(), snapshot.Key("version").Text()
 		version := change.VersionOf(change.NewRevision(chart, snapshot.Key("ociDigest").Text()).InRelease(number))
-		version.ID += " " + number
+		version.ID, version.Name = version.ID+" "+number, fmt.Sprintf("%s (release %s)", version.Name, number)
 		if i == 0 && (chart == attempted || attempted == "") {
 			r.Attempted = version
 		}

@@ -95,7 +95,7 @@ func revisions(c *custom.Resource, src *source) change.Report {
 	_, newSpec := c.StatusIsStale()
 	if strings.EqualFold(healthy.Status, "Unknown") && (newSpec || offered.ID != "" && !strings.Contains(healthy.Message, offered.ID)) &&
 		strings.EqualFold(c.Conditions.Get("Ready").Status, "Unknown") && healthy.Message == c.Conditions.Get("Reconciling").Message {
-		r.WaitsFor = "it must first end an earlier health check: " + verdict.Brief(healthy.Message)
+		r.WaitsFor = "it must first end an earlier health check: " + healthy.Said()
 	}
 	return r
 }

@@ -13,5 +13,5 @@ func TestKustomizationThatIsRefusedFails(t *testing.T) {
 	const refused = `reason: AccessDenied, message: cross-namespace references have been blocked, observedGeneration: 1`
 	judge.New(t, check.NewTable(Kinds()), `{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a, generation: 1},
 		status: {observedGeneration: -1, conditions: [{type: Stalled, status: "True", `+refused+`}, {type: Ready, status: "False", `+refused+`}]}}`,
-	).Requires(verdict.Failed, "Stalled", "AccessDenied: cross-namespace")
+	).Requires(verdict.Failed, "Stalled", "cross-namespace")
 }

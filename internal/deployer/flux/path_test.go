@@ -79,7 +79,7 @@ func TestChildThatIsFedFromElsewhereCatchesUpWithItsOwnSource(t *testing.T) {
 	w := waitForCommit(t, kustomizationAt("a", "", "7"), sourceWith("ExternalArtifact", "built", commit("8"))).AsChild()
 	w.Input.Source = change.Place{Object: "GitRepository shop/repo"}
 	w.Patch("Kustomization/a", `spec: {sourceRef: {kind: ExternalArtifact, name: built}}`)
-	w.Requires(verdict.Pending, "StaleStatus", "externalartifact/built has revision "+commit("8"))
+	w.Requires(verdict.Pending, "StaleStatus", "externalartifact/built has commit 8888888")
 	w.Patch("Kustomization/a", applied("8", ""))
 	w.RequiresGaps()
 }

@@ -79,7 +79,7 @@ func (s *source) pinned() string {
 func (s *source) feed(expected change.ExpectedRevision) change.Source {
 	feed := change.Source{
 		Place:    change.Place{Object: s.ref.Kind + " " + s.ref.Namespace + "/" + s.ref.Name, Repository: change.RepositoryOf(s.Spec.URL)},
-		Revision: s.version().Revision,
+		Revision: s.version().Revision, Label: s.ref.String(),
 	}
 	byDefault := map[string]string{"GitRepository": "master", "OCIRepository": "latest"}[s.ref.Kind]
 	feed.Place.Ref = cmp.Or(strings.TrimPrefix(s.pinned(), "refs/heads/"), s.Spec.Ref.Branch, byDefault)

@@ -107,3 +107,12 @@ func TestLaterValuesReplaceTheCommit(t *testing.T) {
 	released(3, "theirs")
 	w.Requires(verdict.Failed, "Superseded", "")
 }
+
+func TestDeletedReleaseIsGoneOnceItsObjectsAre(t *testing.T) {
+	w := waitForCommit(t, releaseOfChart).For("delete")
+	w.Input.ExpectRevision.Text = ""
+	w.Patch("HelmRelease/a", `status: {inventory: {entries: [{id: shop_web_apps_Deployment, v: v1}]}}`)
+	w.Judge()
+	w.Delete("HelmRelease/a")
+	w.RequiresChildren("Deployment/web required")
+}

@@ -17,7 +17,7 @@ func TestPendingRecordIsDeleted(t *testing.T) {
 	w := waitFor(t, deployed(1), revision{number: 2, chart: 2, status: "pending-upgrade"})
 	w.Requires(verdict.Pending, "ReleasePending", "")
 	w.Delete(secondRecord)
-	w.Requires(verdict.Failed, "RolledBack", "revision 2 was replaced by revision 1")
+	w.Requires(verdict.Failed, "RolledBack", "release 2 was replaced by release 1")
 }
 
 func TestRollbackIsAGapUnlessItIsExpected(t *testing.T) {

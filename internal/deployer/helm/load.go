@@ -220,7 +220,7 @@ func (r *release) object(key object.Key) *object.Object {
 	doc.Meta.Name, doc.Meta.Namespace = key.Name, key.Namespace
 	doc.Status.Revision, doc.Status.Phase = r.number, r.storage.Labels["status"]
 	if r.record != nil {
-		doc.Status.Phase, doc.Status.Description, doc.Status.Chart = r.record.Status, r.record.describe(), r.record.Chart
+		doc.Status.Phase, doc.Status.Description, doc.Status.Chart = r.record.Status, r.record.Description, r.record.Chart
 	}
 	if doc.Status.Phase == Uninstalling {
 		doc.Meta.Deleted = cmp.Or(r.storage.Created, "1970-01-01T00:00:00Z")

@@ -19,7 +19,7 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/manifest"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/quote"
 )
 
 // Kind stands for a release among the targets. No cluster serves it.
@@ -75,16 +75,8 @@ func (r *Record) IsRollback() bool {
 	return r.Status == PendingRollback || strings.HasPrefix(r.Description, "Rollback ")
 }
 
-// describe cuts Helm's description where it goes on to quote a patch or a value from the manifest.
-func (r *Record) describe() string {
-	text := r.Description
-	for _, quoting := range []string{"Invalid value: ", "Unsupported value: ", "{", "map["} {
-		if before, _, found := strings.Cut(text, quoting); found {
-			text = before + strings.TrimRight(strings.TrimSuffix(quoting, "map["), "{") + "…"
-		}
-	}
-	return verdict.Cut(text, 1000)
-}
+// maxValuesBytes is the size of the largest values that are decoded.
+const maxValuesBytes = 1 << 20
 
 // stored is the JSON of a record, less the fields that are skipped.
 type stored struct {
@@ -100,6 +92,8 @@ type stored struct {
 	Namespace string       `json:"namespace"`
 	Manifest  string       `json:"manifest"`
 	Hooks     startedHooks `json:"hooks"`
+	// Values are decoded only to keep them out of the description of a failure.
+	Values jsontext.Value `json:"config"`
 }
 
 type storedHook struct {
@@ -178,7 +172,11 @@ func Decode(text io.Reader, whole bool) (*Record, error) {
 	case err != nil || s.Info.Status == "":
 		return nil, errDamaged
 	}
-	r := &Record{Status: s.Info.Status, Description: s.Info.Description, Namespace: s.Namespace, Chart: s.Chart.Metadata}
+	var values any
+	if s.Info.Status == Failed && len(s.Values) <= maxValuesBytes {
+		_ = json.Unmarshal(s.Values, &values, object.Tolerant()) // a record may have none
+	}
+	r := &Record{Status: s.Info.Status, Description: quote.Message(s.Info.Description, quote.SecretsIn(values)...), Namespace: s.Namespace, Chart: s.Chart.Metadata}
 	r.Deleted = s.Info.Deleted.Time()
 	reader := &manifest.Reader{Whole: whole, Lenient: true}
 	if r.Objects, err = objectsOf(reader, s.Manifest); err != nil {

@@ -17,7 +17,7 @@ import (
 // Kinds returns the kind that stands for a release.
 func Kinds() check.Kinds {
 	return check.Kinds{Kind.Group + " " + Kind.Kind: {
-		Load: load, Remains: remains, Ready: ready, Failure: failure, Deployer: deployer{}, ReportsRevision: true,
+		Load: load, Remains: remains, Ready: ready, Failure: failure, Deployer: deployer{}, ReportsRevision: true, Verb: "deployed",
 		AbsentAdvice: "check the release's name and its namespace with helm list --all",
 		Virtual: &kinds.Virtual{
 			Resource: Kind, Storage: kinds.Secret, Selector: "owner=helm,status!=superseded", NameLabel: "name",
@@ -44,7 +44,7 @@ func releaseOf(in *check.Input) *release {
 func ready(in *check.Input) verdict.Verdict {
 	r := releaseOf(in)
 	chart := r.record.Chart
-	state := fmt.Sprintf("revision %d, of chart %s %s, is %s", r.number, chart.Name, chart.Version, r.record.Status)
+	state := fmt.Sprintf("release %d, of chart %s %s, is %s", r.number, chart.Name, chart.Version, r.record.Status)
 	switch {
 	case in.Managed && len(r.hooks) > 0:
 		return verdict.Pendingf(verdict.NotComplete, "%s, and the hook %s has not succeeded", state, r.hooks[0].Name)
@@ -63,7 +63,7 @@ func failure(in *check.Input) verdict.Verdict {
 	if r.record == nil || r.record.Status != Failed || in.Managed {
 		return verdict.Verdict{}
 	}
-	v := verdict.Failedf(verdict.Fault("ReleaseFailed"), "revision %d has failed: %s", r.number, r.record.describe())
+	v := verdict.Failedf(verdict.Fault("ReleaseFailed"), "release %d has failed: %s", r.number, r.record.Description)
 	v.KeepsReason = true
 	return v
 }
@@ -76,7 +76,7 @@ func (deployer) Report(in *check.Input) change.Report {
 	number := strconv.Itoa(r.number)
 	// A wait with no expectation must not be pinned to a revision that is being uninstalled, since a new one may follow.
 	if r.record == nil || in.Managed || in.Object.Terminating() && !in.Expects() {
-		return change.Report{Applied: change.Version{Revision: change.NewRevision(number)}}
+		return change.Report{Applied: change.Version{Name: "release " + number, Revision: change.NewRevision(number)}}
 	}
 	var images, unjudged []string
 	for _, o := range r.record.Objects {
@@ -91,7 +91,7 @@ func (deployer) Report(in *check.Input) change.Report {
 	slices.Sort(images)
 	return change.Report{Manifest: true, OnlyInManifest: unjudged, Reused: r.record.IsRollback(), Applied: change.Version{
 		ID: number + " " + r.storage.UID, Number: r.number, Images: slices.Compact(images),
-		Name: "revision " + number, Detail: ", of chart version " + r.record.Chart.Version, Origin: r.record.describe(),
+		Name: "release " + number, Detail: ", of chart " + r.record.Chart.Version, Origin: r.record.Description,
 		Revision: change.NewRevision(number, r.record.Chart.Version).InRelease(number),
 	}}
 }

@@ -34,7 +34,7 @@ const chartManifest = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: 
 func (r revision) in(kind string) string {
 	data, _ := io.ReadAll(pack(fmt.Sprintf(`{"info":{"status":%q,"description":%q,"last_deployed":"2030-01-01T00:00:00Z",
 		"deleted":"2030-01-01T00:00:00Z"},
-		"chart":{"metadata":{"name":"web","version":"1.%d.0"}},"manifest":%q,"hooks":[%s]}`,
+		"chart":{"metadata":{"name":"web","version":"1.%d.0"}},"config":{"db":{"password":"hunter2"}},"manifest":%q,"hooks":[%s]}`,
 		r.status, r.description, r.chart, fmt.Sprintf(chartManifest, r.chart)+r.more, r.hooks)))
 	if kind == "Secret" {
 		data = base64.StdEncoding.AppendEncode(nil, data)
@@ -69,11 +69,11 @@ func TestStatesOfARelease(t *testing.T) {
 		state        verdict.State
 		reason, text string
 	}{
-		{Deployed, verdict.Met, "", "revision 10, of chart web 1.2.0, is deployed"},
+		{Deployed, verdict.Met, "", "release 10, of chart web 1.2.0, is deployed"},
 		{"pending-install", verdict.Pending, "ReleasePending", "is pending-install"},
 		{"pending-upgrade", verdict.Pending, "ReleasePending", "roll the release back"},
 		{PendingRollback, verdict.Pending, "ReleasePending", "is pending-rollback"},
-		{Failed, verdict.Failed, "ReleaseFailed", "revision 10 has failed: what Helm says"},
+		{Failed, verdict.Failed, "ReleaseFailed", "release 10 has failed: what Helm says"},
 		{Uninstalling, verdict.Pending, "Terminating", ""},
 		{Uninstalled, verdict.Pending, "NotFound", "helm list --all"},
 	} {
@@ -95,16 +95,16 @@ func TestStatesOfARelease(t *testing.T) {
 func TestFailedReleaseWithoutFailFast(t *testing.T) {
 	w := waitFor(t, revision{number: 1, status: Failed})
 	w.Input.FailFast = false
-	w.Requires(verdict.Pending, "ReleaseFailed", "revision 1 has failed")
+	w.Requires(verdict.Pending, "ReleaseFailed", "release 1 has failed")
 }
 
 func TestDescriptionIsCutBeforeItQuotesAValue(t *testing.T) {
 	for description, want := range map[string]string{
-		`data.key: Invalid value: "hunter2": too short`:      "data.key: Invalid value: …",
-		`spec.type: Unsupported value: "hunter2"`:            "spec.type: Unsupported value: …",
-		`cannot patch "web": {"data":{"key":"hunter2"}}`:     `cannot patch "web": …`,
-		`cannot convert map[key:hunter2]`:                    "cannot convert …",
-		strings.Repeat("a long story ", 100) + "and hunter2": "a long story",
+		`data.key: Invalid value: "hunter2": too short`:  "data.key: Invalid value: …",
+		`spec.type: Unsupported value: "hunter2"`:        "spec.type: Unsupported value: …",
+		`cannot patch "web": {"data":{"key":"hunter2"}}`: `cannot patch "web": {…}`,
+		`cannot convert map[key:hunter2]`:                "cannot convert map[…]",
+		"the chart refuses hunter2 as a password":        "the chart refuses … as a password",
 	} {
 		out := waitFor(t, revision{number: 1, status: Failed, description: description}).
 			Requires(verdict.Failed, "ReleaseFailed", want)
@@ -168,9 +168,9 @@ func TestDamagedRecord(t *testing.T) {
 
 func TestExpectedChangeArrives(t *testing.T) {
 	for _, test := range []struct{ revision, image, awaited string }{
-		{revision: "2", awaited: "it has revision 1, of chart version 1.1.0, and 2 is expected"},
-		{revision: "1.2.0", awaited: "and 1.2.0 is expected"},
-		{image: "docker.io/library/web:2", awaited: "revision 1 has the image web:1"},
+		{revision: "2", awaited: "it has release 1, of chart 1.1.0, and release 2 is expected"},
+		{revision: "1.2.0", awaited: "and version 1.2.0 is expected"},
+		{image: "docker.io/library/web:2", awaited: "release 1 has the image web:1"},
 	} {
 		t.Run(test.revision+test.image, func(t *testing.T) {
 			w := waitFor(t, revision{number: 1, chart: 1, status: Failed}) // this failure is not the change's
@@ -180,9 +180,9 @@ func TestExpectedChangeArrives(t *testing.T) {
 			}
 			w.RequiresChildren()
 			w.Create(revision{number: 2, chart: 2, status: "pending-upgrade"}.in("Secret"))
-			w.Requires(verdict.Pending, "ReleasePending", "revision 2")
+			w.Requires(verdict.Pending, "ReleasePending", "release 2")
 			w.Create(deployed(2).in("Secret"))
-			if out := w.Requires(verdict.Met, "", ""); out.Progress.Stage != change.Applied || out.Arrived != "revision 2" {
+			if out := w.Requires(verdict.Met, "", ""); out.Progress.Stage != change.Applied || out.Arrived != "release 2" {
 				t.Errorf("got %+v, and %q has arrived", out.Progress, out.Arrived)
 			}
 		})
@@ -206,7 +206,7 @@ func TestRevisionIsReplacedDuringTheWait(t *testing.T) {
 				w.ExpectImage(strings.Fields(expect.image)...).Input.ExpectRevision.Text = expect.revision
 				w.Requires(verdict.Pending, "ReleasePending", "")
 				w.Create(test.next.in("Secret"))
-				w.Requires(verdict.Failed, test.reason, "revision 2 was replaced by revision 3")
+				w.Requires(verdict.Failed, test.reason, "release 2 was replaced by release 3")
 				w.RequiresChildren()
 			})
 		}
@@ -275,6 +275,6 @@ func TestManagedRelease(t *testing.T) {
 	w.Input.ExpectRevision.Text, w.Input.Explain = "1.9.0", true
 	w.RequiresChildren("Deployment/web required", "Service/web explains")
 	w.Create(revision{number: 2, status: Failed}.in("Secret"))
-	w.Requires(verdict.Met, "", "revision 2")
+	w.Requires(verdict.Met, "", "release 2")
 	w.RequiresChildren("Deployment/web explains", "Service/web explains")
 }

@@ -119,7 +119,7 @@ func TestWhichPodsAreJudged(t *testing.T) {
 
 func TestHealthyRolloutWaitsForItsPods(t *testing.T) {
 	w := waitFor(t, pod("web", "old", startingPod))
-	w.Requires(verdict.Pending, "RollingOut", "0/1 of its pods are Ready")
+	w.Requires(verdict.Pending, "RollingOut", "0 of 1 pods are ready")
 	w.Create(pod("web", "old", readyPod))
 	w.Requires(verdict.Met, "", "")
 	w.RequiresChildren()

@@ -20,7 +20,7 @@ func Kinds() check.Kinds {
 			Judge: rolloutReady, JudgesPauses: true,
 			Stale: custom.Tests{custom.Behind("status.workloadObservedGeneration", "rollout.argoproj.io/workload-generation")},
 			Failed: []custom.Failure{
-				{Reason: "RolloutAborted", Test: custom.Field("status.abort", "true")},
+				{Reason: "RolloutAborted", Test: custom.Says(custom.Field("status.abort", "true"), "it has been aborted")},
 				// The controller also finds a spec invalid while a Service or a template that it names is missing.
 				{Reason: "InvalidSpec", Test: custom.Either(custom.Has("InvalidSpec"), custom.StartsWith("status.message", "InvalidSpec"))},
 				{Reason: "ProgressDeadlineExceeded", Test: custom.Has("Progressing=False,reason=ProgressDeadlineExceeded")},
@@ -56,13 +56,13 @@ func rolloutReady(c *custom.Resource) verdict.Verdict {
 	stable, paused := c.Status.Key("stableRS").Text(), c.Root.Get("spec.paused").True()
 	switch updating := stable != "" && stable != c.Status.Key("currentPodHash").Text(); {
 	case paused && !updating:
-		v = verdict.Pendingf(verdict.Paused, "it is paused: spec.paused is true")
+		v = verdict.Pendingf(verdict.Paused, "it is paused")
 	case paused:
-		v = awaitingPromotion(c, fmt.Sprintf("%d/%d updated replicas are available", available, wanted), "spec.paused is true")
+		v = awaitingPromotion(c, fmt.Sprintf("%d of %d new pods are ready", available, wanted), "it has been paused")
 	case v.State == verdict.Met:
-		v.Message, available = fmt.Sprintf("status.phase is %s, and %d/%[2]d replicas are available", cmp.Or(c.Status.Key("phase").Text(), "not set"), wanted), wanted
+		v.Message, available = fmt.Sprintf("%d of %[1]d pods are ready", wanted), wanted
 	default:
-		v = rolloutProgress(c, fmt.Sprintf("%d/%d updated replicas are available", available, wanted))
+		v = rolloutProgress(c, fmt.Sprintf("%d of %d new pods are ready", available, wanted))
 	}
 	v.Ready, v.Wanted = available, wanted
 	return v
@@ -79,10 +79,10 @@ func rolloutProgress(c *custom.Resource, counts string) verdict.Verdict {
 		timed := reason == "CanaryPauseStep" && step.Get("pause.duration").Exists() ||
 			reason == "BlueGreenPause" && blueGreen.Key("autoPromotionEnabled").Text() != "false" && blueGreen.Key("autoPromotionSeconds").Exists()
 		if !timed {
-			return awaitingPromotion(c, counts, "status.pauseConditions has "+verdict.Brief(reason))
+			return awaitingPromotion(c, counts, verdict.Brief(reason))
 		}
 	}
-	return verdict.Pendingf(verdict.RollingOut, "%s; status.phase is %s%s", counts, cmp.Or(verdict.Brief(c.Status.Key("phase").Text()), "not set"), c.OwnWords())
+	return verdict.Pendingf(verdict.RollingOut, "%s; it is %s%s", counts, cmp.Or(verdict.Brief(c.Status.Key("phase").Text()), "in progress"), c.OwnWords())
 }
 
 func awaitingPromotion(c *custom.Resource, counts, sign string) verdict.Verdict {

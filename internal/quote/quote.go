@@ -1,0 +1,144 @@
+// Package quote makes the message of a controller or a tool fit to be shown. Such a message can hold what it was about:
+// a Helm value, a generator's literal, a patch, or an address with a password.
+package quote
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Longest is how many characters of a message are kept.
+const Longest = 220
+
+// rule replaces what a pattern matches. One with words is tried only on a text that has one of them, which saves compiling
+// most patterns in most runs.
+type rule struct {
+	words       []string
+	pattern     func() *regexp.Regexp
+	replacement string
+}
+
+func newRule(words, pattern, replacement string) rule {
+	return rule{strings.Split(words, "|"), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), replacement}
+}
+
+func apply(rules []rule, text string) string {
+	for _, r := range rules {
+		if slices.ContainsFunc(r.words, func(word string) bool { return strings.Contains(text, word) }) {
+			text = r.pattern().ReplaceAllString(text, r.replacement)
+		}
+	}
+	return text
+}
+
+const (
+	// secretName is a part of the name of a key or a parameter that holds a secret.
+	secretName = `(?i:pass|pwd|secret|token|key|credential|auth|signature|\bsig\b|\bpin\b|dsn)`
+	// quoted is a string as Go quotes it.
+	quoted = `"(?:[^"\\]|\\.)*"`
+)
+
+var credentials = []rule{
+	// A password can have a slash. What follows a port is a path, as in oci://registry:5000/shop@sha256:….
+	newRule("@", `://(?:[^\s/]*|[^\s/:@]*:\d*[^\s\d/@][^\s@]*)@`, "://***@"),
+	newRule("://", `(://[^\s?]*\?)[^\s"']*`+secretName+`[^\s"'=&]*=[^\s"']*`, "$1***"),
+}
+
+// values are the places where Helm, kustomize, the API server and their parsers repeat their input.
+var values = []rule{
+	newRule("Last Helm logs", ` ?Last Helm logs:.*`, ""),
+	newRule("`", "`((?:helm|kustomize|git) [a-z]+)[^`]*`", "$1"),
+	newRule("!!", "(!!\\w+) `[^`]*`", "$1"),
+	newRule("--set", `(--set[a-z-]*[ =][^\s=]+=)\S+`, "$1…"),
+	newRule("literal source", `literal sources \[.*\]`, "literal sources […]"),
+	newRule("literal source", `(invalid literal source) .*?(, expected|$)`, "$1 …$2"),
+	newRule("[", `(map|patch from |bytes[^\[]{0,20})\[.*\]`, "$1[…]"),
+	newRule("error found in", `,? error found in #\d+ byte of .*`, ""),
+	newRule("value", `((?:Invalid|Unsupported|Duplicate) value: )(?:`+quoted+`|[^\s:]{5,})`, "$1…"),
+	newRule(`"`, `(parsing|value|key|got|duration|literal|with) `+quoted+`(:| has no| is not| into| as |$)`, `$1 "…"$2`),
+	newRule("valid key name", quoted+`( is not a valid key name)`, `"…"$1`),
+	newRule("': ", `(at '[^']*': (?:\w+: )?(?:got )?)(?:'.*?'|[\d,.]{5,})( does not| is not|, want)`, "$1…$2"),
+	newRule("=", `([\w.-]*`+secretName+`[\w.-]*=)(?:`+quoted+`|[^\s,;\])]+)`, "$1…"),
+	newRule("assword: ", `(assword: )\S+`, "$1…"),
+}
+
+// noise is what means nothing to a reader: temporary folders, whole hashes, and the repeats in kustomize's errors.
+var noise = []rule{
+	newRule("/tmp/|<path to", `(?:/tmp/[\w.-]*\d{5,}|<path to cached source>)/?`, ""),
+	newRule("/dev/shm/", `error when (\w+) "/dev/shm/\d+": `, ""),
+	newRule(" with chart ", `(Helm \w+ failed) for release \S+ with chart \S+:`, "$1:"),
+	newRule("accumulat", `accumulating resources(?:: accumulation err='| from '[^']*': )`, ""),
+	newRule("no such file", `(?:evalsymlink failure on '[^']*' : )?(lstat|open|stat) (\S+: no such file or directory).*`, "$2"),
+	newRule("", `(^|[\s'"(]|sha1:|sha256:)([0-9a-f]{7})[0-9a-f]{33}(?:[0-9a-f]{24})?\b`, "$1$2"),
+}
+
+var quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quoted) })
+
+// WithoutCredentials hides the user and the password of each address in a text, and a query that names a secret.
+func WithoutCredentials(text string) string {
+	if !strings.Contains(text, "://") {
+		return text
+	}
+	return apply(credentials, text)
+}
+
+// Message returns a message on one line, without the data that it quotes and without these secrets, cut around its cause.
+func Message(text string, secrets ...string) string {
+	if text == "" {
+		return ""
+	}
+	for _, secret := range secrets {
+		text = strings.ReplaceAll(text, secret, "…")
+	}
+	text = WithoutCredentials(strings.Join(strings.Fields(text), " "))
+	if strings.Contains(text, `"`) {
+		text = quotedText().ReplaceAllStringFunc(text, onlyIfName)
+	}
+	return aroundCause(apply(noise, apply(values, withoutBraces(text))))
+}
+
+// onlyIfName keeps a quoted string that is the name of an object or a file, or a short phrase.
+func onlyIfName(text string) string {
+	const longestName = 256
+	if strings.ContainsAny(text, `\={`) && !strings.Contains(text, "://") || len(text) > longestName {
+		return `"…"`
+	}
+	return text
+}
+
+// withoutBraces drops JSON, and Go's form of a struct. A brace that is never closed drops the rest.
+func withoutBraces(text string) string {
+	var kept strings.Builder
+	depth := 0
+	for _, r := range text {
+		switch {
+		case r == '{':
+			if depth++; depth == 1 {
+				kept.WriteString("{…}")
+			}
+		case r == '}' && depth > 0:
+			depth--
+		case depth == 0:
+			kept.WriteRune(r)
+		}
+	}
+	return kept.String()
+}
+
+// aroundCause cuts the middle out. Go wraps errors from the left, so the start says what failed and the end says why.
+func aroundCause(text string) string {
+	runes := []rune(text)
+	if len(runes) <= Longest {
+		return text
+	}
+	start, end := string(runes[:Longest/4]), string(runes[len(runes)-Longest*3/4:])
+	if i := strings.LastIndex(start, " "); i > 0 {
+		start = start[:i]
+	}
+	if _, whole, cut := strings.Cut(end, " "); cut {
+		end = whole
+	}
+	return start + " … " + end
+}

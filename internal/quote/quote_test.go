@@ -1,0 +1,74 @@
+package quote
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// The messages in this file are hand-made, in the forms that the tools use.
+
+func TestQuotedDataIsLeftOut(t *testing.T) {
+	for message, kept := range map[string]string{
+		`(shop/db; /v1, Kind=Secret): .stringData.pin: expected string, got &value.valueUnstructured{Value:7770001234}`:  ".stringData.pin: expected string",
+		`Secret "db" is invalid: data[pin]: Invalid value: "hunter2": it is too long`:                                    `"db" is invalid: data[pin]: Invalid value: …: it is too long`,
+		`spec.port: Invalid value: 7770001234: must be between 1 and 65535`:                                              "must be between",
+		`cannot patch "db": patch: Invalid value: "{\"stringData\":{\"pin\":\"hunter2\"}}": cannot restore`:              "cannot restore",
+		`loading KV pairs: literal sources [pin=7770001234 hunter2]: invalid literal source hunter2, expected key=value`: "invalid literal source …, expected",
+		`unable to parse SM or JSON patch from [patch: "- op: add\n  value: hunter2"]`:                                   "unable to parse",
+		`yaml: invalid map key: map[string]interface {}{"hunter2":interface {}(nil)}`:                                    "invalid map key",
+		"yaml: line 3: cannot unmarshal !!str `hunter2` into map":                                                        "line 3",
+		"`helm template . --set db.pin=hunter2 --values /tmp/x` failed exit status 1":                                    "helm template failed",
+		`- at '/db/password': 'hunter2' does not match pattern '^[a-z]+$'`:                                               "'/db/password': … does not match",
+		`- at '/db/pin': maximum: got 7770001234, want 9999`:                                                             "want 9999",
+		`failed parsing --set data: key "hunter2" has no value`:                                                          "has no value",
+		`ReadString: expects " or n, error found in #10 byte of ...|pin":7770001234|..., bigger context ...|hunter2`:     "ReadString",
+		`strconv.ParseInt: parsing "hunter2": invalid syntax`:                                                            "invalid syntax",
+		`upgrade failed Last Helm logs: 2030-01-01T00:00:00Z: resetting values: hunter2`:                                 "upgrade failed",
+		`unable to clone 'https://bot:hunter2@git.example.com/shop': not found`:                                          "https://***@git.example.com/shop",
+		`GET https://bot:a/hunter2@git.example.com/shop`:                                                                 "git.example.com/shop",
+		`Get "https://hunter2@files.example.com/a.yaml?ref=main&private_token=hunter2": EOF`:                             "files.example.com/a.yaml",
+		`cannot connect with DB_PASSWORD=hunter2 host=db`:                                                                "host=db",
+	} {
+		if got := Message(message); strings.Contains(got, "hunter2") || strings.Contains(got, "7770001234") || !strings.Contains(got, kept) {
+			t.Errorf("%s\nbecomes %s", message, got)
+		}
+	}
+}
+
+func TestWhatExplainsIsKept(t *testing.T) {
+	for _, message := range []string{
+		`Deployment.apps "web" is invalid: spec.replicas: Invalid value: -1: must be greater than or equal to 0`,
+		`failed to pull oci://registry.example.com:5000/shop@sha256:0123456: not found`,
+		`configmaps "nowhere" not found`, `timeout waiting for: [Deployment/shop/web status: 'InProgress']`,
+		`cannot use the image acme/web:` + strings.Repeat("4f2a", 10), `failed to get token: connection refused`,
+	} {
+		if got := Message(message); got != message {
+			t.Errorf("%s\nbecomes %s", message, got)
+		}
+	}
+}
+
+func TestLongErrorKeepsWhatFailedAndWhy(t *testing.T) {
+	got := Message("build of main@sha1:" + strings.Repeat("4f2a", 10) + " failed:\n  " + strings.Repeat("é: ", 500) + "it is empty")
+	if !strings.HasPrefix(got, "build of main@sha1:4f2a4f2 failed: é") || !strings.HasSuffix(got, "it is empty") || utf8.RuneCountInString(got) > Longest+3 {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSecretsAmongValues(t *testing.T) {
+	secrets := SecretsIn(map[string]any{
+		"db":    map[string]any{"password": "open", "seed": "hunter2", "pin": int64(7770001234), "mode": "replicated", "port": int64(5432)},
+		"image": map[string]any{"tag": "1.4.2-rc1"}, "env": []any{map[string]any{"name": "API_TOKEN", "value": "sesame"}},
+		"values": "tls:\n  key: 'Zm9vYmFy'\n",
+	})
+	for text, want := range map[string]bool{
+		"open": true, "hunter2": true, "aHVudGVyMg==": true, "7770001234": true, "sesame": true, "Zm9vYmFy": true,
+		"replicated": false, "5432": false, "1.4.2-rc1": false, "API_TOKEN": false,
+	} {
+		if slices.Contains(secrets, text) != want {
+			t.Errorf("%s: want %t in %q", text, want, secrets)
+		}
+	}
+}

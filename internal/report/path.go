@@ -1,0 +1,150 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/kubewait/kubewait/internal/status"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+const (
+	// maxChildren is how many children of one object a path has. The others are counted.
+	maxChildren = 5
+	// widestColumn is the most that a label, or the text before a time, is padded to.
+	widestColumn = 48
+)
+
+// path is the way of a change from its source to its pods, with a row for each object.
+type path struct {
+	rows []pathRow
+	// said is all the text so far, so that no error is given twice.
+	said string
+	// blamed gets a cross, if the wait has ended on it.
+	blamed    *status.Object
+	endedWait bool
+}
+
+type pathRow struct {
+	status.Step
+	details []accountLine
+}
+
+// add gives the object its row, after that of its source.
+func (p *path) add(o *status.Object) *pathRow {
+	if o.Source != nil && !slices.ContainsFunc(p.rows, func(row pathRow) bool { return row.Label == o.Source.Label }) {
+		p.rows = append(p.rows, pathRow{Step: *o.Source})
+	}
+	row := pathRow{Step: o.Step}
+	if row.Text = p.once(row.Text); o == p.blamed && p.endedWait {
+		row.State = status.Failed
+	}
+	p.rows = append(p.rows, row)
+	return &p.rows[len(p.rows)-1]
+}
+
+// once shortens each long clause that has been said before to its start.
+func (p *path) once(text string) string {
+	var kept []string
+	for clause := range strings.SplitSeq(text, "; ") {
+		if len(clause) > verdict.LongClause && verdict.Repeats(p.said, clause) {
+			start, _, hasMore := strings.Cut(clause, ": ")
+			if clause = start; !hasMore && len(kept) > 0 {
+				continue
+			}
+		}
+		kept = append(kept, clause)
+	}
+	p.said += text
+	return strings.Join(kept, "; ")
+}
+
+// addUnmet adds an object and the children that are not met, the cause first. It counts the others.
+func (p *path) addUnmet(o *status.Object) {
+	row := p.add(o)
+	if row.details = detailsOf(o, p.said); o.OnlyExplains && !o.IsCause {
+		row.Text += " (not waited for)"
+	}
+	var unmet []*status.Object
+	met := 0
+	for i := range o.Children {
+		if child := &o.Children[i]; child.State != status.Met {
+			unmet = append(unmet, child)
+		} else if child.Step.State == status.Met && !child.OnlyExplains && !o.Awaited && o.Step.State == status.Met {
+			met++
+		}
+	}
+	if met > 0 {
+		row.details = append(row.details, accountLine{text: fmt.Sprintf("done with %d of the %d objects that it manages", met, met+len(unmet))})
+	}
+	if more := len(unmet) - maxChildren; more > 0 {
+		row.details = append(row.details, accountLine{text: fmt.Sprintf("%d more than these are not ready, which the status JSON has", more)})
+	}
+	slices.SortStableFunc(unmet, func(a, b *status.Object) int { return cmp.Compare(b.Priority, a.Priority) })
+	for _, child := range unmet[:min(len(unmet), maxChildren)] {
+		p.addUnmet(child)
+	}
+}
+
+// addMet adds an object that has passed, and of its children those that have changed or have taken longest.
+func (p *path) addMet(o *status.Object) {
+	row := p.add(o)
+	if len(o.Changes) > 0 {
+		row.details = []accountLine{{text: describeChanges(o)}}
+	}
+	var shown []*status.Object
+	for i := range o.Children {
+		if child := &o.Children[i]; !child.OnlyExplains && child.State == status.Met {
+			shown = append(shown, child)
+		}
+	}
+	slices.SortStableFunc(shown, func(a, b *status.Object) int {
+		return cmp.Or(cmp.Compare(min(1, len(b.Changes)), min(1, len(a.Changes))), cmp.Compare(b.Elapsed, a.Elapsed))
+	})
+	if more := len(shown) - maxChildren; more > 0 {
+		row.details = append(row.details, accountLine{text: fmt.Sprintf("%d more than these are done too", more)})
+	}
+	for _, child := range shown[:min(len(shown), maxChildren)] {
+		p.addMet(child)
+	}
+}
+
+// lines lays the rows out in columns. A lone row that only repeats the headline is left out.
+func (p *path) lines(headline string) (lines []accountLine) {
+	if len(p.rows) == 1 && len(p.rows[0].details) == 0 && strings.Contains(headline, p.rows[0].Text) {
+		return nil
+	}
+	labelWidth, textWidth := 0, 0
+	for _, row := range p.rows {
+		if labelWidth = max(labelWidth, utf8.RuneCountInString(row.Label)); row.State == status.Met {
+			textWidth = max(textWidth, utf8.RuneCountInString(row.Text))
+		}
+	}
+	for _, row := range p.rows {
+		mark := map[string]string{status.Met: "✓", status.Failed: "✗"}[row.State]
+		text := row.Text
+		if row.State == status.Met && time.Duration(row.After) >= time.Second/2 { // anything sooner was so before the wait
+			text = fmt.Sprintf("%-*s %6s", min(textWidth, widestColumn), text, row.After)
+		}
+		lines = append(lines, accountLine{text: fmt.Sprintf("%s %-*s  %s", cmp.Or(mark, "…"), min(labelWidth, widestColumn), row.Label, text)})
+		for _, line := range row.details {
+			lines = append(lines, accountLine{"    " + line.text, line.evidence})
+		}
+	}
+	return lines
+}
+
+// pathOfPass is the short form of the path, for a target that has passed through other objects.
+func pathOfPass(o *status.Object) []accountLine {
+	const maxLines = 20
+	var p path
+	if p.addMet(o); len(p.rows) == 1 {
+		return nil
+	}
+	lines := p.lines("")
+	return lines[:min(len(lines), maxLines)]
+}

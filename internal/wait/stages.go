@@ -1,0 +1,85 @@
+package wait
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// timeline is when a member was seen at each stage of the expected change. It is only for reports.
+type timeline struct {
+	stages []result.Reached
+	// fetchedAfter is when its source was seen to have the expected revision.
+	fetchedAfter time.Duration
+	// done is the last thing that a deployer has done, which was first seen doneAfter.
+	done      string
+	doneAfter time.Duration
+}
+
+// ownStage is the member's stage apart from its children. A child that no expectation is about has that of its parent.
+func (m *member) ownStage() change.Stage {
+	stage := m.progress.Stage
+	if m.tree != nil {
+		stage = m.tree.own.Progress.Stage
+	}
+	if stage == change.Unrelated && m.of != nil {
+		if stage = m.of.parent.ownStage(); stage == change.Failed {
+			return change.Applying
+		}
+	}
+	return min(stage, change.Applied)
+}
+
+// stage is the lowest of the member's and its children's.
+func (m *member) stage() change.Stage {
+	if m.progress.Stage != change.Unrelated {
+		return m.progress.Stage
+	}
+	return change.Progress{Stage: m.ownStage()}.WithConditionsMet(m.verdict.State == verdict.Met).Stage
+}
+
+// noteStage records the stages of a new verdict. Serving is the only one that can be taken back.
+func (m *member) noteStage() {
+	own, whole := m.ownStage(), m.stage()
+	if whole == change.Unrelated || m.verdict.Reason == verdict.Loading {
+		return
+	}
+	if m.timeline == nil {
+		m.timeline = &timeline{}
+	}
+	t, elapsed := m.timeline, m.run.engine.now.Sub(m.run.engine.start)
+	if d := m.verdict.Deployed; d != nil {
+		if d.Source != "" && t.fetchedAfter == 0 {
+			t.fetchedAfter = elapsed
+		}
+		if d.Done != t.done && d.Done != "" {
+			t.done, t.doneAfter = d.Done, elapsed
+		}
+	}
+	t.stages = slices.DeleteFunc(t.stages, func(r result.Reached) bool { return r.Stage == change.Serving && whole != change.Serving })
+	if own == change.Unrelated { // only its children show the change
+		own = min(whole, change.Applied)
+	}
+	for _, stage := range []change.Stage{own, whole} {
+		known := slices.ContainsFunc(t.stages, func(r result.Reached) bool { return r.Stage == stage })
+		if !known && (stage == own || stage == change.Serving) {
+			t.stages = append(t.stages, result.Reached{Stage: stage, After: elapsed})
+		}
+	}
+}
+
+// changeBegan is when the change came to the member or to an object above it, if that has been seen to await it.
+func (m *member) changeBegan() (began time.Time) {
+	if m.of != nil {
+		began = m.of.parent.changeBegan()
+	}
+	if t := m.timeline; t != nil && began.IsZero() && len(t.stages) > 1 && t.stages[0].Stage == change.Awaited {
+		// The event of a quick controller can be written before the status that shows the change.
+		const lead = 2 * time.Second
+		return m.run.engine.start.Add(t.stages[1].After - lead)
+	}
+	return began
+}

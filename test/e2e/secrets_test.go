@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kubewait/kubewait/internal/result"
+	. "github.com/kubewait/kubewait/test/testcluster"
+)
+
+// marker is planted wherever a secret is known to have been.
+const marker = "m4rker7secret"
+
+// withEveryReport has kubewait write all that it can into the folder out. The function returns the text of that, and
+// fails the test if the marker is in it.
+func (s *scene) withEveryReport() (written func() string) {
+	s.Write("out/outputs", "")
+	s.Env = []string{
+		"GITHUB_ACTIONS=true", "GITHUB_OUTPUT=out/outputs", "GITHUB_STEP_SUMMARY=out/summary", "KUBEWAIT_JUNIT_FILE=out/junit.xml",
+		"KUBEWAIT_DOTENV_FILE=out/dotenv", "KUBEWAIT_DIAGNOSTICS_DIR=out/diagnostics",
+	}
+	return func() (all string) {
+		folder := filepath.Join(s.Dir, "out")
+		err := fs.WalkDir(os.DirFS(folder), ".", func(path string, _ fs.DirEntry, err error) error {
+			data, _ := os.ReadFile(filepath.Join(folder, path)) // a folder has none
+			if all += string(data); strings.Contains(string(data), marker) {
+				s.T.Errorf("%s has the marker:\n%s", path, data)
+			}
+			return err
+		})
+		if err != nil {
+			s.T.Fatal(err)
+		}
+		return all
+	}
+}
+
+func TestNoSecretOfAnObjectIsWritten(t *testing.T) {
+	s := parallel(t)
+	written := s.withEveryReport()
+	const address = "https://bot:" + marker + "@git.example.com/shop"
+	annotated := Fields{"metadata": Fields{"annotations": Fields{"kubernetes.io/change-cause": "kubectl set env deploy/web PW=" + marker}}}
+	s.RollOut(Deployment("web", Container(Idle, 0)))
+	s.Apply(Deployment("web", Container(Crash+" # --password="+marker, 30, Fields{
+		"args": []string{marker}, "env": []Fields{{"name": "DB_PASSWORD", "value": marker}},
+	}), annotated))
+	s.Apply(Object("v1", "Secret", "db", Fields{"stringData": Fields{"password": marker}}), ConfigMap("settings").With(Fields{"data": Fields{"a": marker}}))
+	message := "the chart refuses " + marker + `; data.pin: Invalid value: "x` + marker + `"; cannot clone ` + address
+	widget := s.Widget("w", Fields{"conditions": []Fields{{"type": "Ready", "status": "False", "message": message}}})
+	s.Patch(widget, Spec(Fields{
+		"values": Fields{"db": Fields{"password": marker}}, "valuesContent": "password: " + marker, "repoURL": address,
+		"resources": []Fields{Object("v1", "Secret", "embedded", Fields{"stringData": Fields{"password": marker}})},
+	}))
+	s.Start("deploy/web "+widget+quick, "--waits=[{targets: secret/db cm/settings, for: 'jsonpath={.metadata.name}=other'}]").
+		Ends(result.Failed, "cannot reach the database", "DB_PASSWORD", "data.pin").Lacks(marker)
+	if all := written(); !strings.Contains(all, "https://git.example.com/shop") || !strings.Contains(all, "Only fields that are known") {
+		t.Errorf("the objects are not saved:\n%s", all)
+	}
+}
+
+func TestNoSecretOfAnInputIsWritten(t *testing.T) {
+	s := parallel(t)
+	written := s.withEveryReport()
+	const address = "http://bot:" + marker + "@127.0.0.1:1/shop"
+	for _, line := range []string{"cm/a --rules=" + address, "-f " + address + "?token=" + marker, "cm/a --kubeconfig=" + address, "-k " + address} {
+		s.Start(line).Ends(result.Invalid).Lacks(marker)
+	}
+	for _, kustomization := range []string{
+		"secretGenerator: [{name: db, literals: [password=" + marker + ", " + marker + "]}]",
+		"resources: ['" + address + ".yaml']",
+		"patches: [{patch: 'password " + marker + "', target: {kind: Secret}}]",
+	} {
+		s.Write("app/kustomization.yaml", kustomization)
+		s.Start("-k app").Ends(result.Invalid, "kustomize: ").Lacks(marker)
+	}
+	written()
+}
