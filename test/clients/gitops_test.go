@@ -35,7 +35,7 @@ func (s *shell) goodThenCrashing(r *gitops.Repo, folder string, run func(passes 
 	r.RequireServing("2", 1)
 
 	s.env = append(s.env, "COMMIT="+r.Push(gitops.Folder(folder, gitops.Crashing("3"))))
-	run(false, "failed after .*: CrashLoopBackOff", "└ deployment.apps/web", gitops.CrashLog)
+	run(false, "is not live after .*CrashLoopBackOff", "✗ deployment/web", gitops.CrashLog)
 }
 
 // underAct runs a recipe's steps, after a function that makes the controller look.
@@ -137,7 +137,7 @@ func TestRolloutRecipe(t *testing.T) {
 	s.run(0, s.recipe("A canary up to its pause"), "/web condition met")
 	s.run(0, `[[ $(kubectl get rollout/web -o 'jsonpath={.status.phase} {.status.updatedReplicas}') == "Paused 1" ]]`)
 	r.Abort()
-	s.run(3, s.recipe("An Argo Rollout"), "failed after .*: RolloutAborted")
+	s.run(3, s.recipe("An Argo Rollout"), "is not live after .*RolloutAborted")
 
 	r.Retry()
 	r.Promote()

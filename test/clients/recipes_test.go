@@ -14,21 +14,21 @@ func TestHelmRelease(t *testing.T) {
 	s.run(0, `cp -r "$ROOT/test/clients/testdata/chart" .`)
 	const rendered = `helm template shop ./chart | kubewait -f - --max-restarts=1 --error-grace=5s`
 	healthy := []string{"statefulset.apps/shop condition met", "service/shop condition met", "job.batch/shop-migrate condition met", "skipped pod/shop-test"}
-	s.run(0, s.recipe("After `helm upgrade`"), "release.helm.sh/shop condition met", "live: revision 1")
+	s.run(0, s.recipe("After `helm upgrade`"), "release.helm.sh/shop condition met", "live: release 1")
 	s.run(0, rendered, healthy...)
 	s.run(0, `{ helm get manifest shop; helm get hooks shop; } | kubewait -f -`, healthy...)
 	s.run(0, `helm upgrade shop ./chart --dry-run=client 2>&1 | kubewait -f -`, healthy...)
 
 	s.env = append(s.env, "KUBEWAIT_MAX_RESTARTS=1", "KUBEWAIT_ERROR_GRACE=5s")
-	broken := []string{"statefulset.apps/shop failed after .*: CrashLoopBackOff", "│ the schema is too new"}
-	s.run(3, strings.Replace(s.recipe("After `helm upgrade`"), "--install", "--install --set broken=true", 1), "shop failed after .*: CrashLoopBackOff", "└ statefulset.apps/shop", broken[1])
+	broken := []string{"statefulset/shop is not live after .*CrashLoopBackOff", "│ the schema is too new"}
+	s.run(3, strings.Replace(s.recipe("After `helm upgrade`"), "--install", "--install --set broken=true", 1), "release/shop is not live after .*CrashLoopBackOff", "✗ statefulset/shop", broken[1])
 	s.run(3, rendered, broken...)
 
 	s.run(3, `! helm upgrade shop ./chart --set migration=false --wait=hookOnly; kubewait --helm-release shop`, "ReleaseFailed", "│ the migration ran")
 	// A StatefulSet does not replace a broken pod by itself.
-	s.run(0, `helm rollback shop 1; kubectl delete pod shop-0; kubewait --helm-release shop`, "live: revision 4")
+	s.run(0, `helm rollback shop 1; kubectl delete pod shop-0; kubewait --helm-release shop`, "live: release 4")
 	s.run(3, `kubewait --helm-release shop --expect-revision 3`, "RolledBack")
-	s.run(0, `helm upgrade shop ./chart --reset-values --set migration='sleep 4' & kubewait --helm-release shop --expect-revision 5; wait $!`, "pending-upgrade", "live: revision 5")
+	s.run(0, `helm upgrade shop ./chart --reset-values --set migration='sleep 4' & kubewait --helm-release shop --expect-revision 5; wait $!`, "pending-upgrade", "live: release 5")
 	s.run(0, `helm uninstall shop; kubewait --helm-release shop --for=delete`)
 	s.run(1, `kubewait --helm-release shop --timeout=0`, "NotFound")
 }

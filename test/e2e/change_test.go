@@ -17,7 +17,7 @@ func TestExpectImageDoesNotBlameWhatItReplaces(t *testing.T) {
 	s.Start("deploy/web --expect-image=busybox:1.37 --timeout=0").Ends(result.Timeout, "busybox:1.36").Because("AwaitingChange")
 	p := s.Start("deploy/web --expect-image=docker.io/library/busybox:1.37" + quick).Reports("busybox:1.36").Outlasts(5 * time.Second)
 	s.Apply(Deployment("web", Container(Idle, 0, image("1.37"))))
-	p.Ends(result.Met, "live: revision 2, busybox:1.37")
+	p.Ends(result.Met, "live: busybox:1.37")
 }
 
 func TestChangeThatIsTakenBack(t *testing.T) {
@@ -27,7 +27,7 @@ func TestChangeThatIsTakenBack(t *testing.T) {
 			s := parallel(t)
 			s.RollOut(Deployment("web", Container(Idle, 0)))
 			s.Apply(Deployment("web", Container(Idle, 600, image("1.37"))))
-			expecting, asked := s.Start("deploy/web --expect-image=busybox:1.37").Reports("revision 2"), s.Start("deploy/web --fail-on=superseded").Reports("revision 2")
+			expecting, asked := s.Start("deploy/web --expect-image=busybox:1.37").Reports("new pods"), s.Start("deploy/web --fail-on=superseded").Reports("new pods")
 			s.Kubectl(line)
 			expecting.Ends(result.Failed).Because(reason)
 			asked.Ends(result.Failed).Because(reason)

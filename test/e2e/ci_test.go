@@ -40,7 +40,7 @@ func TestPodLogsStayText(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Job("evil", `echo ::add-mask::A; echo 'a ##[error]B'; printf 'b\r::error::C\n\033[2J</pre><img src=x>\n'; exit 1`))
 	s.onGitHub()
-	p := s.Start("job/evil").Ends(result.Failed, "::error title=job.batch/evil%3A BackoffLimitExceeded::", "│ ::add-mask::A").Lacks("::group::", "\x1b", "\r")
+	p := s.Start("job/evil").Ends(result.Failed, "::error title=job/evil%3A BackoffLimitExceeded::", "│ ::add-mask::A").Lacks("::group::", "\x1b", "\r")
 	for _, command := range regexp.MustCompile(`(?m)^\s*::[\w-]+|##\[`).FindAllString(p.Log(), -1) {
 		if command != "::error" && command != "::group" && command != "::endgroup" {
 			t.Errorf("the runner would obey %q", command)

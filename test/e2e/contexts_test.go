@@ -48,7 +48,7 @@ func TestClusterThatIsDownStallsNoOther(t *testing.T) {
 	s.Access = s.WithContexts(map[string]string{"down": hanging, "refusing": s.Role(Allow("get", "pods"))})
 	s.Apply(ConfigMap("flag"), Deployment("web", Container(Crash, 30)))
 	s.Start("--connect-timeout=3m"+quick, "--waits=[{targets: cm/flag, context: down}, {targets: deploy/web}]").
-		Ends(result.Failed, `deployment.apps/web \(context test\)`, "kubectl --context test")
+		Ends(result.Failed, `deployment/web \(context test\)`, "kubectl --context test")
 	s.Start("--connect-timeout=5s", "--waits=[{targets: cm/flag, context: down}, {targets: cm/flag}]").
 		Ends(result.Error, "context down: the API server was not reached").Objects("pending in down", "met")
 	s.Start("", "--waits=[{targets: cm/flag, context: refusing}, {targets: cm/flag}]").

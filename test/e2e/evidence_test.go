@@ -47,7 +47,7 @@ func TestChangesAndDiagnosticsShowNoValues(t *testing.T) {
 	s := parallel(t)
 	s.RollOut(Deployment("web", Container(Idle, 0)))
 	s.Apply(Deployment("web", Container(Crash, 30, image("1.37"), Fields{"env": []Fields{{"name": "DB_URL", "value": "hunter2"}}})))
-	s.Start("deploy/web --diagnostics-dir=evidence"+quick).Ends(result.Failed, "changed since revision 1: image busybox:1.36 → .*1.37.*DB_URL").Lacks("hunter2")
+	s.Start("deploy/web --diagnostics-dir=evidence"+quick).Ends(result.Failed, "changed: image busybox:1.36 → .*1.37.*DB_URL").Lacks("hunter2")
 	var saved strings.Builder
 	_ = fs.WalkDir(os.DirFS(s.Dir), "evidence", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {

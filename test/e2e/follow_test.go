@@ -10,7 +10,7 @@ import (
 func TestOperatorsResourceIsFollowedToThePod(t *testing.T) {
 	s := parallel(t)
 	w := s.operator(Container(Crash, 30))
-	s.Start(w+quick).Ends(result.Failed, "└ deployment.apps/db", "│ cannot reach the database").Because("CrashLoopBackOff")
+	s.Start(w+quick).Ends(result.Failed, "✗ deployment/db", "│ cannot reach the database").Because("CrashLoopBackOff")
 	s.Start(w + " --follow=false").Ends(result.Met)
 	s.Start(w + " --exclude=deploy/d*").Ends(result.Met)
 	s.Access = s.Role(Allow("get list watch", "widgets"))

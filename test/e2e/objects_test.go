@@ -207,7 +207,7 @@ func TestManifestsAndWaits(t *testing.T) {
 		"apiVersion: v1\nkind: Pod\nmetadata: {name: smoke, annotations: {helm.sh/hook: test}}\n")
 	s.Write("k8s/overlay/other.yaml", "cm/other")
 	s.Stdin = strings.NewReader("service/web\ndeployment.apps/web\n")
-	s.Start("-f k8s -f - -f "+server.URL+" -o name").Ends(result.Met, "job.batch/gone is left out", "skipped pod/smoke", "overlay is not read").
+	s.Start("-f k8s -f - -f "+server.URL+" -o name").Ends(result.Met, "job/gone is left out", "skipped pod/smoke", "overlay is not read").
 		Prints("deployment.apps/web\nservice/web\nconfigmap/from-url\n")
 
 	s.Stdin = nil

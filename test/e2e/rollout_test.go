@@ -65,7 +65,7 @@ func TestPausedDeploymentSaysSo(t *testing.T) {
 func TestCrashLoopIsExplained(t *testing.T) {
 	s := parallel(t)
 	s.Apply(Deployment("web", Container(Crash, 30), Spec(Fields{"replicas": 3})))
-	p := s.Start("deploy/web"+quick).Ends(result.Failed, `✗ deployment.apps/web failed after \S+: CrashLoopBackOff`, "0/3 replicas of revision 1",
+	p := s.Start("deploy/web"+quick).Ends(result.Failed, `✗ deployment/web is not live after \S+: container "main" keeps crashing \(CrashLoopBackOff\)\n`, "0 of 3 pods are ready",
 		`container "main" exited with code 1, restarted \d times? \(pod/web-`, "│ cannot reach the database", "next: kubectl -n .* logs web-")
 	if pod := p.Prints("").Status.Objects[0].Pods[0]; *pod.ExitCode != 1 || pod.Logs[0] != "cannot reach the database" {
 		t.Errorf("the status has %+v", pod)
@@ -95,7 +95,7 @@ func TestCrashStates(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := parallel(t)
 			s.Apply(c.workload)
-			s.Start("deploy/web --no-probe-delay=30s"+quick).Ends(result.Failed, `failed after \S+: (`+c.reason+")\n", c.says)
+			s.Start("deploy/web --no-probe-delay=30s"+quick).Ends(result.Failed, `is not live after .*(`+c.reason+`)\)`, c.says)
 		})
 	}
 }

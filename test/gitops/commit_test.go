@@ -77,7 +77,7 @@ func TestCrashingCommitFailsWithItsLog(t *testing.T) {
 	withEachDeployer(t, func(d deployer) {
 		p := d.pushAndWait(Crashing("2"))
 		d.look()
-		p.Ends(result.Failed, "deployment.apps/web", CrashLog).Because("CrashLoopBackOff")
+		p.Ends(result.Failed, "✗ deployment/web", CrashLog).Because("CrashLoopBackOff")
 	})
 }
 
