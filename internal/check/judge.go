@@ -127,7 +127,7 @@ func judgeObject(in *Input) (out Output) {
 		}
 	}
 	out = withHoldUps(in, out, source)
-	out.Progress, out.Revision, out.Arrived = seen.Progress.Join(out.Progress), report.Applied.Revision.Text, cmp.Or(seen.Arrived, out.Arrived)
+	out.Progress, out.Revision, out.Arrived = seen.Join(out.Progress), report.Applied.Revision.Text, cmp.Or(seen.Arrived, out.Arrived)
 	out.Deployed = deployed(in)
 	out.Later, out.Gaps = seen.Later, append(out.Gaps, changeGaps(in, report, seen)...)
 	if out.State == verdict.Met {

@@ -68,5 +68,5 @@ func whyNotFetched(ctx context.Context, err error) error {
 	case says("certificate", "Host key verification failed"):
 		return errors.New("its certificate or host key is not trusted")
 	}
-	return fmt.Errorf("git fetch ended with %s; run it in the checkout to see why", exit)
+	return fmt.Errorf("git fetch ended with %w; run it in the checkout to see why", exit)
 }

@@ -13,7 +13,7 @@ import (
 // of the same name.
 func (s *Scene) SecondCluster() *Scene {
 	s.T.Helper()
-	if route, _ := os.ReadFile(filepath.Join(filepath.Dir(s.Cluster.Kubeconfig), "route")); strings.TrimSpace(string(route)) != "native" {
+	if route, _ := os.ReadFile(filepath.Join(filepath.Dir(s.Kubeconfig), "route")); strings.TrimSpace(string(route)) != "native" {
 		s.T.Skip("only the native cluster has a second API server")
 	}
 	folder := s.T.TempDir()
