@@ -72,3 +72,15 @@ func TestParentThatDoesNotRenderFailsAStrictWait(t *testing.T) {
 	w.Judge()
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "ComparisonError", "application/root, which applies its spec, cannot get to commit 2222222: no such file")
 }
+
+func TestParentAtTheCommitThatTheTargetIsLeavingHasNotLooked(t *testing.T) {
+	w := waitForCommit(t, synced("a", "1"), synced("root", "1"))
+	w.Input.Strict = true
+	w.Patch("Application/a", `metadata: {annotations: {argocd.argoproj.io/tracking-id: "root:argoproj.io/Application:shop/a"}}`)
+	parentHas(w, "1", "Synced")
+	w.Judge()
+	w.Patch("Application/a", `status: {sync: {status: OutOfSync, revision: `+commit("2")+`}}`)
+	w.Judge()
+	w.Patch("Application/a", `status: {sync: {status: Synced}, operationState: {phase: Succeeded, syncResult: {revision: `+commit("2")+`}}}`)
+	w.Requires(verdict.Pending, "AwaitingChange", "has not seen commit 2222222")
+}
