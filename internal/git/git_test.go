@@ -351,3 +351,16 @@ func TestResolve(t *testing.T) {
 		t.Errorf("an empty folder: got %v", err)
 	}
 }
+
+func TestRenameThatIsUndoneByHandIsARevert(t *testing.T) {
+	o := newOrigin(t)
+	o.commit("job-v1", "1")
+	o.git("mv", "job-v1", "job-v2")
+	mine := o.commit("app", "2")
+	ask := start(t, o.clone())
+	o.git("revert", "--no-commit", mine)
+	o.git("commit", "-m", "Go back")
+	if got := ask(o.head()); got.Relation != change.Reverts {
+		t.Errorf("got %+v", got)
+	}
+}

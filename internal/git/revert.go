@@ -53,8 +53,10 @@ func (s *scratch) byFiles(ctx context.Context, q change.Question, parent string)
 	case noneOfThemIn("--no-renames", q.Expected, q.Commit):
 		return false, true
 	}
-	// A new file that has been moved since is gone from its path, just as if it had been reverted.
-	reverted = noneOfThemIn("--no-renames", parent, q.Commit) && noneOfThemIn("--find-renames", "--diff-filter=R", q.Commit, q.Expected)
+	// A new file that has been moved since is gone from its path, just as if it had been reverted. A file that is back at a
+	// path that the expected commit has taken it from is a revert all the same.
+	renamesOwn := func(from, to string) bool { return !noneOfThemIn("--find-renames", "--diff-filter=R", from, to) }
+	reverted = noneOfThemIn("--no-renames", parent, q.Commit) && (!renamesOwn(q.Commit, q.Expected) || renamesOwn(q.Expected, q.Commit))
 	return reverted, reverted
 }
 
@@ -72,21 +74,24 @@ func byMessages(own []string, between string, isPick func(commit, authorship str
 	for _, entry := range entries {
 		containsOwn[strings.Fields(entry)[0]] = true
 	}
+	for _, entry := range entries {
+		header, _, _ := strings.Cut(entry, "\n")
+		if hashes := strings.Fields(header); len(hashes) > 2 && !containsOwn[hashes[1]] { // the commit, and then its parents
+			own = append(own, hashes[0])
+		}
+	}
 	var reverted []string
 	isReverted := func(commit string) bool {
 		return slices.ContainsFunc(reverted, func(digits string) bool { return strings.HasPrefix(commit, digits) })
 	}
 	for _, entry := range entries {
 		header, rest, _ := strings.Cut(entry, "\n")
-		hashes := strings.Fields(header) // the commit, and then its parents
-		if len(hashes) > 2 && !containsOwn[hashes[1]] {
-			own = append(own, hashes[0])
-		}
-		if isReverted(hashes[0]) { // a revert can be reverted in turn
+		commit, _, _ := strings.Cut(header, " ")
+		if isReverted(commit) { // a revert can be reverted in turn
 			continue
 		}
 		authorship, message, _ := strings.Cut(rest, "\n")
-		if isPick(hashes[0], authorship) { // what has come before it no longer matters
+		if isPick(commit, authorship) { // what has come before it no longer matters
 			break
 		}
 		for _, match := range revertOf.FindAllStringSubmatch(message, -1) {
