@@ -95,11 +95,6 @@ func workloadUnobserved(in *check.Input) bool {
 	return w != nil && object.ParseGeneration(r.Status.WorkloadObserved).Behind(w.Generation) && !in.IgnoreGeneration
 }
 
-func template(in *check.Input) *object.Template {
-	t, _ := object.As[object.Templated](cmp.Or(workload(in), in.Object))
-	return t.Template()
-}
-
 func revisions(in *check.Input, why check.Purpose) check.RevisionHistory {
 	r, _ := object.As[rollout](in.Object)
 	why.Optional = true
