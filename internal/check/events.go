@@ -55,7 +55,7 @@ func eventNotices(in *Input, pods []*object.Object, said string) (notices []verd
 			if event.Time().Before(since) || event.IsNoise() || event.Message != "" && verdict.Repeats(said, event.Message) {
 				continue
 			}
-			message := verdict.Cut(verdict.WithoutAccount(strings.TrimSpace(event.Message)), 500)
+			message := verdict.Cut(event.Said(), 500)
 			if o == in.Object && in.Custom != nil {
 				message = o.Quote(event.Message)
 			}

@@ -34,7 +34,10 @@ func podReady(in *Input) verdict.Verdict {
 	if pod.Status.Phase == "Succeeded" {
 		return verdict.Metf("it has succeeded")
 	}
-	if pod.Status.Phase == "Failed" || !pod.Ready() {
+	if pod.Status.Phase == "Failed" {
+		return verdict.Pendingf(verdict.NotReady, "it has failed")
+	}
+	if !pod.Ready() {
 		return verdict.Pendingf(verdict.NotReady, "it is %s and not Ready", cmp.Or(pod.Status.Phase, "Pending"))
 	}
 	if v, stale := in.Stale(pod.Status.Observed); stale {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -143,7 +144,7 @@ func workloadFailure(in *Input) verdict.Verdict {
 	case quotaHeld && !exceeded:
 		return verdict.Pendingf(verdict.RollingOut, "its terminating pods still hold the quota that new ones need")
 	case replicas.True():
-		crash, lasted = verdict.Pendingf(verdict.Fault("ReplicaFailure"), "it cannot create pods: %s", replicas.Message), refusedFor-allowance
+		crash, lasted = verdict.Pendingf(verdict.Fault("ReplicaFailure"), "it cannot create pods: %s", quote.WithoutData(replicas.Message)), refusedFor-allowance
 	case exceeded:
 		crash, lasted = verdict.Pendingf(verdict.Fault(deadline.Reason), "it has made no progress within its deadline: %s", deadline.Said()), exceededFor
 	default:

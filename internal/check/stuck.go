@@ -243,7 +243,7 @@ func cannotCreate(in *Input, pods PodSet) verdict.Verdict {
 		at := event.Time().Truncate(time.Second)
 		outdated := at.Before(in.BlameFrom) || slices.ContainsFunc(all, func(pod *object.Object) bool { return !pod.Created.Time().Before(at) })
 		if event.Reason == "FailedCreate" && !outdated {
-			message := event.Message
+			message := event.Said()
 			if _, cause, found := strings.Cut(message, "is forbidden: "); found { // what comes before has a generated name
 				message = cause
 			}

@@ -30,7 +30,7 @@ const (
 	plain = `apiVersion kind name namespace uid generation finalizers controller group version id v type status reason phase state
 		observedGeneration replicas partition maxSurge maxUnavailable paused suspend completions parallelism backoffLimit active
 		succeeded failed ready started restartCount exitCode signal image images imageID imagePullPolicy restartPolicy nodeName
-		serviceAccountName priorityClassName qosClass key operator effect optional fieldPath port containerPort targetPort protocol
+		serviceAccountName priorityClassName qosClass operator effect optional fieldPath port containerPort targetPort protocol
 		scheme successThreshold failureThreshold mountPath readOnly claimName secretName storageClassName accessModes volumeName
 		runAsUser runAsGroup runAsNonRoot readOnlyRootFilesystem ip hostname podIP clusterIP schedule interval retryInterval
 		timeout prune wait selfHeal targetNamespace releaseName chart chartName chartVersion reconcileStrategy branch tag semver
@@ -40,7 +40,9 @@ const (
 	plainEndings = "Replicas Seconds Timestamp Time At Revision Generation Scheduled"
 	// labelled fields are maps of labels or of quantities.
 	labelled = "labels matchLabels nodeSelector limits requests capacity"
-	// addresses keep their scheme, host and path.
+	// keyed are the structures in which the field key is a name.
+	keyed = "secretKeyRef configMapKeyRef matchExpressions tolerations"
+	// addresses are saved in part.
 	addresses = "url repoURL server path"
 	// annotations are the ones that are saved.
 	annotations = `deployment.kubernetes.io/revision kubectl.kubernetes.io/restartedAt meta.helm.sh/release-name
@@ -66,8 +68,8 @@ func safePart(o *object.Object, name string, value any) any {
 		if name == "message" {
 			return o.Quote(node)
 		}
-		if address, err := url.Parse(node); err == nil && address.Opaque == "" && among(addresses, name) {
-			return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
+		if among(addresses, name) {
+			return safeAddress(name, node)
 		}
 	}
 	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
@@ -75,6 +77,18 @@ func safePart(o *object.Object, name string, value any) any {
 		return value
 	}
 	return leftOut
+}
+
+// safeAddress keeps an address's scheme and host. A path can be a secret, as a webhook's is, so only a repository's is kept.
+func safeAddress(name, text string) string {
+	address, err := url.Parse(text)
+	switch {
+	case err != nil || address.Opaque != "" || strings.ContainsAny(address.Path, "@=") || address.Host == "" && name != "path":
+		return leftOut
+	case name != "path" && name != "repoURL":
+		address.Path = ""
+	}
+	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
 }
 
 func safeFields(o *object.Object, name string, fields map[string]any) any {
@@ -86,7 +100,8 @@ func safeFields(o *object.Object, name string, fields map[string]any) any {
 		_, isText := value.(string)
 		switch {
 		case key == "managedFields":
-		case isText && (among(labelled, name) || name == "selector" || name == "annotations" && among(annotations, key)):
+		case isText && (among(labelled, name) || name == "selector" || key == "key" && among(keyed, name) ||
+			name == "annotations" && among(annotations, key)):
 			kept[key] = value
 		case among(structures, name):
 			kept[key] = safePart(o, key, value)

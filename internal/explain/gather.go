@@ -163,7 +163,7 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 // addEvents keeps the newest warnings. FailedBinding, and a restart for a failed liveness probe, are Normal and count too.
 func addEvents(out *status.Object, events []object.Event) {
 	for _, event := range events {
-		e := status.Event{Reason: event.Reason, Message: verdict.WithoutAccount(strings.TrimSpace(event.Message)), Count: event.Times()}
+		e := status.Event{Reason: event.Reason, Message: event.Said(), Count: event.Times()}
 		if event.Reason == "Killing" && strings.Contains(e.Message, "probe") && out.Hint == "" {
 			out.Hint = "the kubelet stopped the container, since its probe failed; correct the probe, or give a slow start a startupProbe"
 		}

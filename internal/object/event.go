@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"time"
+
+	"github.com/kubewait/kubewait/internal/quote"
 )
 
 // Event is the part of a core Event that kubewait reads.
@@ -12,7 +14,8 @@ type Event struct {
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
 	Subject struct {
-		UID string `json:"uid"`
+		Kind string `json:"kind"`
+		UID  string `json:"uid"`
 	} `json:"involvedObject"`
 	// Older components write count and lastTimestamp. Newer ones write eventTime, and series once the event repeats.
 	Count  int       `json:"count"`
@@ -28,6 +31,15 @@ type Event struct {
 func (o *Object) Event() *Event {
 	event, _ := As[Event](o)
 	return event
+}
+
+// Said is the message, fit to be shown. A controller's can quote a pod that was refused. The braces in a pod's own events
+// hold a taint or a probe's output, so they stay.
+func (e *Event) Said() string {
+	if e.Subject.Kind == "Pod" {
+		return quote.WithoutAccount(strings.TrimSpace(e.Message))
+	}
+	return quote.WithoutData(e.Message)
 }
 
 // Times is how often the event has happened.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
@@ -24,6 +25,8 @@ type Object struct {
 
 	raw   []byte
 	views []any
+	// secrets are what Quote hides.
+	secrets atomic.Pointer[[]string]
 }
 
 // Arrive records when this version arrived, by the API server's clock. previous is the version before it, or nil.

@@ -3,6 +3,7 @@
 package quote
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,6 +44,7 @@ const (
 var credentials = []rule{
 	// A password can have a slash. What follows a port is a path, as in oci://registry:5000/shop@sha256:….
 	newRule("@", `://(?:[^\s/]*|[^\s/:@]*:\d*[^\s\d/@][^\s@]*)@`, "://***@"),
+	newRule("@", `(https?://)[^\s/:@]*:\d*/[^\s@]*@([\w-]+\.[a-z])`, "$1***@$2"),
 	newRule("://", `(://[^\s?]*\?)[^\s"']*`+secretName+`[^\s"'=&]*=[^\s"']*`, "$1***"),
 }
 
@@ -50,18 +52,25 @@ var credentials = []rule{
 var values = []rule{
 	newRule("Last Helm logs", ` ?Last Helm logs:.*`, ""),
 	newRule("`", "`((?:helm|kustomize|git) [a-z]+)[^`]*`", "$1"),
+	newRule("with config: `", " with config: `.*`", ""),
 	newRule("!!", "(!!\\w+) `[^`]*`", "$1"),
 	newRule("--set", `(--set[a-z-]*[ =][^\s=]+=)\S+`, "$1…"),
 	newRule("literal source", `literal sources \[.*\]`, "literal sources […]"),
-	newRule("literal source", `(invalid literal source) .*?(, expected|$)`, "$1 …$2"),
-	newRule("[", `(map|patch from |bytes[^\[]{0,20})\[.*\]`, "$1[…]"),
+	newRule("literal source", `(invalid literal source) .*?(, expected key=value|$)`, "$1 …"),
+	newRule("[", `(patch from |bytes[^\[]{0,20})\[.*\]`, "$1[…]"),
+	newRule("map[", `map\[[^\s:\]]+:.*\]`, "map[…]"),
 	newRule("error found in", `,? error found in #\d+ byte of .*`, ""),
 	newRule("value", `((?:Invalid|Unsupported|Duplicate) value: )(?:`+quoted+`|[^\s:]{5,})`, "$1…"),
-	newRule(`"`, `(parsing|value|key|got|duration|literal|with) `+quoted+`(:| has no| is not| into| as |$)`, `$1 "…"$2`),
+	newRule(`"`, `(parsing|value|got|duration|literal|with) `+quoted+`(:| has no| is not| into| as |$)`, `$1 "…"$2`),
+	newRule(`key "`, `key `+quoted+`(:| has no| is not)`, `key "…"$1`),
+	newRule("anchor '", `(anchor )'[^']*'`, "$1…"),
+	newRule("unmarshal number", `(unmarshal number) [\d.]+`, "$1"),
 	newRule("valid key name", quoted+`( is not a valid key name)`, `"…"$1`),
 	newRule("': ", `(at '[^']*': (?:\w+: )?(?:got )?)(?:'.*?'|[\d,.]{5,})( does not| is not|, want)`, "$1…$2"),
 	newRule("=", `([\w.-]*`+secretName+`[\w.-]*=)(?:`+quoted+`|[^\s,;\])]+)`, "$1…"),
-	newRule("assword: ", `(assword: )\S+`, "$1…"),
+	newRule(`":`, `("[\w.-]*`+secretName+`[\w.-]*": ?)`+quoted, "$1…"),
+	newRule("assword: |ASSWORD: |Bearer ", `((?i:assword): |Bearer )\S+`, "$1…"),
+	newRule("@tcp(", `\S+(@tcp\()`, "***$1"),
 }
 
 // noise is what means nothing to a reader: temporary folders, whole hashes, and the repeats in kustomize's errors.
@@ -74,7 +83,10 @@ var noise = []rule{
 	newRule("", `(^|[\s'"(]|sha1:|sha256:)([0-9a-f]{7})[0-9a-f]{33}(?:[0-9a-f]{24})?\b`, "$1$2"),
 }
 
-var quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quoted) })
+var (
+	quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quoted) })
+	refused    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`denied (?:the )?request: |forbidden: `) })
+)
 
 // WithoutCredentials hides the user and the password of each address in a text, and a query that names a secret.
 func WithoutCredentials(text string) string {
@@ -84,37 +96,55 @@ func WithoutCredentials(text string) string {
 	return apply(credentials, text)
 }
 
-// Message returns a message on one line, without the data that it quotes and without these secrets, cut around its cause.
+// WithoutAccount cuts Docker Hub's rate-limit message, whose end can name the account.
+func WithoutAccount(message string) string {
+	if before, _, limited := strings.Cut(message, "toomanyrequests"); limited {
+		return before + "toomanyrequests: the registry's rate limit was reached"
+	}
+	return message
+}
+
+// Message is WithoutData, cut around the cause.
 func Message(text string, secrets ...string) string {
+	return aroundCause(apply(noise, WithoutData(text, secrets...)))
+}
+
+// WithoutData returns a message on one line, without the data that it quotes and without these secrets.
+func WithoutData(text string, secrets ...string) string {
 	if text == "" {
 		return ""
 	}
 	for _, secret := range secrets {
-		text = strings.ReplaceAll(text, secret, "…")
+		if isWord(secret) && strings.Contains(text, secret) { // it may well be a part of a name
+			text = regexp.MustCompile(`(^|[^\w-])`+secret+`($|[^\w-])`).ReplaceAllString(text, "$1…$2")
+		} else {
+			text = strings.ReplaceAll(text, secret, "…")
+		}
 	}
-	text = WithoutCredentials(strings.Join(strings.Fields(text), " "))
+	text = WithoutCredentials(strings.Join(strings.Fields(WithoutAccount(text)), " "))
 	if strings.Contains(text, `"`) {
 		text = quotedText().ReplaceAllStringFunc(text, onlyIfName)
 	}
-	return aroundCause(apply(noise, apply(values, withoutBraces(text))))
+	return apply(values, withoutBraces(text))
 }
 
 // onlyIfName keeps a quoted string that is the name of an object or a file, or a short phrase.
 func onlyIfName(text string) string {
 	const longestName = 256
-	if strings.ContainsAny(text, `\={`) && !strings.Contains(text, "://") || len(text) > longestName {
+	if strings.ContainsAny(strings.ReplaceAll(text, "${", ""), `\={`) && !strings.Contains(text, "://") || len(text) > longestName {
 		return `"…"`
 	}
 	return text
 }
 
-// withoutBraces drops JSON, and Go's form of a struct. A brace that is never closed drops the rest.
+// withoutBraces drops JSON, and Go's form of a struct. A brace that is never closed drops the rest. A variable
+// that was not substituted, as in ${TENANT}, stays.
 func withoutBraces(text string) string {
 	var kept strings.Builder
 	depth := 0
-	for _, r := range text {
+	for i, r := range text {
 		switch {
-		case r == '{':
+		case r == '{' && (depth > 0 || !strings.HasSuffix(text[:i], "$")):
 			if depth++; depth == 1 {
 				kept.WriteString("{…}")
 			}
@@ -128,10 +158,14 @@ func withoutBraces(text string) string {
 }
 
 // aroundCause cuts the middle out. Go wraps errors from the left, so the start says what failed and the end says why.
+// Only a refusal by admission control begins with its cause.
 func aroundCause(text string) string {
 	runes := []rune(text)
 	if len(runes) <= Longest {
 		return text
+	}
+	if at := refused().FindStringIndex(text); at != nil && len(text)-at[0] > Longest*3/4 {
+		return fmt.Sprintf("… %.*s…", Longest, text[at[0]:])
 	}
 	start, end := string(runes[:Longest/4]), string(runes[len(runes)-Longest*3/4:])
 	if i := strings.LastIndex(start, " "); i > 0 {

@@ -15,7 +15,7 @@ func TestQuotedDataIsLeftOut(t *testing.T) {
 		`Secret "db" is invalid: data[pin]: Invalid value: "hunter2": it is too long`:                                    `"db" is invalid: data[pin]: Invalid value: …: it is too long`,
 		`spec.port: Invalid value: 7770001234: must be between 1 and 65535`:                                              "must be between",
 		`cannot patch "db": patch: Invalid value: "{\"stringData\":{\"pin\":\"hunter2\"}}": cannot restore`:              "cannot restore",
-		`loading KV pairs: literal sources [pin=7770001234 hunter2]: invalid literal source hunter2, expected key=value`: "invalid literal source …, expected",
+		`loading KV pairs: literal sources [pin=7770001234 hunter2]: invalid literal source hunter2, expected key=value`: "invalid literal source …",
 		`unable to parse SM or JSON patch from [patch: "- op: add\n  value: hunter2"]`:                                   "unable to parse",
 		`yaml: invalid map key: map[string]interface {}{"hunter2":interface {}(nil)}`:                                    "invalid map key",
 		"yaml: line 3: cannot unmarshal !!str `hunter2` into map":                                                        "line 3",
@@ -29,6 +29,13 @@ func TestQuotedDataIsLeftOut(t *testing.T) {
 		`unable to clone 'https://bot:hunter2@git.example.com/shop': not found`:                                          "https://***@git.example.com/shop",
 		`GET https://bot:a/hunter2@git.example.com/shop`:                                                                 "git.example.com/shop",
 		`Get "https://hunter2@files.example.com/a.yaml?ref=main&private_token=hunter2": EOF`:                             "files.example.com/a.yaml",
+		`unable to clone 'https://bot:12345/hunter2@git.example.com/shop'`:                                               "***@git.example.com/shop",
+		`dial bot:hunter2@tcp(db:3306)/shop`:                                                                             "db:3306",
+		`refused "apiToken": "hunter2" with Authorization: Bearer hunter2`:                                               "refused",
+		`yaml: unknown anchor 'hunter2' referenced`:                                                                      "unknown anchor",
+		`json: cannot unmarshal number 7770001234 into Go struct field`:                                                  "cannot unmarshal number into",
+		`wrong type for value; expected string; got map[a:b pin:hunter2]`:                                                "expected string",
+		"trouble configuring builtin PatchTransformer with config: `\npatch: pin hunter2\n`: unable to parse":            "PatchTransformer: unable to parse",
 		`cannot connect with DB_PASSWORD=hunter2 host=db`:                                                                "host=db",
 	} {
 		if got := Message(message); strings.Contains(got, "hunter2") || strings.Contains(got, "7770001234") || !strings.Contains(got, kept) {
@@ -41,6 +48,8 @@ func TestWhatExplainsIsKept(t *testing.T) {
 	for _, message := range []string{
 		`Deployment.apps "web" is invalid: spec.replicas: Invalid value: -1: must be greater than or equal to 0`,
 		`failed to pull oci://registry.example.com:5000/shop@sha256:0123456: not found`,
+		`namespaces "${TENANT}" not found`, `could not resolve the values: missing key "values.yaml"`,
+		`cannot unmarshal into map[string]string: line 5 of [a.yaml]`,
 		`configmaps "nowhere" not found`, `timeout waiting for: [Deployment/shop/web status: 'InProgress']`,
 		`cannot use the image acme/web:` + strings.Repeat("4f2a", 10), `failed to get token: connection refused`,
 	} {
@@ -70,5 +79,19 @@ func TestSecretsAmongValues(t *testing.T) {
 		if slices.Contains(secrets, text) != want {
 			t.Errorf("%s: want %t in %q", text, want, secrets)
 		}
+	}
+}
+
+func TestLongRefusalKeepsItsStart(t *testing.T) {
+	got := Message(`Deployment/shop/web dry-run failed: admission webhook "policy" denied the request: running as root is not allowed. ` + strings.Repeat("rule failed ", 40))
+	if !strings.Contains(got, "denied the request: running as root is not allowed") || utf8.RuneCountInString(got) > Longest+3 {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestValuesThatAreWordsLeaveNamesAndOtherRulesAlone(t *testing.T) {
+	secrets := SecretsIn(map[string]any{"secretKey": "password", "key": "user"})
+	if got, want := Message("user-api refuses user with password=hunter2", secrets...), "user-api refuses … with password=…"; got != want {
+		t.Errorf("got %q", got)
 	}
 }

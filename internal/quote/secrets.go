@@ -14,7 +14,7 @@ var (
 	isSecretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretName) })
 	// isNameKey matches the keys whose values name something that a message has to be able to name too.
 	isNameKey = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(name|override|namespace|image|repository|registry|tag|digest|version|revision|existingSecret)$`)
+		return regexp.MustCompile(`(?i)(name|override|namespace|image|repository|registry|tag|digest|version|revision|existingSecret|passwordKey)$`)
 	})
 )
 
@@ -54,9 +54,12 @@ func collect(secrets []string, key string, at any) []string {
 		}
 		return secrets
 	}
-	isWord := strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == ""
-	if len(text) >= 4 && !isNameKey().MatchString(key) && (isSecretKey().MatchString(key) || len(text) >= 6 && !isWord) {
+	// Charts name the key of a Secret by a value such as password. Hiding that word would hide which values are secret.
+	namesKey := slices.Contains([]string{"password", "secret", "token", "credentials"}, strings.ToLower(text))
+	if len(text) >= 4 && !namesKey && !isNameKey().MatchString(key) && (isSecretKey().MatchString(key) || len(text) >= 6 && !isWord(text)) {
 		secrets = append(secrets, text, base64.StdEncoding.EncodeToString([]byte(text)))
 	}
 	return secrets
 }
+
+func isWord(text string) bool { return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == "" }

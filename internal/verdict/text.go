@@ -33,11 +33,3 @@ const LongClause = 60
 func Repeats(text, message string) bool {
 	return strings.Contains(text, message[max(0, len(message)-LongClause):])
 }
-
-// WithoutAccount cuts Docker Hub's rate-limit message, whose end can name the account.
-func WithoutAccount(message string) string {
-	if before, _, limited := strings.Cut(message, "toomanyrequests"); limited {
-		return before + "toomanyrequests: the registry's rate limit was reached"
-	}
-	return message
-}

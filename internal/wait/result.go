@@ -29,7 +29,7 @@ func (m *member) describe() result.Object {
 	}
 	kind := e.plan.Kinds.For(o.Kind)
 	o.Virtual, o.IsDeployer, o.AsksLive = kind.Virtual, kind.ReportsRevision, m.run.Expects() || m.run.WantsHealth() && !o.Kind.Is(kinds.Job)
-	if o.Stage, o.Own = m.stage(), (result.Own{State: o.State, Stage: m.ownStage(), Message: o.Message}); m.tree != nil && (m.tree.cause != nil || o.State != verdict.Failed) {
+	if o.Stage, o.Own = m.stage(), (result.Own{State: o.State, Stage: m.trackedStage(), Message: o.Message}); m.tree != nil && (m.tree.cause != nil || o.State != verdict.Failed) {
 		o.Own.State, o.Own.Message = m.tree.own.State, m.tree.own.Message
 	}
 	if t := m.timeline; t != nil {

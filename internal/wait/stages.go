@@ -17,20 +17,34 @@ type timeline struct {
 	// done is the last thing that a deployer has done, which was first seen doneAfter.
 	done      string
 	doneAfter time.Duration
+	// passedDown is the stage that its children have last been given.
+	passedDown change.Stage
 }
 
-// ownStage is the member's stage apart from its children. A child that no expectation is about has that of its parent.
-func (m *member) ownStage() change.Stage {
-	stage := m.progress.Stage
+// trackedStage is how far an expectation that is about the member itself has come.
+func (m *member) trackedStage() change.Stage {
 	if m.tree != nil {
-		stage = m.tree.own.Progress.Stage
+		return min(m.tree.own.Progress.Stage, change.Applied)
 	}
-	if stage == change.Unrelated && m.of != nil {
-		if stage = m.of.parent.ownStage(); stage == change.Failed {
-			return change.Applying
-		}
+	return min(m.progress.Stage, change.Applied)
+}
+
+// ownStage is the member's stage apart from its children. A child that no expectation is about has it from its parent.
+func (m *member) ownStage() change.Stage {
+	if stage := m.trackedStage(); stage != change.Unrelated || m.of == nil {
+		return stage
 	}
-	return min(stage, change.Applied)
+	return m.of.parent.stageOfChildren()
+}
+
+// stageOfChildren is what the member's children take from it. A deployer that has been applied has yet to apply them.
+func (m *member) stageOfChildren() change.Stage {
+	stage := m.ownStage()
+	isBusy := m.trackedStage() == change.Unrelated && m.verdict.Deployed != nil && m.tree != nil && !m.tree.own.State.Passes()
+	if stage == change.Failed || stage == change.Applied && isBusy {
+		return change.Applying
+	}
+	return stage
 }
 
 // stage is the lowest of the member's and its children's.
@@ -67,6 +81,12 @@ func (m *member) noteStage() {
 		known := slices.ContainsFunc(t.stages, func(r result.Reached) bool { return r.Stage == stage })
 		if !known && (stage == own || stage == change.Serving) {
 			t.stages = append(t.stages, result.Reached{Stage: stage, After: elapsed})
+		}
+	}
+	if stage := m.stageOfChildren(); stage != t.passedDown {
+		t.passedDown = stage
+		for child := range m.children {
+			child.noteStage()
 		}
 	}
 }

@@ -26,7 +26,7 @@ func TestAPIServerRestart(t *testing.T) {
 	w := s.Widget("w")
 	s.Apply(ConfigMap("lock"))
 	rollout := s.held()
-	ready, deleted := s.Start("deploy/web").Reports("0/1"), s.Start(w+" cm/lock --for=delete").Reports("not been requested")
+	ready, deleted := s.Start("deploy/web").Reports("0 of 1 pods"), s.Start(w+" cm/lock --for=delete").Reports("not been requested")
 	if err := s.StopAPI(); err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,7 @@ func TestOutage(t *testing.T) {
 			release := s.held()
 			var proxy *Proxy
 			proxy, s.Access = s.Proxied(code%2 == 0)
-			p := s.Start("deploy/web").Reports("0/1")
+			p := s.Start("deploy/web").Reports("0 of 1 pods")
 			proxy.Inject(Refuse(code, 0))
 			proxy.Cut()
 			release()

@@ -50,3 +50,11 @@ func TestGolden(t *testing.T) {
 		})
 	}
 }
+
+func TestReleaseThatIsBeingReplacedGetsNoTick(t *testing.T) {
+	got, _ := load(t, "helmrelease-under-root").wait(t, byRevision, 0, "--timeout=5s")
+	release := got.Objects[0].Children[0]
+	if release.Label != "helmrelease/shop" || release.Step.State != "pending" {
+		t.Errorf("%s has the step %+v", release.Label, release.Step)
+	}
+}

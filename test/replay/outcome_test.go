@@ -182,6 +182,11 @@ func TestOutcomes(t *testing.T) {
 				if want.log != "" && !slices.Contains(logs, want.log) {
 					t.Errorf("the blamed containers have logged %q, want %q", logs, want.log)
 				}
+				for o := range got.All {
+					if got.Result == "met" && o.Step.State == "met" && len(o.Stages) > 0 && o.Stages[len(o.Stages)-1].Name != "serving" {
+						t.Errorf("%s has passed, and its stages are %v", o.Label, o.Stages)
+					}
+				}
 				var unchecked string
 				for _, entry := range got.Unchecked {
 					unchecked += entry.Reason

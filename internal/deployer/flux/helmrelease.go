@@ -64,7 +64,9 @@ func (helmRelease) Report(in *check.Input) change.Report {
 		r = withRelease(in, r, kept.built.commitOf(in, &ch))
 	}
 	_, newSpec := c.StatusIsStale()
-	if running := c.Conditions.Get("Reconciling").Message; strings.HasPrefix(running, "Running '") && (newSpec || r.Behind.Reason.IsSet()) {
+	running := c.Conditions.Get("Reconciling").Message
+	r.Upgrading = strings.HasPrefix(running, "Running 'upgrade'")
+	if strings.HasPrefix(running, "Running '") && (newSpec || r.Behind.Reason.IsSet()) {
 		r.WaitsFor = "it must first end the action that is under way: " + verdict.Brief(running)
 	}
 	r = withDependencies(in, ch.withFailure(in, r))
