@@ -27,8 +27,8 @@ type Report struct {
 	SpecMayChange bool
 	// Suspended says that the controller is told to leave the object alone.
 	Suspended bool
-	// Upgrading says that the controller is replacing the applied version with one that the status does not name yet.
-	Upgrading bool
+	// Unfinished says that the controller is still at work, or has failed, though the status names a version as applied.
+	Unfinished bool
 	// Reused says that the applied version is an earlier one that has been taken up again.
 	Reused bool
 	// Stale is set while the status is of an earlier spec, so that the rest of the report proves nothing.

@@ -280,7 +280,12 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 	if isTooShort(want.Revision.Text) && len(r.Applied.Revision.commits) > 0 {
 		v.Message += fmt.Sprintf("; a commit needs at least %d hex digits", shortestCommit)
 	}
-	if len(revisions) > 0 && r.Applied.Number == 0 {
+	switch {
+	case len(revisions) == 0 || r.Applied.Number > 0:
+	case len(revisions) == 1 && len(r.Applied.Revision.commits) > 0:
+		v.Advice = "no new commit has come to it during the wait; check that yours is on its branch, and have it look now or wait for its next poll" +
+			laterAdvice(want.Revision, r)
+	default:
 		v.Advice = "during the wait it has had " + strings.Join(revisions, ", ") + laterAdvice(want.Revision, r)
 	}
 	return v

@@ -181,7 +181,7 @@ func deployed(in *Input) *verdict.Deployed {
 		return nil
 	}
 	d := &verdict.Deployed{Version: in.report.Applied.Name}
-	if in.rule.Verb != "" && d.Version != "" && !in.report.Upgrading {
+	if in.rule.Verb != "" && d.Version != "" && !in.report.Unfinished {
 		d.Done = in.rule.Verb + " " + d.Version
 	}
 	if source := in.report.SourceOf(in.expects.Revision); source.Label != "" && source.Revision.Is(in.expects.Revision) {

@@ -133,7 +133,11 @@ func (c *Resource) failure() verdict.Verdict {
 	}
 	if stalled := c.Current("Stalled"); stalled.True() {
 		v := verdict.Failedf(verdict.Fault("Stalled"), "its controller has given up: %s", stalled.Why())
-		if ready := c.Current("Ready"); ready.False() && ready.Message != stalled.Message {
+		ready := c.Current("Ready")
+		if released := c.Current("Released"); released.False() { // after Flux's rollback, Ready only says that this has succeeded
+			ready = released
+		}
+		if ready.False() && ready.Message != stalled.Message {
 			v.Message += "; " + ready.Why()
 		}
 		return v

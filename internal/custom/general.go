@@ -21,7 +21,7 @@ type findings struct {
 func (f *findings) add(good bool, format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); good {
 		f.pro = append(f.pro, text)
-	} else {
+	} else if !slices.Contains(f.con, text) {
 		f.con = append(f.con, text)
 	}
 }

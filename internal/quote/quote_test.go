@@ -36,7 +36,12 @@ func TestQuotedDataIsLeftOut(t *testing.T) {
 		`json: cannot unmarshal number 7770001234 into Go struct field`:                                                  "cannot unmarshal number into",
 		`wrong type for value; expected string; got map[a:b pin:hunter2]`:                                                "expected string",
 		"trouble configuring builtin PatchTransformer with config: `\npatch: pin hunter2\n`: unable to parse":            "PatchTransformer: unable to parse",
-		`cannot connect with DB_PASSWORD=hunter2 host=db`:                                                                "host=db",
+		`parse "http://bot:hunter2/x@git": invalid port ":hunter2" after host`:                                           "invalid port after host",
+		`error calling tpl: cannot parse template "{{hunter2}}": gotpl:1: function "hunter2" not defined`:                "not defined",
+		`- at '/db/pin': maximum: got 7.770001234×10⁰⁹, want 9,999`:                                                      "got …, want 9,999",
+		`server-side apply failed for object shop/x /v1, Kind=ConfigMap: ConfigMap "x" is invalid: data: Invalid value: "hunter2!": ` +
+			`a key has letters (e.g. 'key.name', or 'KEY', regex used for validation is '[-._a-z]+')`: "ConfigMap x: data: Invalid value: …: a key has letters",
+		`cannot connect with DB_PASSWORD=hunter2 host=db`: "host=db",
 	} {
 		if got := Message(message); strings.Contains(got, "hunter2") || strings.Contains(got, "7770001234") || !strings.Contains(got, kept) {
 			t.Errorf("%s\nbecomes %s", message, got)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
@@ -34,8 +35,8 @@ func accountOf(o *status.Object, outcome result.Outcome) account {
 		cause = blamed.Label + ": " + cause
 	}
 	switch last := cause[strings.LastIndex(cause, " ")+1:]; {
-	case strings.Contains(cause, "("+o.Reason+")"):
-	case strings.HasPrefix(last, "(") && strings.HasSuffix(last, ")"):
+	case strings.Contains(cause, "("+o.Reason+")") || strings.Contains(cause, " "+o.Reason+": "):
+	case len(last) > 2 && last[0] == '(' && unicode.IsUpper(rune(last[1])) && strings.HasSuffix(last, ")"): // a condition's reason
 		cause = strings.TrimSuffix(cause, ")") + ", " + o.Reason + ")"
 	default:
 		cause += " (" + o.Reason + ")"
@@ -49,7 +50,10 @@ func accountOf(o *status.Object, outcome result.Outcome) account {
 	case outcome == result.Cancelled:
 		a.headline = fmt.Sprintf("%s was still pending after %s: %s", o.Label, o.Elapsed, cause)
 	}
-	if line := blamed.LastLogLine(); line != "" {
+	probe := slices.IndexFunc(blamed.Events, func(e status.Event) bool { return e.Reason == "Unhealthy" })
+	if probe >= 0 && blamed.FromPods && !blamed.Pods[0].IsFault {
+		a.quoted = "> " + lastLine(blamed.Events[probe].Message)
+	} else if line := blamed.LastLogLine(); line != "" {
 		a.quoted = "│ " + line
 	} else if blamed.FromPods && blamed.Pods[0].Detail != "" {
 		a.quoted = "> " + lastLine(blamed.Pods[0].Detail)

@@ -50,10 +50,10 @@ func (p *path) add(o *status.Object) *pathRow {
 // once shortens each long clause that has been said before to its start.
 func (p *path) once(text string) string {
 	var kept []string
-	for clause := range strings.SplitSeq(text, "; ") {
+	for _, clause := range splitOutsideBrackets(text, "; ") {
 		if len(clause) > verdict.LongClause && verdict.Repeats(p.said, clause) {
-			start, _, hasMore := strings.Cut(clause, ": ")
-			if clause = start; !hasMore && len(kept) > 0 {
+			parts := splitOutsideBrackets(clause, ": ")
+			if clause = parts[0]; len(parts) == 1 && len(kept) > 0 {
 				continue
 			}
 		}
@@ -61,6 +61,17 @@ func (p *path) once(text string) string {
 	}
 	p.said += text
 	return strings.Join(kept, "; ")
+}
+
+func splitOutsideBrackets(text, separator string) (parts []string) {
+	for part := range strings.SplitSeq(text, separator) {
+		if last := len(parts) - 1; last >= 0 && strings.Count(parts[last], "(") > strings.Count(parts[last], ")") {
+			parts[last] += separator + part
+		} else {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 // addUnmet adds an object and the children that are not met, the cause first. It counts the others.
@@ -79,7 +90,7 @@ func (p *path) addUnmet(o *status.Object) {
 		}
 	}
 	if met > 0 {
-		row.details = append(row.details, accountLine{text: fmt.Sprintf("done with %d of the %d objects that it manages", met, met+len(unmet))})
+		row.details = append(row.details, accountLine{text: fmt.Sprintf("ready: %d of the %d objects that it manages", met, met+len(unmet))})
 	}
 	if more := len(unmet) - maxChildren; more > 0 {
 		row.details = append(row.details, accountLine{text: fmt.Sprintf("%d more than these are not ready, which the status JSON has", more)})

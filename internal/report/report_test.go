@@ -220,3 +220,11 @@ func TestSummaryOfManyObjectsCountsThoseThatAreDone(t *testing.T) {
 		t.Error(page)
 	}
 }
+
+func TestRepeatedErrorIsCutOutsideBrackets(t *testing.T) {
+	const text = `it has Ready=False (Nope: the bucket "shop-assets" exists already; it is in another region); it is paused`
+	p := path{said: text}
+	if got := p.once(text); got != text {
+		t.Errorf("got %q", got)
+	}
+}

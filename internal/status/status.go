@@ -250,11 +250,19 @@ func (o *Object) Blamed() *Object {
 }
 
 // LastLogLine is the last line with any text in the log of the container that the object's reason comes from, or "".
+// If its cause has no pods, it is that of a container below the cause that has exited, as the Job of a failed analysis has.
 func (o *Object) LastLogLine() string {
 	if len(o.Pods) > 0 && !o.Pods[0].Earlier {
 		for _, line := range slices.Backward(o.Pods[0].Logs) {
 			if strings.TrimSpace(line) != "" {
 				return line
+			}
+		}
+	}
+	if cause := o.Cause(); cause != o && len(o.Pods)+len(cause.Pods) == 0 {
+		for i := range cause.Children {
+			if child := &cause.Children[i]; child.State != Met && len(child.Pods) > 0 && child.Pods[0].ExitCode != nil {
+				return child.LastLogLine()
 			}
 		}
 	}

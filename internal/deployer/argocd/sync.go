@@ -171,6 +171,7 @@ func withSync(in *check.Input, r change.Report, op operation) change.Report {
 	if op.overtaken(in, &r) {
 		r.Attempted = op.version
 	}
+	r.Unfinished = op.running() || op.failed()
 	switch {
 	case op.failed():
 		r.Failure = verdict.Failedf(verdict.Fault("SyncFailed"), "%s", op.describeFailure())
@@ -228,6 +229,9 @@ func withNoSync(in *check.Input, r change.Report, op operation, seen *comparison
 	case why != "":
 		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "%s is out of sync%s, and nothing will sync it: %s", r.Attempted.Name, left, why).
 			WithAdvice("sync it, as with argocd app sync")
+		if op.failed() && op.current {
+			r.Stuck.Advice = "push a fix or, if the cause has gone, " + r.Stuck.Advice
+		}
 		if !r.Failure.Reason.IsSet() {
 			r.Attempted = r.Applied
 		}

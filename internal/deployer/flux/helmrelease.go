@@ -65,7 +65,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 	}
 	_, newSpec := c.StatusIsStale()
 	running := c.Conditions.Get("Reconciling").Message
-	r.Upgrading = strings.HasPrefix(running, "Running 'upgrade'")
+	r.Unfinished = strings.HasPrefix(running, "Running 'upgrade'")
 	if strings.HasPrefix(running, "Running '") && (newSpec || r.Behind.Reason.IsSet()) {
 		r.WaitsFor = "it must first end the action that is under way: " + verdict.Brief(running)
 	}
@@ -137,6 +137,10 @@ func withRelease(in *check.Input, r change.Report, commit string) change.Report 
 		return r
 	}
 	r.Failure = failure(c.Subject, "Released", "TestSuccess", "Ready")
+	if c.Current("Released").False() && r.Attempted.ID == r.Applied.ID { // the newest release is the one before, or the rollback
+		r.Attempted.Name, _, _ = strings.Cut(r.Attempted.Name, " (release ")
+		r.Attempted.Name = "the upgrade to " + r.Attempted.Name
+	}
 	if remedy := c.Current("Remediated"); remedy.True() && remedy.Reason == "RollbackSucceeded" {
 		r.Failure.Message += "; Flux has rolled it back"
 	}
@@ -189,7 +193,7 @@ func (helmRelease) Manages(in *check.Input) custom.Management {
 		name = cmp.Or(history[0].Key("name").Text(), name)
 	}
 	m.Required = []custom.Managed{{
-		Kind: helm.Kind.Ref(), Pending: !ready.True(),
+		Kind: helm.Kind.Ref(), Pending: !ready.True(), Optional: ready.False(), // an error before the install leaves no record
 		Key: object.Key{Namespace: cmp.Or(c.Status.Key("storageNamespace").Text(), spec.Key("storageNamespace").Text(), c.Object.Namespace), Name: name},
 	}}
 	return m
