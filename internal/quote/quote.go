@@ -61,6 +61,7 @@ var values = []rule{
 	newRule("map[", `map\[[^\s:\]]+:.*\]`, "map[…]"),
 	newRule("error found in", `,? error found in #\d+ byte of .*`, ""),
 	newRule("value", `((?:Invalid|Unsupported|Duplicate) value: )(?:`+quoted+`|[^\s:]{5,})`, "$1…"),
+	newRule("valid config key", `\[[^\]]*\](: Invalid value: …: a valid config key)`, "$1"),
 	newRule(`"`, `(parsing|value|got|duration|literal|with) `+quoted+`(:| has no| is not| into| as |$)`, `$1 "…"$2`),
 	newRule(`key "`, `key `+quoted+`(:| has no| is not)`, `key "…"$1`),
 	newRule("invalid port", `(invalid port) "[^"]*"`, "$1"),
