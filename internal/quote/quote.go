@@ -45,7 +45,7 @@ var credentials = []rule{
 	// A password can have a slash. What follows a port is a path, as in oci://registry:5000/shop@sha256:….
 	newRule("@", `://(?:[^\s/]*|[^\s/:@]*:\d*[^\s\d/@][^\s@]*)@`, "://***@"),
 	newRule("@", `(https?://)[^\s/:@]*:\d*/[^\s@]*@([\w-]+\.[a-z])`, "$1***@$2"),
-	newRule("://", `(://[^\s?]*\?)[^\s"']*`+secretName+`[^\s"'=&]*=[^\s"']*`, "$1***"),
+	newRule("?", `(://[^\s?]*\?)[^\s"']*`+secretName+`[^\s"'=&]*=[^\s"']*`, "$1***"),
 }
 
 // values are the places where Helm, kustomize, the API server and their parsers repeat their input.
