@@ -116,3 +116,19 @@ func TestDeletedReleaseIsGoneOnceItsObjectsAre(t *testing.T) {
 	w.Delete("HelmRelease/a")
 	w.RequiresChildren("Deployment/web required")
 }
+
+func TestUpgradeThatDoesNotRenderBlamesNoRelease(t *testing.T) {
+	w := waitForCommit(t, releaseOfChart, chartFrom("repo", "2"))
+	w.Patch("HelmRelease/a", `status: {conditions: [{type: Ready, status: "False", reason: UpgradeFailed, message: it is broken},
+		{type: Released, status: "False", reason: UpgradeFailed, message: it is broken}]}`)
+	w.Requires(verdict.Pending, "UpgradeFailed", "the upgrade to chart 1.0.0 has failed: it is broken")
+}
+
+func TestInstallThatDoesNotRenderNeedsNoRecord(t *testing.T) {
+	w := waitForCommit(t, releaseOfChart, chartFrom("repo", "2"))
+	w.Input.ExpectRevision.Text = ""
+	w.Patch("HelmRelease/a", `status: {history: null, `+notReady("InstallFailed", atThePush)+`}`)
+	if children := w.Judge().Children; len(children) != 1 || !children[0].Optional {
+		t.Errorf("got the children %+v", children)
+	}
+}
