@@ -17,15 +17,9 @@ type account struct {
 	// headline has the cause, and quoted is the line of a log or of the kubelet that goes with that.
 	headline, quoted string
 	// lines are the path of the change, with each object's problems, logs and events.
-	lines []accountLine
+	lines []string
 	// after is what to do next.
 	after []string
-}
-
-type accountLine struct {
-	text string
-	// evidence lines are logs and events, which may be folded away.
-	evidence bool
 }
 
 func accountOf(o *status.Object, outcome result.Outcome) account {
@@ -99,13 +93,13 @@ func describeChanges(o *status.Object) string { return "changed: " + strings.Joi
 
 // detailsOf returns the lines below an object's own: what has changed in it, its pods' problems, and its events.
 // said is what the account has said so far.
-func detailsOf(o *status.Object, said string) (lines []accountLine) {
-	add := func(evidence bool, format string, args ...any) {
+func detailsOf(o *status.Object, said string) (lines []string) {
+	add := func(format string, args ...any) {
 		text := fmt.Sprintf(format, args...)
-		lines, said = append(lines, accountLine{text, evidence}), said+text
+		lines, said = append(lines, text), said+text
 	}
 	if len(o.Changes) > 0 && !o.Awaited {
-		add(false, "%s", describeChanges(o))
+		add("%s", describeChanges(o))
 	}
 	for _, p := range o.Pods {
 		where := "pod/" + p.Name
@@ -115,15 +109,15 @@ func detailsOf(o *status.Object, said string) (lines []accountLine) {
 		if p.Earlier {
 			where += ", " + verdict.EarlierPod
 		}
-		add(false, "%s (%s)", p.Message, where)
+		add("%s (%s)", p.Message, where)
 		if !slices.Contains(p.Logs, lastLine(p.Detail)) && !strings.Contains(said, p.Detail) { // FallbackToLogsOnError makes it a copy of the log
 			for line := range strings.Lines(p.Detail) {
-				add(false, "  > %s", strings.TrimSuffix(line, "\n"))
+				add("  > %s", strings.TrimSuffix(line, "\n"))
 			}
 		}
 		if len(p.Logs) != 1 || !strings.Contains(said, "│ "+p.Logs[0]) {
 			for _, line := range p.Logs {
-				add(true, "  │ %s", line)
+				add("  │ %s", line)
 			}
 		}
 	}
@@ -133,9 +127,9 @@ func detailsOf(o *status.Object, said string) (lines []accountLine) {
 		switch {
 		case strings.Contains(said, e.Message) || slices.ContainsFunc(o.Pods, repeats):
 		case e.Count > 1:
-			add(true, "event %s ×%d: %s", e.Reason, e.Count, e.Message)
+			add("event %s ×%d: %s", e.Reason, e.Count, e.Message)
 		default:
-			add(true, "event %s: %s", e.Reason, e.Message)
+			add("event %s: %s", e.Reason, e.Message)
 		}
 	}
 	return lines
@@ -149,8 +143,5 @@ func (a account) text() string {
 	if a.quoted != "" {
 		lines = append(lines, "  "+a.quoted, "")
 	}
-	for _, l := range a.lines {
-		lines = append(lines, l.text)
-	}
-	return strings.Join(append(lines, a.after...), "\n")
+	return strings.Join(slices.Concat(lines, a.lines, a.after), "\n")
 }

@@ -31,7 +31,7 @@ type path struct {
 
 type pathRow struct {
 	status.Step
-	details []accountLine
+	details []string
 }
 
 // add gives the object its row, after that of its source.
@@ -90,10 +90,10 @@ func (p *path) addUnmet(o *status.Object) {
 		}
 	}
 	if met > 0 {
-		row.details = append(row.details, accountLine{text: fmt.Sprintf("ready: %d of the %d objects that it manages", met, met+len(unmet))})
+		row.details = append(row.details, fmt.Sprintf("ready: %d of the %d objects that it manages", met, met+len(unmet)))
 	}
 	if more := len(unmet) - maxChildren; more > 0 {
-		row.details = append(row.details, accountLine{text: fmt.Sprintf("%d more than these are not ready, which the status JSON has", more)})
+		row.details = append(row.details, fmt.Sprintf("%d more than these are not ready, which the status JSON has", more))
 	}
 	slices.SortStableFunc(unmet, func(a, b *status.Object) int { return cmp.Compare(b.Priority, a.Priority) })
 	for _, child := range unmet[:min(len(unmet), maxChildren)] {
@@ -105,7 +105,7 @@ func (p *path) addUnmet(o *status.Object) {
 func (p *path) addMet(o *status.Object) {
 	row := p.add(o)
 	if len(o.Changes) > 0 {
-		row.details = []accountLine{{text: describeChanges(o)}}
+		row.details = []string{describeChanges(o)}
 	}
 	var shown []*status.Object
 	for i := range o.Children {
@@ -117,7 +117,7 @@ func (p *path) addMet(o *status.Object) {
 		return cmp.Or(cmp.Compare(min(1, len(b.Changes)), min(1, len(a.Changes))), cmp.Compare(b.Elapsed, a.Elapsed))
 	})
 	if more := len(shown) - maxChildren; more > 0 {
-		row.details = append(row.details, accountLine{text: fmt.Sprintf("%d more than these are done too", more)})
+		row.details = append(row.details, fmt.Sprintf("%d more than these are done too", more))
 	}
 	for _, child := range shown[:min(len(shown), maxChildren)] {
 		p.addMet(child)
@@ -125,7 +125,7 @@ func (p *path) addMet(o *status.Object) {
 }
 
 // lines lays the rows out in columns. A lone row that only repeats the headline is left out.
-func (p *path) lines(headline string) (lines []accountLine) {
+func (p *path) lines(headline string) (lines []string) {
 	if len(p.rows) == 1 && len(p.rows[0].details) == 0 && strings.Contains(headline, p.rows[0].Text) {
 		return nil
 	}
@@ -141,16 +141,16 @@ func (p *path) lines(headline string) (lines []accountLine) {
 		if row.State == status.Met && time.Duration(row.After) >= time.Second/2 { // anything sooner was so before the wait
 			text = fmt.Sprintf("%-*s %6s", min(textWidth, widestColumn), text, row.After)
 		}
-		lines = append(lines, accountLine{text: fmt.Sprintf("%s %-*s  %s", cmp.Or(mark, "…"), min(labelWidth, widestColumn), row.Label, text)})
+		lines = append(lines, fmt.Sprintf("%s %-*s  %s", cmp.Or(mark, "…"), min(labelWidth, widestColumn), row.Label, text))
 		for _, line := range row.details {
-			lines = append(lines, accountLine{"    " + line.text, line.evidence})
+			lines = append(lines, "    "+line)
 		}
 	}
 	return lines
 }
 
 // pathOfPass is the short form of the path, for a target that has passed through other objects.
-func pathOfPass(o *status.Object) []accountLine {
+func pathOfPass(o *status.Object) []string {
 	const maxLines = 20
 	var p path
 	if p.addMet(o); len(p.rows) == 1 {

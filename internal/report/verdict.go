@@ -87,7 +87,7 @@ func pathsOfPass(s *status.Status) (text string) {
 	const maxPaths = 3
 	for i := 0; i < min(len(s.Objects), maxPaths) && s.Result == result.Met; i++ {
 		for _, line := range pathOfPass(&s.Objects[i]) {
-			text += line.text + "\n"
+			text += line + "\n"
 		}
 	}
 	return text
@@ -123,7 +123,7 @@ func (l *Log) accounts(s *status.Status) {
 	l.list(all[explained:])
 }
 
-// account writes one explanation. The cause's logs are in plain view, and those of other objects are folded away.
+// account writes one explanation. The path to the result's cause is in plain view, and those of other targets are folded away.
 func (l *Log) account(a account, label string, isCause bool) {
 	l.line(red, "✗ %s", a.headline)
 	if a.quoted != "" {
@@ -131,23 +131,14 @@ func (l *Log) account(a account, label string, isCause bool) {
 	}
 	if len(a.lines) > 0 {
 		l.line(plain, "")
-	}
-	var end func()
-	for _, line := range a.lines {
-		switch {
-		case line.evidence && end == nil:
-			end = l.platform.fold("logs and events of "+label, isCause)
-		case !line.evidence && end != nil:
-			end()
-			end = nil
+		end := l.platform.fold("details of "+label, isCause)
+		for _, line := range a.lines {
+			if strings.HasPrefix(strings.TrimSpace(line), "│") {
+				l.wholeLine(plain, "  "+line)
+			} else {
+				l.line(plain, "  %s", line)
+			}
 		}
-		if strings.HasPrefix(strings.TrimSpace(line.text), "│") {
-			l.wholeLine(plain, "  "+line.text)
-		} else {
-			l.line(plain, "  %s", line.text)
-		}
-	}
-	if end != nil {
 		end()
 	}
 	for _, line := range a.after {
