@@ -1,5 +1,6 @@
-// Command demo shows one rollout that succeeds and one that crashes: on the throwaway cluster if one is running, and
-// otherwise against a recording of it. Its arguments are the binary and, to make a new recording, that file's path.
+// Command demo shows one rollout that succeeds and the next one, which crashes: on the throwaway cluster if one is
+// running, and otherwise against a recording of it. Its arguments are the binary and, to make a new recording, that
+// file's path.
 package main
 
 import (
@@ -11,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/kubewait/kubewait/test/testcluster"
@@ -21,27 +23,32 @@ const namespace = "shop"
 //go:embed recording.json
 var recorded []byte
 
+// scene is a change that kubectl makes to the Deployment, and how the wait for it ends.
 type scene struct {
-	name, script string
-	exitCode     int
+	// script is the last argument of the line, if it has one.
+	line, script, expects string
+	exitCode              int
 }
 
+const deployment = "api"
+
 func scenes() []scene {
+	const script = `[ -z "$DB_URL" ] && exec sleep 3600; echo connecting to $DB_URL; echo FATAL: password authentication failed for user shop; exit 1`
 	return []scene{
-		{"web", "sleep 3600", 0},
-		{"api", "echo connecting to postgres://db:5432; echo FATAL: password authentication failed for user shop; exit 1", 3},
+		{"create deployment api --image=busybox:1.36 --replicas=2 -- sh -c", script, "--expect-image=busybox:1.36", 0},
+		{"set env deployment/api DB_URL=postgres://db:5432", "", "--max-restarts=2", 3},
 	}
 }
 
-func (s scene) create() []string {
-	return append(strings.Fields("-n "+namespace+" create deployment "+s.name+" --image=busybox:1.36 --replicas=2 -- sh -c"), s.script)
+func (s scene) change() []string {
+	return slices.DeleteFunc(append(strings.Fields("-n "+namespace+" "+s.line), s.script), func(arg string) bool { return arg == "" })
 }
 
 // wait shows the scene's commands, and runs kubewait.
 func (s scene) wait(binary string, connection ...string) error {
-	args := []string{"deploy/" + s.name, "-n", namespace, "--expect-image=busybox:1.36", "--max-restarts=2"}
-	create := s.create()
-	fmt.Printf("\n$ kubectl %s '%s'\n$ kubewait %s\n", strings.Join(create[:len(create)-1], " "), s.script, strings.Join(args, " "))
+	args := []string{"deploy/" + deployment, "-n", namespace, s.expects}
+	shown := strings.TrimSuffix(fmt.Sprintf("kubectl -n %s %s '%s'", namespace, s.line, s.script), " ''")
+	fmt.Printf("\n$ %s\n$ kubewait %s\n", shown, strings.Join(args, " "))
 	cmd := exec.Command(binary, append(args, connection...)...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != s.exitCode {
@@ -70,12 +77,11 @@ func live(cluster *testcluster.Cluster, binary string, saveTo []string) error {
 	}
 	var recordings []*recording
 	for _, s := range scenes() {
-		r, err := record(cluster, s.name, func() error {
-			if _, err := cluster.Kubectl("", s.create()...); err != nil {
-				return err
-			}
-			return s.wait(binary, "--kubeconfig", cluster.Kubeconfig)
-		})
+		// The recording starts after the change, as the wait does. A playback would otherwise pass on what came before.
+		if _, err := cluster.Kubectl("", s.change()...); err != nil {
+			return err
+		}
+		r, err := record(cluster, deployment, func() error { return s.wait(binary, "--kubeconfig", cluster.Kubeconfig) })
 		if err != nil {
 			return err
 		}
