@@ -139,7 +139,7 @@ func TestTimeoutShowsTheFailingProbe(t *testing.T) {
 	s.Apply(Deployment("web", Container("echo warming up; "+Idle, 0, probe)))
 	s.Until("events", "{.items[*].message}", "no backend")
 	s.Until("pods", "{.items[*].status.phase}", "Running")
-	s.Start("deploy/web --timeout=1s").Ends(result.Timeout, "has not passed its probes", "│ warming up", "event Unhealthy.*no backend")
+	s.Start("deploy/web --timeout=1s").Ends(result.Timeout, "has not passed its probes", "│ warming up", "> Readiness probe failed: no backend")
 	s.Start("deploy/web --timeout=1s --log-lines=0").Ends(result.Timeout).Lacks("warming up")
 }
 
