@@ -53,13 +53,13 @@ func parentOf(in *check.Input, child *custom.Resource) (_ *custom.Resource, entr
 // passed is kept from one judgement to the next, so that a later commit starts no new hold.
 func awaitParents(in *check.Input, r change.Report, passed *bool) change.Report {
 	expected := in.ExpectRevision
-	if in.Managed || *passed || !expected.IsSet() {
+	if in.Managed || *passed || !expected.IsSet() ||
+		!r.Applied.Revision.Is(expected) && !r.Attempted.Revision.Is(expected) && !r.Applied.Keeps.Is(expected) && !in.History.HasHadChange() {
 		return r
 	}
-	kept := r.Applied.Revision.Is(expected) || r.Applied.Keeps.Is(expected) || in.History.HasHadChange()
-	if !kept && !r.Attempted.Revision.Is(expected) {
-		return r
-	}
+	// The target may keep the expected revision under a later commit, which is then the one that the parent has. While the
+	// target is out of sync, its applied commit is an earlier one.
+	keeps := r.Applied.Keeps.Is(expected) || in.History.HasHadChange() && r.Applied.ID == r.Attempted.ID && r.Stuck.Reason != verdict.AwaitingSync
 	place, child, whose := r.SourceOf(expected).Place, in.Custom, "its spec"
 	for range check.MaxDepth {
 		parent, entry, loading := parentOf(in, child)
@@ -72,8 +72,7 @@ func awaitParents(in *check.Input, r change.Report, passed *bool) change.Report 
 		}
 		has, op := versions(parent, expected), operationOf(parent)
 		subject := fmt.Sprintf("application/%s, which applies %s,", parent.Object.Name, whose)
-		// The target may keep the expected revision under a later commit, which is then the one that the parent has.
-		compared := has.Attempted.Revision.Is(expected) || kept && has.Attempted.ID == r.Applied.ID
+		compared := has.Attempted.Revision.Is(expected) || keeps && has.Attempted.ID == r.Applied.ID
 		switch inSync := !entry.Key("status").Exists() || entry.Key("status").Text() == "Synced"; {
 		case !has.FedFrom(place), compared && inSync, op.appliedAll() && op.version.Revision.Is(expected):
 		case compared:

@@ -3,6 +3,7 @@ package argocd
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
@@ -74,13 +75,32 @@ func TestParentThatDoesNotRenderFailsAStrictWait(t *testing.T) {
 }
 
 func TestParentAtTheCommitThatTheTargetIsLeavingHasNotLooked(t *testing.T) {
-	w := waitForCommit(t, synced("a", "1"), synced("root", "1"))
-	w.Input.Strict = true
-	w.Patch("Application/a", `metadata: {annotations: {argocd.argoproj.io/tracking-id: "root:argoproj.io/Application:shop/a"}}`)
-	parentHas(w, "1", "Synced")
-	w.Judge()
-	w.Patch("Application/a", `status: {sync: {status: OutOfSync, revision: `+commit("2")+`}}`)
-	w.Judge()
-	w.Patch("Application/a", `status: {sync: {status: Synced}, operationState: {phase: Succeeded, syncResult: {revision: `+commit("2")+`}}}`)
-	w.Requires(verdict.Pending, "AwaitingChange", "has not seen commit 2222222")
+	for _, strict := range []bool{false, true} {
+		for _, syncPolicy := range []string{"{}", "null"} {
+			w := waitForCommit(t, synced("a", "1"), synced("root", "1"))
+			w.Input.Strict = strict
+			w.Patch("Application/a", `metadata: {annotations: {argocd.argoproj.io/tracking-id: "root:argoproj.io/Application:shop/a"}}`)
+			parentHas(w, "1", "Synced")
+			w.Judge()
+			w.Patch("Application/a", `status: {sync: {status: OutOfSync, revision: `+commit("2")+`}}`)
+			w.Judge()
+			w.Patch("Application/a", `spec: {syncPolicy: `+syncPolicy+`}`)
+			w.Judge()
+			w.After(time.Minute).Judge()
+			w.Patch("Application/a", `status: {sync: {status: Synced}, operationState: {phase: Succeeded, syncResult: {revision: `+commit("2")+`}}}`)
+			if strict {
+				w.Requires(verdict.Pending, "AwaitingChange", "has not seen commit 2222222")
+			} else {
+				w.RequiresGaps("NotApplied")
+			}
+		}
+	}
+}
+
+func TestParentAtTheLaterCommitOfATargetThatHasHadYours(t *testing.T) {
+	w := underParent(t)
+	w.RequiresGaps("NotApplied")
+	w.Patch("Application/a", `status: {sync: {revision: `+commit("3")+`}}`)
+	parentHas(w, "3", "Synced")
+	w.RequiresGaps()
 }
