@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // templated has a pod template in a form that stays the same when the controller writes the Rollout back, as it does in
-// each update. That adds empty fields, such as resources, drops zero values, and spells quantities anew.
+// each update. That adds empty fields, such as resources, drops some zero values, and spells quantities anew.
 type templated struct{ template *object.Template }
 
 func (t *templated) UnmarshalJSON(data []byte) error {
@@ -20,34 +21,47 @@ func (t *templated) UnmarshalJSON(data []byte) error {
 	var spec any
 	err := object.Unmarshal(data, &given)
 	if t.template = given.Template(); json.Unmarshal(t.template.Spec, &spec) == nil {
-		t.template.Spec, _ = json.Marshal(canonical(spec, false)) // what was decoded encodes again
+		t.template.Spec, _ = json.Marshal(canonical("", spec, false)) // what was decoded encodes again
 	}
 	return err
 }
 
-// canonical returns nil for a value that says nothing.
-func canonical(value any, isQuantity bool) any {
+// dropsZero reports whether a field of a pod's spec is left out when it is false or 0. In the others, such as runAsUser,
+// that value has a meaning.
+func dropsZero(field string) bool {
+	switch field {
+	case "hostNetwork", "hostPID", "hostIPC", "hostPort", "stdin", "stdinOnce", "tty", "divisor",
+		"initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold",
+		"readOnly", "partition", "chapAuthDiscovery", "chapAuthSession", "sslEnabled":
+		return true
+	}
+	return false
+}
+
+// canonical returns nil for a field's value that says nothing.
+func canonical(field string, value any, isQuantity bool) any {
+	isQuantity = isQuantity || slices.Contains([]string{"limits", "requests", "overhead", "sizeLimit", "divisor"}, field)
 	switch node := value.(type) {
 	case map[string]any:
-		for key, field := range node {
-			node[key] = canonical(field, isQuantity || key == "limits" || key == "requests" || key == "sizeLimit")
+		for key, inner := range node {
+			node[key] = canonical(key, inner, isQuantity)
 		}
-		if maps.DeleteFunc(node, func(_ string, field any) bool { return field == nil }); len(node) == 0 {
+		if maps.DeleteFunc(node, func(_ string, inner any) bool { return inner == nil }); len(node) == 0 {
 			return nil
 		}
 	case []any:
 		for i, item := range node {
-			node[i] = canonical(item, false)
+			node[i] = canonical("", item, false)
 		}
 		if len(node) == 0 {
 			return nil
 		}
 	case string:
 		if quantity, err := resource.ParseQuantity(node); isQuantity && err == nil {
-			return float64(quantity.MilliValue()) / 1000
+			value = float64(quantity.MilliValue()) / 1000
 		}
 	}
-	if value == "" || value == false || value == 0.0 {
+	if value == "" || dropsZero(field) && (value == false || value == 0.0) {
 		return nil
 	}
 	return value

@@ -14,11 +14,23 @@ func TestTemplateThatIsWrittenBackIsTheSame(t *testing.T) {
 		}
 		return read.template.Fingerprint()
 	}
-	applied := fingerprint(`"env": [{"name": "A", "value": ""}], "stdin": false, "resources": {"limits": {"cpu": 0.5}}`)
-	if applied != fingerprint(`"env": [{"name": "A"}], "resources": {"limits": {"cpu": "500m"}, "requests": {}}`) {
-		t.Error("the controller's spelling counts as another template")
+	memory := func(more string) string {
+		return `"env": [{"name": "A", "valueFrom": {"resourceFieldRef": {"resource": "limits.memory"` + more + `}}}]`
 	}
-	if applied == fingerprint(`"env": [{"name": "A"}], "resources": {"limits": {"cpu": "600m"}}`) {
-		t.Error("another limit counts as the same template")
+	for _, test := range []struct {
+		before, after string
+		same          bool
+	}{
+		{`"env": [{"name": "A", "value": ""}], "stdin": false`, `"env": [{"name": "A"}], "resources": {}`, true},
+		{`"resources": {"limits": {"cpu": 0.5, "memory": 0}}`, `"resources": {"limits": {"cpu": "500m", "memory": "0"}, "requests": {}}`, true},
+		{memory(""), memory(`, "divisor": "0"`), true},
+		{memory(`, "divisor": 1`), memory(`, "divisor": "1"`), true},
+		{`"resources": {"limits": {"cpu": 0.5}}`, `"resources": {"limits": {"cpu": "600m"}}`, false},
+		{`"securityContext": {}`, `"securityContext": {"runAsUser": 0}`, false},
+		{`"securityContext": {}`, `"securityContext": {"allowPrivilegeEscalation": false}`, false},
+	} {
+		if same := fingerprint(test.before) == fingerprint(test.after); same != test.same {
+			t.Errorf("%s and %s: the same is %t", test.before, test.after, same)
+		}
 	}
 }
