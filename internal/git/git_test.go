@@ -163,6 +163,15 @@ func TestRelations(t *testing.T) {
 			o.git("cherry-pick", mine)
 			return o.commit("app", "3")
 		}, change.Contains},
+		"a revert of the merge that brought its pick": {func(o *origin, mine string) string {
+			o.revert(mine)
+			o.git("switch", "--create", "again")
+			o.git("cherry-pick", mine)
+			o.git("switch", "main")
+			o.git("merge", "--no-ff", "--no-edit", "again")
+			o.revert(o.head(), "--mainline=1")
+			return o.commitText("app", "1"+bothEnds)
+		}, change.Reverts},
 		"a revert of the merge that brought it": {func(o *origin, mine string) string {
 			o.git("switch", "--create", "trunk", mine+"^")
 			o.git("merge", "--no-ff", "--no-edit", mine)

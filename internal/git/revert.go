@@ -70,16 +70,7 @@ func (s *scratch) changedFiles(ctx context.Context, diff ...string) ([]string, e
 // applied again. isPick tells a cherry-pick of the expected commit.
 func byMessages(own []string, between string, isPick func(commit, authorship string) bool) bool {
 	entries := strings.Split(strings.TrimSuffix(between, "\x00"), "\x00")
-	containsOwn := map[string]bool{own[0]: true}
-	for _, entry := range entries {
-		containsOwn[strings.Fields(entry)[0]] = true
-	}
-	for _, entry := range entries {
-		header, _, _ := strings.Cut(entry, "\n")
-		if hashes := strings.Fields(header); len(hashes) > 2 && !containsOwn[hashes[1]] { // the commit, and then its parents
-			own = append(own, hashes[0])
-		}
-	}
+	own = append(own, mergesOf(own[0], entries)...)
 	var reverted []string
 	isReverted := func(commit string) bool {
 		return slices.ContainsFunc(reverted, func(digits string) bool { return strings.HasPrefix(commit, digits) })
@@ -91,7 +82,7 @@ func byMessages(own []string, between string, isPick func(commit, authorship str
 			continue
 		}
 		authorship, message, _ := strings.Cut(rest, "\n")
-		if isPick(commit, authorship) { // what has come before it no longer matters
+		if isPick(commit, authorship) && !slices.ContainsFunc(mergesOf(commit, entries), isReverted) { // what has come before it no longer matters
 			break
 		}
 		for _, match := range revertOf.FindAllStringSubmatch(message, -1) {
@@ -99,4 +90,29 @@ func byMessages(own []string, between string, isPick func(commit, authorship str
 		}
 	}
 	return slices.ContainsFunc(own, isReverted)
+}
+
+// mergesOf returns the merges in a log that have brought a commit into a branch that did not have it.
+func mergesOf(commit string, entries []string) (merges []string) {
+	children, firstParent := map[string][]string{}, map[string]string{}
+	for _, entry := range entries {
+		header, _, _ := strings.Cut(entry, "\n")
+		child, parents, _ := strings.Cut(header, " ")
+		firstParent[child], _, _ = strings.Cut(parents, " ")
+		for parent := range strings.FieldsSeq(parents) {
+			children[parent] = append(children[parent], child)
+		}
+	}
+	contains := map[string]bool{}
+	for next := []string{commit}; len(next) > 0; next = next[1:] {
+		if !contains[next[0]] {
+			contains[next[0]], next = true, append(next, children[next[0]]...)
+		}
+	}
+	for descendant := range contains {
+		if descendant != commit && !contains[firstParent[descendant]] {
+			merges = append(merges, descendant)
+		}
+	}
+	return merges
 }
