@@ -3,11 +3,11 @@
 package quote
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Longest is how many characters of a message are kept.
@@ -42,9 +42,9 @@ const (
 )
 
 var credentials = []rule{
-	// A password can have a slash. What follows a port is a path, as in oci://registry:5000/shop@sha256:….
+	// A password can have a slash. What follows a port is a path, as in oci://registry:5000/shop@sha256:…, unless a host follows.
 	newRule("@", `://(?:[^\s/]*|[^\s/:@]*:\d*[^\s\d/@][^\s@]*)@`, "://***@"),
-	newRule("@", `(https?://)[^\s/:@]*:\d*/[^\s@]*@([\w-]+\.[a-z])`, "$1***@$2"),
+	newRule("@", `://[^\s/:@]*:\d*/[^\s@]*@([\w.-]+(?:/|:\d{2,5}\b|\.[A-Za-z]{2,}\b))`, "://***@$1"),
 	newRule("?", `(://[^\s?]*\?)[^\s"']*`+secretName+`[^\s"'=&]*=[^\s"']*`, "$1***"),
 }
 
@@ -58,12 +58,12 @@ var values = []rule{
 	newRule("literal source", `literal sources \[.*\]`, "literal sources […]"),
 	newRule("literal source", `(invalid literal source) .*?(, expected key=value|$)`, "$1 …"),
 	newRule("[", `(patch from |bytes[^\[]{0,20})\[.*\]`, "$1[…]"),
-	newRule("map[", `map\[[^\s:\]]+:.*\]`, "map[…]"),
+	newRule("map[", `map\[[^\]]*:.*\]`, "map[…]"),
 	newRule("error found in", `,? error found in #\d+ byte of .*`, ""),
 	newRule("value", `((?:Invalid|Unsupported|Duplicate) value: )(?:`+quoted+`|[^\s:]{5,})`, "$1…"),
 	newRule("valid config key", `\[[^\]]*\](: Invalid value: …: a valid config key)`, "$1"),
 	newRule(`"`, `(parsing|value|got|duration|literal|with) `+quoted+`(:| has no| is not| into| as |$)`, `$1 "…"$2`),
-	newRule(`key "`, `key `+quoted+`(:| has no| is not)`, `key "…"$1`),
+	newRule(`key "`, `key `+quoted+`(:| has no| is not| into| as )`, `key "…"$1`),
 	newRule("invalid port", `(invalid port) "[^"]*"`, "$1"),
 	newRule("error calling tpl", `(error calling tpl: .*function )"[^"]*"`, `$1"…"`),
 	newRule("anchor '", `(anchor )'[^']*'`, "$1…"),
@@ -81,7 +81,8 @@ var noise = []rule{
 	newRule("/tmp/|<path to", `(?:/tmp/[\w.-]*\d{5,}|<path to cached source>)/?`, ""),
 	newRule("/dev/shm/", `error when (\w+) "/dev/shm/\d+": `, ""),
 	newRule(" with chart ", `(Helm \w+ failed) for release \S+ with chart \S+:`, "$1:"),
-	newRule("typed patch", `failed to create typed patch object \([^)]*\): `, ""),
+	newRule("typed patch", `failed to create typed patch object \([^/;]*/([^;]*); [^)]*Kind=(\w+)\): `, "$2 $1: "),
+	newRule("server-side apply", `server-side apply failed for object \S+ \S+, Kind=\w+: (\w+ \S+: \.)`, "$1"),
 	newRule("valueUnstructured", `&value\.valueUnstructured\{…\}`, "another type"),
 	newRule("regex used", ` \(e\.g\. '.*?regex used for validation is '[^']*'\)`, ""),
 	newRule("--debug", ` Use --debug flag to render out invalid YAML`, ""),
@@ -93,7 +94,12 @@ var noise = []rule{
 
 var (
 	quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quoted) })
-	refused    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`denied (?:the )?request: |forbidden: `) })
+	// harmless matches the braces that hold only names: a variable that was not substituted, and the labels that a policy asks for.
+	harmless = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\$\{\w+\}|(?:label|annotation)\S*: \{"[\w./-]+"(?:, "[\w./-]+")*\}`)
+	})
+	wholeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+`) })
+	refused   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`denied (?:the )?request: |forbidden: `) })
 )
 
 // WithoutCredentials hides the user and the password of each address in a text, and a query that names a secret.
@@ -123,11 +129,7 @@ func WithoutData(text string, secrets ...string) string {
 		return ""
 	}
 	for _, secret := range secrets {
-		if isWord(secret) && strings.Contains(text, secret) { // it may well be a part of a name
-			text = regexp.MustCompile(`(^|[^\w-])`+secret+`($|[^\w-])`).ReplaceAllString(text, "$1…$2")
-		} else {
-			text = strings.ReplaceAll(text, secret, "…")
-		}
+		text = without(secret, text)
 	}
 	text = WithoutCredentials(strings.Join(strings.Fields(WithoutAccount(text)), " "))
 	if strings.Contains(text, `"`) {
@@ -136,23 +138,39 @@ func WithoutData(text string, secrets ...string) string {
 	return apply(values, withoutBraces(text))
 }
 
+// without hides a secret. A short word is hidden only where it stands alone, since it may well be a part of a name.
+func without(secret, text string) string {
+	if len(secret) >= shortestGuess || !isWord(secret) {
+		return strings.ReplaceAll(text, secret, "…")
+	}
+	return wholeName().ReplaceAllStringFunc(text, func(name string) string {
+		if name == secret {
+			return "…"
+		}
+		return name
+	})
+}
+
 // onlyIfName keeps a quoted string that is the name of an object or a file, or a short phrase.
 func onlyIfName(text string) string {
 	const longestName = 256
-	if strings.ContainsAny(strings.ReplaceAll(text, "${", ""), `\={`) && !strings.Contains(text, "://") || len(text) > longestName {
+	if strings.ContainsAny(harmless().ReplaceAllString(text, ""), `\={`) && !strings.Contains(text, "://") || len(text) > longestName {
 		return `"…"`
 	}
 	return text
 }
 
-// withoutBraces drops JSON, and Go's form of a struct. A brace that is never closed drops the rest. A variable
-// that was not substituted, as in ${TENANT}, stays.
+// withoutBraces drops JSON, and Go's form of a struct. A brace that is never closed drops the rest.
 func withoutBraces(text string) string {
+	if !strings.Contains(text, "{") {
+		return text
+	}
+	stay := harmless().FindAllStringIndex(text, -1)
 	var kept strings.Builder
 	depth := 0
 	for i, r := range text {
 		switch {
-		case r == '{' && (depth > 0 || !strings.HasSuffix(text[:i], "$")):
+		case r == '{' && (depth > 0 || !slices.ContainsFunc(stay, func(at []int) bool { return at[0] < i && i < at[1] })):
 			if depth++; depth == 1 {
 				kept.WriteString("{…}")
 			}
@@ -166,20 +184,28 @@ func withoutBraces(text string) string {
 }
 
 // aroundCause cuts the middle out. Go wraps errors from the left, so the start says what failed and the end says why.
-// Only a refusal by admission control begins with its cause.
+// A refusal by admission control can have its cause at either end, so that gets twice the room.
 func aroundCause(text string) string {
-	runes := []rune(text)
-	if len(runes) <= Longest {
+	if utf8.RuneCountInString(text) <= Longest {
 		return text
 	}
-	if at := refused().FindStringIndex(text); at != nil && len(text)-at[0] > Longest*3/4 {
-		return fmt.Sprintf("… %.*s…", Longest, text[at[0]:])
+	if at := refused().FindStringIndex(text); at != nil {
+		return cut(text[:at[0]], Longest/4, Longest/4) + cut(text[at[0]:], Longest, Longest/2)
 	}
-	start, end := string(runes[:Longest/4]), string(runes[len(runes)-Longest*3/4:])
+	return cut(text, Longest/4, Longest*3/4)
+}
+
+// cut keeps the whole words among so many characters at the start and at the end of a text.
+func cut(text string, atStart, atEnd int) string {
+	runes := []rune(text)
+	if len(runes) <= atStart+atEnd {
+		return text
+	}
+	start, end := string(runes[:atStart]), string(runes[len(runes)-atEnd:])
 	if i := strings.LastIndex(start, " "); i > 0 {
 		start = start[:i]
 	}
-	if _, whole, cut := strings.Cut(end, " "); cut {
+	if _, whole, found := strings.Cut(end, " "); found {
 		end = whole
 	}
 	return start + " … " + end

@@ -30,15 +30,25 @@ func TestQuotedDataIsLeftOut(t *testing.T) {
 		`GET https://bot:a/hunter2@git.example.com/shop`:                                                                 "git.example.com/shop",
 		`Get "https://hunter2@files.example.com/a.yaml?ref=main&private_token=hunter2": EOF`:                             "files.example.com/a.yaml",
 		`unable to clone 'https://bot:12345/hunter2@git.example.com/shop'`:                                               "***@git.example.com/shop",
-		`dial bot:hunter2@tcp(db:3306)/shop`:                                                                             "db:3306",
-		`refused "apiToken": "hunter2" with Authorization: Bearer hunter2`:                                               "refused",
-		`yaml: unknown anchor 'hunter2' referenced`:                                                                      "unknown anchor",
-		`json: cannot unmarshal number 7770001234 into Go struct field`:                                                  "cannot unmarshal number into",
-		`wrong type for value; expected string; got map[a:b pin:hunter2]`:                                                "expected string",
-		"trouble configuring builtin PatchTransformer with config: `\npatch: pin hunter2\n`: unable to parse":            "PatchTransformer: unable to parse",
-		`parse "http://bot:hunter2/x@git": invalid port ":hunter2" after host`:                                           "invalid port after host",
-		`error calling tpl: cannot parse template "{{hunter2}}": gotpl:1: function "hunter2" not defined`:                "not defined",
-		`- at '/db/pin': maximum: got 7.770001234×10⁰⁹, want 9,999`:                                                      "got …, want 9,999",
+		`clone https://bot:12345/hunter2@10.0.0.1/shop`:                                                                  "***@10.0.0.1/shop",
+		`dial postgres://bot:12345/hunter2@db:5432`:                                                                      "***@db:5432",
+		`unable to parse ${DB_PW:-hunter2} in "${DB_URL:=hunter2}"`:                                                      "unable to parse",
+		`expected string; got map[db password:hunter2]`:                                                                  "expected string",
+		`cannot convert key "hunter2" into string`:                                                                       "into string",
+		`expected string, got []string{"hunter2"}`:                                                                       "expected string",
+		`Helm upgrade failed for release a/b with chart c@1: failed to create typed patch object (shop/web; apps/v1, Kind=Deployment): ` +
+			`.spec.replicas: expected numeric`: "Helm upgrade failed: Deployment web: .spec.replicas",
+		`Helm upgrade failed: server-side apply failed for object shop/web apps/v1, Kind=Deployment: ` +
+			`failed to create typed patch object (shop/web; apps/v1, Kind=Deployment): .spec.replicas: expected numeric`: "Helm upgrade failed: Deployment web: .spec.replicas",
+		`dial bot:hunter2@tcp(db:3306)/shop`:                                                                  "db:3306",
+		`refused "apiToken": "hunter2" with Authorization: Bearer hunter2`:                                    "refused",
+		`yaml: unknown anchor 'hunter2' referenced`:                                                           "unknown anchor",
+		`json: cannot unmarshal number 7770001234 into Go struct field`:                                       "cannot unmarshal number into",
+		`wrong type for value; expected string; got map[a:b pin:hunter2]`:                                     "expected string",
+		"trouble configuring builtin PatchTransformer with config: `\npatch: pin hunter2\n`: unable to parse": "PatchTransformer: unable to parse",
+		`parse "http://bot:hunter2/x@git": invalid port ":hunter2" after host`:                                "invalid port after host",
+		`error calling tpl: cannot parse template "{{hunter2}}": gotpl:1: function "hunter2" not defined`:     "not defined",
+		`- at '/db/pin': maximum: got 7.770001234×10⁰⁹, want 9,999`:                                           "got …, want 9,999",
 		`server-side apply failed for object shop/x /v1, Kind=ConfigMap: ConfigMap "x" is invalid: data: Invalid value: "hunter2!": ` +
 			`a key has letters (e.g. 'key.name', or 'KEY', regex used for validation is '[-._a-z]+')`: "ConfigMap x: data: Invalid value: …: a key has letters",
 		`data[hunter2!]: Invalid value: "hunter2!": a valid config key must consist of letters`: "data: Invalid value: …: a valid",
@@ -55,6 +65,7 @@ func TestWhatExplainsIsKept(t *testing.T) {
 		`Deployment.apps "web" is invalid: spec.replicas: Invalid value: -1: must be greater than or equal to 0`,
 		`failed to pull oci://registry.example.com:5000/shop@sha256:0123456: not found`,
 		`namespaces "${TENANT}" not found`, `could not resolve the values: missing key "values.yaml"`,
+		`you must provide labels: {"owner", "team"}`, `Get "https://git.example.com:8443/acme/shop@release-1.x": EOF`,
 		`cannot unmarshal into map[string]string: line 5 of [a.yaml]`,
 		`configmaps "nowhere" not found`, `timeout waiting for: [Deployment/shop/web status: 'InProgress']`,
 		`cannot use the image acme/web:` + strings.Repeat("4f2a", 10), `failed to get token: connection refused`,
@@ -76,11 +87,12 @@ func TestSecretsAmongValues(t *testing.T) {
 	secrets := SecretsIn(map[string]any{
 		"db":    map[string]any{"password": "open", "seed": "hunter2", "pin": int64(7770001234), "mode": "replicated", "port": int64(5432)},
 		"image": map[string]any{"tag": "1.4.2-rc1"}, "env": []any{map[string]any{"name": "API_TOKEN", "value": "sesame"}},
+		"auth":   map[string]any{"passwordKey": "S3cr3t-Pw9", "userPasswordKey": "db-password"},
 		"values": "tls:\n  key: 'Zm9vYmFy'\n",
 	})
 	for text, want := range map[string]bool{
 		"open": true, "hunter2": true, "aHVudGVyMg==": true, "7770001234": true, "sesame": true, "Zm9vYmFy": true,
-		"replicated": false, "5432": false, "1.4.2-rc1": false, "API_TOKEN": false,
+		"S3cr3t-Pw9": true, "db-password": false, "replicated": false, "5432": false, "1.4.2-rc1": false, "API_TOKEN": false,
 	} {
 		if slices.Contains(secrets, text) != want {
 			t.Errorf("%s: want %t in %q", text, want, secrets)
@@ -88,9 +100,17 @@ func TestSecretsAmongValues(t *testing.T) {
 	}
 }
 
-func TestLongRefusalKeepsItsStart(t *testing.T) {
-	got := Message(`Deployment/shop/web dry-run failed: admission webhook "policy" denied the request: running as root is not allowed. ` + strings.Repeat("rule failed ", 40))
-	if !strings.Contains(got, "denied the request: running as root is not allowed") || utf8.RuneCountInString(got) > Longest+3 {
+func TestLongRefusalKeepsItsObjectAndBothEnds(t *testing.T) {
+	const start = `Deployment/shop/web dry-run failed: admission webhook "policy" denied the request: running as root is not allowed. `
+	got := Message(start + strings.Repeat("rule failed ", 40) + "unknown directive")
+	if !strings.HasPrefix(got, start) || !strings.HasSuffix(got, "unknown directive") || utf8.RuneCountInString(got) > 2*Longest {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPasswordThatIsAWordIsHiddenEverywhere(t *testing.T) {
+	secrets := SecretsIn(map[string]any{"password": "sesame", "token": "open"})
+	if got, want := Message("mysql -psesame db_sesame open open", secrets...), "mysql -p… db_… … …"; got != want {
 		t.Errorf("got %q", got)
 	}
 }

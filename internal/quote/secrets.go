@@ -10,11 +10,14 @@ import (
 	"sync"
 )
 
+// shortestGuess is the length from which a value is taken for a secret by its looks alone.
+const shortestGuess = 6
+
 var (
 	isSecretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretName) })
 	// isNameKey matches the keys whose values name something that a message has to be able to name too.
 	isNameKey = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(name|override|namespace|image|repository|registry|tag|digest|version|revision|existingSecret|passwordKey)$`)
+		return regexp.MustCompile(`(?i)(name|override|namespace|image|repository|registry|tag|digest|version|revision|existingSecret)$`)
 	})
 )
 
@@ -55,8 +58,10 @@ func collect(secrets []string, key string, at any) []string {
 		return secrets
 	}
 	// Charts name the key of a Secret by a value such as password. Hiding that word would hide which values are secret.
-	namesKey := slices.Contains([]string{"password", "secret", "token", "credentials"}, strings.ToLower(text))
-	if len(text) >= 4 && !namesKey && !isNameKey().MatchString(key) && (isSecretKey().MatchString(key) || len(text) >= 6 && !isWord(text)) {
+	lower := strings.ToLower(text)
+	namesKey := slices.Contains([]string{"password", "secret", "token", "credentials"}, lower) ||
+		strings.HasSuffix(strings.ToLower(key), "passwordkey") && strings.HasSuffix(lower, "password")
+	if len(text) >= 4 && !namesKey && !isNameKey().MatchString(key) && (isSecretKey().MatchString(key) || len(text) >= shortestGuess && !isWord(text)) {
 		secrets = append(secrets, text, base64.StdEncoding.EncodeToString([]byte(text)))
 	}
 	return secrets
