@@ -52,12 +52,15 @@ func eventNotices(in *Input, pods []*object.Object, said string) (notices []verd
 	}
 	for _, o := range append(unreadyPods(pods), in.Object) {
 		for _, event := range warningsOf(in, o) {
-			if event.Time().Before(since) || event.IsNoise() || event.Message != "" && verdict.Repeats(said, event.Message) {
+			if event.Time().Before(since) || event.IsNoise() {
 				continue
 			}
 			message := verdict.Cut(event.Said(), 500)
 			if o == in.Object && in.Custom != nil {
 				message = o.Quote(event.Message)
+			}
+			if message != "" && verdict.Repeats(said, message) {
+				continue
 			}
 			withoutNames := strings.NewReplacer(o.Name, "", o.UID, "").Replace(message)
 			topic := strings.Join(strings.FieldsFunc(event.Reason+" "+withoutNames, unicode.IsDigit), "")

@@ -209,3 +209,11 @@ func TestOldPodThatNeverStartsHoldsAStatefulSet(t *testing.T) {
 	}
 	w.After(time.Second).Requires(verdict.Pending, "StuckOnOldPod", "kubectl -n shop delete pod web-0")
 }
+
+func TestEventThatTheVerdictQuotesIsNotRepeated(t *testing.T) {
+	refusal := warning("StatefulSet/web", "FailedCreate", `the webhook has refused the pod, whose limits are higher than the team may ask for: {"cpu": "9"}`)
+	out := explained(t, []string{workload("StatefulSet"), refusal}).Requires(verdict.Pending, "FailedCreate", "may ask for: {…}")
+	if len(out.Notices) > 0 {
+		t.Errorf("it also says %+v", out.Notices)
+	}
+}

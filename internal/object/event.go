@@ -33,10 +33,10 @@ func (o *Object) Event() *Event {
 	return event
 }
 
-// Said is the message, fit to be shown. A controller's can quote a pod that was refused. The braces in a pod's own events
-// hold a taint or a probe's output, so they stay.
+// Said is the message, fit to be shown. A controller's can quote a pod that was refused. The braces in the events of a pod,
+// a Service or a claim hold a taint, a probe's output or a cloud's answer, so they stay.
 func (e *Event) Said() string {
-	if e.Subject.Kind == "Pod" {
+	if kind := e.Subject.Kind; kind == "Pod" || kind == "Service" || kind == "PersistentVolumeClaim" {
 		return quote.WithoutAccount(strings.TrimSpace(e.Message))
 	}
 	return quote.WithoutData(e.Message)

@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -56,4 +57,13 @@ func FuzzDecodePod(f *testing.F) {
 			t.Errorf("got %+v", o)
 		}
 	})
+}
+
+func TestBracesInAnEventStayOnlyWhereTheyCannotHoldAManifest(t *testing.T) {
+	for kind, stay := range map[string]bool{"Pod": true, "Service": true, "PersistentVolumeClaim": true, "ReplicaSet": false, "Job": false} {
+		o := decode(t, `{"metadata":{"name":"e"},"involvedObject":{"kind":"`+kind+`"},"message":"refused: {Code: QuotaExceeded}"}`, kinds.Event, false)
+		if said := o.Event().Said(); strings.Contains(said, "QuotaExceeded") != stay {
+			t.Errorf("the event of a %s says %q", kind, said)
+		}
+	}
 }
