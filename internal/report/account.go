@@ -44,9 +44,9 @@ func accountOf(o *status.Object, outcome result.Outcome) account {
 	case outcome == result.Cancelled:
 		a.headline = fmt.Sprintf("%s was still pending after %s: %s", o.Label, o.Elapsed, cause)
 	}
-	probe := slices.IndexFunc(blamed.Events, func(e status.Event) bool { return e.Reason == "Unhealthy" })
-	if probe >= 0 && blamed.FromPods && !blamed.Pods[0].IsFault {
-		a.quoted = "> " + lastLine(blamed.Events[probe].Message)
+	probes := slices.DeleteFunc(slices.Clone(blamed.Events), func(e status.Event) bool { return e.Reason != "Unhealthy" })
+	if len(probes) > 0 && blamed.FromPods && !blamed.Pods[0].IsFault {
+		a.quoted = "> " + lastLine(probes[len(probes)-1].Message)
 	} else if line := blamed.LastLogLine(); line != "" {
 		a.quoted = "│ " + line
 	} else if blamed.FromPods && blamed.Pods[0].Detail != "" {

@@ -228,3 +228,12 @@ func TestRepeatedErrorIsCutOutsideBrackets(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheProbesLatestOutputIsQuoted(t *testing.T) {
+	o := status.Object{FromPods: true, Pods: []status.Pod{{}}, Events: []status.Event{
+		{Reason: "Unhealthy", Message: "connection refused"}, {Reason: "Unhealthy", Message: "statuscode: 503"}, {Reason: "BackOff"},
+	}}
+	if got := accountOf(&o, result.Timeout).quoted; got != "> statuscode: 503" {
+		t.Errorf("got %q", got)
+	}
+}
