@@ -282,6 +282,7 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 	}
 	switch {
 	case len(revisions) == 0 || r.Applied.Number > 0:
+	case len(revisions) == 1 && r.SourceOf(want.Revision).Revision.Is(want.Revision): // the commit is on its way
 	case len(revisions) == 1 && len(r.Applied.Revision.commits) > 0:
 		v.Advice = "no new commit has come to it during the wait; check that yours is on its branch, and have it look now or wait for its next poll" +
 			laterAdvice(want.Revision, r)

@@ -147,3 +147,15 @@ func TestParentIsIdleIfAllThatHasTheChangeIs(t *testing.T) {
 		t.Error("a parent that has the expected revision is idle")
 	}
 }
+
+func TestTheBranchIsNotDoubtedWhenTheSourceHasTheCommit(t *testing.T) {
+	for fetched, doubted := range map[string]bool{"1": true, "2": false} {
+		var tracker Tracker
+		r := gitOps("1", "1")
+		r.Sources = []Source{{Revision: commit(fetched).Revision}}
+		got := tracker.Observe(Expectation{Revision: ExpectedRevision{Text: "2222222"}}, &r).Verdict
+		if strings.Contains(got.Advice, "on its branch") != doubted {
+			t.Errorf("the source has commit %s, and the advice is %q", fetched, got.Advice)
+		}
+	}
+}
