@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -41,6 +42,8 @@ type Engine struct {
 	// dirty are the members to judge in the next step, and unbound the selections that need a stream.
 	dirty   []*member
 	unbound []*selection
+	// serials counts the members that have ever been marked.
+	serials uint32
 	// uncombined are the parents whose children have new verdicts, by depth.
 	uncombined [check.MaxDepth + 1][]*member
 	// halt cuts a step short, and leaves it without a result. Costly expressions on many objects can make a step long.
@@ -148,7 +151,9 @@ func (e *Engine) bindSelections() {
 	}
 }
 
+// judgeDirty takes the members in the order in which they have joined, so that the same events give the same log.
 func (e *Engine) judgeDirty() (finished bool) {
+	slices.SortFunc(e.dirty, func(a, b *member) int { return cmp.Compare(a.serial, b.serial) })
 	for i := 0; i < len(e.dirty); i++ {
 		if e.result != nil || e.halt() {
 			return false
@@ -194,6 +199,10 @@ func (e *Engine) wakeBy(at time.Time) {
 
 // mark has a member judged in the next step.
 func (e *Engine) mark(m *member) {
+	if m.serial == 0 {
+		e.serials++
+		m.serial = e.serials
+	}
 	if m.enqueue(forJudging) {
 		e.dirty = append(e.dirty, m)
 	}

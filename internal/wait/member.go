@@ -49,6 +49,7 @@ type member struct {
 	key       object.Key
 	state     memberState
 	queued    queue
+	serial    uint32 // the order in which members are judged within a step
 
 	// of is nil for a target or a selected object, and tree is nil for a member that has never had children.
 	of   *parentage
