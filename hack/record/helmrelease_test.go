@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kubewait/kubewait/test/gitops"
+	"github.com/kubewait/kubewait/test/recording"
 	. "github.com/kubewait/kubewait/test/testcluster"
 )
 
@@ -45,6 +46,14 @@ func TestHelmRelease(t *testing.T) {
 			s.released(perCommit).deploy("2", gitops.Files{"chart/Chart.yaml": "version: [\n"})
 			s.UntilCondition("helmchart/"+s.Namespace+"-shop", "Ready", "False")
 			s.Until("kustomization/root", "{.status.lastAppliedRevision}", s.Head())
+		},
+		"helmrelease-is-never-installed": func(s scene) {
+			s.NeedsHelmController()
+			s.Push(gitops.Chart("1.0.0"), gitops.Files{"chart/templates/all.yaml": `{{ required "a tenant is needed" .Values.tenant }}`})
+			s.StartFlux()
+			s.Apply(s.HelmRelease(Fields{}))
+			s.Mark("pushed", recording.Values{"namespace": s.Namespace, "target": "helmrelease/shop", "revision": "1.0.0"})
+			s.UntilCondition("helmrelease/shop", "Ready", "False")
 		},
 		"helmrelease-values-files": func(s scene) {
 			s.upgrade(Fields{"chart": Spec(Fields{"valuesFiles": []string{"./chart/values.yaml"}})}, gitops.Web("2"))

@@ -137,7 +137,7 @@ func (m *member) setChildren(listed []check.Child) {
 			top.waitingParents[m] = struct{}{}
 			continue
 		case child.of.Child != given:
-			child.of.Child = given
+			child.of.Child, child.target.Optional = given, given.Optional
 			m.run.engine.mark(child)
 		}
 		kept[child], children = true, append(children, child)

@@ -127,6 +127,7 @@ var outcomes = map[string]map[string]outcome{
 	"helmrelease-version-is-missing":  {byRevision: failed("InvalidChartReference", "'9.9.9'"), byImage: timedOut("SourceNotReady", "'9.9.9'")},
 	"helmrelease-oci-is-missing":      {byRevision: failed("OCIArtifactPullFailed", "9.9.9"), byImage: timedOut("SourceNotReady", "9.9.9")},
 	"helmrelease-values-are-missing":  {byRevision: failed("ValuesError", `"nowhere" not found`), byImage: timedOut("AwaitingChange", "ValuesError")},
+	"helmrelease-is-never-installed":  {byRevision: failed("InstallFailed", "a tenant is needed")},
 	"helmrelease-test-fails":          {byRevision: failed("PodFailed", "exited with code 7").logging(hookLog), byImage: failed("Stalled", "test")},
 	"helmrelease-hook-is-rolled-back": {byRevision: failed("BackoffLimitExceeded", "exited with code 7").logging(hookLog)},
 
