@@ -19,14 +19,15 @@ import (
 
 // origin is a repository that others push to.
 type origin struct {
-	t   *testing.T
-	dir string
+	t       *testing.T
+	dir     string
+	commits int
 }
 
 func newOrigin(t *testing.T) *origin {
 	t.Helper()
 	t.Parallel()
-	o := &origin{t, filepath.Join(t.TempDir(), "shop")}
+	o := &origin{t: t, dir: filepath.Join(t.TempDir(), "shop")}
 	o.gitIn("", "init", "--initial-branch=main", o.dir)
 	o.git("config", "uploadpack.allowFilter", "true")
 	o.commit("app", "1")
@@ -60,7 +61,9 @@ func (o *origin) commitText(file, text string) string {
 		o.t.Fatal(err)
 	}
 	o.git("add", "--all")
-	o.git("commit", "--message=Change "+file)
+	// Each has an author date of its own, since a commit with another's date, subject and files is taken for its cherry-pick.
+	o.commits++
+	o.git("commit", "--message=Change "+file, fmt.Sprintf("--date=@%d", 1_700_000_000+o.commits))
 	return o.head()
 }
 
