@@ -55,9 +55,11 @@ func eventNotices(in *Input, pods []*object.Object, said string) (notices []verd
 			if event.Time().Before(since) || event.IsNoise() {
 				continue
 			}
-			message := verdict.Cut(event.Said(), 500)
+			var message string
 			if o == in.Object && in.Custom != nil {
 				message = o.Quote(event.Message)
+			} else {
+				message = verdict.Cut(event.Said(), 500)
 			}
 			if message != "" && verdict.Repeats(said, message) {
 				continue

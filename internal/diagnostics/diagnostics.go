@@ -156,9 +156,11 @@ func (s *saver) saveEvents(reader explain.Reader, folder, namespace, uid string,
 	events, _ := reader.Events(s.ctx, namespace, uid)
 	var lines []string
 	for _, e := range events {
-		message := e.Said()
+		var message string
 		if of != nil {
 			message = of.Quote(e.Message)
+		} else {
+			message = e.Said()
 		}
 		lines = append(lines, fmt.Sprintf("%s %s %s ×%d: %s", e.Time().Format(time.RFC3339), e.Type, e.Reason, e.Times(), message))
 	}

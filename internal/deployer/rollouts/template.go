@@ -57,8 +57,10 @@ func canonical(field string, value any, isQuantity bool) any {
 			return nil
 		}
 	case string:
-		if quantity, err := resource.ParseQuantity(node); isQuantity && err == nil {
-			value = float64(quantity.MilliValue()) / 1000
+		if isQuantity {
+			if quantity, err := resource.ParseQuantity(node); err == nil {
+				value = float64(quantity.MilliValue()) / 1000
+			}
 		}
 	}
 	if value == "" || dropsZero(field) && (value == false || value == 0.0) {
