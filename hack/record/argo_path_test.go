@@ -78,6 +78,16 @@ func TestArgoPath(t *testing.T) {
 			s.untilSync("{.status.operationState.phase}", "Failed")
 			d.settled(d.deploy("2", gitops.Files{"README": "only this has changed"}))
 		},
+		"argocd-hook-is-reverted": func(s scene) {
+			d := s.application(Fields{"syncPolicy": Fields{"retry": Fields{"limit": 0}}})
+			s.Push(gitops.Folder("app", gitops.Web("2"), gitops.FailingHook(hookType, "PreSync")))
+			d.look()
+			s.untilSync("{.status.operationState.phase}", "Failed")
+			revert := s.Revert()
+			s.pushed(d.target, revert, "1")
+			d.look()
+			d.settled(revert)
+		},
 		"argocd-has-no-auto-sync": func(s scene) {
 			d := s.application()
 			s.Patch(s.App("app"), Spec(Fields{"syncPolicy": nil}))

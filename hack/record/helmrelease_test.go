@@ -4,6 +4,7 @@ package record
 
 import (
 	"testing"
+	"time"
 
 	"github.com/kubewait/kubewait/test/gitops"
 	"github.com/kubewait/kubewait/test/recording"
@@ -27,6 +28,17 @@ func TestHelmRelease(t *testing.T) {
 		"helmrelease-rolled-back": func(s scene) {
 			s.upgrade(Fields{"upgrade": Fields{"remediation": Fields{"remediateLastFailure": true}}}, gitops.NeverReady("2"))
 			s.UntilCondition("helmrelease/shop", "Remediated", "True")
+		},
+		"helmrelease-is-reverted": func(s scene) {
+			remediated := Fields{"timeout": "15s", "upgrade": Fields{"remediation": Fields{"remediateLastFailure": true}}}
+			d := s.released(remediated)
+			s.Push(s.values("missing", remediated))
+			d.look()
+			s.UntilCondition("helmrelease/shop", "Stalled", "True")
+			time.Sleep(pause)
+			s.pushed(d.target, s.Revert(), "1")
+			d.look()
+			s.untilReleased("1")
 		},
 		"helmrelease-under-root": func(s scene) {
 			s.released().deploy("2", s.values("2"))
