@@ -12,9 +12,11 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/suggest"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // adviceFor says what usually mends a container's problem, where its state tells that.
@@ -48,10 +50,10 @@ func nearSelector(in *Input, selector map[string]string) string {
 	}
 	best, bestDistance := "", 0
 	for _, kind := range []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
-		found, _ := in.Related.Find(Query{Kind: kind, Namespace: in.Key.Namespace, Purpose: Purpose{Advisory: true, Optional: true}})
+		found, _ := in.Related.Find(lookup.Query{Kind: kind, Namespace: in.Key.Namespace, Purpose: lookup.Purpose{Advisory: true, Optional: true}})
 		slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
 		for _, o := range found {
-			w, _ := object.As[workload](o)
+			w, _ := object.As[workload.Replicated](o)
 			have := w.Spec.Template.Meta.Labels
 			off := slices.DeleteFunc(slices.Collect(maps.Keys(selector)), func(key string) bool { return have[key] == selector[key] })
 			if len(off) == 0 {
@@ -105,7 +107,7 @@ func pvcHint(in *Input) string {
 }
 
 func jobHint(in *Input) string {
-	if j, _ := object.As[job](in.Object); j.Spec.Suspend && in.Origin != Managed {
+	if j, _ := object.As[workload.Job](in.Object); j.Spec.Suspend && in.Origin != Managed {
 		return fmt.Sprintf(`job/%s is suspended; unless a queue resumes it, run kubectl -n %s patch job %[1]s -p '{"spec":{"suspend":false}}'`, in.Key.Name, in.Key.Namespace)
 	}
 	return ""

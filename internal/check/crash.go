@@ -7,29 +7,30 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/diff"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // diagnose adds what is wrong with the object and its pods to a verdict, and fails a pending one on a crash state.
 // It runs for verdicts that are met too, so that restarts are counted from the start of the wait.
 func diagnose(in *Input, v verdict.Verdict) (_ verdict.Verdict, tails []Tail) {
-	var pods PodSet
+	var pods workload.PodSet
 	var problems []verdict.Problem
 	if in.rule.Pods != nil {
-		pods = podsOf(in, Purpose{Advisory: in.StableFor == 0 && !in.LiveLogs})
-		if pods.access == Known {
-			problems = podProblems(in, pods.current, &v)
+		pods = podsOf(in, lookup.Purpose{Advisory: in.StableFor == 0 && !in.LiveLogs})
+		if pods.Access == lookup.Known {
+			problems = podProblems(in, pods.Current, &v)
 		}
-		tails = logsToTail(in, pods.current, v.State)
+		tails = logsToTail(in, pods.Current, v.State)
 	}
 	v = checkBackends(in, v)
 	own := ownFailure(in)
 	v.RecheckIn(own.Recheck)
 	if v.State == verdict.Met {
-		return withChanges(in, withRestarts(v, pods.current), pods), tails
+		return withChanges(in, withRestarts(v, pods.Current), pods), tails
 	}
 	if in.rule.Pods != nil {
 		v = withServing(in, v, pods)
@@ -43,7 +44,7 @@ func diagnose(in *Input, v verdict.Verdict) (_ verdict.Verdict, tails []Tail) {
 		}
 	}
 	if v.State != verdict.Failed && (in.rule.Pods != nil || in.rule.hasEvents) {
-		v.Notices = append(v.Notices, eventNotices(in, pods.current, v.Message)...)
+		v.Notices = append(v.Notices, eventNotices(in, pods.Current, v.Message)...)
 	}
 	return withChanges(explaining(in, v), v, pods), tails
 }
@@ -72,8 +73,8 @@ func checkBackends(in *Input, v verdict.Verdict) verdict.Verdict {
 	if in.rule.backends == nil || in.StableFor == 0 && (v.State == verdict.Met || !in.Explain) {
 		return v
 	}
-	backends, access := in.rule.backends(in, Purpose{Advisory: in.StableFor == 0})
-	if access != Known {
+	backends, access := in.rule.backends(in, lookup.Purpose{Advisory: in.StableFor == 0})
+	if access != lookup.Known {
 		return v
 	}
 	podProblems(in, backends, &verdict.Verdict{}) // for their restarts alone
@@ -96,7 +97,7 @@ func describePods(in *Input, pods []*object.Object) []verdict.Problem {
 
 // hasFaultyPods reports whether a current pod of the object crashes or cannot start.
 func hasFaultyPods(in *Input) bool {
-	return in.rule.Pods != nil && slices.ContainsFunc(describePods(in, podsOf(in, Purpose{}).current), verdict.Problem.IsCrash)
+	return in.rule.Pods != nil && slices.ContainsFunc(describePods(in, podsOf(in, lookup.Purpose{}).Current), verdict.Problem.IsCrash)
 }
 
 func withRestarts(v verdict.Verdict, pods []*object.Object) verdict.Verdict {
@@ -114,20 +115,20 @@ func withRestarts(v verdict.Verdict, pods []*object.Object) verdict.Verdict {
 
 // withLogs adds the running containers to the problems where their logs matter though they have no fault: for a Job,
 // when fail-on holds, and when log= has not matched.
-func withLogs(in *Input, problems []verdict.Problem, pods PodSet, v verdict.Verdict) []verdict.Problem {
+func withLogs(in *Input, problems []verdict.Problem, pods workload.PodSet, v verdict.Verdict) []verdict.Problem {
 	isJob := in.Kind.Is(kinds.Job)
 	if isJob || len(problems) == 0 && (v.FromFailOn || v.Reason == verdict.LogNotMatched) {
-		problems = append(slices.Clone(problems), runningContainers(pods.current, problems, isJob)...)
+		problems = append(slices.Clone(problems), runningContainers(pods.Current, problems, isJob)...)
 	}
-	if !in.rule.keepsProblems || pods.access != Known {
+	if !in.rule.keepsProblems || pods.Access != lookup.Known {
 		return problems
 	}
 	h := in.History
 	switch {
-	case len(problems) > 0 || len(pods.current) > 0:
+	case len(problems) > 0 || len(pods.Current) > 0:
 		h.problems = problems
 	case h.problems == nil && isJob: // its controller is already deleting its pods
-		h.problems = runningContainers(pods.old, nil, false)
+		h.problems = runningContainers(pods.Old, nil, false)
 	}
 	return h.problems
 }
@@ -171,18 +172,17 @@ func logsToTail(in *Input, pods []*object.Object, state verdict.State) (tails []
 
 // withChanges adds how the pod template differs from that of the revision before. The history of revisions may cost a
 // request, so it is read only to explain; what was read once is kept for a later pass.
-func withChanges(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
+func withChanges(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Verdict {
 	h := in.History
-	if in.rule.Revisions == nil || h.changesOf == "" && !in.Explain && !pods.historyRead {
+	if in.rule.Revisions == nil || h.changesOf == "" && !in.Explain && !pods.HistoryRead {
 		return v
 	}
 	id, _ := templateOf(in)
-	if h.changesOf != id && (in.Explain || pods.historyRead) {
-		history := in.rule.Revisions(in, Purpose{Advisory: true, Optional: true})
-		if previous := history.previous(); history.current != nil && previous != nil {
-			h.changesOf = id
-			h.changes = diff.Templates(previous.template, history.current.template)
-			if history.current.object.Created.Time().Before(changeBegan(in)) && (!history.currentIsReused() || !h.wasPending) && in.Managed {
+	if h.changesOf != id && (in.Explain || pods.HistoryRead) {
+		history := in.rule.Revisions(in, lookup.Purpose{Advisory: true, Optional: true})
+		if changes, made, ok := history.LastChange(); ok {
+			h.changesOf, h.changes = id, changes
+			if made.Before(changeBegan(in)) && (!history.CurrentIsReused() || !h.wasPending) && in.Managed {
 				h.changes = nil // they are an earlier deploy's
 			}
 		}
@@ -211,8 +211,8 @@ func tooFewLeft(in *Input, problems []verdict.Problem) bool {
 		}
 	}
 	if quorum, ok := podQuorum(in); ok && len(lost) > 0 {
-		w, _ := object.As[workload](in.Object)
-		wanted, _ := w.wanted(in.Kind.Kind)
+		w, _ := object.As[workload.Replicated](in.Object)
+		wanted, _ := w.Wanted(in.Kind.Kind)
 		return wanted-len(lost) < quorum.Of(wanted)
 	}
 	return len(lost) > 0

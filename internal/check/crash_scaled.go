@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -36,7 +37,7 @@ func holdIfScaledDown(in *Input, v verdict.Verdict) verdict.Verdict {
 func rememberCrash(in *Input, v verdict.Verdict, template string) {
 	h, pods := in.History, map[string]*object.Object{}
 	recovered := h.lastCrash != nil
-	for _, pod := range podsOf(in, Purpose{Advisory: true}).current {
+	for _, pod := range podsOf(in, lookup.Purpose{Advisory: true}).Current {
 		pods[pod.UID] = pod
 		for run := range pod.Pod.Runs() {
 			recovered = recovered && (run.Restarts == 0 && pod.UID != h.lastCrash.PodUID || pod.Pod.Finished() || isSettled(in, pod))

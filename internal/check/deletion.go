@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -80,7 +81,7 @@ func departingPods(in *Input, gone bool) verdict.Verdict {
 		in.History.owned = map[string]bool{in.Kind.Kind + "/" + in.Key.Name: true}
 	}
 	for _, kind := range in.rule.intermediaries {
-		for _, o := range d.find(kind, Purpose{}) {
+		for _, o := range d.find(kind, lookup.Purpose{}) {
 			if d.ownedBySuccessor(o) {
 				d.successor[o.UID] = true
 			} else {
@@ -88,10 +89,10 @@ func departingPods(in *Input, gone bool) verdict.Verdict {
 			}
 		}
 	}
-	left := slices.DeleteFunc(d.find(kinds.Pod, Purpose{Input: "wait-for-old-pods"}), d.stays)
+	left := slices.DeleteFunc(d.find(kinds.Pod, lookup.Purpose{Input: "wait-for-old-pods"}), d.stays)
 	switch {
 	case d.loading:
-		return Reading("pods")
+		return lookup.Reading("pods")
 	case len(left) > 0:
 		return verdict.Pendingf(verdict.PodsRemain, "it is gone, but not %s", namePods(left))
 	}
@@ -106,12 +107,12 @@ type ownerWalk struct {
 	loading   bool
 }
 
-func (d *ownerWalk) find(kind kinds.Resource, why Purpose) []*object.Object {
+func (d *ownerWalk) find(kind kinds.Resource, why lookup.Purpose) []*object.Object {
 	var all []*object.Object
 	distinct := map[*object.Object]bool{}
 	for owner := range d.History.owned {
-		found, access := d.Related.Find(Query{Kind: kind, Namespace: d.Key.Namespace, Owner: owner, Purpose: why})
-		d.loading = d.loading || access == Loading
+		found, access := d.Related.Find(lookup.Query{Kind: kind, Namespace: d.Key.Namespace, Owner: owner, Purpose: why})
+		d.loading = d.loading || access == lookup.Loading
 		for _, o := range found {
 			if !distinct[o] {
 				distinct[o], all = true, append(all, o)
@@ -128,7 +129,7 @@ func (d *ownerWalk) ownedBySuccessor(o *object.Object) bool {
 // stays reports whether a pod is meant to stay: it is the successor's, or its ReplicaSet was orphaned by --cascade=orphan.
 func (d *ownerWalk) stays(pod *object.Object) bool {
 	if owner := pod.Controller(); owner.Kind == "ReplicaSet" && d.Kind.Is(kinds.Deployment) && !pod.Terminating() {
-		sets, _ := d.Related.Find(Query{Kind: kinds.ReplicaSet, Namespace: pod.Namespace, Name: owner.Name})
+		sets, _ := d.Related.Find(lookup.Query{Kind: kinds.ReplicaSet, Namespace: pod.Namespace, Name: owner.Name})
 		if len(sets) == 1 && len(sets[0].Owners) == 0 && !sets[0].Terminating() {
 			return true
 		}

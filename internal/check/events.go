@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -23,8 +24,8 @@ func warningsOf(in *Input, o *object.Object) []*object.Event {
 		return nil
 	}
 	// Only the stuck states of a kind that has pods are read from events.
-	why := Purpose{Advisory: true, Optional: in.rule.Pods == nil || !slices.ContainsFunc(in.FailOn, condition.Is[condition.Stuck])}
-	found, _ := in.Related.Find(Query{Kind: kinds.Event, Namespace: o.Namespace, About: o.UID, Purpose: why})
+	why := lookup.Purpose{Advisory: true, Optional: in.rule.Pods == nil || !slices.ContainsFunc(in.FailOn, condition.Is[condition.Stuck])}
+	found, _ := in.Related.Find(lookup.Query{Kind: kinds.Event, Namespace: o.Namespace, About: o.UID, Purpose: why})
 	slices.SortFunc(found, func(a, b *object.Object) int {
 		return cmp.Or(a.Event().Time().Compare(b.Event().Time()), cmp.Compare(a.Name, b.Name))
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 )
 
 // Exclusion is an item of exclude: KIND or KIND/NAME, in lower case, where * stands for any text.
@@ -48,5 +49,5 @@ func (in *Input) ExcludesChild(kind kinds.Ref, name string) bool {
 	}
 	// Only discovery knows a custom kind's short names. No wait passes while it is awaited.
 	_, access := in.Related.Resolve(kind)
-	return access == Loading || in.Excludes(kind.Guess(), name, in.Catalog)
+	return access == lookup.Loading || in.Excludes(kind.Guess(), name, in.Catalog)
 }

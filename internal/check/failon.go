@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -78,7 +79,7 @@ func evaluateFailOn(in *Input, c condition.Condition) verdict.Verdict {
 
 // judgeUnschedulable is met when the scheduler has found no node for a current pod.
 func judgeUnschedulable(in *Input) verdict.Verdict {
-	for _, pod := range podsOf(in, Purpose{Input: "fail-on=unschedulable"}).current {
+	for _, pod := range podsOf(in, lookup.Purpose{Input: "fail-on=unschedulable"}).Current {
 		if c := notScheduled(pod); c.Reason == "Unschedulable" && blamable(in, pod) {
 			v := verdict.Metf("pod/%s is unschedulable", pod.Name)
 			v.Reason = verdict.Unschedulable

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -29,7 +30,7 @@ type fixture struct {
 	// children are those that the last verdict named.
 	children []Child
 	// access is the answer to every query, and absent hides the subject.
-	access     Access
+	access     lookup.Access
 	absent     bool
 	began, now time.Time
 }
@@ -37,7 +38,7 @@ type fixture struct {
 type fataler interface{ Fatal(...any) }
 
 func newFixture(t fataler, docs ...[]byte) *fixture {
-	f := &fixture{access: Known, rules: Rules{
+	f := &fixture{access: lookup.Known, rules: Rules{
 		For: []condition.Condition{condition.Ready{}}, FailFast: true, MaxRestarts: 3, ErrorGrace: 45 * time.Second, NoProbeDelay: 5 * time.Second,
 	}}
 	for _, doc := range docs {
@@ -114,10 +115,10 @@ func (f *fixture) after(d time.Duration) *fixture {
 	return f
 }
 
-func (f *fixture) Find(q Query) (found []*object.Object, access Access) {
+func (f *fixture) Find(q lookup.Query) (found []*object.Object, access lookup.Access) {
 	for _, doc := range f.docs[1:] {
 		kind, o := decode(doc)
-		if f.access == Known && kind.Is(q.Kind) && (q.Name == "" || q.Name == o.Name) && (q.About == "" || q.About == o.Event().Subject.UID) &&
+		if f.access == lookup.Known && kind.Is(q.Kind) && (q.Name == "" || q.Name == o.Name) && (q.About == "" || q.About == o.Event().Subject.UID) &&
 			(q.Owner == "" || slices.Contains(o.OwnerKeys(), q.Owner)) && labels.SelectorFromSet(q.Labels).Matches(labels.Set(o.Labels)) {
 			found = append(found, o)
 		}
@@ -125,7 +126,7 @@ func (f *fixture) Find(q Query) (found []*object.Object, access Access) {
 	return found, f.access
 }
 
-func (f *fixture) Logged(*object.Object, object.Run, *regexp.Regexp, Purpose) (bool, Access) {
+func (f *fixture) Logged(*object.Object, object.Run, *regexp.Regexp, lookup.Purpose) (bool, lookup.Access) {
 	return false, f.access
 }
 
@@ -142,7 +143,7 @@ func (f *fixture) requires(t *testing.T, state verdict.State, reason, text strin
 	return v
 }
 
-func (f *fixture) OwnerKinds(q Query) (refs []kinds.Ref) {
+func (f *fixture) OwnerKinds(q lookup.Query) (refs []kinds.Ref) {
 	found, _ := f.Find(q)
 	for _, o := range found {
 		for _, owner := range o.Owners {
@@ -152,9 +153,11 @@ func (f *fixture) OwnerKinds(q Query) (refs []kinds.Ref) {
 	return refs
 }
 
-func (f *fixture) Resolve(ref kinds.Ref) (kinds.Resource, Access) { return ref.Guess(), Known }
+func (f *fixture) Resolve(ref kinds.Ref) (kinds.Resource, lookup.Access) {
+	return ref.Guess(), lookup.Known
+}
 
-func (f *fixture) Count(q Query) int {
+func (f *fixture) Count(q lookup.Query) int {
 	found, _ := f.Find(q)
 	return len(found)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -118,7 +119,7 @@ func withChildren(in *Input, out Output, source change.Source, gates bool) Outpu
 			out.Notices = append(out.Notices, verdict.Notice{Warning: true, Text: text})
 		}
 	}
-	why := Purpose{Followed: true, Advisory: !gates}
+	why := lookup.Purpose{Followed: true, Advisory: !gates}
 	found, cut := foundChildren(in, m, why, out.State == verdict.Met)
 	children := append(namedChildren(in, m), found...)
 	if in.Depth >= MaxDepth {
@@ -207,9 +208,9 @@ func namedChildren(in *Input, m custom.Management) (children []Child) {
 
 // foundChildren are those that have to be looked up, by their labels or by their owner. cut says that there are
 // owners past the depth limit.
-func foundChildren(in *Input, m custom.Management, why Purpose, ready bool) (children []Child, cut bool) {
+func foundChildren(in *Input, m custom.Management, why lookup.Purpose, ready bool) (children []Child, cut bool) {
 	if len(m.DeploymentLabels) > 0 {
-		query := Query{Kind: kinds.Deployment, Namespace: in.Key.Namespace, Labels: m.DeploymentLabels, Purpose: why}
+		query := lookup.Query{Kind: kinds.Deployment, Namespace: in.Key.Namespace, Labels: m.DeploymentLabels, Purpose: why}
 		found, _ := in.Related.Find(query)
 		for _, o := range found {
 			children = append(children, ownedChild(kinds.Deployment, o, verdict.Required))

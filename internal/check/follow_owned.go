@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -21,7 +22,7 @@ type ownedKind struct {
 }
 
 // ownedChildren returns the workloads, pods, Jobs and claims that the object owns, directly or through other owners.
-func ownedChildren(in *Input, why Purpose, ready bool) (children []Child, cut bool) {
+func ownedChildren(in *Input, why lookup.Purpose, ready bool) (children []Child, cut bool) {
 	candidates := ownedKinds(in, why, ready)
 	owners, seen := []string{in.Object.UID}, map[string]bool{in.Object.UID: true}
 	for depth := min(in.Depth, MaxDepth-1); depth < MaxDepth && len(owners) > 0; depth++ {
@@ -50,8 +51,8 @@ func ownedChildren(in *Input, why Purpose, ready bool) (children []Child, cut bo
 	return children, len(owners) > 0
 }
 
-func ownedQuery(in *Input, why Purpose, candidate ownedKind) Query {
-	query := Query{Kind: candidate.kind, Namespace: in.Key.Namespace, Membership: true, Purpose: why}
+func ownedQuery(in *Input, why lookup.Purpose, candidate ownedKind) lookup.Query {
+	query := lookup.Query{Kind: candidate.kind, Namespace: in.Key.Namespace, Membership: true, Purpose: why}
 	query.Advisory = query.Advisory || candidate.role != verdict.Required
 	query.Optional = candidate.role == verdict.Explains
 	return query
@@ -59,7 +60,7 @@ func ownedQuery(in *Input, why Purpose, candidate ownedKind) Query {
 
 // ownedKinds returns the kinds to look through. Nothing says which kinds an operator makes, so the kinds between it and
 // its workloads are found from below: they are those that own a workload in the namespace.
-func ownedKinds(in *Input, why Purpose, ready bool) []ownedKind {
+func ownedKinds(in *Input, why lookup.Purpose, ready bool) []ownedKind {
 	const maxKinds = 30
 	list := []ownedKind{{kind: kinds.Deployment, role: verdict.Required}, {kind: kinds.StatefulSet, role: verdict.Required}, {kind: kinds.DaemonSet, role: verdict.Required}}
 	if !ready {
@@ -69,7 +70,7 @@ func ownedKinds(in *Input, why Purpose, ready bool) []ownedKind {
 		list = append(list, ownedKind{kind: kinds.Job}, ownedKind{kind: kinds.PVC})
 	}
 	for _, ref := range in.Kinds.workloads {
-		if kind, access := in.Related.Resolve(ref); access == Known {
+		if kind, access := in.Related.Resolve(ref); access == lookup.Known {
 			list = append(list, ownedKind{kind: kind, role: verdict.Required})
 		}
 	}
@@ -77,7 +78,7 @@ func ownedKinds(in *Input, why Purpose, ready bool) []ownedKind {
 		for _, ref := range in.Related.OwnerKinds(ownedQuery(in, why, list[i])) {
 			kind, access := in.Related.Resolve(ref)
 			// A Job's pods are the Job's to judge, and an object of the judged kind is listed only if one owns another.
-			skipped := access != Known || !kind.Namespaced || kind.Is(kinds.Job) || kind.Is(kinds.Secret) || kind.Is(in.Kind) && !ownsOwnKind(in, why)
+			skipped := access != lookup.Known || !kind.Namespaced || kind.Is(kinds.Job) || kind.Is(kinds.Secret) || kind.Is(in.Kind) && !ownsOwnKind(in, why)
 			if !skipped && !slices.ContainsFunc(list, func(other ownedKind) bool { return other.kind.Is(kind) }) {
 				list = append(list, ownedKind{kind: kind, role: list[i].role, intermediary: true})
 			}
@@ -89,7 +90,7 @@ func ownedKinds(in *Input, why Purpose, ready bool) []ownedKind {
 // ownsOwnKind reports whether a workload in the namespace belongs to another object of the judged kind, which the
 // judged object might own in turn. A yes is remembered, or each of many such objects would be judged again whenever
 // another one gets a workload.
-func ownsOwnKind(in *Input, why Purpose) bool {
+func ownsOwnKind(in *Input, why lookup.Purpose) bool {
 	for _, kind := range []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
 		if in.History.mayOwnItsKind {
 			break

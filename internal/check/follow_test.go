@@ -8,6 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -39,7 +40,7 @@ func TestChildrenOfAnOperatorsResource(t *testing.T) {
 			change: patch("Deployment/web", terminating),
 			want:   []string{"StatefulSet/db required", "DaemonSet/agent required", "Pod/task can-fail"},
 		},
-		"pods may not be read": {change: func(w *judge.Wait) { w.Access["Pod"] = check.Denied }, want: workloads("required")},
+		"pods may not be read": {change: func(w *judge.Wait) { w.Access["Pod"] = lookup.Denied }, want: workloads("required")},
 		"another condition":    {change: func(w *judge.Wait) { w.For("condition=Ready") }},
 		"another condition, explained": {
 			change: func(w *judge.Wait) { w.For("condition=Ready") }, explain: true,

@@ -10,6 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // History is what verdicts on one object need to know of its past. The zero value is an object not yet looked at.
@@ -152,7 +153,7 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 	}
 	h.gone = h.gone || o.UID != h.uid
 	if kind.Is(kinds.Job) {
-		h.sawResult(o, jobResult(o))
+		h.sawResult(o, workload.JobResult(o))
 	}
 	if h.failedPod = nil; o.Pod != nil && o.Pod.Status.Phase == "Failed" {
 		h.failedPod = o
@@ -197,7 +198,7 @@ func (h *History) sawResult(o *object.Object, result object.Condition) {
 	switch {
 	case result.Type == "":
 		h.finished, h.running = nil, h.running || !o.Terminating()
-	case known || !o.Terminating() || hasTTL(o):
+	case known || !o.Terminating() || workload.HasTTL(o):
 		h.finished, h.running = o, false
 	}
 }

@@ -196,8 +196,3 @@ func explaining(in *Input, v verdict.Verdict) *Input {
 	failed.Explain = true
 	return &failed
 }
-
-// Reading is the verdict on an object while something that it needs, such as its pods, has not been read.
-func Reading(what string) verdict.Verdict {
-	return verdict.Pendingf(verdict.Loading, "reading its %s", what)
-}

@@ -3,30 +3,31 @@ package check
 import (
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // builtin stands for the API group of every kind that comes with Kubernetes.
 const builtin = "builtin"
 
 func builtinKinds() Kinds {
-	deployment := workloadKind(deploymentStatus, deploymentPods, deploymentRevision, deploymentRevisions)
+	replicated := Kind{Ready: decoded(rolloutReady), Failure: workloadFailure, Listed: MustBeReady, stuck: creatorStuck}
+	deployment, replicaSet := replicated, replicated
 	deployment.intermediaries, deployment.stuck = []kinds.Resource{kinds.ReplicaSet}, podsStuck
-	replicaSet := workloadKind(replicaSetStatus, replicaSetPods, nil, nil)
-	replicaSet.Template, replicaSet.stuck, replicaSet.Listed = ownReplicaSetTemplate, podsStuck, mustHaveImage
+	replicaSet.stuck, replicaSet.Listed = podsStuck, mustHaveImage
 	return Kinds{
 		"builtin Deployment":                       deployment,
 		"builtin ReplicaSet ReplicationController": replicaSet,
-		"builtin StatefulSet":                      workloadKind(statefulSetStatus, statefulSetPods, statefulSetRevision, controllerRevisions),
-		"builtin DaemonSet":                        workloadKind(daemonSetStatus, daemonSetPods, daemonSetRevision, controllerRevisions),
+		"builtin StatefulSet DaemonSet":            replicated,
 		"builtin Job": {
-			Ready: decoded(jobReady), Failure: jobFailure, Listed: MustBeReady, Pods: jobPods, Template: jobTemplate,
+			Ready: decoded(jobReady), Failure: jobFailure, Listed: MustBeReady,
 			stuck: jobStuck, hint: jobHint, keepsProblems: true,
 			AbsentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began",
 		},
-		"builtin Pod":     {Ready: podReady, Failure: podFailure, Listed: OnlyExplains, Pods: podItself, stuck: podsStuck},
-		"builtin CronJob": {Template: jobTemplate, Listed: mustHaveImage, intermediaries: []kinds.Resource{kinds.Job}},
+		"builtin Pod":     {Ready: podReady, Failure: podFailure, Listed: OnlyExplains, stuck: podsStuck},
+		"builtin CronJob": {Listed: mustHaveImage, intermediaries: []kinds.Resource{kinds.Job}},
 		"builtin Ingress": {Ready: decoded(ingressReady), Listed: OnlyExplains, address: loadBalancerAddress, hasEvents: true},
 		"builtin Service": {
 			Ready: decoded(serviceReady), Listed: OnlyExplains, backends: servicePods, address: loadBalancerAddress, hasEvents: true,
@@ -48,13 +49,20 @@ func builtinKinds() Kinds {
 	}
 }
 
-func workloadKind(
-	status func(*Input, *workload) verdict.Verdict, pods func(*Input, Purpose) PodSet,
-	revision func(*Input) string, revisions func(*Input, Purpose) RevisionHistory,
-) Kind {
-	return Kind{
-		Ready: rolloutReady(status), Failure: workloadFailure, Listed: MustBeReady, stuck: creatorStuck, replicated: true,
-		Pods: pods, Template: workloadTemplate, Revision: revision, Revisions: revisions,
+// readWorkloadWith has the kind's pods and templates read by these functions.
+func (rule *Kind) readWorkloadWith(w workload.Kind) {
+	if w.Pods != nil {
+		rule.Pods = func(in *Input, why lookup.Purpose) workload.PodSet { return w.Pods(in.workload(), why) }
+	}
+	if w.Template != nil {
+		rule.Template = func(in *Input) *object.Template { return w.Template(in.workload()) }
+	}
+	if w.Revisions != nil {
+		rule.Revision = func(in *Input) string { return w.Revision(in.workload()) }
+		rule.Revisions = func(in *Input, why lookup.Purpose) workload.RevisionHistory { return w.Revisions(in.workload(), why) }
+	}
+	if w.Status != nil {
+		rule.status = func(in *Input, r *workload.Replicated) verdict.Verdict { return w.Status(in.workload(), r) }
 	}
 }
 

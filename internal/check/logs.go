@@ -3,27 +3,28 @@ package check
 import (
 	"regexp"
 
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // judgeLogged is met when enough of the current pods have logged a matching line.
 func judgeLogged(in *Input, pattern *regexp.Regexp) verdict.Verdict {
-	pods := podsOf(in, Purpose{Input: "log="})
-	if pods.access != Known {
-		return Reading("pods")
+	pods := podsOf(in, lookup.Purpose{Input: "log="})
+	if pods.Access != lookup.Known {
+		return lookup.Reading("pods")
 	}
 	matched, candidates := 0, 0
-	for _, pod := range pods.current {
+	for _, pod := range pods.Current {
 		switch {
-		case podLogged(in, pod, pattern, Purpose{Input: "log=", Advisory: true}):
+		case podLogged(in, pod, pattern, lookup.Purpose{Input: "log=", Advisory: true}):
 			matched++
 			candidates++
 		case pod == in.Object || pod.Pod.Status.Phase != "Failed": // a failed one is replaced
 			candidates++
 		}
 	}
-	total := max(candidates, pods.wanted)
+	total := max(candidates, pods.Wanted)
 	needed := total
 	if quorum, ok := podQuorum(in); ok {
 		needed = quorum.Of(total)
@@ -41,8 +42,8 @@ func judgeLogged(in *Input, pattern *regexp.Regexp) verdict.Verdict {
 // loggedByAnyPod is `log=` under fail-on, where one pod's line is enough.
 func loggedByAnyPod(in *Input, pattern *regexp.Regexp) verdict.Verdict {
 	if in.Object != nil {
-		for _, pod := range podsOf(in, Purpose{Input: "log="}).current {
-			if blamable(in, pod) && podLogged(in, pod, pattern, Purpose{Input: "log="}) {
+		for _, pod := range podsOf(in, lookup.Purpose{Input: "log="}).Current {
+			if blamable(in, pod) && podLogged(in, pod, pattern, lookup.Purpose{Input: "log="}) {
 				return verdict.Metf("pod/%s logged a line that matches /%s/", pod.Name, pattern)
 			}
 		}
@@ -50,7 +51,7 @@ func loggedByAnyPod(in *Input, pattern *regexp.Regexp) verdict.Verdict {
 	return verdict.Verdict{}
 }
 
-func podLogged(in *Input, pod *object.Object, pattern *regexp.Regexp, why Purpose) bool {
+func podLogged(in *Input, pod *object.Object, pattern *regexp.Regexp, why lookup.Purpose) bool {
 	for run := range pod.Pod.Runs() {
 		if run.State.Waiting != nil && run.Last.Terminated == nil {
 			continue // it has no log yet

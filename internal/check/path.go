@@ -11,6 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // Dependency is an object that a controller waits for before it works on another.
@@ -75,7 +76,7 @@ func holdUpOf(in *Input) HoldUp {
 }
 
 // reportedStuck is the stuck states of a deployer, which its report has.
-func reportedStuck(in *Input, _ PodSet) verdict.Verdict { return in.report.Stuck }
+func reportedStuck(in *Input, _ workload.PodSet) verdict.Verdict { return in.report.Stuck }
 
 // afterGrace fails an error that a controller retries, once error-grace has passed since the first one. A retry that
 // is under way may succeed, so this is asked only while the error shows.

@@ -10,8 +10,10 @@ import (
 
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // generalKind is the entry of a custom resource that has no rule.
@@ -43,7 +45,7 @@ func GitOpsKind(rule custom.Rule, deployer Deployer, verb string) Kind {
 }
 
 // WorkloadKind is the entry of a custom resource that runs pods as a Deployment does.
-func WorkloadKind(rule custom.Rule, deployer Deployer, pods func(*Input, Purpose) PodSet) Kind {
+func WorkloadKind(rule custom.Rule, deployer Deployer, pods func(*Input, lookup.Purpose) workload.PodSet) Kind {
 	kind := CustomKind(rule)
 	kind.Deployer, kind.Pods, kind.Listed, kind.stuck, kind.keepsProblems = deployer, pods, MustBeReady, podsStuck, true
 	return kind
@@ -99,11 +101,11 @@ func checkCustomPods(in *Input, v verdict.Verdict) verdict.Verdict {
 		return v
 	}
 	var pods []*object.Object
-	access := Denied
+	access := lookup.Denied
 	if in.Follow {
-		pods, access = in.Related.Find(Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Labels: want.Labels, Purpose: Purpose{Followed: true}})
+		pods, access = in.Related.Find(lookup.Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Labels: want.Labels, Purpose: lookup.Purpose{Followed: true}})
 	}
-	if access != Known {
+	if access != lookup.Known {
 		return v.WithNote("its pods were not checked")
 	}
 	pods = slices.DeleteFunc(pods, func(pod *object.Object) bool { return pod.Pod == nil || pod.Pod.Finished() })

@@ -6,33 +6,18 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
-	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
-type job struct {
-	Spec struct {
-		Completions *int          `json:"completions"`
-		Suspend     bool          `json:"suspend"`
-		TTL         *int          `json:"ttlSecondsAfterFinished"`
-		Selector    labelSelector `json:"selector"`
-	} `json:"spec"`
-	Status struct {
-		Active    int `json:"active"`
-		Ready     int `json:"ready"`
-		Succeeded int `json:"succeeded"`
-		Failed    int `json:"failed"`
-	} `json:"status"`
-}
-
-func jobReady(in *Input, j *job) verdict.Verdict {
+func jobReady(in *Input, j *workload.Job) verdict.Verdict {
 	wanted := 1
 	if j.Spec.Completions != nil {
 		wanted = *j.Spec.Completions
 	}
 	progress := fmt.Sprintf("%d/%d completions, %d active, %d failed", j.Status.Succeeded, wanted, j.Status.Active, j.Status.Failed)
 	var v verdict.Verdict
-	switch result := jobResult(in.Object); {
+	switch result := workload.JobResult(in.Object); {
 	case result.Type == "Complete":
 		v = verdict.Metf("it is complete").WithNote(earlierRun(in, result))
 	case result.Type == "Failed":
@@ -44,17 +29,6 @@ func jobReady(in *Input, j *job) verdict.Verdict {
 	}
 	v.Ready, v.Wanted = j.Status.Succeeded, wanted
 	return v
-}
-
-// jobResult is the Complete or Failed condition that is True, if the Job has one.
-func jobResult(o *object.Object) object.Condition {
-	for _, kind := range []string{"Failed", "Complete"} {
-		if c := o.Status().Conditions.Get(kind); c.True() {
-			c.Type = kind
-			return c
-		}
-	}
-	return object.Condition{}
 }
 
 // goneJob is the verdict on a Job that is not there and has left no result, where that says more than "not found".
@@ -72,16 +46,11 @@ func goneJob(in *Input) (verdict.Verdict, bool) {
 	return verdict.Verdict{}, false
 }
 
-func hasTTL(o *object.Object) bool {
-	j, _ := object.As[job](o)
-	return j.Spec.TTL != nil
-}
-
 // jobFailure does not wait for Failed, which comes only when all the Job's pods have ended. FailureTarget is set as
 // soon as the Job is certain to fail, while its pods may still be terminating. A wait that Failed could meet ignores
 // FailureTarget.
 func jobFailure(in *Input) verdict.Verdict {
-	result := jobResult(in.Object)
+	result := workload.JobResult(in.Object)
 	failed := result.Type == "Failed" && in.Object == in.History.finished
 	if target := in.Object.Status().Conditions.Get("FailureTarget"); result.Type == "" && target.True() && len(in.ForAny) == 0 && !in.wants(condition.IsTrue("Failed")) {
 		result, failed = target, true

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -57,8 +58,8 @@ func ingressReady(in *Input, ingress *exposed) verdict.Verdict {
 	}
 	v := verdict.Metf("it has the address %s", ingress.address())
 	missing := slices.DeleteFunc(backendServices(in.Object), func(name string) bool {
-		found, access := in.Related.Find(Query{Kind: kinds.Service, Namespace: in.Key.Namespace, Name: name, Purpose: Purpose{Optional: true}})
-		return access != Known || len(found) > 0
+		found, access := in.Related.Find(lookup.Query{Kind: kinds.Service, Namespace: in.Key.Namespace, Name: name, Purpose: lookup.Purpose{Optional: true}})
+		return access != lookup.Known || len(found) > 0
 	})
 	if len(missing) > 0 {
 		v = v.WithGap(verdict.MissingBackend, "it sends requests to a Service that does not exist: %s", strings.Join(missing, ", "))
@@ -101,18 +102,18 @@ func serviceReady(in *Input, service *exposed) verdict.Verdict {
 
 func checkEndpoints(in *Input, service *exposed) verdict.Verdict {
 	switch ports, access := servedPorts(in, in.Key); {
-	case access == Loading:
-		return Reading("endpoints")
-	case access == Denied:
+	case access == lookup.Loading:
+		return lookup.Reading("endpoints")
+	case access == lookup.Denied:
 		return verdict.Metf("it exists").WithNote("its endpoints were not checked")
 	case ports != nil:
 		return checkTargetPorts(in, service, ports)
 	}
-	pods, access := servicePods(in, Purpose{Advisory: in.Origin == Named})
+	pods, access := servicePods(in, lookup.Purpose{Advisory: in.Origin == Named})
 	selector := labels.Set(service.Spec.Selector).String()
 	v := verdict.Pendingf(verdict.NoEndpoints, "it has no ready endpoint")
 	switch {
-	case access != Known:
+	case access != lookup.Known:
 	case len(pods) > 0:
 		v.Message += "; it selects " + namePods(pods)
 	case in.Origin == Named:
@@ -142,12 +143,12 @@ func checkTargetPorts(in *Input, service *exposed, served map[string]bool) verdi
 }
 
 // servicePods returns the pods that a Service selects and that can still serve it.
-func servicePods(in *Input, why Purpose) ([]*object.Object, Access) {
+func servicePods(in *Input, why lookup.Purpose) ([]*object.Object, lookup.Access) {
 	service, _ := object.As[exposed](in.Object)
 	if len(service.Spec.Selector) == 0 {
-		return nil, Known
+		return nil, lookup.Known
 	}
-	pods, access := in.Related.Find(Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Labels: service.Spec.Selector, Purpose: why})
+	pods, access := in.Related.Find(lookup.Query{Kind: kinds.Pod, Namespace: in.Key.Namespace, Labels: service.Spec.Selector, Purpose: why})
 	return slices.DeleteFunc(pods, func(pod *object.Object) bool { return pod.Pod == nil || pod.Pod.Finished() }), access
 }
 
@@ -174,8 +175,8 @@ func (p endpoint) serves() bool {
 }
 
 // servedPorts returns the names of a Service's ports that have an endpoint. It is nil if no endpoint serves at all.
-func servedPorts(in *Input, service object.Key) (ports map[string]bool, access Access) {
-	found, access := in.Related.Find(Query{
+func servedPorts(in *Input, service object.Key) (ports map[string]bool, access lookup.Access) {
+	found, access := in.Related.Find(lookup.Query{
 		Kind: kinds.EndpointSlice, Namespace: service.Namespace, Labels: map[string]string{"kubernetes.io/service-name": service.Name},
 	})
 	for _, o := range found {
@@ -195,7 +196,7 @@ func servedPorts(in *Input, service object.Key) (ports map[string]bool, access A
 
 // isExternalName reports whether a Service is only a DNS name, and so never has endpoints.
 func isExternalName(in *Input, key object.Key) bool {
-	found, _ := in.Related.Find(Query{Kind: kinds.Service, Namespace: key.Namespace, Name: key.Name})
+	found, _ := in.Related.Find(lookup.Query{Kind: kinds.Service, Namespace: key.Namespace, Name: key.Name})
 	return slices.ContainsFunc(found, func(o *object.Object) bool {
 		service, _ := object.As[exposed](o)
 		return service.Spec.Type == "ExternalName"
@@ -225,9 +226,9 @@ func webhooksReady(in *Input, config *webhooks) verdict.Verdict {
 		switch ports, access := servedPorts(in, object.Key(*service)); {
 		case hook.Client.CABundle == "":
 			parts = append(parts, verdict.Pendingf(verdict.NoCABundle, "webhook %q has no caBundle", hook.Name))
-		case access == Loading:
-			parts = append(parts, Reading("endpoints"))
-		case access == Denied:
+		case access == lookup.Loading:
+			parts = append(parts, lookup.Reading("endpoints"))
+		case access == lookup.Denied:
 			parts[0].Note = "its endpoints were not checked"
 		case ports == nil && !isExternalName(in, object.Key(*service)):
 			parts = append(parts, verdict.Pendingf(verdict.NoEndpoints, "Service %s/%s has no ready endpoint", service.Namespace, service.Name))

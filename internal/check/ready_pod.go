@@ -12,8 +12,10 @@ import (
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 const (
@@ -89,8 +91,8 @@ func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
 	if owner == nil || owner.Terminating() {
 		return verdict.Verdict{}, false
 	}
-	w, _ := object.As[workload](owner)
-	wanted, toUpdate := w.wanted(kind.Kind)
+	w, _ := object.As[workload.Replicated](owner)
+	wanted, toUpdate := w.Wanted(kind.Kind)
 	if _, behind := (condition.Subject{Kind: kind, Object: owner, IgnoreGeneration: in.IgnoreGeneration}).Unobserved(); behind {
 		return verdict.Pendingf(verdict.RollingOut, "the controller of its %s %s has not observed the latest spec", kind.Kind, owner.Name), true
 	}
@@ -99,7 +101,7 @@ func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
 	case kinds.StatefulSet:
 		ordinal, _ := strconv.Atoi(strings.TrimPrefix(in.Key.Name, owner.Name+"-"))
 		updating = updated < toUpdate && w.Status.CurrentRevision != w.Status.UpdateRevision
-		replaced = toUpdate > 0 && ordinal-w.Spec.Ordinals.Start >= wanted-toUpdate && in.Object.Labels[revisionHashLabel] != w.Status.UpdateRevision
+		replaced = toUpdate > 0 && ordinal-w.Spec.Ordinals.Start >= wanted-toUpdate && in.Object.Labels[workload.RevisionHashLabel] != w.Status.UpdateRevision
 	case kinds.DaemonSet:
 		updated = w.Status.NodesUpdated
 		updating = updated < toUpdate && w.Meta.Annotations.TemplateGeneration != "1"
@@ -122,7 +124,7 @@ func workloadOfPod(in *Input) (kinds.Resource, *object.Object) {
 	if kind != kinds.Deployment && kind != kinds.StatefulSet && kind != kinds.DaemonSet {
 		return kind, nil
 	}
-	found, _ := in.Related.Find(Query{Kind: kind, Namespace: in.Key.Namespace, Name: name})
+	found, _ := in.Related.Find(lookup.Query{Kind: kind, Namespace: in.Key.Namespace, Name: name})
 	if len(found) == 0 || kind != kinds.Deployment && found[0].UID != owner.UID {
 		return kind, nil
 	}
@@ -204,10 +206,10 @@ func leftOut(in *Input) (verdict.Verdict, bool) {
 		return verdict.Verdict{}, false
 	}
 	if status.Phase == "Failed" && owner.Kind == "Job" && in.FailFast {
-		jobs, _ := in.Related.Find(Query{Kind: kinds.Job, Namespace: in.Key.Namespace, Name: owner.Name, Purpose: Purpose{Advisory: true}})
-		if len(jobs) == 1 && jobs[0].UID == owner.UID && jobResult(jobs[0]).Type == "Failed" {
+		jobs, _ := in.Related.Find(lookup.Query{Kind: kinds.Job, Namespace: in.Key.Namespace, Name: owner.Name, Purpose: lookup.Purpose{Advisory: true}})
+		if len(jobs) == 1 && jobs[0].UID == owner.UID && workload.JobResult(jobs[0]).Type == "Failed" {
 			// The Reason tells the caller that the wait has failed if nothing else matches.
-			result := jobResult(jobs[0])
+			result := workload.JobResult(jobs[0])
 			v.Reason, v.Message = verdict.Fault(cmp.Or(result.Reason, "JobFailed")), fmt.Sprintf("its Job %s has %s", owner.Name, result)
 			v.Problems = podProblems(in, []*object.Object{in.Object}, &v)
 		}

@@ -6,44 +6,44 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // rolloutReady is `ready` for a workload: what its status says, and then what only its pods can show.
-func rolloutReady(status func(*Input, *workload) verdict.Verdict) func(*Input) verdict.Verdict {
-	return decoded(func(in *Input, w *workload) verdict.Verdict {
-		v := status(in, w)
-		if quorum, ok := podQuorum(in); ok {
-			if _, behind := in.Unobserved(); !behind {
-				v = enoughPods(in, quorum, v)
-			}
-		} else if v.State == verdict.Met && v.Wanted > 0 && !in.Once {
-			v = checkPods(in, w, v)
+func rolloutReady(in *Input, w *workload.Replicated) verdict.Verdict {
+	v := in.rule.status(in, w)
+	if quorum, ok := podQuorum(in); ok {
+		if _, behind := in.Unobserved(); !behind {
+			v = enoughPods(in, quorum, v)
 		}
-		if v.State == verdict.Met && in.WaitForOldPods {
-			v = checkOldPodsGone(in, v)
-		}
-		return v
-	})
+	} else if v.State == verdict.Met && v.Wanted > 0 && !in.Once {
+		v = checkPods(in, w, v)
+	}
+	if v.State == verdict.Met && in.WaitForOldPods {
+		v = checkOldPodsGone(in, v)
+	}
+	return v
 }
 
 // checkPods holds back a workload whose status is complete until each of its pods has been seen ready for long enough.
 // Counting them is what keeps a pod cache that lags, and so is empty, from passing.
-func checkPods(in *Input, w *workload, v verdict.Verdict) verdict.Verdict {
-	pods := podsOf(in, Purpose{})
-	if pods.access == Denied {
+func checkPods(in *Input, w *workload.Replicated, v verdict.Verdict) verdict.Verdict {
+	pods := podsOf(in, lookup.Purpose{})
+	if pods.Access == lookup.Denied {
 		return v
 	}
-	wanted, toUpdate := w.wanted(in.Kind.Kind)
-	count := countReady(in, pods.current)
+	wanted, toUpdate := w.Wanted(in.Kind.Kind)
+	count := countReady(in, pods.Current)
 	if toUpdate < wanted && count.ready >= toUpdate { // a partition and OnDelete keep old pods
-		count = countReady(in, slices.Concat(pods.current, pods.old))
+		count = countReady(in, slices.Concat(pods.Current, pods.Old))
 	}
 	switch {
-	case pods.access == Loading:
-		return Reading("pods").WithCountsOf(v)
+	case pods.Access == lookup.Loading:
+		return lookup.Reading("pods").WithCountsOf(v)
 	case count.ready < wanted:
 		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", count.ready, wanted).WithCountsOf(v)
 	case count.settled < wanted:
@@ -54,7 +54,7 @@ func checkPods(in *Input, w *workload, v verdict.Verdict) verdict.Verdict {
 
 // AwaitCurrentPods holds back a custom workload whose status is met until its pods have been ready for long enough.
 func AwaitCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
-	pods := slices.DeleteFunc(podsOf(in, Purpose{}).current, func(pod *object.Object) bool { return pod.Pod.Finished() })
+	pods := slices.DeleteFunc(podsOf(in, lookup.Purpose{}).Current, func(pod *object.Object) bool { return pod.Pod.Finished() })
 	switch count := countReady(in, pods); {
 	case count.ready < min(len(pods), v.Wanted):
 		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", count.ready, len(pods)).WithCountsOf(v)
@@ -65,15 +65,15 @@ func AwaitCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
 }
 
 func enoughPods(in *Input, quorum Quorum, status verdict.Verdict) verdict.Verdict {
-	pods := podsOf(in, Purpose{Input: "quorum"})
-	if pods.access != Known {
-		return Reading("pods").WithCountsOf(status)
+	pods := podsOf(in, lookup.Purpose{Input: "quorum"})
+	if pods.Access != lookup.Known {
+		return lookup.Reading("pods").WithCountsOf(status)
 	}
 	needed := quorum.Of(status.Wanted)
 	if needed == 0 {
 		return status
 	}
-	count := countReady(in, pods.current)
+	count := countReady(in, pods.Current)
 	v := verdict.Pendingf(verdict.RollingOut, "%d/%d current pods are Ready, and the quorum is %d", count.ready, status.Wanted, needed)
 	switch {
 	case count.settled >= needed:
@@ -111,12 +111,12 @@ func countReady(in *Input, pods []*object.Object) (count readyCount) {
 }
 
 func checkOldPodsGone(in *Input, v verdict.Verdict) verdict.Verdict {
-	pods := podsOf(in, Purpose{Input: "wait-for-old-pods"})
-	if pods.access != Known {
-		return Reading("pods").WithCountsOf(v)
+	pods := podsOf(in, lookup.Purpose{Input: "wait-for-old-pods"})
+	if pods.Access != lookup.Known {
+		return lookup.Reading("pods").WithCountsOf(v)
 	}
 	var left []*object.Object
-	for _, pod := range pods.old {
+	for _, pod := range pods.Old {
 		// A partition and OnDelete keep old pods on purpose, and an evicted one stays until it is collected.
 		if pod.Terminating() || in.Kind.Kind == "Deployment" && !pod.Pod.Finished() {
 			left = append(left, pod)
@@ -165,7 +165,7 @@ func quotaAllowance(in *Input, failure object.Condition, failedFor time.Duration
 		h.quotaAllowance, h.quotaHeld = 0, false
 		return 0, false
 	}
-	held = slices.ContainsFunc(podsOf(in, Purpose{Advisory: true}).old, (*object.Object).Terminating)
+	held = slices.ContainsFunc(podsOf(in, lookup.Purpose{Advisory: true}).Old, (*object.Object).Terminating)
 	if held || h.quotaHeld {
 		h.quotaAllowance = 3 * max(failedFor, in.Now.Sub(failure.Changed.Time()))
 	}

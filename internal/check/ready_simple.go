@@ -7,8 +7,10 @@ import (
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 func inPhase(phases ...string) func(*Input) verdict.Verdict {
@@ -34,7 +36,7 @@ func autoscalerReady(in *Input) verdict.Verdict {
 	if len(conditions) == 0 {
 		return verdict.Pendingf(verdict.NotObserved, "its controller has not reported a condition yet")
 	}
-	if v := autoscalerStuck(in, PodSet{}); v.Reason.IsSet() {
+	if v := autoscalerStuck(in, workload.PodSet{}); v.Reason.IsSet() {
 		return v
 	}
 	v := verdict.Metf("its controller has seen it")
@@ -54,7 +56,7 @@ func autoscalerConditions(o *object.Object) object.Conditions {
 	return o.Status().Conditions
 }
 
-func autoscalerStuck(in *Input, _ PodSet) verdict.Verdict {
+func autoscalerStuck(in *Input, _ workload.PodSet) verdict.Verdict {
 	if c := autoscalerConditions(in.Object).Get("AbleToScale"); c.False() && c.Reason == "FailedGetScale" {
 		return verdict.Pendingf(verdict.Fault(c.Reason), "it cannot find its target: %s", verdict.Cut(c.Message, 300)).
 			WithAdvice("check the kind and the name in its scaleTargetRef")
@@ -97,11 +99,11 @@ func secretReady(in *Input) verdict.Verdict {
 		return verdict.Metf("it exists")
 	}
 	if !in.Local {
-		found, access := in.Related.Find(Query{Kind: kinds.Secret, Namespace: in.Key.Namespace, Name: in.Key.Name, Whole: true})
-		if access == Denied {
+		found, access := in.Related.Find(lookup.Query{Kind: kinds.Secret, Namespace: in.Key.Namespace, Name: in.Key.Name, Whole: true})
+		if access == lookup.Denied {
 			return verdict.Metf("it exists")
 		} else if len(found) == 0 {
-			return Reading("token")
+			return lookup.Reading("token")
 		}
 		secret = found[0]
 	}
@@ -143,7 +145,7 @@ func pvcReady(in *Input, c *pvc) verdict.Verdict {
 	if in.Object.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" || consumed {
 		return v
 	}
-	classes, _ := in.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass})
+	classes, _ := in.Related.Find(lookup.Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass})
 	if len(classes) == 0 {
 		return v
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -68,11 +69,11 @@ func TestNoProbeDelay(t *testing.T) {
 	f.rules.Once = false
 	f.after(4*time.Second).requires(t, verdict.Met, "", "")
 
-	f.access = Loading
+	f.access = lookup.Loading
 	f.requires(t, verdict.Pending, "Loading", "")
-	f.access = Denied
+	f.access = lookup.Denied
 	f.requires(t, verdict.Met, "", "")
-	f.access, f.docs = Known, f.docs[:2] // a pod cache that lags
+	f.access, f.docs = lookup.Known, f.docs[:2] // a pod cache that lags
 	f.requires(t, verdict.Pending, "RollingOut", "0 of 1 pods")
 }
 

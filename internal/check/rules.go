@@ -155,7 +155,7 @@ func (q Quorum) String() string {
 
 // podQuorum is the quorum of the object's own pods, which only a named workload has.
 func podQuorum(in *Input) (Quorum, bool) {
-	if in.Quorum.N == 0 || in.Origin == Selected || !in.rule.replicated {
+	if in.Quorum.N == 0 || in.Origin == Selected || in.rule.status == nil {
 		return Quorum{}, false
 	}
 	return in.Quorum, true

@@ -7,8 +7,10 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // checkServing holds back a pass while an object that is to run pods has the expected change, and does not run it. So
@@ -36,8 +38,8 @@ func wantedPods(in *Input) int {
 	if in.Object.Pod != nil || in.Kind.Is(kinds.Job) {
 		return 1
 	}
-	w, _ := object.As[workload](in.Object)
-	wanted, _ := w.wanted(in.Kind.Kind)
+	w, _ := object.As[workload.Replicated](in.Object)
+	wanted, _ := w.Wanted(in.Kind.Kind)
 	if _, behind := controllerBehind(in); behind && in.Kind.Is(kinds.DaemonSet) { // it has not counted its nodes
 		return max(1, wanted)
 	}
@@ -57,26 +59,26 @@ func servesOrHasRun(in *Input) bool {
 		})
 		return pod.Status.Phase == "Succeeded" || pod.Finished() && hasRun || pod.Ready() && !outdated
 	}
-	j, _ := object.As[job](in.Object)
-	return j.Status.Ready+j.Status.Succeeded+j.Status.Failed > 0 || jobResult(in.Object).Type != ""
+	j, _ := object.As[workload.Job](in.Object)
+	return j.Status.Ready+j.Status.Succeeded+j.Status.Failed > 0 || workload.JobResult(in.Object).Type != ""
 }
 
 // checkServingPods needs a Ready pod with the expected image, or a quorum of them. A wait for health also needs the pods
 // with another image to be gone, unless a partition or a quorum asks for only some.
 func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict.Verdict) verdict.Verdict {
-	if ready && !in.rule.replicated {
+	if ready && in.rule.status == nil {
 		return v
 	}
-	w, _ := object.As[workload](in.Object)
-	wanted, toUpdate := w.wanted(in.Kind.Kind)
+	w, _ := object.As[workload.Replicated](in.Object)
+	wanted, toUpdate := w.Wanted(in.Kind.Kind)
 	needed, all := 1, in.WantsHealth() && (toUpdate == 0 || toUpdate == wanted)
 	if quorum, ok := podQuorum(in); ok {
 		needed, all = quorum.Of(wanted), false
 	}
-	pods := podsOf(in, Purpose{})
+	pods := podsOf(in, lookup.Purpose{})
 	serving, outdated := sortByChange(in, images, pods)
 	updated := max(w.Status.Updated, w.Status.NodesUpdated)
-	unread := pods.access == Denied || !in.rule.replicated && !in.Follow
+	unread := pods.Access == lookup.Denied || in.rule.status == nil && !in.Follow
 	if _, behind := in.Unobserved(); unread && !behind { // its old pods are taken to be the available ones
 		if in.rule.Revision == nil {
 			updated = w.Status.Replicas
@@ -86,8 +88,8 @@ func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict
 	const has = "its template has the expected change, and "
 	pending := verdict.Pendingf(verdict.RollingOut, has+"%d of its pods with that are Ready, of the %d that are needed", max(0, serving), needed)
 	switch {
-	case pods.access == Loading:
-		return Reading("pods").WithCountsOf(v)
+	case pods.Access == lookup.Loading:
+		return lookup.Reading("pods").WithCountsOf(v)
 	case all && len(outdated) > 0:
 		pending.Message = fmt.Sprintf(has+"%s still has another image", namePods(outdated))
 	case all && unread && updated < wanted && in.rule.Revision != nil:
@@ -102,10 +104,10 @@ func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict
 }
 
 // sortByChange counts the Ready pods that have the change, and returns the running ones that have another image.
-func sortByChange(in *Input, images change.ImageMatch, pods PodSet) (serving int, outdated []*object.Object) {
-	for i, pod := range slices.Concat(pods.current, pods.old) {
+func sortByChange(in *Input, images change.ImageMatch, pods workload.PodSet) (serving int, outdated []*object.Object) {
+	for i, pod := range slices.Concat(pods.Current, pods.Old) {
 		// A webhook may have rewritten a current pod's images. A bare ReplicaSet has no revisions to tell its pods by.
-		current := i < len(pods.current)
+		current := i < len(pods.Current)
 		expected, other := current, false
 		if !current || in.rule.Revision == nil {
 			for _, text := range pod.Pod.Spec.Images() {
@@ -127,7 +129,7 @@ func sortByChange(in *Input, images change.ImageMatch, pods PodSet) (serving int
 }
 
 // withServing adds what a workload that is not ready still serves.
-func withServing(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
+func withServing(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Verdict {
 	if in.rule.Revisions == nil {
 		return v
 	}
@@ -145,13 +147,13 @@ func withServing(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
 		slices.Sort(v.Serving)
 		return serving
 	}
-	switch old := add(pods.old); {
+	switch old := add(pods.Old); {
 	case old == 0 || v.Reason != verdict.RollingOut:
 	case old == 1:
 		v.Message += "; 1 old pod still serves " + strings.Join(v.Serving, ", ")
 	default:
 		v.Message += fmt.Sprintf("; %d old pods still serve %s", old, strings.Join(v.Serving, ", "))
 	}
-	add(pods.current)
+	add(pods.Current)
 	return v
 }

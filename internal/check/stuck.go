@@ -11,8 +11,10 @@ import (
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 const (
@@ -24,7 +26,7 @@ const (
 
 // judgeStuck looks for a state that will not clear until someone acts. It becomes the verdict's reason, and gets a
 // warning. It ends the wait only under fail-on: stuck, since another controller may yet supply what is missing.
-func judgeStuck(in *Input, v verdict.Verdict, pods PodSet) verdict.Verdict {
+func judgeStuck(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Verdict {
 	var stuck verdict.Verdict
 	if in.rule.stuck != nil {
 		stuck = in.rule.stuck(in, pods)
@@ -68,11 +70,11 @@ func withStuck(in *Input, v, stuck verdict.Verdict, mayBeMended bool) verdict.Ve
 }
 
 // podsStuck is the stuck states of a kind that has pods.
-func podsStuck(in *Input, pods PodSet) verdict.Verdict {
-	if pods.access != Known {
+func podsStuck(in *Input, pods workload.PodSet) verdict.Verdict {
+	if pods.Access != lookup.Known {
 		return verdict.Verdict{}
 	}
-	for _, pod := range unreadyPods(pods.current) {
+	for _, pod := range unreadyPods(pods.Current) {
 		if !blamable(in, pod) || pod.Pod.Finished() {
 			continue
 		}
@@ -87,8 +89,8 @@ func podsStuck(in *Input, pods PodSet) verdict.Verdict {
 }
 
 // creatorStuck is podsStuck for the kinds that report only in an event that they cannot create pods.
-func creatorStuck(in *Input, pods PodSet) verdict.Verdict {
-	if v := podsStuck(in, pods); v.Reason.IsSet() || pods.access != Known {
+func creatorStuck(in *Input, pods workload.PodSet) verdict.Verdict {
+	if v := podsStuck(in, pods); v.Reason.IsSet() || pods.Access != lookup.Known {
 		return v
 	}
 	if v := cannotCreate(in, pods); v.Reason.IsSet() || !in.Kind.Is(kinds.StatefulSet) {
@@ -99,8 +101,8 @@ func creatorStuck(in *Input, pods PodSet) verdict.Verdict {
 
 // jobStuck finds a pod whose work has failed, and that another container keeps from ending. Its Job counts the failure
 // only when the pod has ended.
-func jobStuck(in *Input, pods PodSet) verdict.Verdict {
-	for _, pod := range unreadyPods(pods.current) {
+func jobStuck(in *Input, pods workload.PodSet) verdict.Verdict {
+	for _, pod := range unreadyPods(pods.Current) {
 		var failed, running string
 		for run := range pod.Pod.Runs() {
 			switch ended := run.State.Terminated; {
@@ -149,8 +151,8 @@ func volumeStuck(in *Input, pod *object.Object) verdict.Verdict {
 				continue
 			}
 			// The kubelet tries again only every two minutes in the end, so the event can outlast its cause.
-			there, access := in.Related.Find(Query{Kind: kind, Namespace: pod.Namespace, Name: name, Purpose: Purpose{Advisory: true, Optional: true}})
-			if access == Known && len(there) == 0 || access == Denied && !pod.Pod.Status.Conditions.Get("PodReadyToStartContainers").True() {
+			there, access := in.Related.Find(lookup.Query{Kind: kind, Namespace: pod.Namespace, Name: name, Purpose: lookup.Purpose{Advisory: true, Optional: true}})
+			if access == lookup.Known && len(there) == 0 || access == lookup.Denied && !pod.Pod.Status.Conditions.Get("PodReadyToStartContainers").True() {
 				return missing(kind.Kind, name)
 			}
 		}
@@ -163,9 +165,9 @@ func pvcsStuck(in *Input, pod *object.Object, unscheduled object.Condition) verd
 	if !in.Explain || !strings.Contains(unscheduled.Message, "unbound") {
 		return verdict.Verdict{}
 	}
-	why := Purpose{Advisory: true, Optional: true}
+	why := lookup.Purpose{Advisory: true, Optional: true}
 	for _, name := range pod.Pod.Spec.PVCs {
-		found, _ := in.Related.Find(Query{Kind: kinds.PVC, Namespace: pod.Namespace, Name: name, Purpose: why})
+		found, _ := in.Related.Find(lookup.Query{Kind: kinds.PVC, Namespace: pod.Namespace, Name: name, Purpose: why})
 		for _, o := range found {
 			if v := classMissing(in, o, why); v.Reason.IsSet() {
 				v.Message = fmt.Sprintf("the claim %q is Pending: %s", name, v.Message)
@@ -176,15 +178,17 @@ func pvcsStuck(in *Input, pod *object.Object, unscheduled object.Condition) verd
 	return verdict.Verdict{}
 }
 
-func pvcStuck(in *Input, _ PodSet) verdict.Verdict { return classMissing(in, in.Object, Purpose{}) }
+func pvcStuck(in *Input, _ workload.PodSet) verdict.Verdict {
+	return classMissing(in, in.Object, lookup.Purpose{})
+}
 
-func classMissing(in *Input, o *object.Object, why Purpose) verdict.Verdict {
+func classMissing(in *Input, o *object.Object, why lookup.Purpose) verdict.Verdict {
 	c, _ := object.As[pvc](o)
 	if o.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" {
 		return verdict.Verdict{}
 	}
-	classes, access := in.Related.Find(Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass, Purpose: why})
-	if access != Known || len(classes) > 0 {
+	classes, access := in.Related.Find(lookup.Query{Kind: kinds.StorageClass, Name: c.Spec.StorageClass, Purpose: why})
+	if access != lookup.Known || len(classes) > 0 {
 		return verdict.Verdict{}
 	}
 	return verdict.Pendingf(verdict.NewReason("StorageClassNotFound", verdict.RootCause), "its StorageClass %q does not exist", c.Spec.StorageClass).
@@ -202,13 +206,13 @@ type rejections struct {
 
 // podsRejected finds a workload whose pods the kubelet refuses again and again. The controller deletes or replaces
 // each, so the history has to remember them.
-func podsRejected(in *Input, pods PodSet) verdict.Verdict {
+func podsRejected(in *Input, pods workload.PodSet) verdict.Verdict {
 	h := &in.History.rejections
 	if id, _ := templateOf(in); id != h.template {
 		*h = rejections{template: id}
 	}
 	var admitted object.Timestamp
-	for _, pod := range pods.current {
+	for _, pod := range pods.Current {
 		status := &pod.Pod.Status
 		switch rejected := status.Phase == "Failed" && strings.HasPrefix(status.Message, "Pod was rejected"); {
 		case !rejected && len(status.Containers) > 0:
@@ -234,8 +238,8 @@ func podsRejected(in *Input, pods PodSet) verdict.Verdict {
 }
 
 // cannotCreate goes by a FailedCreate event that is newer than all the object's pods, while it has too few of them.
-func cannotCreate(in *Input, pods PodSet) verdict.Verdict {
-	all := slices.Concat(pods.current, pods.old)
+func cannotCreate(in *Input, pods workload.PodSet) verdict.Verdict {
+	all := slices.Concat(pods.Current, pods.Old)
 	if _, behind := controllerBehind(in); behind || !lacksPods(in, all) || slices.ContainsFunc(all, (*object.Object).Terminating) {
 		return verdict.Verdict{}
 	}
@@ -256,22 +260,22 @@ func cannotCreate(in *Input, pods PodSet) verdict.Verdict {
 func lacksPods(in *Input, pods []*object.Object) bool {
 	running := len(slices.DeleteFunc(slices.Clone(pods), func(pod *object.Object) bool { return pod.Pod.Finished() }))
 	if in.Kind.Is(kinds.Job) {
-		j, _ := object.As[job](in.Object)
+		j, _ := object.As[workload.Job](in.Object)
 		return running == 0 && !j.Spec.Suspend
 	}
-	w, _ := object.As[workload](in.Object)
-	wanted, _ := w.wanted(in.Kind.Kind)
+	w, _ := object.As[workload.Replicated](in.Object)
+	wanted, _ := w.Wanted(in.Kind.Kind)
 	return running < wanted
 }
 
 // heldByOldPod finds the update that a StatefulSet never starts, because it first waits for a broken old pod to be Ready.
-func heldByOldPod(in *Input, pods PodSet) (none verdict.Verdict) {
-	w, _ := object.As[workload](in.Object)
-	_, toUpdate := w.wanted(in.Kind.Kind)
-	if _, behind := in.Unobserved(); behind || toUpdate == 0 || w.Spec.PodManagement == "Parallel" || len(unreadyPods(pods.current)) > 0 {
+func heldByOldPod(in *Input, pods workload.PodSet) (none verdict.Verdict) {
+	w, _ := object.As[workload.Replicated](in.Object)
+	_, toUpdate := w.Wanted(in.Kind.Kind)
+	if _, behind := in.Unobserved(); behind || toUpdate == 0 || w.Spec.PodManagement == "Parallel" || len(unreadyPods(pods.Current)) > 0 {
 		return verdict.Verdict{}
 	}
-	for _, pod := range unreadyPods(pods.old) {
+	for _, pod := range unreadyPods(pods.Old) {
 		problems := describePods(in, []*object.Object{pod})
 		broken := slices.ContainsFunc(problems, func(p verdict.Problem) bool { return p.Severity > verdict.Routine || p.Restarts > 0 }) ||
 			volumeStuck(in, pod).Reason.IsSet() || in.Now.Sub(pod.Created.Time()) >= slowestStart

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -127,7 +127,7 @@ func TestStuckStatesClear(t *testing.T) {
 			[]string{pendingClaim}, patch("PersistentVolumeClaim/data", "spec: {volumeName: pv}"),
 		},
 		"classes may not be read": {
-			[]string{pendingClaim}, func(w *judge.Wait) { w.Access["StorageClass"] = check.Denied },
+			[]string{pendingClaim}, func(w *judge.Wait) { w.Access["StorageClass"] = lookup.Denied },
 		},
 		"a later pod was admitted":     {rejected(), create(pod("c", "ReplicaSet/web", creatingPod))},
 		"the old pod is being deleted": {updateBehind(crashingPod), patch("Pod/web-0", terminating)},
@@ -175,7 +175,7 @@ func TestGraceOfFailOnStuck(t *testing.T) {
 
 func TestMissingSecretWithoutAccessToSecrets(t *testing.T) {
 	w := explained(t, cannotMount("secret"))
-	w.Access["Secret"] = check.Denied
+	w.Access["Secret"] = lookup.Denied
 	w.Requires(verdict.Pending, "FailedMount", `"settings"`)
 	w.Patch("Pod/web-0", `status: {conditions: [{type: PodReadyToStartContainers, status: "True"}]}`)
 	if out := w.Judge(); out.Reason.String() == "FailedMount" {

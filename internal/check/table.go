@@ -9,8 +9,10 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // Kind is all that kubewait knows of one kind. A function that is nil does not apply to the kind.
@@ -30,11 +32,11 @@ type Kind struct {
 	// Listed is what an object of the kind does to one that lists it in an inventory.
 	Listed Listing
 	// Pods finds the object's pods, and Template is its pod template.
-	Pods     func(*Input, Purpose) PodSet
+	Pods     func(*Input, lookup.Purpose) workload.PodSet
 	Template func(*Input) *object.Template
 	// Revision names the template's revision, and Revisions reads the history of templates.
 	Revision  func(*Input) string
-	Revisions func(*Input, Purpose) RevisionHistory
+	Revisions func(*Input, lookup.Purpose) workload.RevisionHistory
 	// Virtual is set for a kind that no cluster serves, and Load makes its object from others. The object is nil if
 	// there is none. If Load cannot tell, it gives a verdict and false.
 	Virtual *kinds.Virtual
@@ -48,19 +50,19 @@ type Kind struct {
 	// custom is the rule for a custom resource's status. It is nil where the general rule applies.
 	custom *custom.Rule
 	// stuck finds a state that will not clear until someone acts, and gives it as a reason.
-	stuck func(*Input, PodSet) verdict.Verdict
+	stuck func(*Input, workload.PodSet) verdict.Verdict
 	// hint says at once why the object may not meet the wait.
 	hint func(*Input) string
 	// backends finds the pods that serve the object without belonging to it. Their crash states end no wait.
-	backends func(*Input, Purpose) ([]*object.Object, Access)
+	backends func(*Input, lookup.Purpose) ([]*object.Object, lookup.Access)
 	// address is the object's value, when no JSONPath gives one.
 	address func(*Input) string
 	// intermediaries are the kinds that stand between the object and its pods, owners first.
 	intermediaries []kinds.Resource
 	// mayOwnPods is set for a custom resource that is followed to what it owns.
 	mayOwnPods bool
-	// replicated kinds keep a number of pods running, which a quorum can count.
-	replicated bool
+	// status is set for the kinds that keep a number of pods running, which a quorum can count.
+	status func(*Input, *workload.Replicated) verdict.Verdict
 	// hasEvents is set for kinds without pods whose Warning events are worth printing during a wait.
 	hasEvents bool
 	// keepsProblems kinds delete their pods as they fail, so the pods' last problems are remembered.
@@ -130,7 +132,10 @@ func (t *Table) add(text string, kind Kind) {
 	names := strings.Fields(text)
 	for _, name := range names[1:] {
 		key := kindKey{names[0], name}
-		switch t.byKey[key] = new(kind); {
+		t.byKey[key] = new(kind)
+		switch {
+		case key.group == builtin:
+			t.byKey[key].readWorkloadWith(workload.Builtin(name))
 		case strings.Contains(key.group+name, "*"):
 			t.patterns = append(t.patterns, key)
 		case kind.Virtual != nil:

@@ -11,8 +11,10 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // reportOf asks the object's kind what it shows of its versions.
@@ -48,9 +50,9 @@ func TemplateReport(in *Input) (r change.Report) {
 	}
 	// The history may cost a request, so it is read only once the template has changed.
 	if !behind && in.rule.Revisions != nil && in.History.tracker.HoldsOtherThan(applied.ID) {
-		history := in.rule.Revisions(in, Purpose{Optional: true})
-		if r.Reused = history.currentIsReused(); history.access == Loading {
-			r.Unsettled = Reading("earlier revisions")
+		history := in.rule.Revisions(in, lookup.Purpose{Optional: true})
+		if r.Reused = history.CurrentIsReused(); history.Access == lookup.Loading {
+			r.Unsettled = lookup.Reading("earlier revisions")
 		}
 	}
 	r.Idle = len(in.ExpectImages) > 0 && (in.rule.Pods == nil || wantedPods(in) == 0)
@@ -84,11 +86,11 @@ func controllerBehind(in *Input) (verdict.Verdict, bool) {
 }
 
 func imageIDs(in *Input) map[string][]string {
-	why, ids := Purpose{Input: "expect-image with a digest"}, map[string][]string{}
+	why, ids := lookup.Purpose{Input: "expect-image with a digest"}, map[string][]string{}
 	if in.Local {
 		why.Input = ""
 	}
-	for _, pod := range podsOf(in, why).current {
+	for _, pod := range podsOf(in, why).Current {
 		for run := range pod.Pod.Runs() {
 			if run.ImageID != "" {
 				ids[run.Spec.Image] = append(ids[run.Spec.Image], run.ImageID)
@@ -146,9 +148,9 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 			v.Advice += "; if it has gone past your commit, set allow-later-commits"
 		}
 	case v.Reason == verdict.AwaitingChange && in.rule.Pods != nil:
-		pods := podsOf(in, Purpose{Advisory: true})
+		pods := podsOf(in, lookup.Purpose{Advisory: true})
 		v = withServing(in, v, pods)
-		v.Problems = describePods(in, pods.current)
+		v.Problems = describePods(in, pods.Current)
 		for i := range v.Problems {
 			v.Problems[i].Earlier = true
 		}
@@ -165,7 +167,7 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 	switch above := in.HeldUp; {
 	case v.State != verdict.Pending:
 	case in.rule.ReportsRevision:
-		v = judgeStuck(in, v, PodSet{})
+		v = judgeStuck(in, v, workload.PodSet{})
 	case seen.Stage == change.Awaited:
 		if above.Message != "" {
 			v.Message += "; " + above.Message
@@ -218,12 +220,12 @@ func keepsEarlierPod(in *Input) bool {
 	if in.rule.Revisions == nil {
 		return false
 	}
-	h, pods := in.History, podsOf(in, Purpose{})
-	if h.readyAtFirst == nil && pods.access == Known {
+	h, pods := in.History, podsOf(in, lookup.Purpose{})
+	if h.readyAtFirst == nil && pods.Access == lookup.Known {
 		h.readyAtFirst = map[string]bool{}
-		for _, pod := range pods.current {
+		for _, pod := range pods.Current {
 			h.readyAtFirst[pod.UID] = isSettled(in, pod)
 		}
 	}
-	return slices.ContainsFunc(pods.current, func(pod *object.Object) bool { return h.readyAtFirst[pod.UID] })
+	return slices.ContainsFunc(pods.Current, func(pod *object.Object) bool { return h.readyAtFirst[pod.UID] })
 }

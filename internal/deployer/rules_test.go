@@ -22,6 +22,7 @@ import (
 	"github.com/kubewait/kubewait/internal/deployer/flux"
 	"github.com/kubewait/kubewait/internal/deployer/rollouts"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -82,7 +83,7 @@ func resource(t testing.TB, kindAndGroup string, body fields) *subject {
 		Rules: &check.Rules{For: []condition.Condition{condition.Ready{}}, FailFast: true, Follow: true, ErrorGrace: time.Minute},
 		Now:   time.Date(2100, time.January, 1, 0, 0, 0, 0, time.UTC),
 	}}
-	s.Related = check.NothingRelated{}
+	s.Related = lookup.Nothing{}
 	return s
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -241,9 +242,9 @@ func (m *member) resolveChild() (v verdict.Verdict, ok bool) {
 	}
 	kind, access := m.Resolve(m.of.Kind)
 	switch {
-	case access == check.Loading:
+	case access == lookup.Loading:
 		return verdict.Pendingf(verdict.Loading, "its kind has not been looked up"), false
-	case access == check.Denied:
+	case access == lookup.Denied:
 		if m.rules().Deletes() {
 			return verdict.Metf("it is gone, as the server has no kind %s", m.of.Kind), false
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/result"
 )
 
@@ -20,7 +20,7 @@ type Git interface {
 func (m *member) ask(questions []change.Question) {
 	for _, question := range questions {
 		m.run.engine.sources.Git.Ask(question)
-		m.await(check.Purpose{}, false)
+		m.await(lookup.Purpose{}, false)
 	}
 }
 

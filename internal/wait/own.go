@@ -8,6 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -107,7 +108,7 @@ func (m *member) subscribeOwn() {
 	switch denied := s.State() == cache.Denied; {
 	case denied && m.of != nil:
 		m.source = forbidden
-		m.denied(s, check.Purpose{Optional: m.role() == verdict.Explains || m.of.Dispensable || m.of.IsDependency})
+		m.denied(s, lookup.Purpose{Optional: m.role() == verdict.Explains || m.of.Dispensable || m.of.IsDependency})
 		return
 	case denied:
 		m.context.targetDenied(s)

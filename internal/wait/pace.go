@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -78,7 +79,7 @@ func (m *member) isRoutine(o *object.Object) bool {
 // judgeAlone is the verdict on a version of the member's object with no history and no other objects. It is never reported.
 func (m *member) judgeAlone(o *object.Object) verdict.Verdict {
 	in := m.input()
-	in.Object, in.History, in.Related = o, &check.History{}, check.NothingRelated{}
+	in.Object, in.History, in.Related = o, &check.History{}, lookup.Nothing{}
 	return check.Judge(in).Verdict
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -22,7 +23,7 @@ import (
 // read is one lookup that a verdict made beyond the member's own object.
 type read struct {
 	cache.Subscription
-	purpose check.Purpose
+	purpose lookup.Purpose
 }
 
 // relatedSubscriber is a member in its role as a subscriber to the objects and logs that its verdict read.
@@ -39,7 +40,7 @@ func (r *relatedSubscriber) ObjectChanged(o *object.Object, gone bool) bool {
 
 func (r *relatedSubscriber) StreamChanged() { r.run.engine.mark((*member)(r)) }
 
-func (m *member) subscribe(s *cache.Stream, key cache.Key, why check.Purpose) {
+func (m *member) subscribe(s *cache.Stream, key cache.Key, why lookup.Purpose) {
 	m.reads = append(m.reads, read{s.Subscribe(key, (*relatedSubscriber)(m)), why})
 }
 
@@ -51,65 +52,65 @@ func (m *member) releaseReads() {
 	m.reads = m.reads[:0]
 }
 
-func (m *member) await(why check.Purpose, firstAnswer bool) check.Access {
+func (m *member) await(why lookup.Purpose, firstAnswer bool) lookup.Access {
 	m.collecting.required = m.collecting.required || !why.Advisory
 	m.collecting.firstAnswer = m.collecting.firstAnswer || firstAnswer
-	return check.Loading
+	return lookup.Loading
 }
 
-// Find implements check.Related.
-func (m *member) Find(q check.Query) ([]*object.Object, check.Access) {
+// Find implements lookup.Related.
+func (m *member) Find(q lookup.Query) ([]*object.Object, lookup.Access) {
 	key := keyOf(q)
 	s, access := m.open(q, key)
-	if access != check.Known {
+	if access != lookup.Known {
 		return nil, access
 	}
 	found := slices.DeleteFunc(s.Find(key), func(o *object.Object) bool {
 		return q.Namespace != "" && o.Namespace != q.Namespace || q.Owner == "" && !o.HasLabels(q.Labels)
 	})
 	m.objectsRead = max(m.objectsRead, len(found), len(m.reads))
-	return found, check.Known
+	return found, lookup.Known
 }
 
-// Count implements check.Related.
-func (m *member) Count(q check.Query) int {
+// Count implements lookup.Related.
+func (m *member) Count(q lookup.Query) int {
 	s, access := m.open(q, keyOf(q))
-	if access != check.Known {
+	if access != lookup.Known {
 		return 0
 	}
 	return s.Count(keyOf(q))
 }
 
-// OwnerKinds implements check.Related.
-func (m *member) OwnerKinds(q check.Query) []kinds.Ref {
+// OwnerKinds implements lookup.Related.
+func (m *member) OwnerKinds(q lookup.Query) []kinds.Ref {
 	s, access := m.open(q, cache.None())
-	if access != check.Known {
+	if access != lookup.Known {
 		return nil
 	}
 	return s.OwnerKinds()
 }
 
-// Resolve implements check.Related.
-func (m *member) Resolve(ref kinds.Ref) (kinds.Resource, check.Access) {
+// Resolve implements lookup.Related.
+func (m *member) Resolve(ref kinds.Ref) (kinds.Resource, lookup.Access) {
 	d := &m.context.discovery
 	if found := m.run.engine.plan.Kinds.Resolve(ref); len(found) == 1 {
-		return found[0], check.Known
+		return found[0], lookup.Known
 	}
 	if d.catalog != nil {
 		if found := d.catalog.Resolve(ref); len(found) == 1 {
-			return found[0], check.Known
+			return found[0], lookup.Known
 		}
 	}
 	d.tell(m)
 	if d.catalog != nil {
-		return kinds.Resource{}, check.Denied
+		return kinds.Resource{}, lookup.Denied
 	}
 	d.wanted = !d.inFlight
-	return kinds.Resource{}, m.await(check.Purpose{}, true)
+	return kinds.Resource{}, m.await(lookup.Purpose{}, true)
 }
 
 // open subscribes to the stream that serves a query, and returns it if it has contents.
-func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access) {
+func (m *member) open(q lookup.Query, key cache.Key) (*cache.Stream, lookup.Access) {
 	e := m.run.engine
 	if m.run.Local {
 		return nil, m.noCluster(q.Purpose, q.Kind.String())
@@ -127,11 +128,11 @@ func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access
 		return nil, m.await(q.Purpose, true)
 	case s.State() == cache.Denied:
 		m.denied(s, q.Purpose)
-		return nil, check.Denied
+		return nil, lookup.Denied
 	case s.State() == cache.Unserved && m.goesOnWithout(s, q.Purpose):
 		// If the kind was never served, a pass is confirmed by another 404.
-		m.subscribe(s, key, check.Purpose{Advisory: q.Advisory || s.Loaded(), Optional: true})
-		return nil, check.Denied
+		m.subscribe(s, key, lookup.Purpose{Advisory: q.Advisory || s.Loaded(), Optional: true})
+		return nil, lookup.Denied
 	}
 	m.subscribe(s, key, q.Purpose)
 	m.context.warnIfUnserved(s)
@@ -139,13 +140,13 @@ func (m *member) open(q check.Query, key cache.Key) (*cache.Stream, check.Access
 		return nil, m.await(q.Purpose, s.State() == cache.Opening)
 	}
 	m.readPods = m.readPods || q.Kind.Is(kinds.Pod)
-	return s, check.Known
+	return s, lookup.Known
 }
 
 // goesOnWithout reports whether a verdict does without a stream that answers 404. A kind that discovery lacks too has no
 // objects. One that discovery lists is treated as forbidden after absenceDelay. Objects that have been read are given up
 // only with their CRD.
-func (m *member) goesOnWithout(s *cache.Stream, why check.Purpose) bool {
+func (m *member) goesOnWithout(s *cache.Stream, why lookup.Purpose) bool {
 	listed, lasted := m.context.discovery.mayServe(s.Scope.Kind.Ref()), m.context.hasStayedUnserved(s)
 	switch {
 	case !why.Followed && !why.Optional || why.Input != "":
@@ -158,7 +159,7 @@ func (m *member) goesOnWithout(s *cache.Stream, why check.Purpose) bool {
 	return !listed || lasted
 }
 
-func keyOf(q check.Query) cache.Key {
+func keyOf(q lookup.Query) cache.Key {
 	switch {
 	case q.Name != "":
 		return cache.Named(object.Key{Namespace: q.Namespace, Name: q.Name})
@@ -173,8 +174,8 @@ func keyOf(q check.Query) cache.Key {
 	return cache.Labelled(q.Namespace, label, q.Labels[label])
 }
 
-// Logged implements check.Related.
-func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why check.Purpose) (bool, check.Access) {
+// Logged implements lookup.Related.
+func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why lookup.Purpose) (bool, lookup.Access) {
 	if m.run.Local {
 		return false, m.noCluster(why, "logs")
 	}
@@ -184,17 +185,17 @@ func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Rege
 	m.subscribe(s, cache.None(), why)
 	switch {
 	case s.Matched:
-		return true, check.Known
+		return true, lookup.Known
 	case s.State() == cache.Denied:
 		m.denied(s, why)
-		return false, check.Denied
+		return false, lookup.Denied
 	case gone:
 		m.context.note(result.Warning, "pod/%s has finished and its log is gone, so log= cannot search it", pod.Name)
-		return false, check.Denied
+		return false, lookup.Denied
 	case s.State() != cache.Live:
 		return false, m.await(why, m.run.Once && s.State() == cache.Opening)
 	}
-	return false, check.Known
+	return false, lookup.Known
 }
 
 // tail has a log read. A pod that was serving before the wait has its log shown from the start of the wait.
@@ -213,15 +214,15 @@ func (m *member) tail(t check.Tail) {
 	m.context.server.Tail(container)
 }
 
-func (m *member) noCluster(why check.Purpose, what string) check.Access {
+func (m *member) noCluster(why lookup.Purpose, what string) lookup.Access {
 	if why.Input != "" {
 		m.run.engine.abort(result.Invalid, verdict.InvalidInput, fmt.Sprintf("%s needs to read %s, and local has no cluster to read them from", why.Input, what))
 	}
-	return check.Denied
+	return lookup.Denied
 }
 
 // denied goes on without a permission, unless the wait cannot do without it.
-func (m *member) denied(s *cache.Stream, why check.Purpose) {
+func (m *member) denied(s *cache.Stream, why lookup.Purpose) {
 	switch {
 	case why.Input != "":
 		m.context.refuse(verdict.Forbidden, fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))

@@ -11,22 +11,22 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 )
 
 // Namespace is that of every object that names none.
 const Namespace = "shop"
 
-// Cluster is a check.Related that answers from objects in memory. Tests name an object as "Kind/name".
+// Cluster is a lookup.Related that answers from objects in memory. Tests name an object as "Kind/name".
 type Cluster struct {
 	// Now is the virtual clock.
 	Now time.Time
 	// Access is the answer to queries for a kind, by its name. A kind that is not in it is Known.
-	Access map[string]check.Access
+	Access map[string]lookup.Access
 	// Queries are those of the last judgement.
-	Queries []check.Query
+	Queries []lookup.Query
 
 	t       *testing.T
 	objects map[string]stored
@@ -113,10 +113,10 @@ func merge(into, patch map[string]any) map[string]any {
 	return into
 }
 
-// Find implements check.Related.
-func (c *Cluster) Find(q check.Query) (found []*object.Object, access check.Access) {
+// Find implements lookup.Related.
+func (c *Cluster) Find(q lookup.Query) (found []*object.Object, access lookup.Access) {
 	c.Queries = append(c.Queries, q)
-	if access, set := c.Access[q.Kind.Kind]; set && access != check.Known {
+	if access, set := c.Access[q.Kind.Kind]; set && access != lookup.Known {
 		return nil, access
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.objects)) {
@@ -124,16 +124,16 @@ func (c *Cluster) Find(q check.Query) (found []*object.Object, access check.Acce
 			found = append(found, s.object)
 		}
 	}
-	return found, check.Known
+	return found, lookup.Known
 }
 
-// Count implements check.Related.
-func (c *Cluster) Count(q check.Query) int {
+// Count implements lookup.Related.
+func (c *Cluster) Count(q lookup.Query) int {
 	found, _ := c.Find(q)
 	return len(found)
 }
 
-func picks(q check.Query, o *object.Object) bool {
+func picks(q lookup.Query, o *object.Object) bool {
 	switch {
 	case q.Namespace != "" && q.Namespace != o.Namespace:
 		return false
@@ -147,8 +147,8 @@ func picks(q check.Query, o *object.Object) bool {
 	return o.HasLabels(q.Labels)
 }
 
-// OwnerKinds implements check.Related.
-func (c *Cluster) OwnerKinds(q check.Query) (refs []kinds.Ref) {
+// OwnerKinds implements lookup.Related.
+func (c *Cluster) OwnerKinds(q lookup.Query) (refs []kinds.Ref) {
 	found, _ := c.Find(q)
 	for _, o := range found {
 		for _, owner := range o.Owners {
@@ -158,12 +158,12 @@ func (c *Cluster) OwnerKinds(q check.Query) (refs []kinds.Ref) {
 	return refs
 }
 
-// Resolve implements check.Related. Every kind is served.
-func (c *Cluster) Resolve(ref kinds.Ref) (kinds.Resource, check.Access) {
-	return ref.Guess(), check.Known
+// Resolve implements lookup.Related. Every kind is served.
+func (c *Cluster) Resolve(ref kinds.Ref) (kinds.Resource, lookup.Access) {
+	return ref.Guess(), lookup.Known
 }
 
-// Logged implements check.Related. Every log is empty.
-func (c *Cluster) Logged(*object.Object, object.Run, *regexp.Regexp, check.Purpose) (bool, check.Access) {
-	return false, check.Known
+// Logged implements lookup.Related. Every log is empty.
+func (c *Cluster) Logged(*object.Object, object.Run, *regexp.Regexp, lookup.Purpose) (bool, lookup.Access) {
+	return false, lookup.Known
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -29,7 +30,7 @@ type Wait struct {
 func New(t *testing.T, table *check.Table, docs ...string) *Wait {
 	t.Helper()
 	began := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
-	w := &Wait{Cluster: Cluster{t: t, Now: began, Access: map[string]check.Access{}, objects: map[string]stored{}}}
+	w := &Wait{Cluster: Cluster{t: t, Now: began, Access: map[string]lookup.Access{}, objects: map[string]stored{}}}
 	w.Input = check.Input{Kinds: table, Began: began, Related: &w.Cluster, History: &check.History{}, Rules: &check.Rules{
 		For: []condition.Condition{condition.Ready{}}, FailFast: true, Follow: true, MaxRestarts: 3, ErrorGrace: ErrorGrace,
 	}}

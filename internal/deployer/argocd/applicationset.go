@@ -12,6 +12,7 @@ import (
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -53,18 +54,18 @@ type setMemory struct {
 }
 
 // applicationsOf finds them by their owner, since status.resources is cut short when there are many.
-func applicationsOf(in *check.Input) (list []generated, access check.Access) {
-	why := check.Purpose{Followed: true}
+func applicationsOf(in *check.Input) (list []generated, access lookup.Access) {
+	why := lookup.Purpose{Followed: true}
 	if in.ExpectRevision.IsSet() && !in.Managed {
 		why.Input = "expect-revision on an ApplicationSet"
 	} else if !in.Follow || in.Local || !in.WantsHealth() && !in.Expects() {
-		return nil, check.Denied
+		return nil, lookup.Denied
 	}
 	kind, access := in.Related.Resolve(applicationKind)
-	if access != check.Known {
+	if access != lookup.Known {
 		return nil, access
 	}
-	found, access := in.Related.Find(check.Query{Kind: kind, Namespace: in.Key.Namespace, Owner: in.Object.UID, Purpose: why})
+	found, access := in.Related.Find(lookup.Query{Kind: kind, Namespace: in.Key.Namespace, Owner: in.Object.UID, Purpose: why})
 	slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
 	kept := check.Memory[setMemory](in)
 	before := kept.byUID
@@ -124,8 +125,8 @@ func followsTemplate(spec object.Value) bool {
 // passes down the only place that they all share, so that an error in a commit that none can render is seen.
 func (applicationSet) Report(in *check.Input) (r change.Report) {
 	apps, access := applicationsOf(in)
-	if access == check.Loading {
-		r.Behind = check.Reading("Applications")
+	if access == lookup.Loading {
+		r.Behind = lookup.Reading("Applications")
 		return r
 	}
 	kept := check.Memory[setMemory](in)

@@ -10,6 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -27,12 +28,12 @@ func parentOf(in *check.Input, child *custom.Resource) (_ *custom.Resource, entr
 		return nil, entry, false
 	}
 	kind, access := in.Related.Resolve(applicationKind)
-	if access != check.Known || in.Excludes(kind, key.Name, in.Catalog) || kind.Is(child.Kind) && key == o.Key() {
-		return nil, entry, access == check.Loading
+	if access != lookup.Known || in.Excludes(kind, key.Name, in.Catalog) || kind.Is(child.Kind) && key == o.Key() {
+		return nil, entry, access == lookup.Loading
 	}
-	found, access := in.Related.Find(check.Query{Kind: kind, Namespace: key.Namespace, Name: key.Name, Purpose: check.Purpose{Optional: true}})
+	found, access := in.Related.Find(lookup.Query{Kind: kind, Namespace: key.Namespace, Name: key.Name, Purpose: lookup.Purpose{Optional: true}})
 	if len(found) == 0 {
-		return nil, entry, access == check.Loading
+		return nil, entry, access == lookup.Loading
 	}
 	parent := custom.Read(condition.Subject{Kind: kind, Object: found[0]}, nil)
 	resources := parent.Status.Key("resources").List()
@@ -64,7 +65,7 @@ func awaitParents(in *check.Input, r change.Report, passed *bool) change.Report 
 	for range check.MaxDepth {
 		parent, entry, loading := parentOf(in, child)
 		if loading {
-			r.Behind, r.Failure = check.Reading("parent Application"), verdict.Verdict{}
+			r.Behind, r.Failure = lookup.Reading("parent Application"), verdict.Verdict{}
 			return r
 		}
 		if parent == nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -142,7 +143,7 @@ func TestEventsOfAnApplicationAreNotRead(t *testing.T) {
 	w.Input.Explain = true
 	w.Patch("Application/a", `status: {health: {status: Progressing}}`)
 	w.Judge()
-	if slices.ContainsFunc(w.Queries, func(q check.Query) bool { return q.About != "" }) {
+	if slices.ContainsFunc(w.Queries, func(q lookup.Query) bool { return q.About != "" }) {
 		t.Errorf("got the queries %+v", w.Queries)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 )
 
@@ -55,13 +56,13 @@ func stepsOf(in *check.Input) steps {
 	}
 	kind, access := in.Related.Resolve(kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind})
 	var found []*object.Object
-	if access == check.Known {
-		found, access = in.Related.Find(check.Query{
-			Kind: kind, Namespace: in.Key.Namespace, Name: owner.Name, Purpose: check.Purpose{Advisory: true, Optional: true},
+	if access == lookup.Known {
+		found, access = in.Related.Find(lookup.Query{
+			Kind: kind, Namespace: in.Key.Namespace, Name: owner.Name, Purpose: lookup.Purpose{Advisory: true, Optional: true},
 		})
 	}
 	if len(found) == 0 {
-		return steps{rolling: access == check.Loading}
+		return steps{rolling: access == lookup.Loading}
 	}
 	set, _ := object.As[setSteps](found[0])
 	step := set.Status.Applications[in.Key.Name]

@@ -11,6 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/diff"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -63,7 +64,7 @@ func workloads(c *custom.Resource) []custom.Managed {
 func podTemplates(in *check.Input) (primary, target *object.Template, known bool) {
 	var templates []*object.Template
 	for _, w := range workloads(in.Custom) {
-		query := check.Query{Kind: w.Kind.Guess(), Namespace: w.Namespace, Name: w.Name, Purpose: check.Purpose{Followed: true}}
+		query := lookup.Query{Kind: w.Kind.Guess(), Namespace: w.Namespace, Name: w.Name, Purpose: lookup.Purpose{Followed: true}}
 		if found, _ := in.Related.Find(query); len(found) == 1 {
 			t, _ := object.As[object.Templated](found[0])
 			templates = append(templates, t.Template())

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -67,7 +68,7 @@ func TestCanaryIsJudgedAloneWhenItsWorkloadsAreNotRead(t *testing.T) {
 	if out := w.Requires(verdict.Met, "", ""); len(w.Queries)+len(out.Children) > 0 {
 		t.Errorf("under follow: false, it asks for %+v and names %+v", w.Queries, out.Children)
 	}
-	w.Input.Follow, w.Access["Deployment"] = true, check.Denied
+	w.Input.Follow, w.Access["Deployment"] = true, lookup.Denied
 	w.Requires(verdict.Met, "", "")
 }
 

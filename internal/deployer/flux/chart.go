@@ -8,6 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -25,10 +26,10 @@ func readChart(in *check.Input) (ch chart) {
 	if namespace, name, ok := strings.Cut(c.Status.Key("helmChart").Text(), "/"); ok && ref.Name == "" {
 		ref = reference{"HelmChart", namespace, name}
 	}
-	ch.source = readSource(in, ref, check.Purpose{Followed: true, Optional: !in.Follow})
+	ch.source = readSource(in, ref, lookup.Purpose{Followed: true, Optional: !in.Follow})
 	origin := ch.originRef()
 	// helm-controller has yet to make the HelmChart of a new HelmRelease.
-	if ch.Object == nil && ch.access != check.Loading && !c.Status.Key("lastAttemptedRevision").Exists() {
+	if ch.Object == nil && ch.access != lookup.Loading && !c.Status.Key("lastAttemptedRevision").Exists() {
 		origin = referenceIn(c.Root.Get("spec.chart.spec.sourceRef"), c.Object.Namespace)
 	}
 	ch.origin = readSource(in, origin, whenReadable)
@@ -48,7 +49,7 @@ func hasEarlierError(in *check.Input, s source) bool {
 	ch := chart{source: s}
 	ch.origin = readSource(in, ch.originRef(), whenReadable)
 	inherits := in.ExpectRevision.IsSet() && ch.inRepository() && ch.origin.feed(change.ExpectedRevision{}).Place.SameAs(in.Source)
-	return ch.origin.access == check.Loading || ch.rebuilding() || inherits && !change.NewRevision(ch.commit()).Is(in.ExpectRevision)
+	return ch.origin.access == lookup.Loading || ch.rebuilding() || inherits && !change.NewRevision(ch.commit()).Is(in.ExpectRevision)
 }
 
 // inRepository reports whether the chart is a folder of a source, so that it has that source's revisions.

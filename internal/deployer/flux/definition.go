@@ -8,6 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -49,13 +50,13 @@ type definer struct {
 func readDefiner(in *check.Input, ref reference) definer {
 	s, access := find(in, "kustomize.toolkit.fluxcd.io", ref, whenReadable)
 	if s.Object == nil {
-		return definer{loading: access == check.Loading}
+		return definer{loading: access == lookup.Loading}
 	}
 	c := custom.Read(s, nil)
 	src := readSource(in, referenceIn(c.Root.Get("spec.sourceRef"), ref.Namespace), whenReadable)
 	return definer{
 		Resource: c, ref: ref, report: revisions(c, &src), feed: src.feed(in.ExpectRevision),
-		loading: src.access == check.Loading, subject: ref.String() + ", which applies its spec,",
+		loading: src.access == lookup.Loading, subject: ref.String() + ", which applies its spec,",
 	}
 }
 
@@ -172,7 +173,7 @@ func awaitDefinition(in *check.Input, r change.Report, place change.Place, requi
 
 // reading is the report of an object that can neither pass nor fail until something has been read.
 func reading(r change.Report, what string) change.Report {
-	r.Behind, r.Failure = check.Reading(what), verdict.Verdict{}
+	r.Behind, r.Failure = lookup.Reading(what), verdict.Verdict{}
 	return r
 }
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
@@ -195,9 +195,9 @@ type stillLoading struct {
 	name string
 }
 
-func (c stillLoading) Find(q check.Query) ([]*object.Object, check.Access) {
+func (c stillLoading) Find(q lookup.Query) ([]*object.Object, lookup.Access) {
 	if q.Name == c.name {
-		return nil, check.Loading
+		return nil, lookup.Loading
 	}
 	return c.Cluster.Find(q)
 }

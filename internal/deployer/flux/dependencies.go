@@ -6,6 +6,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -33,7 +34,7 @@ func awaitedDependency(c *custom.Resource) reference {
 
 // readDependency returns nil for one that is not there or may not be read.
 func readDependency(in *check.Input, ref reference) *custom.Resource {
-	s, _ := find(in, in.Kind.Group, ref, check.Purpose{Advisory: true, Optional: true})
+	s, _ := find(in, in.Kind.Group, ref, lookup.Purpose{Advisory: true, Optional: true})
 	if s.Object == nil {
 		return nil
 	}
@@ -49,7 +50,7 @@ func dependencies(in *check.Input) (list []check.Dependency) {
 			if !field.Exists() {
 				field = c.Root.Get("spec.chart.spec.sourceRef")
 			}
-			src := readSource(in, referenceIn(field, ref.Namespace), check.Purpose{Advisory: true, Optional: true})
+			src := readSource(in, referenceIn(field, ref.Namespace), lookup.Purpose{Advisory: true, Optional: true})
 			dependency.Place = src.feed(change.ExpectedRevision{}).Place
 		}
 		list = append(list, dependency)

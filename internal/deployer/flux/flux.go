@@ -13,6 +13,7 @@ import (
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -142,17 +143,17 @@ func referenceIn(field object.Value, namespace string) reference {
 func (r reference) String() string { return strings.ToLower(r.Kind) + "/" + r.Name }
 
 // find reads the object that a reference names. One that exclude leaves out is Denied.
-func find(in *check.Input, group string, ref reference, why check.Purpose) (condition.Subject, check.Access) {
+func find(in *check.Input, group string, ref reference, why lookup.Purpose) (condition.Subject, lookup.Access) {
 	if in.Local || !check.ValidName(object.Key{Namespace: ref.Namespace, Name: ref.Name}) {
-		return condition.Subject{}, check.Denied
+		return condition.Subject{}, lookup.Denied
 	}
 	kind, access := in.Related.Resolve(kinds.Ref{Kind: ref.Kind + "." + group})
-	if access != check.Known {
+	if access != lookup.Known {
 		return condition.Subject{}, access
 	}
 	if in.Excludes(kind, ref.Name, in.Catalog) {
-		return condition.Subject{}, check.Denied
+		return condition.Subject{}, lookup.Denied
 	}
-	found, access := in.Related.Find(check.Query{Kind: kind, Namespace: ref.Namespace, Name: ref.Name, Purpose: why})
+	found, access := in.Related.Find(lookup.Query{Kind: kind, Namespace: ref.Namespace, Name: ref.Name, Purpose: why})
 	return condition.Subject{Kind: kind, Object: cmp.Or(found...)}, access
 }

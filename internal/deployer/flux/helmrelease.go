@@ -10,6 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deployer/helm"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -51,7 +52,7 @@ func (helmRelease) Report(in *check.Input) change.Report {
 		return r
 	}
 	ch, kept := readChart(in), check.Memory[releaseMemory](in)
-	if ch.access == check.Loading || ch.origin.access == check.Loading {
+	if ch.access == lookup.Loading || ch.origin.access == lookup.Loading {
 		return reading(r, "chart")
 	}
 	r = withFeed(in, r, &ch)

@@ -7,6 +7,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -37,7 +38,7 @@ func (kustomization) Report(in *check.Input) change.Report {
 	switch {
 	case r.Suspended:
 		r.Stuck, r.Blocked = suspended("it"), suspended("it")
-	case src.access == check.Loading:
+	case src.access == lookup.Loading:
 		return reading(r, "source")
 	case needsRevision && !hasRevision || src.version().ID == "" && !c.Current("Ready").True():
 		r.Stuck = src.stuck(in, "its source")

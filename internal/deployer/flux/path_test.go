@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -71,7 +72,7 @@ func secondSource(digit string) string {
 
 func TestSourceThatMayNotBeReadHoldsNothingUp(t *testing.T) {
 	w := waitForCommit(t, kustomizationAt("a", "root", "2"))
-	w.Access["GitRepository"], w.Access["Kustomization"] = check.Denied, check.Denied
+	w.Access["GitRepository"], w.Access["Kustomization"] = lookup.Denied, lookup.Denied
 	w.RequiresGaps()
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -78,18 +79,18 @@ func (p *pruning) remains(in *check.Input, kept custom.Exemption) (children []ch
 // stillTerminating is for a Kustomization that went before the wait began. It adds the objects of some common kinds that
 // have its labels and are being deleted. A role that may not list a kind in all namespaces is asked for its own.
 func stillTerminating(in *check.Input, known []custom.Managed) []custom.Managed {
-	query := check.Query{
+	query := lookup.Query{
 		Labels:  map[string]string{prefix + "name": in.Key.Name, prefix + "namespace": in.Key.Namespace},
-		Purpose: check.Purpose{Optional: true, Followed: true},
+		Purpose: lookup.Purpose{Optional: true, Followed: true},
 	}
 	candidates := append(check.OftenSlowToDelete(), kinds.Of("v1", "Namespace"), in.Kind)
-	if release, access := in.Related.Resolve(kinds.Ref{Kind: "HelmRelease.helm.toolkit.fluxcd.io"}); access == check.Known {
+	if release, access := in.Related.Resolve(kinds.Ref{Kind: "HelmRelease.helm.toolkit.fluxcd.io"}); access == lookup.Known {
 		candidates = append(candidates, release)
 	}
 	for _, query.Kind = range candidates {
 		query.Namespace = ""
 		found, access := in.Related.Find(query)
-		if query.Namespace = in.Key.Namespace; access == check.Denied && query.Kind.Namespaced {
+		if query.Namespace = in.Key.Namespace; access == lookup.Denied && query.Kind.Namespaced {
 			found, _ = in.Related.Find(query)
 		}
 		for _, o := range found {

@@ -8,6 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -16,7 +17,7 @@ import (
 type source struct {
 	condition.Subject
 	ref    reference
-	access check.Access
+	access lookup.Access
 	sourceFields
 }
 
@@ -51,7 +52,7 @@ type sourceFields struct {
 	} `json:"status"`
 }
 
-func sourceOf(s condition.Subject, ref reference, access check.Access) source {
+func sourceOf(s condition.Subject, ref reference, access lookup.Access) source {
 	found := source{Subject: s, ref: ref, access: access}
 	if s.Object != nil {
 		fields, _ := object.As[sourceFields](s.Object) // one of another form has no artifact
@@ -61,9 +62,9 @@ func sourceOf(s condition.Subject, ref reference, access check.Access) source {
 }
 
 // whenReadable is the purpose of a source that is done without if the role does not allow it.
-var whenReadable = check.Purpose{Optional: true, Followed: true}
+var whenReadable = lookup.Purpose{Optional: true, Followed: true}
 
-func readSource(in *check.Input, ref reference, why check.Purpose) source {
+func readSource(in *check.Input, ref reference, why lookup.Purpose) source {
 	s, access := find(in, "source.toolkit.fluxcd.io", ref, why)
 	return sourceOf(s, ref, access)
 }
@@ -135,7 +136,7 @@ func (s *source) busy() bool {
 func (s *source) stuck(in *check.Input, role string) verdict.Verdict {
 	subject := role + " " + s.ref.String()
 	switch v := s.failure(); {
-	case s.access == check.Known && s.Object == nil && in.Custom.Current("Ready").False():
+	case s.access == lookup.Known && s.Object == nil && in.Custom.Current("Ready").False():
 		return verdict.Pendingf(verdict.SourceNotReady, "%s does not exist in namespace %s", subject, s.ref.Namespace)
 	case s.Spec.Suspend:
 		return suspended(subject)
@@ -160,7 +161,7 @@ type fetcher struct{}
 // Report takes a failure to be a revision's only if the spec pins that revision. A fetch that fails cannot say what it
 // would have found.
 func (fetcher) Report(in *check.Input) (r change.Report) {
-	s := sourceOf(in.Subject, reference{in.Kind.Kind, in.Key.Namespace, in.Key.Name}, check.Known)
+	s := sourceOf(in.Subject, reference{in.Kind.Kind, in.Key.Namespace, in.Key.Name}, lookup.Known)
 	r.Applied, r.Suspended = s.version(), s.Spec.Suspend
 	r.Attempted = r.Applied
 	v := s.failure()

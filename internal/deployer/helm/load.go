@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -36,9 +37,9 @@ type decoded struct {
 func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 	kind, records, access := findRecords(in)
 	switch access {
-	case check.Loading:
-		return nil, check.Reading("records"), false
-	case check.Denied:
+	case lookup.Loading:
+		return nil, lookup.Reading("records"), false
+	case lookup.Denied:
 		return nil, verdict.Skipped(verdict.Forbidden, "Helm's record of it may not be read"), false
 	}
 	r, status := &release{}, Uninstalled
@@ -58,7 +59,7 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 		known := last.read(in, kind, r.storage.Name)
 		switch {
 		case !known:
-			return nil, check.Reading("record"), false
+			return nil, lookup.Reading("record"), false
 		case last.err != nil && needed:
 			what := fmt.Sprintf("the record %s of the Helm release %s cannot be read: %v", r.storage.Name, in.Key.Name, last.err)
 			if in.Managed {
@@ -106,7 +107,7 @@ func uninstallFails(in *check.Input, kept *decoded) bool {
 
 // read decodes a record unless it has done so already, and reports whether the record has come.
 func (last *decoded) read(in *check.Input, kind kinds.Resource, name string) bool {
-	whole, _ := in.Related.Find(check.Query{Kind: kind, Namespace: in.Key.Namespace, Name: name, Whole: true, Purpose: purpose(in)})
+	whole, _ := in.Related.Find(lookup.Query{Kind: kind, Namespace: in.Key.Namespace, Name: name, Whole: true, Purpose: purpose(in)})
 	if len(whole) == 1 && last.storage != whole[0] {
 		last.storage = whole[0]
 		last.record, last.err = Read(kind, whole[0], len(in.ExpectImages) > 0 || in.Deletes())
@@ -136,9 +137,9 @@ func mustGo(kind kinds.Ref, key object.Key) check.Child {
 // kinds that are still being deleted and have the release's annotation, or for pods the usual label.
 func remainsWithoutRecord(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
 	addTerminating := func(kind kinds.Resource, label, value string) {
-		found, _ := in.Related.Find(check.Query{
+		found, _ := in.Related.Find(lookup.Query{
 			Kind: kind, Namespace: in.Key.Namespace, Labels: map[string]string{label: value},
-			Purpose: check.Purpose{Followed: in.Follow, Optional: !in.Follow},
+			Purpose: lookup.Purpose{Followed: in.Follow, Optional: !in.Follow},
 			Whole:   kind.Is(kinds.ConfigMap), // its annotations are not kept otherwise
 		})
 		for _, o := range found {
@@ -164,10 +165,10 @@ func madeAgain(in *check.Input, record *Record, o Object) bool {
 		return false
 	}
 	kind, access := in.Related.Resolve(o.Kind)
-	if access != check.Known {
+	if access != lookup.Known {
 		return false
 	}
-	query := check.Query{Kind: kind, Name: o.Name, Purpose: check.Purpose{Optional: true}}
+	query := lookup.Query{Kind: kind, Name: o.Name, Purpose: lookup.Purpose{Optional: true}}
 	if kind.Namespaced {
 		query.Namespace = o.Namespace
 	}
@@ -177,19 +178,19 @@ func madeAgain(in *check.Input, record *Record, o Object) bool {
 	})
 }
 
-func purpose(in *check.Input) check.Purpose {
+func purpose(in *check.Input) lookup.Purpose {
 	if in.Managed {
-		return check.Purpose{Followed: true}
+		return lookup.Purpose{Followed: true}
 	}
-	return check.Purpose{Input: "helm-release"}
+	return lookup.Purpose{Input: "helm-release"}
 }
 
 // findRecords looks among Secrets, and then among ConfigMaps, where HELM_DRIVER=configmap keeps the records.
-func findRecords(in *check.Input) (kind kinds.Resource, records []*object.Object, access check.Access) {
-	query := check.Query{Namespace: in.Key.Namespace, Labels: map[string]string{"owner": "helm", "name": in.Key.Name}}
+func findRecords(in *check.Input) (kind kinds.Resource, records []*object.Object, access lookup.Access) {
+	query := lookup.Query{Namespace: in.Key.Namespace, Labels: map[string]string{"owner": "helm", "name": in.Key.Name}}
 	query.Optional = true
 	for _, query.Kind = range []kinds.Resource{kinds.Secret, kinds.ConfigMap} {
-		if records, access = in.Related.Find(query); access == check.Loading || len(records) > 0 {
+		if records, access = in.Related.Find(query); access == lookup.Loading || len(records) > 0 {
 			return query.Kind, records, access
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -127,17 +128,17 @@ func TestCreateAndDelete(t *testing.T) {
 
 func TestRecordsThatAreNotRead(t *testing.T) {
 	w := waitFor(t, deployed(1)).For("delete")
-	w.Access["Secret"] = check.Loading
+	w.Access["Secret"] = lookup.Loading
 	w.Requires(verdict.Pending, "Loading", "")
 
 	// It is the purpose of the last query that ends a target's wait with an error, and only warns of a child.
-	w.Access["Secret"] = check.Denied
+	w.Access["Secret"] = lookup.Denied
 	w.Requires(verdict.Unchecked, "", "may not be read")
-	if why := w.Queries[len(w.Queries)-1].Purpose; why != (check.Purpose{Input: "helm-release"}) {
+	if why := w.Queries[len(w.Queries)-1].Purpose; why != (lookup.Purpose{Input: "helm-release"}) {
 		t.Errorf("a target asks with %+v", why)
 	}
 	w.AsChild().Requires(verdict.Unchecked, "", "may not be read")
-	if why := w.Queries[len(w.Queries)-1].Purpose; why != (check.Purpose{Followed: true}) {
+	if why := w.Queries[len(w.Queries)-1].Purpose; why != (lookup.Purpose{Followed: true}) {
 		t.Errorf("a child asks with %+v", why)
 	}
 }
@@ -145,7 +146,7 @@ func TestRecordsThatAreNotRead(t *testing.T) {
 func TestConfigMapStorageNeedsNoAccessToSecrets(t *testing.T) {
 	w := waitFor(t)
 	w.Create(deployed(1).in("ConfigMap"))
-	w.Access["Secret"] = check.Denied
+	w.Access["Secret"] = lookup.Denied
 	w.Requires(verdict.Met, "", "is deployed")
 	for _, q := range w.Queries {
 		if q.Kind.Kind == "Secret" && !q.Optional {

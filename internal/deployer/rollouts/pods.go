@@ -9,8 +9,10 @@ import (
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 const hashLabel = "rollouts-pod-template-hash"
@@ -61,29 +63,29 @@ func ready(in *check.Input) verdict.Verdict {
 }
 
 // pods goes by the hash in the status, which is the previous spec's until the generation is observed.
-func pods(in *check.Input, why check.Purpose) check.PodSet {
+func pods(in *check.Input, why lookup.Purpose) workload.PodSet {
 	r, _ := object.As[rollout](in.Object)
 	if _, behind := in.Custom.StaleStatus(); behind || workloadUnobserved(in) || r.Status.Hash == "" || !in.Follow && why.Input == "" {
-		return check.NoPods()
+		return workload.NoPods()
 	}
 	labels, current := r.Spec.Selector.Labels, map[string]string{hashLabel: r.Status.Hash}
 	if len(labels) == 0 {
 		labels = current
 	}
 	why.Followed = true
-	return check.LabelledPods(in, labels, current, why)
+	return workload.LabelledPods(workload.Subject{Subject: in.Subject, Key: in.Key, Related: in.Related}, labels, current, why)
 }
 
-// workload returns the Deployment or the ReplicaSet that workloadRef names, if expect-image needs it and it is there.
-func workload(in *check.Input) *object.Object {
+// referenced returns the Deployment or the ReplicaSet that workloadRef names, if expect-image needs it and it is there.
+func referenced(in *check.Input) *object.Object {
 	r, _ := object.As[rollout](in.Object)
 	ref := r.Spec.WorkloadRef
 	if ref.Name == "" || len(in.ExpectImages) == 0 || ref.Kind != "Deployment" && ref.Kind != "ReplicaSet" {
 		return nil
 	}
-	found, _ := in.Related.Find(check.Query{
+	found, _ := in.Related.Find(lookup.Query{
 		Kind: kinds.Of("apps/v1", ref.Kind), Namespace: in.Key.Namespace, Name: ref.Name,
-		Purpose: check.Purpose{Input: "expect-image with a workloadRef"},
+		Purpose: lookup.Purpose{Input: "expect-image with a workloadRef"},
 	})
 	return cmp.Or(found...)
 }
@@ -91,14 +93,14 @@ func workload(in *check.Input) *object.Object {
 // workloadUnobserved reports whether the template comes from an object whose latest spec the controller has not seen.
 func workloadUnobserved(in *check.Input) bool {
 	r, _ := object.As[rollout](in.Object)
-	w := workload(in)
+	w := referenced(in)
 	return w != nil && object.ParseGeneration(r.Status.WorkloadObserved).Behind(w.Generation) && !in.IgnoreGeneration
 }
 
-func revisions(in *check.Input, why check.Purpose) check.RevisionHistory {
+func revisions(in *check.Input, why lookup.Purpose) workload.RevisionHistory {
 	r, _ := object.As[rollout](in.Object)
 	why.Optional = true
-	replicaSets, access := in.Related.Find(check.Query{
+	replicaSets, access := in.Related.Find(lookup.Query{
 		Kind: kinds.ReplicaSet, Namespace: in.Key.Namespace, Owner: in.Object.UID, Labels: r.Spec.Selector.Labels, Purpose: why,
 	})
 	var current *object.Object
@@ -106,5 +108,5 @@ func revisions(in *check.Input, why check.Purpose) check.RevisionHistory {
 	if _, behind := in.Custom.StaleStatus(); i >= 0 && !behind && !workloadUnobserved(in) { // the hash is the previous spec's until then
 		current = replicaSets[i]
 	}
-	return check.ReplicaSetHistory(replicaSets, current, access, "rollout.argoproj.io")
+	return workload.ReplicaSetHistory(replicaSets, current, access, "rollout.argoproj.io")
 }

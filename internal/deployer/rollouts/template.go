@@ -70,6 +70,6 @@ func canonical(field string, value any, isQuantity bool) any {
 }
 
 func template(in *check.Input) *object.Template {
-	t, _ := object.As[templated](cmp.Or(workload(in), in.Object))
+	t, _ := object.As[templated](cmp.Or(referenced(in), in.Object))
 	return cmp.Or(t.template, &object.Template{})
 }

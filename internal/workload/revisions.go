@@ -1,10 +1,13 @@
-package check
+package workload
 
 import (
 	"slices"
 	"strconv"
+	"time"
 
+	"github.com/kubewait/kubewait/internal/diff"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 )
 
@@ -22,15 +25,25 @@ type RevisionHistory struct {
 	all []revision
 	// current is nil if the workload's template has no entry yet.
 	current *revision
-	access  Access
+	Access  lookup.Access
 }
 
-// currentIsReused reports whether the current revision is an earlier one that has been taken up again. A controller
+// CurrentIsReused reports whether the current revision is an earlier one that has been taken up again. A controller
 // then gives that entry the highest number, and makes no new one.
-func (h RevisionHistory) currentIsReused() bool {
+func (h RevisionHistory) CurrentIsReused() bool {
 	return h.current != nil && (h.current.renumbered || slices.ContainsFunc(h.all, func(other revision) bool {
 		return other.number > h.current.number || other.object.Created > h.current.object.Created
 	}))
+}
+
+// LastChange returns how the present template differs from that of the revision before, and when its revision was made.
+// It reports false if there are not two revisions.
+func (h RevisionHistory) LastChange() (changes []string, made time.Time, ok bool) {
+	previous := h.previous()
+	if h.current == nil || previous == nil {
+		return nil, time.Time{}, false
+	}
+	return diff.Templates(previous.template, h.current.template), h.current.object.Created.Time(), true
 }
 
 // previous returns the revision before the current one, or nil.
@@ -44,10 +57,10 @@ func (h RevisionHistory) previous() (latest *revision) {
 }
 
 // ReplicaSetHistory reads ReplicaSets whose revision annotations have this prefix.
-func ReplicaSetHistory(replicaSets []*object.Object, current *object.Object, access Access, prefix string) RevisionHistory {
-	h := RevisionHistory{all: make([]revision, len(replicaSets)), access: access}
+func ReplicaSetHistory(replicaSets []*object.Object, current *object.Object, access lookup.Access, prefix string) RevisionHistory {
+	h := RevisionHistory{all: make([]revision, len(replicaSets)), Access: access}
 	for i, rs := range replicaSets {
-		w, _ := object.As[workload](rs)
+		w, _ := object.As[Replicated](rs)
 		number, _ := strconv.ParseInt(rs.Annotation(prefix+"/revision"), 10, 64)
 		h.all[i] = revision{object: rs, number: number, template: &w.Spec.Template, renumbered: rs.Annotation(prefix+"/revision-history") != ""}
 		if rs == current {
@@ -57,21 +70,21 @@ func ReplicaSetHistory(replicaSets []*object.Object, current *object.Object, acc
 	return h
 }
 
-func deploymentRevisions(in *Input, why Purpose) RevisionHistory {
-	w, _ := object.As[workload](in.Object)
-	replicaSets, access := in.Related.Find(replicaSetQuery(in, w, why))
-	return ReplicaSetHistory(replicaSets, currentReplicaSet(in, w, replicaSets), access, "deployment.kubernetes.io")
+func deploymentRevisions(s Subject, why lookup.Purpose) RevisionHistory {
+	w, _ := object.As[Replicated](s.Object)
+	replicaSets, access := s.Related.Find(replicaSetQuery(s, w, why))
+	return ReplicaSetHistory(replicaSets, currentReplicaSet(s, w, replicaSets), access, "deployment.kubernetes.io")
 }
 
 // controllerRevisions is the history of a StatefulSet or a DaemonSet. Once the generation is observed, the entry with
 // the highest number is the current one.
-func controllerRevisions(in *Input, why Purpose) RevisionHistory {
-	w, _ := object.As[workload](in.Object)
-	found, access := in.Related.Find(Query{
-		Kind: kinds.ControllerRevision, Namespace: in.Key.Namespace, Owner: in.Object.UID, Labels: w.Spec.Selector.MatchLabels, Purpose: why,
+func controllerRevisions(s Subject, why lookup.Purpose) RevisionHistory {
+	w, _ := object.As[Replicated](s.Object)
+	found, access := s.Related.Find(lookup.Query{
+		Kind: kinds.ControllerRevision, Namespace: s.Namespace, Owner: s.Object.UID, Labels: w.Spec.Selector.MatchLabels, Purpose: why,
 	})
-	h := RevisionHistory{all: make([]revision, len(found)), access: access}
-	_, behind := in.Unobserved()
+	h := RevisionHistory{all: make([]revision, len(found)), Access: access}
+	_, behind := s.Unobserved()
 	for i, o := range found {
 		entry, _ := object.As[struct {
 			Number int64            `json:"revision"`
@@ -85,35 +98,35 @@ func controllerRevisions(in *Input, why Purpose) RevisionHistory {
 	return h
 }
 
-func workloadTemplate(in *Input) *object.Template {
-	w, _ := object.As[workload](in.Object)
+func workloadTemplate(s Subject) *object.Template {
+	w, _ := object.As[Replicated](s.Object)
 	return &w.Spec.Template
 }
 
 // ownReplicaSetTemplate leaves out a ReplicaSet that has a controller, which keeps those of old revisions on purpose.
-func ownReplicaSetTemplate(in *Input) *object.Template {
-	if in.Object.Controller().UID != "" {
+func ownReplicaSetTemplate(s Subject) *object.Template {
+	if s.Object.Controller().UID != "" {
 		return &object.Template{}
 	}
-	return workloadTemplate(in)
+	return workloadTemplate(s)
 }
 
-func jobTemplate(in *Input) *object.Template {
-	t, _ := object.As[object.Templated](in.Object)
+func jobTemplate(s Subject) *object.Template {
+	t, _ := object.As[object.Templated](s.Object)
 	return t.Template()
 }
 
-func deploymentRevision(in *Input) string {
-	w, _ := object.As[workload](in.Object)
+func deploymentRevision(s Subject) string {
+	w, _ := object.As[Replicated](s.Object)
 	return w.Meta.Annotations.Revision
 }
 
-func statefulSetRevision(in *Input) string {
-	w, _ := object.As[workload](in.Object)
+func statefulSetRevision(s Subject) string {
+	w, _ := object.As[Replicated](s.Object)
 	return w.Status.UpdateRevision
 }
 
-func daemonSetRevision(in *Input) string {
-	w, _ := object.As[workload](in.Object)
+func daemonSetRevision(s Subject) string {
+	w, _ := object.As[Replicated](s.Object)
 	return w.Meta.Annotations.TemplateGeneration
 }
