@@ -29,13 +29,11 @@ type Answer struct {
 	Doubt    string
 }
 
-// Ancestry is what git has said of the commits that controllers report, under allow-later-commits. It asks nothing
-// itself: it notes each commit that it could not place, for the caller to ask about. A nil Ancestry knows no commit.
+// Ancestry is what git has said of the commits that controllers report, under allow-later-commits.
+// A nil Ancestry knows no commit.
 type Ancestry struct {
-	expected   string
-	relations  map[string]Relation
-	unanswered []Question
-	answers    int
+	expected  string
+	relations map[string]Relation
 }
 
 // NewAncestry starts from the whole hash of the expected commit.
@@ -49,22 +47,7 @@ func (a *Ancestry) Learn(answer Answer) bool {
 		return false
 	}
 	a.relations[answer.Commit] = answer.Relation
-	a.answers++
 	return true
-}
-
-// Answers counts the calls of Learn. What has been derived from the Ancestry is outdated when that grows.
-func (a *Ancestry) Answers() int {
-	if a == nil {
-		return 0
-	}
-	return a.answers
-}
-
-// Unanswered returns the questions that have come up since the last call.
-func (a *Ancestry) Unanswered() (questions []Question) {
-	questions, a.unanswered = a.unanswered, nil
-	return questions
 }
 
 // first returns the first of the commits that has this relation to the expected one, or "".
@@ -73,25 +56,35 @@ func (a *Ancestry) first(commits []string, relation Relation) string {
 		return ""
 	}
 	for _, commit := range commits {
-		if a.relationOf(commit) == relation {
+		if found, _ := a.relationOf(commit); found == relation {
 			return commit
 		}
 	}
 	return ""
 }
 
-func (a *Ancestry) relationOf(commit string) Relation {
-	relation, known := a.relations[commit]
-	switch question := (Question{a.expected, commit}); {
-	case known:
-	case len(commit) < len(a.expected): // the digits in a chart's version are too few to fetch a commit by
-		for whole, relation := range a.relations {
-			if strings.HasPrefix(whole, commit) {
-				return relation
+// Questions returns what git has yet to say about the commits of some revisions.
+func (a *Ancestry) Questions(revisions ...Revision) (questions []Question) {
+	if a == nil {
+		return nil
+	}
+	for _, revision := range revisions {
+		for _, commit := range revision.commits {
+			question := Question{a.expected, commit}
+			// The digits in a chart's version are too few to fetch a commit by.
+			if _, known := a.relationOf(commit); !known && len(commit) == len(a.expected) && !slices.Contains(questions, question) {
+				questions = append(questions, question)
 			}
 		}
-	case len(commit) == len(a.expected) && !slices.Contains(a.unanswered, question):
-		a.unanswered = append(a.unanswered, question)
 	}
-	return relation
+	return questions
+}
+
+func (a *Ancestry) relationOf(commit string) (_ Relation, known bool) {
+	for whole, relation := range a.relations {
+		if strings.HasPrefix(whole, commit) {
+			return relation, true
+		}
+	}
+	return Apart, false
 }

@@ -7,6 +7,8 @@ type Expectation struct {
 	Images Images
 	// Revision is not set for an object that expect-revision is not about.
 	Revision ExpectedRevision
+	// StandIn is a later commit that is known to contain Revision, and counts as that.
+	StandIn string
 	// OnChange says what becomes of the wait if the version changes, though the new one is as expected too.
 	OnChange OnChange
 }

@@ -57,6 +57,15 @@ func (r Revision) Also(texts ...string) Revision {
 	return r
 }
 
+// With returns the revision with the names of others too.
+func (r Revision) With(others ...Revision) Revision {
+	for _, other := range others {
+		r.Text = cmp.Or(r.Text, other.Text)
+		r.names, r.commits = slices.Concat(r.names, other.names), slices.Concat(r.commits, other.commits)
+	}
+	return r
+}
+
 // InRelease returns the revision as a Helm release has it, whose number names it too.
 func (r Revision) InRelease(number string) Revision {
 	r.release = number
@@ -97,6 +106,9 @@ func isVersion(name string) bool {
 	return numbers != "" && strings.Trim(numbers, "0123456789.") == ""
 }
 
+// IsFixed reports whether a ref has the form of a version or of a commit, and so is taken not to move as a branch does.
+func IsFixed(ref string) bool { return isVersion(ref) || isHash(ref) }
+
 // shortRef is a branch or a tag without its refs/ prefix.
 func shortRef(name string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(name, "refs/tags/"), "refs/heads/")
@@ -136,6 +148,13 @@ func (e ExpectedRevision) GitName() string {
 		return strings.ToLower(digits)
 	}
 	return ""
+}
+
+// IsCommit reports whether the revision is expected as a commit or a digest. Unlike a version or a branch, that means
+// the same in every repository.
+func (e ExpectedRevision) IsCommit() bool {
+	name := e.GitName()
+	return e.Later != nil || name != "" && isHex(name)
 }
 
 // Is reports whether this is the expected revision, or a later commit that counts as that.

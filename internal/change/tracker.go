@@ -13,8 +13,8 @@ import (
 // maxVersions is how many of an object's versions are remembered.
 const maxVersions = 10
 
-// Tracker follows the expected change through one object, from one Report to the next. It is the only code that
-// decides an object's Stage up to Applied. The zero value has seen nothing.
+// Tracker follows the expected change through one object, from one Report to the next. It says whether the
+// object has the change, and leaves faults to Blame. The zero value has seen nothing.
 type Tracker struct {
 	stage Stage
 	// held is the version that the wait is for, once the object has had it.
@@ -51,7 +51,7 @@ type Observation struct {
 	BrokePin bool
 }
 
-// Stage returns the stage of the last report that was not stale.
+// Stage returns the stage of the last report.
 func (t *Tracker) Stage() Stage { return t.stage }
 
 // Holds reports whether the wait is for a version that the object has had.
@@ -69,26 +69,17 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	if o.Items, o.Shown, o.Idle = o.Images.repositories, o.Images.matched, r.Idle; want.Revision.IsSet() {
 		o.Items, o.Shown = append(o.Items, RevisionItem), append(o.Shown, RevisionItem)
 	}
-	attempted := r.Attempted.Revision.Is(want.Revision)
-	switch {
-	case want.Revision.IsSet() && r.Stale.Reason.IsSet():
-		o.Stage, o.Verdict = Awaited, r.Stale
-		return o
-	case r.OfChange && r.Failure.Reason.IsSet() && !r.Stale.Reason.IsSet() && !attempted:
-		o.Stage, o.Verdict = Failed, r.Failure
-		return o
-	case !want.Revision.IsSet() && r.Applied.ID == "":
+	if !want.Revision.IsSet() && r.Applied.ID == "" {
 		return o
 	}
-	reverted := r.Applied.Revision.Reverts(want.Revision)
-	applied := !reverted && t.hasRevision(want.Revision, &r.Applied) &&
+	wanted := t.Wanted(want)
+	attempted, reverted := wanted.Is(&r.Attempted), r.Applied.Revision.Reverts(want.Revision)
+	applied := (!wanted.IsSet() || wanted.Is(&r.Applied)) &&
 		len(o.Images.Other) == 0 && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
 	if want.Revision.IsSet() {
 		t.revisions = remember(remember(t.revisions, r.Applied.Name), r.Attempted.Name)
 	}
 	switch {
-	case attempted && r.Failure.Reason.IsSet():
-		t.becomeFailed(&o, want, r, applied)
 	case reverted:
 		o.Stage, o.Verdict = Replaced, verdict.Failedf(verdict.RolledBack, "it has %s, which reverts %s", r.Applied.Name, want.Revision)
 	case !applied && !attempted && t.lost(want, r):
@@ -112,11 +103,25 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	return o
 }
 
-// hasRevision reports whether a version is the expected revision, or a later one that has left its manifests as they
-// were. A commit that has been seen under the expected name is still the same one under another.
-func (t *Tracker) hasRevision(expected ExpectedRevision, v *Version) bool {
-	return !expected.IsSet() || v.Revision.Is(expected) || t.Holds() && t.held.id == v.ID ||
-		t.held.manifests != "" && t.held.manifests == v.Manifests || v.Keeps.Is(expected)
+// Wanted is the expected revision, with what one object has shown to be the same. The zero value is no version's.
+type Wanted struct {
+	ExpectedRevision
+	id, manifests, standIn string
+}
+
+// Wanted returns the revision of an expectation as this object knows it.
+func (t *Tracker) Wanted(want Expectation) Wanted {
+	return Wanted{want.Revision, t.held.id, t.held.manifests, want.StandIn}
+}
+
+// Is reports whether a version is the expected revision, or a later one that has left its manifests as they were. A
+// commit that has been seen under the expected name is still the same one under another.
+func (w Wanted) Is(v *Version) bool {
+	if !w.IsSet() || v.Revision.Reverts(w.ExpectedRevision) {
+		return false
+	}
+	return v.Revision.Is(w.ExpectedRevision) || v.Keeps.Is(w.ExpectedRevision) || v.Revision.Is(ExpectedRevision{Text: w.standIn}) ||
+		w.id != "" && w.id == v.ID || w.manifests != "" && w.manifests == v.Manifests
 }
 
 // describeLater names both commits, where an object has a later one in place of the expected one.
@@ -187,19 +192,9 @@ func (t *Tracker) becomeApplying(o *Observation, want Expectation, r *Report) {
 	if !t.attempted {
 		t.attempted, t.replaces = true, r.Applied.ID
 	}
+	t.held.manifests = cmp.Or(r.Attempted.Manifests, t.held.manifests)
 	o.Later = describeLater(want.Revision, &r.Attempted)
 	o.Stage, o.Verdict = Applying, verdict.Pendingf(verdict.RollingOut, "it is applying %s", r.Attempted.Name)
-}
-
-// becomeFailed first records how far the change has come, since one that is in the cluster can still fail its checks.
-func (t *Tracker) becomeFailed(o *Observation, want Expectation, r *Report, applied bool) {
-	if applied {
-		t.becomeApplied(o, want, r)
-	} else {
-		t.becomeApplying(o, want, r)
-	}
-	o.Stage, o.Verdict, o.Later = Failed, r.Failure, describeLater(want.Revision, &r.Attempted)
-	o.Verdict.Message = r.Attempted.Name + " has failed: " + r.Failure.Message
 }
 
 // becomeApplied also takes an object that no expectation is about, which stays Unrelated. With no expectation at all,
@@ -273,16 +268,11 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 	}
 	v := verdict.Pendingf(verdict.AwaitingChange, "it has %s, and %s is expected",
 		cmp.Or(r.Applied.Name+r.Applied.Detail, "applied nothing"), want.Revision)
-	if r.Failure.Reason.IsSet() && !r.Stuck.Reason.IsSet() {
-		v.Message += fmt.Sprintf("; %s has %s: %s",
-			cmp.Or(r.Attempted.Name, "its last attempt"), r.Failure.Reason, r.Failure.Message)
-	}
 	if isTooShort(want.Revision.Text) && len(r.Applied.Revision.commits) > 0 {
 		v.Message += fmt.Sprintf("; a commit needs at least %d hex digits", shortestCommit)
 	}
 	switch {
 	case len(revisions) == 0 || r.Applied.Number > 0:
-	case len(revisions) == 1 && r.SourceOf(want.Revision).Revision.Is(want.Revision): // the commit is on its way
 	case len(revisions) == 1 && len(r.Applied.Revision.commits) > 0:
 		v.Advice = "no new commit has come to it during the wait; check that yours is on its branch, and have it look now or wait for its next poll" +
 			laterAdvice(want.Revision, r)

@@ -16,12 +16,6 @@ func gitOps(applied, attempted string) Report {
 	return Report{Applied: commit(applied), Attempted: commit(attempted)}
 }
 
-func failing(applied, attempted string) Report {
-	r := gitOps(applied, attempted)
-	r.Failure = verdict.Pendingf(verdict.Fault("BuildFailed"), "it does not build")
-	return r
-}
-
 func chart(version, number string) Report {
 	applied := VersionOf(NewRevision(version, number))
 	applied.ID += number
@@ -47,8 +41,8 @@ func TestTransitions(t *testing.T) {
 		r.ImageIDs = map[string][]string{"web:2": {id}}
 		return r
 	}
-	stale, reused, unsettled := gitOps("2", "2"), gitOps("0", "0"), workload("c", "web:3")
-	stale.Stale, reused.Reused = verdict.Pendingf(verdict.StaleStatus, "stale"), true
+	reused, unsettled := gitOps("0", "0"), workload("c", "web:3")
+	reused.Reused = true
 	unsettled.Unsettled = verdict.Pendingf(verdict.NotObserved, "unobserved")
 	mine, web := Expectation{Revision: ExpectedRevision{Text: "2222222"}}, Expectation{Images: images("web:2")}
 	names := []string{"unrelated", "awaited", "applying", "failed", "replaced", "applied"}
@@ -58,16 +52,13 @@ func TestTransitions(t *testing.T) {
 		stages  string
 		last    string
 	}{
-		"a commit arrives":             {mine, []Report{{}, gitOps("1", "1"), gitOps("1", "2"), gitOps("2", "2")}, "awaited awaited applying applied", ""},
-		"it fails and is retried":      {mine, []Report{failing("1", "2"), gitOps("1", "2"), failing("2", "2")}, "failed applying failed", "BuildFailed"},
-		"an earlier commit fails":      {mine, []Report{failing("0", "1")}, "awaited", "AwaitingChange"},
-		"a later one is attempted":     {mine, []Report{gitOps("2", "2"), failing("2", "3")}, "applied applied", ""},
-		"a later one is applied":       {mine, []Report{gitOps("2", "2"), gitOps("2", "3"), gitOps("3", "3")}, "applied applied replaced", "Superseded"},
-		"it is overtaken":              {mine, []Report{gitOps("1", "2"), gitOps("1", "3"), gitOps("3", "3")}, "applying awaited replaced", "Superseded"},
-		"it is skipped":                {mine, []Report{gitOps("1", "1"), gitOps("3", "3")}, "awaited awaited", "AwaitingChange"},
-		"it is undone":                 {mine, []Report{gitOps("1", "1"), gitOps("2", "2"), gitOps("1", "1")}, "awaited applied replaced", "RolledBack"},
-		"back to before the wait":      {mine, []Report{gitOps("2", "2"), reused}, "applied replaced", "RolledBack"},
-		"a stale status is no arrival": {mine, []Report{stale, gitOps("1", "1")}, "awaited awaited", "AwaitingChange"},
+		"a commit arrives":         {mine, []Report{{}, gitOps("1", "1"), gitOps("1", "2"), gitOps("2", "2")}, "awaited awaited applying applied", ""},
+		"a later one is attempted": {mine, []Report{gitOps("2", "2"), gitOps("2", "3")}, "applied applied", ""},
+		"a later one is applied":   {mine, []Report{gitOps("2", "2"), gitOps("2", "3"), gitOps("3", "3")}, "applied applied replaced", "Superseded"},
+		"it is overtaken":          {mine, []Report{gitOps("1", "2"), gitOps("1", "3"), gitOps("3", "3")}, "applying awaited replaced", "Superseded"},
+		"it is skipped":            {mine, []Report{gitOps("1", "1"), gitOps("3", "3")}, "awaited awaited", "AwaitingChange"},
+		"it is undone":             {mine, []Report{gitOps("1", "1"), gitOps("2", "2"), gitOps("1", "1")}, "awaited applied replaced", "RolledBack"},
+		"back to before the wait":  {mine, []Report{gitOps("2", "2"), reused}, "applied replaced", "RolledBack"},
 
 		"a chart version is taken back": {
 			Expectation{Revision: ExpectedRevision{Text: "1.1.0"}}, []Report{chart("1.0.0", "1"), chart("1.1.0", "2"), chart("1.0.0", "3")},
@@ -145,17 +136,5 @@ func TestParentIsIdleIfAllThatHasTheChangeIs(t *testing.T) {
 	}
 	if running.Join(idle).Idle {
 		t.Error("a parent that has the expected revision is idle")
-	}
-}
-
-func TestTheBranchIsNotDoubtedWhenTheSourceHasTheCommit(t *testing.T) {
-	for fetched, doubted := range map[string]bool{"1": true, "2": false} {
-		var tracker Tracker
-		r := gitOps("1", "1")
-		r.Sources = []Source{{Revision: commit(fetched).Revision}}
-		got := tracker.Observe(Expectation{Revision: ExpectedRevision{Text: "2222222"}}, &r).Verdict
-		if strings.Contains(got.Advice, "on its branch") != doubted {
-			t.Errorf("the source has commit %s, and the advice is %q", fetched, got.Advice)
-		}
 	}
 }

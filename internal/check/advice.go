@@ -15,33 +15,8 @@ import (
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/suggest"
-	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/workload"
 )
-
-// adviceFor says what usually mends a container's problem, where its state tells that.
-func adviceFor(p verdict.Problem) string {
-	detail := strings.ToLower(p.Detail)
-	says := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(detail, word) })
-	}
-	switch {
-	case p.Reason == verdict.OOMKilled:
-		return "raise the container's memory limit, or lower what it uses"
-	case p.Reason == verdict.ImagePullBackOff && says("unauthorized", "denied", "forbidden", "authoriz"):
-		return "the registry refused the pull: check the repository's name, and the pod's imagePullSecrets"
-	case p.Reason == verdict.ImagePullBackOff && says("not found", "manifest unknown"):
-		return "check that this tag has been pushed"
-	case p.Reason == verdict.CreateContainerConfigError && says("not found", "couldn't find key"):
-		return "create what the container's env or envFrom refers to, or correct its name"
-	case p.ExitCode == nil:
-	case p.Reason == verdict.RunContainerError || *p.ExitCode == 127:
-		return "check that the container's command is in its image"
-	case *p.ExitCode == 126:
-		return "check that the container's command is executable"
-	}
-	return ""
-}
 
 // nearSelector looks for a workload whose pods have all of a Service's labels but one.
 func nearSelector(in *Input, selector map[string]string) string {

@@ -53,7 +53,7 @@ func staleByRule(in *Input) (verdict.Verdict, bool) {
 	if v, stale := in.Custom.StaleByRule(); stale {
 		return v, true
 	}
-	return in.report.Behind, in.report.Behind.Reason.IsSet()
+	return in.behind()
 }
 
 // staleStatus is staleByRule with the generation.

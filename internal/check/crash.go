@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/podhealth"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/workload"
 )
@@ -22,7 +22,7 @@ func diagnose(in *Input, v verdict.Verdict) (_ verdict.Verdict, tails []Tail) {
 	if in.rule.Pods != nil {
 		pods = podsOf(in, lookup.Purpose{Advisory: in.StableFor == 0 && !in.LiveLogs})
 		if pods.Access == lookup.Known {
-			problems = podProblems(in, pods.Current, &v)
+			problems = in.podJudge().Problems(&in.History.pods, pods.Current, &v)
 		}
 		tails = logsToTail(in, pods.Current, v.State)
 	}
@@ -77,27 +77,16 @@ func checkBackends(in *Input, v verdict.Verdict) verdict.Verdict {
 	if access != lookup.Known {
 		return v
 	}
-	podProblems(in, backends, &verdict.Verdict{}) // for their restarts alone
+	in.podJudge().Problems(&in.History.pods, backends, &verdict.Verdict{}) // for their restarts alone
 	if v.Reason == verdict.NoEndpoints {
-		v.Problems = describePods(in, backends)
+		v.Problems = in.podJudge().Describe(backends)
 	}
 	return v
 }
 
-// describePods gives the problems of pods that are not judged, so none of them is fatal.
-func describePods(in *Input, pods []*object.Object) []verdict.Problem {
-	scratch := *in
-	scratch.History = &History{}
-	problems := podProblems(&scratch, pods, &verdict.Verdict{})
-	for i := range problems {
-		problems[i].Severity = min(problems[i].Severity, verdict.Reported)
-	}
-	return problems
-}
-
 // hasFaultyPods reports whether a current pod of the object crashes or cannot start.
 func hasFaultyPods(in *Input) bool {
-	return in.rule.Pods != nil && slices.ContainsFunc(describePods(in, podsOf(in, lookup.Purpose{}).Current), verdict.Problem.IsCrash)
+	return in.rule.Pods != nil && slices.ContainsFunc(in.podJudge().Describe(podsOf(in, lookup.Purpose{}).Current), verdict.Problem.IsCrash)
 }
 
 func withRestarts(v verdict.Verdict, pods []*object.Object) verdict.Verdict {
@@ -118,7 +107,7 @@ func withRestarts(v verdict.Verdict, pods []*object.Object) verdict.Verdict {
 func withLogs(in *Input, problems []verdict.Problem, pods workload.PodSet, v verdict.Verdict) []verdict.Problem {
 	isJob := in.Kind.Is(kinds.Job)
 	if isJob || len(problems) == 0 && (v.FromFailOn || v.Reason == verdict.LogNotMatched) {
-		problems = append(slices.Clone(problems), runningContainers(pods.Current, problems, isJob)...)
+		problems = append(slices.Clone(problems), podhealth.RunningContainers(pods.Current, problems, isJob)...)
 	}
 	if !in.rule.keepsProblems || pods.Access != lookup.Known {
 		return problems
@@ -128,28 +117,9 @@ func withLogs(in *Input, problems []verdict.Problem, pods workload.PodSet, v ver
 	case len(problems) > 0 || len(pods.Current) > 0:
 		h.problems = problems
 	case h.problems == nil && isJob: // its controller is already deleting its pods
-		h.problems = runningContainers(pods.Old, nil, false)
+		h.problems = podhealth.RunningContainers(pods.Old, nil, false)
 	}
 	return h.problems
-}
-
-func runningContainers(pods []*object.Object, known []verdict.Problem, onlyRunning bool) (problems []verdict.Problem) {
-	hasProblem := map[containerKey]bool{}
-	for _, p := range known {
-		hasProblem[containerKey{p.PodUID, p.Container}] = true
-	}
-	for _, pod := range pods {
-		for run := range pod.Pod.Runs() {
-			if run.Lasting() && run.State.Waiting == nil && (run.State.Running != nil || !onlyRunning) && !hasProblem[containerKey{pod.UID, run.Name}] {
-				problems = append(problems, verdict.Problem{
-					Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts,
-					Reason: verdict.NoFault, Summary: fmt.Sprintf("container %q was running, with no fault of its own", run.Name), Logs: verdict.CurrentLogs,
-				})
-			}
-		}
-	}
-	sortProblems(problems)
-	return problems
 }
 
 // logsToTail returns the logs to read as they come: to print them under live-logs, and to keep the last lines of a
@@ -193,13 +163,11 @@ func withChanges(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Ver
 	return v
 }
 
-// changeBegan is the time before which things belong to an earlier change, as far as that can be told.
+// changeBegan is the time before which things belong to an earlier change, as far as that can be told. It only decides
+// what a report shows.
 func changeBegan(in *Input) time.Time {
 	const usualLead = 5 * time.Minute // of a deploy over the wait for it
-	if in.ArrivedInWait {
-		return cmp.Or(in.ChangeSince, in.Began).Truncate(time.Second)
-	}
-	return cmp.Or(in.ChangeSince, in.Began.Add(-usualLead))
+	return cmp.Or(in.Link.Origin.Since, in.delivery.Began, in.Began.Add(-usualLead))
 }
 
 // tooFewLeft reports whether so many pods have a fatal problem that the rest cannot meet the wait.
@@ -218,36 +186,14 @@ func tooFewLeft(in *Input, problems []verdict.Problem) bool {
 	return len(lost) > 0
 }
 
-// blamable reports whether an object or a pod is known not to be of a revision that its parent is still replacing.
-func blamable(in *Input, o *object.Object) bool { return !o.Created.Time().Before(in.BlameFrom) }
-
 // ownFailure returns the crash state that the object itself reports, if it reports one.
 func ownFailure(in *Input) verdict.Verdict {
 	if in.rule.Failure == nil {
 		return verdict.Verdict{}
 	}
 	crash := in.rule.Failure(in)
-	if !blamable(in, in.Object) && crash.State == verdict.Failed {
+	if crash.State == verdict.Failed && !in.isOwnFailureToBlame() {
 		crash.State, crash.Advice = verdict.Pending, ""
 	}
 	return asHook(in, crash)
-}
-
-// outOfGrace reports whether a state has outlasted error-grace. If it has not, v gets a timer for when it will.
-func outOfGrace(in *Input, lasted time.Duration, v *verdict.Verdict) bool {
-	if in.Once || lasted >= in.ErrorGrace {
-		return true
-	}
-	if in.FailFast {
-		v.RecheckIn(in.ErrorGrace - lasted)
-	}
-	return false
-}
-
-// graceAdvice explains why a single look fails on a state that a wait would have given time to clear.
-func graceAdvice(in *Input) string {
-	if in.Once {
-		return "nothing can clear in a single look; a wait with a timeout tolerates this for error-grace"
-	}
-	return ""
 }

@@ -2,7 +2,9 @@ package check
 
 import (
 	"slices"
+	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -40,7 +42,7 @@ func rememberCrash(in *Input, v verdict.Verdict, template string) {
 	for _, pod := range podsOf(in, lookup.Purpose{Advisory: true}).Current {
 		pods[pod.UID] = pod
 		for run := range pod.Pod.Runs() {
-			recovered = recovered && (run.Restarts == 0 && pod.UID != h.lastCrash.PodUID || pod.Pod.Finished() || isSettled(in, pod))
+			recovered = recovered && (run.Restarts == 0 && pod.UID != h.lastCrash.PodUID || pod.Pod.Finished() || in.podJudge().IsSettled(pod))
 		}
 	}
 	if v.State == verdict.Met || recovered && pods[h.lastCrash.PodUID] != nil {
@@ -48,7 +50,7 @@ func rememberCrash(in *Input, v verdict.Verdict, template string) {
 	}
 	for _, p := range v.Problems {
 		// A pod from before the change may be what the change scales down.
-		if pod := pods[p.PodUID]; p.IsCrash() && pod != nil && blamable(in, pod) && !h.predatesChange(pod) {
+		if pod := pods[p.PodUID]; p.IsCrash() && pod != nil && in.blame(pod.Created.Time(), time.Time{}) == change.Yours {
 			h.lastCrash = &podCrash{p, template}
 			return
 		}

@@ -57,7 +57,9 @@ func TestCustomResourceWithoutAStatus(t *testing.T) {
 	if v := f.requires(t, verdict.Pending, "NoStatus", ""); v.Recheck != 45*time.Second {
 		t.Errorf("recheck in %s", v.Recheck)
 	}
-	f.after(45*time.Second).requires(t, verdict.Met, "", "no status after error-grace")
+	if v := f.after(45*time.Second).requires(t, verdict.Met, "", "it exists"); len(v.Gaps) != 1 || v.Gaps[0].Reason != verdict.NoRule {
+		t.Errorf("a pass that only a timer allows has the gaps %v", v.Gaps)
+	}
 	f.rules.Local = true
 	f.requires(t, verdict.Pending, "NoStatus", "")
 

@@ -41,14 +41,6 @@ func judgeDeleted(in *Input) verdict.Verdict {
 	return verdict.Metf("it is gone")
 }
 
-// OftenSlowToDelete returns the kinds to look through for what a deployer leaves behind, when its own list has gone.
-func OftenSlowToDelete() []kinds.Resource {
-	return []kinds.Resource{
-		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.CronJob,
-		kinds.Service, kinds.PVC, kinds.Ingress, kinds.ConfigMap,
-	}
-}
-
 func stillThere(in *Input) verdict.Verdict {
 	if !in.Object.Terminating() {
 		return verdict.Pendingf(verdict.NotDeleted, "it exists, and its deletion has not been requested")

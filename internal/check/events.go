@@ -48,7 +48,7 @@ func unreadyPods(pods []*object.Object) []*object.Object {
 func eventNotices(in *Input, pods []*object.Object, said string) (notices []verdict.Notice) {
 	// An event from well before the wait belongs to an earlier change.
 	since := in.Began.Add(-time.Minute)
-	if in.ArrivedInWait || in.History.awaited {
+	if in.History.awaited || in.delivery.Done.After(in.Began) {
 		since = in.Began.Truncate(time.Second)
 	}
 	for _, o := range append(unreadyPods(pods), in.Object) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
+	"github.com/kubewait/kubewait/internal/object"
 )
 
 // Exclusion is an item of exclude: KIND or KIND/NAME, in lower case, where * stands for any text.
@@ -42,12 +43,16 @@ func (r *Rules) Excludes(kind kinds.Resource, name string, catalog *kinds.Catalo
 	})
 }
 
-// ExcludesChild reports whether exclude leaves out, or may yet leave out, an object that the judged one lists.
-func (in *Input) ExcludesChild(kind kinds.Ref, name string) bool {
+// excludesChild reports whether exclude leaves out, or may yet leave out, an object that the judged one lists.
+func (in *Input) excludesChild(ref object.Ref) bool {
 	if len(in.Exclude) == 0 {
 		return false
 	}
 	// Only discovery knows a custom kind's short names. No wait passes while it is awaited.
-	_, access := in.Related.Resolve(kind)
-	return access == lookup.Loading || in.Excludes(kind.Guess(), name, in.Catalog)
+	if !in.Local {
+		if _, access := in.Related.Resolve(ref.Kind); access == lookup.Loading {
+			return true
+		}
+	}
+	return in.Excludes(ref.Kind.Guess(), ref.Name, in.Catalog)
 }

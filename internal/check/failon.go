@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/lookup"
-	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/podhealth"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -45,7 +45,7 @@ func readsOnlyTheObject(c condition.Condition) bool {
 // FailOnApplies reports whether a fail-on condition of the wait can hold for an object of a kind. stuck counts for all
 // kinds, since nothing is left unchecked in one that cannot get stuck.
 func (r *Rules) FailOnApplies(c condition.Condition, kind *Kind) bool {
-	hasPods := kind.Pods != nil || kind.mayOwnPods && kind.Deployer == nil
+	hasPods := kind.Pods != nil || kind.mayOwnPods && kind.deployer == nil
 	switch c.(type) {
 	case condition.Log, condition.Unschedulable:
 		return hasPods
@@ -80,18 +80,11 @@ func evaluateFailOn(in *Input, c condition.Condition) verdict.Verdict {
 // judgeUnschedulable is met when the scheduler has found no node for a current pod.
 func judgeUnschedulable(in *Input) verdict.Verdict {
 	for _, pod := range podsOf(in, lookup.Purpose{Input: "fail-on=unschedulable"}).Current {
-		if c := notScheduled(pod); c.Reason == "Unschedulable" && blamable(in, pod) {
+		if c := podhealth.NotScheduled(pod); c.Reason == "Unschedulable" && in.isToBlame(pod) {
 			v := verdict.Metf("pod/%s is unschedulable", pod.Name)
 			v.Reason = verdict.Unschedulable
 			return v
 		}
 	}
 	return verdict.Verdict{}
-}
-
-func notScheduled(pod *object.Object) object.Condition {
-	if c := pod.Pod.Status.Conditions.Get("PodScheduled"); c.False() {
-		return c
-	}
-	return object.Condition{}
 }

@@ -5,21 +5,21 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
-
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/track"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // MaxDepth is how many levels of managed objects are followed below a target.
 const MaxDepth = 5
 
-// Child is an object that the judged one manages.
+// Child is an object that the judged one manages, or one that is upstream of it.
 type Child struct {
 	Kind kinds.Ref
 	object.Key
@@ -29,37 +29,24 @@ type Child struct {
 	Origin  Origin
 	// Optional children are judged only while they exist.
 	Optional bool
-	// OtherImages is as in custom.Managed.
+	// OtherImages is set when the child is known to use none of the expected repositories.
 	OtherImages bool
-	// Dispensable children hold nothing up if they are not there or may not be read.
+	// Dispensable children hold nothing up if they are not there.
 	Dispensable bool
-	// IsDependency marks an object that its parent waits for, and does not manage.
-	IsDependency bool
 	// Exemption, if it is set, can make the child one that only explains.
 	Exemption custom.Exemption
 	Inherited
 }
 
-// Inherited is what a parent passes down to the judgement of its child.
+// Inherited is what a parent passes to the judgement of its child.
 type Inherited struct {
-	// BlameFrom is set while the parent is still applying a revision. Pods and Jobs from before that time may be of the
-	// revision that is being replaced, so their crash states end nothing.
-	BlameFrom time.Time
-	// SpecMayChange is set while a parent may still give the child, or one above it, a new spec. The child's own errors
-	// may then be those of the spec that is being replaced.
-	SpecMayChange bool
-	// ArrivedInWait is set if the expected change has been applied to a parent only during the wait.
-	ArrivedInWait bool
-	// Generations is the sum of those of the objects above it that report one, so it grows when one gets a new spec.
+	// Link says where the change comes from, and how far it has come on its way to the child.
+	Link track.Link
+	// Generations is the sum of the ancestors' metadata.generation. A change resets the child's history.
 	Generations int64
 	// HealthChecks are the parent's own readiness rules for what it manages.
 	HealthChecks *custom.UserRules
-	// Source is the place from which the target has the expected revision. A child that is fed from there must have it too.
-	Source change.Place
-	// ChangeSince is when the expected revision came from there, if that is known.
-	ChangeSince time.Time
-	// HeldUp is the parent's trouble under expect-image alone, where only a child knows that the change is still awaited.
-	HeldUp HoldUp
+	Witness      Witness
 	// IsHook marks a hook. HookFailure and AppliedAt are as in custom.Management.
 	IsHook      bool
 	HookFailure custom.HookFailure
@@ -84,22 +71,30 @@ func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	return &child
 }
 
+// follows reports whether what the object manages is judged. It is not while that may be of another version.
+func (in *Input) follows(stage change.Stage) bool {
+	if in.Custom == nil || in.Local || in.AcceptsAbsence() || beingDeleted(in) {
+		return false
+	}
+	if in.rule.reports >= deploy.Faults { // its state says whether its status is stale
+		return in.at.Follows
+	}
+	_, stale := staleStatus(in)
+	return !stale && stage != change.Awaited && stage != change.Replaced
+}
+
 // withChildren adds the objects that this one manages. They gate the wait under `ready` and under an expectation,
 // and otherwise only explain it.
-func withChildren(in *Input, out Output, source change.Source, gates bool) Output {
+func withChildren(in *Input, out Output, gates bool) Output {
 	in = explaining(in, out.Verdict)
-	if in.Custom == nil || in.Local || in.AcceptsAbsence() || beingDeleted(in) ||
-		out.State == verdict.Unchecked || !gates && !in.Explain {
-		return out
-	}
-	if _, stale := staleStatus(in); stale {
+	if out.State == verdict.Unchecked || !gates && !in.Explain {
 		return out
 	}
 	m := in.Custom.Manages()
-	if in.rule.Deployer != nil {
-		m = in.rule.Deployer.Manages(in)
+	if in.state != nil {
+		m = in.state.Manages
 	}
-	if !in.Follow && !m.Manifest {
+	if !in.followsChildren() && !m.Manifest {
 		return out
 	}
 	var context string
@@ -121,87 +116,116 @@ func withChildren(in *Input, out Output, source change.Source, gates bool) Outpu
 	}
 	why := lookup.Purpose{Followed: true, Advisory: !gates}
 	found, cut := foundChildren(in, m, why, out.State == verdict.Met)
-	children := append(namedChildren(in, m), found...)
+	for i := range found {
+		found[i].Link = in.linkTo(change.Delivered)
+	}
+	children := withWitnesses(in, m, append(namedChildren(in, m), found...))
 	if in.Depth >= MaxDepth {
 		cut, children = slices.ContainsFunc(children, func(child Child) bool { return child.Role == verdict.Required }) || cut, nil
 	}
 	if cut && gates {
 		out.Verdict = out.WithGap(verdict.TooDeep, "what it manages is more than %d levels below the target, and is not followed", MaxDepth)
 	}
-	heldUp := holdUpOf(in)
 	for _, child := range children {
-		if child.Source, child.ChangeSince = source.Place, source.Since; !gates {
+		if !gates {
 			child.Role = verdict.Explains
 		}
-		child.ArrivedInWait, child.HeldUp = in.ArrivedInWait || in.History.awaited, heldUp
-		if child.Generations = in.Generations; in.Object.Status().Observed.Known {
+		child.Generations = in.Generations
+		if in.Object.Status().Observed.Known {
 			child.Generations += in.Object.Generation.N
-		}
-		if child.BlameFrom.Before(in.BlameFrom) {
-			child.BlameFrom = in.BlameFrom
 		}
 		if context != "" {
 			child = child.inContext(context)
 		}
-		if ValidName(child.Key) && (child.Role != verdict.Explains || in.Explain) {
+		if child.IsValid() && (child.Role != verdict.Explains || in.Explain || child.Witness != NoWitness) {
 			out.Children = append(out.Children, child)
 		}
 	}
 	return out
 }
 
+// followsChildren is follow, which cannot leave out the only objects that can have the expected revision.
+func (in *Input) followsChildren() bool { return in.Follow || in.relaysRevision() }
+
+func (in *Input) relaysRevision() bool {
+	return in.rule.reports == deploy.RelayedRevisions && in.ExpectRevision.IsSet() && !in.Managed
+}
+
+// linkTo returns what the object tells a child, given how far its controller has come with that child.
+func (in *Input) linkTo(phase change.Phase) track.Link {
+	if in.at != nil {
+		return in.at.LinkTo(phase)
+	}
+	return track.Link{Origin: in.Link.Origin, Delivery: in.Link.Delivery.Join(change.Delivery{Phase: phase})}
+}
+
 // withRemains adds the objects that have to go with this one.
 func withRemains(in *Input, out Output) Output {
-	if in.rule.Remains != nil && in.onlyDeletes() {
-		out.Children, out.Gaps = in.rule.Remains(in)
-		out.Children = slices.DeleteFunc(out.Children, func(child Child) bool { return !ValidName(child.Key) })
+	if in.rule.deployer == nil || in.rule.deployer.Remains == nil || !in.onlyDeletes() {
+		return out
+	}
+	m, gaps := in.rule.deployer.Remains(in.view())
+	out.Children, out.Gaps = nil, gaps
+	if !m.Manifest && (!in.Follow || in.Local || in.Depth >= MaxDepth) {
+		return out
+	}
+	var context string
+	if d := m.Destination; d != nil {
+		if context, _ = in.ClusterContexts.For(d.Names...); context == "" {
+			out.Gaps = append(out.Gaps, unfollowed(d))
+			return out
+		}
+	}
+	for _, managed := range m.Required {
+		child := Child{Kind: managed.Kind, Key: managed.Key, Context: context, Role: verdict.Required, Origin: originIn(m), Exemption: m.Exemption}
+		if child.IsValid() {
+			out.Children = append(out.Children, child)
+		}
 	}
 	return out
 }
 
-// ValidName reports whether a name, which comes from a status or a manifest, can go into a URL.
-func ValidName(key object.Key) bool {
-	return key.Name != "" && len(content.IsPathSegmentName(key.Name))+len(content.IsPathSegmentName(key.Namespace)) == 0
+func originIn(m custom.Management) Origin {
+	if m.Manifest {
+		return Manifest
+	}
+	return Managed
+}
+
+func namedChild(in *Input, m custom.Management, managed custom.Managed, role verdict.Role) Child {
+	child := Child{Kind: managed.Kind, Key: managed.Key, Role: role, Origin: originIn(m), Optional: managed.Optional}
+	child.Link, child.HealthChecks = in.linkTo(managed.Phase), in.History.rules
+	child.OtherImages = len(managed.Images) > 0 && !slices.ContainsFunc(managed.Images, func(image string) bool {
+		return len(in.ExpectImages.Of(change.ParseImage(image).Repository)) > 0
+	})
+	return child
 }
 
 // namedChildren are those that the resource itself names.
 func namedChildren(in *Input, m custom.Management) (children []Child) {
-	since := applyingSince(in, m)
-	add := func(managed custom.Managed, role verdict.Role) *Child {
-		child := Child{Kind: managed.Kind, Key: managed.Key, Role: role, Origin: Managed, Optional: managed.Optional}
-		if child.HealthChecks, child.OtherImages = in.History.rules, managed.OtherImages; m.Manifest {
-			child.Origin = Manifest
+	if in.at == nil || in.at.HooksCount {
+		for _, hook := range m.Hooks {
+			child := namedChild(in, m, hook, verdict.CanFail)
+			child.Optional, child.IsHook, child.HookFailure = true, true, m.HookFailure
+			children = append(children, child)
 		}
-		child.SpecMayChange = in.SpecMayChange || managed.Outdated || managed.Pending && !m.NamesOutdated
-		if managed.Pending {
-			child.BlameFrom = since
-		}
-		if managed.Outdated {
-			child.BlameFrom = farFuture
-		}
-		children = append(children, child)
-		return &children[len(children)-1]
-	}
-	for _, hook := range m.Hooks {
-		hook.Optional = true
-		child := add(hook, verdict.CanFail)
-		child.IsHook, child.HookFailure = true, m.HookFailure
 	}
 	for _, managed := range m.Listed {
 		listed := in.Kinds.For(managed.Kind.Guess()).Listed
-		required := listed == MustBeReady || listed == ReadyIfThere || listed == mustHaveImage && len(in.ExpectImages) > 0
+		required := listed == deploy.MustBeReady || listed == deploy.ReadyIfThere || listed == deploy.MustHaveImage && len(in.ExpectImages) > 0
 		if (required || m.Manifest && in.wants(condition.Is[condition.Ready])) && !m.OnlyExplains {
-			child := add(managed, verdict.Required)
-			child.Dispensable, child.Exemption, child.AppliedAt = listed == ReadyIfThere && !m.Manifest, m.Exemption, m.AppliedAt
-		} else if required || listed == OnlyExplains {
-			add(managed, verdict.Explains)
+			child := namedChild(in, m, managed, verdict.Required)
+			child.Dispensable, child.Exemption, child.AppliedAt = listed == deploy.ReadyIfThere && !m.Manifest, m.Exemption, m.AppliedAt
+			children = append(children, child)
+		} else if required || listed == deploy.OnlyExplains {
+			children = append(children, namedChild(in, m, managed, verdict.Explains))
 		}
 	}
 	for _, managed := range m.Required {
-		add(managed, verdict.Required)
+		children = append(children, namedChild(in, m, managed, verdict.Required))
 	}
 	for _, managed := range m.Explaining {
-		add(managed, verdict.Explains)
+		children = append(children, namedChild(in, m, managed, verdict.Explains))
 	}
 	return children
 }
@@ -220,18 +244,4 @@ func foundChildren(in *Input, m custom.Management, why lookup.Purpose, ready boo
 		return ownedChildren(in, why, ready)
 	}
 	return children, false
-}
-
-// farFuture, as BlameFrom, means that no pod is blamed.
-var farFuture = time.Unix(1<<40, 0)
-
-// applyingSince is when the controller began on the revision that it has not finished applying. Where it does not say,
-// that is when kubewait first saw it at work.
-func applyingSince(in *Input, m custom.Management) time.Time {
-	pending := func(managed custom.Managed) bool { return managed.Pending }
-	lasted := in.History.lasted("Applying", slices.ContainsFunc(m.Listed, pending) || slices.ContainsFunc(m.Required, pending), in.Now)
-	if !m.Since.IsZero() {
-		return m.Since
-	}
-	return in.Now.Add(-lasted).Truncate(time.Second)
 }

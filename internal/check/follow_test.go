@@ -105,10 +105,10 @@ func TestFollowingStopsAtTheDepthLimit(t *testing.T) {
 	}
 }
 
-func TestChildrenInheritWhenBlameBegins(t *testing.T) {
+func TestChildrenInheritTheDelivery(t *testing.T) {
 	w := waitFor(t, doc("Widget/w", "", isReady), doc("Deployment/web", "Widget/w", ""))
-	w.Input.BlameFrom = w.Now
-	if child := w.RequiresChildren("Deployment/web required")["Deployment/web"]; !child.BlameFrom.Equal(w.Now) {
+	w.Input.Link.Delivery = underway(w.Now)
+	if child := w.RequiresChildren("Deployment/web required")["Deployment/web"]; child.Link.Delivery != underway(w.Now) {
 		t.Errorf("got %+v", child)
 	}
 }

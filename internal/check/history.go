@@ -1,14 +1,15 @@
 package check
 
 import (
-	"cmp"
-	"maps"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/podhealth"
+	"github.com/kubewait/kubewait/internal/track"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/workload"
 )
@@ -24,15 +25,13 @@ type History struct {
 	readyAtFirst map[string]bool
 	// awaited marks one that has been seen before the expected change was applied to it.
 	awaited bool
-	// changeBegan and appliedAt are when a parent began to apply a change, and when it was seen to be done. They are zero
-	// if no parent has been at work during the wait.
-	changeBegan, appliedAt time.Time
-	// source is where the object has had the expected revision from.
-	source change.Source
-	// firstError is when an error that is retried was first seen. A retry does not clear it, and a success does.
-	firstError time.Time
-	// attempted marks a deployer that has been seen at work on the expected revision.
-	attempted bool
+	// path is how the change has come through a deployer. It is nil for any other kind.
+	path *track.History
+	// firstErrors has when an error that is retried was first seen, for each subject of an error. A retry does not clear
+	// it, and a success does.
+	firstErrors map[change.Subject]time.Time
+	// installed marks a virtual object that has been seen other than terminating, and sawWork one seen being applied.
+	installed, sawWork bool
 	// uid is the first incarnation's, and gone says that it has been seen to go.
 	uid        string
 	seen, gone bool
@@ -47,25 +46,20 @@ type History struct {
 	quotaHeld      bool
 	quotaAllowance time.Duration
 
-	// pods has the UID of each current pod, and whether it is Ready.
-	pods       map[string]bool
-	containers map[containerKey]*containerHistory
+	pods podhealth.History
 	// lastCrash is set from a pod's crash or failure to start until that has cleared.
 	lastCrash *podCrash
 	// since is when each of the object's own recoverable states was first seen.
 	since map[string]time.Time
 	// problems outlive their pods, which a Job's controller deletes as it fails.
-	problems    []verdict.Problem
-	disruptions int
-	tracker     change.Tracker
-	rejections  rejections
+	problems   []verdict.Problem
+	tracker    change.Tracker
+	rejections rejections
 	// changes are how the pod template with the ID changesOf differs from that of the revision before.
 	changes   []string
 	changesOf string
-	// memory belongs to the package of the object's kind.
-	memory memory
-	// Baseline is a part of the object as its deployer has first seen it. Unlike the rest, no work by a parent clears it.
-	Baseline object.Value
+	// memory belongs to the object's deployer. Unlike the rest, no work by a parent clears it.
+	memory deploy.Memory
 	// rules are compiled from ruleSources, which are the object's own for what it manages.
 	ruleSources []custom.RuleSource
 	rules       *custom.UserRules
@@ -73,32 +67,6 @@ type History struct {
 	mayOwnItsKind bool
 	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
 	owned map[string]bool
-}
-
-type memory interface{ clone() memory }
-
-type memoryOf[T any] struct{ value T }
-
-func (m *memoryOf[T]) clone() memory { return new(*m) }
-
-// Memory returns the value that a deployer keeps from one judgement of the object to the next. A kind uses one type.
-// A judgement can be undone by restoring a shallow copy of it, so a map in it has to be replaced and not written to.
-func Memory[T any](in *Input) *T {
-	kept, ok := in.History.memory.(*memoryOf[T])
-	if !ok {
-		kept = &memoryOf[T]{}
-		in.History.memory = kept
-	}
-	return &kept.value
-}
-
-// clone returns a copy of a deployer's history that a judgement of the original leaves as it is.
-func (h *History) clone() History {
-	copied := *h
-	if copied.since = maps.Clone(h.since); h.memory != nil {
-		copied.memory = h.memory.clone()
-	}
-	return copied
 }
 
 // Dropped is the history of a child that its parent has stopped listing, as it does while its status is stale.
@@ -109,15 +77,14 @@ type Dropped struct {
 
 // Drop returns what has to be kept of a child in case it is listed again. It reports false if there is nothing.
 func (h *History) Drop(under Inherited, passes bool) (Dropped, bool) {
-	return Dropped{*h, under}, !passes || h.lastCrash != nil || h.Baseline.Exists()
+	return Dropped{*h, under}, !passes || h.lastCrash != nil || !h.memory.IsEmpty()
 }
 
 // Resume returns the history of a child that is listed again. A parent that has neither a new spec nor anything to apply,
-// as after a refresh, does not start a grace over or lose a deleted hook's result. A Kustomization that was asked to
-// reconcile has applied its objects again, which may have mended the child, so it does.
+// as after a refresh, does not start a grace over or lose a deleted hook's result.
 func (d Dropped) Resume(under Inherited) History {
-	if d.under.ArrivedInWait = under.ArrivedInWait; d.under != under {
-		return History{lastCrash: d.history.lastCrash, Baseline: d.history.Baseline}
+	if d.under != under {
+		return History{lastCrash: d.history.lastCrash, memory: d.history.memory}
 	}
 	d.history.running = false // a Job may have ended and gone unseen
 	return d.history
@@ -129,15 +96,12 @@ func (h *History) Seen() bool { return h.seen }
 // Gone reports whether the object that was first seen has been deleted since.
 func (h *History) Gone() bool { return h.gone }
 
-// HasHadChange reports whether the expected change had reached the object when it was last seen.
-func (h *History) HasHadChange() bool { return h.tracker.Stage() > change.Awaited }
-
 // Running reports whether the object is a Job that has been seen without a result.
 func (h *History) Running() bool { return h.running }
 
 // Disruptions counts what starts stable-for over: restarts of the current pods' containers, and Ready pods that were
 // lost. It never goes down.
-func (h *History) Disruptions() int { return h.disruptions }
+func (h *History) Disruptions() int { return h.pods.Disruptions() }
 
 // Saw records a version of the object, or with nil its absence.
 func (h *History) Saw(kind kinds.Resource, o *object.Object) {
@@ -158,37 +122,6 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 	if h.failedPod = nil; o.Pod != nil && o.Pod.Status.Phase == "Failed" {
 		h.failedPod = o
 	}
-}
-
-// sawParent records the first round of work by the object's parents. Later rounds do not count, since Flux reports each
-// of its periodic reconciliations as one.
-func (h *History) sawParent(in *Input) {
-	// Where the parent does not say when it began, a pod from the wait's first second on is taken for the change's own.
-	waitBegan := in.Began.Truncate(time.Second)
-	switch {
-	case !h.appliedAt.IsZero():
-	case in.BlameFrom.Equal(farFuture):
-		h.changeBegan = cmp.Or(h.changeBegan, waitBegan)
-	case !in.BlameFrom.IsZero():
-		h.changeBegan = in.BlameFrom
-	case !h.changeBegan.IsZero():
-		h.appliedAt = in.Now
-	case in.ArrivedInWait:
-		h.changeBegan, h.appliedAt = waitBegan, in.Now
-	}
-}
-
-// sawAttempt starts error-grace over, once, when a deployer gets past the errors that kept it from beginning on the
-// expected revision.
-func (h *History) sawAttempt(ofExpected bool) {
-	if ofExpected && !h.attempted {
-		h.attempted, h.firstError = true, time.Time{}
-	}
-}
-
-// predatesChange reports whether a pod is older than a change that a parent has applied during the wait.
-func (h *History) predatesChange(pod *object.Object) bool {
-	return pod.Created.Time().Before(h.changeBegan)
 }
 
 // sawResult keeps a Job's result for when the Job is gone. One that was already being deleted by hand when it was first
@@ -216,19 +149,4 @@ func (h *History) lasted(state string, holds bool, now time.Time) time.Duration 
 		h.since[state] = now
 	}
 	return now.Sub(h.since[state])
-}
-
-type containerKey struct{ pod, name string }
-
-// containerHistory is kept only for containers that have restarted or are in trouble.
-type containerHistory struct {
-	// earlierRestarts came before the wait, to a container that was Ready when it began. They do not count.
-	earlierRestarts int
-	// inherited is the restart count of a crash loop that was there when the wait began, and else -1.
-	inherited int
-	restarts  int
-	// since is when a recoverable crash state was first seen.
-	since time.Time
-	// cause is the last ErrImagePull message, which ImagePullBackOff replaces with one that may not say why.
-	cause string
 }

@@ -8,9 +8,11 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/track"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -44,6 +46,10 @@ type Input struct {
 	// Depth is 0 for a target, and counts the levels below it for a child.
 	Depth int
 	Inherited
+	// Around has the answers of the objects that the last judgement led to. It is nil for an object that is judged alone.
+	Around track.Neighbours
+	// ImageIsNowhere says that no object of the wait uses the repository of an expected image yet.
+	ImageIsNowhere bool
 	// Optional objects are judged only while they exist.
 	Optional bool
 	// Explain is set once the wait has gone on for long enough to be worth requests that only explain it.
@@ -56,14 +62,12 @@ type Input struct {
 	// Custom is the object, if it is a custom resource.
 	Custom *custom.Resource
 	rule   *Kind
-	// report is its Deployer's, or noReport. A report is large, so the judgement of a pod or a workload allocates none.
-	report *change.Report
-	// expects is the part of the expected change that is about this object.
-	expects change.Expectation
+	// state is what a deployer shows, and at is where the change stands in it. They are nil for any other kind.
+	state *deploy.State
+	at    *track.Position
+	// delivery is how the change has come to the object itself and to its pods.
+	delivery change.Delivery
 }
-
-// noReport is shared, and is never written to.
-var noReport change.Report
 
 // Output is the result of one judgement.
 type Output struct {
@@ -75,6 +79,9 @@ type Output struct {
 	// Children are for the caller to judge too, in place of those of the last judgement.
 	Children []Child
 	Tails    []Tail
+	// Standing is an upstream object's answer to the one after it. Seen is where a child has seen the expected revision.
+	Standing track.Standing
+	Seen     track.Origin
 	// Questions are for git. The object has to be judged again when they are answered.
 	Questions []change.Question
 }

@@ -14,41 +14,29 @@ import (
 
 // Judge gives the verdict on one object.
 func Judge(in Input) Output {
-	later := in.ExpectRevision.Later
-	if later == nil || !in.Kinds.For(in.Kind).ReportsRevision {
-		return judge(&in)
-	}
-	// Only a judgement shows which commits matter. If git has yet to place one of them, the judgement is undone.
-	before := in.History.clone()
-	out := judge(&in)
-	questions := later.Unanswered()
-	passesAnyway := out.State == verdict.Met && len(out.Gaps) == 0 && in.report.Applied.Revision.Match(in.ExpectRevision) == in.ExpectRevision.Text
-	if len(questions) == 0 || !in.expects.Revision.IsSet() || passesAnyway {
-		return out
-	}
-	*in.History = before
-	return Output{
-		Verdict:  verdict.Pendingf(verdict.AwaitingChange, "asking git whether commit %.7s contains %s", questions[0].Commit, in.ExpectRevision),
-		Progress: change.Progress{Stage: change.Awaited, Items: []string{change.RevisionItem}}, Questions: questions,
-	}
-}
-
-func judge(in *Input) Output {
-	h := in.History
-	in.IgnoreGeneration, in.rule, in.report = in.AcceptStale, in.Kinds.For(in.Kind), &noReport
+	in.IgnoreGeneration, in.rule, in.delivery = in.AcceptStale, in.Kinds.For(in.Kind), in.Link.Delivery
 	if user := cmp.Or(in.KindRules.For(in.Kind), in.HealthChecks.For(in.Kind)); user != nil {
 		in.rule = in.rule.withUserRule(user)
 	}
-	read := in.Object
-	if in.rule.Load != nil {
-		o, v, ok := in.rule.Load(in)
+	if in.Around == nil {
+		in.Around = alone{}
+	}
+	if in.Witness != NoWitness {
+		return testimony(&in, judge(&in).Verdict)
+	}
+	return judge(&in)
+}
+
+func judge(in *Input) Output {
+	h, read := in.History, in.Object
+	if in.rule.Virtual != nil {
+		o, v, ok := loadVirtual(in)
 		if !ok {
 			return withoutObject(in, v)
 		}
 		in.Object = o
 	}
 	h.Saw(in.Kind, in.Object)
-	h.sawParent(in)
 	if in.Object == nil && in.Kind.Is(kinds.Job) && !in.Deletes() {
 		if v, gone := goneJob(in); gone {
 			return withoutObject(in, v)
@@ -58,12 +46,8 @@ func judge(in *Input) Output {
 	if in.Object == nil && in.IsHook {
 		in.Object = h.failedPod
 	}
-	if v, never := neverCreated(in); never {
-		return Output{Verdict: v}
-	}
 	if in.Object == nil {
-		out, _ := judgeConditions(in, change.Observation{})
-		return withRemains(in, out)
+		return withRemains(in, judgeAbsent(in))
 	}
 	if in.Kind.Custom() {
 		in.Custom = custom.Read(in.Subject, in.rule.custom)
@@ -71,6 +55,21 @@ func judge(in *Input) Output {
 	out := withRemains(in, judgeObject(in))
 	if in.Object != read {
 		out.Object = in.Object
+	}
+	return out
+}
+
+// judgeAbsent leaves out a listed object that is absent just after its controller has applied the whole list. The
+// controller must have been told not to create it, which shows nowhere in the cluster.
+func judgeAbsent(in *Input) Output {
+	neverSeen := !in.History.Seen() && !in.Deletes() && !in.AppliedAt.IsZero()
+	if neverSeen && !in.AppliedAt.Before(in.Began.Truncate(time.Second)) {
+		const why = "it is not there though its controller has just applied the list, so that is taken to ignore it"
+		return Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: why}}
+	}
+	out, _ := judgeConditions(in, change.Observation{})
+	if neverSeen && out.Reason == verdict.NotFound {
+		out.Advice = "its controller's next reconciliation will create it, or show that it is told not to; in that case exclude it"
 	}
 	return out
 }
@@ -87,53 +86,50 @@ func withoutObject(in *Input, v verdict.Verdict) Output {
 
 // judgeObject goes in this order: the expected change, fail-on, the wanted conditions, crash states, and children. So
 // fail-on beats a condition that holds, and a condition that holds beats a crash state.
-func judgeObject(in *Input) (out Output) {
+func judgeObject(in *Input) Output {
 	if v, isOut := leftOut(in); isOut && (in.Object.Terminating() || !failOn(in).Reason.IsSet()) {
 		return Output{Verdict: v}
 	}
-	report := new(reportOf(in))
-	if in.rule.Deployer != nil {
-		in.report = new(*report)
+	if in.rule.deployer != nil {
+		return judgeDeployer(in)
 	}
-	if in.Managed && report.Suspended && !in.Deletes() {
-		return Output{Verdict: verdict.Skipped(verdict.Suspended, "it is suspended, so it is not waited for")}
-	}
-	in.expects = expectationOf(in, report)
-	seen := in.History.tracker.Observe(in.expects, report)
-	in.History.sawAttempt(report.Attempted.Revision.Is(in.expects.Revision))
-	supersededFor := in.History.lasted("Superseded", seen.BrokePin, in.Now)
-	source := sourceOf(in)
-	if in.SpecMayChange = in.SpecMayChange || report.SpecMayChange; report.SpecMayChange || mayBeEarlierHook(in, seen.Stage) {
-		in.BlameFrom = farFuture
-	}
-	finished := in.Object.Pod != nil && in.Object.Pod.Finished() || in.Object == in.History.finished
+	report := templateReport(in)
+	return judgeAtStage(in, &report, in.History.tracker.Observe(expectationOf(in, &report), &report))
+}
+
+// judgeAtStage asks the wait's conditions of an object that has the change, or that the change is not about.
+func judgeAtStage(in *Input, report *change.Report, seen change.Observation) (out Output) {
+	h := in.History
+	supersededFor := h.lasted("Superseded", seen.BrokePin, in.Now)
+	in.delivery = deliveryAt(in, seen.Stage)
+	finished := in.Object.Pod != nil && in.Object.Pod.Finished() || in.Object == h.finished
 	if seen.Stage == change.Awaited && in.Origin == Selected && finished {
 		return Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is an earlier run: " + seen.Verdict.Message}}
 	}
-	in.History.awaited = in.History.awaited || seen.Stage == change.Awaited || seen.Stage == change.Applying
-	switch seen.Stage {
-	case change.Awaited, change.Replaced: // what it manages is of another version, and is not followed
-		out.Verdict = stageVerdict(in, seen, supersededFor)
-	case change.Applying, change.Failed:
-		out.Verdict = stageVerdict(in, seen, supersededFor)
-		out = withChildren(in, out, source, true)
-	default:
-		var readyDecides bool
-		out, readyDecides = judgeConditions(in, seen)
-		out = withChildren(in, out, source, readyDecides || in.Expects())
+	gates := true
+	if seen.Stage == change.Unrelated || seen.Stage == change.Applied {
+		out, gates = judgeConditions(in, seen)
 		if seen.Change != "" {
 			text := seen.Change + ", and the wait goes on with that; fail-on: superseded would end it"
 			out.Notices = append(out.Notices, verdict.Notice{Warning: true, Text: text})
 		}
+	} else {
+		out.Verdict = stageVerdict(in, seen, supersededFor)
+		h.awaited = h.awaited || out.Reason != verdict.Loading
 	}
-	out = withHoldUps(in, out, source)
+	if in.at != nil {
+		out.Verdict = withObstacles(in, out.Verdict)
+	}
+	if in.follows(seen.Stage) {
+		out = withChildren(in, out, gates || in.Expects())
+	}
 	out.Progress, out.Revision, out.Arrived = seen.Join(out.Progress), report.Applied.Revision.Text, cmp.Or(seen.Arrived, out.Arrived)
 	out.Deployed = deployed(in)
 	out.Later, out.Gaps = seen.Later, append(out.Gaps, changeGaps(in, report, seen)...)
 	if out.State == verdict.Met {
-		in.History.firstError = time.Time{}
+		h.firstErrors = nil
 	}
-	in.History.wasPending = in.History.wasPending || out.State == verdict.Pending && out.Reason != verdict.Loading
+	h.wasPending = h.wasPending || out.State == verdict.Pending && out.Reason != verdict.Loading
 	notRunning := slices.ContainsFunc(out.Gaps, func(gap verdict.Gap) bool { return gap.Reason == verdict.Paused })
 	if !report.Manifest && !notRunning && len(report.NeverRun) == 0 && out.Images == nil {
 		out.Images = report.Applied.Images

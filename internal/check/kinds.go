@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
@@ -13,34 +14,34 @@ import (
 const builtin = "builtin"
 
 func builtinKinds() Kinds {
-	replicated := Kind{Ready: decoded(rolloutReady), Failure: workloadFailure, Listed: MustBeReady, stuck: creatorStuck}
+	replicated := Kind{Ready: decoded(rolloutReady), Failure: workloadFailure, Listed: deploy.MustBeReady, stuck: creatorStuck}
 	deployment, replicaSet := replicated, replicated
 	deployment.intermediaries, deployment.stuck = []kinds.Resource{kinds.ReplicaSet}, podsStuck
-	replicaSet.stuck, replicaSet.Listed = podsStuck, mustHaveImage
+	replicaSet.stuck, replicaSet.Listed = podsStuck, deploy.MustHaveImage
 	return Kinds{
 		"builtin Deployment":                       deployment,
 		"builtin ReplicaSet ReplicationController": replicaSet,
 		"builtin StatefulSet DaemonSet":            replicated,
 		"builtin Job": {
-			Ready: decoded(jobReady), Failure: jobFailure, Listed: MustBeReady,
+			Ready: decoded(jobReady), Failure: jobFailure, Listed: deploy.MustBeReady,
 			stuck: jobStuck, hint: jobHint, keepsProblems: true,
 			AbsentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began",
 		},
-		"builtin Pod":     {Ready: podReady, Failure: podFailure, Listed: OnlyExplains, stuck: podsStuck},
-		"builtin CronJob": {Listed: mustHaveImage, intermediaries: []kinds.Resource{kinds.Job}},
-		"builtin Ingress": {Ready: decoded(ingressReady), Listed: OnlyExplains, address: loadBalancerAddress, hasEvents: true},
+		"builtin Pod":     {Ready: podReady, Failure: podFailure, Listed: deploy.OnlyExplains, stuck: podsStuck},
+		"builtin CronJob": {blemish: cronJobBlemish, Listed: deploy.MustHaveImage, intermediaries: []kinds.Resource{kinds.Job}},
+		"builtin Ingress": {Ready: decoded(ingressReady), Listed: deploy.OnlyExplains, address: loadBalancerAddress, hasEvents: true},
 		"builtin Service": {
-			Ready: decoded(serviceReady), Listed: OnlyExplains, backends: servicePods, address: loadBalancerAddress, hasEvents: true,
+			Ready: decoded(serviceReady), Listed: deploy.OnlyExplains, backends: servicePods, address: loadBalancerAddress, hasEvents: true,
 		},
 		"builtin PersistentVolumeClaim": {
-			Ready: decoded(pvcReady), Listed: OnlyExplains, stuck: pvcStuck, hint: pvcHint, hasEvents: true,
+			Ready: decoded(pvcReady), Listed: deploy.OnlyExplains, stuck: pvcStuck, hint: pvcHint, blemish: pvcBlemish, hasEvents: true,
 		},
 		"builtin PersistentVolume":          {Ready: inPhase("Available", "Bound")},
 		"builtin Namespace":                 {Ready: inPhase("Active")},
 		"builtin CustomResourceDefinition":  {Ready: hasCondition("Established")},
 		"builtin APIService":                {Ready: hasCondition("Available")},
 		"builtin Node":                      {Ready: hasCondition("Ready")},
-		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, stuck: autoscalerStuck},
+		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, stuck: autoscalerStuck, blemish: autoscalerBlemish},
 		"builtin CertificateSigningRequest": {Ready: signingRequestReady, Failure: signingRequestFailure},
 		"builtin Secret":                    {Ready: secretReady},
 		"builtin PodDisruptionBudget":       {Ready: budgetReady},

@@ -43,7 +43,7 @@ func judgeLogged(in *Input, pattern *regexp.Regexp) verdict.Verdict {
 func loggedByAnyPod(in *Input, pattern *regexp.Regexp) verdict.Verdict {
 	if in.Object != nil {
 		for _, pod := range podsOf(in, lookup.Purpose{Input: "log="}).Current {
-			if blamable(in, pod) && podLogged(in, pod, pattern, lookup.Purpose{Input: "log="}) {
+			if in.isToBlame(pod) && podLogged(in, pod, pattern, lookup.Purpose{Input: "log="}) {
 				return verdict.Metf("pod/%s logged a line that matches /%s/", pod.Name, pattern)
 			}
 		}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -71,4 +73,14 @@ func deployment(t *testing.T) *judge.Wait {
 func unschedulablePod(message string) string {
 	return fmt.Sprintf(`{phase: Pending,
 		conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: %q}]}`, message)
+}
+
+// underway is the delivery of a change that a parent began on at a time.
+func underway(began time.Time) change.Delivery {
+	return change.Delivery{Phase: change.Underway, Began: began}
+}
+
+// finishDelivery has the parent be done with the change now.
+func finishDelivery(w *judge.Wait) {
+	w.Input.Link.Delivery.Phase, w.Input.Link.Delivery.Done = change.Delivered, w.Now
 }

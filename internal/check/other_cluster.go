@@ -38,8 +38,8 @@ func (c ClusterContexts) For(names ...string) (context string, found bool) {
 	return context, found
 }
 
-// Unfollowed is the gap of what an object manages in a cluster that has no context.
-func Unfollowed(d *custom.Destination) verdict.Gap {
+// unfollowed is the gap of what an object manages in a cluster that has no context.
+func unfollowed(d *custom.Destination) verdict.Gap {
 	return verdict.Gapf(verdict.OtherCluster, "it deploys to another cluster, so what it manages is not checked; %s follows it there", mappingFor(d))
 }
 
@@ -49,7 +49,7 @@ func mappingFor(d *custom.Destination) string {
 
 // withReported judges what an object manages in another cluster by what its controller reports of that.
 func withReported(in *Input, out Output, d *custom.Destination) Output {
-	out.Gaps = append(out.Gaps, Unfollowed(d))
+	out.Gaps = append(out.Gaps, unfollowed(d))
 	out.Note = cmp.Or(out.Note, "it deploys to another cluster, so it is judged by what its controller reports")
 	if len(in.ExpectImages) > 0 && !d.ListsImages {
 		out.Notices = append(out.Notices, verdict.Notice{Warning: true, Text: fmt.Sprintf(
@@ -70,14 +70,17 @@ func withReported(in *Input, out Output, d *custom.Destination) Output {
 		out.Message += "; " + images.Verdict.Message
 	}
 	// While a parent is still applying a change, the object may be about to get the spec that mends it.
-	degraded := d.Degraded && out.State == verdict.Pending && images.Stage != change.Awaited && !in.SpecMayChange
+	degraded := d.Degraded && out.State == verdict.Pending && images.Stage != change.Awaited && in.isSpecFinal() &&
+		(!in.Expects() || in.state.Work.Phase == change.Delivered)
 	lasted := in.History.lasted("Degraded", degraded, in.Now)
 	if out.State == verdict.Pending {
 		out.Advice = cmp.Or(out.Advice, "its pods are in another cluster; with "+mappingFor(d)+" they are judged, and their logs shown")
-		out.Message = strings.TrimSuffix(out.Message+"; "+d.Unhealthy, "; ")
+		if !strings.Contains(out.Message, d.Unhealthy) {
+			out.Message += "; " + d.Unhealthy
+		}
 	}
 	if degraded {
-		if out.Reason = verdict.Fault("Degraded"); in.FailFast && outOfGrace(in, lasted, &out.Verdict) {
+		if out.Reason = verdict.Fault("Degraded"); in.FailFast && in.grace().IsOver(lasted, &out.Verdict) {
 			out.State = verdict.Failed
 		}
 	}
@@ -88,6 +91,6 @@ func withReported(in *Input, out Output, d *custom.Destination) Output {
 func (child Child) inContext(context string) Child {
 	// A source of the same name there is another object. An object that is missing there may show a wrong mapping, so it
 	// is not taken for one that its controller ignores.
-	child.Context, child.Source.Object, child.AppliedAt = context, "", time.Time{}
+	child.Context, child.Link.Origin.Place.Object, child.AppliedAt = context, "", time.Time{}
 	return child
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/podhealth"
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
@@ -37,4 +38,12 @@ func namePods(pods []*object.Object) string {
 		return "pod/" + first.Name
 	}
 	return fmt.Sprintf("pod/%s and %d more", first.Name, len(pods)-1)
+}
+
+// podJudge returns what the verdicts on the object's pods go by.
+func (in *Input) podJudge() *podhealth.Judge {
+	return &podhealth.Judge{
+		MaxRestarts: in.MaxRestarts, NoProbeDelay: in.NoProbeDelay, Grace: in.grace(),
+		Began: in.Began, Now: in.Now, Delivery: in.delivery, IsHook: in.IsHook,
+	}
 }

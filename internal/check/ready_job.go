@@ -40,7 +40,7 @@ func goneJob(in *Input) (verdict.Verdict, bool) {
 	case in.Managed && !in.Optional && !h.running:
 		const note = "it is a Job that is gone, so it is taken to have succeeded"
 		return verdict.Metf("it is not there").WithNote(note).WithGap(verdict.JobVanished, note), true
-	case h.running && in.FailFast && (!in.Managed || !in.Optional && in.BlameFrom.IsZero()):
+	case h.running && in.FailFast && (!in.Managed || !in.Optional && in.delivery.Phase == change.Delivered):
 		return verdict.Failedf(verdict.JobVanished, "it was deleted before any result was seen"), true
 	}
 	return verdict.Verdict{}, false

@@ -18,16 +18,6 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-const (
-	// longestProof is how long a container that has crashed must run, at most, to count as ready.
-	longestProof = time.Minute
-	// unprobedProof times no-probe-delay is how long one with no readiness probe must run after a crash, and at most on a
-	// busy node. There the kubelet can report a container as running for over ten seconds after it has exited.
-	unprobedProof = 4
-	// exitLag times the lag with which a kubelet reported a start is allowed for its report of an exit.
-	exitLag = 3
-)
-
 func podReady(in *Input) verdict.Verdict {
 	pod := in.Object.Pod
 	if pod == nil {
@@ -48,7 +38,7 @@ func podReady(in *Input) verdict.Verdict {
 	if v, outdated := podOutdated(in); outdated {
 		return v
 	}
-	if v, starting := stillStarting(in, in.Object); starting {
+	if v, starting := in.podJudge().StillStarting(in.Object); starting {
 		return v
 	}
 	return verdict.Verdict{State: verdict.Met, Message: "it is Ready"}
@@ -131,49 +121,6 @@ func workloadOfPod(in *Input) (kinds.Resource, *object.Object) {
 	return kind, found[0]
 }
 
-// stillStarting reports whether a Ready pod has a container that has not run for long enough to be trusted: one with
-// no readiness probe, or one that has crashed. The verdict's Recheck is how much longer the pod needs.
-func stillStarting(in *Input, pod *object.Object) (v verdict.Verdict, starting bool) {
-	if in.Once {
-		return v, false
-	}
-	for run := range pod.Pod.Runs() {
-		if run.State.Running == nil || !run.Lasting() {
-			continue
-		}
-		// startedAt is cut to the second, and is by the node's clock. It cannot be later than when kubewait heard of it.
-		started := run.State.Running.StartedAt.Time().Add(time.Second)
-		if !pod.Seen.IsZero() && pod.Seen.Before(started) {
-			started = pod.Seen
-		}
-		ran := in.Now.Sub(started)
-		// The first second of the lag may be no more than what was cut from startedAt.
-		lag := max(0, run.State.Running.ReportLag-time.Second)
-		left := min(in.NoProbeDelay+exitLag*lag, unprobedProof*in.NoProbeDelay) - ran
-		if run.Spec.ReadinessProbe == nil && in.NoProbeDelay > 0 && left > v.Recheck {
-			v = verdict.Pendingf(verdict.Starting, "a container with no readiness probe is not yet known to have run for %s", in.NoProbeDelay).
-				WithAdvice("add a readiness probe, or lower no-probe-delay")
-			v.Recheck = left
-		}
-		last, crashed := pod.Pod.LastCrash(run)
-		proof := last + in.NoProbeDelay
-		if run.Spec.ReadinessProbe == nil {
-			proof = max(proof, unprobedProof*in.NoProbeDelay)
-		}
-		if proof = min(proof, longestProof); crashed && proof-ran > v.Recheck {
-			v = verdict.Pendingf(verdict.Starting, "container %q has restarted after a run of %s, and has not yet stayed up for %s", run.Name, last, proof)
-			v.Recheck = proof - ran
-		}
-	}
-	return v, v.Recheck > 0
-}
-
-// isSettled reports whether a pod is Ready, and has been for long enough.
-func isSettled(in *Input, pod *object.Object) bool {
-	_, starting := stillStarting(in, pod)
-	return pod.Pod.Ready() && !starting
-}
-
 func podFailure(in *Input) verdict.Verdict {
 	switch pod := in.Object.Pod; {
 	case pod == nil:
@@ -211,7 +158,7 @@ func leftOut(in *Input) (verdict.Verdict, bool) {
 			// The Reason tells the caller that the wait has failed if nothing else matches.
 			result := workload.JobResult(jobs[0])
 			v.Reason, v.Message = verdict.Fault(cmp.Or(result.Reason, "JobFailed")), fmt.Sprintf("its Job %s has %s", owner.Name, result)
-			v.Problems = podProblems(in, []*object.Object{in.Object}, &v)
+			v.Problems = in.podJudge().Problems(&in.History.pods, []*object.Object{in.Object}, &v)
 		}
 	}
 	return v, true

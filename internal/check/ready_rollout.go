@@ -37,29 +37,29 @@ func checkPods(in *Input, w *workload.Replicated, v verdict.Verdict) verdict.Ver
 		return v
 	}
 	wanted, toUpdate := w.Wanted(in.Kind.Kind)
-	count := countReady(in, pods.Current)
-	if toUpdate < wanted && count.ready >= toUpdate { // a partition and OnDelete keep old pods
-		count = countReady(in, slices.Concat(pods.Current, pods.Old))
+	count := in.podJudge().CountReady(pods.Current)
+	if toUpdate < wanted && count.Ready >= toUpdate { // a partition and OnDelete keep old pods
+		count = in.podJudge().CountReady(slices.Concat(pods.Current, pods.Old))
 	}
 	switch {
 	case pods.Access == lookup.Loading:
 		return lookup.Reading("pods").WithCountsOf(v)
-	case count.ready < wanted:
-		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", count.ready, wanted).WithCountsOf(v)
-	case count.settled < wanted:
-		return count.starting.WithCountsOf(v)
+	case count.Ready < wanted:
+		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", count.Ready, wanted).WithCountsOf(v)
+	case count.Settled < wanted:
+		return count.Starting.WithCountsOf(v)
 	}
 	return v
 }
 
-// AwaitCurrentPods holds back a custom workload whose status is met until its pods have been ready for long enough.
-func AwaitCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
+// awaitCurrentPods holds back a custom workload whose status is met until its pods have been ready for long enough.
+func awaitCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
 	pods := slices.DeleteFunc(podsOf(in, lookup.Purpose{}).Current, func(pod *object.Object) bool { return pod.Pod.Finished() })
-	switch count := countReady(in, pods); {
-	case count.ready < min(len(pods), v.Wanted):
-		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", count.ready, len(pods)).WithCountsOf(v)
-	case count.settled < min(len(pods), v.Wanted):
-		return count.starting.WithCountsOf(v)
+	switch count := in.podJudge().CountReady(pods); {
+	case count.Ready < min(len(pods), v.Wanted):
+		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", count.Ready, len(pods)).WithCountsOf(v)
+	case count.Settled < min(len(pods), v.Wanted):
+		return count.Starting.WithCountsOf(v)
 	}
 	return v
 }
@@ -73,41 +73,18 @@ func enoughPods(in *Input, quorum Quorum, status verdict.Verdict) verdict.Verdic
 	if needed == 0 {
 		return status
 	}
-	count := countReady(in, pods.Current)
-	v := verdict.Pendingf(verdict.RollingOut, "%d/%d current pods are Ready, and the quorum is %d", count.ready, status.Wanted, needed)
+	count := in.podJudge().CountReady(pods.Current)
+	v := verdict.Pendingf(verdict.RollingOut, "%d/%d current pods are Ready, and the quorum is %d", count.Ready, status.Wanted, needed)
 	switch {
-	case count.settled >= needed:
+	case count.Settled >= needed:
 		v.State, v.Reason = verdict.Met, verdict.Reason{}
-	case count.ready >= needed:
-		v = count.starting
+	case count.Ready >= needed:
+		v = count.Starting
 	case needed > status.Wanted:
 		v.Hint = fmt.Sprintf("a quorum of %d is more than the %s that it wants", needed, verdict.Count(status.Wanted, "replica"))
 	}
-	v.Ready, v.Wanted = count.ready, status.Wanted
+	v.Ready, v.Wanted = count.Ready, status.Wanted
 	return v
-}
-
-// readyCount counts Ready pods, and those of them that have run for long enough.
-type readyCount struct {
-	ready, settled int
-	// starting is the verdict on the pod that will settle next.
-	starting verdict.Verdict
-}
-
-func countReady(in *Input, pods []*object.Object) (count readyCount) {
-	for _, pod := range pods {
-		if pod.Terminating() || !pod.Pod.Ready() {
-			continue
-		}
-		count.ready++
-		switch v, starting := stillStarting(in, pod); {
-		case !starting:
-			count.settled++
-		case count.starting.Recheck == 0 || v.Recheck < count.starting.Recheck:
-			count.starting = v
-		}
-	}
-	return count
 }
 
 func checkOldPodsGone(in *Input, v verdict.Verdict) verdict.Verdict {
@@ -150,8 +127,8 @@ func workloadFailure(in *Input) verdict.Verdict {
 	default:
 		return crash
 	}
-	if outOfGrace(in, lasted, &crash) {
-		crash.State, crash.Advice = verdict.Failed, graceAdvice(in)
+	if in.grace().IsOver(lasted, &crash) {
+		crash.State, crash.Advice = verdict.Failed, in.grace().Advice()
 	}
 	return crash
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Rules are what a wait asks of each of its objects.
@@ -92,6 +93,10 @@ func (r *Rules) ExpectsOnlyImages() bool { return !r.ExpectRevision.IsSet() && l
 // WantsHealth reports whether the wait is for something that a crash stands in the way of: fail-fast's "auto".
 func (r *Rules) WantsHealth() bool {
 	return r.wants(condition.Is[condition.Ready]) || r.wants(condition.IsTrue("Ready")) || r.wants(condition.IsTrue("Available")) || r.wants(condition.IsTrue("Complete"))
+}
+
+func (r *Rules) grace() verdict.Grace {
+	return verdict.Grace{Length: r.ErrorGrace, FailFast: r.FailFast, Once: r.Once}
 }
 
 // Deletes reports whether the objects' going can meet the wait.

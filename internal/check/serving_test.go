@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -111,7 +112,7 @@ func scaleToZeroWhileCrashing(w *judge.Wait) *judge.Wait {
 
 func TestScalingToZeroMendsNoCrash(t *testing.T) {
 	syncing := deployment(t).AsChild()
-	syncing.Input.ArrivedInWait, syncing.Input.BlameFrom = true, syncing.Now
+	syncing.Input.Link.Delivery = underway(syncing.Now)
 	for _, w := range []*judge.Wait{deployment(t), deployment(t).AsChild(), syncing, deployment(t).For("create").ExpectImage("web:1")} {
 		scaleToZeroWhileCrashing(w).Requires(verdict.Pending, "CrashLoopBackOff", `scaled to 0 while its pods were failing: container "web"`)
 	}
@@ -145,9 +146,9 @@ func TestScalingToZeroAfterOneOfTwoPodsHasRecovered(t *testing.T) {
 // Argo CD can list a workload as OutOfSync for a moment after its new pod has been made.
 func TestPodThatIsMadeWhileItsWorkloadCountsAsOutdatedIsTheChanges(t *testing.T) {
 	w := deployment(t).AsChild()
-	w.Input.Began, w.Input.BlameFrom = w.Now.Add(time.Second/2), check.FarFuture
+	w.Input.Link.Delivery = change.Delivery{Phase: change.Outstanding, Began: w.Now}
 	w.After(2 * time.Second).Judge()
-	w.Input.BlameFrom, w.Input.ArrivedInWait = time.Time{}, true
+	finishDelivery(w)
 	w.Patch("Deployment/web", "status: {availableReplicas: 0}")
 	w.Patch("Pod/web-1-a", "status: "+crashingPod)
 	w.Patch("Pod/web-1-a", "status: {conditions: null}")
@@ -188,8 +189,8 @@ func TestPausedChildIsSkippedBesideAPodThatHasFinished(t *testing.T) {
 
 func TestChangeMayScaleDownWhatCrashedBeforeIt(t *testing.T) {
 	arrived, applying := deployment(t).AsChild(), deployment(t).AsChild()
-	arrived.Input.Began = arrived.Now.Add(time.Second)
-	arrived.Input.ArrivedInWait, applying.Input.BlameFrom = true, applying.Now.Add(time.Second)
+	arrived.Input.Link.Delivery, applying.Input.Link.Delivery = underway(arrived.Now.Add(time.Second)), underway(applying.Now.Add(time.Second))
+	arrived.Input.Link.Delivery.Phase, arrived.Input.Link.Delivery.Done = change.Delivered, arrived.Now.Add(time.Second)
 	for _, w := range []*judge.Wait{arrived, applying, deployment(t).AsChild().ExpectImage("api:2"), deployment(t).For("jsonpath=.spec.replicas=0")} {
 		scaleToZeroWhileCrashing(w).Requires(verdict.Met, "", "")
 	}
@@ -209,7 +210,7 @@ func crashedPod(restarts int, began string) string {
 func TestCrashLoopFromBeforeTheRevisionIsBlamedOnlyIfItGoesOn(t *testing.T) {
 	const before = "2029-12-31T23:59:50Z"
 	w := waitFor(t, crashedPod(5, "2029-12-31T23:58:00Z"))
-	w.Input.ArrivedInWait = true
+	w.Input.Link.Delivery = change.Delivery{Began: w.Now, Done: w.Now}
 	w.Judge()
 	w.After(10 * time.Second).Create(crashedPod(6, before)) // this run was under way
 	w.After(4*time.Minute).Requires(verdict.Pending, "CrashLoopBackOff", "")
@@ -220,22 +221,22 @@ func TestCrashLoopFromBeforeTheRevisionIsBlamedOnlyIfItGoesOn(t *testing.T) {
 func TestRunDuringAHookIsNotBlamed(t *testing.T) {
 	w := waitFor(t, crashedPod(2, "2029-12-31T23:59:50Z"))
 	w.Judge()
-	w.Input.BlameFrom = w.Now.Add(time.Second)
+	w.Input.Link.Delivery = underway(w.Now.Add(time.Second))
 	w.Judge()
 	w.After(20 * time.Second).Create(crashedPod(3, w.Timestamp()))
 	w.Judge()
-	w.Input.BlameFrom = time.Time{}
-	w.After(20*time.Second).Requires(verdict.Pending, "CrashLoopBackOff", "")
+	finishDelivery(w.After(20 * time.Second))
+	w.Requires(verdict.Pending, "CrashLoopBackOff", "")
 	w.After(20 * time.Second).Create(crashedPod(4, w.Timestamp()))
 	w.Requires(verdict.Failed, "CrashLoopBackOff", "")
 }
 
 func TestChangeIsBlamedForEveryRunOfItsOwnPod(t *testing.T) {
 	w := waitFor(t, pod("a", "", creatingPod))
-	w.Input.MaxRestarts, w.Input.BlameFrom = 0, w.Now
+	w.Input.MaxRestarts, w.Input.Link.Delivery = 0, underway(w.Now)
 	w.Judge()
-	w.Input.BlameFrom = time.Time{}
-	w.After(10 * time.Second).Judge()
+	finishDelivery(w.After(10 * time.Second))
+	w.Judge()
 	w.Patch("Pod/a", `status: {phase: Running, containerStatuses: [{name: web,
 		state: {terminated: {exitCode: 137, reason: OOMKilled, startedAt: "2030-01-01T00:00:02Z"}}}]}`)
 	w.Requires(verdict.Failed, "OOMKilled", "")
@@ -243,10 +244,10 @@ func TestChangeIsBlamedForEveryRunOfItsOwnPod(t *testing.T) {
 
 func TestGraceStartsOverOnceTheChangeIsApplied(t *testing.T) {
 	w := waitFor(t, pod("a", "", "{phase: Pending, containerStatuses: [{name: web, state: {waiting: {reason: CreateContainerConfigError}}}]}"))
-	w.Input.BlameFrom = w.Now.Add(time.Second)
+	w.Input.Link.Delivery = underway(w.Now.Add(time.Second))
 	w.Judge()
-	w.Input.BlameFrom = time.Time{}
-	w.After(time.Minute).Requires(verdict.Pending, "CreateContainerConfigError", "")
+	finishDelivery(w.After(time.Minute))
+	w.Requires(verdict.Pending, "CreateContainerConfigError", "")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "CreateContainerConfigError", "")
 }
 

@@ -9,10 +9,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/podhealth"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/workload"
 )
@@ -27,16 +29,15 @@ const (
 // judgeStuck looks for a state that will not clear until someone acts. It becomes the verdict's reason, and gets a
 // warning. It ends the wait only under fail-on: stuck, since another controller may yet supply what is missing.
 func judgeStuck(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Verdict {
-	var stuck verdict.Verdict
-	if in.rule.stuck != nil {
-		stuck = in.rule.stuck(in, pods)
+	if in.rule.stuck == nil {
+		return v
 	}
-	return withStuck(in, v, stuck, in.SpecMayChange && in.rule.ReportsRevision)
+	return withStuck(in, v, in.rule.stuck(in, pods), in.delivery.Phase != change.Outstanding)
 }
 
-// withStuck only names a state that a parent may be about to mend. Its clock is then neither started nor cleared, since
-// Flux passes through that phase in each of its retries.
-func withStuck(in *Input, v, stuck verdict.Verdict, mayBeMended bool) verdict.Verdict {
+// withStuck only names a state that does not count, as when a parent may be about to fix it. Its clock is then neither
+// started nor cleared, since Flux passes through that phase in each of its retries.
+func withStuck(in *Input, v, stuck verdict.Verdict, counts bool) verdict.Verdict {
 	if v.RecheckIn(stuck.Recheck); !stuck.Reason.IsSet() {
 		in.History.lasted("Stuck", false, in.Now)
 		return v
@@ -50,7 +51,7 @@ func withStuck(in *Input, v, stuck verdict.Verdict, mayBeMended bool) verdict.Ve
 	if len(stuck.Problems) > 0 {
 		v.Problems = stuck.Problems
 	}
-	if mayBeMended {
+	if !counts {
 		return v
 	}
 	lasted := in.History.lasted("Stuck", true, in.Now)
@@ -75,7 +76,7 @@ func podsStuck(in *Input, pods workload.PodSet) verdict.Verdict {
 		return verdict.Verdict{}
 	}
 	for _, pod := range unreadyPods(pods.Current) {
-		if !blamable(in, pod) || pod.Pod.Finished() {
+		if !in.isToBlame(pod) || pod.Pod.Finished() {
 			continue
 		}
 		if v := volumeStuck(in, pod); v.Reason.IsSet() {
@@ -113,7 +114,7 @@ func jobStuck(in *Input, pods workload.PodSet) verdict.Verdict {
 				failed = run.Name
 			}
 		}
-		if failed != "" && running != "" && blamable(in, pod) {
+		if failed != "" && running != "" && in.isToBlame(pod) {
 			return verdict.Pendingf(verdict.Fault("SidecarStillRunning"), "container %q has failed, and container %q keeps pod/%s running", failed, running, pod.Name).
 				WithAdvice("make the sidecar an init container with restartPolicy: Always, so that it ends with the Job")
 		}
@@ -133,7 +134,7 @@ func volumeStuck(in *Input, pod *object.Object) verdict.Verdict {
 		return verdict.Pendingf(verdict.Fault("FailedMount"), "a volume needs the %s %q, which does not exist", what, name).
 			WithAdvice(fmt.Sprintf("create the %s in namespace %s, or correct its name in the pod's volumes", what, pod.Namespace))
 	}
-	if unscheduled := notScheduled(pod); unscheduled.Type != "" {
+	if unscheduled := podhealth.NotScheduled(pod); unscheduled.Type != "" {
 		if name, found := quotedName(unscheduled.Message, "persistentvolumeclaim"); found {
 			return missing("PersistentVolumeClaim", name)
 		}
@@ -217,7 +218,7 @@ func podsRejected(in *Input, pods workload.PodSet) verdict.Verdict {
 		switch rejected := status.Phase == "Failed" && strings.HasPrefix(status.Message, "Pod was rejected"); {
 		case !rejected && len(status.Containers) > 0:
 			admitted = max(admitted, pod.Created)
-		case !rejected || !blamable(in, pod) || pod.Created.Time().Before(in.Began.Add(-time.Minute)):
+		case !rejected || !in.isToBlame(pod) || pod.Created.Time().Before(in.Began.Add(-time.Minute)):
 		case h.last == nil:
 			h.last = pod
 		case h.last.UID != pod.UID:
@@ -245,7 +246,7 @@ func cannotCreate(in *Input, pods workload.PodSet) verdict.Verdict {
 	}
 	for _, event := range slices.Backward(warningsOf(in, in.Object)) {
 		at := event.Time().Truncate(time.Second)
-		outdated := at.Before(in.BlameFrom) || slices.ContainsFunc(all, func(pod *object.Object) bool { return !pod.Created.Time().Before(at) })
+		outdated := in.blame(at, in.Now) != change.Yours || slices.ContainsFunc(all, func(pod *object.Object) bool { return !pod.Created.Time().Before(at) })
 		if event.Reason == "FailedCreate" && !outdated {
 			message := event.Said()
 			if _, cause, found := strings.Cut(message, "is forbidden: "); found { // what comes before has a generated name
@@ -276,7 +277,7 @@ func heldByOldPod(in *Input, pods workload.PodSet) (none verdict.Verdict) {
 		return verdict.Verdict{}
 	}
 	for _, pod := range unreadyPods(pods.Old) {
-		problems := describePods(in, []*object.Object{pod})
+		problems := in.podJudge().Describe([]*object.Object{pod})
 		broken := slices.ContainsFunc(problems, func(p verdict.Problem) bool { return p.Severity > verdict.Routine || p.Restarts > 0 }) ||
 			volumeStuck(in, pod).Reason.IsSet() || in.Now.Sub(pod.Created.Time()) >= slowestStart
 		none.RecheckIn(slowestStart - in.Now.Sub(pod.Created.Time()))

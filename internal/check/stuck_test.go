@@ -105,7 +105,7 @@ func TestStuckStates(t *testing.T) {
 func TestStuckStatesClear(t *testing.T) {
 	create := func(docs ...string) func(*judge.Wait) { return func(w *judge.Wait) { w.Create(docs...) } }
 	patch := func(name, text string) func(*judge.Wait) { return func(w *judge.Wait) { w.Patch(name, text) } }
-	blameLater := func(w *judge.Wait) { w.Input.BlameFrom = w.Now }
+	blameLater := func(w *judge.Wait) { w.Input.Link.Delivery = underway(w.Now) }
 	// Each case is stuck at first, and then changes just before error-grace is over.
 	for name, test := range map[string]struct {
 		docs   []string

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
@@ -21,36 +21,29 @@ type Kind struct {
 	Ready func(*Input) verdict.Verdict
 	// Failure reads the crash states that the object itself reports. One that may still clear is pending with a reason.
 	Failure func(*Input) verdict.Verdict
-	// Deployer is set for a kind that takes a change from elsewhere and applies it.
-	Deployer Deployer
-	// Dependencies returns the objects that the controller is waiting for before it works on this one.
-	Dependencies func(*Input) []Dependency
-	// ReportsRevision says that expect-revision can name the versions in the Deployer's report.
-	ReportsRevision bool
-	// Verb says what a deployer has done with a version that it has applied, as in "synced".
-	Verb string
 	// Listed is what an object of the kind does to one that lists it in an inventory.
-	Listed Listing
+	Listed deploy.Listing
 	// Pods finds the object's pods, and Template is its pod template.
 	Pods     func(*Input, lookup.Purpose) workload.PodSet
 	Template func(*Input) *object.Template
 	// Revision names the template's revision, and Revisions reads the history of templates.
 	Revision  func(*Input) string
 	Revisions func(*Input, lookup.Purpose) workload.RevisionHistory
-	// Virtual is set for a kind that no cluster serves, and Load makes its object from others. The object is nil if
-	// there is none. If Load cannot tell, it gives a verdict and false.
+	// Virtual is set for a kind that no cluster serves.
 	Virtual *kinds.Virtual
-	Load    func(*Input) (*object.Object, verdict.Verdict, bool)
-	// Remains returns what has to be gone too before the object counts as deleted, and what it cannot know of that. The
-	// object may be gone already.
-	Remains func(*Input) ([]Child, []verdict.Gap)
 	// AbsentAdvice says why an object of the kind may be missing.
 	AbsentAdvice string
 
+	// deployer is set for a kind that takes a change from elsewhere and applies it, and reports is what that reports.
+	deployer *deploy.Kind
+	reports  deploy.Reports
 	// custom is the rule for a custom resource's status. It is nil where the general rule applies.
 	custom *custom.Rule
 	// stuck finds a state that will not clear until someone acts, and gives it as a reason.
 	stuck func(*Input, workload.PodSet) verdict.Verdict
+	// blemish says what a controller's summary may hold against an object that is ready, and whether that is from before
+	// the change.
+	blemish func(*Input) (what string, isEarlier bool)
 	// hint says at once why the object may not meet the wait.
 	hint func(*Input) string
 	// backends finds the pods that serve the object without belonging to it. Their crash states end no wait.
@@ -69,29 +62,8 @@ type Kind struct {
 	keepsProblems bool
 }
 
-// Deployer reads one kind of a tool that deploys, such as Flux's Kustomization. It only says what the object shows.
-type Deployer interface {
-	// Report says what feeds the object, what it has applied, and what holds up the version that it attempts.
-	Report(*Input) change.Report
-	// Manages says which objects it has applied. It is asked only once the expected change has reached the object.
-	Manages(*Input) custom.Management
-}
-
-// Listing is what an object does to one that lists it in an inventory.
-type Listing int
-
-const (
-	// NotFollowed is for kinds whose readiness is only their existence.
-	NotFollowed Listing = iota
-	// OnlyExplains is for kinds that are shown when the wait does not pass.
-	OnlyExplains
-	// ReadyIfThere is for sources. One that is not there, or may not be read, holds nothing up.
-	ReadyIfThere
-	// MustBeReady is for kinds that carry a change on to pods.
-	MustBeReady
-	// mustHaveImage is MustBeReady under expect-image, and otherwise NotFollowed.
-	mustHaveImage
-)
+// ReportsRevision reports whether expect-revision can be asked of the kind.
+func (rule *Kind) ReportsRevision() bool { return rule.reports >= deploy.Revisions }
 
 // Kinds has kinds by an API group and its kinds' names, separated by spaces. A * stands for any text.
 type Kinds map[string]Kind
@@ -110,17 +82,20 @@ type Table struct {
 }
 
 // NewTable returns the built-in kinds, the custom resources that have a rule, and the kinds of the deployers.
-func NewTable(deployers ...Kinds) *Table {
+func NewTable(deployers ...deploy.Kinds) *Table {
 	t := &Table{byKey: map[kindKey]*Kind{}, general: generalKind()}
 	for _, family := range custom.Families() {
 		for key, rule := range family {
-			t.add(key, CustomKind(rule))
+			t.add(key, customKind(rule))
 		}
 	}
-	for _, family := range append(deployers, builtinKinds()) {
+	for _, family := range deployers {
 		for key, kind := range family {
-			t.add(key, kind)
+			t.add(key, deployerKind(kind))
 		}
+	}
+	for key, kind := range builtinKinds() {
+		t.add(key, kind)
 	}
 	slices.SortFunc(t.patterns, func(a, b kindKey) int {
 		return cmp.Or(len(b.group+b.name)-len(a.group+a.name), cmp.Compare(a.group, b.group), cmp.Compare(a.name, b.name))

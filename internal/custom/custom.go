@@ -96,16 +96,21 @@ func (c *Resource) All(list Tests) verdict.Verdict {
 }
 
 // StaleStatus reports whether the status describes an earlier spec, by its generation or by the kind's own signs.
-func (c *Resource) StaleStatus() (verdict.Verdict, bool) {
+func (c *Resource) StaleStatus() (verdict.Verdict, bool) { return c.StaleBy(c.rule.Stale) }
+
+// StaleByRule is StaleStatus without the generation, which a condition may have its own of.
+func (c *Resource) StaleByRule() (verdict.Verdict, bool) { return c.staleByTests(c.rule.Stale) }
+
+// StaleBy is StaleStatus with other signs than the rule's.
+func (c *Resource) StaleBy(tests Tests) (verdict.Verdict, bool) {
 	if v, stale := c.StatusIsStale(); stale {
 		return v, true
 	}
-	return c.StaleByRule()
+	return c.staleByTests(tests)
 }
 
-// StaleByRule is StaleStatus without the generation, which a condition may have its own of.
-func (c *Resource) StaleByRule() (verdict.Verdict, bool) {
-	if seen, stale := anyHolds(c, c.rule.Stale); stale && !c.IgnoreGeneration {
+func (c *Resource) staleByTests(tests Tests) (verdict.Verdict, bool) {
+	if seen, stale := anyHolds(c, tests); stale && !c.IgnoreGeneration {
 		return condition.StaleStatus("%s", seen), true
 	}
 	return verdict.Verdict{}, false

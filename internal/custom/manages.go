@@ -3,6 +3,7 @@ package custom
 import (
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 )
@@ -11,15 +12,16 @@ import (
 type Managed struct {
 	Kind kinds.Ref
 	object.Key
-	// Pending is set while the controller is still applying a revision, so that the object may be of the previous one.
-	Pending bool
-	// Outdated is set when the object is known to be of the previous revision.
-	Outdated bool
+	// Phase says how far the controller has come with this object in what it is applying.
+	Phase change.Phase
 	// Optional objects are judged only while they exist.
 	Optional bool
-	// OtherImages is set when the object is known to use none of the expected repositories.
-	OtherImages bool
+	// Images are those that a manifest gives the object.
+	Images []string
 }
+
+// Ref names the object.
+func (m Managed) Ref() object.Ref { return object.Ref{Kind: m.Kind, Key: m.Key} }
 
 // Management is what a custom resource manages.
 type Management struct {
@@ -40,10 +42,6 @@ type Management struct {
 	AppliedAt time.Time
 	// DeploymentLabels pick Deployments in the resource's namespace that must be ready.
 	DeploymentLabels map[string]string
-	// NamesOutdated says that a pending object has its final spec unless it is marked Outdated.
-	NamesOutdated bool
-	// Since is when the controller began to apply the revision that is pending, if it says.
-	Since time.Time
 	// Rules is the resource's own list of readiness rules for what it manages.
 	Rules []RuleSource
 	// ByOwner asks for what the resource owns, by owner references.
@@ -64,7 +62,7 @@ type Destination struct {
 	// Images are those of the pods there, if ListsImages says that the controller lists them.
 	Images      []string
 	ListsImages bool
-	// Degraded says that something there has failed with the manifests that it is to have.
+	// Degraded says that something there has failed, and that the controller is not at work on it.
 	Degraded bool
 	// Unhealthy names what is not healthy, if the controller says.
 	Unhealthy string

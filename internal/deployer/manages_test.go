@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 )
 
@@ -12,7 +13,7 @@ func describeChildren(out check.Output) string {
 	var names []string
 	for _, child := range out.Children {
 		name := child.Kind.Kind + "/" + child.Namespace + "/" + child.Name
-		if !child.BlameFrom.IsZero() {
+		if child.Link.Delivery.Phase != change.Delivered {
 			name += "?"
 		}
 		names = append(names, name)
@@ -39,7 +40,7 @@ func TestManages(t *testing.T) {
 		{helmRelease, "{spec: {targetNamespace: t, storageNamespace: s}, status: {" + ready + "}}", "Release/s/t-shop"},
 		{helmRelease, "status: {history: [{name: old, version: 1}, {name: new, version: 2}], " + inventory + "}", "Deployment/a/web? Release/apps/new?"},
 		{application, "{spec: {destination: {name: in-cluster}}, status: {sync: {status: Synced}, " + fmt.Sprintf(resources, "Synced") + "}}", "Job/a/c"},
-		{application, "{spec: {destination: {server: 'https://kubernetes.default.svc'}}, status: {" + fmt.Sprintf(resources, "OutOfSync") + "}}", "Job/a/c?"},
+		{application, "{spec: {destination: {server: 'https://kubernetes.default.svc'}}, status: {sync: {status: OutOfSync}, " + fmt.Sprintf(resources, "OutOfSync") + "}}", "Job/a/c?"},
 		{application, "spec: {destination: {name: prod}}", otherCluster},
 		{"Canary.flagger.app", "{spec: {targetRef: {kind: Deployment, name: web}}, status: {phase: Progressing}}", "Deployment/apps/web Deployment/apps/web-primary?"},
 		{"Subscription.operators.coreos.com", "status: {installedCSV: a, currentCSV: b}", "ClusterServiceVersion/apps/b"},

@@ -17,6 +17,7 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/deployer/argocd"
 	"github.com/kubewait/kubewait/internal/deployer/flagger"
 	"github.com/kubewait/kubewait/internal/deployer/flux"
@@ -128,7 +129,7 @@ func kindsWithRules() (list []string) {
 	for _, family := range custom.Families() {
 		keys = slices.AppendSeq(keys, maps.Keys(family))
 	}
-	for _, family := range []check.Kinds{argocd.Kinds(), flagger.Kinds(), flux.Kinds(), rollouts.Kinds()} {
+	for _, family := range []deploy.Kinds{argocd.Kinds(), flagger.Kinds(), flux.Kinds(), rollouts.Kinds()} {
 		keys = slices.AppendSeq(keys, maps.Keys(family))
 	}
 	for _, key := range slices.Sorted(slices.Values(keys)) {

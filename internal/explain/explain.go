@@ -74,7 +74,7 @@ func Object(o result.Object) status.Object {
 		Note: o.Note, Hint: cmp.Or(o.Hint, o.Advice), Pods: []status.Pod{}, Events: []status.Event{},
 		Label: o.Label(), Resource: o.Context.Label(o.Kind.Plural + "/" + o.Name),
 		Images: slices.Clone(o.Images), Revision: o.Revision, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes),
-		IsCause: o.IsCause, OnlyExplains: o.Role == verdict.Explains, Priority: priority(o),
+		Upstream: o.IsUpstream, IsCause: o.IsCause, OnlyExplains: o.Role == verdict.Explains, Priority: priority(o),
 		FullName: o.Context.Label(o.String()), Rule: o.Rule, Serving: slices.Clone(o.Serving), Awaited: o.Stage == change.Awaited, AsksLive: o.AsksLive,
 	}
 	addPath(&out, o)

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -63,6 +64,23 @@ type Owner struct {
 
 // Key tells the objects of one kind apart.
 type Key struct{ Namespace, Name string }
+
+// Ref names an object of any kind.
+type Ref struct {
+	Kind kinds.Ref
+	Key
+}
+
+// Is reports whether both name the same object, in any version of its kind.
+func (r Ref) Is(other Ref) bool { return r.Key == other.Key && r.Kind.Guess().Is(other.Kind.Guess()) }
+
+// String is the name as people write it, as in "deployment/web".
+func (r Ref) String() string { return strings.ToLower(r.Kind.Guess().Kind) + "/" + r.Name }
+
+// IsValid reports whether a name, which comes from a status or a manifest, can go into a URL.
+func (k Key) IsValid() bool {
+	return k.Name != "" && len(content.IsPathSegmentName(k.Name))+len(content.IsPathSegmentName(k.Namespace)) == 0
+}
 
 // Key returns the object's namespace and name.
 func (m *Meta) Key() Key { return Key{m.Namespace, m.Name} }

@@ -34,9 +34,22 @@ type pathRow struct {
 	details []string
 }
 
-// add gives the object its row, after that of its source.
+func (p *path) has(label string) bool {
+	return slices.ContainsFunc(p.rows, func(row pathRow) bool { return row.Label == label })
+}
+
+// add gives the object its row, after those of what is upstream of it and of its source.
 func (p *path) add(o *status.Object) *pathRow {
-	if o.Source != nil && !slices.ContainsFunc(p.rows, func(row pathRow) bool { return row.Label == o.Source.Label }) {
+	for i := range o.Children {
+		switch child := &o.Children[i]; {
+		case !child.Upstream || p.has(child.Label):
+		case child.State == status.Met:
+			p.add(child)
+		default:
+			p.addUnmet(child)
+		}
+	}
+	if o.Source != nil && !p.has(o.Source.Label) {
 		p.rows = append(p.rows, pathRow{Step: *o.Source})
 	}
 	row := pathRow{Step: o.Step}
@@ -83,9 +96,11 @@ func (p *path) addUnmet(o *status.Object) {
 	var unmet []*status.Object
 	met := 0
 	for i := range o.Children {
-		if child := &o.Children[i]; child.State != status.Met {
+		switch child := &o.Children[i]; {
+		case child.Upstream:
+		case child.State != status.Met:
 			unmet = append(unmet, child)
-		} else if child.Step.State == status.Met && !child.OnlyExplains && !o.Awaited && o.Step.State == status.Met {
+		case child.Step.State == status.Met && !child.OnlyExplains && !o.Awaited && o.Step.State == status.Met:
 			met++
 		}
 	}
@@ -109,7 +124,7 @@ func (p *path) addMet(o *status.Object) {
 	}
 	var shown []*status.Object
 	for i := range o.Children {
-		if child := &o.Children[i]; !child.OnlyExplains && child.State == status.Met {
+		if child := &o.Children[i]; !child.OnlyExplains && !child.Upstream && child.State == status.Met {
 			shown = append(shown, child)
 		}
 	}

@@ -2,6 +2,7 @@ package result
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -75,7 +76,8 @@ type Row struct {
 func (o Object) Row() Row {
 	row := Row{Label: o.Label(), Namespace: o.Namespace, Text: o.Message, Ready: o.Ready, Wanted: o.Wanted, Elapsed: o.Elapsed}
 	row.Stage, row.Meaning = o.Stage.String(), o.Message
-	row.Fleeting = o.Reason == verdict.StaleStatus || o.Reason == verdict.NotObserved
+	row.Fleeting = o.State == verdict.Pending &&
+		slices.Contains([]verdict.Reason{verdict.StaleStatus, verdict.NotObserved, verdict.Unexplained, verdict.AwaitingSync}, o.Reason)
 	switch o.State {
 	case verdict.Met:
 		row.State = RowMet

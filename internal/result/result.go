@@ -128,6 +128,8 @@ type Object struct {
 	// Role is a child's effect on its parent, and IsCause marks the child whose failure or reason is its parent's.
 	Role    verdict.Role
 	IsCause bool
+	// IsUpstream marks a child that comes before its parent on the change's path.
+	IsUpstream bool
 	// Blamed marks the target that the result's reason and message are about.
 	Blamed bool
 }

@@ -76,7 +76,9 @@ type Object struct {
 	Rule string `json:"rule,omitempty"`
 	// Changes are how its pod template differs from that of the rollout before.
 	Changes []string `json:"changes,omitempty"`
-	// Children are the objects that it manages, with the cause of its own verdict first.
+	// Upstream marks a child that its parent does not manage, but gets the change through.
+	Upstream bool `json:"upstream,omitempty"`
+	// Children are the objects that it manages and those upstream of it, with the cause of its own verdict first.
 	Children []Object `json:"children,omitempty"`
 
 	// Step is its line in the path of the change, and Source that of the source which has fetched the change for it.

@@ -39,6 +39,10 @@ var (
 	Loading     = Reason{"Loading", Consequence}
 	NoEndpoints = Reason{"NoEndpoints", Consequence}
 	NoAddress   = Reason{"NoAddress", Consequence}
+	// AwaitingOthers is an object that the change has to come to through others, whose own reasons say more.
+	AwaitingOthers = Reason{"AwaitingChange", Consequence}
+	// Unexplained is a controller's bad summary of objects that all look ready, as it is until the controller has caught up.
+	Unexplained = Reason{"NotReady", Consequence}
 	// NoFault is a container that is shown only for its log.
 	NoFault = Reason{"NoFault", Consequence}
 )
@@ -91,6 +95,7 @@ var (
 // Stuck states of a GitOps object, in which the change cannot get to it.
 var (
 	SourceNotReady       = Reason{"SourceNotReady", Missing}
+	DestinationNotReady  = Reason{"DestinationNotReady", Missing}
 	SuspendedOnPath      = Reason{"Suspended", Missing}
 	AwaitingSync         = Reason{"AwaitingSync", Missing}
 	BlockedByEarlierSync = Reason{"BlockedByEarlierSync", Missing}

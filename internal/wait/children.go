@@ -5,12 +5,14 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/track"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// parentage is what a member has when another member manages it.
+// parentage is what a member has when another member has led to it: one that manages it, or one that it is upstream of.
 type parentage struct {
 	parent *member
 	check.Child
@@ -18,6 +20,9 @@ type parentage struct {
 	depth, position int
 	// exempt is set while the child's Exemption holds for its object.
 	exempt bool
+	// standing and seen are as in check.Output, from its last judgement.
+	standing track.Standing
+	seen     track.Origin
 	// crashGeneration is its parent's generation when the child was seen in a crash state. It is nil once the child passes.
 	crashGeneration *object.Generation
 }
@@ -28,6 +33,7 @@ type subtree struct {
 	ownUnread unreadInputs
 	children  []*member
 	summaries summaries
+	below     track.Below
 	// cause is the child whose failure or whose reason is the member's.
 	cause *member
 	// holder is the child that a report goes on to. That is the cause or, while the change is under way, any that is not ready.
@@ -46,12 +52,16 @@ type subtree struct {
 type childKey struct {
 	identity
 	role verdict.Role
+	// before is the member that needs this one's answer, as its upstream or as its witness. No other shares it.
+	before   *member
+	relation deploy.Relation
 }
 
 // childRules is the key of the rules that a run has derived for its children.
 type childRules struct {
 	role        verdict.Role
 	ofSelection bool
+	ofWitness   bool
 }
 
 func (m *member) root() *member {
@@ -84,8 +94,12 @@ func (m *member) rules() *check.Rules {
 	if m.of == nil {
 		return &r.Rules
 	}
-	key := childRules{m.role(), m.root().selection != nil}
-	if r.childRules[key] == nil {
+	key := childRules{m.role(), m.root().selection != nil, m.isWitness()}
+	switch {
+	case r.childRules[key] != nil:
+	case key.ofWitness:
+		r.childRules[key] = r.ForWitnesses()
+	default:
 		r.childRules[key] = r.ForChildren(key.role, key.ofSelection)
 	}
 	return r.childRules[key]
@@ -100,7 +114,11 @@ func (m *member) contextOf(child check.Child) *kubeContext {
 }
 
 func (m *member) keyOf(child check.Child) childKey {
-	return childKey{identity{m.contextOf(child), child.Kind.Guess().ID(), child.Key}, child.Role}
+	id := identity{m.contextOf(child), child.Kind.Guess().ID(), child.Key}
+	if child.Witness != check.NoWitness || child.Link.IsUpstream() && (m.of == nil || m.isUpstream()) {
+		return childKey{identity: id, before: m, relation: child.Link.Edge.Relation}
+	}
+	return childKey{identity: id, role: child.Role}
 }
 
 // setChildren adds the children that are new and drops those that are no longer listed, with their subscriptions.
@@ -126,15 +144,18 @@ func (m *member) setChildren(listed []check.Child) {
 		key := m.keyOf(given)
 		child := top.descendants[key]
 		switch {
-		case kept[child] || m.descendsFrom(key.identity):
+		case kept[child] || key.before == nil && m.descendsFrom(key.identity):
 			continue
-		case given.IsDependency && top.descendants[childKey{key.identity, verdict.Required}] != nil: // it is judged there
+		case key.before == nil && given.Link.IsUpstream() && top.descendants[childKey{identity: key.identity, role: verdict.Required}] != nil: // it is judged there
 			top.waitingParents[m] = struct{}{}
 			continue
 		case child == nil:
 			child = m.newChild(given)
-			top.descendants[key], child.history = child, top.dropped[key.identity].Resume(given.Inherited)
-			delete(top.dropped, key.identity)
+			top.descendants[key] = child
+			if key.before == nil {
+				child.history = top.dropped[key.identity].Resume(given.Inherited)
+				delete(top.dropped, key.identity)
+			}
 		case child.of.parent != m:
 			top.waitingParents[m] = struct{}{}
 			continue
@@ -202,7 +223,7 @@ func (m *member) dropFrom(top *subtree) {
 	m.releaseReads()
 	m.state = leftState
 	key := m.of.parent.keyOf(m.of.Child)
-	if history, lasts := m.history.Drop(m.of.Inherited, m.verdict.State.Passes()); lasts {
+	if history, lasts := m.history.Drop(m.of.Inherited, m.verdict.State.Passes()); lasts && key.before == nil {
 		top.dropped[key.identity] = history
 	}
 	delete(top.descendants, key)

@@ -35,9 +35,13 @@ func (m *member) combine() (verdict.Verdict, change.Progress, unreadInputs) {
 	own := summary{progress: t.own.Progress, unread: t.ownUnread}
 	v, all := t.own.Verdict, own.join(t.summaries.all())
 	progress := all.progress
+	m.noteBelow(t.summaries.all())
 	t.cause = cmp.Or(all.failed, all.deepest)
-	if m.failsOnEarlierVersion(progress) {
-		v.State = verdict.Pending
+	if t.cause == nil && all.accused != nil && v.Reason == verdict.NotReady && all.accused.verdict.Reason != verdict.Loading {
+		t.cause = all.accused
+	}
+	if v.State == verdict.Failed && all.failed == nil && t.cause != nil && t.cause.verdict.Reason == verdict.AwaitingChange {
+		t.cause = nil // a child that only lacks the change does not explain why
 	}
 	v = m.withCause(v, all.failed != nil, all.required)
 	underWay := (progress.Stage == change.Applying || progress.Stage >= change.Applied) && (v.Reason == verdict.NotReady || v.Reason == verdict.RollingOut)
@@ -84,7 +88,7 @@ func (m *member) withCause(v verdict.Verdict, childFailed bool, required [verdic
 		}
 	case childFailed:
 		v.State, v.Reason, v.Advice, v.FromFailOn = verdict.Failed, cause.verdict.Reason, "", cause.verdict.FromFailOn
-	case v.State == verdict.Met || cause.verdict.Reason.Depth() > v.Reason.Depth():
+	case v.State == verdict.Met || cause.isWitness() || cause.verdict.Reason.Depth() > v.Reason.Depth():
 		v.State, v.Reason, v.Advice = verdict.Pending, cause.verdict.Reason, ""
 	default:
 		t.cause = nil

@@ -90,6 +90,10 @@ func (r *run) justRead(outcome result.Outcome, streams []*cache.Stream) bool {
 	if len(streams) == 1 && streams[0].EventEpoch == e.clock.Epoch() && streams[0].State() != cache.Replaying {
 		return true
 	}
+	// An object that was read before its parent may have been given a new spec in between, however close the lists were.
+	if r.phase == phaseFirstLook && r.hasUpstream() {
+		return false
+	}
 	for _, s := range streams {
 		if r.phase != phaseFirstLook || s.State() == cache.Replaying || s.HeardAt.After(s.ListedAt) || e.now.Sub(s.ListedAt) > recent {
 			return false
@@ -104,6 +108,18 @@ func (r *run) justRead(outcome result.Outcome, streams []*cache.Stream) bool {
 	}
 	slices.SortFunc(times, time.Time.Compare)
 	return len(times) == 0 || times[len(times)-1].Sub(times[0]) <= together
+}
+
+// hasUpstream reports whether the change comes to a target through another object.
+func (r *run) hasUpstream() bool {
+	for m := range r.members {
+		for child := range m.children {
+			if child.isUpstream() && child.verdict.State != verdict.LeftOut {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 type streamSet map[*cache.Stream]bool
@@ -139,7 +155,7 @@ func (r *run) streamsOfPass() []*cache.Stream {
 	set := r.selectionStreams()
 	for m := range r.members {
 		m.walk(func(m *member) {
-			if m.role() == verdict.Required {
+			if m.role() == verdict.Required || m.isWitness() {
 				m.addStreams(set, neededForPass)
 			}
 		})
@@ -155,10 +171,20 @@ func (r *run) streamsOfFailure(m *member) []*cache.Stream {
 	}
 	// The objects on the way down to the cause are read again too, since they say that it is still theirs.
 	for ; m.failedByChild(); m = m.tree.cause {
-		m.addStreams(set, neededForFailure)
+		m.addStreamsOfFailure(set)
 	}
-	m.addStreams(set, neededForFailure)
+	m.addStreamsOfFailure(set)
 	return set.inOrder()
+}
+
+// addStreamsOfFailure also adds those of what is upstream, which says that no other spec is on its way.
+func (m *member) addStreamsOfFailure(set streamSet) {
+	m.addStreams(set, neededForFailure)
+	for child := range m.children {
+		if child.isUpstream() && child.verdict.State == verdict.Met {
+			child.addStreamsOfFailure(set)
+		}
+	}
 }
 
 // neededForFailure is every object that the verdict has read. A line of a log cannot be undone, and an optional read

@@ -22,11 +22,14 @@ func (m *member) decide() (out check.Output) {
 		m.releaseOwn()
 		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "exclude names it"}}
 	}
+	if m.isUpstream() && m.of.parent.descendsFrom(m.identity()) {
+		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is on the path already"}}
+	}
 	m.readOwn()
 	switch {
 	case m.state == leftState:
 		return out
-	case m.of != nil && m.of.Dispensable && (m.source == forbidden || m.kind.Kind == "" || m.known() && m.object == nil):
+	case m.of != nil && m.of.Dispensable && (m.source == forbidden && !m.leavesGapIfForbidden() || m.kind.Kind == "" || m.known() && m.object == nil):
 		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is not there, or may not be read"}}
 	case m.source == forbidden:
 		return check.Output{Verdict: verdict.Skipped(verdict.Forbidden, "it may not be read")}
@@ -65,10 +68,21 @@ func (m *member) notRead() verdict.Verdict {
 	return verdict.Pendingf(verdict.Loading, "it has not been read")
 }
 
+// leavesGapIfForbidden reports whether a pass has to say that the child could not be read.
+func (m *member) leavesGapIfForbidden() bool {
+	if m.isWitness() {
+		return m.of.Witness == check.Suspect
+	}
+	if m.isUpstream() {
+		return m.role() == verdict.Required
+	}
+	return m.role() != verdict.Explains && !m.of.Dispensable
+}
+
 // excluded reports whether exclude leaves the member out. It never leaves out an object that targets names.
 func (m *member) excluded() bool {
 	r := m.run
-	return len(r.Exclude) > 0 && m.origin != check.Named && r.Excludes(m.resource(), m.key.Name, m.context.discovery.catalog)
+	return len(r.Exclude) > 0 && m.origin != check.Named && !m.isWitness() && r.Excludes(m.resource(), m.key.Name, m.context.discovery.catalog)
 }
 
 // resource is the member's kind, or a guess at it while the server has not shown it.
@@ -88,6 +102,7 @@ func (m *member) input() check.Input {
 	in := check.Input{
 		Subject: condition.Subject{Kind: m.kind, Object: m.object}, Rules: m.rules(), Kinds: e.plan.Kinds, Catalog: m.context.discovery.catalog,
 		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Related: m, History: &m.history,
+		Around: m, ImageIsNowhere: r.imageIsNowhere,
 		Began: m.context.cache.ServerTime(e.start), Now: m.context.cache.ServerTime(e.now),
 		Explain: r.phase == phaseExplaining && !m.verdict.State.Passes(),
 	}

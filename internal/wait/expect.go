@@ -18,7 +18,7 @@ func (r *run) checkExpectRevision() {
 	if !r.ExpectRevision.IsSet() {
 		return
 	}
-	reportsRevision := func(kind kinds.Resource) bool { return r.engine.plan.Kinds.For(kind).ReportsRevision }
+	reportsRevision := func(kind kinds.Resource) bool { return r.engine.plan.Kinds.For(kind).ReportsRevision() }
 	for _, t := range r.targets {
 		if resources := t.resources(); resources == nil || slices.ContainsFunc(resources, reportsRevision) {
 			return
@@ -78,7 +78,7 @@ func (e *Engine) checkExpectations() {
 func (r *run) mayFollowMore() bool {
 	for m := range r.members {
 		v := &m.verdict
-		inDeployer := v.Reason.IsSet() && !v.State.Passes() && r.engine.plan.Kinds.For(m.deepestCause().kind).ReportsRevision
+		inDeployer := v.Reason.IsSet() && !v.State.Passes() && r.engine.plan.Kinds.For(m.deepestCause().kind).ReportsRevision()
 		if len(v.Images) == 0 && (inDeployer || v.State == verdict.Pending && v.Reason.Depth() >= verdict.Held) {
 			return true
 		}

@@ -40,18 +40,3 @@ func (r *run) changeIsServing() bool {
 	}
 	return r.named.serving == r.named.reached && r.selected.serving >= min(r.selected.reached, r.Quorum.Of(r.selected.reached))
 }
-
-// mayBeReplaced reports whether a member's failure may belong to what the expected change replaces. While no object
-// has an expected repository, any object that the change is not about may be about to get it.
-func (r *run) mayBeReplaced(m *member) bool {
-	_, unused := r.unusedImage()
-	cause := m.deepestCause()
-	return unused && r.neverSeen == 0 && cause.progress.Stage == change.Unrelated && !cause.verdict.Witnessed
-}
-
-// failsOnEarlierVersion reports whether a parent's own failure is that of the version that an expected image replaces.
-// Without expect-revision, the only sign of that is a workload below it that still awaits the image.
-func (m *member) failsOnEarlierVersion(whole change.Progress) bool {
-	own := &m.tree.own
-	return own.State == verdict.Failed && !own.FromFailOn && !m.run.ExpectRevision.IsSet() && whole.Stage == change.Awaited
-}

@@ -32,7 +32,7 @@ func (e *Engine) Learn(answer change.Answer) {
 				answer.Commit, answer.Expected, answer.Doubt)
 		}
 	}
-	e.markAll(func(m *member) bool { return e.plan.Kinds.For(m.kind).ReportsRevision })
+	e.markAll(func(m *member) bool { return e.plan.Kinds.For(m.kind).ReportsRevision() })
 }
 
 // withLaterCommits adds to a result's message the later commits that have stood for an expected one. Of a wait that

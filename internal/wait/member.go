@@ -71,6 +71,8 @@ type member struct {
 	restsUntil  time.Time
 	// unread is what the last verdict could not look at yet. collecting gathers that while a verdict is being made.
 	unread, collecting unreadInputs
+	// readsBelow says that the last judgement has asked what its children have come to.
+	readsBelow bool
 	// refusal is a permission that a pass would have needed. readPods is set once pods have been read for a verdict.
 	refusal  string
 	readPods bool
@@ -130,6 +132,7 @@ func (m *member) release() {
 func (m *member) judge() {
 	r, e := m.run, m.run.engine
 	m.releaseReads()
+	m.readsBelow = false
 	if m.collecting = (unreadInputs{}); m.source != forbidden {
 		m.refusal = ""
 	}
@@ -137,6 +140,7 @@ func (m *member) judge() {
 	out := m.decide()
 	m.rest(out.Verdict)
 	m.ask(out.Questions)
+	m.answer(&out)
 	if m.refusal != "" {
 		out.Gaps = slices.Insert(out.Gaps, 0, verdict.Gap{Reason: verdict.Forbidden, Message: m.refusal})
 	}

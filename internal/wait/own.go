@@ -10,7 +10,6 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // ownStream is where a member reads its own object from.
@@ -108,7 +107,7 @@ func (m *member) subscribeOwn() {
 	switch denied := s.State() == cache.Denied; {
 	case denied && m.of != nil:
 		m.source = forbidden
-		m.denied(s, lookup.Purpose{Optional: m.role() == verdict.Explains || m.of.Dispensable || m.of.IsDependency})
+		m.denied(s, lookup.Purpose{Optional: !m.leavesGapIfForbidden()})
 		return
 	case denied:
 		m.context.targetDenied(s)

@@ -33,7 +33,7 @@ func (m *member) rest(v verdict.Verdict) {
 
 func (m *member) isResting() bool { return m.run.engine.now.Before(m.restsUntil) }
 
-func (m *member) isDeployer() bool { return m.run.engine.plan.Kinds.For(m.kind).ReportsRevision }
+func (m *member) isDeployer() bool { return m.run.engine.plan.Kinds.For(m.kind).ReportsRevision() }
 
 // markAfterRest has a member judged when its rest is over, or sooner if its wait is about to end.
 func (m *member) markAfterRest() {
@@ -79,7 +79,7 @@ func (m *member) isRoutine(o *object.Object) bool {
 // judgeAlone is the verdict on a version of the member's object with no history and no other objects. It is never reported.
 func (m *member) judgeAlone(o *object.Object) verdict.Verdict {
 	in := m.input()
-	in.Object, in.History, in.Related = o, &check.History{}, lookup.Nothing{}
+	in.Object, in.History, in.Related, in.Around = o, &check.History{}, lookup.Nothing{}, nil
 	return check.Judge(in).Verdict
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/cluster"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
@@ -230,6 +231,9 @@ func (m *member) denied(s *cache.Stream, why lookup.Purpose) {
 		return
 	case m.role() == verdict.Required && m.whyNeeded(s) != "":
 		m.context.refuse(verdict.Forbidden, fmt.Sprintf("%s, which the wait needs: %s", missingPermission(s), m.whyNeeded(s)))
+	case m.isUpstream():
+		text := fmt.Sprintf("%s; %s is not waited for, though the change may come through it", missingPermission(s), m.label())
+		m.run.engine.noteOnce(m.context.Says("upstream"), result.Warning, m.context.Says(text))
 	case why.Followed || m.of != nil:
 		text := fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",
 			missingPermission(s), m.root().label())
@@ -251,7 +255,7 @@ func (m *member) whyNeeded(s *cache.Stream) string {
 	switch {
 	case (own || m.readPods && s.Scope.Kind.Is(kinds.Pod) && m.rules().WantsHealth()) && unready(m):
 		return m.label() + " was not done when it was last seen: " + m.verdict.Message
-	case own && len(m.run.ExpectImages) > 0 && !m.of.OtherImages && m.run.engine.plan.Kinds.For(m.kind).Listed >= check.MustBeReady:
+	case own && len(m.run.ExpectImages) > 0 && !m.of.OtherImages && m.run.engine.plan.Kinds.For(m.kind).Listed >= deploy.MustBeReady:
 		return m.label() + " may have the expected image"
 	}
 	for child := range m.children {

@@ -25,10 +25,10 @@ func (m *member) describe() result.Object {
 	e := m.run.engine
 	o := result.Object{
 		Context: m.context.Context, Kind: m.resource(), Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last,
-		Role: m.role(), Blamed: m == e.blamed,
+		Role: m.role(), IsUpstream: m.isUpstream(), Blamed: m == e.blamed,
 	}
 	kind := e.plan.Kinds.For(o.Kind)
-	o.Virtual, o.IsDeployer, o.AsksLive = kind.Virtual, kind.ReportsRevision, m.run.Expects() || m.run.WantsHealth() && !o.Kind.Is(kinds.Job)
+	o.Virtual, o.IsDeployer, o.AsksLive = kind.Virtual, kind.ReportsRevision(), m.run.Expects() || m.run.WantsHealth() && !o.Kind.Is(kinds.Job)
 	if o.Stage, o.Own = m.stage(), (result.Own{State: o.State, Stage: m.trackedStage(), Message: o.Message}); m.tree != nil && (m.tree.cause != nil || o.State != verdict.Failed) {
 		o.Own.State, o.Own.Message = m.tree.own.State, m.tree.own.Message
 	}
@@ -51,7 +51,8 @@ func (m *member) describe() result.Object {
 func (m *member) report() result.Object {
 	o := m.describe()
 	for child := range m.children {
-		if child.verdict.State == verdict.LeftOut || child.role() != verdict.Required && child.verdict.Reason == verdict.Loading {
+		if child.verdict.State == verdict.LeftOut || child.role() != verdict.Required && child.verdict.Reason == verdict.Loading ||
+			child.isWitness() && child.verdict.State == verdict.Met {
 			continue
 		}
 		described := child.report()

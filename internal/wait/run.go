@@ -45,6 +45,9 @@ type run struct {
 	// postponed are the members with changes that are to be judged after their rest.
 	postponed map[*member]struct{}
 
+	// imageIsNowhere is as in check.Input.
+	imageIsNowhere bool
+
 	// heldSince is when the conditions began to hold, for stable-for. It is zero while they do not.
 	heldSince time.Time
 	// confirming is nil unless a verdict is being confirmed.
@@ -86,7 +89,7 @@ func (r *run) leave(m *member) {
 // step ends the run if it can. A failure comes before a pass, and a pass before the deadline. It reports
 // whether the run has a timeout of 0 and is not met, which the engine acts on.
 func (r *run) step() (unmet bool) {
-	if r.catchUp() {
+	if r.noteImageIsNowhere() || r.catchUp() {
 		return false
 	}
 	e := r.engine
@@ -151,13 +154,7 @@ func (r *run) keepWaiting() {
 
 func (r *run) startExplaining() {
 	r.phase = phaseExplaining
-	for m := range r.members {
-		m.walk(func(m *member) {
-			if !m.verdict.State.Passes() {
-				r.engine.mark(m)
-			}
-		})
-	}
+	r.markUnmet()
 }
 
 func (r *run) restartStability() { r.heldSince = time.Time{} }

@@ -19,8 +19,12 @@ func TestSimulationCatchesBrokenGates(t *testing.T) {
 		{"confirmation", "confirm.go", "case c == nil && r.justRead(outcome, streams):", "case true:", "false green"},
 		{"serving", "gate.go", "r.conditionsHold() && r.changeIsServing()", "r.conditionsHold()", "false green"},
 		{"applied", "../change/stage.go", "p.Stage == Applied && met:", "p.Stage >= Applied:", "false green"},
-		{"inheritance", "../check/track.go", "!in.Managed || r.FedFrom(in.Source)", "!in.Managed", "false green"},
-		{"revision", "../check/pods.go", "rs == current)", "rs == current || true)", "another revision"},
+		{"inheritance", "../track/origin.go", " || isFedFrom(s, origin.Place):", " || in.From.IsUpstream() && isFedFrom(s, origin.Place):", "false green"},
+		{"upstream", "../track/track.go", "case up.waiting.Reason.IsSet():", "case false:", "false green"},
+		{"blame-phase", "../change/blame.go", "case a.Phase == Outstanding:", "case false:", "false red"},
+		{"blame-revision", "../change/blame.go", "yoursOrEarlier(a.Wanted.Is(&f.Version))", "Yours", "not the change's"},
+		{"blame-arrival", "../change/blame.go", "return yoursIf(f.GaveUp || !f.At.Before(a.Began))", "return Unknown", "missed fault"},
+		{"revision", "../workload/pods.go", "rs == current)", "rs == current || true)", "another revision"},
 	} {
 		t.Run(m.gate, func(t *testing.T) {
 			path, _ := filepath.Abs(m.file)

@@ -75,7 +75,7 @@ func (n *network) Refresh(id cluster.ID, round int) {
 func (n *network) Discover() {
 	n.after(n.upTo(300*time.Millisecond), func() cluster.Event {
 		return cluster.Discovered{Catalog: &kinds.Catalog{Entries: []kinds.Entry{
-			{Resource: widgetKind}, {Resource: kustomizationKind}, {Resource: applicationKind},
+			{Resource: widgetKind}, {Resource: kustomizationKind}, {Resource: applicationKind}, {Resource: repositoryKind},
 		}}}
 	})
 }

@@ -37,6 +37,8 @@ type scenario struct {
 	holds func(start, now *truth) bool
 	// mayFail reports whether the states since the start justify a failure other than a crash. It is nil if none can.
 	mayFail func(states []truth) bool
+	// mustFail reports whether a state that lasts has to fail the wait. It is nil if none has to.
+	mustFail func(*truth) bool
 	// also is a second wait, of the Job.
 	also *wait.Wait
 	// path is the controllers before the Deployment. settled reports whether they have all said that they are done.
@@ -66,7 +68,7 @@ func expectedImage() changes.Images {
 
 func pickScenario(r *rand.Rand) scenario {
 	s := scenario{wait: wait.Wait{
-		Rules:    check.Rules{For: conditions("ready"), FailFast: true, MaxRestarts: 2, ErrorGrace: 10 * time.Second, NoProbeDelay: time.Duration(r.IntN(2)) * time.Second},
+		Rules:    check.Rules{For: conditions("ready"), FailFast: true, MaxRestarts: 2, ErrorGrace: simGrace, NoProbeDelay: time.Duration(r.IntN(2)) * time.Second},
 		Selector: labels.Everything(), MinCount: 1, Timeout: 10 * time.Minute,
 	}}
 	w := &s.wait
@@ -156,10 +158,7 @@ func simulate(seed int) (result.Outcome, error) {
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
 	s := pickScenario(r)
 	w := &world{rand: r, now: truth{revision: 1, image: 1, commit: 1}, keepWidgets: s.wait.StableFor > 0, path: s.path}
-	for i := range s.path.length {
-		w.now.hops[i] = simHop{1, 1}
-		w.writeHop(i)
-	}
+	w.startPath()
 	w.writeDeployment()
 	w.toggleLock(0)
 	w.settle()
@@ -180,18 +179,17 @@ func simulate(seed int) (result.Outcome, error) {
 		}
 	}
 
-	epoch := time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[cluster.ID]*feed{}}
 	n.polls, n.deniesEvents = s.wait.StableFor == 0 && r.IntN(5) == 0, r.IntN(3) == 0
 	plan := wait.Plan{Kinds: table, Waits: []wait.Wait{s.wait}, Context: wait.Context{Namespace: "shop"}, ConnectTimeout: time.Minute}
 	if s.also != nil {
 		plan.Waits = append(plan.Waits, *s.also)
 	}
-	engine := wait.New(plan, only(n), epoch.Add(start))
+	engine := wait.New(plan, only(n), simEpoch.Add(start))
 	if seed%3 == 0 {
 		engine.RestAsIfLarge()
 	}
-	res := n.drive(engine, epoch)
+	res := n.drive(engine, simEpoch)
 	if res == nil {
 		return "", fmt.Errorf("seed %d: the engine never ended", seed)
 	}
@@ -223,6 +221,15 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 		if s.mayFail != nil && s.mayFail(states) {
 			return ""
 		}
+		if reason := o.Reason.String(); reason == "BuildFailed" || reason == "SyncFailed" {
+			if !s.wait.ExpectRevision.IsSet() || !slices.ContainsFunc(w.during(max(start, end-2*slowestList), end), s.path.failsOnChange) {
+				return "false red, for a controller's fault that is not the change's"
+			}
+			if !slices.ContainsFunc(w.during(start, end-simGrace), s.path.failsOnChange) || end-start < simGrace {
+				return "false red, for a controller's fault that has not had its grace"
+			}
+			return ""
+		}
 		if o.Reason.String() != "CrashLoopBackOff" {
 			return "false red"
 		}
@@ -239,6 +246,9 @@ func (s *scenario) judge(w *world, res *result.Result, start, end time.Duration)
 	case result.Timeout:
 		if holdsForGood {
 			return "false red, for a state that held for good"
+		}
+		if s.mustFail != nil && s.mustFail(final) {
+			return "missed fault of the change"
 		}
 	default:
 		return "false red, on a network that had long been well"

@@ -20,13 +20,23 @@ import (
 
 var widgetKind = kinds.Resource{Group: "example.com", Version: "v1", Kind: "Widget", Plural: "widgets", Namespaced: true}
 
-const simReplicas = 2
+const (
+	simReplicas = 2
+	simGrace    = 10 * time.Second
+)
+
+// simEpoch is the time at which a history begins.
+var simEpoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+func timestamp(at time.Duration) string { return simEpoch.Add(at).Format(time.RFC3339) }
 
 type simPod struct {
 	name            string
 	revision        int
 	ready, crashed  bool
 	restarts, image int
+	// createdAt is when the pod was made, and ranAt when its last run began.
+	createdAt, ranAt time.Duration
 	// fatal is set once the pod's log has the line that fail-on looks for.
 	fatal bool
 }
@@ -130,9 +140,10 @@ func (w *world) writeDeployment() {
 func (w *world) writePod(p simPod, gone bool) {
 	state := `{"running":{"startedAt":"2000-01-01T00:00:00Z"}}`
 	if p.crashed {
-		state = `{"terminated":{"exitCode":1}}`
+		state = fmt.Sprintf(`{"terminated":{"exitCode":1,"startedAt":%q}}`, timestamp(p.ranAt))
 	}
-	w.record(kinds.Pod, p.name, p.name, ownedBy("ReplicaSet", fmt.Sprint("web-", p.revision)), fmt.Sprintf(
+	meta := fmt.Sprintf(`,"creationTimestamp":%q`, timestamp(p.createdAt)) + ownedBy("ReplicaSet", fmt.Sprint("web-", p.revision))
+	w.record(kinds.Pod, p.name, p.name, meta, fmt.Sprintf(
 		`,"spec":{"containers":[{"name":"main","image":"web:%[4]d","readinessProbe":{}}]},"status":{"phase":"Running","conditions":[{"type":"Ready","status":"%[1]t"}],`+
 			`"containerStatuses":[{"name":"main","ready":%[1]t,"restartCount":%d,"state":%s}]}`, p.ready, p.restarts, state, p.image), gone)
 }
@@ -196,7 +207,7 @@ func (w *world) reconcile() bool {
 		w.record(kinds.ReplicaSet, name, name, ownedBy("Deployment", "web"), `,"spec":{`+t.template()+`}`, false)
 	case current < simReplicas:
 		w.serial++
-		t.pods = append(t.pods, simPod{name: fmt.Sprintf("web-%d-%d", t.revision, w.serial), revision: t.revision, image: t.image})
+		t.pods = append(t.pods, simPod{name: fmt.Sprintf("web-%d-%d", t.revision, w.serial), revision: t.revision, image: t.image, createdAt: t.at})
 		w.writePod(t.pods[len(t.pods)-1], false)
 	case unready >= 0:
 		t.pods[unready].ready, t.pods[unready].crashed = true, false
@@ -247,7 +258,7 @@ func (w *world) stir() {
 		w.observe()
 	case roll < 12 && len(t.pods) > 0:
 		p := &t.pods[w.rand.IntN(len(t.pods))]
-		p.ready, p.crashed, p.restarts = false, true, p.restarts+1
+		p.ready, p.crashed, p.restarts, p.ranAt = false, true, p.restarts+1, t.at
 		w.writePod(*p, false)
 	case roll < 14:
 		w.settleWidget(i)

@@ -1,10 +1,12 @@
 package wait
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/track"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -16,17 +18,29 @@ type summary struct {
 	required [verdict.States]int
 	// failed is the child that has failed the member first, and deepest is the pending one with the deepest reason.
 	failed, deepest *member
+	// finder is a required child that has seen the expected revision.
+	finder *member
+	// accused is a witness that holds the member up, and excuse one that explains its summary and holds nothing up.
+	accused, excuse *member
 }
 
 // summarise says what one child adds.
 func (m *member) summarise(child *member) (s summary) {
 	state, gates := child.verdict.State, child.role() == verdict.Required && m.role() == verdict.Required
 	s.unread.firstAnswer = child.unread.firstAnswer
-	if state == verdict.LeftOut {
+	switch {
+	case child.isWitness():
+		return summariseWitness(child, s)
+	case state == verdict.LeftOut:
 		return s
-	}
-	if gates {
+	case child.isUpstream(): // the member's own verdict says whether it is waiting for this one
+		s.unread.required = gates && child.unread.required
+		gates = !child.of.Link.Edge.Awaited
+	case gates:
 		s.unread.required, s.progress, s.required[state] = child.unread.required, s.progress.Join(child.progress), 1
+		if child.of.seen.Where == track.Found {
+			s.finder = child
+		}
 	}
 	switch {
 	case state.Passes():
@@ -34,6 +48,17 @@ func (m *member) summarise(child *member) (s summary) {
 		s.failed = child
 	case gates || m.isExplainedBy(child):
 		s.deepest = child
+	}
+	return s
+}
+
+func summariseWitness(child *member, s summary) summary {
+	switch v := &child.verdict; {
+	case child.of.exempt:
+	case v.State == verdict.Pending:
+		s.accused = child
+	case v.State == verdict.LeftOut && v.Note != "":
+		s.excuse = child
 	}
 	return s
 }
@@ -48,6 +73,7 @@ func (m *member) isExplainedBy(child *member) bool {
 // join adds the children that come after these. Of two equal causes, the first one stays.
 func (s summary) join(next *summary) summary {
 	s.progress, s.failed, s.deepest = s.progress.Join(next.progress), earlier(s.failed, next.failed), deeper(s.deepest, next.deepest)
+	s.finder, s.accused, s.excuse = cmp.Or(s.finder, next.finder), deeper(s.accused, next.accused), cmp.Or(s.excuse, next.excuse)
 	s.unread.firstAnswer = s.unread.firstAnswer || next.unread.firstAnswer
 	s.unread.required = s.unread.required || next.unread.required
 	for state, n := range next.required {

@@ -122,7 +122,6 @@ func (r *run) culprit() *member {
 	for m := range r.blamed {
 		switch {
 		case m.unread.firstAnswer: // its pods are about to explain the failure
-		case r.mayBeReplaced(m):
 		case m.verdict.State == verdict.LeftOut && (n > 0 || !read):
 		case m.verdict.State == verdict.Failed && m.origin == check.Selected && !m.verdict.FromFailOn && (!quorumLost || !read):
 		default:

@@ -60,7 +60,7 @@ func (r *run) recordGaps() (passes bool) {
 
 // gaps appends those of the member and of the children that it waits for, with one for each object and reason.
 func (m *member) gaps(list []result.Unchecked) []result.Unchecked {
-	if m.role() != verdict.Required || !m.verdict.State.Passes() {
+	if m.role() != verdict.Required && !m.isWitness() || !m.verdict.State.Passes() {
 		return list
 	}
 	for i, gap := range m.verdict.Gaps {
@@ -118,7 +118,7 @@ func (r *run) checkStrictExpectation() {
 	}
 	for _, t := range r.targets {
 		for _, resource := range t.resources() {
-			if kind := e.plan.Kinds.For(resource); !kind.ReportsRevision || kind.Virtual != nil {
+			if kind := e.plan.Kinds.For(resource); !kind.ReportsRevision() || kind.Virtual != nil {
 				continue
 			}
 			gap := verdict.Gapf(verdict.EmptyExpectation, "strict: a %s is also ready on the previous commit, so it needs "+

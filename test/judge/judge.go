@@ -11,9 +11,11 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/track"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -24,6 +26,27 @@ const ErrorGrace = 45 * time.Second
 type Wait struct {
 	Cluster
 	Input check.Input
+	// Children is what the objects below a deployer are taken to have come to. Nothing upstream of it is on the path.
+	Children track.Below
+	links    []track.Link
+}
+
+// Upstream implements track.Neighbours.
+func (w *Wait) Upstream(edge deploy.Edge) track.Standing {
+	i := slices.IndexFunc(w.links, func(link track.Link) bool { return link.Edge.To == edge.To })
+	if i < 0 {
+		return track.Standing{}
+	}
+	return track.Standing{To: w.links[i]}
+}
+
+// Below implements track.Neighbours.
+func (w *Wait) Below() track.Below { return w.Children }
+
+// FedFrom has the object judged as a child of a target that has the expected revision from a place.
+func (w *Wait) FedFrom(place change.Place) *Wait {
+	w.Input.Link.Origin = track.Origin{Where: track.Found, Place: place, Since: w.Now}
+	return w.AsChild()
 }
 
 // New begins a wait for ready, at 2030-01-01T00:00:00Z. Its target is the first of the objects, if there are any.
@@ -111,7 +134,18 @@ func (w *Wait) After(d time.Duration) *Wait {
 func (w *Wait) Judge() check.Output {
 	in := w.Input
 	in.Now, in.Object, w.Queries = w.Now, w.objects[in.Kind.Kind+"/"+in.Key.Name].object, nil
-	return check.Judge(in)
+	in.Around = w
+	out, answered := check.Judge(in), w.links
+	w.links = nil
+	for _, child := range out.Children {
+		if child.Link.IsUpstream() {
+			w.links = append(w.links, child.Link)
+		}
+	}
+	if !slices.Equal(w.links, answered) {
+		return w.Judge()
+	}
+	return out
 }
 
 // Requires judges the object, and requires a state, a reason, and a text somewhere in what the verdict says.
@@ -127,12 +161,16 @@ func (w *Wait) Requires(state verdict.State, reason, text string) check.Output {
 
 // RequiresChildren judges the object, and requires just these children, in any order. Each is written as
 // "Kind/name role", with "namespace/" before the name if that is not Namespace. It returns them by "Kind/name".
+// An upstream object counts only if a controller is waiting for it.
 func (w *Wait) RequiresChildren(want ...string) map[string]check.Child {
 	w.t.Helper()
 	roles := map[verdict.Role]string{verdict.Explains: "explains", verdict.CanFail: "can-fail", verdict.Required: "required"}
 	var got []string
 	children := map[string]check.Child{}
 	for _, child := range w.Judge().Children {
+		if child.Link.IsUpstream() && !child.Link.Edge.Awaited {
+			continue
+		}
 		name := child.Kind.Kind + "/" + strings.TrimPrefix(child.Namespace+"/", Namespace+"/") + child.Name
 		got, children[name] = append(got, name+" "+roles[child.Role]), child
 	}

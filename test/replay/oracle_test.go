@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/status"
 )
 
 // gate is what must have happened before a wait passes.
@@ -26,9 +27,36 @@ var gates = map[string]gate{
 	"deployment-updated":      {pods: 2},
 	"statefulset-updated":     {pods: 2},
 	"argocd-sibling-moves-on": {pods: 1, startsBefore: "later"},
+	"flux-undone":             {startsBefore: "reverted"},
+	"argocd-undone":           {startsBefore: "reverted"},
 	"flux-source":             {mark: "fetched"},
 	"rollout-promoted":        {pods: 2, mark: "promoted"},
 	"rollout-workload-ref":    {pods: 2, mark: "promoted"},
+}
+
+// decidedByWhatFollows has the recordings that end before a late wait has its evidence, and what such a wait says meanwhile.
+// The evidence is the controller's next look at the repository, its next reconciliation, or a container's next crash.
+var decidedByWhatFollows = map[string]string{
+	"argocd-does-not-render":         missingFile,
+	"argocd-parent-fails":            missingFile,
+	"applicationset-does-not-render": missingFile,
+	"flux-ignores-objects":           "deployment/absent: it does not exist",
+	"argocd-canary-crashes":          "exited with code 1",
+}
+
+func isUndecided(name string, got status.Status) bool {
+	says := decidedByWhatFollows[name]
+	return says != "" && got.Result == "timeout" && strings.Contains(got.Message, says)
+}
+
+// momentsFor returns the moments from which a wait can know that the change was there.
+func (s scenario) momentsFor(t *testing.T, g gate) []time.Duration {
+	t.Helper()
+	if g.startsBefore == "" {
+		return s.Moments()
+	}
+	last := s.mark(t, g.startsBefore).At
+	return slices.DeleteFunc(s.Moments(), func(at time.Duration) bool { return at >= last })
 }
 
 // A pipeline can start its wait at any moment after the push, also in a state that lasts a millisecond.
@@ -38,14 +66,15 @@ func TestPassComesOnlyOnceThePodsServe(t *testing.T) {
 			if want.result == "met" {
 				t.Run(name+"/"+by, func(t *testing.T) {
 					t.Parallel()
-					load(t, name).passesFromEveryMoment(t, by, cmp.Or(gates[name], gate{pods: 1}))
+					load(t, name).passesFromEveryMoment(t, name, by, cmp.Or(gates[name], gate{pods: 1}))
 				})
 			}
 		}
 	}
 }
 
-func TestBrokenChangeNeverPasses(t *testing.T) {
+// A broken change never passes. Under expect-revision a job that is run again also gets the same verdict.
+func TestBrokenChangeEndsAlikeFromEveryMoment(t *testing.T) {
 	for name, ways := range outcomes {
 		for by, want := range ways {
 			if want.result == "met" {
@@ -54,9 +83,13 @@ func TestBrokenChangeNeverPasses(t *testing.T) {
 			t.Run(name+"/"+by, func(t *testing.T) {
 				t.Parallel()
 				s := load(t, name)
+				knowable := s.momentsFor(t, gates[name])
 				for _, from := range s.Moments() {
-					if got, at := s.wait(t, by, from); got.Result == "met" {
+					switch got, at := s.wait(t, by, from, want.flags); {
+					case got.Result == "met":
 						t.Fatalf("a wait from %s passes at %s", from, at)
+					case by == byRevision && slices.Contains(knowable, from) && string(got.Result) != want.result && !isUndecided(name, got):
+						t.Fatalf("a wait from %s ends at %s as %s, and one from the push as %s: %s", from, at, got.Result, want.result, got.Message)
 					}
 				}
 			})
@@ -64,14 +97,12 @@ func TestBrokenChangeNeverPasses(t *testing.T) {
 	}
 }
 
-func (s scenario) passesFromEveryMoment(t *testing.T, by string, want gate) {
+func (s scenario) passesFromEveryMoment(t *testing.T, name, by string, want gate) {
 	earliest := s.mark(t, cmp.Or(want.mark, "pushed"))
-	for _, from := range s.Moments() {
-		if want.startsBefore != "" && from >= s.mark(t, want.startsBefore).At {
-			break
-		}
+	for _, from := range s.momentsFor(t, want) {
 		got, at := s.wait(t, by, from)
 		switch serving := s.serving(t, at); {
+		case from > 0 && isUndecided(name, got):
 		case got.Result != "met":
 			t.Fatalf("a wait from %s ends at %s as %s: %s: %s", from, at, got.Result, got.Reason, got.Message)
 		case serving < want.pods:

@@ -73,7 +73,7 @@ const (
 
 var (
 	doesNotBuild  = map[string]outcome{byRevision: failed("BuildFailed", missingFile), byImage: timedOut("AwaitingChange", missingFile)}
-	doesNotRender = map[string]outcome{byRevision: failed("ComparisonError", missingFile), byImage: timedOut("NotReady", missingFile)}
+	doesNotRender = map[string]outcome{byRevision: failed("ComparisonError", missingFile), byImage: timedOut("AwaitingChange", missingFile)}
 )
 
 // outcomes has each recording's outcome for the ways to name its change. An image that never reaches the cluster cannot
@@ -128,7 +128,7 @@ var outcomes = map[string]map[string]outcome{
 	"helmrelease-oci-is-missing":      {byRevision: failed("OCIArtifactPullFailed", "9.9.9"), byImage: timedOut("SourceNotReady", "9.9.9")},
 	"helmrelease-values-are-missing":  {byRevision: failed("ValuesError", `"nowhere" not found`), byImage: timedOut("AwaitingChange", "ValuesError")},
 	"helmrelease-is-never-installed":  {byRevision: failed("InstallFailed", "a tenant is needed")},
-	"helmrelease-test-fails":          {byRevision: failed("PodFailed", "exited with code 7").logging(hookLog), byImage: failed("Stalled", "test")},
+	"helmrelease-test-fails":          {byRevision: failed("PodFailed", "exited with code 7").logging(hookLog), byImage: failed("TestFailed", "test")},
 	"helmrelease-hook-is-rolled-back": {byRevision: failed("BackoffLimitExceeded", "exited with code 7").logging(hookLog)},
 
 	"argocd-arrives":          {byRevision: updated, byImage: updated},
@@ -152,11 +152,28 @@ var outcomes = map[string]map[string]outcome{
 	"argocd-is-refreshed-often":     either(failed("ImagePullBackOff", "web:missing").under("--timeout=20s")),
 	"argocd-branch-is-gone":         {byRevision: stuck("SourceNotReady", "unable to resolve 'gone'"), byImage: timedOut("SourceNotReady", "'gone'")},
 	"argocd-has-no-auto-sync":       either(stuck("AwaitingSync", "auto-sync is off")),
-	"argocd-prune-is-refused":       either(stuck("AwaitingSync", "not allowed to prune")),
+	"argocd-prune-is-refused":       either(updated),
 	"argocd-waits-behind-a-sync":    {byRevision: stuck("BlockedByEarlierSync", "waiting for healthy state"), byImage: timedOut("CrashLoopBackOff", "an earlier sync")},
 	"argocd-prune-is-held":          either(timedOut("NotReady", "held by the finalizers example.com/hold")),
 	"argocd-canary-pauses":          either(timedOut("AwaitingPromotion", "it waits for a promotion")),
 	"argocd-canary-crashes":         either(crashed),
+
+	"flux-parent-is-early":     either(updated),
+	"flux-parent-is-late":      either(updated),
+	"flux-parent-has-the-fix":  either(updated),
+	"flux-child-is-pinned":     either(updated),
+	"flux-parent-fails":        {byRevision: failed("BuildFailed", missingFile)},
+	"flux-parent-is-suspended": {byRevision: stuck("Suspended", "kustomization/root: it has commit")},
+
+	"argocd-parent-is-early":     either(updated),
+	"argocd-parent-is-late":      either(updated),
+	"argocd-parent-has-the-fix":  either(updated),
+	"argocd-child-is-pinned":     either(updated),
+	"argocd-parent-fails":        {byRevision: failed("ComparisonError", missingFile)},
+	"argocd-parent-is-suspended": {byRevision: stuck("AwaitingSync", "auto-sync is off")},
+
+	"argocd-hook-is-reverted": {byRevision: met("it has synced commit").under("--strict")},
+	"helmrelease-is-reverted": either(met("it has deployed chart")),
 
 	"applicationset-arrives":         either(updated),
 	"applicationset-crashes":         either(crashed),

@@ -19,8 +19,8 @@ type state struct{ sync, head, phase, synced string }
 // waitThrough judges a child Application that is expected to have commit 2 in each state, and returns the last verdict.
 func waitThrough(t *testing.T, states ...state) (out check.Output) {
 	w := judge.New(t, check.NewTable(Kinds()), `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a},
-		spec: {source: {repoURL: r}, destination: {name: in-cluster}}}`).AsChild()
-	w.Input.ExpectRevision.Text, w.Input.Source = "2222222", change.Place{Repository: "r", Ref: "HEAD"}
+		spec: {source: {repoURL: r}, destination: {name: in-cluster}}}`)
+	w.FedFrom(change.Place{Repository: "r", Ref: "HEAD"}).Input.ExpectRevision.Text = "2222222"
 	for i, s := range states {
 		w.Patch("Application/a", fmt.Sprintf(`status: {health: {status: Healthy},
 			sync: {status: %s, revision: %q, comparedTo: {source: {repoURL: r}, destination: {name: in-cluster}}},
@@ -54,7 +54,8 @@ func TestChildKeepsItsCommitUntilAnotherIsSynced(t *testing.T) {
 
 func TestSyncThatEndsDuringTheWaitMayMendAnEarlierCrash(t *testing.T) {
 	mine := state{"Synced", "2", "Succeeded", "2"}
-	if waitThrough(t, mine).Children[0].ArrivedInWait || !waitThrough(t, state{"OutOfSync", "2", "Running", "2"}, mine).Children[0].ArrivedInWait {
+	endedInWait := func(states ...state) bool { return !waitThrough(t, states...).Children[0].Link.Delivery.Done.IsZero() }
+	if endedInWait(mine) || !endedInWait(state{"OutOfSync", "2", "Running", "2"}, mine) {
 		t.Error("the change has not arrived in the wait just when its sync has ended there")
 	}
 }

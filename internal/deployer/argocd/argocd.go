@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -18,33 +18,38 @@ import (
 const refresh = "argocd.argoproj.io/refresh"
 
 // Kinds returns Argo CD's kinds.
-func Kinds() check.Kinds {
-	has, field, annotated := custom.Has, custom.Field, custom.Annotated
-	return check.Kinds{
-		"argoproj.io Application": check.GitOpsKind(custom.Rule{
-			Ready: custom.Tests{is("health", "Healthy"), is("sync", "Synced")},
-			Unless: custom.Tests{
-				syncing, lastSyncFailed, hasError, field("status.sourceHydrator.currentOperation.phase", "Hydrating"),
+func Kinds() deploy.Kinds {
+	has := custom.Has
+	return deploy.Kinds{
+		"argoproj.io Application": {
+			// Whether it is in sync and healthy is in its state's summary.
+			Rule: custom.Rule{
+				Judge:  func(*custom.Resource) verdict.Verdict { return verdict.Metf("it is in sync and healthy") },
+				Unless: custom.Tests{syncing, lastSyncFailed, hasError, custom.Field("status.sourceHydrator.currentOperation.phase", "Hydrating")},
+				Stale:  append(custom.Tests{awaitsRefresh}, newSpecSigns()...),
 			},
-			Stale: custom.Tests{
-				custom.Says(annotated(refresh), "it has been asked to refresh, and has not done so yet"), awaitsHydration, notHydrated,
-				notCompared("source"), notCompared("sources"), notCompared("destination"), notCompared("ignoreDifferences"),
+			Read: readApplication, Reports: deploy.Revisions, Verb: "synced", Listed: deploy.MustBeReady,
+		},
+		"argoproj.io ApplicationSet": {
+			Rule: custom.Rule{
+				Ready:  custom.Tests{custom.Says(has("ResourcesUpToDate"), "it has made its Applications")},
+				Unless: custom.Tests{has("ErrorOccurred"), has("RolloutProgressing"), has("InvalidRolloutConfig")},
+				Stale:  custom.Tests{awaitsGenerators},
 			},
-		}, application{}, "synced"),
-		"argoproj.io ApplicationSet": check.GitOpsKind(custom.Rule{
-			Ready:  custom.Tests{custom.Says(has("ResourcesUpToDate"), "it has made its Applications")},
-			Unless: custom.Tests{has("ErrorOccurred"), has("RolloutProgressing"), has("InvalidRolloutConfig")},
-			Stale:  custom.Tests{awaitsGenerators},
-		}, applicationSet{}, ""),
-		"argoproj.io AppProject": check.CustomKind(custom.Static()),
+			Read: readApplicationSet, Reports: deploy.RelayedRevisions, Listed: deploy.MustBeReady,
+		},
+		"argoproj.io AppProject": {Rule: custom.Static()},
 	}
 }
 
-// is tests an Application's health or its state of sync, by Argo CD's word for that.
-func is(part, want string) custom.Test {
-	return func(c *custom.Resource) (string, bool) {
-		got := c.Status.Key(part).Key("status").Text()
-		return "it is " + cmp.Or(verdict.Brief(got), "not known to be "+want), strings.EqualFold(got, want)
+func awaitsRefresh(c *custom.Resource) (string, bool) {
+	return "it has been asked to refresh, and has not done so yet", c.Object.Annotation(refresh) != ""
+}
+
+// newSpecSigns are those of a status that is not of the Application's present spec.
+func newSpecSigns() custom.Tests {
+	return custom.Tests{
+		awaitsHydration, notHydrated, notCompared("source"), notCompared("sources"), notCompared("destination"), notCompared("ignoreDifferences"),
 	}
 }
 

@@ -2,9 +2,11 @@ package argocd
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
@@ -25,10 +27,6 @@ func childrenOfSync(w *judge.Wait) map[string]check.Child {
 	return w.RequiresChildren("Deployment/web required", "Application/child required")
 }
 
-func waitForImage(t *testing.T) *judge.Wait {
-	return judge.New(t, check.NewTable(Kinds()), synced("a", "1")).ExpectImage("web:2")
-}
-
 func TestChildIsNotStuckOnASpecThatItsParentIsReplacing(t *testing.T) {
 	parent := waitForCommit(t, synced("a", "1"))
 	startSync(parent, 0, "waiting for completion of hook batch/Job/migrate")
@@ -38,32 +36,67 @@ func TestChildIsNotStuckOnASpecThatItsParentIsReplacing(t *testing.T) {
 	w.Judge()
 	w.After(time.Hour).Requires(verdict.Pending, "SourceNotReady", "")
 	for _, parentIsAtWork := range []bool{false, true, false} {
-		w.Input.SpecMayChange = parentIsAtWork
+		w.Input.Link.Delivery.Phase = change.Delivered
+		if parentIsAtWork {
+			w.Input.Link.Delivery.Phase = change.Underway
+		}
 		w.Requires(verdict.Pending, "SourceNotReady", "repository not found")
 	}
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "SourceNotReady", "")
 }
 
-func TestOnlyASyncFromBeforeTheWaitBlocksAnImage(t *testing.T) {
-	for ago, want := range map[time.Duration]verdict.Reason{time.Second: {}, time.Hour: verdict.BlockedByEarlierSync} {
-		w := waitForImage(t)
-		startSync(w, ago, "waiting for completion of hook batch/Job/migrate")
+// waitForImage is for an image that the Application's Deployment does not have yet. A stuck state ends it.
+func waitForImage(t *testing.T) *judge.Wait {
+	w := judge.New(t, check.NewTable(Kinds()), synced("a", "1")).ExpectImage("web:2").FailOn("stuck")
+	w.Children.Stage = change.Awaited
+	return w
+}
+
+// requiresInTheEnd requires the verdict that the present state comes to when every grace has run out.
+func requiresInTheEnd(w *judge.Wait, state verdict.State, reason, text string) {
+	w.Judge()
+	w.After(time.Hour).Requires(state, reason, text)
+}
+
+func TestSyncThatALaterCommitHasOvertakenMayBringTheImage(t *testing.T) {
+	w := waitForImage(t)
+	startSync(w, time.Hour, "waiting for completion of hook batch/Job/migrate")
+	w.Patch("Application/a", "status: {sync: {revision: "+commit("3")+"}}")
+	requiresInTheEnd(w, verdict.Pending, "BlockedByEarlierSync", "an earlier sync, of commit 2222222")
+}
+
+func TestPruneThatAwaitsConfirmationBlocksAnImage(t *testing.T) {
+	w := waitForImage(t)
+	startSync(w, 0, "waiting for pruning confirmation of /ConfigMap/old")
+	requiresInTheEnd(w, verdict.Failed, "AwaitingSync", "pruning confirmation")
+}
+
+func TestOutageOfTheDestinationIsNoFaultOfTheCommit(t *testing.T) {
+	w := waitForCommit(t, synced("a", "1"))
+	startSync(w, 0, "connection refused. Retrying attempt #1 at 1PM.")
+	w.Patch("Application/a", fmt.Sprintf(`status: {sync: {status: Unknown}, operationState: {finishedAt: %q}, conditions: [{type: ComparisonError,
+		lastTransitionTime: %[1]q, message: "Failed to load live state: failed to get cluster info for eu: i/o timeout"}]}`, w.Timestamp()))
+	requiresInTheEnd(w, verdict.Pending, "DestinationNotReady", "i/o timeout")
+}
+
+func TestSetsOwnErrorCountsIfItCameDuringTheWait(t *testing.T) {
+	for ago, want := range map[time.Duration]verdict.State{-time.Second: verdict.Failed, time.Second: verdict.Pending} {
+		w := waitForCommit(t, set("app"), synced("a", "1"))
+		w.Patch("ApplicationSet/set", fmt.Sprintf(`status: {conditions: [{type: ErrorOccurred, status: "True", reason: ApplicationValidationError,
+			message: duplicate name, lastTransitionTime: %q}]}`, w.Now.Add(-ago).Format(time.RFC3339)))
 		w.Judge()
-		w.Patch("Application/a", "status: {sync: {revision: "+commit("3")+"}}")
-		if got := childrenOfSync(w)["Deployment/web"].HeldUp; got.Reason != want {
-			t.Errorf("a sync from %s ago: got %+v", ago, got)
+		if got := w.After(time.Hour).Judge(); got.State != want || !strings.Contains(got.Message, "duplicate name") {
+			t.Errorf("an error from %s ago: got %+v", ago, got.Verdict)
 		}
 	}
 }
 
-func TestPruneThatAwaitsConfirmationBlocksAnImageInAChildToo(t *testing.T) {
-	parent := waitForImage(t)
-	startSync(parent, 0, "waiting for pruning confirmation of /ConfigMap/old")
-	child := waitForImage(t).AsChild()
-	child.Input.Inherited = childrenOfSync(parent)["Application/child"].Inherited
-	startSync(child, 0, "")
-	if got := childrenOfSync(child)["Deployment/web"].HeldUp; got.Reason != verdict.AwaitingSync {
-		t.Errorf("got %+v", got)
+func TestFailedSyncIsAGapOnlyIfItHasAppliedSomething(t *testing.T) {
+	const hook = `{kind: Job, name: migrate, status: Synced, hookType: PreSync, hookPhase: Failed}`
+	for results, want := range map[string][]string{hook: nil, hook + `, {kind: Deployment, name: web, status: Synced}`: {"LastSyncFailed"}} {
+		w := syncedAt(waitForCommit(t, synced("a", "1")), "2", "3", "Failed")
+		w.Patch("Application/a", `status: {operationState: {syncResult: {resources: [`+results+`]}}}`)
+		w.RequiresGaps(want...)
 	}
 }
 
@@ -100,30 +133,6 @@ func TestRenderErrorOfATagIsTheCommitsButNotAnotherVersions(t *testing.T) {
 		w.Judge()
 		if got := w.After(time.Hour).Judge(); got.State != want {
 			t.Errorf("expecting %s: got %+v", expected, got.Verdict)
-		}
-	}
-}
-
-func TestSetPassesDownTheRepositoryOfItsChartsValues(t *testing.T) {
-	const sources = `source: null, sources: [{repoURL: charts, chart: shop, targetRevision: 1.4.0}, {repoURL: r, ref: values}]`
-	w := waitForCommit(t, set("app"), synced("a", "1"))
-	w.Patch("ApplicationSet/set", "spec: {template: null}")
-	w.Patch("Application/a", "spec: {"+sources+"}")
-	comparisonError(w, 0, "the values do not parse")
-	if got := w.RequiresChildren("Application/a required")["Application/a"].Source.Repository; got != "r" {
-		t.Errorf("the commit is passed down as coming from %q", got)
-	}
-}
-
-func TestSetsOwnErrorCountsIfItCameWithTheWait(t *testing.T) {
-	for ago, want := range map[time.Duration]verdict.State{time.Second: verdict.Failed, time.Hour: verdict.Pending} {
-		w := waitForCommit(t, set("app"), synced("a", "1"))
-		w.Patch("ApplicationSet/set", fmt.Sprintf(`status: {conditions: [{type: ErrorOccurred, status: "True", reason: ApplicationValidationError,
-			message: duplicate name, lastTransitionTime: %q}]}`, w.Now.Add(-ago).Format(time.RFC3339)))
-		w.Requires(verdict.Pending, "AwaitingChange", "duplicate name")
-		w.After(justBefore).Judge()
-		if got := w.After(judge.ErrorGrace).Judge(); got.State != want {
-			t.Errorf("an error from %s ago: got %+v", ago, got.Verdict)
 		}
 	}
 }

@@ -1,13 +1,13 @@
 package argocd
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -24,35 +24,6 @@ func notHydrated(c *custom.Resource) (string, bool) {
 	return "the hydrator has not begun on its present spec", spec.Exists() && last.Exists() && !spec.SameAs(last, freeForm...)
 }
 
-// withSkippedHydration holds an Application whose dry source has changed with no new commit. Argo CD hydrates a commit
-// only once, and for a second spec it reports the first one's result as a success. The baseline is the last successful
-// hydration, as it was when its pair of commits was first seen.
-func withSkippedHydration(in *check.Input, r change.Report) change.Report {
-	c, first := in.Custom, &in.History.Baseline
-	last := c.Status.Get("sourceHydrator.lastSuccessfulOperation")
-	if !last.Key("drySHA").SameAs(first.Key("drySHA")) || !last.Key("hydratedSHA").SameAs(first.Key("hydratedSHA")) {
-		*first = last
-	}
-	// A commit that is still to come gets a hydration of its own.
-	dry := last.Key("drySHA").Text()
-	if !c.Root.Get("spec.sourceHydrator").Exists() || in.NeedsRevision(&r) && !change.NewRevision(dry).Is(in.ExpectRevision) {
-		return r
-	}
-	was, is := first.Get("sourceHydrator.drySource"), last.Get("sourceHydrator.drySource")
-	changesManifests := func(key string) bool {
-		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key), freeForm...)
-	}
-	if !slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
-		return r
-	}
-	r.MayBlock = "its new drySource may not be live: " + change.NewRevision(dry).String() + " was hydrated before that came, and Argo CD does not hydrate a commit twice"
-	if !in.ExpectsOnlyImages() { // an image shows for itself whether it is live
-		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "%s", r.MayBlock).WithAdvice("push another commit; an empty one will do")
-		r.Behind = r.Stuck
-	}
-	return r
-}
-
 // dryCommit returns the commit from which the source hydrator has made this one, or "".
 func dryCommit(c *custom.Resource, hydrated string) string {
 	if last := c.Status.Get("sourceHydrator.lastSuccessfulOperation"); last.Key("hydratedSHA").Text() == hydrated {
@@ -61,25 +32,41 @@ func dryCommit(c *custom.Resource, hydrated string) string {
 	return ""
 }
 
-// withUnhydrated lets a hydrated commit stand for a later dry one that needs no hydration. From Argo CD 3.5 a commit that
-// leaves the Application's paths alone is only noted in lastComparedDryRevision. So is one that is about to be
-// hydrated, so the note counts only once it has stood for a while.
-func withUnhydrated(in *check.Input, r change.Report, seen *comparisons) change.Report {
-	const hydrationBeginsWithin = 30 * time.Second
-	c := in.Custom
-	dry := c.Status.Get("sourceHydrator.lastComparedDryRevision").Text()
-	if !change.NewRevision(dry).Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision) || dryCommit(c, r.Attempted.ID) == "" ||
-		c.Status.Get("sourceHydrator.currentOperation.phase").Text() != "Hydrated" {
-		seen.unhydratedSince = time.Time{}
-		return r
+// dryCommits returns those that the hydrator has last seen, worked on and hydrated.
+func dryCommits(c *custom.Resource) []string {
+	status := c.Status.Key("sourceHydrator")
+	return []string{
+		status.Key("lastComparedDryRevision").Text(), status.Get("currentOperation.drySHA").Text(), status.Get("lastSuccessfulOperation.drySHA").Text(),
 	}
-	seen.unhydratedSince = cmp.Or(seen.unhydratedSince, in.Now)
-	if r.Stuck.Recheck = hydrationBeginsWithin - in.Now.Sub(seen.unhydratedSince); r.Stuck.Recheck > 0 {
-		r.WaitsFor = "the hydrator has seen " + change.NewRevision(dry).String() + ", and may yet hydrate it"
-		return r
+}
+
+// withHydration adds the two ways in which the hydrator leaves a change alone. first is kept from one look to the next.
+func withHydration(c *custom.Resource, s deploy.State, first *object.Value) deploy.State {
+	if !c.Root.Get("spec.sourceHydrator").Exists() {
+		return s
 	}
-	if r.Attempted.Revision = r.Attempted.Revision.Also(dry); r.Applied.ID == r.Attempted.ID {
-		r.Applied.Revision = r.Attempted.Revision
+	status := c.Status.Key("sourceHydrator")
+	last := status.Key("lastSuccessfulOperation")
+	hydrated := change.NewRevision(last.Key("drySHA").Text())
+
+	// From Argo CD 3.5 a commit that leaves the Application's paths alone is only noted. So is one that is about to be hydrated.
+	seen := status.Key("lastComparedDryRevision").Text()
+	if seen != "" && seen != hydrated.Text && status.Get("currentOperation.phase").Text() == "Hydrated" {
+		s.Holds = append(s.Holds, deploy.Hold{Blocks: deploy.Fetching, Message: fmt.Sprintf(
+			"the hydrator has seen %s and has not hydrated it; nothing shows whether it is about to or has no need to", change.NewRevision(seen))})
 	}
-	return r
+
+	// Argo CD hydrates a commit only once. For a second dry source it reports the first one's result as a success.
+	if !last.Key("drySHA").SameAs(first.Key("drySHA")) || !last.Key("hydratedSHA").SameAs(first.Key("hydratedSHA")) {
+		*first = last
+	}
+	was, is := first.Get("sourceHydrator.drySource"), last.Get("sourceHydrator.drySource")
+	changesManifests := func(key string) bool {
+		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key), freeForm...)
+	}
+	if slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
+		text := "its new drySource may not be live: " + hydrated.String() + " was hydrated before that came, and Argo CD does not hydrate a commit twice"
+		s.Holds = append(s.Holds, deploy.Stuck(verdict.AwaitingSync, deploy.Applying|deploy.Passing, text, "push another commit; an empty one will do"))
+	}
+	return s
 }

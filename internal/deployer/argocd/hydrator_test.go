@@ -2,10 +2,10 @@ package argocd
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
@@ -89,10 +89,10 @@ func TestOnlyTheExpectedCommitsHydrationFailsTheWait(t *testing.T) {
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "HydrationFailed", "it does not render")
 }
 
-func TestDryCommitThatNeedsNoHydrationIsLiveAfterAWhile(t *testing.T) {
+func TestDryCommitThatIsNotHydratedStaysAwaited(t *testing.T) {
 	w := hydrated(t)
 	w.Patch("Application/a", "status: {sourceHydrator: {lastComparedDryRevision: "+commit("2")+"}}")
-	w.After(w.Requires(verdict.Pending, "AwaitingChange", "may yet hydrate it").Recheck).RequiresGaps()
+	requiresInTheEnd(w, verdict.Pending, "AwaitingChange", "the hydrator has seen commit 2222222 and has not hydrated it")
 }
 
 // skipHydration gives a new drySource, for which the hydrator reports the commits that it had.
@@ -103,7 +103,7 @@ func skipHydration(w *judge.Wait, drySource string) {
 
 func TestHydrationThatIsSkippedWhileTheParentIsRefreshedIsSeen(t *testing.T) {
 	w := liveThroughHydrator(t)
-	dropped, kept := w.Input.History.Drop(check.Inherited{SpecMayChange: true}, true)
+	dropped, kept := w.Input.History.Drop(check.Inherited{Generations: 1}, true)
 	if !kept {
 		t.Fatal("nothing is kept of a child that passes")
 	}
@@ -118,8 +118,8 @@ func TestSkippedHydrationIsOnlyNamedUnderAnImage(t *testing.T) {
 	w.Patch("Application/a", `status: {resources: [{group: apps, version: v1, kind: Deployment, namespace: shop, name: web, status: Synced}]}`)
 	w.Judge()
 	skipHydration(w, `{kustomize: {images: ["web:2"]}}`)
-	got := w.RequiresChildren("Deployment/web required")["Deployment/web"].HeldUp
-	if got.Reason.IsSet() || !strings.Contains(got.Message, "does not hydrate a commit twice") {
-		t.Errorf("a Deployment that awaits the image would report %+v", got)
-	}
+	w.Children.Stage = change.Awaited
+	requiresInTheEnd(w, verdict.Pending, "AwaitingSync", "does not hydrate a commit twice")
+	w.Children.Stage = change.Serving
+	w.RequiresGaps()
 }

@@ -7,8 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/lookup"
+	"github.com/kubewait/kubewait/internal/track"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/test/judge"
 )
@@ -44,20 +46,25 @@ func TestRenderErrorIsTheCommitsIfItOutlastsARefresh(t *testing.T) {
 	w.Requires(verdict.Pending, "AwaitingChange", "no such file")
 	w.After(2*time.Minute).Requires(verdict.Pending, "AwaitingChange", "no such file")
 	w.Patch("Application/a", `metadata: {annotations: {`+refresh+`: normal}}`)
-	w.Requires(verdict.Pending, "StaleStatus", "")
+	w.Requires(verdict.Pending, "AwaitingChange", "")
 	w.Patch("Application/a", `metadata: {annotations: null}`)
 	w.Requires(verdict.Pending, "ComparisonError", "no such file")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "ComparisonError", "no such file")
 }
 
-func TestRenderErrorFromJustBeforeTheWaitCountsAfterAWhile(t *testing.T) {
+// The first poll may be answered from a cache that was filled before the push.
+func TestRenderErrorFromBeforeTheWaitIsTheCommitsAfterTwoPolls(t *testing.T) {
 	w := waitForCommit(t, synced("a", "1"))
 	comparisonError(w, time.Second, "no such file")
-	out := w.Requires(verdict.Pending, "AwaitingChange", "no such file")
-	if out.Recheck != justBefore {
-		t.Errorf("it is judged again after %s", out.Recheck)
+	poll := func(ago time.Duration) {
+		w.Patch("Application/a", fmt.Sprintf(`status: {reconciledAt: %q}`, w.Now.Add(-ago).Format(time.RFC3339)))
 	}
-	w.After(justBefore).Requires(verdict.Pending, "ComparisonError", "")
+	poll(time.Second)
+	requiresInTheEnd(w, verdict.Pending, "AwaitingChange", "a refresh during the wait would show whose it is")
+	poll(0)
+	requiresInTheEnd(w, verdict.Pending, "AwaitingChange", "no such file")
+	poll(0)
+	requiresInTheEnd(w, verdict.Failed, "ComparisonError", "no such file")
 }
 
 func TestErrorAfterTheCommitCountsOnlyIfItIsOfANewSpec(t *testing.T) {
@@ -82,8 +89,7 @@ func TestErrorAfterTheCommitCountsOnlyIfItIsOfANewSpec(t *testing.T) {
 	w = start().After(time.Second) // It is first seen with the error.
 	w.Patch("Application/a", moved)
 	comparisonError(w, 0, "no such path")
-	w.Judge()
-	ends(w.After(justBefore), verdict.Failed, "ComparisonError")
+	ends(w, verdict.Failed, "ComparisonError")
 
 	const sources = `sources: [{repoURL: r, path: nowhere}, {repoURL: r, ref: values}]`
 	w = start()
@@ -94,7 +100,8 @@ func TestErrorAfterTheCommitCountsOnlyIfItIsOfANewSpec(t *testing.T) {
 	ends(w, verdict.Failed, "ComparisonError")
 
 	w = start() // The controller does not compare a spec that it refuses, so the status keeps the commit.
-	w.Patch("Application/a", `{spec: {project: typo}, status: {sync: {status: Unknown}, conditions: [{type: InvalidSpecError, message: no such project}]}}`)
+	w.Patch("Application/a", `{spec: {project: typo}, status: {sync: {status: Unknown},
+		conditions: [{type: InvalidSpecError, message: no such project, lastTransitionTime: "2030-01-01T00:00:00Z"}]}}`)
 	ends(w, verdict.Failed, "InvalidSpecError")
 }
 
@@ -118,24 +125,19 @@ func TestOneOfSeveralSourcesHasTheRevision(t *testing.T) {
 			continue
 		}
 		w.RequiresGaps()
-		if got := w.RequiresChildren("Application/b required")["Application/b"].Source.Repository; got != place {
+		if got := w.RequiresChildren("Application/b required")["Application/b"].Link.Origin.Place.Repository; got != place {
 			t.Errorf("%s is passed down as coming from %q, want %q", expected, got, place)
 		}
 	}
 }
 
 func TestAutoSyncThatHasGivenUpDoesNotBlockALaterImage(t *testing.T) {
-	w := judge.New(t, check.NewTable(Kinds()), synced("a", "1")).ExpectImage("web:2")
+	w := waitForImage(t)
 	w.Patch("Application/a", `status: {sync: {status: OutOfSync}, operationState: {phase: Failed, message: refused},
 		resources: [{group: apps, version: v1, kind: Deployment, namespace: shop, name: web, status: OutOfSync}]}`)
-	heldUp := func() check.HoldUp { return w.RequiresChildren("Deployment/web required")["Deployment/web"].HeldUp }
-	if got := heldUp(); got.Reason.IsSet() || !strings.Contains(got.Message, "refused") {
-		t.Errorf("with auto-sync: got %+v", got)
-	}
+	requiresInTheEnd(w, verdict.Pending, "AwaitingSync", "refused")
 	w.Patch("Application/a", `spec: {syncPolicy: null}`)
-	if got := heldUp(); got.Reason != verdict.AwaitingSync {
-		t.Errorf("without it: got %+v", got)
-	}
+	requiresInTheEnd(w, verdict.Failed, "AwaitingSync", "refused")
 }
 
 func TestEventsOfAnApplicationAreNotRead(t *testing.T) {
@@ -153,22 +155,20 @@ func set(path string) string {
 		spec: {template: {spec: {source: {repoURL: "{{repo}}", path: ` + path + `}}}}, status: {conditions: [{type: ResourcesUpToDate, status: "True"}]}}`
 }
 
-func TestSetHasTheCommitOnceOneOfItsApplicationsHas(t *testing.T) {
-	w := waitForCommit(t, set("app"), synced("a", "1"), synced("b", "1"))
-	w.Requires(verdict.Pending, "AwaitingChange", "none of its 2 Applications has seen that yet")
-	w.Create(synced("b", "2"))
-	if got := w.RequiresChildren("Application/a required", "Application/b required")["Application/a"].Source.Repository; got != "r" {
-		t.Errorf("the other one is not asked for the commit: it is passed down as coming from %q", got)
-	}
+func TestSetWaitsForItsNewTemplate(t *testing.T) {
+	w := setWithTheCommit(t, set("moved"), synced("a", "2"))
+	requiresInTheEnd(w, verdict.Pending, "StaleStatus", "application/a does not have the template's source.path")
 }
 
-func TestSetWaitsForItsNewTemplateButNotForEver(t *testing.T) {
-	w := waitForCommit(t, set("moved"), synced("a", "2"))
-	w.After(w.Requires(verdict.Pending, "StaleStatus", "application/a does not have the template's source.path").Recheck).RequiresGaps("NotApplied")
+// setWithTheCommit waits for a set, one of whose Applications has seen commit 2.
+func setWithTheCommit(t *testing.T, docs ...string) *judge.Wait {
+	w := waitForCommit(t, docs...)
+	w.Children.Origin = track.Origin{Where: track.Found, Place: change.Place{Repository: "r", Ref: change.DefaultBranch}}
+	return w
 }
 
 func TestGeneratorThatFailsIsOnlyStuck(t *testing.T) {
-	w := waitForCommit(t, set("app"), synced("a", "2"))
+	w := setWithTheCommit(t, set("app"), synced("a", "2"))
 	w.Patch("ApplicationSet/set", `status: {conditions: [{type: ErrorOccurred, status: "True", reason: ApplicationGenerationFromParamsError, message: no answer}]}`)
 	w.Requires(verdict.Pending, "SourceNotReady", "no answer")
 	w.After(time.Hour).Requires(verdict.Pending, "SourceNotReady", "no answer")
@@ -207,9 +207,9 @@ func TestHelmValueThatIsFalseOrEmptyIsANewSpec(t *testing.T) {
 }
 
 func TestSetWaitsForAHelmValueThatIsFalseOrEmpty(t *testing.T) {
-	waitForCommit(t, set(`app, helm: {skipCrds: false, releaseName: "", valueFiles: [], valuesObject: {a: null, b: {}}}`), synced("a", "2")).RequiresGaps()
+	setWithTheCommit(t, set(`app, helm: {skipCrds: false, releaseName: "", valueFiles: [], valuesObject: {a: null, b: {}}}`), synced("a", "2")).RequiresGaps()
 	for _, step := range [][2]string{{`null`, `false`}, {`canary`, `""`}, {`[a]`, `[]`}, {`[a, b]`, `[a]`}, {`""`, `false`}, {`"0"`, `0`}, {`a`, `"{}"`}} {
-		w := waitForCommit(t, set("app, helm: {valuesObject: {debug: "+step[1]+"}}"), synced("a", "2"))
+		w := setWithTheCommit(t, set("app, helm: {valuesObject: {debug: "+step[1]+"}}"), synced("a", "2"))
 		has := func(value string) {
 			source := `source: {helm: {valuesObject: {debug: ` + value + `}}}`
 			w.Patch("Application/a", `{spec: {`+source+`}, status: {sync: {comparedTo: {`+source+`}}}}`)

@@ -3,7 +3,7 @@ package argocd
 import (
 	"slices"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
@@ -49,36 +49,37 @@ func (byName *stepsByName) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-func stepsOf(in *check.Input) steps {
-	owner := in.Object.Controller()
-	if owner.Kind != "ApplicationSet" || in.Local {
+func stepsOf(v *deploy.View) steps {
+	owner := v.Object.Controller()
+	if owner.Kind != "ApplicationSet" || v.Local {
 		return steps{}
 	}
-	kind, access := in.Related.Resolve(kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind})
+	kind, access := v.Related.Resolve(kinds.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind})
 	var found []*object.Object
 	if access == lookup.Known {
-		found, access = in.Related.Find(lookup.Query{
-			Kind: kind, Namespace: in.Key.Namespace, Name: owner.Name, Purpose: lookup.Purpose{Advisory: true, Optional: true},
+		found, access = v.Related.Find(lookup.Query{
+			Kind: kind, Namespace: v.Namespace, Name: owner.Name, Purpose: lookup.Purpose{Advisory: true, Optional: true},
 		})
 	}
 	if len(found) == 0 {
 		return steps{rolling: access == lookup.Loading}
 	}
 	set, _ := object.As[setSteps](found[0])
-	step := set.Status.Applications[in.Key.Name]
+	step := set.Status.Applications[v.Name]
 	return steps{
 		rolling: set.Spec.Strategy.Type == "RollingSync",
-		over:    (step.Status == "Progressing" || step.Status == "Healthy") && slices.Equal(step.Revisions, revisionsOf(in.Custom.Status.Key("sync"))),
+		over:    (step.Status == "Progressing" || step.Status == "Healthy") && slices.Equal(step.Revisions, revisionsOf(v.Custom.Status.Key("sync"))),
 	}
 }
 
 // lastSync is operationOf with what the ApplicationSet knows. A failed sync with more fields than the source is an
 // earlier one if RollingSync has yet to reach the Application.
-func lastSync(in *check.Input) operation {
-	op := operationOf(in.Custom)
-	if op.leftOver && op.failed() && in.Custom.Status.Get("sync.status").Text() == "OutOfSync" {
-		set := stepsOf(in)
+func lastSync(v *deploy.View) operation {
+	op := operationOf(v.Custom)
+	if op.leftOver && op.failed() && v.Custom.Status.Get("sync.status").Text() == "OutOfSync" {
+		set := stepsOf(v)
 		op.current = !set.rolling || set.over
+		op.ofPresentSpec = op.current
 	}
 	return op
 }

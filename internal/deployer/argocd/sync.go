@@ -8,11 +8,9 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // operation is an Application's last sync. It stays in the status until the next one, however old it is.
@@ -26,6 +24,8 @@ type operation struct {
 	result object.Value
 	// current says that it is of the revision and the source that the rest of the status is about.
 	current bool
+	// ofPresentSpec says that it is of the present source, though perhaps at another revision.
+	ofPresentSpec bool
 	// leftOver says that its source has more fields than the compared one, and that it is current only if they are left
 	// over from an earlier sync.
 	leftOver bool
@@ -46,7 +46,8 @@ func operationOf(c *custom.Resource) operation {
 	synced, compared := revisionsOf(result), revisionsOf(sync)
 	op.result, op.version = result, versionOf(c, result, result)
 	differs := sourcesDiffer(result, sync.Key("comparedTo"))
-	op.current = (len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared)) && (!differs || op.mayKeepOldFields(sync.Key("comparedTo")))
+	op.ofPresentSpec = !differs || op.mayKeepOldFields(sync.Key("comparedTo"))
+	op.current = op.ofPresentSpec && (len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared))
 	op.leftOver = op.current && differs
 	return op
 }
@@ -78,11 +79,6 @@ func timeAt(v object.Value, path string) time.Time {
 	return object.Timestamp(v.Get(path).Text()).Time()
 }
 
-// isOf reports whether the sync is of the compared revision or of the expected one.
-func (op operation) isOf(expected change.ExpectedRevision) bool {
-	return op.current || op.version.Revision.Is(expected)
-}
-
 func (op operation) running() bool { return op.phase == "Running" || op.phase == "Terminating" }
 
 // failed means that the controller has given up, since the phase stays Running while it retries.
@@ -98,13 +94,22 @@ func (op operation) appliedAll() bool {
 
 func (op operation) isDryRun() bool { return op.state.Get("operation.sync.dryRun").True() }
 
-// overtaken reports whether the sync is of the expected revision, and the branch has moved on since it began. The failed
-// sync of a later commit is someone else's, if the expected revision has had a good one before.
-func (op operation) overtaken(in *check.Input, r *change.Report) bool {
-	expected := in.ExpectRevision
-	match := op.version.Revision.Match(expected)
-	return match != "" && match != r.Attempted.Revision.Match(expected) &&
-		(match == expected.Text || !op.failed() || !lastGoodSync(in.Custom, op).Revision.Is(expected))
+// isOpen reports whether the sync is of the present spec, and is running or has failed.
+func (op operation) isOpen() bool { return op.ofPresentSpec && (op.running() || op.failed()) }
+
+// appliedNothing reports whether the sync's result shows that it has not got past its first hooks, or past its dry run.
+func (op operation) appliedNothing() bool {
+	results := op.state.Get("syncResult.resources").List()
+	return op.failed() && len(results) > 0 && !slices.ContainsFunc(results, func(entry object.Value) bool {
+		status := entry.Key("status").Text()
+		return !entry.Key("hookType").Exists() && (status == "Synced" || status == "Pruned")
+	})
+}
+
+// awaitsComparison reports whether the rest of the status is from before the end of the sync.
+func (op operation) awaitsComparison(c *custom.Resource) bool {
+	compared := timeAt(c.Status, "reconciledAt")
+	return !compared.IsZero() && compared.Before(timeAt(op.state, "finishedAt"))
 }
 
 // backsOff reports whether an attempt has failed, and the next one has not begun.
@@ -120,7 +125,7 @@ func (op operation) message() string {
 		why, phase := entry.Key("message").Text(), entry.Key("hookPhase").Text()
 		if failed := entry.Key("status").Text() == "SyncFailed" || phase == "Failed" || phase == "Error"; failed && (op.failed() || op.backsOff()) {
 			if !strings.Contains(text, why) {
-				text = nameOf(resourceOf(entry)) + ": " + why
+				text = resourceOf(entry).Ref().String() + ": " + why
 			}
 			break
 		}
@@ -138,16 +143,13 @@ func (op operation) describeEarlierFailure() string {
 		cmp.Or(op.version.Name, "an unknown commit"), op.message())
 }
 
-func nameOf(resource custom.Managed) string {
-	return strings.ToLower(resource.Kind.Kind) + "/" + resource.Name
-}
-
 // hooks returns those that are running or have failed, and whose kind can say why.
 func (op operation) hooks() (list []custom.Managed) {
 	for _, entry := range op.state.Get("syncResult.resources").List() {
 		hook := resourceOf(entry)
 		kind, phase := hook.Kind.Guess(), entry.Key("hookPhase").Text()
-		if hook.Pending = true; entry.Key("hookType").Exists() && phase != "Succeeded" && (kind.Is(kinds.Job) || kind.Is(kinds.Pod) || kind.Custom()) {
+		hook.Phase = change.Partial
+		if entry.Key("hookType").Exists() && phase != "Succeeded" && (kind.Is(kinds.Job) || kind.Is(kinds.Pod) || kind.Custom()) {
 			list = append(list, hook)
 		}
 	}
@@ -164,158 +166,4 @@ func syncing(c *custom.Resource) (string, bool) {
 func lastSyncFailed(c *custom.Resource) (string, bool) {
 	op := operationOf(c)
 	return op.describeFailure(), op.failed() && op.current
-}
-
-// withSync adds the state of a sync that is of the compared revision, or of the expected one.
-func withSync(in *check.Input, r change.Report, op operation) change.Report {
-	if op.overtaken(in, &r) {
-		r.Attempted = op.version
-	}
-	r.Unfinished = op.running() || op.failed()
-	switch {
-	case op.failed():
-		r.Failure = verdict.Failedf(verdict.Fault("SyncFailed"), "%s", op.describeFailure())
-		if op.leftOver { // the change may be the fix that has removed those fields, and may get a sync of its own
-			r.Failure.State = verdict.Pending
-		}
-	case op.backsOff():
-		r.Failure = verdict.Pendingf(verdict.Fault("SyncFailed"), "Argo CD is retrying its sync: %s", op.message())
-		r.WaitsFor = r.Failure.Message
-	case strings.HasPrefix(op.message(), "waiting for pruning confirmation"):
-		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "its sync is %s", op.message()).
-			WithAdvice("argocd app confirm-deletion lets it go on")
-	case strings.HasPrefix(op.message(), "waiting for "):
-		r.WaitsFor = "its sync is " + op.message()
-	}
-	r.OfChange = !in.NeedsRevision(&r) && !in.ChangeSince.IsZero() && !op.started.Before(in.ChangeSince)
-	return r
-}
-
-// behindEarlierSync is the report while a sync of something else is running. Argo CD starts no other until that ends.
-func behindEarlierSync(in *check.Input, r change.Report, op operation, seen *comparisons) change.Report {
-	of := op.version.Name
-	if op.version.ID == r.Attempted.ID {
-		of = "its previous spec"
-	}
-	text := strings.TrimSuffix(fmt.Sprintf("an earlier sync, of %s, is still running: %s", of, op.message()), ": ")
-	limit, _ := op.state.Get("operation.retry.limit").Int()
-	ends := op.phase == "Terminating" || op.backsOff() && (limit >= 0 || op.state.Get("operation.retry.refresh").True())
-	// With no revision to go by, a sync that began with the wait and was of the latest commit may be the change's own.
-	mayBeOurs := op.started.Equal(seen.currentSync) && op.started.After(in.Began.Add(-justBefore))
-	blocks := r.Attempted.Revision.Is(in.ExpectRevision) || !in.NeedsRevision(&r) && !mayBeOurs
-	if r.WaitsFor = text; blocks && !ends && in.Custom.Status.Get("sync.status").Text() != "Unknown" {
-		r.Stuck = verdict.Pendingf(verdict.BlockedByEarlierSync, "%s", text).
-			WithAdvice("if that sync cannot end, argocd app terminate-op lets the next one begin; if it is only slow, raise error-grace")
-	}
-	if r.Attempted.ID != r.Applied.ID {
-		r.Attempted = r.Applied
-	}
-	return r
-}
-
-// withNoSync says why an Application is out of sync while no sync is running.
-func withNoSync(in *check.Input, r change.Report, op operation, seen *comparisons) change.Report {
-	// startsWithin is how long Argo CD is given to begin a sync, or to compare again after one.
-	const startsWithin = 3 * time.Second
-	if in.NeedsRevision(&r) && !r.Attempted.Revision.Is(in.ExpectRevision) {
-		return r
-	}
-	left := outOfSync(in.Custom, op)
-	seen.idleSince = cmp.Or(seen.idleSince, in.Now)
-	early := startsWithin - in.Now.Sub(seen.idleSince)
-	switch why := whyNoSync(in, op, left); {
-	case early > 0 && !in.Once && (why == "" || op.phase == "Succeeded" && op.current):
-		r.Stuck.Recheck = early
-	case why != "":
-		r.Stuck = verdict.Pendingf(verdict.AwaitingSync, "%s is out of sync%s, and nothing will sync it: %s", r.Attempted.Name, left, why).
-			WithAdvice("sync it, as with argocd app sync")
-		if op.failed() && op.current {
-			r.Stuck.Advice = "push a fix or, if the cause has gone, " + r.Stuck.Advice
-		}
-		if !r.Failure.Reason.IsSet() {
-			r.Attempted = r.Applied
-		}
-	case left.onlyDeleting():
-		r.WaitsFor = fmt.Sprintf("what it has pruned is still being deleted%s", left)
-	default:
-		r.WaitsFor = fmt.Sprintf("it is out of sync%s, and no sync has begun, as under a sync window or in a later step of an ApplicationSet", left)
-	}
-	return r
-}
-
-// differences are the resources that are out of sync.
-type differences struct {
-	names []string
-	// toPrune counts those that the source no longer has. deleting and refused count those of them that the last sync
-	// has deleted, and has left.
-	toPrune, deleting, refused int
-}
-
-func outOfSync(c *custom.Resource, op operation) (d differences) {
-	results := map[custom.Managed]string{}
-	for _, entry := range op.state.Get("syncResult.resources").List() {
-		results[resourceOf(entry)] = entry.Key("status").Text()
-	}
-	for _, entry := range c.Status.Key("resources").List() {
-		if entry.Key("status").Text() != "OutOfSync" {
-			continue
-		}
-		resource := resourceOf(entry)
-		d.names = append(d.names, nameOf(resource))
-		if entry.Key("requiresPruning").True() {
-			switch d.toPrune++; results[resource] {
-			case "Pruned":
-				d.deleting++
-			case "PruneSkipped":
-				d.refused++
-			}
-		}
-	}
-	return d
-}
-
-func (d differences) onlyDeleting() bool { return len(d.names) > 0 && d.deleting == len(d.names) }
-
-// String names the first few in parentheses, after a space.
-func (d differences) String() string {
-	const shown = 3
-	switch {
-	case len(d.names) == 0:
-		return ""
-	case len(d.names) > shown:
-		return fmt.Sprintf(" (%s and %d more)", strings.Join(d.names[:shown], ", "), len(d.names)-shown)
-	}
-	return " (" + strings.Join(d.names, ", ") + ")"
-}
-
-func syncsItself(c *custom.Resource) bool {
-	automated := c.Root.Get("spec.syncPolicy.automated")
-	return automated.Exists() && automated.Key("enabled").Text() != "false"
-}
-
-// whyNoSync follows the controller's decision on auto-sync. It returns "" if a sync is to come, or is not needed.
-func whyNoSync(in *check.Input, op operation, left differences) string {
-	c := in.Custom
-	automated := c.Root.Get("spec.syncPolicy.automated")
-	attempted := op.phase != "" && op.current
-	switch refusal := c.Conditions.Get("SyncError"); {
-	case left.onlyDeleting():
-	case attempted && op.failed():
-		return "a sync that has failed is not started again for the same commit"
-	case !syncsItself(c):
-		if set := stepsOf(in); !set.rolling {
-			return "auto-sync is off"
-		} else if set.over {
-			return "its ApplicationSet's RollingSync is past this Application for this commit"
-		}
-	case refusal.Type != "":
-		return refusal.Said()
-	case left.toPrune > 0 && left.toPrune == len(left.names) && !automated.Key("prune").True():
-		return "that has to be pruned, and auto-sync does not prune"
-	case attempted && left.refused > 0:
-		return "the sync was not allowed to prune that"
-	case attempted && !automated.Key("selfHeal").True():
-		return "it has been synced, and selfHeal is off"
-	}
-	return ""
 }

@@ -91,7 +91,7 @@ func TestRollingSyncThatIsPastAnApplicationIsStuck(t *testing.T) {
 		{"Healthy", "1", "NotReady", verdict.Pending}, {"Waiting", "2", "NotReady", verdict.Pending}, {"Pending", "2", "NotReady", verdict.Pending},
 	} {
 		w := waitForCommit(t, synced("a", "2"), rollingSet(c.status, c.digit)).FailOn("stuck")
-		w.Patch("Application/a", `{spec: {syncPolicy: null}, status: {sync: {status: OutOfSync}}}`)
+		w.Patch("Application/a", `{spec: {syncPolicy: null}, status: {sync: {status: OutOfSync}, resources: [{kind: ConfigMap, name: web, status: OutOfSync}]}}`)
 		w.Judge()
 		w.After(time.Minute).Judge()
 		w.After(judge.ErrorGrace).Requires(c.state, c.reason, "out of sync")

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -104,7 +105,7 @@ func TestChildrenOfACanary(t *testing.T) {
 			w := canary(t, "Deployment", phase)
 			children := w.RequiresChildren("Deployment/web required", "Deployment/web-primary required")
 			target, primary := children["Deployment/web"], children["Deployment/web-primary"]
-			if target.Optional || !target.BlameFrom.IsZero() || !primary.Optional || primary.BlameFrom.After(w.Now) == blamed {
+			if target.Optional || target.Link.Delivery.Phase != change.Delivered || !primary.Optional || (primary.Link.Delivery.Phase == change.Outstanding) == blamed {
 				t.Errorf("got %+v", children)
 			}
 		})

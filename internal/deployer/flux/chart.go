@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/lookup"
-	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -20,19 +19,19 @@ type chart struct {
 	origin source
 }
 
-func readChart(in *check.Input) (ch chart) {
-	c := in.Custom
+func readChart(v *deploy.View) (ch chart) {
+	c := v.Custom
 	ref := referenceIn(c.Root.Get("spec.chartRef"), c.Object.Namespace)
 	if namespace, name, ok := strings.Cut(c.Status.Key("helmChart").Text(), "/"); ok && ref.Name == "" {
 		ref = reference{"HelmChart", namespace, name}
 	}
-	ch.source = readSource(in, ref, lookup.Purpose{Followed: true, Optional: !in.Follow})
+	ch.source = readSource(v, ref)
 	origin := ch.originRef()
 	// helm-controller has yet to make the HelmChart of a new HelmRelease.
 	if ch.Object == nil && ch.access != lookup.Loading && !c.Status.Key("lastAttemptedRevision").Exists() {
 		origin = referenceIn(c.Root.Get("spec.chart.spec.sourceRef"), c.Object.Namespace)
 	}
-	ch.origin = readSource(in, origin, whenReadable)
+	ch.origin = readSource(v, origin)
 	return ch
 }
 
@@ -42,14 +41,6 @@ func (ch *chart) originRef() reference {
 		return reference{}
 	}
 	return reference{ch.Spec.Origin.Kind, ch.ref.Namespace, ch.Spec.Origin.Name}
-}
-
-// hasEarlierError reports whether a HelmChart in an inventory has failed on another commit than it is to be built from.
-func hasEarlierError(in *check.Input, s source) bool {
-	ch := chart{source: s}
-	ch.origin = readSource(in, ch.originRef(), whenReadable)
-	inherits := in.ExpectRevision.IsSet() && ch.inRepository() && ch.origin.feed(change.ExpectedRevision{}).Place.SameAs(in.Source)
-	return ch.origin.access == lookup.Loading || ch.rebuilding() || inherits && !change.NewRevision(ch.commit()).Is(in.ExpectRevision)
 }
 
 // inRepository reports whether the chart is a folder of a source, so that it has that source's revisions.
@@ -63,30 +54,6 @@ func (ch *chart) commit() string {
 		return ch.Status.OriginRevision
 	}
 	return ch.Status.Artifact.Metadata.Commit
-}
-
-// build is a chart's artifact, and a HelmRelease's spec and the digest of its values, as they were while the chart had the
-// expected commit.
-type build struct {
-	commit, artifact, values string
-	generation               object.Generation
-}
-
-// commitOf returns the chart's commit. That stays the expected one through later commits that change nothing else of
-// the build.
-func (b *build) commitOf(in *check.Input, ch *chart) string {
-	now := build{ch.commit(), ch.Status.Artifact.Revision, in.Custom.Status.Key("lastAttemptedConfigDigest").Text(), in.Object.Generation}
-	if commit := change.NewRevision(now.commit); commit.Is(in.ExpectRevision) {
-		*b = now
-	} else if !commit.Reverts(in.ExpectRevision) && b.commit != "" && *b == (build{b.commit, now.artifact, now.values, now.generation}) {
-		return b.commit
-	}
-	return now.commit
-}
-
-// originIsAtFault reports whether the chart is of an earlier spec of its source, since the present one cannot be fetched.
-func (ch *chart) originIsAtFault(in *check.Input) bool {
-	return !ch.Spec.Suspend && ch.origin.holdsBack(in)
 }
 
 // feed returns the source whose revisions reach the HelmRelease as they are, or nil if there is none.
@@ -126,14 +93,13 @@ func (ch *chart) isAttemptedBy(c *custom.Resource) bool {
 }
 
 // behind says why the HelmRelease's status is not of the chart that it is to have.
-func (ch *chart) behind(in *check.Input) verdict.Verdict {
-	c := in.Custom
+func (ch *chart) behind(c *custom.Resource) verdict.Verdict {
 	generation, known := c.Status.Key("lastAttemptedGeneration").Int()
 	var v verdict.Verdict
 	switch {
 	case ch.rebuilding():
 		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s is being fetched or built", ch.ref)
-	case ch.failure().Reason.IsSet() || ch.originIsAtFault(in):
+	case ch.hasFailed():
 		v = verdict.Pendingf(verdict.StaleStatus, "its release is of the last chart that could be had")
 	case !ch.isAttemptedBy(c):
 		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s has %s, which it has not begun on; its last attempt was of %s",
@@ -144,24 +110,30 @@ func (ch *chart) behind(in *check.Input) verdict.Verdict {
 	return v
 }
 
-// withFailure adds a chart's own failure to its HelmRelease's report. An outage is only a stuck state.
-func (ch *chart) withFailure(in *check.Input, r change.Report) change.Report {
-	v := ch.failure()
-	if !v.Reason.IsSet() || ch.rebuilding() {
-		return r
+// faults has the failure of the chart's spec, or of the commit that it is built from. An outage is no fault.
+func (ch *chart) faults() []deploy.Fault {
+	fault, failed := ch.fault()
+	isBuilt := ch.inRepository() && ch.origin.version().ID != ""
+	if !failed || ch.rebuilding() || !ch.specIsAtFault() && !isBuilt {
+		return nil
 	}
-	if r.Stuck = ch.origin.stuck(in, "its chart's source"); r.Stuck.Reason != verdict.SourceNotReady {
-		r.Stuck = ch.stuck(in, "its chart")
-	}
-	if !ch.specIsAtFault() && (!ch.inRepository() || ch.origin.version().ID == "") {
-		return r
-	}
-	wanted := change.NewRevision(ch.pinned())
+	wanted := ch.pinned()
 	if ch.inRepository() {
-		wanted = change.NewRevision(ch.commit())
+		wanted = ch.commit()
 	}
-	v.Message = "its chart " + ch.ref.String() + " is not ready: " + v.Message
-	r.Attempted, r.Failure = change.VersionOf(wanted), ch.retriedIfIndexed(v)
-	r.OfChange = !predatesChange(in, &r, ch.Subject) && !in.NeedsRevision(&r)
-	return r
+	fault.Of, fault.Version = change.OfVersion, change.VersionOf(change.NewRevision(wanted))
+	return []deploy.Fault{fault}
+}
+
+// holds says what keeps a new chart from a HelmRelease. None of it blocks an image, which new values can bring too.
+func (ch *chart) holds(release *custom.Resource) []deploy.Hold {
+	blocks := deploy.Fetching
+	if release.Current("Ready").Reason == "SourceNotReady" || ch.hasFailed() && !ch.rebuilding() {
+		blocks |= deploy.Applying
+	}
+	ofOrigin := blocks
+	if ch.origin.specIsAtFault() && !ch.Spec.Suspend { // so the chart is of an earlier spec of its source
+		ofOrigin |= deploy.Applying | deploy.Passing
+	}
+	return append(ch.origin.holds(release, "its chart's source", ofOrigin), ch.source.holds(release, "its chart", blocks)...)
 }

@@ -9,11 +9,9 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
-	"github.com/kubewait/kubewait/internal/kinds"
-	"github.com/kubewait/kubewait/internal/lookup"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -24,35 +22,39 @@ const (
 )
 
 // Kinds returns Flux's kinds.
-func Kinds() check.Kinds {
+func Kinds() deploy.Kinds {
 	reconciled := custom.Rule{
 		Ready:   custom.Tests{inOwnWords("Ready")},
 		Unless:  custom.Tests{inOwnWords("Reconciling"), inOwnWords("ArtifactOutdated")},
-		Stale:   custom.Tests{unanswered, ofEarlierSpec("Ready"), ofEarlierSpec("Stalled")},
+		Stale:   append(custom.Tests{unanswered}, laggingConditions()...),
 		Manages: custom.Nothing,
 	}
 	// kustomize-controller can refuse a spec as Stalled and leave status.observedGeneration as it was.
 	applied, helmRepository := reconciled, reconciled
 	applied.Stale = custom.Tests{unanswered, ofEarlierSpec("Ready")}
 	helmRepository.Static = custom.Tests{custom.Field("spec.type", "oci")} // it is only data, and is not reconciled
-	fetched, index := check.GitOpsKind(reconciled, fetcher{}, "fetched"), check.GitOpsKind(helmRepository, fetcher{}, "")
-	fetched.Listed, index.Listed, index.ReportsRevision = check.ReadyIfThere, check.ReadyIfThere, false
-	kustomizationKind, releaseKind := check.GitOpsKind(applied, kustomization{}, "applied"), check.GitOpsKind(reconciled, helmRelease{}, "deployed")
-	kustomizationKind.Dependencies, kustomizationKind.Remains = dependencies, remains
-	releaseKind.Dependencies, releaseKind.Remains = dependencies, remainsOfRelease
-	return check.Kinds{
-		"kustomize.toolkit.fluxcd.io Kustomization": kustomizationKind,
-		"helm.toolkit.fluxcd.io HelmRelease":        releaseKind,
-
-		"source.toolkit.fluxcd.io GitRepository OCIRepository HelmChart Bucket ExternalArtifact": fetched,
-
-		"source.toolkit.fluxcd.io HelmRepository": index,
-		"image.toolkit.fluxcd.io *":               check.CustomKind(reconciled),
-		"notification.toolkit.fluxcd.io Receiver": check.CustomKind(reconciled),
+	return deploy.Kinds{
+		"kustomize.toolkit.fluxcd.io Kustomization": {
+			Rule: applied, Read: readKustomization, Reports: deploy.Revisions, Verb: "applied", Listed: deploy.MustBeReady, Remains: remains,
+		},
+		"helm.toolkit.fluxcd.io HelmRelease": {
+			Rule: reconciled, Read: readRelease, Reports: deploy.Revisions, Verb: "deployed", Listed: deploy.MustBeReady, Remains: remainsOfRelease,
+		},
+		"source.toolkit.fluxcd.io GitRepository OCIRepository HelmChart Bucket ExternalArtifact": {
+			Rule: reconciled, Read: readFetcher, Reports: deploy.Revisions, Verb: "fetched", Listed: deploy.ReadyIfThere,
+		},
+		"source.toolkit.fluxcd.io HelmRepository": {
+			Rule: helmRepository, Read: readFetcher, Reports: deploy.Faults, Listed: deploy.ReadyIfThere,
+		},
+		operatorGroup + " ResourceSet FluxInstance": {
+			Rule: reconciled, Read: readResourceSet, Reports: deploy.RelayedRevisions, Listed: deploy.MustBeReady,
+		},
+		"image.toolkit.fluxcd.io *":               {Rule: reconciled},
+		"notification.toolkit.fluxcd.io Receiver": {Rule: reconciled},
 		// From v1beta3 on, these two are only data.
-		"notification.toolkit.fluxcd.io Alert Provider": check.CustomKind(custom.Rule{
+		"notification.toolkit.fluxcd.io Alert Provider": {Rule: custom.Rule{
 			Static: custom.Tests{custom.Not(custom.Field("status.conditions"))}, Ready: reconciled.Ready, Manages: custom.Nothing,
-		}),
+		}},
 	}
 }
 
@@ -76,9 +78,18 @@ func inOwnWords(conditionType string) custom.Test {
 // nor does one that Flux does not reconcile.
 func unanswered(c *custom.Resource) (string, bool) {
 	request := c.Object.Annotation(requestedAt)
-	answers := !c.Root.Get("spec.suspend").True() && c.Root.Get("spec.type").Text() != "oci" && c.Kind.Kind != "ExternalArtifact"
+	answers := !isSuspended(c) && c.Root.Get("spec.type").Text() != "oci" && c.Kind.Kind != "ExternalArtifact"
 	return "it has been asked to reconcile, and has not done so yet",
 		request != "" && request != c.Status.Key("lastHandledReconcileAt").Text() && answers
+}
+
+// isSuspended also reads the annotation that the Flux Operator's kinds have in place of spec.suspend.
+func isSuspended(c *custom.Resource) bool {
+	return c.Root.Get("spec.suspend").True() || strings.EqualFold(c.Object.Annotation(operatorGroup+"/reconcile"), "disabled")
+}
+
+func laggingConditions() custom.Tests {
+	return custom.Tests{ofEarlierSpec("Ready"), ofEarlierSpec("Stalled")}
 }
 
 // ofEarlierSpec tests that a condition is True beside a status.observedGeneration that lags. When the spec changes during
@@ -90,22 +101,41 @@ func ofEarlierSpec(conditionType string) custom.Test {
 	}
 }
 
-// failure reads a failed reconciliation from the first of these conditions that is False.
-func failure(s condition.Subject, conditionTypes ...string) verdict.Verdict {
-	var v verdict.Verdict
+// ownState begins the state of any of Flux's objects.
+func ownState(v *deploy.View) (s deploy.State) {
+	if s.Suspended = isSuspended(v.Custom); s.Suspended {
+		s.Holds = []deploy.Hold{suspended("it", deploy.AllWork)}
+	}
+	return s
+}
+
+// withPresentFaults ends the state of any of Flux's objects. The faults of an earlier spec are dropped. A request to
+// reconcile that is still open makes nothing stale, since Flux answers it only after the health checks, but it does
+// have a controller that had given up try again.
+func withPresentFaults(c *custom.Resource, s deploy.State, staleSigns custom.Tests) deploy.State {
+	if stale, isStale := c.StaleBy(staleSigns); isStale {
+		s.Stale, s.Faults = stale, nil
+	}
+	if _, asked := unanswered(c); asked {
+		for i := range s.Faults {
+			s.Faults[i].GaveUp = false
+		}
+	}
+	return s
+}
+
+// faultOf reads a failed reconciliation from the first of these conditions that is False.
+func faultOf(s condition.Subject, conditionTypes ...string) (fault deploy.Fault, failed bool) {
 	stalled := s.Current("Stalled")
 	cond := stalled
 	if i := slices.IndexFunc(conditionTypes, func(kind string) bool { return isError(s.Current(kind)) }); i >= 0 {
 		cond = s.Current(conditionTypes[i])
 	} else if !stalled.True() {
-		return v
+		return fault, false
 	}
-	v.Reason = verdict.Fault(cmp.Or(cond.Reason, "ReconciliationFailed"))
-	v.Message = cmp.Or(cond.Said(), cond.String())
-	if stalled.True() {
-		v.State = verdict.Failed
-	}
-	return v
+	fault.Reason, fault.Message = verdict.Fault(cmp.Or(cond.Reason, "ReconciliationFailed")), cmp.Or(cond.Said(), cond.String())
+	fault.Of, fault.GaveUp, fault.At = change.OfSpec, stalled.True(), cond.Changed.Time()
+	return fault, true
 }
 
 // isError leaves out the reasons for which a condition is False while nothing has gone wrong with this revision.
@@ -117,15 +147,9 @@ func isError(c object.Condition) bool {
 // on an error that they retry.
 func hasNewSpec(o *object.Object) bool { return o.Status().Observed.Behind(o.Generation) }
 
-// predatesChange reports whether an object's Ready condition was written before the expected revision was fetched. A
-// child is told when that was, and a target has it in its own report.
-func predatesChange(in *check.Input, r *change.Report, s condition.Subject) bool {
-	return s.Current("Ready").Changed.Time().Before(cmp.Or(in.ChangeSince, r.SourceOf(in.ExpectRevision).Since))
-}
-
-// suspended is the stuck state of an object with spec.suspend, or of one that waits for such an object.
-func suspended(subject string) verdict.Verdict {
-	return verdict.Pendingf(verdict.SuspendedOnPath, "%s is suspended", subject).WithAdvice("flux resume lets it go on")
+// suspended is the hold of a suspended object, or of one that waits for such an object.
+func suspended(subject string, blocks deploy.Steps) deploy.Hold {
+	return deploy.Stuck(verdict.SuspendedOnPath, blocks, subject+" is suspended", "flux resume lets it go on")
 }
 
 // reference is how one of Flux's objects names another.
@@ -142,18 +166,4 @@ func referenceIn(field object.Value, namespace string) reference {
 
 func (r reference) String() string { return strings.ToLower(r.Kind) + "/" + r.Name }
 
-// find reads the object that a reference names. One that exclude leaves out is Denied.
-func find(in *check.Input, group string, ref reference, why lookup.Purpose) (condition.Subject, lookup.Access) {
-	if in.Local || !check.ValidName(object.Key{Namespace: ref.Namespace, Name: ref.Name}) {
-		return condition.Subject{}, lookup.Denied
-	}
-	kind, access := in.Related.Resolve(kinds.Ref{Kind: ref.Kind + "." + group})
-	if access != lookup.Known {
-		return condition.Subject{}, access
-	}
-	if in.Excludes(kind, ref.Name, in.Catalog) {
-		return condition.Subject{}, lookup.Denied
-	}
-	found, access := in.Related.Find(lookup.Query{Kind: kind, Namespace: ref.Namespace, Name: ref.Name, Purpose: why})
-	return condition.Subject{Kind: kind, Object: cmp.Or(found...)}, access
-}
+func (r reference) key() object.Key { return object.Key{Namespace: r.Namespace, Name: r.Name} }

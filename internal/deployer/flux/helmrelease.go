@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/deployer/helm"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
@@ -24,15 +24,6 @@ func snapshots(c *custom.Resource) []object.Value {
 	})
 }
 
-type helmRelease struct{}
-
-// releaseMemory is what is kept of a HelmRelease from one judgement to the next.
-type releaseMemory struct {
-	definition definition
-	built      build
-	pruning    pruning
-}
-
 // beforeRelease reports whether Ready says that helm-controller has stopped short of Helm. It sets
 // lastAttemptedRevision only after that point.
 func beforeRelease(ready object.Condition) bool {
@@ -42,114 +33,102 @@ func beforeRelease(ready object.Condition) bool {
 	}, ready.Reason)
 }
 
-func (helmRelease) Report(in *check.Input) change.Report {
-	c := in.Custom
-	r, ready := releases(c), c.Current("Ready")
-	if r.Suspended = c.Root.Get("spec.suspend").True(); r.Suspended {
-		r.Stuck, r.Blocked = suspended("it"), suspended("it")
+func readRelease(v *deploy.View) deploy.State {
+	c, ready := v.Custom, v.Custom.Current("Ready")
+	s := ownState(v)
+	s.Report, s.Work.Done = releases(c), ready.Changed.Time()
+	if !ready.True() {
+		s.Work = change.Delivery{Phase: change.Underway, Began: cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()}
 	}
-	if r.Suspended || !in.ReadsObject() {
-		return r
+	s.Manages = managedByRelease(c, s.Work.Phase)
+	if !v.ReadsObject {
+		return withPresentFaults(c, s, laggingConditions())
 	}
-	ch, kept := readChart(in), check.Memory[releaseMemory](in)
+	ch := readChart(v)
+	s.Upstream = upstream(v, &ch.source, &ch.origin)
 	if ch.access == lookup.Loading || ch.origin.access == lookup.Loading {
-		return reading(r, "chart")
+		s.Stale = lookup.Reading("chart")
+		return s
 	}
-	r = withFeed(in, r, &ch)
-	switch behind := ch.behind(in); {
+	s = withChart(s, &ch)
+	switch behind := ch.behind(c); {
 	case beforeRelease(ready):
-		r = withEarlyFailure(in, r, &ch)
+		s.Faults = earlyFaults(c, &ch)
 	case behind.Reason.IsSet():
-		r.Behind = behind
+		s.Stale = behind
 	default:
-		r = withRelease(in, r, kept.built.commitOf(in, &ch))
+		s = withRelease(c, s, &ch)
 	}
-	_, newSpec := c.StatusIsStale()
+	for _, fault := range ch.faults() {
+		fault.Message = "its chart " + ch.ref.String() + " is not ready: " + fault.Message
+		s.Faults = slices.Insert(s.Faults, 0, fault)
+	}
+	s.Holds = slices.Concat(s.Holds, ch.holds(c), dependencyHolds(v))
+	s = withPresentFaults(c, s, laggingConditions())
 	running := c.Conditions.Get("Reconciling").Message
-	r.Unfinished = strings.HasPrefix(running, "Running 'upgrade'")
-	if strings.HasPrefix(running, "Running '") && (newSpec || r.Behind.Reason.IsSet()) {
-		r.WaitsFor = "it must first end the action that is under way: " + verdict.Brief(running)
+	s.Unfinished = strings.HasPrefix(running, "Running 'upgrade'")
+	if strings.HasPrefix(running, "Running '") && s.Stale.Reason.IsSet() {
+		s.Holds = append(s.Holds, deploy.Busy("it must first end the action that is under way: "+verdict.Brief(running)))
 	}
-	r = withDependencies(in, ch.withFailure(in, r))
-	if !in.Managed && len(r.Sources) > 0 {
-		r = awaitDefinition(in, r, r.Sources[0].Place, true, &kept.definition)
-	}
-	return r
+	return s
 }
 
-// withFeed adds the place of the chart, and says if the expected revision cannot come from there.
-func withFeed(in *check.Input, r change.Report, ch *chart) change.Report {
-	hasRevision := false
-	if src := ch.feed(); src != nil {
-		// A target can be named by its chart's version or its release's number, which nothing else in that place has.
-		feed := src.feed(in.ExpectRevision)
-		hasRevision = change.NewRevision(ch.commit()).Is(in.ExpectRevision) ||
-			ch.inRepository() && feed.Revision.Is(in.ExpectRevision)
-		if in.Managed && !ch.Spec.Suspend || !in.Managed && hasRevision {
-			r.Sources = []change.Source{feed}
-		}
+// withChart adds where the chart comes from, and which chart there is to be had.
+func withChart(s deploy.State, ch *chart) deploy.State {
+	s.Offered = ch.version().Revision
+	switch src := ch.feed(); {
+	case ch.Spec.Suspend:
+		s.Gaps = append(s.Gaps, verdict.Gapf(verdict.Suspended, "its chart %s is suspended, so a change to that is not waited for", ch.ref))
+	case src != nil:
+		s.Sources = []deploy.Source{src.feed(change.NewRevision(ch.commit()))}
+		s.Offered = s.Offered.With(src.version().Revision)
+	case ch.access == lookup.Denied:
+		s.Sources = []deploy.Source{{Follows: deploy.AnyRepository}}
 	}
-	hasRevision = hasRevision || ch.version().Revision.Is(in.ExpectRevision) || r.Attempted.Revision.Is(in.ExpectRevision)
-	if in.NeedsRevision(&r) && !hasRevision && !in.History.HasHadChange() ||
-		in.Custom.Current("Ready").Reason == "SourceNotReady" || ch.originIsAtFault(in) {
-		if r.Stuck = ch.origin.stuck(in, "its chart's source"); !r.Stuck.Reason.IsSet() {
-			r.Stuck = ch.stuck(in, "its chart")
-		}
-	}
-	if ch.Spec.Suspend {
-		r.Gaps = append(r.Gaps, verdict.Gapf(verdict.Suspended, "its chart %s is suspended, so a change to that is not waited for", ch.ref))
-	} else if ch.origin.specIsAtFault() { // new values can still come, with the chart that it has
-		r.MayBlock = ch.origin.stuck(in, "its chart's source").Message
-	}
-	return r
+	return s
 }
 
-// withEarlyFailure adds an error that has come before Helm. It is about the chart that is there now.
-func withEarlyFailure(in *check.Input, r change.Report, ch *chart) change.Report {
-	c := in.Custom
+// earlyFaults has an error that has come before Helm.
+func earlyFaults(c *custom.Resource, ch *chart) []deploy.Fault {
 	ready := c.Current("Ready")
-	// A chart that can be read has its own verdict. Without it, only the message tells a chart that fails from a slow one.
+	// A chart that can be read has its own fault. Without it, only the message tells a chart that fails from a slow one.
 	waits := strings.HasSuffix(ready.Message, "has not been reconciled") || strings.HasSuffix(ready.Message, "does not have an artifact")
-	if ready.Reason == "SourceNotReady" && (ch.Object != nil || waits) || ch.rebuilding() {
-		return r
+	fault, failed := faultOf(c.Subject, "Ready")
+	if !failed || ready.Reason == "SourceNotReady" && (ch.Object != nil || waits) || ch.rebuilding() {
+		return nil
 	}
-	if r.Failure = failure(c.Subject, "Ready"); !r.Failure.Reason.IsSet() {
-		return r
-	}
-	if predatesChange(in, &r, c.Subject) && r.Failure.State != verdict.Failed {
-		return r
-	}
-	if r.OfChange = !in.NeedsRevision(&r); ch.version().ID != "" {
-		r.Attempted = ch.version()
-	}
-	return r
+	fault.Unapplied = true
+	return []deploy.Fault{fault}
 }
 
 // withRelease adds the result of Helm's action on the present chart and spec, and the commit of that chart.
-func withRelease(in *check.Input, r change.Report, commit string) change.Report {
-	c := in.Custom
+func withRelease(c *custom.Resource, s deploy.State, ch *chart) deploy.State {
 	ready := c.Current("Ready")
-	if r.Attempted.Revision = r.Attempted.Revision.Also(commit); ready.True() && r.Applied.ID != "" && r.Applied.ID == r.Attempted.ID && commit != "" {
-		r.Applied.Revision, r.Applied.Detail = r.Applied.Revision.Also(commit), ", from "+change.NewRevision(commit).String()
+	if commit := ch.commit(); commit != "" {
+		// A later commit that changes none of these makes no new release.
+		inputs := fmt.Sprint(ch.Status.Artifact.Revision, " ", c.Status.Key("lastAttemptedConfigDigest").Text(), " ", c.Object.Generation.N)
+		s.Attempted.Revision, s.Attempted.Manifests = s.Attempted.Revision.Also(commit), inputs
+		if ready.True() && s.Applied.ID != "" && s.Applied.ID == s.Attempted.ID {
+			s.Applied.Revision, s.Applied.Manifests = s.Applied.Revision.Also(commit), inputs
+			s.Applied.Detail = ", from " + change.NewRevision(commit).String()
+		}
 	}
 	// After a rollback Ready has the reason RollbackSucceeded, and another condition still has the cause. While the next
 	// attempt runs, Ready is Unknown and those are the previous attempt's.
 	if !isError(ready) && !c.Current("Stalled").True() {
-		return r
+		return s
 	}
-	r.Failure = failure(c.Subject, "Released", "TestSuccess", "Ready")
-	if c.Current("Released").False() && r.Attempted.ID == r.Applied.ID { // the newest release is the one before, or the rollback
-		r.Attempted.Name, _, _ = strings.Cut(r.Attempted.Name, " (release ")
-		r.Attempted.Name = "the upgrade to " + r.Attempted.Name
+	fault, _ := faultOf(c.Subject, "Released", "TestSuccess", "Ready")
+	fault.Of, fault.Version = change.OfVersion, s.Attempted
+	if c.Current("Released").False() && s.Attempted.ID == s.Applied.ID { // the newest release is the one before, or the rollback
+		chart, _, _ := strings.Cut(s.Attempted.Name, " (release ")
+		fault.Version.Name, fault.Unapplied = "the upgrade to "+chart, true
 	}
 	if remedy := c.Current("Remediated"); remedy.True() && remedy.Reason == "RollbackSucceeded" {
-		r.Failure.Message += "; Flux has rolled it back"
+		fault.Message, fault.Unapplied = fault.Message+"; Flux has rolled it back", true
 	}
-	earlier := predatesChange(in, &r, c.Subject)
-	if r.OfChange = !in.NeedsRevision(&r) && (!earlier || r.Failure.State == verdict.Failed); earlier {
-		r.Failure.State = verdict.Pending // the change may have mended its values, which the controller is about to notice
-	}
-	return r
+	s.Faults = []deploy.Fault{fault}
+	return s
 }
 
 // releases reads the release that is deployed, and the chart that was last attempted.
@@ -175,16 +154,11 @@ func releases(c *custom.Resource) (r change.Report) {
 	return r
 }
 
-// Manages follows the inventory, which older controllers do not write. While the release is not ready it
+// managedByRelease follows the inventory, which Flux before 2.8 does not write. While the release is not ready it
 // also follows Helm's own record, which has the hooks and the objects that are new.
-func (helmRelease) Manages(in *check.Input) custom.Management {
-	c := in.Custom
-	ready := c.Current("Ready")
-	m := custom.Management{Listed: inventory(c, !ready.True()), Rules: healthChecks(c), Destination: destination(c)}
-	if !ready.True() {
-		m.Since = cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()
-	}
-	spec := c.Root.Key("spec")
+func managedByRelease(c *custom.Resource, phase change.Phase) custom.Management {
+	ready, spec := c.Current("Ready"), c.Root.Key("spec")
+	m := custom.Management{Listed: inventory(c, phase), Rules: healthChecks(c), Destination: destination(c)}
 	ignoresTests := spec.Get("test.ignoreFailures").True() && strings.HasPrefix(c.Current("Reconciling").Message, "Running 'test'")
 	if ready.True() && c.Status.Key("inventory").Exists() || ignoresTests {
 		return m
@@ -194,7 +168,7 @@ func (helmRelease) Manages(in *check.Input) custom.Management {
 		name = cmp.Or(history[0].Key("name").Text(), name)
 	}
 	m.Required = []custom.Managed{{
-		Kind: helm.Kind.Ref(), Pending: !ready.True(), Optional: ready.False(), // an error before the install leaves no record
+		Kind: helm.Kind.Ref(), Phase: phase, Optional: ready.False(), // an error before the install leaves no record
 		Key: object.Key{Namespace: cmp.Or(c.Status.Key("storageNamespace").Text(), spec.Key("storageNamespace").Text(), c.Object.Namespace), Name: name},
 	}}
 	return m

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
@@ -13,24 +14,25 @@ import (
 const prefix = "kustomize.toolkit.fluxcd.io/"
 
 // inventory reads status.inventory. It skips an entry that is malformed.
-func inventory(c *custom.Resource, pending bool) (listed []custom.Managed) {
+func inventory(c *custom.Resource, phase change.Phase) (listed []custom.Managed) {
 	for _, entry := range c.Status.Get("inventory.entries").List() {
 		if m, ok := parseInventoryEntry(entry.Key("id").Text(), entry.Key("v").Text()); ok {
-			m.Pending = pending
+			m.Phase = phase
 			listed = append(listed, m)
 		}
 	}
 	return listed
 }
 
-// parseInventoryEntry reads NAMESPACE_NAME_GROUP_KIND. Only the name can hold an underscore.
+// parseInventoryEntry reads NAMESPACE_NAME_GROUP_KIND. Only the name can hold an underscore, and two of those stand
+// for a colon.
 func parseInventoryEntry(id, version string) (m custom.Managed, ok bool) {
 	parts := strings.Split(id, "_")
 	n := len(parts)
 	if n < 4 {
 		return m, false
 	}
-	m.Namespace, m.Name = parts[0], strings.Join(parts[1:n-2], "_")
+	m.Namespace, m.Name = parts[0], strings.ReplaceAll(strings.Join(parts[1:n-2], "_"), "__", ":")
 	m.Kind = kinds.Ref{APIVersion: strings.TrimPrefix(parts[n-2]+"/"+cmp.Or(version, "v1"), "/"), Kind: parts[n-1]}
 	return m, m.Name != "" && m.Kind.Kind != ""
 }

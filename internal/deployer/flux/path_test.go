@@ -58,6 +58,16 @@ func TestRetriesDoNotRestartTheGrace(t *testing.T) {
 	w.Requires(verdict.Failed, "BuildFailed", "it is broken")
 }
 
+func TestTheBranchIsNotDoubtedWhenTheSourceHasTheCommit(t *testing.T) {
+	for fetched, doubted := range map[string]bool{"1": true, "2": false} {
+		w := waitForCommit(t, kustomizationAt("a", "", "1"))
+		w.Patch("GitRepository/repo", fmt.Sprintf(`status: {artifact: {revision: %q}}`, commit(fetched)))
+		if got := w.Judge(); strings.Contains(got.Advice, "on its branch") != doubted {
+			t.Errorf("the source has commit %s, and the advice is %q", fetched, got.Advice)
+		}
+	}
+}
+
 func TestPreviousCommitsErrorEndsNothing(t *testing.T) {
 	w := waitForCommit(t, kustomizationAt("a", "", "1"))
 	w.Patch("Kustomization/a", "status: {"+notReady("BuildFailed", longAgo)+"}")
@@ -77,8 +87,8 @@ func TestSourceThatMayNotBeReadHoldsNothingUp(t *testing.T) {
 }
 
 func TestChildThatIsFedFromElsewhereCatchesUpWithItsOwnSource(t *testing.T) {
-	w := waitForCommit(t, kustomizationAt("a", "", "7"), sourceWith("ExternalArtifact", "built", commit("8"))).AsChild()
-	w.Input.Source = change.Place{Object: "GitRepository shop/repo"}
+	w := waitForCommit(t, kustomizationAt("a", "", "7"), sourceWith("ExternalArtifact", "built", commit("8")))
+	w.FedFrom(change.Place{Object: "GitRepository shop/repo"})
 	w.Patch("Kustomization/a", `spec: {sourceRef: {kind: ExternalArtifact, name: built}}`)
 	w.Requires(verdict.Pending, "StaleStatus", "externalartifact/built has commit 8888888")
 	w.Patch("Kustomization/a", applied("8", ""))
@@ -147,10 +157,9 @@ func TestImageIsNotHeldByARepositoryThatKeepsItsIndex(t *testing.T) {
 	w.Requires(verdict.Pending, "SourceNotReady", "helmrepository/charts")
 	onlyNames := func(cause string, children ...string) {
 		t.Helper()
-		got := w.ExpectImage("web:2").RequiresChildren(children...)["Deployment/web"].HeldUp
-		if got.Reason.IsSet() || !strings.Contains(got.Message, cause) {
-			t.Errorf("a Deployment that awaits the image would report %+v", got)
-		}
+		w.ExpectImage("web:2").FailOn("stuck").Children.Stage = change.Awaited
+		w.RequiresChildren(children...)
+		w.After(time.Hour).Requires(verdict.Pending, "SourceNotReady", cause)
 	}
 	onlyNames("unauthorized", "Deployment/web required")
 	w.Patch("HelmRelease/a", "status: {"+notReady("UpgradeFailed", atThePush)+"}")

@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -44,7 +45,8 @@ type sourceFields struct {
 			Revision string           `json:"revision"`
 			Stored   object.Timestamp `json:"lastUpdateTime"`
 			Metadata struct {
-				Commit string `json:"org.opencontainers.image.revision"`
+				Commit     string `json:"org.opencontainers.image.revision"`
+				Repository string `json:"org.opencontainers.image.source"`
 			} `json:"metadata"`
 		} `json:"artifact"`
 		OriginRevision string `json:"observedSourceArtifactRevision"`
@@ -61,11 +63,9 @@ func sourceOf(s condition.Subject, ref reference, access lookup.Access) source {
 	return found
 }
 
-// whenReadable is the purpose of a source that is done without if the role does not allow it.
-var whenReadable = lookup.Purpose{Optional: true, Followed: true}
-
-func readSource(in *check.Input, ref reference, why lookup.Purpose) source {
-	s, access := find(in, "source.toolkit.fluxcd.io", ref, why)
+func readSource(v *deploy.View, ref reference) source {
+	kind := kinds.Ref{Kind: ref.Kind + ".source.toolkit.fluxcd.io"}
+	s, access := v.Get(object.Ref{Kind: kind, Key: ref.key()}, lookup.Purpose{Followed: true, Optional: !v.Follow})
 	return sourceOf(s, ref, access)
 }
 
@@ -76,18 +76,36 @@ func (s *source) pinned() string {
 	return cmp.Or(ref.Digest, ref.Commit, name, ref.Semver, ref.Tag, s.Spec.Version)
 }
 
-// feed describes the source for an object that it feeds.
-func (s *source) feed(expected change.ExpectedRevision) change.Source {
-	feed := change.Source{
-		Place:    change.Place{Object: s.ref.Kind + " " + s.ref.Namespace + "/" + s.ref.Name, Repository: change.RepositoryOf(s.Spec.URL)},
-		Revision: s.version().Revision, Label: s.ref.String(),
-	}
+// feed describes the source for an object that has taken these revisions from it.
+func (s *source) feed(taken change.Revision) deploy.Source {
 	byDefault := map[string]string{"GitRepository": "master", "OCIRepository": "latest"}[s.ref.Kind]
-	feed.Place.Ref = cmp.Or(strings.TrimPrefix(s.pinned(), "refs/heads/"), s.Spec.Ref.Branch, byDefault)
-	if feed.Revision.Is(expected) {
-		feed.Since = s.Status.Artifact.Stored.Time()
+	place := change.Place{
+		Object: s.ref.Kind + " " + s.ref.Namespace + "/" + s.ref.Name, Repository: change.RepositoryOf(s.Spec.URL),
+		Ref: cmp.Or(strings.TrimPrefix(s.pinned(), "refs/heads/"), s.Spec.Ref.Branch, byDefault),
 	}
-	return feed
+	return deploy.Source{
+		Place: place, Label: s.ref.String(), Revision: s.version().Revision, Since: s.Status.Artifact.Stored.Time(),
+		Taken: taken, Follows: s.follows(),
+	}
+}
+
+// follows is deploy.Source.Follows.
+func (s *source) follows() string {
+	ref, built := &s.Spec.Ref, &s.Status.Artifact.Metadata
+	isGit := s.ref.Kind == "GitRepository"
+	switch repository := change.RepositoryOf(built.Repository); {
+	case s.access != lookup.Known:
+		return deploy.AnyRepository
+	case ref.Semver == "" && change.IsFixed(s.pinned()) || isGit && ref.Tag != "":
+		return ""
+	case isGit:
+		return change.RepositoryOf(s.Spec.URL)
+	case built.Commit == "":
+		return ""
+	case strings.Contains(repository, "/"):
+		return repository
+	}
+	return deploy.AnyRepository
 }
 
 // version is that of the artifact. It also goes by the commit that the artifact was built from.
@@ -99,23 +117,27 @@ func (s *source) version() change.Version {
 // hasNoArtifacts reports whether this is a HelmRepository for OCI, which is only data.
 func (s *source) hasNoArtifacts() bool { return s.Spec.Type == "oci" }
 
-// failure is the error of its last reconciliation.
-func (s *source) failure() verdict.Verdict {
+// fault is the error of its last reconciliation.
+func (s *source) fault() (fault deploy.Fault, failed bool) {
 	if s.Object == nil || s.Spec.Suspend || s.hasNoArtifacts() {
-		return verdict.Verdict{}
+		return fault, false
 	}
-	return failure(s.Subject, "Ready")
+	fault, failed = faultOf(s.Subject, "Ready")
+	if s.Spec.Origin.Kind == "HelmRepository" { // the repository's index may only be older than the chart
+		fault.GaveUp, fault.Advice = false, "if the chart has just been published, run flux reconcile source helm before the wait"
+	}
+	return fault, failed
+}
+
+func (s *source) hasFailed() bool {
+	_, failed := s.fault()
+	return failed
 }
 
 // specIsAtFault reports whether a failure is that of a spec that has never worked. Otherwise it is an outage.
 func (s *source) specIsAtFault() bool {
-	v := s.failure()
-	return v.State == verdict.Failed || v.Reason.IsSet() && hasNewSpec(s.Object)
+	return s.hasFailed() && (s.Current("Stalled").True() || hasNewSpec(s.Object))
 }
-
-// holdsBack reports whether what is made from the artifact cannot be current, since the source's present spec has never
-// worked. Under expect-image alone, the pods show whether the change is live.
-func (s *source) holdsBack(in *check.Input) bool { return s.specIsAtFault() && !in.ExpectsOnlyImages() }
 
 // busy reports whether source-controller has work to do that may replace the artifact.
 func (s *source) busy() bool {
@@ -128,55 +150,44 @@ func (s *source) busy() bool {
 	// The conditions are written a moment before the artifact, and a HelmChart's name the version that it is about to have.
 	ready := s.Current("Ready")
 	_, built, isChart := strings.Cut(ready.Message, " chart with version '")
-	return !s.failure().Reason.IsSet() &&
+	return !s.hasFailed() &&
 		(!ready.True() || hasNewSpec(s.Object) || isChart && !strings.HasPrefix(built, s.Status.Artifact.Revision+"'"))
 }
 
-// stuck is the state of an object that needs a new artifact from this source, and will not get one.
-func (s *source) stuck(in *check.Input, role string) verdict.Verdict {
+// holds says why the source will give the object that it feeds no new artifact, which blocks these steps.
+func (s *source) holds(fed *custom.Resource, role string, blocks deploy.Steps) []deploy.Hold {
 	subject := role + " " + s.ref.String()
-	switch v := s.failure(); {
-	case s.access == lookup.Known && s.Object == nil && in.Custom.Current("Ready").False():
-		return verdict.Pendingf(verdict.SourceNotReady, "%s does not exist in namespace %s", subject, s.ref.Namespace)
+	switch fault, failed := s.fault(); {
+	case s.access == lookup.Known && s.Object == nil && fed.Current("Ready").False():
+		return []deploy.Hold{deploy.Stuck(verdict.SourceNotReady, blocks, subject+" does not exist in namespace "+s.ref.Namespace, "")}
 	case s.Spec.Suspend:
-		return suspended(subject)
-	case v.Reason.IsSet():
-		return verdict.Pendingf(verdict.SourceNotReady, "%s is not ready: %s", subject, v.Message)
+		return []deploy.Hold{suspended(subject, blocks)}
+	case failed:
+		return []deploy.Hold{deploy.Stuck(verdict.SourceNotReady, blocks, subject+" is not ready: "+fault.Message, "")}
 	}
-	return verdict.Verdict{}
+	return nil
 }
 
-// retriedIfIndexed takes a HelmChart's failure for one that may clear, where it is that of a Helm repository whose
-// index may be older than the chart.
-func (s *source) retriedIfIndexed(v verdict.Verdict) verdict.Verdict {
-	if s.Spec.Origin.Kind == "HelmRepository" {
-		v.State, v.Advice = verdict.Pending, "if the chart has just been published, run flux reconcile source helm before the wait"
+// readFetcher reads a source that is judged itself. A fetch that fails cannot say what it would have found, so its fault
+// names only a revision that the spec pins.
+func readFetcher(v *deploy.View) deploy.State {
+	ch := chart{source: sourceOf(v.Subject, reference{v.Kind.Kind, v.Namespace, v.Name}, lookup.Known)}
+	if v.ReadsObject {
+		ch.origin = readSource(v, ch.originRef())
 	}
-	return v
-}
-
-// fetcher is the deployer of the sources' own kinds.
-type fetcher struct{}
-
-// Report takes a failure to be a revision's only if the spec pins that revision. A fetch that fails cannot say what it
-// would have found.
-func (fetcher) Report(in *check.Input) (r change.Report) {
-	s := sourceOf(in.Subject, reference{in.Kind.Kind, in.Key.Namespace, in.Key.Name}, lookup.Known)
-	r.Applied, r.Suspended = s.version(), s.Spec.Suspend
-	r.Attempted = r.Applied
-	v := s.failure()
-	switch {
-	case s.Spec.Suspend:
-		r.Stuck = suspended("it")
-	case v.Reason.IsSet() && in.Managed && s.ref.Kind == "HelmChart" && hasEarlierError(in, s):
-		r.Behind = verdict.Pendingf(verdict.StaleStatus, "it is to be built again; its last build has failed: %s", v.Message)
-	case v.Reason.IsSet():
-		r.Stuck = verdict.Pendingf(verdict.SourceNotReady, "%s", v.Message)
-		if r.OfChange = in.Managed && s.specIsAtFault() && !predatesChange(in, &r, s.Subject); r.OfChange || s.pinned() != "" {
-			r.Attempted, r.Failure = change.VersionOf(change.NewRevision(s.pinned())), s.retriedIfIndexed(v)
-		}
+	s := ownState(v)
+	s.Applied, s.Attempted = ch.version(), ch.version()
+	if ch.inRepository() {
+		s.Sources, s.Offered = []deploy.Source{ch.origin.feed(change.NewRevision(ch.commit()))}, ch.origin.version().Revision
 	}
-	return r
+	switch fault, failed := ch.fault(); {
+	case v.ReadsObject && ch.origin.access == lookup.Loading:
+		s.Stale = lookup.Reading("source")
+	case failed && ch.rebuilding():
+		s.Stale = verdict.Pendingf(verdict.StaleStatus, "it is to be fetched or built again; its last try has failed: %s", fault.Message)
+	case failed:
+		s.Holds = append(s.Holds, deploy.Stuck(verdict.SourceNotReady, deploy.Fetching|deploy.Applying, fault.Message, ""))
+		s.Faults = ch.faults()
+	}
+	return withPresentFaults(v.Custom, s, laggingConditions())
 }
-
-func (fetcher) Manages(*check.Input) custom.Management { return custom.Management{} }

@@ -15,9 +15,7 @@ import (
 
 // belowRoot judges the first object as a child of a root that has commit 2 from gitrepository/repo.
 func belowRoot(t *testing.T, docs ...string) *judge.Wait {
-	w := waitForCommit(t, docs...).AsChild()
-	w.Input.Source, w.Input.ChangeSince = change.Place{Object: "GitRepository shop/repo", Repository: "git.example.com/repo", Ref: "master"}, w.Now
-	return w
+	return waitForCommit(t, docs...).FedFrom(change.Place{Object: "GitRepository shop/repo", Repository: "git.example.com/repo", Ref: "master"})
 }
 
 // releaseOfChart has installed version 1.0.0 of helmchart/chart. It is applied by kustomization/apps.
@@ -59,21 +57,15 @@ func TestRequestThatNothingAnswersHoldsNothingUp(t *testing.T) {
 }
 
 func TestListedChartIsNotBlamedForThePreviousCommit(t *testing.T) {
-	for _, repository := range []string{"repo", "again"} {
+	for repository, reason := range map[string]string{"repo": "StaleStatus", "again": "SourceNotReady"} {
 		w := belowRoot(t, chartFrom(repository, "1"), secondSource("1"))
 		w.Patch("HelmChart/chart", stalledSince(longAgo))
-		w.After(time.Hour).Requires(verdict.Pending, "StaleStatus", "it is broken")
+		w.After(time.Hour).Requires(verdict.Pending, reason, "it is broken")
 		w.Patch("GitRepository/again", fmt.Sprintf(`status: {artifact: {revision: %q}}`, commit("2")))
 		w.Patch("HelmChart/chart", fmt.Sprintf(`status: {observedSourceArtifactRevision: %q}`, commit("2")))
-		w.Requires(verdict.Failed, "Stalled", "it is broken")
+		w.Requires(verdict.Pending, "Refused", "it is broken")
+		w.After(judge.ErrorGrace).Requires(verdict.Failed, "Refused", "it is broken")
 	}
-}
-
-func TestEarlierStallOfTheKustomizationAboveAReleaseGetsTheGrace(t *testing.T) {
-	w := waitForCommit(t, releaseOfChart, chartFrom("repo", "2"), kustomizationAt("apps", "root", "1"))
-	w.Patch("Kustomization/apps", stalledSince(longAgo))
-	w.Requires(verdict.Pending, "Refused", "kustomization/apps, which applies its spec")
-	w.After(judge.ErrorGrace).Requires(verdict.Failed, "Refused", "")
 }
 
 func TestReleaseKeepsTheCommitThroughOneThatChangesNothingOfIt(t *testing.T) {

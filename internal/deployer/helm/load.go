@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
@@ -24,18 +24,14 @@ type decoded struct {
 	storage *object.Object
 	record  *Record
 	err     error
-	// installed is set once the release has been seen in a state other than uninstalling.
-	installed bool
-	// sawPending is set once an install or an upgrade has been seen under way.
-	sawPending bool
 	// undone is the last record that was read of a revision that a rollback has followed.
 	undone *decoded
 }
 
 // load makes the object that stands for a release. It lists the metadata of the release's records, and reads only the
 // newest one whole.
-func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
-	kind, records, access := findRecords(in)
+func load(v *deploy.View) (*object.Object, verdict.Verdict, bool) {
+	kind, records, access := findRecords(v)
 	switch access {
 	case lookup.Loading:
 		return nil, lookup.Reading("records"), false
@@ -48,21 +44,16 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 			r.number, r.storage, status = n, record, record.Labels["status"]
 		}
 	}
-	if kept := check.Memory[decoded](in); status != Uninstalled && status != Uninstalling {
-		kept.installed, kept.sawPending = true, kept.sawPending || strings.HasPrefix(status, "pending-")
-	} else if kept.installed && uninstallFails(in, kept) {
-		return nil, verdict.Failedf(verdict.Fault("Uninstalled"), "it was uninstalled during the wait"), false
-	}
-	needed := in.ReadsObject() && status != Uninstalled
-	if r.storage != nil && (needed || in.AcceptsAbsence() && !in.History.Gone()) {
-		last := check.Memory[decoded](in)
-		known := last.read(in, kind, r.storage.Name)
+	needed := v.ReadsObject && status != Uninstalled
+	if r.storage != nil && (needed || v.Deletes && !v.HasGone) {
+		last := deploy.Remembered[decoded](v)
+		known := last.read(v, kind, r.storage.Name)
 		switch {
 		case !known:
 			return nil, lookup.Reading("record"), false
 		case last.err != nil && needed:
-			what := fmt.Sprintf("the record %s of the Helm release %s cannot be read: %v", r.storage.Name, in.Key.Name, last.err)
-			if in.Managed {
+			what := fmt.Sprintf("the record %s of the Helm release %s cannot be read: %v", r.storage.Name, v.Name, last.err)
+			if v.Managed {
 				return nil, verdict.Skipped(verdict.BadReleaseRecord, what), false
 			}
 			return nil, verdict.Pendingf(verdict.BadReleaseRecord, "%s", what), false
@@ -70,23 +61,23 @@ func load(in *check.Input) (o *object.Object, v verdict.Verdict, ok bool) {
 		r.record = last.record
 	}
 	if status == Uninstalled {
-		return nil, v, true
+		return nil, verdict.Verdict{}, true
 	}
-	r.hooks = openHooks(in, kind, r, records)
-	return r.object(in.Key), v, true
+	r.hooks = openHooks(v, kind, r, records)
+	return r.object(v.Key), verdict.Verdict{}, true
 }
 
 // openHooks returns the Jobs and Pods that are running or have failed as hooks of the release. Tests count only while a
 // HelmRelease is at work on it, which also gets the hooks of the revision that it has rolled back.
-func openHooks(in *check.Input, kind kinds.Resource, r *release, records []*object.Object) []Hook {
-	atWork := in.Managed && !in.BlameFrom.IsZero()
+func openHooks(v *deploy.View, kind kinds.Resource, r *release, records []*object.Object) []Hook {
+	atWork := v.Managed && v.ParentIsAtWork
 	if r.record == nil || r.record.Status == Deployed && !atWork {
 		return nil
 	}
 	hooks := slices.Clone(r.record.Hooks)
 	i := slices.IndexFunc(records, func(o *object.Object) bool { return o.Labels["version"] == strconv.Itoa(r.number-1) })
-	if kept := check.Memory[decoded](in); atWork && r.record.IsRollback() && i >= 0 {
-		if kept.undone = cmp.Or(kept.undone, &decoded{}); kept.undone.read(in, kind, records[i].Name) && kept.undone.err == nil {
+	if kept := deploy.Remembered[decoded](v); atWork && r.record.IsRollback() && i >= 0 {
+		if kept.undone = cmp.Or(kept.undone, &decoded{}); kept.undone.read(v, kind, records[i].Name) && kept.undone.err == nil {
 			hooks = append(hooks, kept.undone.record.Hooks...)
 		}
 	}
@@ -96,75 +87,64 @@ func openHooks(in *check.Input, kind kinds.Resource, r *release, records []*obje
 	})
 }
 
-// uninstallFails is false where an uninstall may be a step on the way to the expected change. A manifest does not show
-// whether a tag has an expected digest, so then only a revision that was seen under way is taken for the change.
-func uninstallFails(in *check.Input, kept *decoded) bool {
-	if in.Managed || in.Deletes() { // a HelmRelease reports its own
-		return false
-	}
-	return !in.Expects() || in.History.HasHadChange() && (kept.sawPending || in.ExpectRevision.IsSet() || !in.ExpectImages.HasDigest())
-}
-
 // read decodes a record unless it has done so already, and reports whether the record has come.
-func (last *decoded) read(in *check.Input, kind kinds.Resource, name string) bool {
-	whole, _ := in.Related.Find(lookup.Query{Kind: kind, Namespace: in.Key.Namespace, Name: name, Whole: true, Purpose: purpose(in)})
+func (last *decoded) read(v *deploy.View, kind kinds.Resource, name string) bool {
+	whole, _ := v.Related.Find(lookup.Query{Kind: kind, Namespace: v.Namespace, Name: name, Whole: true, Purpose: purpose(v)})
 	if len(whole) == 1 && last.storage != whole[0] {
 		last.storage = whole[0]
-		last.record, last.err = Read(kind, whole[0], len(in.ExpectImages) > 0 || in.Deletes())
+		last.record, last.err = Read(kind, whole[0], v.ReadsImages || v.Deletes)
 	}
 	return len(whole) == 1
 }
 
 // remains returns the objects that an uninstall deletes.
-func remains(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
-	record := check.Memory[decoded](in).record
+func remains(v *deploy.View) (custom.Management, []verdict.Gap) {
+	record := deploy.Remembered[decoded](v).record
 	if record == nil {
-		return remainsWithoutRecord(in)
+		return remainsWithoutRecord(v)
 	}
+	m := custom.Management{Manifest: true}
 	for _, o := range record.Objects {
-		if o.Namespace = cmp.Or(o.Namespace, record.Namespace, in.Key.Namespace); !o.Kept && !madeAgain(in, record, o) {
-			children = append(children, mustGo(o.Kind, o.Key))
+		if o.Namespace = cmp.Or(o.Namespace, record.Namespace, v.Namespace); !o.Kept && !madeAgain(v, record, o) {
+			m.Required = append(m.Required, custom.Managed{Kind: o.Kind, Key: o.Key})
 		}
 	}
-	return children, nil
-}
-
-func mustGo(kind kinds.Ref, key object.Key) check.Child {
-	return check.Child{Kind: kind, Key: key, Role: verdict.Required, Origin: check.Manifest}
+	return m, nil
 }
 
 // remainsWithoutRecord is for a release whose record went before the wait began. It finds the objects of some common
 // kinds that are still being deleted and have the release's annotation, or for pods the usual label.
-func remainsWithoutRecord(in *check.Input) (children []check.Child, gaps []verdict.Gap) {
+func remainsWithoutRecord(v *deploy.View) (custom.Management, []verdict.Gap) {
+	m := custom.Management{Manifest: true}
 	addTerminating := func(kind kinds.Resource, label, value string) {
-		found, _ := in.Related.Find(lookup.Query{
-			Kind: kind, Namespace: in.Key.Namespace, Labels: map[string]string{label: value},
-			Purpose: lookup.Purpose{Followed: in.Follow, Optional: !in.Follow},
+		found, _ := v.Related.Find(lookup.Query{
+			Kind: kind, Namespace: v.Namespace, Labels: map[string]string{label: value},
+			Purpose: lookup.Purpose{Followed: v.Follow, Optional: !v.Follow},
 			Whole:   kind.Is(kinds.ConfigMap), // its annotations are not kept otherwise
 		})
 		for _, o := range found {
-			if o.Terminating() && (kind.Is(kinds.Pod) || o.Annotation(releaseName) == in.Key.Name) {
-				children = append(children, mustGo(kind.Ref(), o.Key()))
+			if o.Terminating() && (kind.Is(kinds.Pod) || o.Annotation(releaseName) == v.Name) {
+				m.Required = append(m.Required, custom.Managed{Kind: kind.Ref(), Key: o.Key()})
 			}
 		}
 	}
-	for _, kind := range check.OftenSlowToDelete() {
+	for _, kind := range deploy.OftenSlowToDelete() {
 		addTerminating(kind, "app.kubernetes.io/managed-by", "Helm")
 	}
-	if !in.WaitForOldPods {
-		return children, nil
+	if !v.WaitForOldPods {
+		return m, nil
 	}
-	addTerminating(kinds.Pod, "app.kubernetes.io/instance", in.Key.Name)
-	return children, []verdict.Gap{verdict.Gapf(verdict.NotApplied, "it has no record, so wait-for-old-pods knows its pods only "+
+	addTerminating(kinds.Pod, "app.kubernetes.io/instance", v.Name)
+	return m, []verdict.Gap{verdict.Gapf(verdict.NotApplied, "it has no record, so wait-for-old-pods knows its pods only "+
 		"by the label app.kubernetes.io/instance; uninstall with --keep-history, or start the wait first")}
 }
 
 // madeAgain reports whether something else has made an object of the same name since the release was uninstalled.
-func madeAgain(in *check.Input, record *Record, o Object) bool {
+func madeAgain(v *deploy.View, record *Record, o Object) bool {
 	if record.Status != Uninstalled || record.Deleted.IsZero() {
 		return false
 	}
-	kind, access := in.Related.Resolve(o.Kind)
+	kind, access := v.Related.Resolve(o.Kind)
 	if access != lookup.Known {
 		return false
 	}
@@ -172,30 +152,30 @@ func madeAgain(in *check.Input, record *Record, o Object) bool {
 	if kind.Namespaced {
 		query.Namespace = o.Namespace
 	}
-	found, _ := in.Related.Find(query)
+	found, _ := v.Related.Find(query)
 	return slices.ContainsFunc(found, func(o *object.Object) bool {
-		return o.Created.Time().After(record.Deleted) || cmp.Or(o.Annotation(releaseName), in.Key.Name) != in.Key.Name
+		return o.Created.Time().After(record.Deleted) || cmp.Or(o.Annotation(releaseName), v.Name) != v.Name
 	})
 }
 
-func purpose(in *check.Input) lookup.Purpose {
-	if in.Managed {
+func purpose(v *deploy.View) lookup.Purpose {
+	if v.Managed {
 		return lookup.Purpose{Followed: true}
 	}
 	return lookup.Purpose{Input: "helm-release"}
 }
 
 // findRecords looks among Secrets, and then among ConfigMaps, where HELM_DRIVER=configmap keeps the records.
-func findRecords(in *check.Input) (kind kinds.Resource, records []*object.Object, access lookup.Access) {
-	query := lookup.Query{Namespace: in.Key.Namespace, Labels: map[string]string{"owner": "helm", "name": in.Key.Name}}
+func findRecords(v *deploy.View) (kind kinds.Resource, records []*object.Object, access lookup.Access) {
+	query := lookup.Query{Namespace: v.Namespace, Labels: map[string]string{"owner": "helm", "name": v.Name}}
 	query.Optional = true
 	for _, query.Kind = range []kinds.Resource{kinds.Secret, kinds.ConfigMap} {
-		if records, access = in.Related.Find(query); access == lookup.Loading || len(records) > 0 {
+		if records, access = v.Related.Find(query); access == lookup.Loading || len(records) > 0 {
 			return query.Kind, records, access
 		}
 	}
-	query.Kind, query.Purpose = kinds.Secret, purpose(in) // now a missing permission matters
-	records, access = in.Related.Find(query)
+	query.Kind, query.Purpose = kinds.Secret, purpose(v) // now a missing permission matters
+	records, access = v.Related.Find(query)
 	return query.Kind, records, access
 }
 

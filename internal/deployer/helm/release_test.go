@@ -262,7 +262,7 @@ func TestChildrenOfARelease(t *testing.T) {
 				// Until Helm has applied the manifest, an older pod may be the previous revision's.
 				isHook := child.Role == verdict.CanFail
 				mayBeOld := isHook || test.status == "pending-upgrade"
-				if child.Origin != check.Manifest || child.Optional != isHook || child.BlameFrom.Equal(written) != mayBeOld {
+				if child.Origin != check.Manifest || child.Optional != isHook || (child.Link.Delivery == change.Delivery{Phase: change.Underway, Began: written}) != mayBeOld {
 					t.Errorf("%s is %+v", name, child)
 				}
 			}

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
@@ -34,38 +32,26 @@ type rollout struct {
 	} `json:"status"`
 }
 
-func rolloutKind(rule custom.Rule) check.Kind {
-	kind := check.WorkloadKind(rule, deployer{}, pods)
-	kind.Ready, kind.Template, kind.Revisions = ready, template, revisions
-	kind.Revision = func(in *check.Input) string { return in.Object.Annotation("rollout.argoproj.io/revision") }
-	return kind
+func rolloutKind(rule custom.Rule) deploy.Kind {
+	revision := func(v *deploy.View) string { return v.Object.Annotation("rollout.argoproj.io/revision") }
+	return deploy.Kind{
+		Rule: rule, Read: read, Listed: deploy.MustBeReady,
+		Workload: &deploy.Workload{Pods: pods, Template: template, Revision: revision, Revisions: revisions},
+	}
 }
 
-type deployer struct{}
-
-func (deployer) Report(in *check.Input) change.Report {
-	r := check.TemplateReport(in)
-	if workloadUnobserved(in) {
-		r.Behind = condition.StaleStatus("its controller has not observed the latest spec of the workload that it refers to")
+func read(v *deploy.View) (s deploy.State) {
+	s.Manages = analyses(v.Custom)
+	if workloadUnobserved(v) {
+		s.Stale = condition.StaleStatus("its controller has not observed the latest spec of the workload that it refers to")
 	}
-	return r
-}
-
-func (deployer) Manages(in *check.Input) custom.Management { return analyses(in.Custom) }
-
-// ready also asks of the new revision's pods what it would of a Deployment's.
-func ready(in *check.Input) verdict.Verdict {
-	v := check.CustomReady(in)
-	if v.State != verdict.Met {
-		return v
-	}
-	return check.AwaitCurrentPods(in, v)
+	return s
 }
 
 // pods goes by the hash in the status, which is the previous spec's until the generation is observed.
-func pods(in *check.Input, why lookup.Purpose) workload.PodSet {
-	r, _ := object.As[rollout](in.Object)
-	if _, behind := in.Custom.StaleStatus(); behind || workloadUnobserved(in) || r.Status.Hash == "" || !in.Follow && why.Input == "" {
+func pods(v *deploy.View, why lookup.Purpose) workload.PodSet {
+	r, _ := object.As[rollout](v.Object)
+	if _, behind := v.Custom.StaleStatus(); behind || workloadUnobserved(v) || r.Status.Hash == "" || !v.Follow && why.Input == "" {
 		return workload.NoPods()
 	}
 	labels, current := r.Spec.Selector.Labels, map[string]string{hashLabel: r.Status.Hash}
@@ -73,39 +59,39 @@ func pods(in *check.Input, why lookup.Purpose) workload.PodSet {
 		labels = current
 	}
 	why.Followed = true
-	return workload.LabelledPods(workload.Subject{Subject: in.Subject, Key: in.Key, Related: in.Related}, labels, current, why)
+	return workload.LabelledPods(workload.Subject{Subject: v.Subject, Key: v.Key, Related: v.Related}, labels, current, why)
 }
 
-// referenced returns the Deployment or the ReplicaSet that workloadRef names, if expect-image needs it and it is there.
-func referenced(in *check.Input) *object.Object {
-	r, _ := object.As[rollout](in.Object)
+// referenced returns the Deployment or the ReplicaSet that workloadRef names, if its images are needed and it is there.
+func referenced(v *deploy.View) *object.Object {
+	r, _ := object.As[rollout](v.Object)
 	ref := r.Spec.WorkloadRef
-	if ref.Name == "" || len(in.ExpectImages) == 0 || ref.Kind != "Deployment" && ref.Kind != "ReplicaSet" {
+	if ref.Name == "" || !v.ReadsImages || ref.Kind != "Deployment" && ref.Kind != "ReplicaSet" {
 		return nil
 	}
-	found, _ := in.Related.Find(lookup.Query{
-		Kind: kinds.Of("apps/v1", ref.Kind), Namespace: in.Key.Namespace, Name: ref.Name,
+	found, _ := v.Related.Find(lookup.Query{
+		Kind: kinds.Of("apps/v1", ref.Kind), Namespace: v.Namespace, Name: ref.Name,
 		Purpose: lookup.Purpose{Input: "expect-image with a workloadRef"},
 	})
 	return cmp.Or(found...)
 }
 
 // workloadUnobserved reports whether the template comes from an object whose latest spec the controller has not seen.
-func workloadUnobserved(in *check.Input) bool {
-	r, _ := object.As[rollout](in.Object)
-	w := referenced(in)
-	return w != nil && object.ParseGeneration(r.Status.WorkloadObserved).Behind(w.Generation) && !in.IgnoreGeneration
+func workloadUnobserved(v *deploy.View) bool {
+	r, _ := object.As[rollout](v.Object)
+	w := referenced(v)
+	return w != nil && object.ParseGeneration(r.Status.WorkloadObserved).Behind(w.Generation) && !v.IgnoreGeneration
 }
 
-func revisions(in *check.Input, why lookup.Purpose) workload.RevisionHistory {
-	r, _ := object.As[rollout](in.Object)
+func revisions(v *deploy.View, why lookup.Purpose) workload.RevisionHistory {
+	r, _ := object.As[rollout](v.Object)
 	why.Optional = true
-	replicaSets, access := in.Related.Find(lookup.Query{
-		Kind: kinds.ReplicaSet, Namespace: in.Key.Namespace, Owner: in.Object.UID, Labels: r.Spec.Selector.Labels, Purpose: why,
+	replicaSets, access := v.Related.Find(lookup.Query{
+		Kind: kinds.ReplicaSet, Namespace: v.Namespace, Owner: v.Object.UID, Labels: r.Spec.Selector.Labels, Purpose: why,
 	})
 	var current *object.Object
 	i := slices.IndexFunc(replicaSets, func(rs *object.Object) bool { return rs.Labels[hashLabel] == r.Status.Hash })
-	if _, behind := in.Custom.StaleStatus(); i >= 0 && !behind && !workloadUnobserved(in) { // the hash is the previous spec's until then
+	if _, behind := v.Custom.StaleStatus(); i >= 0 && !behind && !workloadUnobserved(v) { // the hash is the previous spec's until then
 		current = replicaSets[i]
 	}
 	return workload.ReplicaSetHistory(replicaSets, current, access, "rollout.argoproj.io")

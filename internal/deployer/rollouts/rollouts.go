@@ -7,15 +7,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Kinds returns the kinds of Argo Rollouts.
-func Kinds() check.Kinds {
-	return check.Kinds{
+func Kinds() deploy.Kinds {
+	return deploy.Kinds{
 		"argoproj.io Rollout": rolloutKind(custom.Rule{
 			Judge: rolloutReady, JudgesPauses: true,
 			Stale: custom.Tests{custom.Behind("status.workloadObservedGeneration", "rollout.argoproj.io/workload-generation")},
@@ -27,12 +27,12 @@ func Kinds() check.Kinds {
 			},
 			Clears: []string{"InvalidSpec", "ProgressDeadlineExceeded"},
 		}),
-		"argoproj.io AnalysisRun Experiment": check.CustomKind(custom.Rule{
+		"argoproj.io AnalysisRun Experiment": {Rule: custom.Rule{
 			Ready:   custom.Tests{custom.Phase("Successful")},
 			Failed:  custom.Terminal(custom.Phase("Failed", "Error", "Inconclusive")),
 			Manages: measurements,
-		}),
-		"argoproj.io AnalysisTemplate ClusterAnalysisTemplate": check.CustomKind(custom.Static()),
+		}},
+		"argoproj.io AnalysisTemplate ClusterAnalysisTemplate": {Rule: custom.Static()},
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/kubewait/kubewait/internal/check"
+	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/object"
 )
 
@@ -69,7 +69,7 @@ func canonical(field string, value any, isQuantity bool) any {
 	return value
 }
 
-func template(in *check.Input) *object.Template {
-	t, _ := object.As[templated](cmp.Or(referenced(in), in.Object))
+func template(v *deploy.View) *object.Template {
+	t, _ := object.As[templated](cmp.Or(referenced(v), v.Object))
 	return cmp.Or(t.template, &object.Template{})
 }

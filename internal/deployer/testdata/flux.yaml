@@ -17,6 +17,18 @@
   failed:
     - {status: {conditions: [{type: Stalled, status: "True"}, {type: Ready, status: "False"}]}}
 
+- kinds: [ResourceSet.fluxcd.controlplane.io, FluxInstance.fluxcd.controlplane.io]
+  ready: {status: {conditions: [{type: Ready, status: "True", observedGeneration: 2}]}}
+  progress:
+    - {status: {conditions: [{type: Ready, status: "Unknown", reason: Progressing, observedGeneration: 2}]}}
+  broken:
+    - {status: {conditions: [{type: Ready, status: "False", reason: ReconciliationFailed, observedGeneration: 2}]}}
+  changed:
+    - {metadata: {generation: 3}}
+    - {metadata: {annotations: {reconcile.fluxcd.io/requestedAt: b}}, status: {lastHandledReconcileAt: a}}
+  failed:
+    - {status: {conditions: [{type: Stalled, status: "True", observedGeneration: 2}, {type: Ready, status: "False", observedGeneration: 2}]}}
+
 - kinds: [HelmRepository.source.toolkit.fluxcd.io]
   needsNoStatus: true
   ready: {spec: {type: oci}, status: {observedGeneration: null}}

@@ -1,4 +1,4 @@
-package check
+package podhealth
 
 import (
 	"cmp"
@@ -114,7 +114,7 @@ func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Ter
 func podProblem(pod *object.Object) (verdict.Problem, bool) {
 	p := verdict.Problem{Pod: pod.Name, PodUID: pod.UID, Severity: verdict.Reported, Finished: pod.Pod.Finished()}
 	status := &pod.Pod.Status
-	switch c := notScheduled(pod); {
+	switch c := NotScheduled(pod); {
 	case status.Phase == "Failed":
 		p.Reason, p.Summary, p.Detail = verdict.Fault(cmp.Or(status.Reason, "PodFailed")), "the pod has failed", status.Message
 		return p, true
@@ -135,4 +135,32 @@ func podProblem(pod *object.Object) (verdict.Problem, bool) {
 		}
 	}
 	return p, false
+}
+
+// NotScheduled returns the condition that says why a pod has no node, or a zero one.
+func NotScheduled(pod *object.Object) object.Condition {
+	if c := pod.Pod.Status.Conditions.Get("PodScheduled"); c.False() {
+		return c
+	}
+	return object.Condition{}
+}
+
+// RunningContainers returns those that have no known problem, for their logs.
+func RunningContainers(pods []*object.Object, known []verdict.Problem, onlyRunning bool) (problems []verdict.Problem) {
+	hasProblem := map[containerKey]bool{}
+	for _, p := range known {
+		hasProblem[containerKey{p.PodUID, p.Container}] = true
+	}
+	for _, pod := range pods {
+		for run := range pod.Pod.Runs() {
+			if run.Lasting() && run.State.Waiting == nil && (run.State.Running != nil || !onlyRunning) && !hasProblem[containerKey{pod.UID, run.Name}] {
+				problems = append(problems, verdict.Problem{
+					Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts,
+					Reason: verdict.NoFault, Summary: fmt.Sprintf("container %q was running, with no fault of its own", run.Name), Logs: verdict.CurrentLogs,
+				})
+			}
+		}
+	}
+	sortProblems(problems)
+	return problems
 }

@@ -1,4 +1,4 @@
-package check
+package podhealth
 
 import (
 	"cmp"
@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// podProblems judges every container of the pods and moves their histories on. The timers that it sets go to v.
-func podProblems(in *Input, pods []*object.Object, v *verdict.Verdict) []verdict.Problem {
-	h := in.History
+// Problems judges every container of the pods and moves their histories on. The timers that it sets go to v.
+func (j *Judge) Problems(h *History, pods []*object.Object, v *verdict.Verdict) []verdict.Problem {
 	knownPods, before := h.pods, h.containers
 	h.pods, h.containers = make(map[string]bool, len(pods)), nil // only what is seen again is kept, so churn leaves nothing behind
 	var problems []verdict.Problem
@@ -21,7 +21,7 @@ func podProblems(in *Input, pods []*object.Object, v *verdict.Verdict) []verdict
 		found := len(problems)
 		// An older pod may come into view late: by a label, a rollback, or a generation that is observed only now.
 		_, known := knownPods[pod.UID]
-		first := !known && !pod.Created.Time().After(in.Began)
+		first := !known && !pod.Created.Time().After(j.Began)
 		h.pods[pod.UID] = pod.Pod.Ready()
 		for run := range pod.Pod.Runs() {
 			p, state := inspect(pod, run)
@@ -31,7 +31,7 @@ func podProblems(in *Input, pods []*object.Object, v *verdict.Verdict) []verdict
 			key := containerKey{pod.UID, run.Name}
 			past := before[key]
 			if past == nil {
-				past = newContainerHistory(in, run, state, first)
+				past = j.newContainerHistory(run, state, first)
 			}
 			if h.containers == nil {
 				h.containers = map[containerKey]*containerHistory{}
@@ -39,14 +39,14 @@ func podProblems(in *Input, pods []*object.Object, v *verdict.Verdict) []verdict
 			h.containers[key] = past
 			h.disruptions += max(0, run.Restarts-past.restarts)
 			past.restarts = run.Restarts
-			setSeverity(in, &p, state, pod, run, past, v)
+			at := j.setSeverity(&p, state, pod, run, past, v)
 			p.Advice = cmp.Or(adviceFor(p), p.Advice)
 			if stoppedAfterOthers(pod.Pod, run) {
 				p.Severity = verdict.Routine
 			}
-			if !blamable(in, pod) {
-				// A hook is listed only while it is the present sync's, which may be known to be of the change.
-				p.Earlier = pod.Created.Time().Before(in.Began) && (!in.IsHook || in.BlameFrom.Equal(farFuture))
+			fault := change.Fault{Of: change.OfRun, Made: pod.Created.Time(), At: at}
+			if owner := change.Blame(fault, change.Arrival{Delivery: j.Delivery}); owner != change.Yours {
+				p.Earlier = fault.Made.Before(j.Began) && (!j.IsHook || owner == change.Earlier)
 				p.Severity = min(p.Severity, verdict.Reported)
 			}
 			// Containers that wait for an init container in trouble add nothing to what that one says.
@@ -67,7 +67,7 @@ func podProblems(in *Input, pods []*object.Object, v *verdict.Verdict) []verdict
 	return problems
 }
 
-func newContainerHistory(in *Input, run object.Run, state containerState, first bool) *containerHistory {
+func (j *Judge) newContainerHistory(run object.Run, state containerState, first bool) *containerHistory {
 	past := &containerHistory{inherited: -1}
 	if !first {
 		return past
@@ -76,14 +76,17 @@ func newContainerHistory(in *Input, run object.Run, state containerState, first 
 	switch {
 	case state == healthy:
 		past.earlierRestarts = run.Restarts
-	case run.Restarts > in.MaxRestarts || run.Restarts == in.MaxRestarts && (state == down || state == notStarted && run.Restarts > 0):
+	case run.Restarts > j.MaxRestarts || run.Restarts == j.MaxRestarts && (state == down || state == notStarted && run.Restarts > 0):
 		past.inherited = run.Restarts
 	}
 	return past
 }
 
-// setSeverity decides how bad a container's state is, given how long it has lasted and how often it has restarted.
-func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict) {
+// setSeverity decides how bad a container's state is, given how long it has lasted and how often it has restarted. It
+// returns when the container last had the chance to do better: the start of its last run, or now if it cannot start.
+func (j *Judge) setSeverity(
+	p *verdict.Problem, state containerState, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict,
+) (triedAt time.Time) {
 	if p.Reason == verdict.ImagePullBackOff {
 		if !strings.HasPrefix(p.Detail, "Back-off") {
 			past.cause = p.Detail
@@ -91,37 +94,38 @@ func setSeverity(in *Input, p *verdict.Problem, state containerState, pod *objec
 		p.Detail = cmp.Or(past.cause, p.Detail)
 	}
 	// A Job's controller decides when its retries are used up, and a pod that has finished is judged by its phase.
-	restartsCount := in.MaxRestarts >= 0 && pod.Controller().Kind != "Job" && !pod.Pod.Finished() &&
+	restartsCount := j.MaxRestarts >= 0 && pod.Controller().Kind != "Job" && !pod.Pod.Finished() &&
 		(pod.Pod.Spec.RestartPolicy != "Never" || run.Restarts > 0 || run.Spec.RestartPolicy != "")
-	looping := restartsCount && run.Restarts-past.earlierRestarts >= in.MaxRestarts
+	looping := restartsCount && run.Restarts-past.earlierRestarts >= j.MaxRestarts
 	ran := state == down || state == notStarted && p.ExitCode != nil
-	beforeChange := in.History.predatesChange(pod) && lastRunBegan(run).Before(in.History.appliedAt)
 	// The first restart comes with no back-off, so the crash before it can pass unseen.
-	missed := state == starting && restartsCount && run.Restarts-past.earlierRestarts > in.MaxRestarts && past.inherited < 0
+	missed := state == starting && restartsCount && run.Restarts-past.earlierRestarts > j.MaxRestarts && past.inherited < 0
 
 	switch {
 	case pod.Pod.Finished():
 	case state == unusable:
 		p.Severity = verdict.Fatal
-	case ran && looping && beforeChange:
-		// The change may have mended its ConfigMap or a dependency, which only its next run will show.
-		p.Severity = verdict.Recoverable
-	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil && !beforeChange:
+	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil:
 		if missed {
 			*p, _ = exitProblem(verdict.Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: verdict.PreviousLogs},
 				fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
 		}
 		p.Severity = verdict.Fatal
 	case state == notStarted || ran && looping:
-		if past.since.IsZero() || in.History.predatesChange(pod) && past.since.Before(in.History.appliedAt) {
-			past.since = in.Now
+		if past.since.IsZero() || j.Delivery.Predates(pod.Created.Time()) && past.since.Before(j.Delivery.Done) {
+			past.since = j.Now
 		}
-		if p.Severity = verdict.Recoverable; outOfGrace(in, in.Now.Sub(past.since), v) {
-			p.Severity, p.Advice = verdict.Fatal, graceAdvice(in)
+		p.Severity = verdict.Recoverable
+		if j.Grace.IsOver(j.Now.Sub(past.since), v) {
+			p.Severity, p.Advice = verdict.Fatal, j.Grace.Advice()
 		}
 	case state == healthy || state == down || run.State.Running != nil:
 		past.since = time.Time{} // it has started; between attempts it is only "being created", which clears nothing
 	}
+	if ran && looping || missed {
+		return lastRunBegan(run)
+	}
+	return j.Now
 }
 
 // lastRunBegan is when the container's latest run that has ended began, or failed to.
@@ -139,4 +143,13 @@ func stoppedAfterOthers(pod *object.Pod, run object.Run) bool {
 		return false
 	}
 	return pod.Finished() || !slices.ContainsFunc(pod.Status.Containers, func(c object.ContainerStatus) bool { return c.State.Terminated == nil })
+}
+
+// Describe gives the problems of pods that are not judged, so none of them is fatal.
+func (j *Judge) Describe(pods []*object.Object) []verdict.Problem {
+	problems := j.Problems(&History{}, pods, &verdict.Verdict{})
+	for i := range problems {
+		problems[i].Severity = min(problems[i].Severity, verdict.Reported)
+	}
+	return problems
 }

@@ -2,21 +2,8 @@ package change
 
 import (
 	"net/url"
-	"slices"
 	"strings"
-	"time"
 )
-
-// Source is one place that an object is fed from.
-type Source struct {
-	Place Place
-	// Label names the object that fetches from there, if there is one, as in "gitrepository/shop".
-	Label string
-	// Revision is the latest that the place is known to have.
-	Revision Revision
-	// Since is when the expected revision came from there, if that is known. An earlier error is another change's.
-	Since time.Time
-}
 
 // Place is where revisions come from. The zero value is the same as no other.
 type Place struct {
@@ -52,20 +39,4 @@ func RepositoryOf(address string) string {
 		address = strings.TrimPrefix(u.Hostname(), "ssh.") + "/" + strings.TrimPrefix(strings.TrimPrefix(path, "v3/"), "scm/")
 	}
 	return strings.Trim(strings.TrimSuffix(address, ".git"), "/")
-}
-
-// SourceOf returns the source from which the object has an expected revision. It is the zero value if the report does
-// not show it.
-func (r *Report) SourceOf(expected ExpectedRevision) Source {
-	for _, source := range r.Sources {
-		if len(r.Sources) == 1 || source.Revision.Is(expected) || source.Revision.Reverts(expected) {
-			return source
-		}
-	}
-	return Source{}
-}
-
-// FedFrom reports whether one of the object's sources is this place.
-func (r *Report) FedFrom(place Place) bool {
-	return slices.ContainsFunc(r.Sources, func(source Source) bool { return source.Place.SameAs(place) })
 }

@@ -1,0 +1,83 @@
+package deploy
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/lookup"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// View is an object as a deployer sees it, with a way to look up others.
+type View struct {
+	// Subject has no Object if that is known not to exist.
+	condition.Subject
+	object.Key
+	// Custom is the object, if it is a custom resource that exists.
+	Custom  *custom.Resource
+	Related lookup.Related
+	// Now is by the API server's clock.
+	Now time.Time
+	Scope
+	// Excludes reports whether the user has left an object out of the wait.
+	Excludes func(object.Ref) bool
+	Memory   *Memory
+}
+
+// Scope says how much of the object the wait needs, so that a deployer makes no request for the rest.
+type Scope struct {
+	// ReadsObject is false for a wait that asks only whether the object is there.
+	ReadsObject bool
+	// ReadsImages says that the images of pod templates and manifests are needed.
+	ReadsImages bool
+	// Follow says that what the object manages is judged too, and Followed is the purpose of looking that up.
+	Follow   bool
+	Followed lookup.Purpose
+	// Only is set where just one of the objects that it manages matters.
+	Only object.Ref
+	// Local says that there is no cluster to read other objects from.
+	Local bool
+	// Managed says that another object manages this one, and ParentIsAtWork that it has not finished applying it.
+	Managed, ParentIsAtWork bool
+	// Deletes says that the wait is for the object to go, and WaitForOldPods that its pods have to go too.
+	Deletes, WaitForOldPods bool
+	// WasSeen says that the object has been there during the wait, and HasGone that it has been deleted since.
+	WasSeen, HasGone bool
+}
+
+// Get reads one object. One that is excluded, or whose kind the server does not have, is Denied.
+func (v *View) Get(ref object.Ref, why lookup.Purpose) (condition.Subject, lookup.Access) {
+	if v.Local || !ref.IsValid() {
+		return condition.Subject{}, lookup.Denied
+	}
+	kind, access := v.Related.Resolve(ref.Kind)
+	if access != lookup.Known {
+		return condition.Subject{}, access
+	}
+	if v.Excludes(object.Ref{Kind: kind.Ref(), Key: ref.Key}) {
+		return condition.Subject{}, lookup.Denied
+	}
+	found, access := v.Related.Find(lookup.Query{Kind: kind, Namespace: ref.Namespace, Name: ref.Name, Purpose: why})
+	return condition.Subject{Kind: kind, Object: cmp.Or(found...)}, access
+}
+
+// Ref names the object.
+func (v *View) Ref() object.Ref { return object.Ref{Kind: v.Kind.Ref(), Key: v.Key} }
+
+// Memory is what a deployer keeps from one look at an object to the next.
+type Memory struct{ value any }
+
+// IsEmpty reports whether nothing is kept.
+func (m *Memory) IsEmpty() bool { return m.value == nil }
+
+// Remembered returns the value that is kept for the object. A kind uses one type.
+func Remembered[T any](v *View) *T {
+	kept, ok := v.Memory.value.(*T)
+	if !ok {
+		kept = new(T)
+		v.Memory.value = kept
+	}
+	return kept
+}

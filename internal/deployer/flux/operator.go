@@ -1,0 +1,26 @@
+package flux
+
+import (
+	"cmp"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/custom"
+	"github.com/kubewait/kubewait/internal/deploy"
+)
+
+// readResourceSet reads a ResourceSet or a FluxInstance of the Flux Operator. Either applies what its own spec describes,
+// and keeps an inventory as a Kustomization does. It is checked against fluxcd.controlplane.io/v1 at 17c6aea.
+func readResourceSet(v *deploy.View) deploy.State {
+	c, ready := v.Custom, v.Custom.Current("Ready")
+	s := ownState(v)
+	s.Work.Done = ready.Changed.Time()
+	if !ready.True() {
+		s.Work = change.Delivery{Phase: change.Underway, Began: cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()}
+	}
+	if fault, failed := faultOf(c.Subject, "Ready"); failed {
+		s.Faults = append(s.Faults, fault)
+	}
+	s.Holds = append(s.Holds, dependencyHolds(v)...)
+	s.Upstream, s.Manages = upstream(v), custom.Management{Listed: inventory(c, s.Work.Phase)}
+	return withPresentFaults(c, s, nil)
+}

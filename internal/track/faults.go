@@ -1,0 +1,148 @@
+package track
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/deploy"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Fault is a controller's error that is the change's own.
+type Fault struct {
+	// Verdict is failed if nothing can clear it, and otherwise pending.
+	verdict.Verdict
+	// Of tells the errors of different steps apart, each of which has a grace of its own.
+	Of change.Subject
+}
+
+// OtherFault is a controller's error that does not end the wait.
+type OtherFault struct {
+	// Subject says what has the error and its reason, and Cause is the controller's message.
+	Subject, Cause string
+	// Advice says what is known of whose it is, and what would settle that.
+	Advice string
+}
+
+// arrivalAt returns what Blame needs to know of the change at the object.
+func arrivalAt(in *Input, p *Position, above change.Delivery, wanted change.Wanted) change.Arrival {
+	s := in.State
+	a := change.Arrival{Delivery: above, Wanted: wanted, PushedBy: in.WaitBegan, ByImage: in.byImage()}
+	if p.origin.Where == Sought && !wanted.IsSet() {
+		a.Wanted.ExpectedRevision = in.Want.Revision
+	}
+	a.Offered = s.Offered.Is(a.Wanted.ExpectedRevision) || a.Wanted.Is(&s.Attempted)
+	if since := p.origin.Since; !since.IsZero() {
+		a.Delivery = a.Join(change.Delivery{Began: since})
+		if since.Before(a.PushedBy) {
+			a.PushedBy = since
+		}
+	}
+	if s.Lag.Reason.IsSet() && !wanted.IsSet() {
+		a.Phase = max(a.Phase, change.Underway)
+	}
+	if a.ByImage && len(s.Faults)+len(s.Holds) > 0 {
+		p.AwaitsImage = in.Around.Below().Stage == change.Awaited
+		if p.AwaitsImage || in.ImageIsNowhere {
+			a.Phase = change.Outstanding
+		}
+	}
+	return a
+}
+
+// blame finds the first fault that is the change's own. If there is none, it says what the others are.
+func (p *Position) blame(in *Input, arrival change.Arrival) {
+	if p.origin.Where == Nowhere && !arrival.ByImage { // with no expectation, it is judged as any custom resource is
+		return
+	}
+	for _, f := range in.State.Faults {
+		owner := change.Blame(f.Fault, arrival)
+		// A change that has been replaced stays so, whatever the controller then fails on.
+		if owner == change.Yours && (p.Stage != change.Replaced || f.Of == change.OfVersion) {
+			p.fail(f, arrival)
+			return
+		}
+		p.Other = cmp.Or(p.Other, describe(f, owner, arrival))
+	}
+}
+
+func (p *Position) fail(f deploy.Fault, arrival change.Arrival) {
+	v := verdict.Pendingf(f.Reason, "%s", f.Message).WithAdvice(f.Advice)
+	// A controller that has given up before the change came may be about to notice that the change has fixed the cause.
+	if f.GaveUp && !arrival.Predates(f.At) {
+		v.State = verdict.Failed
+	}
+	switch {
+	case !arrival.Wanted.IsSet():
+	case f.Of == change.OfVersion && f.Version.Name != "":
+		v.Message = f.Version.Name + " has failed: " + v.Message
+	case f.Of == change.OfBranch:
+		v.Message = fmt.Sprintf("it cannot get to %s: %s", arrival.Wanted.ExpectedRevision, v.Message)
+	}
+	if !arrival.ByImage {
+		p.Stage = change.Failed
+	}
+	p.Fault, p.Other, p.Follows = &Fault{v, f.Of}, OtherFault{}, true
+}
+
+// describe says of a fault that does not end the wait what is known of it, and what would settle the rest.
+func describe(f deploy.Fault, owner change.Owner, arrival change.Arrival) OtherFault {
+	subject := "its last attempt"
+	if f.Of == change.OfVersion {
+		subject = cmp.Or(f.Version.Name, subject)
+	}
+	r := OtherFault{Subject: subject + " has " + f.Reason.String(), Cause: f.Message}
+	switch {
+	case arrival.ByImage:
+		r.Advice = "nothing ties that error to the expected image, so it does not end the wait; expect-revision would show whose it is"
+	case arrival.Phase > change.Partial:
+	case f.Of == change.OfBranch && arrival.Wanted.Is(&f.After):
+		r.Advice = "that error has come after your commit, so it is a later commit's"
+	case owner != change.Unknown:
+	case f.Of == change.OfBranch:
+		r.Advice = "that error is older than the wait and names no commit, so it may be an earlier one's; " +
+			"a refresh during the wait would show whose it is"
+	default:
+		r.Advice = "that error is older than your change, and the controller's next try will show whether your change has fixed it"
+	}
+	return r
+}
+
+// findHold picks the hold that blocks the step which the change has to take next. A stuck one comes before a busy one.
+func (p *Position) findHold(in *Input, arrival change.Arrival, hasHad bool) {
+	s, next := in.State, deploy.Applying
+	switch {
+	case arrival.ByImage && arrival.Phase == change.Outstanding && (p.AwaitsImage || in.ImageIsNowhere):
+		next, arrival.Phase = deploy.NewImages, in.From.Delivery.Phase
+	case !arrival.Wanted.IsSet():
+	case hasHad || arrival.Wanted.Is(&s.Attempted):
+		next = deploy.Finishing
+	case arrival.Offered:
+		next = deploy.Starting
+	default:
+		next = deploy.Fetching
+	}
+	rank := func(hold deploy.Hold) int {
+		switch stuck, blocks := hold.Reason.IsSet(), hold.Blocks&next != 0; {
+		case stuck && blocks:
+			return 3
+		case stuck && next == deploy.NewImages: // it may keep the image out too, so it is named
+			return 2
+		case blocks || next == deploy.NewImages:
+			return 1
+		}
+		return 0
+	}
+	best := 0
+	for _, hold := range s.Holds {
+		if r := rank(hold); r > best {
+			best, p.Hold.Hold = r, hold
+			p.Hold.Counts = hold.Blocks&next != 0 && arrival.Phase <= change.Partial
+		}
+		// Under expect-image alone, the pods show for themselves whether the change is live.
+		if hold.Blocks&deploy.Passing != 0 && !arrival.ByImage && !p.Behind.Reason.IsSet() {
+			p.Behind = verdict.Pendingf(hold.Reason, "%s", hold.Message).WithAdvice(hold.Advice)
+		}
+	}
+}

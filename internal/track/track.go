@@ -1,0 +1,235 @@
+// Package track follows the expected change through one deployer. It takes the deployer's State and what the objects
+// around it say, and tells how far the change has come, whose its faults are, and what to pass on.
+package track
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/deploy"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// Input is all that one look at a deployer goes by.
+type Input struct {
+	State   *deploy.State
+	Reports deploy.Reports
+	// Want is the wait's expectation. Locate decides whether its revision is asked of this object.
+	Want change.Expectation
+	// From is what the object is told by the one that has led to it. It is the zero value for a target.
+	From     Link
+	IsTarget bool
+	Around   Neighbours
+	// FollowsDependencies says that a dependency which the controller is waiting for may be followed to its pods.
+	FollowsDependencies bool
+	// ImageIsNowhere says that no object of the wait uses the repository of an expected image yet.
+	ImageIsNowhere bool
+	// WaitBegan and Now are by the API server's clock.
+	WaitBegan, Now time.Time
+}
+
+func (in *Input) byImage() bool { return !in.Want.Revision.IsSet() && len(in.Want.Images) > 0 }
+
+// IsUpstream reports whether the object is judged for one that comes after it.
+func (l Link) IsUpstream() bool { return l.Edge.Relation != deploy.Manages }
+
+// Link is what an object tells one that it leads to.
+type Link struct {
+	Origin   Origin
+	Delivery change.Delivery
+	// Edge is the one that leads to an upstream object.
+	Edge deploy.Edge
+	// StandIn is as in change.Expectation.
+	StandIn string
+}
+
+// Neighbours tells a deployer of the objects that it has led to. Asking is what has it judged again when they change.
+type Neighbours interface {
+	// Upstream returns the last answer of the object that an edge leads to. It is the zero value if there is none yet.
+	Upstream(deploy.Edge) Standing
+	Below() Below
+}
+
+// Below is what the objects that a deployer manages have come to, together.
+type Below struct {
+	// Stage is the lowest of the required ones', and Ready says that there are such objects and that they all pass.
+	Stage change.Stage
+	Ready bool
+	// Origin is where the first of them that has seen the expected revision has it from.
+	Origin Origin
+	// Excuse says why a controller's summary is bad, if it is so for a reason that does not hold the wait. Accused says
+	// that another object may be the reason too.
+	Excuse  string
+	Accused bool
+}
+
+// History is what is kept of a deployer from one look to the next. The zero value has seen nothing.
+type History struct {
+	// own, below and above are where the object itself, what it manages and what is upstream have the revision from.
+	// They are kept, since a source can move on to a later revision.
+	own, below, above Origin
+	work              work
+}
+
+// Position is where the change stands at one deployer.
+type Position struct {
+	change.Observation
+	// Want is the part of the expectation that is asked of the object itself.
+	Want change.Expectation
+	// Behind is set while the object's status is not of its present spec and sources.
+	Behind verdict.Verdict
+	// Follows says that what the object manages is to be judged, and HooksCount that its hooks are the change's.
+	Follows, HooksCount bool
+	// Unfinished says that the controller has yet to finish applying the expected revision, whatever the conditions say.
+	Unfinished bool
+	// Fault is the change's own. If there is none, Other is the first of the controller's other faults.
+	Fault *Fault
+	Other OtherFault
+	// Hold is what keeps the change from going on. Counts says that nothing is on its way that may end it.
+	Hold struct {
+		deploy.Hold
+		Counts bool
+	}
+	// IsRelayed says that the object has the expected revision only through its spec, or through what it manages.
+	IsRelayed bool
+	// AwaitsImage says that a workload below the object has yet to get the expected image.
+	AwaitsImage bool
+	// Upstream are the objects to judge before this one, and Standing is this one's answer if it is upstream itself.
+	Upstream []Link
+	Standing Standing
+	// Questions are for git. The object has to be judged again when they are answered.
+	Questions []change.Question
+
+	origin Origin
+	// delivered and applying are the deliveries of an object that the controller is done with, and of any other.
+	delivered, applying change.Delivery
+}
+
+// LinkTo returns what the deployer tells an object that it manages, given how far it has come with that object.
+func (p *Position) LinkTo(phase change.Phase) Link {
+	if phase == change.Delivered {
+		return Link{Origin: p.origin, Delivery: p.delivered}
+	}
+	return Link{Origin: p.origin, Delivery: p.applying.Join(change.Delivery{Phase: phase})}
+}
+
+// Locate says where the change stands. The tracker is the object's own.
+func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
+	s := in.State
+	p := &Position{Want: in.Want, Questions: h.questions(in)}
+	if len(p.Questions) == 0 {
+		h.findOrigin(in)
+	}
+	p.origin = h.origin(in)
+	up := readUpstream(in, p.origin, standIn(in))
+	p.Upstream, p.Want.StandIn = up.links, in.From.StandIn
+	if !h.needsRevision(in, p.origin) {
+		p.Want.Revision = change.ExpectedRevision{}
+	}
+	if len(p.Questions) > 0 {
+		p.await(verdict.Pendingf(verdict.AwaitingChange, "asking git whether commit %.7s contains %s", p.Questions[0].Commit, in.Want.Revision))
+		return p
+	}
+
+	p.Behind = behind(in, p.Want.Revision.IsSet())
+	above := in.From.Delivery.Join(up.delivery)
+	p.observe(in, tracker, &up)
+	if in.From.IsUpstream() && !h.isOnPath(in, p.origin, &up) {
+		above.Phase = change.Outstanding
+	}
+	h.work.observe(in, p, above, !up.waiting.Reason.IsSet())
+
+	wanted := tracker.Wanted(p.Want)
+	arrival := arrivalAt(in, p, above, wanted)
+	p.blame(in, arrival)
+	p.findHold(in, arrival, tracker.Holds())
+	p.HooksCount = !s.Overtaken
+	if wanted.IsSet() && s.Attempted.ID != "" {
+		p.HooksCount = wanted.Is(&s.Attempted)
+	}
+	p.Follows = p.Follows && !p.Behind.Reason.IsSet()
+	if in.From.IsUpstream() {
+		h.answer(in, p, &up, wanted, tracker.Holds())
+	}
+	return p
+}
+
+// await puts the object at the stage where nothing in it or below it is judged.
+func (p *Position) await(why verdict.Verdict) {
+	p.Stage, p.Verdict, p.Follows, p.Arrived, p.Later = change.Awaited, why, false, "", ""
+	p.Items = []string{change.RevisionItem}
+}
+
+// behind says why the status is not of the object's present spec and sources, if it is not.
+func behind(in *Input, needsRevision bool) verdict.Verdict {
+	s := in.State
+	switch {
+	case s.Stale.Reason == verdict.Loading:
+		return s.Stale
+	case s.Suspended && in.From.IsUpstream(): // to suspend an object is to give it a spec that is never observed
+		return verdict.Verdict{}
+	case s.Stale.Reason.IsSet() || needsRevision:
+		return s.Stale
+	}
+	return s.Lag
+}
+
+// observe finds the stage, apart from faults.
+func (p *Position) observe(in *Input, tracker *change.Tracker, up *upstream) {
+	s, expected := in.State, in.Want.Revision
+	// A target that does not need the revision itself takes it from the object that applies its spec.
+	takes := in.IsTarget && p.origin.Where == Above && !p.Want.Revision.IsSet()
+	if p.Behind.Reason.IsSet() && (p.Want.Revision.IsSet() || takes) {
+		p.await(p.Behind)
+	} else {
+		p.Observation = tracker.Observe(p.Want, &s.Report)
+		p.Follows = p.Stage != change.Awaited && p.Stage != change.Replaced
+		p.adviseOnWaiting(in)
+	}
+	switch {
+	case p.Stage == change.Replaced:
+	case up.lost.Reason == verdict.RolledBack || up.lost.Reason.IsSet() && !p.Want.Revision.IsSet():
+		p.await(verdict.Failedf(up.lost.Reason, "%s", up.lost.Message).WithAdvice(up.lost.Advice))
+		p.Stage = change.Replaced
+	case up.waiting.Reason.IsSet():
+		p.await(up.waiting)
+	case p.origin.Where == Sought && in.Reports == deploy.RelayedRevisions:
+		p.await(verdict.Pendingf(verdict.AwaitingOthers, "nothing that it manages has seen %s yet", expected))
+		p.Follows = true
+	case takes && p.Stage != change.Awaited:
+		p.Stage, p.Arrived = change.Applied, fmt.Sprintf("%s, through %s,", expected, up.through)
+		p.Items, p.Shown = append(p.Items, change.RevisionItem), append(p.Shown, change.RevisionItem)
+		p.IsRelayed = true
+	case p.origin.Where == Found && in.Reports == deploy.RelayedRevisions && in.IsTarget:
+		p.Stage, p.Arrived, p.IsRelayed = change.Applied, expected.String(), true
+	}
+	if p.Stage == change.Awaited && up.trouble != "" {
+		p.Verdict.Message += "; " + up.trouble
+	}
+	p.Unfinished = expected.IsSet() && p.Stage == change.Applied && s.Work.Phase != change.Delivered && in.Reports >= deploy.Revisions
+}
+
+// adviseOnWaiting replaces the tracker's advice, which is for a target whose source lacks the revision.
+func (p *Position) adviseOnWaiting(in *Input) {
+	expected := p.Want.Revision
+	if p.Stage != change.Awaited || !expected.IsSet() {
+		return
+	}
+	var advice string
+	switch {
+	case in.State.Offered.Is(expected):
+		p.Verdict.Advice = ""
+		return
+	case in.From.Edge.Relation == deploy.AppliedBy:
+		advice = "it applies the spec of " + in.From.Edge.Applies.String()
+	case !in.IsTarget && p.origin.Where != Sought:
+		advice = "it is fed from the same place as the target"
+	default:
+		return
+	}
+	p.Verdict.Advice = advice + ", and looks at the repository on its own schedule: have it refresh before the wait, or leave it out with exclude"
+	if expected.Later == nil {
+		p.Verdict.Advice += "; if it has gone past your commit, set allow-later-commits"
+	}
+}
