@@ -48,6 +48,9 @@ type Recording struct {
 	Marks    []Mark
 	Versions []Version
 	Logs     []Log
+
+	// forbidden has the names of the kinds that a replay refuses to list.
+	forbidden []string
 }
 
 // Values are what a test needs to know of a mark.
@@ -124,11 +127,11 @@ func (r *Recording) add(l line, latest map[string]int) (err error) {
 		r.Logs = append(r.Logs, Log{at, namespace, name, l.Container, l.Log})
 		return nil
 	}
-	i := slices.IndexFunc(recorded, func(kind kinds.Resource) bool { return kind.ID() == l.Kind })
+	i := slices.IndexFunc(served(), func(kind kinds.Resource) bool { return kind.ID() == l.Kind })
 	if i < 0 {
 		return fmt.Errorf("the kind %q is not one that is recorded", l.Kind)
 	}
-	v := Version{At: at, Kind: recorded[i], Namespace: namespace, Name: name, Deleted: l.Deleted, doc: l.Object}
+	v := Version{At: at, Kind: served()[i], Namespace: namespace, Name: name, Deleted: l.Deleted, doc: l.Object}
 	if v.previous = latest[v.key()]; v.doc == nil {
 		if v.previous == 0 {
 			return fmt.Errorf("%s has no first version", v.key())

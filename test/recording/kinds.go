@@ -1,7 +1,9 @@
 package recording
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubewait/kubewait/internal/kinds"
 )
@@ -10,7 +12,7 @@ func custom(group, version, kind, plural string) kinds.Resource {
 	return kinds.Resource{Group: group, Version: version, Kind: kind, Plural: plural, Namespaced: true}
 }
 
-// recorded are the kinds that a recording holds. A replay has no objects of any other kind.
+// recorded are the kinds that a recording holds.
 var recorded = []kinds.Resource{
 	kinds.Pod, kinds.Event, kinds.Secret, kinds.Deployment, kinds.ReplicaSet, kinds.StatefulSet, kinds.DaemonSet, kinds.Job,
 	custom("source.toolkit.fluxcd.io", "v1", "GitRepository", "gitrepositories"),
@@ -25,11 +27,16 @@ var recorded = []kinds.Resource{
 	{Group: "argoproj.io", Version: "v1alpha1", Kind: "Application", Plural: "applications", Namespaced: true, NoStatus: true},
 }
 
+// served returns the kinds that a replay can have: those that are recorded, and those that only a Script has.
+var served = sync.OnceValue(func() []kinds.Resource {
+	return append(slices.Clone(recorded), kinds.CronJob, kinds.Ingress, custom("fluxcd.controlplane.io", "v1", "ResourceSet", "resourcesets"))
+})
+
 // catalog is what a replay's discovery answers.
 func catalog() *kinds.Catalog {
 	c := &kinds.Catalog{}
 	c.Entries = append(c.Entries, kinds.Builtin().Entries...)
-	for _, kind := range recorded {
+	for _, kind := range served() {
 		if kind.Custom() {
 			c.Entries = append(c.Entries, kinds.Entry{Resource: kind})
 		}

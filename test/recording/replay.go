@@ -16,7 +16,7 @@ import (
 // latency is how long a replay takes to answer a request. A watch has none.
 const latency = 2 * time.Millisecond
 
-// Replay is a cluster.Cluster that serves a recording on a virtual clock. It has no faults, and after the recording's
+// Replay is a cluster.Cluster that serves a recording on a virtual clock. It has no outages, and after the recording's
 // end nothing changes. It panics at a request that a real server would refuse.
 type Replay struct {
 	recording *Recording
@@ -138,6 +138,9 @@ func (p *Replay) list(s *stream, round int) {
 	s.reads++
 	s.listed = false
 	p.send(s, p.now+latency, func() cluster.Event {
+		if slices.Contains(p.recording.forbidden, s.scope.Kind.Kind) {
+			return cluster.Denied{ID: s.id, Verb: "list", Err: fmt.Errorf("%s is forbidden", s.scope.Kind.Plural)}
+		}
 		list := cluster.List{Round: round, Took: latency}
 		for _, v := range p.recording.Objects(s.scope.Kind, p.now) {
 			if s.selects(v) {
