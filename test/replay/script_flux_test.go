@@ -229,3 +229,7 @@ func TestResourceSetIsFollowedInBothDirections(t *testing.T) {
 		}
 	}
 }
+
+func TestParentIsAwaitedThoughNothingIsFollowedDownwards(t *testing.T) {
+	requires(t, childIsFirst().Script, child+yours+" --follow=false", timesOut("AwaitingChange", "kustomization/root"))
+}
