@@ -91,9 +91,6 @@ func TestGraceSpansChangesOfReason(t *testing.T) {
 	f.waits("ImagePullBackOff", "Back-off pulling image").after(20*time.Second).requires(t, verdict.Pending, "ImagePullBackOff", "no such tag")
 	f.waits("ContainerCreating", "").after(30*time.Second).requires(t, verdict.Pending, "RollingOut", "")
 	f.waits("CreateContainerConfigError", "no secret").requires(t, verdict.Failed, "CreateContainerConfigError", "no secret")
-	if v := f.waits("ErrImagePull", "toomanyrequests: as 'alice'").judge(); v.Problems[0].Detail != "toomanyrequests: the registry's rate limit was reached" {
-		t.Errorf("the detail is %q", v.Problems[0].Detail)
-	}
 }
 
 func TestProgressDeadline(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -63,7 +64,7 @@ func (c *Resource) general() verdict.Verdict {
 	case f.accepted.True():
 		return verdict.Pendingf(verdict.OnlyAccepted, "it has %s, and no other sign of readiness", f.accepted).WithAdvice(c.offerRule())
 	}
-	return verdict.Pendingf(verdict.UnknownStatus, "its status does not say whether it is ready: %s", verdict.Brief(c.Status.String())).
+	return verdict.Pendingf(verdict.UnknownStatus, "its status does not say whether it is ready: %s", verdict.Brief(outline("", c.Status))).
 		WithAdvice(c.offerRule())
 }
 
@@ -130,7 +131,7 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 		case hasWord(readyPhases+" "+c.Kind.Kind+"Ready", phase) || hasWord(runningPhases, phase) && !c.runsToCompletion():
 			f.add(true, "status.%s is %q", name, phase)
 		case hasWord(troublePhases, phase) || !ready && (hasWord(runningPhases, phase) || namesTrouble(phase)):
-			f.add(false, "status.%s is %q%s", name, verdict.Brief(phase), c.OwnWords())
+			f.add(false, "status.%s is %q%s", name, c.Object.Quote(phase), c.OwnWords())
 		case name == "phase" || beginsWithIngWord(phase): // it may be a step on the way
 			understood = false
 		}
@@ -146,7 +147,7 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 		inTrouble := len(c.Conditions) == 0 && endsInWord(phaseEndings, name) && !hasWord(phaseFields, name) && hasWord(partPhases, v.Text()) &&
 			!strings.HasPrefix(name, "last") && !strings.HasPrefix(name, "previous")
 		if inTrouble || isError && !v.Empty() && !hasWord("false 0 none", v.Text()) {
-			f.add(false, "status.%s is %s", name, verdict.Brief(v.String()))
+			f.add(false, "status.%s is %s", name, c.errorIn(name, v))
 		}
 	}
 	if !understood && !ready { // beside a phase that is not understood, nothing else is proof
@@ -173,7 +174,7 @@ func (c *Resource) offerRule() string {
 	current := "status.FIELD == 'VALUE'"
 	names := slices.DeleteFunc(slices.Concat(strings.Fields(phaseFields), c.Status.Keys()), func(name string) bool {
 		_, isNumber := c.Status.Get(name).Int()
-		return isNumber || !plain(c.Status.Get(name).Text()) || !plain(name) || strings.ContainsAny(name, " -/")
+		return isNumber || !quote.IsPlain(name, c.Status.Get(name).Text()) || !plain(name) || strings.ContainsAny(name, " -/")
 	})
 	switch n := len(c.Conditions); {
 	case n > 0 && plain(c.Conditions[n-1].Type):

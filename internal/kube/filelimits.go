@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -20,7 +21,7 @@ func unbounded(path string) bool {
 	return err == nil && !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > files.MaxBytes)
 }
 
-// loadLimited is rules.Load within the limit on a file's size.
+// loadLimited is rules.Load within the limit on a file's size, and with an error that is safe to show.
 func loadLimited(rules *clientcmd.ClientConfigLoadingRules) (*api.Config, error) {
 	paths := rules.GetLoadingPrecedence()
 	for _, path := range paths {
@@ -31,16 +32,38 @@ func loadLimited(rules *clientcmd.ClientConfigLoadingRules) (*api.Config, error)
 		case err != nil:
 			return nil, err
 		case len(paths) == 1:
-			return clientcmd.Load(data)
+			return parseFile(path, data)
 		case len(data) > 0:
 			return nil, fmt.Errorf("%s is a pipe, which cannot be merged with other files; give it alone", path)
 		}
 	}
-	return rules.Load()
+	file, err := rules.Load()
+	if err == nil {
+		return file, nil
+	}
+	for _, path := range paths {
+		data, err := files.Read(path)
+		if err == nil {
+			_, err = parseFile(path, data)
+		}
+		if err != nil && (rules.ExplicitPath != "" || !errors.Is(err, fs.ErrNotExist)) {
+			return nil, err
+		}
+	}
+	return nil, errors.New("its files cannot be merged; run kubectl config view to see why")
 }
 
-// limitFiles reads, within the limit, those certificates, keys and tokens of the chosen context that are unbounded.
-func limitFiles(file *api.Config, overrides *clientcmd.ConfigOverrides) error {
+func parseFile(path string, data []byte) (*api.Config, error) {
+	file, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+// prepareContext checks the addresses and paths of the chosen context. It reads, within the limit, those certificates, keys
+// and tokens that are unbounded.
+func prepareContext(file *api.Config, overrides *clientcmd.ConfigOverrides) error {
 	var faults []error
 	inline := func(path *string, into *[]byte) {
 		if unbounded(*path) {
@@ -57,6 +80,7 @@ func limitFiles(file *api.Config, overrides *clientcmd.ConfigOverrides) error {
 	for _, cluster := range append(clusters, file.Clusters[overrides.Context.Cluster]) {
 		if cluster != nil {
 			inline(&cluster.CertificateAuthority, &cluster.CertificateAuthorityData)
+			faults = append(faults, checkAddresses(cluster))
 		}
 	}
 	for _, user := range append(users, file.AuthInfos[overrides.Context.AuthInfo]) {
@@ -66,7 +90,11 @@ func limitFiles(file *api.Config, overrides *clientcmd.ConfigOverrides) error {
 			inline(&user.ClientKey, &user.ClientKeyData)
 			inline(&user.TokenFile, &token)
 			user.Token = cmp.Or(strings.TrimSpace(string(token)), user.Token)
+			faults = append(faults, checkPath("client-key", user.ClientKey, "client-key-data"))
+			if user.Token == "" {
+				faults = append(faults, checkPath("tokenFile", user.TokenFile, "token"))
+			}
 		}
 	}
-	return errors.Join(faults...)
+	return cmp.Or(faults...)
 }

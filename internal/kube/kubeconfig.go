@@ -70,7 +70,7 @@ func (c Connection) Load() (Settings, error) {
 		}
 	}
 
-	if err := limitFiles(file, &overrides); err != nil {
+	if err := prepareContext(file, &overrides); err != nil {
 		return s, fmt.Errorf("kubeconfig: %w", err)
 	}
 	var loader clientcmd.ClientConfig
@@ -137,9 +137,12 @@ func parseData(text string) (*api.Config, error) {
 	if decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(text), ""), "=")); err == nil {
 		data = decoded
 	}
-	file, err := clientcmd.Load(data)
-	if err != nil { // the parser's own message can quote the file
+	file, err := parse(data)
+	switch {
+	case errors.Is(err, errNoKubeconfig):
 		return nil, errors.New("kubeconfig-data: it is neither a kubeconfig's text nor its base64, and no file has that path; make it with `kubectl config view --raw --minify --flatten`")
+	case err != nil:
+		return nil, fmt.Errorf("kubeconfig-data: %w", err)
 	}
 	return file, nil
 }

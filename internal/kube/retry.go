@@ -50,6 +50,9 @@ func (r *retrier) forbidden(err error) bool {
 func (r *retrier) failed(err error) (again bool) {
 	c, code := r.client, codeOf(err)
 	fault, remedy, final := diagnose(err, c.answered.Load())
+	if strings.HasPrefix(err.Error(), "getting credentials: decoding stdout") { // the parser's words can quote the plugin's token
+		err = errors.New("getting credentials: what the plugin prints is no ExecCredential of the kubeconfig's apiVersion")
+	}
 	if err = fmt.Errorf("%s: %w", c.Server(), err); remedy != "" {
 		err = fmt.Errorf("%w; %s", err, remedy)
 	}

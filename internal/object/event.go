@@ -37,7 +37,7 @@ func (o *Object) Event() *Event {
 // a Service or a claim hold a taint, a probe's output or a cloud's answer, so they stay.
 func (e *Event) Said() string {
 	if kind := e.Subject.Kind; kind == "Pod" || kind == "Service" || kind == "PersistentVolumeClaim" {
-		return quote.WithoutAccount(strings.TrimSpace(e.Message))
+		return strings.TrimSpace(e.Message)
 	}
 	return quote.WithoutData(e.Message)
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	kjson "k8s.io/apimachinery/pkg/util/json"
-
 	"github.com/kubewait/kubewait/internal/quote"
 )
 
@@ -23,18 +21,20 @@ func (o *Object) Quote(message string) string {
 
 func (o *Object) findSecrets() []string {
 	mentions := func(field string) bool { return bytes.Contains(o.raw, []byte(field)) }
-	if !slices.ContainsFunc([]string{`"values`, `"substitute"`, `"parameters"`}, mentions) {
+	if !slices.ContainsFunc([]string{`"values`, `"substitute"`, `"parameters"`, `"plugin"`, `"jsonnet"`, `"inputs"`}, mentions) {
 		return nil
 	}
-	var root struct {
-		Spec any `json:"spec"`
-	}
-	_ = kjson.Unmarshal(o.raw, &root) // what is malformed has no values
-	spec := Value{v: root.Spec}
-	held := []any{spec.Key("values").v, spec.Key("valuesContent").v, spec.Get("postBuild.substitute").v}
-	for _, source := range append(spec.Key("sources").List(), spec.Key("source")) {
-		helm := source.Key("helm")
-		held = append(held, map[string]any{"values": helm.Key("values").v}, helm.Key("valuesObject").v, helm.Key("parameters").v)
+	root := ParseValue(o.raw)
+	spec := root.Key("spec")
+	held := []any{spec.Key("values").v, spec.Key("valuesContent").v, spec.Get("postBuild.substitute").v, spec.Key("inputs").v}
+	// An error of Argo CD can be about the last sync's sources, or about an ApplicationSet's template.
+	for _, at := range []Value{spec, spec.Get("template.spec"), root.Get("status.operationState.syncResult")} {
+		for _, source := range append(at.Key("sources").List(), at.Key("source"), at.Get("sourceHydrator.drySource")) {
+			held = append(held, map[string]any{"values": source.Get("helm.values").v})
+			for _, path := range []string{"helm.valuesObject", "helm.parameters", "plugin.env", "plugin.parameters", "directory.jsonnet"} {
+				held = append(held, source.Get(path).v)
+			}
+		}
 	}
 	names := []string{o.Name, o.Namespace, spec.Key("targetNamespace").Text(), spec.Get("destination.namespace").Text()}
 	return slices.DeleteFunc(quote.SecretsIn(held), func(secret string) bool { return slices.Contains(names, secret) })

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -50,7 +49,7 @@ func inspect(pod *object.Object, run object.Run) (verdict.Problem, containerStat
 	case waiting != nil && waiting.Reason == "CrashLoopBackOff":
 		p.Logs, ended = verdict.PreviousLogs, cmp.Or(run.Last.Terminated, &object.Termination{ExitCode: -1, Message: waiting.Message})
 	case waiting != nil:
-		p.Reason, p.Detail = verdict.Fault(waiting.Reason), quote.WithoutAccount(waiting.Message)
+		p.Reason, p.Detail = verdict.Fault(waiting.Reason), waiting.Message
 		return waitingProblem(p, who, run)
 	default:
 		p.Reason, p.Logs, p.Severity = verdict.NotReady, verdict.CurrentLogs, verdict.Routine

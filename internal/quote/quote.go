@@ -1,4 +1,4 @@
-// Package quote makes the message of a controller or a tool fit to be shown. Such a message can hold what it was about:
+// Package quote makes text from outside fit to be shown. A controller's message can hold what it was about:
 // a Helm value, a generator's literal, a patch, or an address with a password.
 package quote
 
@@ -27,11 +27,15 @@ func newRule(words, pattern, replacement string) rule {
 
 func apply(rules []rule, text string) string {
 	for _, r := range rules {
-		if slices.ContainsFunc(r.words, func(word string) bool { return strings.Contains(text, word) }) {
+		if hasAny(text, r.words) {
 			text = r.pattern().ReplaceAllString(text, r.replacement)
 		}
 	}
 	return text
+}
+
+func hasAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 const (
@@ -40,13 +44,6 @@ const (
 	// quoted is a string as Go quotes it.
 	quoted = `"(?:[^"\\]|\\.)*"`
 )
-
-var credentials = []rule{
-	// A password can have a slash. What follows a port is a path, as in oci://registry:5000/shop@sha256:…, unless a host follows.
-	newRule("@", `://(?:[^\s/]*|[^\s/:@]*:\d*[^\s\d/@][^\s@]*)@`, "://***@"),
-	newRule("@", `://[^\s/:@]*:\d*/[^\s@]*@([\w.-]+(?:/|:\d{2,5}\b|\.[A-Za-z]{2,}\b))`, "://***@$1"),
-	newRule("?", `(://[^\s?]*\?)[^\s"']*`+secretName+`[^\s"'=&]*=[^\s"']*`, "$1***"),
-}
 
 // values are the places where Helm, kustomize, the API server and their parsers repeat their input.
 var values = []rule{
@@ -70,10 +67,6 @@ var values = []rule{
 	newRule("unmarshal number", `(unmarshal number) [\d.]+`, "$1"),
 	newRule("valid key name", quoted+`( is not a valid key name)`, `"…"$1`),
 	newRule("': ", `(at '[^']*': (?:\w+: )?(?:got )?)(?:'.*?'|[\d,.]{5}[^\s,]*)( does not| is not|, want)`, "$1…$2"),
-	newRule("=", `([\w.-]*`+secretName+`[\w.-]*=)(?:`+quoted+`|[^\s,;\])]+)`, "$1…"),
-	newRule(`":`, `("[\w.-]*`+secretName+`[\w.-]*": ?)`+quoted, "$1…"),
-	newRule("assword: |ASSWORD: |Bearer ", `((?i:assword): |Bearer )\S+`, "$1…"),
-	newRule("@tcp(", `\S+(@tcp\()`, "***$1"),
 }
 
 // noise is what means nothing to a reader: temporary folders, whole hashes, and the repeats in kustomize's errors.
@@ -98,57 +91,24 @@ var (
 	harmless = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\$\{\w+\}|(?:label|annotation)\S*: \{"[\w./-]+"(?:, "[\w./-]+")*\}`)
 	})
-	wholeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+`) })
-	refused   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`denied (?:the )?request: |forbidden: `) })
+	refused = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`denied (?:the )?request: |forbidden: `) })
 )
-
-// WithoutCredentials hides the user and the password of each address in a text, and a query that names a secret.
-func WithoutCredentials(text string) string {
-	if !strings.Contains(text, "://") {
-		return text
-	}
-	return apply(credentials, text)
-}
-
-// WithoutAccount cuts Docker Hub's rate-limit message, whose end can name the account.
-func WithoutAccount(message string) string {
-	if before, _, limited := strings.Cut(message, "toomanyrequests"); limited {
-		return before + "toomanyrequests: the registry's rate limit was reached"
-	}
-	return message
-}
 
 // Message is WithoutData, cut around the cause.
 func Message(text string, secrets ...string) string {
 	return aroundCause(apply(noise, WithoutData(text, secrets...)))
 }
 
-// WithoutData returns a message on one line, without the data that it quotes and without these secrets.
+// WithoutData is Scrub for the message of a controller or a tool. It puts that on one line, and drops the input that it quotes.
 func WithoutData(text string, secrets ...string) string {
 	if text == "" {
 		return ""
 	}
-	for _, secret := range secrets {
-		text = without(secret, text)
-	}
-	text = WithoutCredentials(strings.Join(strings.Fields(WithoutAccount(text)), " "))
+	text = strings.Join(strings.Fields(Scrub(text, secrets...)), " ")
 	if strings.Contains(text, `"`) {
 		text = quotedText().ReplaceAllStringFunc(text, onlyIfName)
 	}
 	return apply(values, withoutBraces(text))
-}
-
-// without hides a secret. A short word is hidden only where it stands alone, since it may well be a part of a name.
-func without(secret, text string) string {
-	if len(secret) >= shortestGuess || !isWord(secret) {
-		return strings.ReplaceAll(text, secret, "…")
-	}
-	return wholeName().ReplaceAllStringFunc(text, func(name string) string {
-		if name == secret {
-			return "…"
-		}
-		return name
-	})
 }
 
 // onlyIfName keeps a quoted string that is the name of an object or a file, or a short phrase.

@@ -110,14 +110,14 @@ func TestLongRefusalKeepsItsObjectAndBothEnds(t *testing.T) {
 
 func TestPasswordThatIsAWordIsHiddenEverywhere(t *testing.T) {
 	secrets := SecretsIn(map[string]any{"password": "sesame", "token": "open"})
-	if got, want := Message("mysql -psesame db_sesame open open", secrets...), "mysql -p… db_… … …"; got != want {
+	if got, want := Message("mysql -psesame db_sesame open open", secrets...), "mysql -p*** db_*** *** ***"; got != want {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestValuesThatAreWordsLeaveNamesAndOtherRulesAlone(t *testing.T) {
 	secrets := SecretsIn(map[string]any{"secretKey": "password", "key": "user"})
-	if got, want := Message("user-api refuses user with password=hunter2", secrets...), "user-api refuses … with password=…"; got != want {
+	if got, want := Message("user-api refuses user with password=hunter2", secrets...), "user-api refuses *** with password=***"; got != want {
 		t.Errorf("got %q", got)
 	}
 }

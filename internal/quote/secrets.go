@@ -33,8 +33,8 @@ func collect(secrets []string, key string, at any) []string {
 	var text string
 	switch node := at.(type) {
 	case map[string]any:
-		if name, isPair := node["name"].(string); isPair && node["value"] != nil {
-			return collect(secrets, name, node["value"])
+		if name, isPair := node["name"].(string); isPair && (node["value"] != nil || node["string"] != nil) {
+			return collect(secrets, name, []any{node["value"], node["string"]})
 		}
 		for name, value := range node {
 			secrets = collect(secrets, name, value)
@@ -68,3 +68,14 @@ func collect(secrets []string, key string, at any) []string {
 }
 
 func isWord(text string) bool { return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == "" }
+
+// plainValue matches a count, or a few words such as "ready", "NOT_READY", "InProgress" or "Waiting for pods".
+var plainValue = sync.OnceValue(func() *regexp.Regexp {
+	const word = `(?:[A-Za-z][a-z]{1,14}|[A-Z]{2,14})`
+	return regexp.MustCompile(`^(?:\d{1,5}|` + word + `(?:[A-Z][a-z]{1,14}|[ _-]` + word + `){0,4})$`)
+})
+
+// IsPlain reports whether a value of an unknown field can be shown: it is no secret by its form, nor by the field's name.
+func IsPlain(field, value string) bool {
+	return value == "true" || value == "false" || plainValue().MatchString(value) && !isSecretKey().MatchString(field)
+}

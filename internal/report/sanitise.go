@@ -18,16 +18,10 @@ import (
 const longestLine = 2000
 
 // Sanitiser makes text from a cluster or a user safe to show. The zero value hides no secrets.
-type Sanitiser struct{ secrets *strings.Replacer }
+type Sanitiser struct{ secrets []string }
 
 // NewSanitiser returns one that also hides these credentials, wherever they turn up.
-func NewSanitiser(secrets []string) Sanitiser {
-	var pairs []string
-	for _, secret := range worthHiding(secrets) {
-		pairs = append(pairs, secret, "***")
-	}
-	return Sanitiser{strings.NewReplacer(pairs...)}
-}
+func NewSanitiser(secrets []string) Sanitiser { return Sanitiser{worthHiding(secrets)} }
 
 // worthHiding returns the secrets, longest first, without those so short that they would be found in ordinary words.
 // One of several lines is hidden line by line, if those are base64 and not a kubeconfig's keys.
@@ -43,19 +37,12 @@ func worthHiding(secrets []string) (kept []string) {
 	return slices.Compact(kept)
 }
 
-func (s Sanitiser) hide(text string) string {
-	if s.secrets == nil {
-		return text
-	}
-	return s.secrets.Replace(text)
-}
-
 // Line returns the text as one bounded line with no control character, and no colour codes.
 func (s Sanitiser) Line(text string) string { return cut(s.Text(text), longestLine) }
 
 // Text is Line with no bound on the length.
 func (s Sanitiser) Text(text string) string {
-	return quote.WithoutCredentials(s.hide(strings.Map(printable, ansi.Strip(text))))
+	return quote.Scrub(strings.Map(printable, ansi.Strip(text)), s.secrets...)
 }
 
 func printable(r rune) rune {
@@ -74,7 +61,7 @@ func printable(r rune) rune {
 func (s Sanitiser) Lines(text string) string {
 	const maxLines = 20
 	var lines []string
-	for line := range strings.Lines(s.hide(text)) {
+	for line := range strings.Lines(quote.Scrub(text, s.secrets...)) {
 		if lines = append(lines, s.Line(strings.TrimRight(line, "\r\n"))); len(lines) == maxLines {
 			break
 		}
@@ -113,7 +100,7 @@ func (s Sanitiser) Status(st *status.Status) {
 				clean(&list[j])
 			}
 		}
-		o.Value = s.hide(o.Value)
+		o.Value = quote.Without(o.Value, s.secrets...)
 		for j := range o.Events {
 			clean(&o.Events[j].Reason, &o.Events[j].Message)
 		}

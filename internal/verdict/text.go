@@ -20,7 +20,7 @@ func Brief(text string) string { return Cut(text, 200) }
 
 // Cut shortens text to that many characters. It hides credentials first, since half of one could not be recognised later.
 func Cut(text string, limit int) string {
-	if text = quote.WithoutCredentials(text); len(text) <= limit {
+	if text = quote.Scrub(text); len(text) <= limit {
 		return text
 	}
 	return fmt.Sprintf("%.*s…", limit, text)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -45,7 +46,8 @@ func TestNoSecretOfAnObjectIsWritten(t *testing.T) {
 	annotated := Fields{"metadata": Fields{"annotations": Fields{"kubernetes.io/change-cause": "kubectl set env deploy/web PW=" + marker}}}
 	s.RollOut(Deployment("web", Container(Idle, 0)))
 	s.Apply(Object("v1", "Secret", "db", Fields{"stringData": Fields{"password": marker}}), ConfigMap("settings").With(Fields{"data": Fields{"a": marker}}))
-	message := "the chart refuses " + marker + `; data.pin: Invalid value: "x` + marker + `"; cannot clone ` + address
+	message := "the chart refuses " + marker + `; data.pin: Invalid value: "x` + marker + `"; cannot clone ` + address +
+		" or oauth2:x" + marker + "@git.example.com"
 	widget := s.Widget("w", Fields{"conditions": []Fields{{"type": "Ready", "status": "False", "message": message}}})
 	s.Patch(widget, Spec(Fields{
 		"values": Fields{"db": Fields{"password": marker}}, "valuesContent": "password: " + marker, "repoURL": address,
@@ -61,12 +63,35 @@ func TestNoSecretOfAnObjectIsWritten(t *testing.T) {
 	}
 }
 
+func TestNoSecretOfAStatusIsWritten(t *testing.T) {
+	s := parallel(t)
+	written := s.withEveryReport()
+	said := func(message string) Fields {
+		return Fields{"conditions": []Fields{{"type": "Ready", "status": "False", "message": message}}}
+	}
+	var widgets []string
+	for i, status := range []Fields{
+		{"password": marker, "mode": "replicated"}, {"connection": Fields{"uri": marker}}, {"error": "login failed: password=" + marker},
+		{"errors": []Fields{{"input": marker}}}, said("sent Authorization: Basic " + marker), said("refused token: " + marker),
+		said("the plugin has failed on " + marker),
+	} {
+		widgets = append(widgets, s.Widget(fmt.Sprint("w", i), status))
+	}
+	s.Patch(widgets[len(widgets)-1], Spec(Fields{"source": Fields{"plugin": Fields{"env": []Fields{{"name": "SEED", "value": marker}}}}}))
+	s.Start(strings.Join(widgets, " ")+" --timeout=0").Ends(result.Timeout, "mode is replicated", "login failed", "the plugin has failed").Lacks(marker)
+	written()
+}
+
 func TestNoSecretOfAnInputIsWritten(t *testing.T) {
 	s := parallel(t)
 	written := s.withEveryReport()
 	const address = "http://bot:" + marker + "@127.0.0.1:1/shop"
 	for _, line := range []string{"cm/a --rules=" + address, "-f " + address + "?token=" + marker, "cm/a --kubeconfig=" + address, "-k " + address} {
 		s.Start(line).Ends(result.Invalid).Lacks(marker)
+	}
+	for _, users := range []string{"[{name: ci, user: {token: M}}, {name: ci, user: {token: M}}]", "[{name: ci, user: {token: {{M}}}}]", "[*M]"} {
+		path := s.Write("broken", "users: "+strings.ReplaceAll(users, "M", marker))
+		s.Start("cm/a --kubeconfig="+path).Ends(result.Invalid, "line 1").Lacks(marker)
 	}
 	for _, kustomization := range []string{
 		"secretGenerator: [{name: db, literals: [password=" + marker + ", " + marker + "]}]",

@@ -68,7 +68,7 @@ func readRelease(v *deploy.View) deploy.State {
 	running := c.Conditions.Get("Reconciling").Message
 	s.Unfinished = strings.HasPrefix(running, "Running 'upgrade'")
 	if strings.HasPrefix(running, "Running '") && s.Stale.Reason.IsSet() {
-		s.Holds = append(s.Holds, deploy.Busy("it must first end the action that is under way: "+verdict.Brief(running)))
+		s.Holds = append(s.Holds, deploy.Busy("it must first end the action that is under way: "+c.Object.Quote(running)))
 	}
 	return s
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // applier is a kind that labels what it applies with its own name and namespace.
@@ -76,5 +75,5 @@ func dependencyHolds(v *deploy.View) (holds []deploy.Hold) {
 			holds = append(holds, suspended("its dependency "+ref.String(), deploy.Fetching|deploy.Applying))
 		}
 	}
-	return append(holds, deploy.Busy(verdict.Brief(ready.Message)))
+	return append(holds, deploy.Busy(ready.Said()))
 }

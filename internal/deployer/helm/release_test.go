@@ -105,7 +105,7 @@ func TestDescriptionIsCutBeforeItQuotesAValue(t *testing.T) {
 		`spec.type: Unsupported value: "hunter2"`:        "spec.type: Unsupported value: …",
 		`cannot patch "web": {"data":{"key":"hunter2"}}`: `cannot patch "web": {…}`,
 		`cannot convert map[key:hunter2]`:                "cannot convert map[…]",
-		"the chart refuses hunter2 as a password":        "the chart refuses … as a password",
+		"the chart refuses hunter2 as a password":        "the chart refuses *** as a password",
 	} {
 		out := waitFor(t, revision{number: 1, status: Failed, description: description}).
 			Requires(verdict.Failed, "ReleaseFailed", want)
