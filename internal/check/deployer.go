@@ -154,7 +154,7 @@ func deployed(in *Input) *verdict.Deployed {
 	}
 	s, verb := in.state, in.rule.deployer.Verb
 	d := &verdict.Deployed{Version: s.Applied.Name}
-	if verb != "" && d.Version != "" && !s.Unfinished {
+	if verb != "" && d.Version != "" && !s.AtWork {
 		d.Done = verb + " " + d.Version
 	}
 	if in.at.IsRelayed {

@@ -46,7 +46,9 @@ type Inherited struct {
 	Generations int64
 	// HealthChecks are the parent's own readiness rules for what it manages.
 	HealthChecks *custom.UserRules
-	Witness      Witness
+	// Witness is set for a child that is judged only to explain Summary, which is its parent's word for its health.
+	Witness Witness
+	Summary string
 	// IsHook marks a hook. HookFailure and AppliedAt are as in custom.Management.
 	IsHook      bool
 	HookFailure custom.HookFailure

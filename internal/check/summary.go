@@ -73,7 +73,7 @@ func withWitnesses(in *Input, m custom.Management, children []Child) []Child {
 	for _, managed := range slices.Concat(m.Listed, m.Explaining) {
 		kind := in.Kinds.For(managed.Kind.Guess())
 		child := namedChild(in, m, managed, verdict.Explains)
-		child.Exemption, child.Dispensable = m.Exemption, true
+		child.Exemption, child.Dispensable, child.Summary = m.Exemption, true, in.state.Summary.Health
 		switch {
 		case kind.Listed == deploy.NotFollowed && kind.blemish == nil:
 			continue
@@ -95,16 +95,17 @@ func testimony(in *Input, v verdict.Verdict) Output {
 	label := object.Ref{Kind: in.Kind.Ref(), Key: in.Key}.String()
 	isEarlier := false
 	if v.State == verdict.Met && in.rule.blemish != nil {
-		var what string
-		if what, isEarlier = in.rule.blemish(in); what != "" {
-			v = verdict.Pendingf(verdict.NotReady, "%s", what)
+		var blemish verdict.Verdict
+		if blemish, isEarlier = in.rule.blemish(in); blemish.Reason.IsSet() {
+			v = blemish
 		}
 	}
 	// A status that kubewait cannot read accuses nothing, and no controller holds it against a Service that it has no pods.
 	unknown := v.Reason == verdict.NoStatus || v.Reason == verdict.UnknownStatus || v.Reason == verdict.OnlyAccepted
 	switch {
 	case v.Reason == verdict.Loading:
-	case v.State == verdict.Met || v.Reason == verdict.NoEndpoints || unknown && in.Witness == Suspect:
+	case v.State == verdict.Met || v.Reason == verdict.NoEndpoints || unknown && in.Witness == Suspect,
+		(in.Witness == Excluded || isEarlier) && !mayExplain(in, v.Reason):
 		v = verdict.Verdict{State: verdict.Met}
 	case in.Witness == Excluded:
 		v = verdict.Verdict{State: verdict.LeftOut, Note: label + ", which is excluded"}
@@ -117,8 +118,26 @@ func testimony(in *Input, v verdict.Verdict) Output {
 	return Output{Verdict: v}
 }
 
+// mayExplain reports whether a witness that is pending for this reason can be why its parent has its summary. If it cannot,
+// the cause is something else, so the witness excuses nothing.
+func mayExplain(in *Input, reason verdict.Reason) bool {
+	switch in.Summary {
+	case "Degraded": // kubewait does not know which states of a custom resource its parent takes for failures
+		return reason.Depth() >= verdict.Faulty || in.Kind.Custom()
+	case "Progressing":
+		return reason != lastRunFailed
+	case "Missing":
+		return reason == verdict.NotFound
+	case "Suspended":
+		return reason == verdict.Paused || reason == verdict.Suspended || reason == verdict.AwaitingPromotion
+	}
+	return false
+}
+
+var lastRunFailed = verdict.Fault("LastRunFailed")
+
 // cronJobBlemish finds a last run that has failed. A CronJob's status has only the times of its runs.
-func cronJobBlemish(in *Input) (what string, isEarlier bool) {
+func cronJobBlemish(in *Input) (_ verdict.Verdict, isEarlier bool) {
 	c, _ := object.As[struct {
 		Status struct {
 			Active    []struct{}       `json:"active"`
@@ -128,7 +147,7 @@ func cronJobBlemish(in *Input) (what string, isEarlier bool) {
 	}](in.Object)
 	scheduled := c.Status.Scheduled.Time()
 	if !scheduled.After(c.Status.Succeeded.Time()) {
-		return "", false
+		return verdict.Verdict{}, false
 	}
 	// With no time for the change, the start of the wait stands for it.
 	arrival := change.Arrival{Delivery: in.delivery}
@@ -136,18 +155,22 @@ func cronJobBlemish(in *Input) (what string, isEarlier bool) {
 	arrival.Done = arrival.Began
 	isEarlier = change.Blame(change.Fault{Of: change.OfRun, Made: scheduled, At: scheduled}, arrival) != change.Yours
 	if len(c.Status.Active) > 0 {
-		return "its last run, of " + string(c.Status.Scheduled) + ", has yet to succeed", isEarlier
+		// Nothing shows whether the run before this one has failed, so either summary may be due to it.
+		return verdict.Pendingf(verdict.Fault("NotComplete"), "its last run, of %s, has yet to succeed", c.Status.Scheduled), isEarlier
 	}
-	return "its last run has failed, at " + string(c.Status.Scheduled), isEarlier
+	return verdict.Pendingf(lastRunFailed, "its last run has failed, at %s", c.Status.Scheduled), isEarlier
 }
 
-func autoscalerBlemish(in *Input) (what string, isEarlier bool) {
-	return autoscalerReady(in).Note, false
+func autoscalerBlemish(in *Input) (v verdict.Verdict, isEarlier bool) {
+	if note := autoscalerReady(in).Note; note != "" {
+		v = verdict.Pendingf(verdict.Fault("NotReady"), "%s", note)
+	}
+	return v, false
 }
 
-func pvcBlemish(in *Input) (what string, isEarlier bool) {
+func pvcBlemish(in *Input) (v verdict.Verdict, isEarlier bool) {
 	if phase := in.Object.Status().Phase; phase != "Bound" {
-		return "it is " + phase + ", and is bound only when a pod first uses it", false
+		v = verdict.Pendingf(verdict.NotReady, "it is %s, and is bound only when a pod first uses it", phase)
 	}
-	return "", false
+	return v, false
 }

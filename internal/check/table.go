@@ -43,7 +43,7 @@ type Kind struct {
 	stuck func(*Input, workload.PodSet) verdict.Verdict
 	// blemish says what a controller's summary may hold against an object that is ready, and whether that is from before
 	// the change.
-	blemish func(*Input) (what string, isEarlier bool)
+	blemish func(*Input) (_ verdict.Verdict, isEarlier bool)
 	// hint says at once why the object may not meet the wait.
 	hint func(*Input) string
 	// backends finds the pods that serve the object without belonging to it. Their crash states end no wait.

@@ -17,8 +17,8 @@ type State struct {
 	Offered change.Revision
 	// Overtaken says that the controller's last attempt is of an earlier revision than Offered.
 	Overtaken bool
-	// Unfinished says that the controller is still at work, or has failed, though the status names a version as applied.
-	Unfinished bool
+	// AtWork keeps a report from calling the applied version done, since the controller is still on it or has failed.
+	AtWork bool
 	// Work is how far the controller has come with what it manages, and when it began and ended if it says so.
 	Work change.Delivery
 
@@ -51,8 +51,9 @@ type Source struct {
 	// Revision is the latest that the place is known to have, and it has had that at least since Since.
 	Revision change.Revision
 	Since    time.Time
-	// Taken has the revisions that the object has taken from there.
-	Taken change.Revision
+	// Taken has the revisions that the object has taken from there, and TakenSince is when it began to, if that is known.
+	Taken      change.Revision
+	TakenSince time.Time
 	// Follows is the repository whose new commits can come through this source, as they do through a branch or through
 	// an artifact that is built again. It is empty for a source that stays as it is.
 	Follows string

@@ -113,7 +113,7 @@ func describe(f deploy.Fault, owner change.Owner, arrival change.Arrival) OtherF
 func (p *Position) findHold(in *Input, arrival change.Arrival, hasHad bool) {
 	s, next := in.State, deploy.Applying
 	switch {
-	case arrival.ByImage && arrival.Phase == change.Outstanding && (p.AwaitsImage || in.ImageIsNowhere):
+	case arrival.ByImage && (p.AwaitsImage || in.ImageIsNowhere):
 		next, arrival.Phase = deploy.NewImages, in.From.Delivery.Phase
 	case !arrival.Wanted.IsSet():
 	case hasHad || arrival.Wanted.Is(&s.Attempted):

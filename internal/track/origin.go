@@ -47,6 +47,21 @@ func seeks(in *Input) bool {
 	}
 }
 
+// forgetEarlierSource starts over with a target that its parent has pointed at another place, as a commit that pins it to
+// a tag does. The target has seen the revision under its previous spec, and now has it through that parent.
+func (h *History) forgetEarlierSource(in *Input, tracker *change.Tracker) {
+	s := in.State
+	if h.own.Place == (change.Place{}) || len(s.Sources) == 0 || isFedFrom(s, h.own.Place) {
+		return
+	}
+	appliesChange := func(edge deploy.Edge) bool {
+		return edge.Relation == deploy.AppliedBy && in.Around.Upstream(edge).OnPath
+	}
+	if slices.ContainsFunc(s.Upstream, appliesChange) {
+		*h, *tracker = History{above: Origin{Above, h.own.Place, h.own.Since}}, change.Tracker{}
+	}
+}
+
 // findOrigin notes where the object itself, what it manages or what is upstream of it has seen the revision.
 func (h *History) findOrigin(in *Input) {
 	s, expected := in.State, in.Want.Revision
@@ -54,12 +69,17 @@ func (h *History) findOrigin(in *Input) {
 		return
 	}
 	has := func(r change.Revision) bool { return r.Is(expected) || r.Reverts(expected) }
-	if h.own.Place == (change.Place{}) {
-		if i := slices.IndexFunc(s.Sources, func(source deploy.Source) bool { return has(source.Revision) || has(source.Taken) }); i >= 0 {
-			h.own = Origin{Found, s.Sources[i].Place, s.Sources[i].Since}
-		} else if has(s.Offered) || has(s.Attempted.Revision) || has(s.Applied.Revision) {
-			h.own.Where = Found
-		}
+	offering := slices.IndexFunc(s.Sources, func(source deploy.Source) bool { return has(source.Revision) })
+	taken := slices.IndexFunc(s.Sources, func(source deploy.Source) bool { return has(source.Taken) })
+	switch {
+	case h.own.Place != change.Place{}, h.above.isKnown() && s.Stale.Reason.IsSet():
+	case offering >= 0:
+		h.own = Origin{Found, s.Sources[offering].Place, s.Sources[offering].Since}
+	case h.above.isKnown(): // what the object took earlier may be from a source that the change has replaced
+	case taken >= 0:
+		h.own = Origin{Found, s.Sources[taken].Place, cmp.Or(s.Sources[taken].TakenSince, s.Sources[taken].Since)}
+	case has(s.Offered) || has(s.Attempted.Revision) || has(s.Applied.Revision):
+		h.own.Where = Found
 	}
 	if in.Reports == deploy.RelayedRevisions && !h.below.isKnown() {
 		h.below = in.Around.Below().Origin
@@ -102,7 +122,7 @@ func (h *History) needsRevision(in *Input, origin Origin) bool {
 		return false
 	case seeks(in) && h.own.isKnown() || isFedFrom(s, origin.Place):
 		return true
-	case in.From.IsUpstream():
+	case in.From.IsUpstream() && !h.above.isKnown():
 		return false
 	case origin.Where == Above:
 		// The commit may be on its way to the object too, by another branch or in an artifact.

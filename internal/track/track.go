@@ -119,6 +119,7 @@ func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 	s := in.State
 	p := &Position{Want: in.Want, Questions: h.questions(in)}
 	if len(p.Questions) == 0 {
+		h.forgetEarlierSource(in, tracker)
 		h.findOrigin(in)
 	}
 	p.origin = h.origin(in)
@@ -135,8 +136,11 @@ func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 	p.Behind = behind(in, p.Want.Revision.IsSet())
 	above := in.From.Delivery.Join(up.delivery)
 	p.observe(in, tracker, &up)
-	if in.From.IsUpstream() && !h.isOnPath(in, p.origin, &up) {
-		above.Phase = change.Outstanding
+	if in.From.IsUpstream() {
+		p.Standing.OnPath = h.isOnPath(in, p.origin, &up)
+		if !p.Standing.OnPath {
+			above.Phase = change.Outstanding
+		}
 	}
 	h.work.observe(in, p, above, !up.waiting.Reason.IsSet())
 

@@ -122,10 +122,12 @@ func listing(in *Input) (phase change.Phase, listed bool) {
 // isOnPath reports whether the change comes through an upstream object: it is fed from the change's place, or it gets its
 // spec from an object that is.
 func (h *History) isOnPath(in *Input, origin Origin, up *upstream) bool {
-	if _, listed := listing(in); in.From.Edge.IfListed && !listed {
-		return false
+	if in.From.Edge.IfListed {
+		if _, listed := listing(in); !listed {
+			return false
+		}
 	}
-	return origin.isKnown() && (h.needsRevision(in, origin) || up.through.Name != "")
+	return origin.isKnown() && (h.needsRevision(in, origin) || isFedFrom(in.State, origin.Place) || up.through.Name != "")
 }
 
 // answer gives an upstream object's Standing. It need not be ready: it has done its part once it has applied the change.
@@ -134,12 +136,14 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 	s := in.State
 	if p.Behind.Reason == verdict.Loading || up.waiting.Reason == verdict.Loading {
 		p.await(lookup.Reading("sources"))
+		p.Standing = Standing{}
 		return
 	}
 	p.Follows = p.Follows && in.From.Edge.Awaited
-	p.Standing = Standing{To: in.From, OnPath: h.isOnPath(in, p.origin, up)}
+	p.Standing.To = in.From
+	phase, listed := listing(in)
 	if !p.Standing.OnPath {
-		if _, listed := listing(in); p.origin.Where == Sought && (listed || !in.From.Edge.IfListed) {
+		if p.origin.Where == Sought && (listed || !in.From.Edge.IfListed) {
 			p.Standing.Trouble = troubleOf(s)
 		}
 		return
@@ -149,14 +153,15 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 		p.Standing.Lost = Remark{p.Verdict.Reason, p.Verdict.Message, p.Verdict.Advice}
 	}
 
-	phase, _ := listing(in)
 	var passedOn bool
 	switch {
 	case p.Standing.Lost.Reason.IsSet():
 		passedOn = true
 	case p.Behind.Reason.IsSet() || up.waiting.Reason.IsSet():
 	case !wanted.IsSet():
-		passedOn = phase <= change.Partial
+		passedOn = phase <= change.Partial && !cannotRender(s)
+	case s.Suspended && wanted.Is(&s.Applied):
+		passedOn = true
 	case phase == change.Partial && s.Offered.Is(wanted.ExpectedRevision):
 		passedOn = true
 	default: // once it has had the revision, its work on another one is no matter
@@ -174,6 +179,12 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 			p.Verdict = verdict.Pendingf(verdict.RollingOut, "it has yet to finish applying what it manages")
 		}
 	}
+}
+
+// cannotRender reports whether an object does not know what it has to apply, so that its list may be of an earlier spec.
+func cannotRender(s *deploy.State) bool {
+	return slices.ContainsFunc(s.Faults, func(f deploy.Fault) bool { return f.Of == change.OfBranch }) ||
+		!s.Suspended && slices.ContainsFunc(s.Holds, func(h deploy.Hold) bool { return h.Reason.IsSet() && h.Blocks == deploy.AllWork })
 }
 
 // troubleOf names an object's first error, or else what it is stuck on.

@@ -178,3 +178,128 @@ func TestOutageOfTheDestinationIsNotTheCommitsFault(t *testing.T) {
 	s.syncs("app", "2")
 	requires(t, s.Script, application+yours, passes(2*time.Minute))
 }
+
+func withSet(setMeta, generators string) argoScript {
+	s := newArgoScript(ownedByASet)
+	s.Create(`{kind: ApplicationSet, metadata: {name: set, ` + setMeta + `}, spec: {generators: [` + generators + `], template: {spec: {` + argoSpec + `}}},
+		status: {conditions: [{type: ResourcesUpToDate, status: "True"}]}}`)
+	s.lists("root", `group: argoproj.io, version: v1alpha1, kind: ApplicationSet, name: set`)
+	s.At(0)
+	return s
+}
+
+func setFails(s argoScript, reason string) {
+	s.Patch("ApplicationSet/set", fmt.Sprintf(`status: {conditions: [{type: ErrorOccurred, status: "True", reason: %s, message: "map has no entry for key tag",
+		lastTransitionTime: %s}, {type: ResourcesUpToDate, status: "False"}]}`, reason, s.Timestamp(s.Now())))
+}
+
+func TestBrokenSetHoldsItsApplication(t *testing.T) {
+	for _, reason := range []string{"RenderTemplateParamsError", "ApplicationValidationError", "UpdateApplicationError", "ApplicationGenerationFromParamsError"} {
+		s := withSet(tracked, `{list: {}}`)
+		s.At(time.Second)
+		s.Patch("ApplicationSet/set", `{metadata: {generation: 2}, spec: {template: {spec: {source: {path: "{{.tag}}"}}}}}`)
+		setFails(s, reason)
+		s.syncs("root", "2")
+		s.sees("app", "2")
+		want := fails(time.Second, reason, "applicationset/set")
+		if reason == "ApplicationGenerationFromParamsError" {
+			want = timesOut("SourceNotReady", "applicationset/set")
+		}
+		requires(t, s.Script, application+yours+" --strict", want)
+	}
+}
+
+func TestSetWhoseGeneratorReadsTheCommitIsOnThePath(t *testing.T) {
+	const git = `{git: {repoURL: "https://git.example.com/shop", revision: main, files: [{path: config.json}]}}`
+	for name, then := range map[string]func(argoScript){
+		"error": func(s argoScript) { setFails(s, "ApplicationGenerationFromParamsError") },
+		"refresh": func(s argoScript) {
+			s.Patch("ApplicationSet/set", `metadata: {annotations: {argocd.argoproj.io/application-set-refresh: "true"}}`)
+		},
+		"template": func(s argoScript) {
+			s.Patch("ApplicationSet/set", `{metadata: {generation: 2}, spec: {template: {spec: {source: {path: new}}}}}`)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := withSet(withNoParent, git)
+			then(s)
+			s.sees("app", "2")
+			requires(t, s.Script, application+yours+" --strict", timesOut("", ""))
+		})
+	}
+}
+
+func TestFailedCronJobExcusesNoOtherSummary(t *testing.T) {
+	for _, health := range []string{"Progressing", "Missing", "Suspended", "Unknown"} {
+		s := summedUpAs(health, `group: batch, kind: CronJob, name: report`)
+		s.Create(`{kind: CronJob, metadata: {name: report}, status: {lastScheduleTime: ` + s.Timestamp(anHour) + `}}`)
+		requires(t, s.Script, application+yours+" --strict", timesOut("", ""))
+	}
+}
+
+func TestExcludedIngressDoesNotExcuseDegraded(t *testing.T) {
+	s := summedUpAs("Degraded", `group: networking.k8s.io, kind: Ingress, name: web`)
+	s.Create(`{kind: Ingress, metadata: {name: web}}`)
+	requires(t, s.Script, application+yours+" --strict --exclude=ingress/web", timesOut("", ""))
+}
+
+func TestLaterCommitDoesNotMakeACronJobsFailureEarlier(t *testing.T) {
+	s := newArgoScript(withNoParent)
+	s.At(-10 * time.Minute)
+	s.syncs("app", "2")
+	s.lists("app", `group: batch, kind: CronJob, name: report`, webResource)
+	s.Create(`{kind: CronJob, metadata: {name: report}, status: {lastScheduleTime: ` + s.Timestamp(-5*time.Minute) + `}}`)
+	s.Patch("Application/app", `status: {health: {status: Degraded}}`)
+	requires(t, s.Script, application+yours, timesOut("", "cronjob/report"))
+	s.At(-time.Minute)
+	s.sees("app", "3") // another team's commit
+	s.Patch("Application/app", `status: {health: {status: Degraded}}`)
+	requires(t, s.Script, application+yours, timesOut("", "cronjob/report"))
+}
+
+func TestCommitMayPinTheApplicationToATag(t *testing.T) {
+	for _, pinnedAt := range []time.Duration{-time.Minute, time.Minute} {
+		s := newArgoScript(tracked)
+		s.At(-2 * time.Minute)
+		s.sees("app", "2")
+		s.At(pinnedAt)
+		s.Patch("Application/app", `spec: {source: {targetRevision: v1.0.0}}`)
+		s.syncs("root", "2")
+		s.At(pinnedAt + time.Second)
+		s.syncs("app", "7")
+		s.Patch("Application/app", `status: {sync: {comparedTo: {source: {targetRevision: v1.0.0}}}, operationState: {syncResult: {source: {targetRevision: v1.0.0}}}}`)
+		requires(t, s.Script, application+yours, passes(max(0, pinnedAt)))
+	}
+}
+
+func TestApplicationsMayApplyEachOther(t *testing.T) {
+	s := newArgoScript(tracked)
+	s.addApplication("argocd", `annotations: {argocd.argoproj.io/tracking-id: "root:argoproj.io/Application:shop/argocd"}`,
+		`group: argoproj.io, version: v1alpha1, kind: Application, name: root`)
+	s.Patch("Application/root", `metadata: {annotations: {argocd.argoproj.io/tracking-id: "argocd:argoproj.io/Application:shop/root"}}`)
+	s.lists("root", appResource, `group: argoproj.io, version: v1alpha1, kind: Application, name: argocd`)
+	s.syncs("app", "2")
+	s.sees("root", "2")
+	s.sees("argocd", "2")
+	requires(t, s.Script, application+yours+" --strict", passes(0))
+}
+
+func TestParentWhoseNewSpecIsRefusedFailsTheWait(t *testing.T) {
+	s := newArgoScript(`annotations: {argocd.argoproj.io/tracking-id: "mid:argoproj.io/Application:shop/app"}`)
+	s.addApplication("mid", tracked, appResource)
+	s.lists("root", `group: argoproj.io, version: v1alpha1, kind: Application, name: mid`)
+	s.At(0)
+	s.sees("app", "2")
+	s.Patch("Application/mid", fmt.Sprintf(`{spec: {source: {repoURL: "https://git.example.com/other"}}, status: {sync: {status: Unknown}, health: {status: Unknown},
+		conditions: [{type: InvalidSpecError, message: "application repo is not permitted in project", lastTransitionTime: %s}]}}`, s.Timestamp(0)))
+	s.syncs("root", "2")
+	requires(t, s.Script, application+yours+" --strict", fails(0, "InvalidSpecError", ""))
+}
+
+func TestAnnotatedParentCountsThoughItListsNothing(t *testing.T) {
+	s := newArgoScript(tracked)
+	s.At(0)
+	s.sees("app", "2")
+	s.Patch("Application/root", `status: {resources: null, sync: {status: Unknown}, conditions: [{type: ComparisonError, message: "Failed to load live state: failed to get cluster info"}]}`)
+	requires(t, s.Script, application+yours+" --strict", timesOut("", ""))
+}

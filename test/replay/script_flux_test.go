@@ -233,3 +233,81 @@ func TestResourceSetIsFollowedInBothDirections(t *testing.T) {
 func TestParentIsAwaitedThoughNothingIsFollowedDownwards(t *testing.T) {
 	requires(t, childIsFirst().Script, child+yours+" --follow=false", timesOut("AwaitingChange", "kustomization/root"))
 }
+
+func TestParentOnAnotherBranchOrArtifactMustGetTheCommit(t *testing.T) {
+	for _, kind := range []string{"branch", "oci"} {
+		t.Run(kind, func(t *testing.T) {
+			s := newFluxScript()
+			s.addSource("own", "https://git.example.com/web", "main", "7")
+			s.Patch("Kustomization/app", `{metadata: {`+appliedBy("mid")+`}, spec: {sourceRef: {name: own}}}`)
+			s.applies("app", "7")
+			s.addKustomization("mid", "root", app)
+			if kind == "branch" {
+				s.addSource("prod", "https://git.example.com/shop", "production", "1")
+				s.Patch("Kustomization/mid", `spec: {sourceRef: {name: prod}}`)
+			} else {
+				rev := "latest@sha256:" + commit("a") + "aaaaaaaaaaaaaaaaaaaaaaaa"
+				s.Create(fmt.Sprintf(`{kind: OCIRepository, metadata: {name: built}, spec: {url: "oci://r.example.com/shop", ref: {tag: latest}},
+					status: {observedGeneration: 1, conditions: [{type: Ready, status: "True"}], artifact: {revision: %q,
+					metadata: {org.opencontainers.image.revision: "main@sha1:%s", org.opencontainers.image.source: "https://git.example.com/shop"}}}}`, rev, commit("1")))
+				s.Patch("Kustomization/mid", fmt.Sprintf(`{spec: {sourceRef: {kind: OCIRepository, name: built}}, status: {lastAppliedRevision: %q, lastAttemptedRevision: %[1]q}}`, rev))
+			}
+			s.At(0)
+			s.fetches("repo", "2")
+			s.applies("root", "2")
+			requires(t, s.Script, "kustomization/mid"+yours+" --strict", timesOut("", ""))
+			requires(t, s.Script, child+yours+" --strict", timesOut("", ""))
+		})
+	}
+}
+
+func TestParentMayBeSuspendedAfterItHasAppliedTheCommit(t *testing.T) {
+	s := childIsFirst()
+	s.applies("root", "2")
+	s.Patch("Kustomization/root", `{metadata: {generation: 2}, spec: {suspend: true},
+		status: {conditions: [{type: Ready, status: "True", reason: ReconciliationSucceeded, observedGeneration: 1}]}}`)
+	requires(t, s.Script, child+yours, passes(0))
+}
+
+func TestCommitMayGiveTheChildAnotherSource(t *testing.T) {
+	for _, pinnedAt := range []time.Duration{-time.Minute, time.Minute} {
+		s := newFluxScript()
+		s.At(-2 * time.Minute)
+		s.fetches("repo", "2")
+		s.applies("app", "2")
+		s.At(pinnedAt)
+		s.addSource("own", "https://git.example.com/web", "main", "7")
+		s.Patch("Kustomization/app", `spec: {sourceRef: {name: own}}`)
+		s.applies("root", "2")
+		s.applies("app", "7")
+		requires(t, s.Script, child+yours, passes(max(0, pinnedAt)))
+	}
+}
+
+func TestResourceSetNeedNotBeHealthy(t *testing.T) {
+	s := newFluxScript()
+	s.Create(`{kind: ResourceSet, metadata: {name: tenants, ` + appliedBy("root") + `}, spec: {wait: true}, status: {observedGeneration: 1, ` + inventory(app) + `}}`)
+	s.Patch("Kustomization/app", `metadata: {labels: {kustomize.toolkit.fluxcd.io/name: null,
+		resourceset.fluxcd.controlplane.io/name: tenants, resourceset.fluxcd.controlplane.io/namespace: shop}}`)
+	s.At(0)
+	s.fetches("repo", "2")
+	s.applies("root", "2")
+	s.applies("app", "2")
+	s.sets("ResourceSet/tenants", s.condition("Ready", "False", "ReconciliationFailed", "health check failed: timeout waiting for: [Kustomization/other/other]"))
+	requires(t, s.Script, child+yours, passes(0))
+}
+
+func TestChainOfParentsPastTheLimitIsAGap(t *testing.T) {
+	s := childIsFirst()
+	s.applies("root", "2")
+	below := "root"
+	for i := range 6 {
+		name := fmt.Sprint("up", i)
+		s.addKustomization(name, "")
+		s.Patch("Kustomization/"+below, "metadata: {"+appliedBy(name)+"}")
+		if below = name; i < 5 {
+			s.applies(name, "2")
+		}
+	}
+	requires(t, s.Script, child+yours, passes(0, "TooDeep"))
+}

@@ -120,11 +120,8 @@ func sources(c *custom.Resource, op operation, compared change.Version) (list []
 	}
 	comparedEach, syncedEach := c.Status.Get("sync.revisions").List(), op.result.Key("revisions").List()
 	for i, spec := range specs {
-		ref := strings.TrimPrefix(strings.TrimPrefix(spec.Key("targetRevision").Text(), "refs/heads/"), "refs/tags/")
-		source := deploy.Source{Since: since, Place: change.Place{
-			Repository: change.RepositoryOf(spec.Key("repoURL").Text() + "/" + spec.Key("chart").Text()),
-			Ref:        cmp.Or(ref, change.DefaultBranch),
-		}}
+		source := deploy.Source{Since: since, TakenSince: op.started, Place: placeOf(spec, "targetRevision")}
+		ref := source.Place.Ref
 		if !change.IsFixed(ref) {
 			source.Follows = source.Place.Repository
 		}
@@ -140,6 +137,15 @@ func sources(c *custom.Resource, op operation, compared change.Version) (list []
 		list = append(list, source)
 	}
 	return list
+}
+
+// placeOf reads an Application's source or a git generator, which has its ref in this field.
+func placeOf(spec object.Value, refField string) change.Place {
+	ref := strings.TrimPrefix(strings.TrimPrefix(spec.Key(refField).Text(), "refs/heads/"), "refs/tags/")
+	return change.Place{
+		Repository: change.RepositoryOf(spec.Key("repoURL").Text() + "/" + spec.Key("chart").Text()),
+		Ref:        cmp.Or(ref, change.DefaultBranch),
+	}
 }
 
 // lastGoodSync returns the version of the last sync that has succeeded. The history has the oldest first.

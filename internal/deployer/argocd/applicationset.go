@@ -46,6 +46,11 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 		s.Manages.Required = append(s.Manages.Required, entry)
 	}
 	s.Upstream = parents(c, home)
+	for _, g := range generatorsIn(c.Root.Get("spec.generators")) {
+		if g.kind == "git" {
+			s.Sources = append(s.Sources, deploy.Source{Place: placeOf(g.Value, "revision")})
+		}
+	}
 	if access == lookup.Loading {
 		s.Stale = lookup.Reading("Applications")
 		return s
@@ -64,7 +69,10 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 			Fault: change.Fault{Of: change.OfBranch, At: failed.Changed.Time(), Unapplied: true},
 		})
 	}
-	if readsOtherRepository(c.Root.Get("spec.generators"), apps) {
+	feedsNoApplication := func(source deploy.Source) bool {
+		return !slices.ContainsFunc(apps, func(app generated) bool { return slices.Contains(app.repositories, source.Place.Repository) })
+	}
+	if slices.ContainsFunc(s.Sources, feedsNoApplication) {
 		s.Holds = append(s.Holds, deploy.Hold{
 			Blocks: deploy.Fetching, Message: "nothing ever will if only a generator reads that commit, so then use expect-image",
 		})
@@ -126,28 +134,28 @@ func withTemplate(s deploy.State, apps []generated) deploy.State {
 	return s
 }
 
-// readsOtherRepository reports whether a git generator reads a repository that no Application is fed from.
-func readsOtherRepository(generators object.Value, apps []generated) bool {
-	return anyGenerator(generators, func(kind string, generator object.Value) bool {
-		repository := change.RepositoryOf(generator.Key("repoURL").Text())
-		return kind == "git" && !slices.ContainsFunc(apps, func(app generated) bool { return slices.Contains(app.repositories, repository) })
-	})
-}
-
 // followsTemplate reports whether the controller gives every Application the fields of spec.template.
 func followsTemplate(spec object.Value) bool {
-	overrides := anyGenerator(spec.Key("generators"), func(_ string, generator object.Value) bool { return !generator.Get("template.spec").Empty() })
+	overrides := slices.ContainsFunc(generatorsIn(spec.Key("generators")), func(g generator) bool { return !g.Get("template.spec").Empty() })
 	return spec.Key("templatePatch").Empty() && !strings.Contains(spec.Key("ignoreApplicationDifferences").String(), "source") &&
 		!slices.Contains([]string{"create-only", "create-delete"}, spec.Get("syncPolicy.applicationsSync").Text()) && !overrides
 }
 
-// anyGenerator reports whether a test holds for one of the generators, or for one that they combine.
-func anyGenerator(generators object.Value, holds func(kind string, generator object.Value) bool) bool {
-	return slices.ContainsFunc(generators.List(), func(entry object.Value) bool {
-		return slices.ContainsFunc(entry.Keys(), func(kind string) bool {
-			return holds(kind, entry.Key(kind)) || anyGenerator(entry.Key(kind).Key("generators"), holds)
-		})
-	})
+// generator is the spec of a generator of a kind such as git or list.
+type generator struct {
+	kind string
+	object.Value
+}
+
+// generatorsIn returns the generators of a list, and those that they combine.
+func generatorsIn(list object.Value) (all []generator) {
+	for _, entry := range list.List() {
+		for _, kind := range entry.Keys() {
+			all = append(all, generator{kind, entry.Key(kind)})
+			all = append(all, generatorsIn(entry.Key(kind).Key("generators"))...)
+		}
+	}
+	return all
 }
 
 // awaitsGenerators tests for a request to run the generators. The controller leaves it there if one of them fails.

@@ -27,7 +27,7 @@ func withSync(c *custom.Resource, s deploy.State, op operation, left differences
 	if s.Overtaken && (op.running() || left.areSettled(c)) {
 		s.Attempted = op.version
 	}
-	s.Unfinished = op.current || op.running()
+	s.AtWork = op.current || op.running()
 
 	fault := deploy.Fault{Reason: verdict.Fault("SyncFailed"), Fault: change.Fault{
 		Of: change.OfVersion, Version: s.Attempted, Overtaken: s.Overtaken, Unapplied: !left.areSettled(c),

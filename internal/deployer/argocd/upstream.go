@@ -20,12 +20,13 @@ func parents(c *custom.Resource, controlPlane string) []deploy.Edge {
 		return []deploy.Edge{edge}
 	}
 	// Argo CD 2.x tracks by a label. Its Helm chart picks the first of these, and other charts set the second for their own ends.
-	name, _, _ := strings.Cut(o.Annotation("argocd.argoproj.io/tracking-id"), ":")
+	name, tracked, _ := strings.Cut(o.Annotation("argocd.argoproj.io/tracking-id"), ":")
 	key := object.Key{Namespace: controlPlane, Name: cmp.Or(name, o.Labels["argocd.argoproj.io/instance"], o.Labels["app.kubernetes.io/instance"])}
 	if namespace, name, qualified := strings.Cut(key.Name, "_"); qualified {
 		key = object.Key{Namespace: namespace, Name: name}
 	}
-	edge.To, edge.IfListed = object.Ref{Kind: applicationKind, Key: key}, true
+	// The annotation also names the object itself, unless it has been copied from another.
+	edge.To, edge.IfListed = object.Ref{Kind: applicationKind, Key: key}, !strings.HasSuffix(tracked, ":"+o.Namespace+"/"+o.Name)
 	return []deploy.Edge{edge}
 }
 

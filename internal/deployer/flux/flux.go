@@ -109,6 +109,15 @@ func ownState(v *deploy.View) (s deploy.State) {
 	return s
 }
 
+// workUntil is the work of an object that has no other sign of it than its conditions' times.
+func workUntil(c *custom.Resource, isDone bool) change.Delivery {
+	ready := c.Current("Ready")
+	if isDone {
+		return change.Delivery{Done: ready.Changed.Time()}
+	}
+	return change.Delivery{Phase: change.Underway, Began: cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()}
+}
+
 // withPresentFaults ends the state of any of Flux's objects. The faults of an earlier spec are dropped. A request to
 // reconcile that is still open makes nothing stale, since Flux answers it only after the health checks, but it does
 // have a controller that had given up try again.

@@ -36,10 +36,7 @@ func beforeRelease(ready object.Condition) bool {
 func readRelease(v *deploy.View) deploy.State {
 	c, ready := v.Custom, v.Custom.Current("Ready")
 	s := ownState(v)
-	s.Report, s.Work.Done = releases(c), ready.Changed.Time()
-	if !ready.True() {
-		s.Work = change.Delivery{Phase: change.Underway, Began: cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()}
-	}
+	s.Report, s.Work = releases(c), workUntil(c, ready.True())
 	s.Manages = managedByRelease(c, s.Work.Phase)
 	if !v.ReadsObject {
 		return withPresentFaults(c, s, laggingConditions())
@@ -66,7 +63,7 @@ func readRelease(v *deploy.View) deploy.State {
 	s.Holds = slices.Concat(s.Holds, ch.holds(c), dependencyHolds(v))
 	s = withPresentFaults(c, s, laggingConditions())
 	running := c.Conditions.Get("Reconciling").Message
-	s.Unfinished = strings.HasPrefix(running, "Running 'upgrade'")
+	s.AtWork = strings.HasPrefix(running, "Running 'upgrade'")
 	if strings.HasPrefix(running, "Running '") && s.Stale.Reason.IsSet() {
 		s.Holds = append(s.Holds, deploy.Busy("it must first end the action that is under way: "+c.Object.Quote(running)))
 	}

@@ -1,9 +1,8 @@
 package flux
 
 import (
-	"cmp"
+	"strings"
 
-	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deploy"
 )
@@ -13,10 +12,9 @@ import (
 func readResourceSet(v *deploy.View) deploy.State {
 	c, ready := v.Custom, v.Custom.Current("Ready")
 	s := ownState(v)
-	s.Work.Done = ready.Changed.Time()
-	if !ready.True() {
-		s.Work = change.Delivery{Phase: change.Underway, Began: cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()}
-	}
+	// Without steps, the only health check comes after everything has been applied.
+	onlyUnhealthy := strings.Contains(ready.Message, "health check failed") && c.Root.Get("spec.steps").Empty()
+	s.Work = workUntil(c, ready.True() || onlyUnhealthy)
 	if fault, failed := faultOf(c.Subject, "Ready"); failed {
 		s.Faults = append(s.Faults, fault)
 	}

@@ -94,7 +94,7 @@ func (s *source) follows() string {
 	ref, built := &s.Spec.Ref, &s.Status.Artifact.Metadata
 	isGit := s.ref.Kind == "GitRepository"
 	switch repository := change.RepositoryOf(built.Repository); {
-	case s.access != lookup.Known:
+	case s.access != lookup.Known || s.ref.Kind == "ExternalArtifact" && !strings.Contains(repository, "/"):
 		return deploy.AnyRepository
 	case ref.Semver == "" && change.IsFixed(s.pinned()) || isGit && ref.Tag != "":
 		return ""
