@@ -30,11 +30,13 @@ inputs:
   follow:
     description: "Also judge the workloads that a Flux, Argo CD or operator's object manages. Default: true."
   expect-image:
-    description: "Images that must be the ones running: repo:tag, repo@digest or both. One item a line."
+    description: "Images that must be the ones running: repo:tag, repo@digest or both. One item a line. It may not be empty: leave it out, or give none."
+    default: none
   expect-revision:
-    description: "The commit, tag, chart version, digest or release number that must be the one applied."
+    description: "The commit, tag, chart version, digest or release number that must be the one applied. It may not be empty: leave it out, or give none."
+    default: none
   allow-later-commits:
-    description: "Accept a commit that contains expect-revision, as git in checkout says. Default: false."
+    description: "Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were. Default: auto."
   for:
     description: "Conditions that must all hold, on all the objects, at the same moment. One item a line. Default: ready."
   for-any:

@@ -17,7 +17,11 @@ import (
 func main() {
 	debug.SetMemoryLimit(450 << 20) // soft: the collector works harder near it, which only the largest inputs reach
 	klog.SetLogger(logr.Discard())  // client-go would write past the sanitiser
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	cancelling := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		cancelling = append(cancelling, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), cancelling...)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed log must not end the process before its reports
 	code := cli.Run(ctx, cli.Process{Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
 	stop()

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,22 +8,6 @@ import (
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/version"
 )
-
-// gitlabJob is what differs between the component and the template.
-type gitlabJob struct {
-	stage string
-	// inputs, hidden and keywords are further YAML: for the spec, before the job, and in it.
-	inputs, hidden, keywords string
-	// variable formats a variable from its name and its input's.
-	variable string
-	// renamed has the inputs whose own names are taken by the job's.
-	renamed map[string]string
-}
-
-// gitlabTemplate is the file for `include: remote`. It runs in the deploy stage, and GitLab expands variables in its inputs.
-func gitlabTemplate(string) string {
-	return gitlabJob{stage: "deploy", variable: "    %s: $[[ inputs.%s ]]\n"}.file()
-}
 
 // optional returns the name of a hidden job that holds a keyword only if its input is not empty, and that job's YAML.
 // No value of these keywords means the same as leaving them out, and GitLab has no null input and no other conditional.
@@ -37,7 +20,8 @@ func optional(input, empty, keyword string) (name, text string) {
 	return name, fmt.Sprintf("%s:\n  extends: %s\n  %s\n%[2]s:\n  stage: $[[ inputs.stage ]]\n", name, unset, keyword)
 }
 
-// gitlabComponent runs in the last stage, and so after the deploy.
+// gitlabComponent runs in the last stage, and so after the deploy. It leaves out credentials, which belong in masked
+// variables, and the reports, which the job owns.
 func gitlabComponent(string) string {
 	var names []string
 	hidden := "# Each keyword is left out when its input is empty: the pair then has one name, and the second job replaces the first.\n"
@@ -50,10 +34,29 @@ func gitlabComponent(string) string {
 		name, text := optional(o.input, o.empty, o.keyword)
 		names, hidden = append(names, name), hidden+text
 	}
-	return gitlabJob{
-		stage: ".post", variable: "    %s:\n      value: $[[ inputs.%s ]]\n      expand: false\n",
-		renamed: map[string]string{"rules": "readiness-rules"},
-		inputs: `    needs:
+	var inputs, variables strings.Builder
+	for _, in := range config.Declared() {
+		if slices.Contains([]string{"token", "kubeconfig-data", "status-file", "junit-file", "dotenv-file"}, in.Name) {
+			continue
+		}
+		name := in.Name
+		if name == "rules" { // that name is taken by the job's
+			name = "readiness-rules"
+		}
+		fmt.Fprintf(&inputs, "    %s:\n      description: %s\n      default: %q\n", name, description(in), whenLeftOut(in))
+		fmt.Fprintf(&variables, "    %s:\n      value: $[[ inputs.%s ]]\n      expand: false\n", in.ActionVariable(), name)
+	}
+	return generated + `spec:
+  inputs:
+    job-name:
+      description: "The job's name."
+      default: kubewait
+    stage:
+      description: "The job's stage."
+      default: .post
+    image:
+      description: "The kubewait image, such as ghcr.io/OWNER/kubewait:` + strings.TrimSuffix(version.String(), "-dev") + `."
+    needs:
       description: "The jobs to run after, whatever their stage. Without it the job runs after all earlier stages."
       type: array
       default: []
@@ -68,38 +71,12 @@ func gitlabComponent(string) string {
       description: "The runner's tags."
       type: array
       default: []
-`,
-		hidden: hidden,
-		keywords: "  extends: [" + strings.Join(names, ", ") + `]
+` + inputs.String() + "---\n" + hidden + `"$[[ inputs.job-name ]]":
+  stage: $[[ inputs.stage ]]
+  extends: [` + strings.Join(names, ", ") + `]
   before_script: []
   after_script: []
-`,
-	}.file()
-}
-
-// file leaves out credentials, which belong in masked variables, and the reports, which the job owns.
-func (job gitlabJob) file() string {
-	var inputs, variables strings.Builder
-	for _, in := range config.Declared() {
-		if !slices.Contains([]string{"token", "kubeconfig-data", "status-file", "junit-file", "dotenv-file"}, in.Name) {
-			name := cmp.Or(job.renamed[in.Name], in.Name)
-			fmt.Fprintf(&inputs, "    %s:\n      description: %s\n      default: \"\"\n", name, description(in))
-			fmt.Fprintf(&variables, job.variable, in.ActionVariable(), name)
-		}
-	}
-	return generated + `spec:
-  inputs:
-    job-name:
-      description: "The job's name."
-      default: kubewait
-    stage:
-      description: "The job's stage."
-      default: ` + job.stage + `
-    image:
-      description: "The kubewait image, such as ghcr.io/OWNER/kubewait:` + strings.TrimSuffix(version.String(), "-dev") + `."
-` + job.inputs + inputs.String() + "---\n" + job.hidden + `"$[[ inputs.job-name ]]":
-  stage: $[[ inputs.stage ]]
-` + job.keywords + `  image:
+  image:
     name: $[[ inputs.image ]]
     entrypoint: [""]
   variables:

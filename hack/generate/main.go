@@ -1,4 +1,4 @@
-// Command generate writes action.yml, the GitLab template and the docs' tables from the declarations of the inputs and
+// Command generate writes action.yml, the GitLab component and the docs' tables from the declarations of the inputs and
 // the outputs. `go generate` runs it in this folder.
 package main
 
@@ -25,7 +25,6 @@ const root = "../../"
 func generators() map[string]func(old string) string {
 	return map[string]func(string) string{
 		"action.yml":             actionFile,
-		".gitlab/kubewait.yml":   gitlabTemplate,
 		"templates/kubewait.yml": gitlabComponent,
 		"docs/reference.md":      referenceTables,
 	}
@@ -45,19 +44,33 @@ func description(in config.Input) string {
 	if in.List {
 		text += " One item a line."
 	}
+	if in.IsExpectation {
+		text += " It may not be empty: leave it out, or give " + config.None + "."
+	}
 	if in.Default != "" {
 		text += " Default: " + in.Default + "."
 	}
 	return strconv.Quote(text)
 }
 
-// actionFile gives no input a default: an empty value would wipe it, so defaults live in the binary.
+// whenLeftOut is what the action and the component pass on for an input that a pipeline leaves out. The real defaults live
+// in the binary, since an empty value would wipe one that stood here.
+func whenLeftOut(in config.Input) string {
+	if in.IsExpectation {
+		return config.None
+	}
+	return ""
+}
+
 func actionFile(string) string {
 	var inputs, outputs, env strings.Builder
 	binary := config.Input{Name: "binary", Help: "A kubewait to run, in place of the release or a build from source"}
 	token := config.Input{Name: "github-token", Help: "A token that can read the action's repository, if that is private. Default: the workflow's own"}
 	for _, in := range append(config.Declared(), binary, token) {
 		fmt.Fprintf(&inputs, "  %s:\n    description: %s\n", in.Name, description(in))
+		if value := whenLeftOut(in); value != "" {
+			fmt.Fprintf(&inputs, "    default: %s\n", value)
+		}
 		fmt.Fprintf(&env, "        %s: ${{ inputs.%s }}\n", in.ActionVariable(), in.Name)
 	}
 	for _, out := range report.Outputs() {

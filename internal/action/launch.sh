@@ -58,8 +58,9 @@ get() { interruptible curl --fail --silent --show-error --location --retry 3 --c
 # is_release: whether the files are a list of checksums and gzip data, and not, say, a sign-in page that came with a 200.
 is_release() { ! grep -qi '<html\|<!doctype' "$work/checksums.txt" && [[ $(od -An -tx1 -N2 "$work/$archive" | tr -d ' \n') == 1f8b ]]; }
 
+# fetch_public SERVER
 fetch_public() {
-  local release=$GITHUB_SERVER_URL/$repository/releases/download/v$version
+  local release=$1/$repository/releases/download/v$version
   get checksums.txt "$release/checksums.txt" && get "$archive" "$release/$archive" && is_release
 }
 
@@ -76,6 +77,14 @@ fetch_by_api() {
     [[ -n $id ]] && get "$name" "$api/assets/$id" --header "@$work/header" --header 'Accept: application/octet-stream' || return 1
   done
   is_release
+}
+
+# Under GitHub Connect the action comes from github.com, and the job's own server does not have it. Anyone may own the
+# same name there, so that is asked only for kubewait's own repository, or for an archive whose checksum is pinned.
+fetch_through_connect() {
+  [[ $GITHUB_SERVER_URL != https://github.com ]] || return 1
+  [[ -n $pinned ]] || grep -qixF OWNER/kubewait <<<"$repository" || return 1
+  fetch_public https://github.com
 }
 
 # The runner unpacks an action at _actions/OWNER/REPOSITORY/REF; `uses: ./` is elsewhere. In a composite, the
@@ -104,7 +113,7 @@ if [[ $version != *-dev && -n $os && -n $arch && -n $repository ]]; then
     for tool in curl tar; do
       command -v $tool >/dev/null || end error NoBinary "the action needs $tool to fetch kubewait: install it, or set binary" 4
     done
-    fetch_public || fetch_by_api || fetched=
+    fetch_public "$GITHUB_SERVER_URL" || fetch_by_api || fetch_through_connect || fetched=
     rm -f "$work/header"
   fi
   if [[ -n $fetched ]]; then

@@ -116,7 +116,7 @@ func Blame(f Fault, a Arrival) Owner {
 		return Earlier
 	case a.ByImage:
 		return yoursIf(f.GaveUp && !f.Unapplied && !f.At.Before(a.PushedBy))
-	case yoursHasWorked && a.Wanted.Later == nil: // so a later commit has failed, which does not count as yours
+	case yoursHasWorked && !a.Wanted.Later.AllowsAny(): // so it is a later commit that has failed
 		return Earlier
 	case f.Of == OfBranch:
 		return yoursIf(!f.At.Before(a.PushedBy))

@@ -96,6 +96,14 @@ func (i Image) UnderAnyRegistry() Image {
 	return image
 }
 
+// IsOrMirrors reports whether a container's image is the one that a manifest gives. A webhook may have moved it to a
+// mirror, which keeps the end of its path, or pinned its tag with a digest.
+func (i Image) IsOrMirrors(given Image) bool {
+	_, path, _ := strings.Cut(given.Repository, "/")
+	samePlace := path != "" && strings.HasSuffix(i.Repository, "/"+strings.TrimPrefix(path, "library/"))
+	return i.Text == given.Text || samePlace && (given.Digest == "" && given.Tag == i.Tag || given.Digest != "" && given.Digest == i.Digest)
+}
+
 // Of returns those that are about one repository.
 func (list Images) Of(repository string) Images {
 	return slices.DeleteFunc(slices.Clone(list), func(i Image) bool { return !i.Covers(repository) })
@@ -106,6 +114,11 @@ func (list Images) Name(have Image) bool {
 	return slices.ContainsFunc(list, func(want Image) bool {
 		return want.Covers(have.Repository) && (want.Digest != "" && want.Digest == have.Digest || want.Digest == "" && want.Tag == have.Tag)
 	})
+}
+
+// areAmong reports whether one of some images is one of the list.
+func (list Images) areAmong(images []string) bool {
+	return slices.ContainsFunc(images, func(text string) bool { return list.Name(ParseImage(text)) })
 }
 
 // HasDigest reports whether one of the list is pinned by a digest.

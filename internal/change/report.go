@@ -9,6 +9,8 @@ type Report struct {
 	Applied, Attempted Version
 	// Reused says that the applied version is an earlier one that has been taken up again.
 	Reused bool
+	// Undone is the version that the applied one has rolled back, where the deployer keeps that. Its Origin says why it failed.
+	Undone Version
 	// Unsettled is set while the applied version is known, but not yet its name or whether it is Reused.
 	Unsettled verdict.Verdict
 	// ImageIDs has the imageID of each started container, by the image in its spec.

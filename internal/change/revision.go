@@ -117,7 +117,7 @@ func shortRef(name string) string {
 // ExpectedRevision is expect-revision. The zero value expects none.
 type ExpectedRevision struct {
 	Text string
-	// Later is set under allow-later-commits.
+	// Later is set if a later commit may count as this one.
 	Later *Ancestry
 }
 
@@ -157,6 +157,12 @@ func (e ExpectedRevision) IsCommit() bool {
 	return e.Later != nil || name != "" && isHex(name)
 }
 
+// IsGitHash reports whether the revision is expected by hex digits that are not marked as a digest.
+func (e ExpectedRevision) IsGitHash() bool {
+	name := e.GitName()
+	return name != "" && isHex(name) && !strings.Contains(e.Text, "sha256:")
+}
+
 // Is reports whether this is the expected revision, or a later commit that counts as that.
 func (r Revision) Is(expected ExpectedRevision) bool { return r.Match(expected) != "" }
 
@@ -175,6 +181,21 @@ func (r Revision) Match(expected ExpectedRevision) string {
 // Reverts reports whether this is a later commit in which the expected one has been reverted.
 func (r Revision) Reverts(expected ExpectedRevision) bool {
 	return expected.Later != nil && !r.Is(expected) && expected.Later.first(r.commits, Reverts) != ""
+}
+
+// overwritten returns a file of the expected commit that this later one has changed again, or "".
+func (r Revision) overwritten(expected ExpectedRevision) string {
+	commit := expected.Later.first(r.commits, Overwrites)
+	if commit == "" || r.Is(expected) {
+		return ""
+	}
+	answer, _ := expected.Later.about(commit)
+	return answer.File
+}
+
+// Displaces reports whether this is a later commit that has undone the expected one, or may have.
+func (r Revision) Displaces(expected ExpectedRevision) bool {
+	return r.Reverts(expected) || r.overwritten(expected) != ""
 }
 
 // isInDoubt reports whether git may yet find that this is a later commit which contains the expected one.

@@ -82,6 +82,10 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	switch {
 	case reverted:
 		o.Stage, o.Verdict = Replaced, verdict.Failedf(verdict.RolledBack, "it has %s, which reverts %s", r.Applied.Name, want.Revision)
+	case len(o.Images.Other) > 0 && o.Images.wanted.areAmong(r.Undone.Images):
+		o.Stage, o.Verdict = Replaced, rolledBackFrom(o.Images.wanted, r)
+	case !applied && !attempted && r.Applied.Revision.Displaces(want.Revision):
+		o.Stage, o.Verdict = Replaced, supersededInFile(want.Revision, r)
 	case !applied && !attempted && t.lost(want, r):
 		t.becomeReplaced(&o, want, r)
 	case want.OnChange == Pin && t.HoldsOtherThan(r.Applied.ID):
@@ -238,6 +242,24 @@ func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {
 	}
 }
 
+func rolledBackFrom(expected Images, r *Report) verdict.Verdict {
+	v := verdict.Failedf(verdict.RolledBack, "%s has rolled back %s, which had the image %s", r.Applied.Name, r.Undone.Name, expected)
+	if r.Undone.Origin != "" {
+		v.Message += ": " + r.Undone.Origin
+	}
+	return v
+}
+
+// supersededInFile is the verdict on an object whose later commit has changed a file of the expected one.
+func supersededInFile(expected ExpectedRevision, r *Report) verdict.Verdict {
+	if r.Unsettled.Reason.IsSet() { // its manifests may yet turn out to be the same
+		return r.Unsettled
+	}
+	return verdict.Failedf(verdict.Superseded, "it has %s, which has changed %s again since %s",
+		r.Applied.Name, verdict.Brief(r.Applied.Revision.overwritten(expected)), expected).
+		WithAdvice("if any later commit that contains yours will do, set allow-later-commits: true")
+}
+
 func describeChange(held string, r *Report) string {
 	text := held + " was replaced by " + r.Applied.Name
 	if len(r.Applied.Images) > 0 && !r.Manifest {
@@ -284,8 +306,8 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 
 // laterAdvice is for an object that has another commit than the expected one.
 func laterAdvice(expected ExpectedRevision, r *Report) string {
-	if expected.Later != nil || !expected.IsSet() || len(r.Applied.Revision.commits) == 0 {
+	if !expected.IsSet() || len(r.Applied.Revision.commits) == 0 {
 		return ""
 	}
-	return "; if a later commit that contains yours will do, set allow-later-commits"
+	return expected.Later.Advice()
 }

@@ -64,6 +64,9 @@ func judgeCrash(in *Input, v verdict.Verdict, own verdict.Verdict, problems []ve
 		}
 	case troubled:
 		v.Reason, v.Advice = worst.Reason, cmp.Or(worst.Advice, v.Advice)
+		if in.rule.backends != nil { // the pods are a workload's, which knows more of why they are so
+			v.Reason = v.Reason.AsConsequence()
+		}
 	}
 	return v
 }

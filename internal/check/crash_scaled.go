@@ -10,48 +10,64 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// podCrash is a problem of a pod, with the ID of the pod template that the workload had at the time.
-type podCrash struct {
-	verdict.Problem
+// podRecord is how the pods of one template have fared during the wait.
+type podRecord struct {
+	// template is the ID of the pod template.
 	template string
+	// wasReady says that a pod has been ready, and wasUnready that the workload has wanted pods of the change and had no ready one.
+	wasReady, wasUnready bool
+	// crash is set from a pod's crash or failure to start until that has cleared.
+	crash *verdict.Problem
 }
 
-// holdIfScaledDown keeps a workload from passing because it was scaled to zero while its pods were failing. That mends
-// nothing, so it stays pending until it has a new template or ready pods.
+// isUnproven reports whether the pods have given reason to doubt the template.
+func (r *podRecord) isUnproven() bool { return r.crash != nil || r.wasUnready && !r.wasReady }
+
+// holdIfScaledDown keeps a workload from passing because it was scaled to zero while its pods were failing, or before any
+// was ready. That fixes nothing, so it stays pending until it has a new template or ready pods.
 func holdIfScaledDown(in *Input, v verdict.Verdict) verdict.Verdict {
-	h := in.History
-	if in.rule.Pods == nil || h.lastCrash == nil && !slices.ContainsFunc(v.Problems, verdict.Problem.IsCrash) {
+	record := &in.History.record
+	if in.rule.Pods == nil || v.Reason == verdict.Loading || v.State == verdict.Met && record.template == "" {
 		return v
 	}
-	template, _ := templateOf(in)
-	if h.lastCrash != nil && h.lastCrash.template != template {
-		h.lastCrash = nil
+	if template, _ := templateOf(in); record.template != template {
+		*record = podRecord{template: template}
 	}
-	if wantedPods(in) > 0 {
-		rememberCrash(in, v, template)
-	} else if h.lastCrash != nil && v.State == verdict.Met {
-		return verdict.Pendingf(h.lastCrash.Reason, "it was scaled to 0 while its pods were failing: %s", h.lastCrash.Summary)
+	switch {
+	case wantedPods(in) > 0:
+		record.observe(in, v)
+	case v.State != verdict.Met:
+	case record.crash != nil:
+		return verdict.Pendingf(record.crash.Reason, "it was scaled to 0 while its pods were failing: %s", record.crash.Summary)
+	case record.isUnproven():
+		return verdict.Pendingf(verdict.NotReady, "it was scaled to 0 before any pod of its template was ready")
 	}
 	return v
 }
 
-// rememberCrash keeps a crash until the workload is ready, or that pod and all that have restarted are.
-func rememberCrash(in *Input, v verdict.Verdict, template string) {
-	h, pods := in.History, map[string]*object.Object{}
-	recovered := h.lastCrash != nil
-	for _, pod := range podsOf(in, lookup.Purpose{Advisory: true}).Current {
-		pods[pod.UID] = pod
+// observe keeps a crash until the workload is ready, or that pod and all that have restarted are.
+func (r *podRecord) observe(in *Input, v verdict.Verdict) {
+	set := podsOf(in, lookup.Purpose{Advisory: true})
+	pods := map[string]*object.Object{}
+	recovered := r.crash != nil
+	for _, pod := range set.Current {
+		pods[pod.UID], r.wasReady = pod, r.wasReady || pod.Pod.Ready()
 		for run := range pod.Pod.Runs() {
-			recovered = recovered && (run.Restarts == 0 && pod.UID != h.lastCrash.PodUID || pod.Pod.Finished() || in.podJudge().IsSettled(pod))
+			recovered = recovered && (run.Restarts == 0 && pod.UID != r.crash.PodUID || pod.Pod.Finished() || in.podJudge().IsSettled(pod))
 		}
 	}
-	if v.State == verdict.Met || recovered && pods[h.lastCrash.PodUID] != nil {
-		h.lastCrash = nil
+	if v.State == verdict.Met || recovered && pods[r.crash.PodUID] != nil {
+		r.crash, r.wasReady = nil, true
 	}
+	// A pod from before the change may be what the change scales down.
+	isOfChange := func(pod *object.Object) bool {
+		return !pod.Pod.Finished() && in.blame(pod.Created.Time(), time.Time{}) == change.Yours
+	}
+	cannotCreate := len(set.Current) == 0 && v.Reason.Depth() >= verdict.Faulty && in.isToBlame(in.Object)
+	r.wasUnready = r.wasUnready || cannotCreate || slices.ContainsFunc(set.Current, isOfChange)
 	for _, p := range v.Problems {
-		// A pod from before the change may be what the change scales down.
-		if pod := pods[p.PodUID]; p.IsCrash() && pod != nil && in.blame(pod.Created.Time(), time.Time{}) == change.Yours {
-			h.lastCrash = &podCrash{p, template}
+		if pod := pods[p.PodUID]; p.IsCrash() && pod != nil && isOfChange(pod) {
+			r.crash = &p
 			return
 		}
 	}

@@ -46,9 +46,8 @@ type History struct {
 	quotaHeld      bool
 	quotaAllowance time.Duration
 
-	pods podhealth.History
-	// lastCrash is set from a pod's crash or failure to start until that has cleared.
-	lastCrash *podCrash
+	pods   podhealth.History
+	record podRecord
 	// since is when each of the object's own recoverable states was first seen.
 	since map[string]time.Time
 	// problems outlive their pods, which a Job's controller deletes as it fails.
@@ -77,14 +76,14 @@ type Dropped struct {
 
 // Drop returns what has to be kept of a child in case it is listed again. It reports false if there is nothing.
 func (h *History) Drop(under Inherited, passes bool) (Dropped, bool) {
-	return Dropped{*h, under}, !passes || h.lastCrash != nil || !h.memory.IsEmpty()
+	return Dropped{*h, under}, !passes || h.record.isUnproven() || !h.memory.IsEmpty()
 }
 
 // Resume returns the history of a child that is listed again. A parent that has neither a new spec nor anything to apply,
 // as after a refresh, does not start a grace over or lose a deleted hook's result.
 func (d Dropped) Resume(under Inherited) History {
 	if d.under != under {
-		return History{lastCrash: d.history.lastCrash, memory: d.history.memory}
+		return History{record: d.history.record, memory: d.history.memory}
 	}
 	d.history.running = false // a Job may have ended and gone unseen
 	return d.history

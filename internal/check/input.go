@@ -12,6 +12,7 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/podhealth"
 	"github.com/kubewait/kubewait/internal/track"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
@@ -50,6 +51,10 @@ type Input struct {
 	Around track.Neighbours
 	// ImageIsNowhere says that no object of the wait uses the repository of an expected image yet.
 	ImageIsNowhere bool
+	// Others says whether something else of the wait, which the object's containers may need, is still starting.
+	Others podhealth.Startup
+	// Declared is what the object's manifest says of it, for one from manifests.
+	Declared object.Declared
 	// Optional objects are judged only while they exist.
 	Optional bool
 	// Explain is set once the wait has gone on for long enough to be worth requests that only explain it.
@@ -79,6 +84,8 @@ type Output struct {
 	// Children are for the caller to judge too, in place of those of the last judgement.
 	Children []Child
 	Tails    []Tail
+	// Startup is set for an object that the containers of others may need.
+	Startup podhealth.Startup
 	// Standing is an upstream object's answer to the one after it. Seen is where a child has seen the expected revision.
 	Standing track.Standing
 	Seen     track.Origin

@@ -163,6 +163,7 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 		return out, false
 	case in.wants(needsObject) || v.State == verdict.Failed || v.State == verdict.Pending && !in.Deletes():
 		v, out.Tails = diagnose(in, v)
+		out.Startup = startupOf(in, v)
 	}
 	// A workload that expect-image is not about may be what the change scales down.
 	if seen.Stage == change.Applied || in.WantsHealth() && len(in.ExpectImages) == 0 {

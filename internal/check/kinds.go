@@ -25,7 +25,8 @@ func builtinKinds() Kinds {
 		"builtin Job": {
 			Ready: decoded(jobReady), Failure: jobFailure, Listed: deploy.MustBeReady,
 			stuck: jobStuck, hint: jobHint, keepsProblems: true,
-			AbsentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began",
+			AbsentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began; " +
+				"kubewait allows for that if manifests has the Job's spec",
 		},
 		"builtin Pod":     {Ready: podReady, Failure: podFailure, Listed: deploy.OnlyExplains, stuck: podsStuck},
 		"builtin CronJob": {blemish: cronJobBlemish, Listed: deploy.MustHaveImage, intermediaries: []kinds.Resource{kinds.Job}},
@@ -41,7 +42,7 @@ func builtinKinds() Kinds {
 		"builtin CustomResourceDefinition":  {Ready: hasCondition("Established")},
 		"builtin APIService":                {Ready: hasCondition("Available")},
 		"builtin Node":                      {Ready: hasCondition("Ready")},
-		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, stuck: autoscalerStuck, blemish: autoscalerBlemish},
+		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, Listed: deploy.ReadyIfThere, stuck: autoscalerStuck, blemish: autoscalerBlemish},
 		"builtin CertificateSigningRequest": {Ready: signingRequestReady, Failure: signingRequestFailure},
 		"builtin Secret":                    {Ready: secretReady},
 		"builtin PodDisruptionBudget":       {Ready: budgetReady},

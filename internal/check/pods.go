@@ -44,6 +44,6 @@ func namePods(pods []*object.Object) string {
 func (in *Input) podJudge() *podhealth.Judge {
 	return &podhealth.Judge{
 		MaxRestarts: in.MaxRestarts, NoProbeDelay: in.NoProbeDelay, Grace: in.grace(),
-		Began: in.Began, Now: in.Now, Delivery: in.delivery, IsHook: in.IsHook,
+		Began: in.Began, Now: in.Now, Delivery: in.delivery, IsHook: in.IsHook, Others: in.Others,
 	}
 }

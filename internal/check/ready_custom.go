@@ -75,7 +75,8 @@ func customReady(in *Input) verdict.Verdict {
 		// Manifests often hold kinds that never get a status.
 		if v.Recheck = in.ErrorGrace - in.Now.Sub(in.Object.Created.Time()); v.Recheck <= 0 {
 			v = verdict.Metf("it exists").
-				WithGap(verdict.NoRule, "it has no status after error-grace (%s), so it is taken for a kind that gets none", in.ErrorGrace)
+				WithGap(verdict.NoRule, "it has no status after error-grace (%s), so its operator may not be running; %s",
+					in.ErrorGrace, in.Custom.OfferStaticRule())
 		}
 	}
 	return v

@@ -37,7 +37,7 @@ func goneJob(in *Input) (verdict.Verdict, bool) {
 	switch stage := h.tracker.Stage(); {
 	case h.finished != nil:
 	case h.running && (stage == change.Awaited || stage == change.Replaced): // the expected run is to take its place
-	case in.Managed && !in.Optional && !h.running:
+	case (in.Managed || in.Declared.HasTTL) && !in.Optional && !h.running:
 		const note = "it is a Job that is gone, so it is taken to have succeeded"
 		return verdict.Metf("it is not there").WithNote(note).WithGap(verdict.JobVanished, note), true
 	case h.running && in.FailFast && (!in.Managed || !in.Optional && in.delivery.Phase == change.Delivered):

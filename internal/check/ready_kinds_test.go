@@ -44,7 +44,7 @@ func TestAutoscalerWithoutATarget(t *testing.T) {
 	w.Requires(verdict.Pending, "FailedGetScale", "no such web")
 	w.After(time.Hour).Requires(verdict.Pending, "FailedGetScale", "")
 	w.FailOn("stuck").Requires(verdict.Failed, "FailedGetScale", "")
-	w.Patch("HorizontalPodAutoscaler/a", `status: {conditions: [{type: AbleToScale, status: "True"}, {type: ScalingActive, status: "False"}]}`)
+	w.Patch("HorizontalPodAutoscaler/a", `status: {currentReplicas: 1, conditions: [{type: AbleToScale, status: "True"}, {type: ScalingActive, status: "False"}]}`)
 	w.Requires(verdict.Met, "", "ScalingActive=False")
 
 	waitFor(t, `{apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: a, annotations: {

@@ -14,6 +14,7 @@ import (
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // exposed is a Service or an Ingress.
@@ -119,11 +120,32 @@ func checkEndpoints(in *Input, service *exposed) verdict.Verdict {
 	case in.Origin == Named:
 		v.Message += "; no running pod has the labels " + selector
 		v.Advice = nearSelector(in, service.Spec.Selector)
+	case selectsIdleWorkload(in, service.Spec.Selector):
+		return verdict.Metf("it exists").WithNote("the workload that it selects wants no pods")
 	default: // charts ship Services for components that are switched off
 		note := "it selects no running pod (" + selector + ")"
 		return verdict.Metf("it exists").WithNote(note).WithGap(verdict.MissingBackend, "%s", note)
 	}
 	return v
+}
+
+// selectsIdleWorkload reports whether a Service selects the template of some workloads, and none of those wants a pod.
+func selectsIdleWorkload(in *Input, selector map[string]string) (isIdle bool) {
+	selects := labels.SelectorFromValidatedSet(selector).Matches
+	for _, kind := range []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
+		found, _ := in.Related.Find(lookup.Query{Kind: kind, Namespace: in.Key.Namespace, Purpose: lookup.Purpose{Optional: true}})
+		for _, o := range found {
+			w, _ := object.As[workload.Replicated](o)
+			if !selects(labels.Set(w.Spec.Template.Meta.Labels)) {
+				continue
+			}
+			if wanted, _ := w.Wanted(kind.Kind); wanted > 0 {
+				return false
+			}
+			isIdle = true
+		}
+	}
+	return isIdle
 }
 
 // checkTargetPorts finds a named targetPort that no container declares. Its Service has ready endpoints without that port.

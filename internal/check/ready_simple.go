@@ -10,7 +10,6 @@ import (
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
-	"github.com/kubewait/kubewait/internal/workload"
 )
 
 func inPhase(phases ...string) func(*Input) verdict.Verdict {
@@ -27,41 +26,6 @@ func hasCondition(kind string) func(*Input) verdict.Verdict {
 	return func(in *Input) verdict.Verdict {
 		return condition.Status{Type: kind, Status: "True"}.Evaluate(in.Subject)
 	}
-}
-
-// autoscalerReady asks only that the controller has looked and has found the target. An HPA reports no generation, and
-// its metrics come late.
-func autoscalerReady(in *Input) verdict.Verdict {
-	conditions := autoscalerConditions(in.Object)
-	if len(conditions) == 0 {
-		return verdict.Pendingf(verdict.NotObserved, "its controller has not reported a condition yet")
-	}
-	if v := autoscalerStuck(in, workload.PodSet{}); v.Reason.IsSet() {
-		return v
-	}
-	v := verdict.Metf("its controller has seen it")
-	for _, kind := range []string{"ScalingActive", "AbleToScale"} {
-		if c := conditions.Get(kind); c.False() {
-			v.Note = "it has " + c.String()
-		}
-	}
-	return v
-}
-
-// autoscalerConditions also reads autoscaling/v1, which carries them in an annotation.
-func autoscalerConditions(o *object.Object) object.Conditions {
-	if text := o.Annotation("autoscaling.alpha.kubernetes.io/conditions"); text != "" {
-		return object.ConditionsOf(object.ParseValue([]byte(text)))
-	}
-	return o.Status().Conditions
-}
-
-func autoscalerStuck(in *Input, _ workload.PodSet) verdict.Verdict {
-	if c := autoscalerConditions(in.Object).Get("AbleToScale"); c.False() && c.Reason == "FailedGetScale" {
-		return verdict.Pendingf(verdict.Fault(c.Reason), "it cannot find its target: %s", c.Said()).
-			WithAdvice("check the kind and the name in its scaleTargetRef")
-	}
-	return verdict.Verdict{}
 }
 
 func signingRequestReady(in *Input) verdict.Verdict {

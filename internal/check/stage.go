@@ -1,8 +1,11 @@
 package check
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
@@ -73,10 +76,32 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 	if h := in.History; seen.Images.Latest != "" && !r.Manifest && !h.absentAtFirst && (keepsEarlierPod(in) || !h.wasPending) {
 		add(verdict.MovingReference, "%s was already running, so it may be an earlier build; give a unique tag or a digest", seen.Images.Latest)
 	}
+	if given, live := differingImage(in); given != "" {
+		add(verdict.ImageDiffers, "its manifest has the image %s, and it has %s; if a later step sets the image, give that as expect-image", given, live)
+	}
 	if r.Idle && seen.Images.Unproven != "" {
 		add(verdict.MovingReference, "it runs no pod at present, so nothing shows that %s has the expected digest", seen.Images.Unproven)
 	}
 	return gaps
+}
+
+// differingImage returns an image that the object's manifest gives a container, and the other one that this has. Where
+// expect-image is about the container, that decides.
+func differingImage(in *Input) (given, live string) {
+	if len(in.Declared.Images) == 0 || in.rule.Template == nil || !in.WantsHealth() {
+		return "", ""
+	}
+	have := in.rule.Template(in).ImagesByContainer()
+	for _, container := range slices.Sorted(maps.Keys(in.Declared.Images)) {
+		given, live = in.Declared.Images[container], have[container]
+		if given == live || strings.TrimSpace(given) == "" {
+			continue
+		}
+		if image := change.ParseImage(live); !image.IsOrMirrors(change.ParseImage(given)) && len(in.ExpectImages.Of(image.Repository)) == 0 {
+			return verdict.Brief(given), cmp.Or(live, "no container "+verdict.Brief(container))
+		}
+	}
+	return "", ""
 }
 
 // keepsEarlierPod reports whether a workload still has a pod that was ready at the first look, as when it is only being

@@ -75,11 +75,11 @@ func withWitnesses(in *Input, m custom.Management, children []Child) []Child {
 		child := namedChild(in, m, managed, verdict.Explains)
 		child.Exemption, child.Dispensable, child.Summary = m.Exemption, true, in.state.Summary.Health
 		switch {
-		case kind.Listed == deploy.NotFollowed && kind.blemish == nil:
+		case kind.Listed == deploy.NotFollowed:
 			continue
 		case in.excludesChild(managed.Ref()):
 			child.Witness = Excluded
-		case kind.Listed == deploy.MustBeReady || kind.Listed == deploy.ReadyIfThere:
+		case kind.Listed == deploy.MustBeReady || kind.Listed == deploy.ReadyIfThere && kind.blemish == nil:
 			continue
 		default:
 			child.Witness = Suspect

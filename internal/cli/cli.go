@@ -152,6 +152,7 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	}
 	for name, client := range clients {
 		sources.Clusters[name] = client
+		defer client.EndPlugin()
 	}
 	res := wait.New(in.plan, sources, in.start).Run(ctx, events, in.log)
 	if folders := in.config.Kustomizations; res.Outcome == result.Timeout && len(folders) > 0 {

@@ -34,15 +34,15 @@ func (in *invocation) connect(ctx context.Context, events chan<- cluster.Event) 
 		}
 		client.SetTailOptions(tail)
 		clients[settings.Name] = client
-		if slices.ContainsFunc(in.plan.Waits, func(w wait.Wait) bool { return cmp.Or(w.Context, in.plan.Context.Name) == settings.Name }) {
-			in.open(settings, client.Server())
+		if i := slices.IndexFunc(in.plan.Waits, func(w wait.Wait) bool { return cmp.Or(w.Context, in.plan.Context.Name) == settings.Name }); i >= 0 {
+			in.open(settings, client.Server(), cmp.Or(in.config.Namespace, in.plan.Waits[i].Namespace, settings.Namespace))
 		}
 	}
 	return clients, nil
 }
 
 // open says which cluster a wait is on, since a wrong one looks just like objects that are not there yet.
-func (in *invocation) open(settings kube.Settings, server string) {
+func (in *invocation) open(settings kube.Settings, server, namespace string) {
 	text := fmt.Sprintf("waiting up to %s", in.plan.Timeout())
 	if in.config.Timeout == 0 {
 		text = "checking once"
@@ -50,7 +50,7 @@ func (in *invocation) open(settings kube.Settings, server string) {
 	if strings.HasSuffix(text, "m0s") {
 		text = strings.TrimSuffix(text, "0s")
 	}
-	text += fmt.Sprintf(" on %s, namespace %s", server, cmp.Or(in.config.Namespace, settings.Namespace))
+	text += fmt.Sprintf(" on %s, namespace %s", server, namespace)
 	if settings.Context != "" {
 		text += ", context " + settings.Context
 	}

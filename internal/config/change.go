@@ -1,7 +1,8 @@
 package config
 
 import (
-	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,8 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/deployer/helm"
-	"github.com/kubewait/kubewait/internal/git"
-	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -22,6 +22,8 @@ func items(list List) (all []string) {
 	}
 	return all
 }
+
+const revisionForm = "give one commit, tag, chart version, digest or release number, as in 4f2a9c1 or 1.4.2"
 
 // addExpectations reads the inputs that say which change the wait is for, and what is followed.
 func (e *Entry) addExpectations(r *check.Rules) error {
@@ -34,7 +36,12 @@ func (e *Entry) addExpectations(r *check.Rules) error {
 	case len(exclusions) > maxItems:
 		return invalid("exclude", "it has more than %d items, which is the limit", maxItems)
 	case strings.ContainsFunc(revision, unicode.IsSpace) || revision == "" && e.ExpectRevision != "":
-		return invalid("expect-revision", "%.300q is not one revision; give one commit, tag, chart version, digest or release number", e.ExpectRevision)
+		return invalid("expect-revision", "%.300q is not one revision; %s", e.ExpectRevision, revisionForm)
+	case strings.ContainsAny(revision, "$%{}`"):
+		return invalid("expect-revision", "%.300q is a variable that nothing has expanded; on GitHub write ${{ github.sha }}, on GitLab set "+
+			"KUBEWAIT_EXPECT_REVISION under variables, and in a shell use double quotes", revision)
+	case strings.ContainsAny(revision, `,;"'“”‘’„«»<>[]*\`):
+		return invalid("expect-revision", "%.300q has punctuation that no revision has; %s", revision, revisionForm)
 	}
 	for _, text := range images {
 		image, err := change.ParseExpected(strings.Trim(text, `"'`))
@@ -54,52 +61,33 @@ func (e *Entry) addExpectations(r *check.Rules) error {
 	return nil
 }
 
-// allowLaterCommits finds the expected commit of each wait that has that input in the checkout. An entry of waits that
-// expects no revision may only have inherited the input.
-func (c *Config) allowLaterCommits(ctx context.Context, entries []placed, waits []wait.Wait) (err error) {
-	const input = "allow-later-commits"
-	var unused error
-	for i, e := range entries {
-		expected := &waits[i].ExpectRevision
-		switch {
-		case !bool(e.AllowLaterCommits):
-			continue
-		case !expected.IsSet():
-			unused = e.locate(invalid(input, "it needs a git commit in expect-revision; check what fills that"))
-			continue
-		case c.Git == nil:
-			if c.Git, err = git.Open(ctx, c.Checkout); err != nil {
-				return &inputError{input, err}
-			}
-		}
-		commit, found := c.Git.Resolve(ctx, expected.GitName())
-		if !found {
-			return e.locate(invalid(input, "expect-revision %.300q is no commit in the git checkout %s; give 7 or more digits of "+
-				"a commit that is there, or set checkout to a clone of the repository that is deployed", expected.Text, c.Git))
-		}
-		expected.Later = change.NewAncestry(commit)
+// warnOfMergeCommit warns of a commit that no controller will see. On a pull request, GitHub runs a job on a merge that is
+// on no branch.
+func (c *Config) warnOfMergeCommit(expected change.ExpectedRevision) (notes []result.Note) {
+	event, digits := c.environment["GITHUB_EVENT_NAME"], expected.GitName()
+	isPullRequest := strings.HasPrefix(event, "pull_request") && event != "pull_request_target"
+	if isPullRequest && digits != "" && strings.HasPrefix(c.environment["GITHUB_SHA"], digits) {
+		notes = append(notes, result.Note{Level: result.Warning, Text: "expect-revision is github.sha, which on a pull request is a merge " +
+			"commit that is on no branch; give github.event.pull_request.head.sha"})
 	}
-	if c.Git == nil {
-		return unused
-	}
-	return nil
+	return notes
 }
 
-func isBlank(text string) bool { return len(items(List{text})) == 0 }
-
-// emptyExpectations finds an expectation that is set and empty, as when the variable that fills it has no value.
-func (c *Config) emptyExpectations(e *placed) (gaps []verdict.Gap) {
-	for _, given := range [][2]string{{"expect-image", strings.Join(e.ExpectImage, " ")}, {"expect-revision", e.ExpectRevision}} {
-		input, spelling := given[0], c.blank[given[0]]
-		isKey := e.lines[input] != 0 // of an entry of waits
-		if isKey {
-			spelling = input
-		}
-		if spelling != "" && (!isKey || isBlank(given[1])) {
-			gaps = append(gaps, verdict.Gapf(verdict.EmptyExpectation, "%s is empty, so any version passes; check what fills it", spelling))
+// useHelmSettings has a wait for a release look where helm itself would, unless the inputs say where.
+func (c *Config) useHelmSettings(e *placed, w *wait.Wait) (err error) {
+	if !slices.ContainsFunc(w.Targets, func(t wait.Target) bool { return t.Kind == helm.Kind.Ref() }) {
+		return nil
+	}
+	if w.Namespace == "" {
+		if w.Namespace, err = tidyNamespace(strings.TrimSpace(c.environment["HELM_NAMESPACE"])); err != nil {
+			return fmt.Errorf("HELM_NAMESPACE: %w", err)
 		}
 	}
-	return gaps
+	if name := strings.TrimSpace(c.environment["HELM_KUBECONTEXT"]); name != "" && e.Context+c.Context+c.Server == "" {
+		locate := func(err error) error { return fmt.Errorf("HELM_KUBECONTEXT: %w", err) }
+		w.Context, c.Contexts = name, append(c.Contexts, NamedContext{name, locate})
+	}
+	return nil
 }
 
 // releases returns a target for each item of helm-release.

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -169,7 +170,7 @@ func FuzzTargets(f *testing.F) {
 			if target.Name == "" {
 				continue
 			}
-			if again, err := parseTargets(describe([]wait.Target{target})); err != nil || len(again) != 1 || again[0] != target {
+			if again, err := parseTargets(describe([]wait.Target{target})); err != nil || len(again) != 1 || !reflect.DeepEqual(again[0], target) {
 				t.Errorf("%+v reads back as %+v, %v", target, again, err)
 			}
 		}

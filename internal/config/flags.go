@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -62,12 +61,8 @@ func (c *Config) parseFlags(declared []Input, args []string, lenient bool) error
 				items = append(items, in.lines(text)...)
 			}
 		}
-		switch c.given.set(in, items...); {
-		case slices.ContainsFunc(given[i], isBlank) && (len(items) > 0 || isBlank(c.given[in.Name])):
-			c.blank[in.Name] = "--" + in.Name
-		case len(items) > 0:
-			delete(c.blank, in.Name)
-		}
+		c.given.set(in, items...)
+		c.noteSpelling(in, "--"+in.Name, given[i]...)
 	}
 	return explainFlag(err, flags)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Entry holds the inputs of one wait: the top level's, or an entry of waits. Those tagged `inherit` pass from the top
-// level to the entries.
+// level to the entries. Those tagged `expectation` switch a check on, so they may not be given empty.
 type Entry struct {
 	Targets       List   `env:"targets" group:"What to wait for" help:"What to wait for: deploy/web job/migrate, deploy web api, or kinds such as deploy,sts with a selector or all"`
 	Manifests     List   `env:"manifests" short:"f" help:"Files, folders, globs, URLs or - that name the objects: YAML, JSON or kind/name lines"`
@@ -24,9 +24,9 @@ type Entry struct {
 	Exclude       List   `env:"exclude" inherit:"" help:"KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed"`
 	Follow        Bool   `env:"follow" envDefault:"true" inherit:"" help:"Also judge the workloads that a Flux, Argo CD or operator's object manages"`
 
-	ExpectImage       List   `env:"expect-image" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
-	ExpectRevision    string `env:"expect-revision" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
-	AllowLaterCommits Bool   `env:"allow-later-commits" inherit:"" help:"Accept a commit that contains expect-revision, as git in checkout says"`
+	ExpectImage       List   `env:"expect-image" expectation:"" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
+	ExpectRevision    string `env:"expect-revision" expectation:"" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
+	AllowLaterCommits Auto   `env:"allow-later-commits" envDefault:"auto" inherit:"" help:"Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were"`
 
 	For    List `env:"for" group:"Conditions" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`
 	ForAny List `env:"for-any" help:"Conditions of which one must hold. With it, for has no default"`
@@ -76,6 +76,10 @@ type Inputs struct {
 	Quiet          Bool   `env:"quiet" short:"q" help:"Print no progress: only warnings, and why a wait did not pass"`
 }
 
+// None is the value of an expectation that is left out. It is the default in the action and the component, which pass on
+// every input, so that they can tell one that is left out from one that has come out empty.
+const None = "none"
+
 // Input describes one input, for flags, action.yml and the docs.
 type Input struct {
 	Name, Short, Default, Help string
@@ -83,6 +87,8 @@ type Input struct {
 	Group string
 	// List inputs take an item a line, and Switch ones need no value on the command line.
 	List, Switch bool
+	// IsExpectation marks an input that is refused when it is given empty, and takes None for leaving it out.
+	IsExpectation bool
 
 	field              string
 	verbatim           bool
@@ -97,9 +103,10 @@ func Declared() []Input {
 			continue
 		}
 		_, inherited := f.Tag.Lookup("inherit")
+		_, isExpectation := f.Tag.Lookup("expectation")
 		in := Input{
 			Name: f.Tag.Get("env"), Short: f.Tag.Get("short"), Default: f.Tag.Get("envDefault") + f.Tag.Get("shown"), Help: f.Tag.Get("help"),
-			Group: f.Tag.Get("group"), field: f.Name, inEntry: len(f.Index) > 1, inherited: inherited,
+			Group: f.Tag.Get("group"), field: f.Name, inEntry: len(f.Index) > 1, inherited: inherited, IsExpectation: isExpectation,
 		}
 		switch f.Type {
 		case reflect.TypeFor[List]():

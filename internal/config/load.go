@@ -26,13 +26,15 @@ type Config struct {
 	Kustomizations []string
 	// Contexts is set by Plan: those that the entries of waits and cluster-contexts name.
 	Contexts []NamedContext
-	// Git is set by Plan under allow-later-commits.
+	// Git is set by Plan if a later commit may count for an expected one.
 	Git *git.Checkout
 
 	// given is the inputs' text by name, which the entries of waits inherit from.
 	given values
-	// blank has the flag or the KUBEWAIT_ variable of each input that was given as one with no value.
+	// blank has the spelling in which an expectation was given empty, unless one that ranks higher has a value.
 	blank map[string]string
+	// environment has the variables, some of which are a CI system's or Helm's.
+	environment map[string]string
 }
 
 // values maps input names to their text. An input that is unset is not in it.
@@ -43,7 +45,7 @@ func (v values) set(in Input, items ...string) {
 	var kept []string
 	for _, item := range items {
 		switch item = strings.TrimPrefix(item, "\uFEFF"); {
-		case strings.TrimSpace(item) == "":
+		case strings.TrimSpace(item) == "" || in.isNone(item):
 		case in.verbatim:
 			kept = append(kept, item)
 		default:
@@ -57,6 +59,36 @@ func (v values) set(in Input, items ...string) {
 	default:
 		v[in.Name] = kept[len(kept)-1]
 	}
+}
+
+func (in Input) isNone(text string) bool {
+	return in.IsExpectation && strings.EqualFold(strings.Trim(text, "\uFEFF\"' \t\r\n"), None)
+}
+
+// isEmptyExpectation reports whether the text of one spelling would switch a check off without a word.
+func (in Input) isEmptyExpectation(text string) bool {
+	return in.IsExpectation && len(items(List{strings.TrimPrefix(text, "\uFEFF")})) == 0
+}
+
+const emptyAdvice = "so any version would pass; check what fills it, or give " + None + " if that is meant"
+
+// noteSpelling records how an input has been given. Spellings have to come from the lowest rank to the highest.
+func (c *Config) noteSpelling(in Input, spelling string, texts ...string) {
+	switch {
+	case slices.ContainsFunc(texts, in.isEmptyExpectation):
+		c.blank[in.Name] = spelling
+	case slices.ContainsFunc(texts, func(text string) bool { return !in.isNone(text) }):
+		delete(c.blank, in.Name)
+	}
+}
+
+func (c *Config) refuseEmptyExpectations(declared []Input) error {
+	for _, in := range declared {
+		if spelling, isBlank := c.blank[in.Name]; isBlank {
+			return fmt.Errorf("%s is empty, %s", spelling, emptyAdvice)
+		}
+	}
+	return nil
 }
 
 // lines splits the text of a list into its items.
@@ -78,22 +110,27 @@ func (in Input) upper() string { return strings.ToUpper(strings.ReplaceAll(in.Na
 // Load reads the inputs: flags first, then action inputs, then variables. With an error it still returns those that
 // it could read, so that the reports can be written.
 func Load(args []string, environment map[string]string) (*Config, error) {
-	c := &Config{given: values{}, blank: map[string]string{}}
+	c := &Config{given: values{}, blank: map[string]string{}, environment: environment}
 	if c.readCommand(args) {
 		return c, nil
 	}
 	declared := Declared()
 	for _, in := range declared {
 		for _, name := range []string{in.Variable(), in.ActionVariable(), "INPUT_" + strings.ToUpper(in.Name)} {
-			c.given.set(in, in.lines(environment[name])...)
-		}
-		if _, set := environment[in.Variable()]; set && isBlank(c.given[in.Name]) {
-			c.blank[in.Name] = in.Variable()
+			text, isSet := environment[name]
+			if !isSet {
+				continue
+			}
+			c.given.set(in, in.lines(text)...)
+			if name != in.Variable() {
+				name = "the input " + in.Name
+			}
+			c.noteSpelling(in, name, text)
 		}
 	}
 	c.warnOfUnknown(declared, environment)
 	flagErr := c.readFlags(declared, args)
-	return c, cmp.Or(flagErr, parse(&c.Inputs, c.given))
+	return c, cmp.Or(flagErr, parse(&c.Inputs, c.given), c.refuseEmptyExpectations(declared))
 }
 
 func parse[T Inputs | Entry](into *T, given values) error {

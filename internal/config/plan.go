@@ -31,7 +31,7 @@ const (
 )
 
 // Plan checks the inputs against each other, compiles the conditions and reads the manifests, which can block.
-// The notes tell of what the manifests held that is not waited for.
+// The notes tell of inputs that are probably mistakes, and of what the manifests held that is not waited for.
 func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, notes []result.Note, err error) {
 	if c.LogLines > MaxLogLines {
 		return plan, nil, invalid("log-lines", "%d is past the limit of %d", c.LogLines, MaxLogLines)
@@ -58,9 +58,10 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		if w.ClusterContexts = clusterContexts; e.line > 0 && e.Context != "" && !w.Local {
 			w.Context, c.Contexts = e.Context, append(c.Contexts, NamedContext{e.Context, e.locate})
 		}
-		if w.KindRules, w.Gaps = kindRules, c.emptyExpectations(&e); w.Strict && len(w.Gaps) > 0 {
-			return plan, nil, e.locate(invalid("strict", "%s", w.Gaps[0].Message))
+		if err := c.useHelmSettings(&e, &w); err != nil {
+			return plan, nil, e.locate(err)
 		}
+		w.KindRules, notes = kindRules, append(notes, c.warnOfMergeCommit(w.ExpectRevision)...)
 		plan.Waits = append(plan.Waits, w)
 	}
 	if err := c.allowLaterCommits(ctx, entries, plan.Waits); err != nil {
@@ -219,10 +220,16 @@ func (e *Entry) addManifests(ctx context.Context, reader *manifest.Reader, w *wa
 			return invalid("selector", "%q matches no object in the manifests", w.Selector)
 		}
 	}
+	// Only the manifests' other objects show that they have been applied, and so that a missing Job has been there.
+	hasLasting := slices.ContainsFunc(found, func(m manifest.Entry) bool {
+		return !m.Hook && !m.Workload.HasTTL && !w.Excludes(kinds.Of(m.APIVersion, m.Kind), m.Name, nil)
+	})
 	for _, m := range found {
 		t := wait.Target{
 			Kind: kinds.Ref{APIVersion: m.APIVersion, Kind: m.Kind}, Namespace: m.Namespace, Name: m.Name, Manifest: true, Optional: m.Hook,
+			Declared: m.Workload,
 		}
+		t.Declared.HasTTL = t.Declared.HasTTL && hasLasting
 		switch {
 		case !w.Local:
 			err = tidy(&t)

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kubewait/kubewait/internal/deployer/helm"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/wait"
 )
@@ -34,7 +35,11 @@ func parseTargets(line string) ([]wait.Target, error) {
 			if !ok || name == "" {
 				return nil, malformed(fmt.Sprintf("has %q, which is not kind/name", item))
 			}
-			targets = append(targets, wait.Target{Kind: kinds.Ref{Kind: kind}, Name: name})
+			ref := kinds.Ref{Kind: kind}
+			if strings.EqualFold(kind, helm.Kind.Kind+"."+helm.Kind.Group) { // as standard output names a release
+				ref = helm.Kind.Ref()
+			}
+			targets = append(targets, wait.Target{Kind: ref, Name: name})
 		}
 	} else {
 		typed := strings.FieldsFunc(words[0], commas)

@@ -147,6 +147,14 @@ func (r *waitsReader) keys(n *yaml.Node, own values, lines map[string]int, depth
 			return err
 		}
 		seen, lines[in.Name] = append(seen, in.Name), key.Line
+		switch text := strings.Join(items, " "); {
+		case in.isEmptyExpectation(text) || slices.ContainsFunc(items, in.isEmptyExpectation):
+			return atLine(key, "%s is empty, %s", in.Name, emptyAdvice)
+		case in.Name == "context" && strings.TrimSpace(text) == "":
+			return atLine(key, "context is empty, so the wait would be on another cluster than was meant; check what fills it, or leave the key out")
+		case in.isNone(text):
+			delete(own, in.Name) // which it may have merged from another entry
+		}
 		own.set(in, items...)
 	}
 	return nil

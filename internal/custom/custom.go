@@ -3,6 +3,7 @@ package custom
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -123,10 +124,16 @@ func (c *Resource) withoutStatus() bool {
 
 func (c *Resource) noStatus() verdict.Verdict {
 	if !c.hasRule && c.Kind.NoStatus {
-		return verdict.Metf("it exists, and its kind has no status")
+		return verdict.Metf("it exists, and its kind has no status").
+			WithGap(verdict.NoRule, "its kind has no rule and no status, so nothing shows that an operator has seen it; %s", c.OfferStaticRule())
 	}
 	return verdict.Pendingf(verdict.NoStatus, "it has no status yet").
 		WithAdvice("check that its operator is running; if this kind never gets a status, use --for=create")
+}
+
+// OfferStaticRule is the advice for a kind that may never get a status.
+func (c *Resource) OfferStaticRule() string {
+	return fmt.Sprintf(`if it only has to exist, give rules this line: - {apiVersion: %s, kind: %s, current: "true"}`, c.Kind.APIVersion(), c.Kind.Kind)
 }
 
 // Failure is failed for a state that the resource's API calls terminal, and pending with a reason for one that can clear.

@@ -14,7 +14,9 @@ import (
 
 // Checkout is the clone that a CI job has made.
 type Checkout struct {
-	dir string
+	dir    string
+	owner  Owner
+	isOpen bool
 	// objects and shallow are the paths of its object store, and of its list of commits whose parents it lacks.
 	objects, shallow string
 	// objectFormat is sha1 or sha256.
@@ -26,28 +28,46 @@ type Checkout struct {
 
 type setting struct{ key, value string }
 
-// Open reads where a checkout keeps its commits, and how it fetches.
-func Open(ctx context.Context, dir string) (*Checkout, error) {
+// Owner says whose checkout may be used. A checkout's settings can name programs for git to run.
+type Owner int
+
+const (
+	// TrustedOwner leaves that to git's own safe.directory.
+	TrustedOwner Owner = iota
+	// AnyOwner is for a user who has asked for the checkout to be used. A container's user is often not its owner.
+	AnyOwner
+)
+
+// At returns the checkout in a folder, without looking at it.
+func At(dir string) *Checkout { return &Checkout{dir: dir} }
+
+// Open reads where the checkout keeps its commits, and how it fetches, unless it has done so already.
+func (c *Checkout) Open(ctx context.Context, owner Owner) error {
+	if c.isOpen {
+		return nil
+	}
 	if _, err := exec.LookPath("git"); err != nil {
-		return nil, errors.New("git is not on the PATH; install it, or use the image whose tag ends in -git")
+		return errors.New("git is not on the PATH; install it, or use the image whose tag ends in -git")
 	}
-	dir, err := filepath.Abs(dir)
+	dir, err := filepath.Abs(c.dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	c := &Checkout{dir: dir}
+	c.dir, c.owner = dir, owner
 	out, err := c.git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow", "--show-object-format", "--show-cdup")
 	fields := lines(out)
 	switch {
+	case says(err, "dubious ownership", "unsafe repository"):
+		return fmt.Errorf("git does not trust %s, which belongs to another user; add it to safe.directory, or set allow-later-commits: true", c)
 	case err != nil:
-		return nil, fmt.Errorf("%s is no git checkout; check the repository out before this step, or set checkout to its folder", c)
+		return fmt.Errorf("%s is no git checkout; check the repository out before this step, or set checkout to its folder", c)
 	case len(fields) < 3 || strings.HasPrefix(fields[0], "--"): // rev-parse repeats an option that it does not know
-		return nil, errors.New("git is older than 2.31; install a later one")
+		return errors.New("git is older than 2.31; install a later one")
 	}
 	c.objects, c.shallow, c.objectFormat = fields[0], fields[1], fields[2]
 	c.dir = filepath.Join(append([]string{dir}, fields[3:]...)...) // its top folder
 	if out, err = c.git(ctx, "config", "--list", "--null"); err != nil {
-		return nil, fmt.Errorf("git cannot read the configuration of %s; run git config --list there to see why", c)
+		return fmt.Errorf("git cannot read the configuration of %s; run git config --list there to see why", c)
 	}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		key, value, hasValue := strings.Cut(entry, "\n")
@@ -56,7 +76,8 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 		}
 		c.keep(key, value)
 	}
-	return c, nil
+	c.isOpen = true
+	return nil
 }
 
 // keep takes a setting if it says where a remote is, or how to reach it.
@@ -87,8 +108,10 @@ func (c *Checkout) Resolve(ctx context.Context, name string) (commit string, fou
 	return strings.TrimSpace(out), err == nil
 }
 
-// git runs a command that only reads the checkout. A container's user may not be its owner. No protocol is allowed, so
-// that a partial clone fetches nothing into itself.
+// git runs a command that only reads the checkout. No protocol is allowed, so that a partial clone fetches nothing into itself.
 func (c *Checkout) git(ctx context.Context, args ...string) (string, error) {
-	return run(ctx, c.dir, []string{"GIT_ALLOW_PROTOCOL="}, append([]string{"-c", "safe.directory=*"}, args...))
+	if c.owner == AnyOwner {
+		args = append([]string{"-c", "safe.directory=*"}, args...)
+	}
+	return run(ctx, c.dir, []string{"GIT_ALLOW_PROTOCOL="}, args)
 }

@@ -47,25 +47,28 @@ func isFinal(err error) bool {
 	return errors.Is(err, errNoRemote) || errors.Is(err, errNotOnRemote) || errors.Is(err, errTooDeep)
 }
 
+// says reports whether a command has failed with one of these phrases.
+func says(err error, phrases ...string) bool {
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	return ran && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(string(exit.Stderr), phrase) })
+}
+
 // whyNotFetched says in kubewait's own words why a fetch has failed. git's words are never passed on, since they can quote
 // an address, a header or a server's answer with a credential in it.
 func whyNotFetched(ctx context.Context, err error) error {
 	exit, ran := errors.AsType[*exec.ExitError](err)
-	says := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(string(exit.Stderr), phrase) })
-	}
 	switch {
 	case ctx.Err() != nil:
 		return fmt.Errorf("the fetch did not end within %s", answerLimit)
 	case !ran:
 		return err
-	case says("not our ref", "unadvertised object", "couldn't find remote ref"):
+	case says(err, "not our ref", "unadvertised object", "couldn't find remote ref"):
 		return errNotOnRemote
-	case says("Authentication failed", "could not read Username", "could not read Password", "Permission denied", "error: 401", "error: 403"):
+	case says(err, "Authentication failed", "could not read Username", "could not read Password", "Permission denied", "error: 401", "error: 403"):
 		return errors.New("it refuses the checkout's credentials, or the checkout has none, as under persist-credentials: false")
-	case says("Could not resolve", "Failed to connect", "Connection refused", "timed out"):
+	case says(err, "Could not resolve", "Failed to connect", "Connection refused", "timed out"):
 		return errors.New("it cannot be reached")
-	case says("certificate", "Host key verification failed"):
+	case says(err, "certificate", "Host key verification failed"):
 		return errors.New("its certificate or host key is not trusted")
 	}
 	return fmt.Errorf("git fetch ended with %w; run it in the checkout to see why", exit)

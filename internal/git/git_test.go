@@ -93,14 +93,20 @@ func filesOf(t *testing.T, dir string) map[string]string {
 	return files
 }
 
+func open(t *testing.T, dir string) *Checkout {
+	t.Helper()
+	c := At(dir)
+	if err := c.Open(t.Context(), AnyOwner); err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
 // start returns a function that asks about the checkout's head. The test fails if the checkout changes.
 func start(t *testing.T, dir string) (ask func(commit string) change.Answer) {
 	t.Helper()
 	before := filesOf(t, dir)
-	c, err := Open(t.Context(), dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := open(t, dir)
 	expected, _ := c.Resolve(t.Context(), "HEAD") // which no input can name
 	h := c.Start(t.Context())
 	t.Cleanup(func() {
@@ -317,10 +323,7 @@ func TestCloseEndsAFetchThatHangs(t *testing.T) {
 	hangs.Store(true)
 	dir, mine := o.clone(), o.head()
 	o.gitIn(dir, "remote", "set-url", "origin", o.serve("", &hangs).URL+"/shop")
-	c, err := Open(t.Context(), dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := open(t, dir)
 	h := c.Start(t.Context())
 	h.Ask(change.Question{Expected: mine, Commit: o.commit("README", "2")})
 	for hangs.Load() {
@@ -347,10 +350,7 @@ func TestResolve(t *testing.T) {
 	o := newOrigin(t)
 	o.git("tag", "--annotate", "--message=Release", "v1.2.3")
 	mine := o.head()
-	c, err := Open(t.Context(), o.clone())
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := open(t, o.clone())
 	for text, want := range map[string]bool{
 		mine: true, strings.ToUpper(mine[:7]): true, "sha1:" + mine: true, "main@sha1:" + mine: true, "v1.2.3": true, "refs/tags/v1.2.3": true,
 		mine[:6]: false, strings.Repeat("ab", 20): false, "1.2.4": false, "--all": false, ":/Change": false, "HEAD": false, "main": false,
@@ -359,7 +359,7 @@ func TestResolve(t *testing.T) {
 			t.Errorf("%s: got %q and %t, want %t", text, commit, found, want)
 		}
 	}
-	if _, err := Open(t.Context(), t.TempDir()); err == nil || !strings.Contains(err.Error(), "is no git checkout") {
+	if err := At(t.TempDir()).Open(t.Context(), AnyOwner); err == nil || !strings.Contains(err.Error(), "is no git checkout") {
 		t.Errorf("an empty folder: got %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,22 +18,37 @@ const (
 )
 
 // History answers questions about a checkout's commits in the background. It implements wait.Git.
+// It takes one question at a time, since a fetch locks the repository's list of shallow commits.
 type History struct {
-	ctx     context.Context
 	stop    context.CancelFunc
+	asks    chan []change.Question
 	answers chan change.Answer
 	asked   map[change.Question]bool
 	tasks   sync.WaitGroup
-
-	// mu lets one question at a time use the repository, since a fetch locks its list of shallow commits.
-	mu      sync.Mutex
 	scratch scratch
+}
+
+// task is a question that has no final answer yet.
+type task struct {
+	change.Question
+	due time.Time
+	// failed says that a try has failed, and told that the doubt has been given as an answer.
+	failed, told bool
+}
+
+// outcome is what one try has come to.
+type outcome struct {
+	change.Answer
+	isFinal, timedOut bool
 }
 
 // Start returns a History, which has to be closed.
 func (c *Checkout) Start(ctx context.Context) *History {
-	h := &History{answers: make(chan change.Answer), asked: map[change.Question]bool{}, scratch: scratch{Checkout: c}}
-	h.ctx, h.stop = context.WithCancel(ctx)
+	h := &History{
+		asks: make(chan []change.Question), answers: make(chan change.Answer), asked: map[change.Question]bool{}, scratch: scratch{Checkout: c},
+	}
+	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx)) // Ask needs the loop until Close
+	h.tasks.Go(func() { h.loop(ctx) })
 	return h
 }
 
@@ -46,55 +62,98 @@ func (h *History) Close() {
 // Answers carries the answers to Ask.
 func (h *History) Answers() <-chan change.Answer { return h.answers }
 
-// Ask has a question answered, unless it has been asked before. It is for one goroutine.
-func (h *History) Ask(q change.Question) {
-	if !h.asked[q] {
+// Ask has questions answered, unless they have been asked before. It is for one goroutine.
+func (h *History) Ask(questions ...change.Question) {
+	questions = slices.DeleteFunc(slices.Clone(questions), func(q change.Question) bool { return h.asked[q] })
+	for _, q := range questions {
 		h.asked[q] = true
-		h.tasks.Go(func() { h.answer(q) })
+	}
+	if len(questions) > 0 {
+		h.asks <- questions
 	}
 }
 
-func (h *History) answer(q change.Question) {
-	for try, told := 1, false; ; try++ {
-		relation, timedOut, err := h.try(q)
-		final := err == nil || isFinal(err)
-		pause := quickRetry
-		if told || timedOut || try > 1 {
-			pause = slowRetry
-		}
-		if final || pause == slowRetry && !told {
-			answer := change.Answer{Question: q, Relation: relation}
-			if told = true; err != nil {
-				answer.Doubt = err.Error()
-			}
-			if !final {
-				answer.Relation = change.InDoubt
-			}
-			select {
-			case h.answers <- answer:
-			case <-h.ctx.Done():
+// loop tries the newest question that is due first, since on a busy branch the older ones are about commits that have gone by.
+func (h *History) loop(ctx context.Context) {
+	var open []*task
+	var running *task
+	var unsent []change.Answer
+	outcomes := make(chan outcome, 1)
+	for {
+		var nextIsDue <-chan time.Time
+		if running == nil && len(open) > 0 {
+			next := nextTask(open)
+			if wait := time.Until(next.due); wait > 0 {
+				nextIsDue = time.After(wait)
+			} else {
+				running = next
+				h.tasks.Go(func() { outcomes <- h.try(ctx, next.Question) })
 			}
 		}
-		if final {
-			return
+		var answers chan<- change.Answer
+		var first change.Answer
+		if len(unsent) > 0 {
+			answers, first = h.answers, unsent[0]
 		}
 		select {
-		case <-time.After(pause):
-		case <-h.ctx.Done():
+		case <-ctx.Done():
 			return
+		case <-nextIsDue:
+		case answers <- first:
+			unsent = unsent[1:]
+		case questions := <-h.asks:
+			for _, q := range questions {
+				open = append(open, &task{Question: q})
+			}
+		case o := <-outcomes:
+			if running.take(o) {
+				unsent = append(unsent, o.Answer)
+			}
+			if o.isFinal {
+				open = slices.DeleteFunc(open, func(t *task) bool { return t == running })
+			}
+			running = nil
 		}
 	}
 }
 
-func (h *History) try(q change.Question) (_ change.Relation, timedOut bool, _ error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	ctx, cancel := context.WithTimeout(h.ctx, answerLimit)
-	defer cancel()
-	relation, err := h.scratch.relate(ctx, q)
-	if ctx.Err() != nil { // a command that was killed may have left a lock, or have been taken for an answer
-		h.scratch.remove()
-		return change.Apart, true, whyNotFetched(ctx, err)
+// nextTask returns the newest question that has not been tried, or else the one whose next try is due first.
+func nextTask(open []*task) *task {
+	next := open[0]
+	for _, t := range open {
+		if !t.due.After(next.due) {
+			next = t
+		}
 	}
-	return relation, false, err
+	return next
+}
+
+// take schedules the next try, and reports whether the outcome is to be given as an answer.
+func (t *task) take(o outcome) (tell bool) {
+	if !o.isFinal && !o.timedOut && !t.failed {
+		t.failed, t.due = true, time.Now().Add(quickRetry)
+		return false
+	}
+	tell = o.isFinal || !t.told
+	t.failed, t.told, t.due = true, true, time.Now().Add(slowRetry)
+	return tell
+}
+
+func (h *History) try(ctx context.Context, q change.Question) outcome {
+	ctx, cancel := context.WithTimeout(ctx, answerLimit)
+	defer cancel()
+	answer, err := h.scratch.relate(ctx, q)
+	o := outcome{Answer: answer, timedOut: ctx.Err() != nil}
+	if o.timedOut { // a command that was killed may have left a lock, or have been taken for an answer
+		h.scratch.remove()
+		o.Answer, err = change.Answer{}, whyNotFetched(ctx, err)
+	}
+	o.Question, o.isFinal = q, err == nil || isFinal(err)
+	if err != nil {
+		o.Doubt = err.Error()
+	}
+	if !o.isFinal {
+		o.Relation = change.InDoubt
+	}
+	return o
 }

@@ -6,82 +6,115 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
 )
 
-const (
-	// firstDepth is how much history is fetched at first, and maxDepth how much if that does not reach the expected commit.
-	firstDepth, maxDepth = 50, 2000
-	// clockSlack is how many seconds a commit may be dated before its ancestor.
-	clockSlack = 3600
-)
+// firstDepth is how much history is fetched at first, and maxDepth how much if that does not reach the expected commit.
+const firstDepth, maxDepth = 50, 2000
 
 var (
-	hash      = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-	parentOf  = regexp.MustCompile(`(?m)^parent (\w+)$`)
-	committed = regexp.MustCompile(`(?m)^committer .* (\d+) [-+]\d+$`)
+	hash     = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	parentOf = regexp.MustCompile(`(?m)^parent (\w+)$`)
 )
 
+// pair is the expected commit and another one, as whole hashes.
+type pair struct {
+	expected, other string
+	// parents are those of the expected commit, which names them though a shallow clone lacks them.
+	parents []string
+}
+
 // relate answers a question from the commits that are there, and fetches only if those cannot.
-func (s *scratch) relate(ctx context.Context, q change.Question) (change.Relation, error) {
-	if !hash.MatchString(q.Commit) || !hash.MatchString(q.Expected) {
-		return change.Apart, errors.New("it is no commit's hash")
+func (s *scratch) relate(ctx context.Context, q change.Question) (change.Answer, error) {
+	if !hash.MatchString(q.Commit) {
+		return change.Answer{}, errors.New("it is no commit's hash")
 	}
+	p, err := s.find(ctx, q)
+	if err != nil {
+		return change.Answer{Relation: change.NoCheckout, Doubt: err.Error()}, nil
+	}
+	if slices.Contains(p.parents, p.other) {
+		return change.Answer{Relation: change.Apart}, nil
+	}
+	between, err := s.logBetween(ctx, p)
+	if err != nil || between == "" {
+		return change.Answer{Relation: change.Apart}, err
+	}
+	c, err := s.compare(ctx, p)
+	if err != nil {
+		return change.Answer{}, err
+	}
+	answer := change.Answer{Relation: change.Contains}
+	if q.Allowance == change.IfUntouched {
+		if answer.File = c.firstOwnIn("--no-renames", p.expected, p.other); answer.File != "" {
+			answer.Relation = change.Overwrites
+		}
+	} else if c.isReverted(between) {
+		answer.Relation = change.Reverts
+	}
+	if c.err != nil {
+		return change.Answer{}, fmt.Errorf("git cannot compare their files: %w", c.err)
+	}
+	return answer, nil
+}
+
+// find looks the expected commit up in the checkout.
+func (s *scratch) find(ctx context.Context, q change.Question) (p pair, err error) {
+	if err := s.Open(ctx, TrustedOwner); err != nil {
+		return p, err
+	}
+	expected, found := s.Resolve(ctx, q.Expected)
+	object, err := s.Checkout.git(ctx, "cat-file", "commit", expected)
+	if !found || err != nil {
+		return p, fmt.Errorf("the checkout %s does not have yours; set checkout to a clone of the repository that is deployed", s.Checkout)
+	}
+	p.expected, p.other = expected, q.Commit
+	header, _, _ := strings.Cut(object, "\n\n")
+	for _, match := range parentOf.FindAllStringSubmatch(header, -1) {
+		p.parents = append(p.parents, match[1])
+	}
+	return p, nil
+}
+
+// logBetween returns the log of the commits that lead from the expected one to the other, newest first. It is empty if
+// the other does not descend from it. Commits' dates are no guide, since a committer's clock can be wrong.
+func (s *scratch) logBetween(ctx context.Context, p pair) (string, error) {
 	if s.path == "" {
 		if err := s.create(ctx); err != nil {
-			return change.Apart, err
+			return "", err
 		}
 	}
 	// A ref tells the remote that the commit is here already.
-	_, refErr := s.git(ctx, "update-ref", "refs/known/"+q.Expected, q.Expected)
-	object, err := s.git(ctx, "cat-file", "commit", q.Expected)
-	header, _, _ := strings.Cut(object, "\n\n")
-	date := committed.FindStringSubmatch(header)
-	if err != nil || refErr != nil || date == nil {
-		return change.Apart, fmt.Errorf("git cannot read %.7s in the checkout", q.Expected)
+	if _, err := s.git(ctx, "update-ref", "refs/known/"+p.expected, p.expected); err != nil {
+		return "", fmt.Errorf("git cannot read %.7s in the checkout", p.expected)
 	}
-	var parents []string // a commit names them though a shallow clone lacks them
-	for _, match := range parentOf.FindAllStringSubmatch(header, -1) {
-		parents = append(parents, match[1])
-	}
-	if slices.Contains(parents, q.Commit) {
-		return change.Apart, nil
-	}
-	since, _ := strconv.ParseInt(date[1], 10, 64)
-	whole := s.reachesBack(ctx, q, since-clockSlack)
+	whole := s.hasAllBetween(ctx, p)
 	for _, depth := range []int{firstDepth, maxDepth} {
-		if !whole {
-			if err := s.fetch(ctx, q.Commit, depth); err != nil {
-				return change.Apart, err
-			}
-			whole = s.reachesBack(ctx, q, since-clockSlack)
+		if whole {
+			break
 		}
+		if err := s.fetch(ctx, p.other, depth); err != nil {
+			return "", err
+		}
+		// An earlier commit, or one of another branch, shows as such only in the expected commit's own history.
+		whole = s.hasAllBetween(ctx, p) || s.fetch(ctx, p.expected, depth) == nil && s.hasAllBetween(ctx, p)
 	}
-	between, err := s.git(ctx, "log", "-z", "--ancestry-path", "--topo-order", logFormat, q.Expected+".."+q.Commit)
+	between, err := s.git(ctx, "log", "-z", "--ancestry-path", "--topo-order", logFormat, p.expected+".."+p.other)
 	switch {
 	case err != nil:
-		return change.Apart, fmt.Errorf("git log has failed: %w", err)
+		return "", fmt.Errorf("git log has failed: %w", err)
 	case between == "" && !whole:
-		return change.Apart, errTooDeep
-	case between == "":
-		return change.Apart, nil
-	case s.isReverted(ctx, q, parents, between):
-		return change.Reverts, nil
+		return "", errTooDeep
 	}
-	return change.Contains, nil
+	return between, nil
 }
 
-// reachesBack reports whether the commit is here, with all of its history that could descend from the expected one.
-func (s *scratch) reachesBack(ctx context.Context, q change.Question, since int64) bool {
+// hasAllBetween reports whether the other commit is here, with all of its history that the expected one does not share.
+func (s *scratch) hasAllBetween(ctx context.Context, p pair) bool {
 	// With --missing, a partial clone does not fetch the commit's whole history by itself.
-	out, err := s.git(ctx, "rev-list", "--missing=allow-any", "--timestamp", q.Commit, "^"+q.Expected)
+	out, err := s.git(ctx, "rev-list", "--missing=allow-any", p.other, "^"+p.expected)
 	boundary := s.boundary()
-	return err == nil && !slices.ContainsFunc(lines(out), func(line string) bool {
-		date, commit, _ := strings.Cut(line, " ")
-		seconds, _ := strconv.ParseInt(date, 10, 64)
-		return seconds >= since && slices.Contains(boundary, commit)
-	})
+	return err == nil && !slices.ContainsFunc(lines(out), func(commit string) bool { return slices.Contains(boundary, commit) })
 }

@@ -1,12 +1,9 @@
 package git
 
 import (
-	"context"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/kubewait/kubewait/internal/change"
 )
 
 // revertOf is what git revert writes into its message.
@@ -17,53 +14,34 @@ const logFormat = "--format=%H %P%n%at %s%n%B"
 
 // isReverted goes by the files that the expected commit has changed, where they settle it, and otherwise by messages.
 // between is the log of the commits that lead from the expected one to the other, newest first.
-func (s *scratch) isReverted(ctx context.Context, q change.Question, parents []string, between string) bool {
-	own := []string{q.Expected}
-	if len(parents) > 0 && (!slices.Contains(s.boundary(), q.Expected) || s.fetch(ctx, q.Expected, firstDepth) == nil) {
-		if reverted, settled := s.byFiles(ctx, q, parents[0]); settled {
+func (c *comparison) isReverted(between string) bool {
+	own := []string{c.expected}
+	if len(c.parents) > 0 {
+		if reverted, settled := c.byFiles(); settled {
 			return reverted
 		}
-		merged, _ := s.git(ctx, "rev-list", parents[0]+".."+q.Expected) // those of a pull request, if the commit is its merge
-		own = append(own, lines(merged)...)
+		own = append(own, lines(c.run("rev-list", c.parents[0]+".."+c.expected))...) // those of a pull request, if the commit is its merge
 	}
-	original, _ := s.git(ctx, "log", "--max-count=1", logFormat, q.Expected)
+	_, original, _ := strings.Cut(c.run("log", "--max-count=1", logFormat, c.expected), "\n")
 	return byMessages(own, between, func(commit, authorship string) bool {
-		if _, rest, _ := strings.Cut(original, "\n"); !strings.HasPrefix(rest, authorship+"\n") {
-			return false
-		}
-		picked, _ := s.changedFiles(ctx, commit+"^", commit)
-		own, _ := s.changedFiles(ctx, q.Expected+"^", q.Expected)
-		return len(own) > 0 && slices.Equal(picked, own)
+		return strings.HasPrefix(original, authorship+"\n") && len(c.own) > 0 &&
+			slices.Equal(c.changedFiles("--no-renames", commit+"^", commit), c.own)
 	})
 }
 
 // byFiles settles it if all the files that the expected commit has changed are as it left them, or all are as it found them.
-func (s *scratch) byFiles(ctx context.Context, q change.Question, parent string) (reverted, settled bool) {
-	own, err := s.changedFiles(ctx, "--no-renames", parent, q.Expected)
-	noneOfThemIn := func(diff ...string) bool {
-		changed, err := s.changedFiles(ctx, diff...)
-		return err == nil && !slices.ContainsFunc(own, func(file string) bool {
-			_, found := slices.BinarySearch(changed, file)
-			return found
-		})
-	}
+func (c *comparison) byFiles() (reverted, settled bool) {
 	switch {
-	case err != nil || len(own) == 0:
+	case len(c.own) == 0:
 		return false, false
-	case noneOfThemIn("--no-renames", q.Expected, q.Commit):
+	case c.firstOwnIn("--no-renames", c.expected, c.other) == "":
 		return false, true
 	}
 	// A new file that has been moved since is gone from its path, just as if it had been reverted. A file that is back at a
 	// path that the expected commit has taken it from is a revert all the same.
-	renamesOwn := func(from, to string) bool { return !noneOfThemIn("--find-renames", "--diff-filter=R", from, to) }
-	reverted = noneOfThemIn("--no-renames", parent, q.Commit) && (!renamesOwn(q.Commit, q.Expected) || renamesOwn(q.Expected, q.Commit))
+	renamesOwn := func(from, to string) bool { return c.firstOwnIn("--find-renames", "--diff-filter=R", from, to) != "" }
+	reverted = c.firstOwnIn("--no-renames", c.parents[0], c.other) == "" && (!renamesOwn(c.other, c.expected) || renamesOwn(c.expected, c.other))
 	return reverted, reverted
-}
-
-// changedFiles returns the paths of a diff in order.
-func (s *scratch) changedFiles(ctx context.Context, diff ...string) ([]string, error) {
-	out, err := s.git(ctx, append([]string{"diff-tree", "-r", "-z", "--name-only"}, diff...)...)
-	return slices.Sorted(strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 })), err
 }
 
 // byMessages reports whether one of the own commits, or a merge that has brought them in, is reverted and has not been

@@ -17,8 +17,12 @@ type scratch struct {
 	path string
 }
 
-func (s *scratch) create(ctx context.Context) (err error) {
-	if s.path, err = os.MkdirTemp("", "kubewait-git"); err != nil {
+func (s *scratch) create(ctx context.Context) error {
+	parent, err := filepath.Abs(os.TempDir()) // git runs in the checkout, where a relative TMPDIR is another folder
+	if err == nil {
+		s.path, err = os.MkdirTemp(parent, "kubewait-git")
+	}
+	if err != nil {
 		return fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
 	}
 	_, err = s.git(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+s.objectFormat)
@@ -52,7 +56,7 @@ func (s *scratch) git(ctx context.Context, args ...string) (string, error) {
 	// Version 2 of the protocol lets any commit be fetched by its hash.
 	settings := append(slices.Clip(s.settings), setting{"protocol.version", "2"}, setting{"credential.interactive", "false"})
 	variables := []string{
-		"GIT_DIR=" + s.path, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_PARAMETERS=",
+		"GIT_DIR=" + s.path, "TMPDIR=" + filepath.Dir(s.path), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_PARAMETERS=",
 		fmt.Sprint("GIT_CONFIG_COUNT=", len(settings)),
 	}
 	for i, each := range settings {

@@ -2,7 +2,6 @@
 package kube
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"net"
@@ -34,6 +33,8 @@ type Client struct {
 	events   chan<- cluster.Event
 	// name is that of the context, which events carry.
 	name string
+	// pluginPipe is the standard error of the credential plugin, if there is one.
+	pluginPipe os.FileInfo
 
 	streams            map[cluster.ID]*stream
 	tails              tails
@@ -90,7 +91,7 @@ func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, err
 	if s.fromData { // there is no file to keep a refreshed token in
 		config.AuthConfigPersister = forgetful{}
 	}
-	settings, err := transportConfig(config, listeners.PluginOutput)
+	settings, pluginPipe, err := transportConfig(config, listeners.PluginOutput)
 	if err != nil {
 		return nil, fmt.Errorf("credentials: %w", err)
 	}
@@ -103,7 +104,7 @@ func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, err
 		return nil, fmt.Errorf("credentials: %w", err)
 	}
 	c := &Client{
-		ctx: ctx, base: base, pool: pool, compress: !settings.DisableCompression, events: listeners.Events, name: s.Name,
+		ctx: ctx, base: base, pool: pool, compress: !settings.DisableCompression, events: listeners.Events, name: s.Name, pluginPipe: pluginPipe,
 		// A redirect would carry the token to wherever it points.
 		http:    &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		streams: map[cluster.ID]*stream{}, connections: newConnections(),
@@ -112,27 +113,6 @@ func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, err
 	c.tails.byKey = map[tailKey]*tailer{}
 	c.tails.ctx, c.tails.finish = context.WithCancel(ctx)
 	return c, nil
-}
-
-// transportConfig gives a credential plugin a pipe for its standard error. client-go hands it os.Stderr, where it
-// could forge a CI command, and where one that hangs would keep the step's log open after kubewait has ended.
-func transportConfig(config *rest.Config, pluginOutput func(string)) (*transport.Config, error) {
-	if config.ExecProvider == nil {
-		return config.TransportConfig()
-	}
-	r, w, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	go func() {
-		for lines := bufio.NewScanner(r); lines.Scan(); {
-			pluginOutput(lines.Text())
-		}
-	}()
-	stderr := os.Stderr
-	defer func() { os.Stderr = stderr }()
-	os.Stderr = w
-	return config.TransportConfig()
 }
 
 // newPool is client-go's transport with quicker HTTP/2 pings: its own takes 45 seconds to notice a dead connection.

@@ -23,6 +23,8 @@ type Entry struct {
 	Labels           map[string]string
 	// Hook marks a Helm hook that runs on install or upgrade.
 	Hook bool
+	// Workload is what the manifest says of an object that runs pods.
+	Workload object.Declared
 	// Source is the file and the line.
 	Source string
 	// JSON is the whole object, if Reader.Whole is set.
@@ -203,6 +205,9 @@ func (r *Reader) add(where string, data []byte, h header) error {
 		return nil
 	case e.Name == "":
 		return fmt.Errorf("%s: the %s has no metadata.name; for generateName, pipe in `kubectl create -o name`", where, e.Kind)
+	}
+	if !r.Whole && !r.Lenient {
+		e.Workload = object.ReadDeclared(e.Kind, data)
 	}
 	r.entries = append(r.entries, e)
 	return nil

@@ -3,6 +3,7 @@ package object
 import (
 	"fmt"
 	"hash/fnv"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -10,6 +11,7 @@ import (
 // Templated is any object with a pod template: a workload, a Job, a CronJob or an Argo Rollout.
 type Templated struct {
 	Spec struct {
+		TTL         *int     `json:"ttlSecondsAfterFinished"`
 		Template    Template `json:"template"`
 		JobTemplate struct {
 			Spec struct {
@@ -46,6 +48,17 @@ func (t *Template) Images() []string {
 		t.images = spec.Images()
 	}
 	return t.images
+}
+
+// ImagesByContainer returns the images of the containers and the init containers, by their names.
+func (t *Template) ImagesByContainer() map[string]string {
+	var spec PodSpec
+	_ = Unmarshal(t.Spec, &spec) // a malformed spec has no images
+	images := map[string]string{}
+	for _, c := range slices.Concat(spec.Containers, spec.InitContainers) {
+		images[c.Name] = c.Image
+	}
+	return images
 }
 
 // Fingerprint is equal for two templates that one API server wrote, if they make the same pods.

@@ -44,6 +44,9 @@ func (j *Judge) Problems(h *History, pods []*object.Object, v *verdict.Verdict) 
 			if stoppedAfterOthers(pod.Pod, run) {
 				p.Severity = verdict.Routine
 			}
+			if hasExited := state == down || state == starting; hasExited && p.Severity > verdict.Reported && j.Others.excuses(at) {
+				p.Severity, p.Advice = verdict.Reported, j.Others.advice()
+			}
 			fault := change.Fault{Of: change.OfRun, Made: pod.Created.Time(), At: at}
 			if owner := change.Blame(fault, change.Arrival{Delivery: j.Delivery}); owner != change.Yours {
 				p.Earlier = fault.Made.Before(j.Began) && (!j.IsHook || owner == change.Earlier)

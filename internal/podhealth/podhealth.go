@@ -18,6 +18,8 @@ type Judge struct {
 	Began, Now time.Time
 	// Delivery is how the change has come to the pods' owner.
 	Delivery change.Delivery
+	// Others is the state of the wait's other objects that the containers may need.
+	Others Startup
 	// IsHook says that the pods are a hook's, which is listed only while it belongs to the present sync.
 	IsHook bool
 }

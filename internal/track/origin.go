@@ -68,7 +68,7 @@ func (h *History) findOrigin(in *Input) {
 	if !seeks(in) {
 		return
 	}
-	has := func(r change.Revision) bool { return r.Is(expected) || r.Reverts(expected) }
+	has := func(r change.Revision) bool { return r.Is(expected) || r.Displaces(expected) }
 	offering := slices.IndexFunc(s.Sources, func(source deploy.Source) bool { return has(source.Revision) })
 	taken := slices.IndexFunc(s.Sources, func(source deploy.Source) bool { return has(source.Taken) })
 	switch {

@@ -232,8 +232,6 @@ func (p *Position) adviseOnWaiting(in *Input) {
 	default:
 		return
 	}
-	p.Verdict.Advice = advice + ", and looks at the repository on its own schedule: have it refresh before the wait, or leave it out with exclude"
-	if expected.Later == nil {
-		p.Verdict.Advice += "; if it has gone past your commit, set allow-later-commits"
-	}
+	p.Verdict.Advice = advice + ", and looks at the repository on its own schedule: have it refresh before the wait, or leave it out with exclude" +
+		expected.Later.Advice()
 }

@@ -21,6 +21,7 @@ var (
 	EmptyExpectation = Fault("EmptyExpectation")
 	NotApplied       = Fault("NotApplied")
 	NoRule           = Fault("NoRule")
+	ImageDiffers     = Fault("ImageDiffers")
 	MissingBackend   = Fault("MissingBackend")
 )
 

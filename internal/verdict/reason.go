@@ -17,6 +17,9 @@ func (r Reason) String() string { return r.word }
 // IsSet reports whether there is a reason.
 func (r Reason) IsSet() bool { return r.word != "" }
 
+// AsConsequence returns the same word at the lowest rank, for an object that only shows another's trouble.
+func (r Reason) AsConsequence() Reason { return Reason{r.word, Consequence} }
+
 // Depth returns the reason's rank.
 func (r Reason) Depth() Depth { return r.depth }
 
@@ -43,6 +46,8 @@ var (
 	AwaitingOthers = Reason{"AwaitingChange", Consequence}
 	// Unexplained is a controller's bad summary of objects that all look ready, as it is until the controller has caught up.
 	Unexplained = Reason{"NotReady", Consequence}
+	// AwaitingPods is an object that needs more pods of a workload, whose own reason says more.
+	AwaitingPods = Reason{"NotReady", Consequence}
 	// NoFault is a container that is shown only for its log.
 	NoFault = Reason{"NoFault", Consequence}
 )

@@ -3,6 +3,7 @@ package wait
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/cache"
@@ -86,6 +87,9 @@ func (d *discovery) stateOf(ref kinds.Ref) *kindState {
 func (k *kindState) whyMissing() string {
 	if k.doubt != "" {
 		return fmt.Sprintf("the kind %s is not known, and the API group %s, which may hold it, fails discovery", k.ref, k.doubt)
+	}
+	if strings.EqualFold(strings.TrimSuffix(k.ref.Kind, "s"), "release") { // other APIs have a kind of that name
+		return fmt.Sprintf("the server has no kind %s; for a Helm release use helm-release, or the target release.helm.sh/NAME", k.ref)
 	}
 	return fmt.Sprintf("the server has no kind %s", k.ref)
 }

@@ -60,6 +60,8 @@ type Engine struct {
 	// unchecked are the gaps of the waits that have ended, and listed has each of them.
 	unchecked []result.Unchecked
 	listed    map[result.Unchecked]bool
+	// doubts are the warnings about commits that git could not place, which matter only if the wait does not pass.
+	doubts []string
 	// blamed is the target that the result is about, if it is about one.
 	blamed  *member
 	refusal *refusal

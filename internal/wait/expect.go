@@ -1,10 +1,12 @@
 package wait
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -84,4 +86,26 @@ func (r *run) mayFollowMore() bool {
 		}
 	}
 	return false
+}
+
+// unnamedCommits says, after a semicolon, what the GitOps targets of waits with no expectation have passed on.
+func (e *Engine) unnamedCommits() string {
+	const maxNamed = 3
+	var versions []string
+	for _, r := range e.runs {
+		if r.Expects() || r.Local || !r.WantsHealth() {
+			continue
+		}
+		for m := range r.membersInOrder {
+			d := m.verdict.Deployed
+			if d != nil && e.plan.Kinds.For(m.kind).Virtual == nil && len(versions) < maxNamed && !slices.Contains(versions, d.Version) {
+				versions = append(versions, d.Version)
+			}
+		}
+	}
+	if len(versions) == 0 {
+		return ""
+	}
+	judged := cmp.Or(strings.Join(slices.DeleteFunc(versions, func(name string) bool { return name == "" }), ", "), "what is there")
+	return "; no commit was named, so " + judged + " was judged, which may be from before your change"
 }

@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,15 +12,15 @@ import (
 
 // Git says how commits relate to an expected one.
 type Git interface {
-	// Ask has a question answered, unless it has been asked before.
-	Ask(change.Question)
+	// Ask has questions answered, unless they have been asked before. The last one is the most urgent.
+	Ask(...change.Question)
 	Answers() <-chan change.Answer
 }
 
 // ask holds the member's verdict back until git has answered.
 func (m *member) ask(questions []change.Question) {
-	for _, question := range questions {
-		m.run.engine.sources.Git.Ask(question)
+	if len(questions) > 0 {
+		m.run.engine.sources.Git.Ask(questions...)
 		m.await(lookup.Purpose{}, false)
 	}
 }
@@ -27,12 +28,25 @@ func (m *member) ask(questions []change.Question) {
 // Learn takes an answer from git. Step has to be called next.
 func (e *Engine) Learn(answer change.Answer) {
 	for _, r := range e.runs {
-		if r.ExpectRevision.Later.Learn(answer) && answer.Doubt != "" && r.phase != phaseMet {
-			e.note(result.Warning, "git cannot tell whether commit %.7s contains %.7s, so it does not count as yours: %s",
-				answer.Commit, answer.Expected, answer.Doubt)
+		if !r.ExpectRevision.Later.Learn(answer) || answer.Doubt == "" || answer.Relation == change.NoCheckout || r.phase == phaseMet {
+			continue
+		}
+		text := fmt.Sprintf("git cannot tell whether commit %.7s contains %.7s, so it does not count as yours: %s",
+			answer.Commit, answer.Expected, answer.Doubt)
+		if r.ExpectRevision.Later.AllowsAny() {
+			e.note(result.Warning, "%s", text)
+		} else { // most such commits are only the previous one, or another repository's, and stand in nobody's way
+			e.doubts = append(e.doubts, text)
 		}
 	}
 	e.markAll(func(m *member) bool { return e.plan.Kinds.For(m.kind).ReportsRevision() })
+}
+
+// warnOfDoubts gives the warnings that Learn has held back, for a wait that has not passed.
+func (e *Engine) warnOfDoubts() {
+	for _, text := range e.doubts {
+		e.note(result.Warning, "%s", text)
+	}
 }
 
 // withLaterCommits adds to a result's message the later commits that have stood for an expected one. Of a wait that

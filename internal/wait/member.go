@@ -157,6 +157,7 @@ func (m *member) judge() {
 	m.collecting.grace = v.Reason == verdict.FailOnGrace
 	m.announce(v)
 	m.noteCrash(v)
+	r.noteStartup(m, out.Startup, v.Problems)
 	e.setTimer(m, v.Recheck)
 	for _, tail := range out.Tails {
 		m.tail(tail)

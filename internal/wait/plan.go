@@ -10,7 +10,6 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // Plan is everything that one invocation waits for.
@@ -45,8 +44,6 @@ type Wait struct {
 	Selector labels.Selector
 	Fields   string
 	MinCount int
-	// Gaps are those that the inputs leave.
-	Gaps []verdict.Gap
 	// Timeout is unused when Rules.Once is set. AppearTimeout is 0 for none.
 	Timeout, AppearTimeout time.Duration
 }
@@ -56,6 +53,8 @@ type Target struct {
 	Kind            kinds.Ref
 	Namespace, Name string
 	Manifest        bool
+	// Declared is what its manifest says of it.
+	Declared object.Declared
 	// Optional targets are judged only while they exist.
 	Optional bool
 	// Saved is the object itself, when there is no cluster.

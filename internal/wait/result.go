@@ -111,10 +111,41 @@ func (e *Engine) finish(res result.Result) {
 	}
 	if res.Outcome == result.Met {
 		res.Reason, res.Message = conditionsMet, metMessage(res.Objects)
+		res.Message += e.unnamedCommits()
 		e.warnOfEmptyWaits()
+	} else {
+		e.warnOfDoubts()
 	}
 	res.Message = withLaterCommits(&res)
+	dropRepeatedProblems(res.Objects)
 	e.result = &res
+}
+
+// dropRepeatedProblems takes a pod's problem from each Service that selects the pod, if another object shows it too.
+func dropRepeatedProblems(objects []result.Object) {
+	shown := map[string]bool{}
+	var services []*result.Object
+	var collect func(objects []result.Object)
+	collect = func(objects []result.Object) {
+		for i := range objects {
+			o := &objects[i]
+			collect(o.Children)
+			if o.Kind.Is(kinds.Service) && !o.Blamed && !o.IsCause {
+				services = append(services, o)
+				continue
+			}
+			for _, p := range o.Problems {
+				shown[p.PodUID] = true
+			}
+		}
+	}
+	collect(objects)
+	for _, service := range services {
+		service.Problems = slices.DeleteFunc(slices.Clone(service.Problems), func(p verdict.Problem) bool { return shown[p.PodUID] })
+		for _, p := range service.Problems {
+			shown[p.PodUID] = true
+		}
+	}
 }
 
 func metMessage(objects []result.Object) string {

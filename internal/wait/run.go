@@ -41,6 +41,7 @@ type run struct {
 	byIdentity map[identity]*member
 	selections map[string]*selection
 	tally
+	startups
 	childRules map[childRules]*check.Rules
 	// postponed are the members with changes that are to be judged after their rest.
 	postponed map[*member]struct{}
@@ -59,7 +60,7 @@ type run struct {
 }
 
 func newRun(e *Engine, w *Wait) *run {
-	r := &run{Wait: w, engine: e, deadline: e.start.Add(e.plan.limit(w)), postponed: map[*member]struct{}{}}
+	r := &run{Wait: w, engine: e, deadline: e.start.Add(e.plan.limit(w)), postponed: map[*member]struct{}{}, startups: newStartups()}
 	r.context = r.use(w.Context)
 	r.byIdentity, r.selections = map[identity]*member{}, map[string]*selection{}
 	r.blamed, r.items, r.childRules = map[*member]struct{}{}, map[string]reach{}, map[childRules]*check.Rules{}
@@ -89,7 +90,7 @@ func (r *run) leave(m *member) {
 // step ends the run if it can. A failure comes before a pass, and a pass before the deadline. It reports
 // whether the run has a timeout of 0 and is not met, which the engine acts on.
 func (r *run) step() (unmet bool) {
-	if r.noteImageIsNowhere() || r.catchUp() {
+	if r.noteImageIsNowhere() || r.tellOfStartups() || r.catchUp() {
 		return false
 	}
 	e := r.engine

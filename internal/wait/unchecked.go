@@ -20,7 +20,7 @@ import (
 func (r *run) recordGaps() (passes bool) {
 	e := r.engine
 	var list []result.Unchecked
-	for _, gap := range slices.Concat(r.Gaps, r.unappliedInputs()) {
+	for _, gap := range r.unappliedInputs() {
 		list = append(list, result.Unchecked{Gap: gap})
 	}
 	var owners []*member // of the gaps in list that are about an object
@@ -109,8 +109,7 @@ func (r *run) awaitsCatalog() (awaits bool) {
 	return awaits
 }
 
-// checkStrictExpectation refuses a strict wait for a GitOps object that names no change. The action and the component
-// cannot tell an empty expectation from none.
+// checkStrictExpectation refuses a strict wait for a GitOps object that names no change.
 func (r *run) checkStrictExpectation() {
 	e := r.engine
 	if !r.Strict || r.Expects() || r.AcceptsAbsence() || r.phase == phaseMet {
@@ -122,7 +121,7 @@ func (r *run) checkStrictExpectation() {
 				continue
 			}
 			gap := verdict.Gapf(verdict.EmptyExpectation, "strict: a %s is also ready on the previous commit, so it needs "+
-				"expect-revision or expect-image; check the variable that fills it", resource.Kind)
+				"expect-revision or expect-image", resource.Kind)
 			if !slices.ContainsFunc(e.contexts, func(k *kubeContext) bool { return k.cache.Health.Reached }) {
 				e.abort(result.Invalid, verdict.InvalidInput, gap.Message)
 			} else if e.result == nil {

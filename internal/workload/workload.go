@@ -78,6 +78,7 @@ type Replicated struct {
 	Status struct {
 		Replicas        int    `json:"replicas"`
 		Updated         int    `json:"updatedReplicas"`
+		Ready           int    `json:"readyReplicas"`
 		Available       int    `json:"availableReplicas"`
 		CurrentRevision string `json:"currentRevision"`
 		UpdateRevision  string `json:"updateRevision"`

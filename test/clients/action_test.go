@@ -62,3 +62,25 @@ func TestDiagnosticsUnderAct(t *testing.T) {
 	s.env = append(s.env, "KUBEWAIT_BINARY=kubewait")
 	s.act(1, steps+"run: grep -r 'column exists' diagnostics\n", `diagnostics/\S+:column exists`)
 }
+
+func TestEmptyExpectationUnderAct(t *testing.T) {
+	s := newShell(t)
+	s.Apply(ConfigMap("a"))
+	s.checkout()
+	s.env = append(s.env, "KUBEWAIT_BINARY=kubewait")
+	s.act(0, `
+- id: left-out
+  uses: ./
+  with: {targets: cm/a}
+- id: empty
+  uses: ./
+  continue-on-error: true
+  with:
+    targets: cm/a
+    expect-image: ${{ steps.left-out.outputs.mistyped }}
+- run: echo "left out is $LEFT_OUT, and empty is $EMPTY"
+  env:
+    LEFT_OUT: ${{ steps.left-out.outputs.result }}
+    EMPTY: ${{ steps.empty.outputs.result }}
+`, "the input expect-image is empty", "left out is met, and empty is invalid")
+}

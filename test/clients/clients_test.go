@@ -71,7 +71,7 @@ func (s *shell) run(code int, script string, patterns ...string) string {
 
 // copySource copies what a checkout has, as far as it is needed to build.
 func (s *shell) copySource(to string) {
-	s.run(0, `mkdir -p `+to+`; cd "$ROOT"; cp -r action.yml go.mod go.sum cmd internal .gitlab templates "$OLDPWD/`+to+`"`)
+	s.run(0, `mkdir -p `+to+`; cd "$ROOT"; cp -r action.yml go.mod go.sum cmd internal templates "$OLDPWD/`+to+`"`)
 }
 
 // act runs steps as a workflow of the folder repo, in which the action is ./.

@@ -78,17 +78,17 @@ include:
 	}
 }
 
-func TestTemplateUnderGitLab(t *testing.T) {
+func TestEmptyExpectationUnderGitLab(t *testing.T) {
 	s := newShell(t)
-	s.loadBalancer()
+	s.Apply(ConfigMap("a"))
 	s.checkout()
 	s.gitlab(`
-stages: [deploy, verify]
 include:
-  - local: .gitlab/kubewait.yml
-    inputs: {image: kubewait, targets: svc/web deploy/web}
-smoke:
-  stage: verify
-  script: ['echo "$WAIT_RESULT: serving at $WAIT_VALUE"']
-`, "met: serving at lb.example.com", "(?m)^2$")
+  - local: templates/kubewait.yml
+    inputs: {job-name: left-out, image: kubewait, targets: cm/a}
+  - local: templates/kubewait.yml
+    inputs: {job-name: empty, image: kubewait, targets: cm/a, expect-image: ""}
+empty:
+  allow_failure: {exit_codes: 2}
+`, "left-out .*configmap/a condition met", "empty .*the input expect-image is empty")
 }

@@ -52,7 +52,9 @@ func TestLauncher(t *testing.T) {
 	s.env = append(s.env, "GITHUB_ACTIONS=true", "GITHUB_ACTION_PATH="+filepath.Join(s.Dir, action), "GITHUB_SERVER_URL="+server.URL,
 		"GITHUB_OUTPUT="+s.Write("outputs", ""), "RUNNER_TEMP="+s.Dir, "RUNNER_TOOL_CACHE="+filepath.Join(s.Dir, "cache"), "INPUT_TARGETS=cm/a",
 		"RUNNER_OS="+map[string]string{"linux": "Linux", "darwin": "macOS"}[runtime.GOOS], "RUNNER_ARCH="+map[string]string{"amd64": "X64", "arm64": "ARM64"}[runtime.GOARCH])
-	const launch = `exec bash "$GITHUB_ACTION_PATH/internal/action/launch.sh"`
+	// This curl sends what is meant for github.com to the test's server, which has it under /connect.
+	s.run(0, `mkdir tools; printf '#!/bin/bash\nexec %s "${@/#https:\\/\\/github.com/%s}"\n' "$(command -v curl)" `+server.URL+`/connect >tools/curl; chmod +x tools/curl`)
+	const launch = `PATH=$PWD/tools:$PATH exec bash "$GITHUB_ACTION_PATH/internal/action/launch.sh"`
 
 	if out := strings.Fields(s.run(0, "echo $$; "+launch, "released")); out[0] != out[len(out)-1] {
 		t.Errorf("the launcher did not exec: %q", out)
@@ -60,11 +62,16 @@ func TestLauncher(t *testing.T) {
 
 	// A private repository answers with a sign-in page, and gives its assets through the API.
 	private.Store(true)
-	const noGo = `mkdir -p stub; printf '#!/bin/sh\nexit 1\n' >stub/go; chmod +x stub/go; PATH=$PWD/stub:$PATH `
+	const noGo = `mkdir -p stub; printf '#!/bin/sh\nexit 1\n' >stub/go; chmod +x stub/go; PATH=$PWD/stub:$PATH; `
 	s.run(4, "rm -r cache; "+noGo+launch, "could not be downloaded; .* set github-token")
 	s.run(1, "grep ChecksumMismatch outputs")
 	s.run(0, "GITHUB_API_URL="+server.URL+"/api/v3 WORKFLOW_TOKEN=reader "+launch, "released")
 	private.Store(false)
+
+	// Under GitHub Connect only github.com has the release. It is not asked for another owner's action.
+	s.run(0, "rm -r cache; mkdir site/connect; mv site/OWNER site/connect; cp -r site/connect/OWNER site/connect/corp; "+launch, "released")
+	s.run(4, `cp -r _actions/OWNER _actions/corp; export GITHUB_ACTION_PATH=$PWD/_actions/corp/kubewait/v9; `+noGo+launch, "could not be downloaded")
+	s.run(0, "mv site/connect/OWNER site")
 
 	// A pin by commit runs the archive that the commit names, whatever the release and the cache hold now.
 	pin := `export GITHUB_ACTION_PATH=$PWD/_actions/OWNER/kubewait/` + strings.Repeat("a", 40) + "; "

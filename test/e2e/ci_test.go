@@ -2,12 +2,16 @@ package e2e
 
 import (
 	"encoding/base64"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/test/testcluster"
@@ -79,12 +83,39 @@ func TestSecretsStaySecret(t *testing.T) {
 
 func TestCancelledStepHasOutputs(t *testing.T) {
 	s := parallel(t)
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		s.onGitHub()
 		p := s.Start("deploy/web").Reports("does not exist")
 		p.Signal(signal)
 		p.Ends(result.Cancelled)
 		s.fileHas("outputs", "result=cancelled\n", `"name":"web"`)
+	}
+}
+
+func TestCredentialPluginThatHangsIsEnded(t *testing.T) {
+	s := parallel(t)
+	// The test's end of this pipe is at its end only when the plugin and its child have both gone.
+	pipe := filepath.Join(s.Dir, "pipe")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.Access = s.KubeconfigWith(func(_ *api.Cluster, user *api.AuthInfo) {
+		*user = api.AuthInfo{Exec: &api.ExecConfig{
+			APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: api.NeverExecInteractiveMode,
+			Command: "sh", Args: []string{"-c", `exec 3>"$0"; sleep 600 & echo signing in >&2; wait`, pipe},
+		}}
+	})
+	p := s.Start("cm/a")
+	held, err := os.Open(pipe)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = held.Close() }()
+	p.Reports("signing in").Signal(syscall.SIGHUP)
+	p.Ends(result.Cancelled)
+	_ = held.SetReadDeadline(time.Now().Add(time.Minute))
+	if _, err := io.ReadAll(held); err != nil {
+		t.Errorf("the plugin is still running: %v", err)
 	}
 }
 

@@ -99,7 +99,7 @@ func (w *Wait) ExpectImage(texts ...string) *Wait {
 
 // AllowLaterCommits has commit 2 expected under allow-later-commits. A commit is given as its one repeated digit.
 func (w *Wait) AllowLaterCommits() *Wait {
-	w.Input.ExpectRevision = change.ExpectedRevision{Text: "2222222", Later: change.NewAncestry(strings.Repeat("2", 40))}
+	w.Input.ExpectRevision = change.ExpectedRevision{Text: "2222222", Later: change.NewAncestry(strings.Repeat("2", 40), change.UnlessReverted)}
 	return w
 }
 

@@ -29,7 +29,8 @@ var recorded = []kinds.Resource{
 
 // served returns the kinds that a replay can have: those that are recorded, and those that only a Script has.
 var served = sync.OnceValue(func() []kinds.Resource {
-	return append(slices.Clone(recorded), kinds.CronJob, kinds.Ingress, custom("fluxcd.controlplane.io", "v1", "ResourceSet", "resourcesets"))
+	return append(slices.Clone(recorded), kinds.CronJob, kinds.Ingress, kinds.Service,
+		kinds.Of("autoscaling/v2", "HorizontalPodAutoscaler"), custom("fluxcd.controlplane.io", "v1", "ResourceSet", "resourcesets"))
 })
 
 // catalog is what a replay's discovery answers.

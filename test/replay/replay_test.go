@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/explain"
@@ -33,6 +35,41 @@ type scenario struct {
 	pushed recording.Values
 	// log, if it is set, gets the progress of a wait.
 	log *report.Log
+	// git has the answers about commits. With none, the wait runs where there is no checkout.
+	git *checkout
+}
+
+// checkout is a wait.Git that answers at once.
+type checkout struct {
+	knows map[string]change.Answer
+	asked []change.Question
+	// answered counts those of asked that the engine has been given the answer to.
+	answered int
+}
+
+func (c *checkout) Ask(questions ...change.Question) {
+	for _, q := range questions {
+		if !slices.Contains(c.asked, q) {
+			c.asked = append(c.asked, q)
+		}
+	}
+}
+
+func (c *checkout) Answers() <-chan change.Answer { return nil }
+
+// answer reports whether there was a question.
+func (c *checkout) answer(engine *wait.Engine) bool {
+	open := c.asked[c.answered:]
+	for _, q := range open {
+		answer := c.knows[q.Commit]
+		if c.knows == nil {
+			answer = change.Answer{Relation: change.NoCheckout, Doubt: `"." is no git checkout; check the repository out before this step, or set checkout to its folder`}
+		}
+		answer.Question = q
+		engine.Learn(answer)
+	}
+	c.answered = len(c.asked)
+	return len(open) > 0
 }
 
 func load(t *testing.T, name string) scenario {
@@ -75,7 +112,8 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 		t.Fatal(err)
 	}
 	replay := s.Replay(from)
-	engine := wait.New(plan, wait.Sources{Clusters: map[string]cluster.Cluster{"": replay}}, replay.Now())
+	git := cmp.Or(s.git, &checkout{})
+	engine := wait.New(plan, wait.Sources{Clusters: map[string]cluster.Cluster{"": replay}, Git: git}, replay.Now())
 	for range 100_000 {
 		res, wakeAt := engine.Step(replay.Now())
 		if s.log != nil {
@@ -87,6 +125,9 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 				explain.Gather(t.Context(), map[string]explain.Reader{"": recorded{s.Recording, replay.Offset()}}, *res, &got, 5)
 			}
 			return got, replay.Offset()
+		}
+		if git.answer(engine) {
+			continue
 		}
 		if wakeAt.IsZero() {
 			wakeAt = replay.Now().Add(time.Second)

@@ -56,7 +56,12 @@ func (e ending) saying(text string) ending {
 // requires runs a line of arguments from the start of a script.
 func requires(t *testing.T, script *recording.Script, line string, want ending) status.Status {
 	t.Helper()
-	s := scenario{Recording: &script.Recording, pushed: recording.Values{"namespace": script.Namespace}}
+	return requiresWithGit(t, script, nil, line, want)
+}
+
+func requiresWithGit(t *testing.T, script *recording.Script, git *checkout, line string, want ending) status.Status {
+	t.Helper()
+	s := scenario{Recording: &script.Recording, pushed: recording.Values{"namespace": script.Namespace}, git: git}
 	got, end := s.run(t, fmt.Sprintf("--timeout=%s %s", timeout, line), 0)
 	var unchecked []string
 	said := got.Message + notesOf(got.Objects)

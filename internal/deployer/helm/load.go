@@ -63,23 +63,37 @@ func load(v *deploy.View) (*object.Object, verdict.Verdict, bool) {
 	if status == Uninstalled {
 		return nil, verdict.Verdict{}, true
 	}
-	r.hooks = openHooks(v, kind, r, records)
+	r.undone = readUndone(v, kind, r, records)
+	r.hooks = openHooks(v, r)
 	return r.object(v.Key), verdict.Verdict{}, true
+}
+
+// readUndone returns the record of the revision that a rollback has followed. A release that is waited for itself needs
+// that for its images, and one that a HelmRelease is at work on for its hooks.
+func readUndone(v *deploy.View, kind kinds.Resource, r *release, records []*object.Object) *Record {
+	needed := v.Managed && v.ParentIsAtWork || !v.Managed && v.ReadsImages
+	i := slices.IndexFunc(records, func(o *object.Object) bool { return o.Labels["version"] == strconv.Itoa(r.number-1) })
+	if !needed || r.record == nil || !r.record.IsRollback() || i < 0 {
+		return nil
+	}
+	kept := deploy.Remembered[decoded](v)
+	kept.undone = cmp.Or(kept.undone, &decoded{})
+	if !kept.undone.read(v, kind, records[i].Name) {
+		return nil
+	}
+	return kept.undone.record
 }
 
 // openHooks returns the Jobs and Pods that are running or have failed as hooks of the release. Tests count only while a
 // HelmRelease is at work on it, which also gets the hooks of the revision that it has rolled back.
-func openHooks(v *deploy.View, kind kinds.Resource, r *release, records []*object.Object) []Hook {
+func openHooks(v *deploy.View, r *release) []Hook {
 	atWork := v.Managed && v.ParentIsAtWork
 	if r.record == nil || r.record.Status == Deployed && !atWork {
 		return nil
 	}
 	hooks := slices.Clone(r.record.Hooks)
-	i := slices.IndexFunc(records, func(o *object.Object) bool { return o.Labels["version"] == strconv.Itoa(r.number-1) })
-	if kept := deploy.Remembered[decoded](v); atWork && r.record.IsRollback() && i >= 0 {
-		if kept.undone = cmp.Or(kept.undone, &decoded{}); kept.undone.read(v, kind, records[i].Name) && kept.undone.err == nil {
-			hooks = append(hooks, kept.undone.record.Hooks...)
-		}
+	if atWork && r.undone != nil {
+		hooks = append(hooks, r.undone.Hooks...)
 	}
 	return slices.DeleteFunc(hooks, func(hook Hook) bool {
 		kind := hook.Kind.Guess()

@@ -75,6 +75,11 @@ func (r *Record) IsRollback() bool {
 	return r.Status == PendingRollback || strings.HasPrefix(r.Description, "Rollback ")
 }
 
+// hasFailed also holds for a failed revision that a rollback has since marked as superseded.
+func (r *Record) hasFailed() bool {
+	return r.Status == Failed || strings.Contains(r.Description, "failed")
+}
+
 // maxValuesBytes is the size of the largest values that are decoded.
 const maxValuesBytes = 1 << 20
 
@@ -172,12 +177,14 @@ func Decode(text io.Reader, whole bool) (*Record, error) {
 	case err != nil || s.Info.Status == "":
 		return nil, errDamaged
 	}
+	r := &Record{
+		Status: s.Info.Status, Description: s.Info.Description, Namespace: s.Namespace, Chart: s.Chart.Metadata, Deleted: s.Info.Deleted.Time(),
+	}
 	var values any
-	if s.Info.Status == Failed && len(s.Values) <= maxValuesBytes {
+	if r.hasFailed() && len(s.Values) <= maxValuesBytes {
 		_ = json.Unmarshal(s.Values, &values, object.Tolerant()) // a record may have none
 	}
-	r := &Record{Status: s.Info.Status, Description: quote.Message(s.Info.Description, quote.SecretsIn(values)...), Namespace: s.Namespace, Chart: s.Chart.Metadata}
-	r.Deleted = s.Info.Deleted.Time()
+	r.Description = quote.Message(r.Description, quote.SecretsIn(values)...)
 	reader := &manifest.Reader{Whole: whole, Lenient: true}
 	if r.Objects, err = objectsOf(reader, s.Manifest); err != nil {
 		return nil, err

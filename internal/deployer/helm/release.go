@@ -19,7 +19,7 @@ import (
 func Kinds() deploy.Kinds {
 	return deploy.Kinds{Kind.Group + " " + Kind.Kind: {
 		Load: load, Remains: remains, Ready: ready, Failure: failure, Read: read, Reports: deploy.Revisions, Verb: "deployed",
-		AbsentAdvice: "check the release's name and its namespace with helm list --all",
+		AbsentAdvice: "check the release's name and its namespace with helm list --all-namespaces",
 		Virtual: &kinds.Virtual{
 			Resource: Kind, Storage: kinds.Secret, Selector: "owner=helm,status!=superseded", NameLabel: "name",
 			Command: "helm -n %s history %s", ContextFlag: "--kube-context",
@@ -35,6 +35,8 @@ type release struct {
 	record *Record
 	// hooks are those that can hold the release up.
 	hooks []Hook
+	// undone is the record of the revision that this one has rolled back, where the wait needs that.
+	undone *Record
 }
 
 func releaseOf(v *deploy.View) *release {
@@ -88,8 +90,25 @@ func read(v *deploy.View) (s deploy.State) {
 	if v.Managed {
 		return s
 	}
-	var images, unjudged []string
-	for _, o := range r.record.Objects {
+	images, unjudged := imagesOf(v, r.record)
+	s.Report = change.Report{Manifest: true, OnlyInManifest: unjudged, Reused: r.record.IsRollback(), Applied: change.Version{
+		ID: number + " " + r.storage.UID, Number: r.number, Images: images,
+		Name: "release " + number, Detail: ", of chart " + r.record.Chart.Version, Origin: r.record.Description,
+		Revision: change.NewRevision(number, r.record.Chart.Version).InRelease(number),
+	}}
+	if r.undone != nil {
+		s.Undone.Name = "release " + strconv.Itoa(r.number-1)
+		s.Undone.Images, _ = imagesOf(v, r.undone)
+		if r.undone.hasFailed() {
+			s.Undone.Origin = r.undone.Description
+		}
+	}
+	return s
+}
+
+// imagesOf returns all the images of a manifest, and those of objects that kubewait may not be able to judge.
+func imagesOf(v *deploy.View, record *Record) (images, unjudged []string) {
+	for _, o := range record.Objects {
 		if len(o.Images) == 0 || v.Excludes(object.Ref{Kind: o.Kind, Key: o.Key}) {
 			continue
 		}
@@ -99,12 +118,7 @@ func read(v *deploy.View) (s deploy.State) {
 		}
 	}
 	slices.Sort(images)
-	s.Report = change.Report{Manifest: true, OnlyInManifest: unjudged, Reused: r.record.IsRollback(), Applied: change.Version{
-		ID: number + " " + r.storage.UID, Number: r.number, Images: slices.Compact(images),
-		Name: "release " + number, Detail: ", of chart " + r.record.Chart.Version, Origin: r.record.Description,
-		Revision: change.NewRevision(number, r.record.Chart.Version).InRelease(number),
-	}}
-	return s
+	return slices.Compact(images), unjudged
 }
 
 // managed returns the objects of the manifest, and the hooks that this revision is running or has seen fail.

@@ -207,7 +207,7 @@ func TestRevisionIsReplacedDuringTheWait(t *testing.T) {
 				w.ExpectImage(strings.Fields(expect.image)...).Input.ExpectRevision.Text = expect.revision
 				w.Requires(verdict.Pending, "ReleasePending", "")
 				w.Create(test.next.in("Secret"))
-				w.Requires(verdict.Failed, test.reason, "release 2 was replaced by release 3")
+				w.Requires(verdict.Failed, test.reason, "release 3")
 				w.RequiresChildren()
 			})
 		}
@@ -278,4 +278,14 @@ func TestManagedRelease(t *testing.T) {
 	w.Create(revision{number: 2, status: Failed}.in("Secret"))
 	w.Requires(verdict.Met, "", "release 2")
 	w.RequiresChildren("Deployment/web explains", "Service/web explains")
+}
+
+func TestRollbackFromTheExpectedImageFailsAtOnce(t *testing.T) {
+	for _, status := range []string{Failed, "superseded"} {
+		failed := revision{number: 2, chart: 2, status: status, description: "Upgrade failed: hunter2 is refused"}
+		waitFor(t, deployed(1), failed, rollback(3, 1)).ExpectImage("web:2").
+			Requires(verdict.Failed, "RolledBack", "release 3 has rolled back release 2, which had the image web:2: Upgrade failed: *** is refused")
+		waitFor(t, deployed(1), failed, rollback(3, 1)).ExpectImage("web:4").Requires(verdict.Pending, "AwaitingChange", "")
+		waitFor(t, deployed(1), failed, rollback(3, 1)).ExpectImage("web:1").RequiresGaps("RolledBack")
+	}
 }

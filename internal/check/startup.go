@@ -1,0 +1,46 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/podhealth"
+	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/workload"
+)
+
+// startupOf says whether the object is something that other containers may be waiting for, given its verdict. That is a Job
+// that is running, or a StatefulSet with no ready pod, as long as it has no fault of its own.
+func startupOf(in *Input, v verdict.Verdict) (s podhealth.Startup) {
+	isStarting := false
+	switch {
+	case in.Kind.Is(kinds.Job):
+		result := workload.JobResult(in.Object)
+		isStarting, s.DoneAt = result.Type == "" && v.Reason != verdict.Suspended, result.Changed.Time()
+	case in.Kind.Is(kinds.StatefulSet) && wantedPods(in) > 0:
+		set := podsOf(in, lookup.Purpose{Advisory: true, Optional: true})
+		w, _ := object.As[workload.Replicated](in.Object)
+		// Two StatefulSets that both crash must not excuse each other between their crashes.
+		isStarting = w.Status.Ready == 0 && !slices.ContainsFunc(set.Current, hasRestarted)
+		for _, pod := range slices.Concat(set.Current, set.Old) {
+			if since := pod.Pod.Status.Conditions.Get("Ready").Changed.Time(); pod.Pod.Ready() && (s.DoneAt.IsZero() || since.Before(s.DoneAt)) {
+				s.DoneAt = since
+			}
+		}
+	}
+	if isStarting && v.State == verdict.Pending && v.Reason.Depth() < verdict.Faulty {
+		s.Awaited = object.Ref{Kind: in.Kind.Ref(), Key: in.Key}.String()
+	}
+	return s
+}
+
+func hasRestarted(pod *object.Object) bool {
+	for run := range pod.Pod.Runs() {
+		if run.Restarts > 0 {
+			return true
+		}
+	}
+	return false
+}

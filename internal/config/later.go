@@ -1,0 +1,50 @@
+package config
+
+import (
+	"context"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/git"
+	"github.com/kubewait/kubewait/internal/wait"
+)
+
+const laterInput = "allow-later-commits"
+
+// allowLaterCommits says of each wait's expected commit which later ones will do in its place. Under auto it starts no
+// git: the checkout is first looked at when another commit is seen.
+func (c *Config) allowLaterCommits(ctx context.Context, entries []placed, waits []wait.Wait) error {
+	checkout := git.At(c.Checkout)
+	var unused error
+	for i, e := range entries {
+		expected := &waits[i].ExpectRevision
+		switch allow := e.AllowLaterCommits; {
+		case !allow.Set && expected.IsGitHash():
+			expected.Later, c.Git = change.NewAncestry(expected.GitName(), change.IfUntouched), checkout
+		case !allow.Set || !bool(allow.Value):
+		case !expected.IsSet(): // an entry of waits may only have inherited the input
+			unused = e.locate(invalid(laterInput, "it needs a git commit in expect-revision; check what fills that"))
+		default:
+			commit, err := findCommit(ctx, checkout, *expected)
+			if err != nil {
+				return e.locate(err)
+			}
+			expected.Later, c.Git = change.NewAncestry(commit, change.UnlessReverted), checkout
+		}
+	}
+	if c.Git == nil {
+		return unused
+	}
+	return nil
+}
+
+func findCommit(ctx context.Context, checkout *git.Checkout, expected change.ExpectedRevision) (string, error) {
+	if err := checkout.Open(ctx, git.AnyOwner); err != nil {
+		return "", &inputError{laterInput, err}
+	}
+	commit, found := checkout.Resolve(ctx, expected.GitName())
+	if !found {
+		return "", invalid(laterInput, "expect-revision %.300q is no commit in the git checkout %s; give 7 or more digits of "+
+			"a commit that is there, or set checkout to a clone of the repository that is deployed", expected.Text, checkout)
+	}
+	return commit, nil
+}
