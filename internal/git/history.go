@@ -148,7 +148,7 @@ func (h *History) try(ctx context.Context, q change.Question) outcome {
 		h.scratch.remove()
 		o.Answer, err = change.Answer{}, whyNotFetched(ctx, err)
 	}
-	o.Question, o.isFinal = q, err == nil || isFinal(err)
+	o.Question, o.isFinal = q, err == nil || isFinal(err) || o.Relation == change.NoCheckout
 	if err != nil {
 		o.Doubt = err.Error()
 	}

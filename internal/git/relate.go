@@ -33,7 +33,7 @@ func (s *scratch) relate(ctx context.Context, q change.Question) (change.Answer,
 	}
 	p, err := s.find(ctx, q)
 	if err != nil {
-		return change.Answer{Relation: change.NoCheckout, Doubt: err.Error()}, nil
+		return change.Answer{Relation: change.NoCheckout}, err
 	}
 	if slices.Contains(p.parents, p.other) {
 		return change.Answer{Relation: change.Apart}, nil

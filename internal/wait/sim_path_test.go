@@ -40,7 +40,7 @@ type simHop struct {
 type simFault int
 
 const (
-	noFault simFault = iota
+	_ simFault = iota
 	// faultOfChange fails every attempt at commit 2.
 	faultOfChange
 	// faultBefore fails every attempt that has a part of commit 1, so commit 2 is its fix.
