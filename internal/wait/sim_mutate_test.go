@@ -20,7 +20,7 @@ func TestSimulationCatchesBrokenGates(t *testing.T) {
 		{"serving", "gate.go", "r.conditionsHold() && r.changeIsServing()", "r.conditionsHold()", "false green"},
 		{"applied", "../change/stage.go", "p.Stage == Applied && met:", "p.Stage >= Applied:", "false green"},
 		{"inheritance", "../track/origin.go", " || isFedFrom(s, origin.Place):", " || in.From.IsUpstream() && isFedFrom(s, origin.Place):", "false green"},
-		{"upstream", "../track/track.go", "case up.waiting.Reason.IsSet():", "case false:", "false green"},
+		{"upstream", "../track/upstream.go", "asks := asksUpstream(in, origin)", "asks := false", "false green"},
 		{"blame-phase", "../change/blame.go", "case a.Phase == Outstanding:", "case false:", "false red"},
 		{"blame-revision", "../change/blame.go", "yoursOrEarlier(a.Wanted.Is(&f.Version))", "Yours", "not the change's"},
 		{"blame-arrival", "../change/blame.go", "return yoursIf(f.GaveUp || !f.At.Before(a.Began))", "return Unknown", "missed fault"},
@@ -39,7 +39,7 @@ func TestSimulationCatchesBrokenGates(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			out, err := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-run", "TestSimulation$", ".").CombinedOutput()
+			out, err := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-run", "TestSimulation$", ".", "-histories=6000").CombinedOutput()
 			if err == nil || !strings.Contains(string(out), m.finding) {
 				t.Fatalf("the simulation did not find %q:\n%s", m.finding, out)
 			}

@@ -58,6 +58,8 @@ type simPath struct {
 	inSpecs bool
 	// elsewhere says that all the hops but the first are fed from another repository, which never changes.
 	elsewhere bool
+	// slow says that the controllers act only at the end, and mostly late, while the previous version serves.
+	slow      bool
 	fault     simFault
 	faultyHop int
 }
@@ -123,6 +125,7 @@ func pathScenario(r *rand.Rand, s *scenario) {
 	p := simPath{kind: []kinds.Resource{kustomizationKind, applicationKind}[r.IntN(2)], length: 1 + r.IntN(3), inSpecs: r.IntN(2) == 0}
 	p.target, p.elsewhere = r.IntN(p.length), p.inSpecs && r.IntN(3) == 0
 	p.fault, p.faultyHop = simFault(r.IntN(int(simFaults))), r.IntN(p.length)
+	p.slow = r.IntN(2) == 0
 	s.path = p
 
 	w := &s.wait
@@ -205,6 +208,9 @@ func (w *world) push(commit int) {
 
 // stirPath pushes a commit, or lets one of the controllers act.
 func (w *world) stirPath() {
+	if w.path.slow {
+		return
+	}
 	if t := &w.now; t.commit == 1 && w.rand.IntN(3) == 0 || t.commit == 2 && w.rand.IntN(40) == 0 {
 		w.push(t.commit + 1)
 	}
@@ -214,13 +220,16 @@ func (w *world) stirPath() {
 // settlePath lets the controllers act until they have nothing more to do. They begin in any order, and at times one of
 // them comes later than error-grace.
 func (w *world) settlePath() {
+	if w.path.slow {
+		w.settle()
+	}
 	if w.now.commit == 1 {
 		w.push(2)
 	}
 	for acted := true; acted; {
 		acted = false
 		for _, i := range w.rand.Perm(w.path.length) {
-			if w.rand.IntN(4) == 0 {
+			if late := w.rand.IntN(4); late == 0 || w.path.slow && late < 3 {
 				w.now.at += 2 * simGrace
 			}
 			for w.advanceHop(i) {
