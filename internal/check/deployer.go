@@ -79,6 +79,10 @@ func judgeUpstream(in *Input) (out Output) {
 		out.Verdict = verdict.Verdict{State: verdict.LeftOut, Message: "the change does not come through it"}
 	case at.Standing.Delivery.Phase != change.Delivered:
 		out = judgeAtStage(in, &in.state.Report, at.Observation)
+		if isHeldUp := at.Fault != nil || at.Hold.Reason.IsSet(); isHeldUp && in.Link.Edge.Relation == deploy.AppliedBy {
+			out.Advice = strings.TrimPrefix(out.Advice+"; if your commit does not change the spec of "+in.Link.Edge.Applies.String()+
+				", exclude takes this parent off the path", "; ")
+		}
 	default:
 		out.Deployed = deployed(in)
 		out.State, out.Message = verdict.Met, cmp.Or(out.Deployed.Message(), "it has applied the spec of "+in.Link.Edge.Applies.String())

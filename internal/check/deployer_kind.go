@@ -22,6 +22,9 @@ func deployerKind(d deploy.Kind) Kind {
 		return kind
 	}
 	kind.deployer, kind.reports, kind.AbsentAdvice, kind.Listed = &d, d.Reports, d.AbsentAdvice, cmp.Or(d.Listed, kind.Listed)
+	if d.Reports >= deploy.Revisions && d.Listed == deploy.MustBeReady {
+		kind.AbsentAdvice = cmp.Or(kind.AbsentAdvice, "if a parent is to create it, wait for that parent, which shows why it has not")
+	}
 	// The events of a GitOps object only repeat its status, and outlive the revision that they are about.
 	kind.hasEvents = kind.hasEvents && d.Reports == deploy.OnlyEdges
 	if d.Ready != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/deploy"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -52,7 +53,11 @@ func arrivalAt(in *Input, p *Position, above change.Delivery, wanted change.Want
 }
 
 // blame finds the first fault that is the change's own. If there is none, it says what the others are.
-func (p *Position) blame(in *Input, arrival change.Arrival) {
+// The change may be the fix for a spec that a parent applies, so it has not arrived while that parent may be about to bring it.
+func (p *Position) blame(in *Input, arrival change.Arrival, mayBring object.Ref) {
+	if mayBring.Name != "" {
+		arrival.Phase = change.Outstanding
+	}
 	if p.origin.Where == Nowhere && !arrival.ByImage { // with no expectation, it is judged as any custom resource is
 		return
 	}
@@ -64,6 +69,9 @@ func (p *Position) blame(in *Input, arrival change.Arrival) {
 			return
 		}
 		p.Other = cmp.Or(p.Other, describe(f, owner, arrival))
+	}
+	if mayBring.Name != "" && p.Other.Cause != "" {
+		p.Other.Advice = mayBring.String() + " applies its spec and has yet to see your commit, which may fix that error there; refresh it too"
 	}
 }
 

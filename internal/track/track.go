@@ -42,6 +42,8 @@ type Link struct {
 	Edge deploy.Edge
 	// StandIn is as in change.Expectation.
 	StandIn string
+	// Presumed is the target's own place, while no object has seen the revision.
+	Presumed change.Place
 }
 
 // Neighbours tells a deployer of the objects that it has led to. Asking is what has it judged again when they change.
@@ -146,7 +148,7 @@ func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 
 	wanted := tracker.Wanted(p.Want)
 	arrival := arrivalAt(in, p, above, wanted)
-	p.blame(in, arrival)
+	p.blame(in, arrival, up.mayBring)
 	p.findHold(in, arrival, tracker.Holds())
 	p.HooksCount = !s.Overtaken
 	if wanted.IsSet() && s.Attempted.ID != "" {

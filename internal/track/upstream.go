@@ -26,6 +26,8 @@ type Standing struct {
 	Lost Remark
 	// Trouble is its error, while it is not known to be on the path.
 	Trouble string
+	// MayBring says that it, or what applies its spec, is fed from the link's Presumed place and may yet see the revision there.
+	MayBring bool
 }
 
 // Remark is a reason with its words.
@@ -44,6 +46,8 @@ type upstream struct {
 	waiting verdict.Verdict
 	lost    Remark
 	trouble string
+	// mayBring names an object that applies the spec, and may be about to see a revision that nothing has seen yet.
+	mayBring object.Ref
 }
 
 // readUpstream makes the links to the objects upstream, and reads their answers. Only a target and what is upstream of it
@@ -51,7 +55,10 @@ type upstream struct {
 func readUpstream(in *Input, origin Origin, standIn string) (up upstream) {
 	asks := asksUpstream(in, origin)
 	for _, edge := range in.State.Upstream { // those that apply a spec come first
-		link := Link{Origin: origin, Edge: edge, StandIn: standIn}
+		link := Link{Origin: origin, Edge: edge, StandIn: standIn, Presumed: in.From.Presumed}
+		if in.IsTarget && origin.Where == Sought && len(in.State.Sources) > 0 {
+			link.Presumed = in.State.Sources[len(in.State.Sources)-1].Place // of a chart and its values, the values come last
+		}
 		if edge.Relation == deploy.DependsOn {
 			// The spec that is still to come may drop the dependency.
 			link.Delivery.Phase = max(in.From.Delivery.Phase, up.delivery.Phase)
@@ -93,6 +100,9 @@ func (up *upstream) add(link Link, answer Standing, expected change.ExpectedRevi
 	case !answer.OnPath:
 		if up.trouble == "" && answer.Trouble != "" {
 			up.trouble = subject + " " + answer.Trouble
+		}
+		if answer.MayBring {
+			up.mayBring = link.Edge.To
 		}
 		return
 	case link.Edge.Relation == deploy.AppliedBy:
@@ -145,6 +155,7 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 	if !p.Standing.OnPath {
 		if p.origin.Where == Sought && (listed || !in.From.Edge.IfListed) {
 			p.Standing.Trouble = troubleOf(s)
+			p.Standing.MayBring = p.Standing.Trouble == "" && (isFedFrom(s, in.From.Presumed) || up.mayBring.Name != "")
 		}
 		return
 	}

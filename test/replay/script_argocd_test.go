@@ -303,3 +303,22 @@ func TestAnnotatedParentCountsThoughItListsNothing(t *testing.T) {
 	s.Patch("Application/root", `status: {resources: null, sync: {status: Unknown}, conditions: [{type: ComparisonError, message: "Failed to load live state: failed to get cluster info"}]}`)
 	requires(t, s.Script, application+yours+" --strict", timesOut("", ""))
 }
+
+func TestErrorThatNamesNoCommitWaitsForAParentOfTheSamePlace(t *testing.T) {
+	start := func() argoScript {
+		s := newArgoScript(tracked)
+		s.At(time.Second)
+		s.Patch("Application/app", `status: {sync: {status: Unknown, revision: main},
+			conditions: [{type: ComparisonError, message: app path does not exist, lastTransitionTime: `+s.Timestamp(s.Now())+`}]}`)
+		return s
+	}
+	s := start()
+	requires(t, s.Script, application+yours, timesOut("AwaitingChange", "app path does not exist"))
+	s.At(time.Minute)
+	s.sees("root", "2")
+	requires(t, s.Script, application+yours, fails(time.Minute, "ComparisonError", "app path does not exist"))
+
+	s = start()
+	s.Patch("Application/root", `{spec: {source: {repoURL: fleet}}, status: {sync: {comparedTo: {source: {repoURL: fleet}}}}}`)
+	requires(t, s.Script, application+yours, fails(time.Second, "ComparisonError", "app path does not exist"))
+}

@@ -311,3 +311,17 @@ func TestChainOfParentsPastTheLimitIsAGap(t *testing.T) {
 	}
 	requires(t, s.Script, child+yours, passes(0, "TooDeep"))
 }
+
+func TestCommitThatGivesTheChildsSourceAMissingTagFails(t *testing.T) {
+	s := newFluxScript()
+	s.addSource("own", "https://git.example.com/web", "main", "7")
+	s.Patch("Kustomization/app", `spec: {sourceRef: {name: own}}`)
+	s.applies("app", "7")
+	s.At(time.Minute)
+	s.fetches("repo", "2")
+	s.Patch("GitRepository/own", `{metadata: {generation: 2}, spec: {ref: {tag: v9}}}`)
+	s.Patch("GitRepository/own", `status: {conditions: [{type: Ready, status: "False", observedGeneration: 2, reason: GitOperationFailed,
+		message: no such tag, lastTransitionTime: `+s.Timestamp(s.Now())+`}]}`)
+	s.applies("root", "2")
+	requires(t, s.Script, child+yours, fails(time.Minute, "SourceNotReady", "gitrepository/own is not ready: no such tag"))
+}

@@ -80,6 +80,9 @@ func withNoSync(v *deploy.View, s deploy.State, op operation, left differences) 
 		return s
 	case why != "":
 		hold.Reason, hold.Advice = verdict.AwaitingSync, "sync it, as with argocd app sync"
+		if left.toPrune > 0 {
+			hold.Advice += " --prune, or leave what is to stay out of the wait with exclude"
+		}
 		hold.Message = fmt.Sprintf("%s is out of sync (%s), and nothing will sync it: %s", s.Attempted.Name, names, why)
 		if op.failed() && op.current {
 			hold.Advice = "push a fix or, if the cause has gone, " + hold.Advice

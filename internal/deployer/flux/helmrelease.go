@@ -60,6 +60,7 @@ func readRelease(v *deploy.View) deploy.State {
 		fault.Message = "its chart " + ch.ref.String() + " is not ready: " + fault.Message
 		s.Faults = slices.Insert(s.Faults, 0, fault)
 	}
+	s.Faults = append(s.Faults, ch.origin.specFaults("its chart's source")...)
 	s.Holds = slices.Concat(s.Holds, ch.holds(c), dependencyHolds(v))
 	s = withPresentFaults(c, s, laggingConditions())
 	running := c.Conditions.Get("Reconciling").Message

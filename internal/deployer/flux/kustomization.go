@@ -37,7 +37,7 @@ func readKustomization(v *deploy.View) deploy.State {
 	case s.Overtaken && !c.Current("Stalled").True():
 		s.Lag = verdict.Pendingf(verdict.StaleStatus, "its source %s has %s, which it has not begun on", src.ref, offered.Name)
 	}
-	s.Faults = kustomizationFaults(c, &s, &src)
+	s.Faults = append(kustomizationFaults(c, &s, &src), src.specFaults("its source")...)
 	s.Holds = slices.Concat(s.Holds, src.holds(c, "its source", blockedBySource(c, &s, &src)), dependencyHolds(v), healthCheckHolds(c, offered))
 	s.Work = workOf(c, &s, offered)
 	s.Manages = custom.Management{Listed: inventory(c, s.Work.Phase), Rules: healthChecks(c), Exemption: ignored{}, Destination: destination(c)}

@@ -139,6 +139,17 @@ func (s *source) specIsAtFault() bool {
 	return s.hasFailed() && (s.Current("Stalled").True() || hasNewSpec(s.Object))
 }
 
+// specFaults is the fault that a source's spec is to the object that it feeds.
+func (s *source) specFaults(role string) []deploy.Fault {
+	fault, _ := s.fault()
+	if !s.specIsAtFault() || s.busy() {
+		return nil
+	}
+	fault.Reason, fault.Message, fault.Unapplied = verdict.SourceNotReady, role+" "+s.ref.String()+" is not ready: "+fault.Message, true
+	fault.GaveUp = false // a tag may be pushed a moment after the commit that names it
+	return []deploy.Fault{fault}
+}
+
 // busy reports whether source-controller has work to do that may replace the artifact.
 func (s *source) busy() bool {
 	if s.Object == nil || s.Spec.Suspend || s.hasNoArtifacts() {
