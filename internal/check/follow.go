@@ -197,7 +197,9 @@ func originIn(m custom.Management) Origin {
 func namedChild(in *Input, m custom.Management, managed custom.Managed, role verdict.Role) Child {
 	child := Child{Kind: managed.Kind, Key: managed.Key, Role: role, Origin: originIn(m), Optional: managed.Optional}
 	child.Link, child.HealthChecks = in.linkTo(managed.Phase), in.History.rules
-	child.OtherImages = len(managed.Images) > 0 && !slices.ContainsFunc(managed.Images, func(image string) bool {
+	kind := managed.Kind.Guess()
+	runsNothing := !kind.Custom() && in.Kinds.For(kind).Pods == nil && in.Kinds.For(kind).Template == nil
+	child.OtherImages = runsNothing || len(managed.Images) > 0 && !slices.ContainsFunc(managed.Images, func(image string) bool {
 		return len(in.ExpectImages.Of(change.ParseImage(image).Repository)) > 0
 	})
 	return child

@@ -42,7 +42,7 @@ func builtinKinds() Kinds {
 		"builtin CustomResourceDefinition":  {Ready: hasCondition("Established")},
 		"builtin APIService":                {Ready: hasCondition("Available")},
 		"builtin Node":                      {Ready: hasCondition("Ready")},
-		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, Listed: deploy.ReadyIfThere, stuck: autoscalerStuck, blemish: autoscalerBlemish},
+		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, Listed: deploy.MustBeReady, stuck: autoscalerStuck, blemish: autoscalerBlemish},
 		"builtin CertificateSigningRequest": {Ready: signingRequestReady, Failure: signingRequestFailure},
 		"builtin Secret":                    {Ready: secretReady},
 		"builtin PodDisruptionBudget":       {Ready: budgetReady},

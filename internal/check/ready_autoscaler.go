@@ -17,7 +17,10 @@ func autoscalerReady(in *Input) verdict.Verdict {
 	if len(conditions) == 0 {
 		return verdict.Pendingf(verdict.NotObserved, "its controller has not reported a condition yet")
 	}
-	if v := autoscalerStuck(in, workload.PodSet{}); v.Reason.IsSet() {
+	switch v := autoscalerStuck(in, workload.PodSet{}); {
+	case v.Reason.IsSet() && in.Origin == Managed: // an inventory can keep one long after its target has gone
+		return verdict.Metf("its controller has seen it").WithNote(v.Message)
+	case v.Reason.IsSet():
 		return v
 	}
 	if v := belowMinimum(in); v.Reason.IsSet() {

@@ -88,10 +88,17 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 // differingImage returns an image that the object's manifest gives a container, and the other one that this has. Where
 // expect-image is about the container, that decides.
 func differingImage(in *Input) (given, live string) {
-	if len(in.Declared.Images) == 0 || in.rule.Template == nil || !in.WantsHealth() {
+	var have map[string]string
+	switch {
+	case len(in.Declared.Images) == 0 || !in.WantsHealth():
+		return "", ""
+	case in.Object.Pod != nil:
+		have = in.Object.Pod.Spec.ImagesByContainer()
+	case in.rule.Template != nil:
+		have = in.rule.Template(in).Pod().ImagesByContainer()
+	default:
 		return "", ""
 	}
-	have := in.rule.Template(in).ImagesByContainer()
 	for _, container := range slices.Sorted(maps.Keys(in.Declared.Images)) {
 		given, live = in.Declared.Images[container], have[container]
 		if given == live || strings.TrimSpace(given) == "" {

@@ -14,11 +14,15 @@ import (
 // startupOf says whether the object is something that other containers may be waiting for, given its verdict. That is a Job
 // that is running, or a StatefulSet with no ready pod, as long as it has no fault of its own.
 func startupOf(in *Input, v verdict.Verdict) (s podhealth.Startup) {
-	isStarting := false
+	isStarting, hasFault := false, v.Reason.Depth() >= verdict.Faulty
 	switch {
 	case in.Kind.Is(kinds.Job):
 		result := workload.JobResult(in.Object)
 		isStarting, s.DoneAt = result.Type == "" && v.Reason != verdict.Suspended, result.Changed.Time()
+		// A Job's own retries are no fault of it: a migration's first tries fail while the database starts.
+		if worst, _ := v.WorstProblem(); worst.ExitCode != nil && worst.Severity <= verdict.Reported {
+			hasFault = false
+		}
 	case in.Kind.Is(kinds.StatefulSet) && wantedPods(in) > 0:
 		set := podsOf(in, lookup.Purpose{Advisory: true, Optional: true})
 		w, _ := object.As[workload.Replicated](in.Object)
@@ -30,7 +34,7 @@ func startupOf(in *Input, v verdict.Verdict) (s podhealth.Startup) {
 			}
 		}
 	}
-	if isStarting && v.State == verdict.Pending && v.Reason.Depth() < verdict.Faulty {
+	if isStarting && v.State == verdict.Pending && !hasFault {
 		s.Awaited = object.Ref{Kind: in.Kind.Ref(), Key: in.Key}.String()
 	}
 	return s

@@ -79,7 +79,7 @@ func withWitnesses(in *Input, m custom.Management, children []Child) []Child {
 			continue
 		case in.excludesChild(managed.Ref()):
 			child.Witness = Excluded
-		case kind.Listed == deploy.MustBeReady || kind.Listed == deploy.ReadyIfThere && kind.blemish == nil:
+		case kind.Listed == deploy.MustBeReady && kind.blemish == nil || kind.Listed == deploy.ReadyIfThere:
 			continue
 		default:
 			child.Witness = Suspect

@@ -71,7 +71,7 @@ const (
 	NotFollowed Listing = iota
 	// OnlyExplains is for kinds that are shown when the wait does not pass.
 	OnlyExplains
-	// ReadyIfThere is for sources and autoscalers. One that is not there, or may not be read, holds nothing up.
+	// ReadyIfThere is for sources. One that is not there, or may not be read, holds nothing up.
 	ReadyIfThere
 	// MustBeReady is for kinds that carry a change on to pods.
 	MustBeReady

@@ -2,7 +2,7 @@ package object
 
 import "slices"
 
-// Declared is what a manifest says of a workload, beyond its name.
+// Declared is what a manifest says of an object that runs pods, beyond its name.
 type Declared struct {
 	// Images has the image of each container, by the container's name.
 	Images map[string]string
@@ -10,12 +10,26 @@ type Declared struct {
 	HasTTL bool
 }
 
-// ReadDeclared reads the manifest of an object. It gives the zero value for a kind that has no pod template.
+// ReadDeclared reads the manifest of an object. What is malformed, or of a kind that runs no pods, declares nothing.
 func ReadDeclared(kind string, data []byte) (d Declared) {
-	if !slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Rollout"}, kind) {
-		return d
+	switch kind {
+	case "Pod":
+		var pod Template
+		_ = Unmarshal(data, &pod)
+		d.Images = pod.Pod().ImagesByContainer()
+	case "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Rollout":
+		var workload Templated
+		_ = Unmarshal(data, &workload)
+		d.Images, d.HasTTL = workload.Template().Pod().ImagesByContainer(), workload.Spec.TTL != nil
 	}
-	var templated Templated
-	_ = Unmarshal(data, &templated) // a malformed spec declares nothing
-	return Declared{Images: templated.Template().ImagesByContainer(), HasTTL: templated.Spec.TTL != nil}
+	return d
+}
+
+// ImagesByContainer returns the images of the containers and the init containers, by their names.
+func (s *PodSpec) ImagesByContainer() map[string]string {
+	images := map[string]string{}
+	for _, c := range slices.Concat(s.Containers, s.InitContainers) {
+		images[c.Name] = c.Image
+	}
+	return images
 }

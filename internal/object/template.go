@@ -3,7 +3,6 @@ package object
 import (
 	"fmt"
 	"hash/fnv"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -43,22 +42,16 @@ type Template struct {
 // Images returns the distinct images of the template's containers, and then those of its init containers.
 func (t *Template) Images() []string {
 	if t.images == nil {
-		var spec PodSpec
-		_ = Unmarshal(t.Spec, &spec) // a malformed spec has no images
-		t.images = spec.Images()
+		t.images = t.Pod().Images()
 	}
 	return t.images
 }
 
-// ImagesByContainer returns the images of the containers and the init containers, by their names.
-func (t *Template) ImagesByContainer() map[string]string {
+// Pod decodes the template's spec.
+func (t *Template) Pod() *PodSpec {
 	var spec PodSpec
-	_ = Unmarshal(t.Spec, &spec) // a malformed spec has no images
-	images := map[string]string{}
-	for _, c := range slices.Concat(spec.Containers, spec.InitContainers) {
-		images[c.Name] = c.Image
-	}
-	return images
+	_ = Unmarshal(t.Spec, &spec) // a malformed spec has no containers
+	return &spec
 }
 
 // Fingerprint is equal for two templates that one API server wrote, if they make the same pods.

@@ -104,11 +104,11 @@ func WithoutData(text string, secrets ...string) string {
 	if text == "" {
 		return ""
 	}
-	text = strings.Join(strings.Fields(Scrub(text, secrets...)), " ")
+	text = strings.Join(strings.Fields(Without(text, secrets...)), " ")
 	if strings.Contains(text, `"`) {
 		text = quotedText().ReplaceAllStringFunc(text, onlyIfName)
 	}
-	return apply(values, withoutBraces(text))
+	return apply(values, withoutBraces(Scrub(text)))
 }
 
 // onlyIfName keeps a quoted string that is the name of an object or a file, or a short phrase.

@@ -52,6 +52,7 @@ func TestQuotedDataIsLeftOut(t *testing.T) {
 		`server-side apply failed for object shop/x /v1, Kind=ConfigMap: ConfigMap "x" is invalid: data: Invalid value: "hunter2!": ` +
 			`a key has letters (e.g. 'key.name', or 'KEY', regex used for validation is '[-._a-z]+')`: "ConfigMap x: data: Invalid value: …: a key has letters",
 		`data[hunter2!]: Invalid value: "hunter2!": a valid config key must consist of letters`: "data: Invalid value: …: a valid",
+		`cannot parse "password: abc\nlicense: hunter2" as YAML`:                                "as YAML",
 		`cannot connect with DB_PASSWORD=hunter2 host=db`:                                       "host=db",
 	} {
 		if got := Message(message); strings.Contains(got, "hunter2") || strings.Contains(got, "7770001234") || !strings.Contains(got, kept) {

@@ -1,6 +1,7 @@
 package quote
 
 import (
+	"encoding/base64"
 	"regexp"
 	"strings"
 	"sync"
@@ -13,6 +14,9 @@ const Hidden = "***"
 // code that does so. Everything that kubewait writes passes through it, and so does a text that is about to be cut, since
 // half of a secret could not be recognised later.
 func Scrub(text string, secrets ...string) string {
+	if isLineOfAKey(text) {
+		return Hidden
+	}
 	text = apply(credentials, Without(text, secrets...))
 	if !strings.ContainsAny(text, ":=") || !hasAny(strings.ToLower(text), credentialWords) {
 		return text
@@ -46,7 +50,7 @@ var credentials = []rule{
 	newRule("://", `://(?:[^\s/]*|[^\s/:@]*:\d*[^\s\d/@][^\s@]*)@`, "://***@"),
 	newRule("://", `://[^\s/:@]*:\d*/[^\s@]*@([\w.-]+(?:/|:\d{2,5}\b|\.[A-Za-z]{2,}\b))`, "://***@$1"),
 	// With no scheme, only what follows the @ tells a host from an image's digest, which has a colon after its algorithm.
-	newRule("@", `(^|[\s'"(=])[\w.%+-]*:[^\s'"/][^\s'"]*@([A-Za-z][\w.-]*(?:$|[^\w.:-]|:$|:\s|:\d{2,5}\b)|[\w-]+\.[\w.-]+:|\d+\.\d+\.\d+\.\d+)`, "$1***@$2"),
+	newRule("@", `(^|[\s'"(=\[<\x60])[\w.%+@-]*:[^\s'"/][^\s'"]*@(\*\*\*|[A-Za-z][\w.-]*(?:$|[^\w.:-]|:$|:\s|:\d{2,5}\b)|[\w-]+\.[\w.-]+:|\d+\.\d+\.\d+\.\d+)`, "$1***@$2"),
 	newRule("?", `(://[^\s?]*\?)[^\s"']*`+secretName+`[^\s"'=&]*=[^\s"']*`, "$1***"),
 	newRule("Bearer ", `(Bearer )[\w.~+/=-]*[\dA-Z][\w.~+/=-]*`, "$1***"),
 	newRule("PRIVATE KEY-----", `(?s)(BEGIN [A-Z ]*PRIVATE KEY-----).+`, "$1***"),
@@ -59,27 +63,43 @@ var credentials = []rule{
 const credentialName = `(?i:[\w.-]*(?:pass(?:word|wd|phrase)\w*|secret_?key\w*|secret|token|credentials?|signature|authorization|(?:api|access|private|[_-])key)|` +
 	`(?:[\w.-]*[_.-])?(?:pass|pwd|pw|pin|auth|dsn))`
 
-// scheme is what may come before the credential in a header.
-const scheme = `(?i:basic |bearer |token |digest )?`
-
 var credentialWords = strings.Fields("pass pw pin secret token key credential signature auth dsn")
+
+// scheme is what may come before the credential in a header.
+const scheme = `(?i:basic |bearer |token |digest |apikey |negotiate )?`
 
 var (
 	// namedValue matches a credential's name, what joins it to its value, and the value. After a slash the name is that
 	// of an object, as in job/reset-password.
 	namedValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`((?:^|[^\w./-])(` + credentialName + `)(=|: ))(` + scheme + `)(` + quoted + `|'[^']*'|[^\s,;\])"']+)`)
+		const value = quoted + `|\\"(?:[^\\]|\\[^"])*\\"|'[^']*'|[^\s,;\])"']+`
+		return regexp.MustCompile(`((?:^|[^\w./-])(` + credentialName + `)(=| = |'?:\s*)\[?)(` + scheme + `)(` + value + `)`)
 	})
-	// prose matches what begins the cause in an error such as "cannot get the token: connection refused".
-	prose = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[A-Za-z][a-z]{0,14}\.?|[A-Z]{2,4}|\d{3}|\S+:)$`) })
+	// noCredential matches the words that follow even a password's name without being one.
+	noCredential = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:Required|Invalid|not|must|YES|NO|true|false|enabled|disabled)$`)
+	})
 )
 
 func withoutCredential(match string) string {
 	parts := namedValue().FindStringSubmatch(match)
 	start, name, joint, kind, value := parts[1], strings.ToLower(parts[2]), parts[3], parts[4], parts[5]
-	mayBeProse := joint == ": " && !strings.Contains(name, "passw") && (kind == "" || name != "authorization")
-	if mayBeProse && prose().MatchString(value) {
+	isHeader := strings.HasSuffix(name, "authorization") && kind != ""
+	// An error goes on with its cause, as in "cannot get the token: connection refused".
+	isCause := joint == ": " && !strings.Contains(name, "passw") && (plainValue().MatchString(value) || strings.HasSuffix(value, ":") || value == "i/o")
+	isImageTag := joint == ":" && strings.Contains(name, "-")
+	if strings.Trim(value, "}") == Hidden || !isHeader && (isCause || isImageTag || noCredential().MatchString(value)) {
 		return match
 	}
 	return start + kind + Hidden
+}
+
+// isLineOfAKey reports whether a text has the form of one line of a PEM block, as a log has that prints a private key.
+func isLineOfAKey(text string) bool {
+	const pemLine = 64
+	if text = strings.TrimSpace(text); len(text) != pemLine || text == strings.ToLower(text) {
+		return false
+	}
+	_, err := base64.StdEncoding.DecodeString(text)
+	return err == nil
 }

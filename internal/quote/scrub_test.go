@@ -7,17 +7,22 @@ import (
 
 func TestCredentialsAreHiddenInAnyText(t *testing.T) {
 	for text, want := range map[string]string{
-		`unable to clone oauth2:hunter2@gitlab.example.com/shop: denied`:    `unable to clone ***@gitlab.example.com/shop: denied`,
-		`cannot reach "bot:hun/ter2@git"`:                                   `cannot reach "***@git"`,
-		`bot:hunter2@git.example.com:acme/shop, :hunter2@10.0.0.1`:          `***@git.example.com:acme/shop, ***@10.0.0.1`,
-		`sent Authorization: Basic Ym90Omh1bnRlcjI= to it`:                  `sent Authorization: Basic *** to it`,
-		`{"Authorization":["Basic abcd"],"password":"two words"}`:           `{"Authorization":["Basic ***"],"password":"***"}`,
-		`PRIVATE-TOKEN: glpat-hunter2 was refused`:                          `PRIVATE-TOKEN: *** was refused`,
-		`token: hunter2, clientSecret: "two words", api_key=abc`:            `token: ***, clientSecret: ***, api_key=***`,
-		`login failed: password: sesame`:                                    `login failed: password: ***`,
-		`--token=abc AWS_SECRET_ACCESS_KEY=abc DB_PASS=abc`:                 `--token=*** AWS_SECRET_ACCESS_KEY=*** DB_PASS=***`,
-		"key -----BEGIN EC PRIVATE KEY-----\nMHcCAQEE":                      `key -----BEGIN EC PRIVATE KEY-----***`,
-		`toomanyrequests: you have reached your limit as 'bot': dckr_jti_a`: `toomanyrequests: you have reached your limit as ***`,
+		`unable to clone oauth2:hunter2@gitlab.example.com/shop: denied`:         `unable to clone ***@gitlab.example.com/shop: denied`,
+		`cannot reach "bot:hun/ter2@git"`:                                        `cannot reach "***@git"`,
+		`bot:hunter2@git.example.com:acme/shop, :hunter2@10.0.0.1`:               `***@git.example.com:acme/shop, ***@10.0.0.1`,
+		`sent Authorization: Basic Ym90Omh1bnRlcjI= to it`:                       `sent Authorization: Basic *** to it`,
+		`{"Authorization":["Basic abcd"],"password":"two words"}`:                `{"Authorization":["Basic ***"],"password":"***"}`,
+		`PRIVATE-TOKEN: glpat-hunter2 was refused`:                               `PRIVATE-TOKEN: *** was refused`,
+		`token: hunter2, clientSecret: "two words", api_key=abc`:                 `token: ***, clientSecret: ***, api_key=***`,
+		`login failed: password: sesame`:                                         `login failed: password: ***`,
+		"[oauth2:hunter2@git] `me@example.com:hunter2@git` app:hunter2@***:5432": "[***@git] `***@git` ***@***:5432",
+		`Authorization:Basic abc, Authorization: [ApiKey abc]`:                   `Authorization:Basic ***, Authorization: [ApiKey ***]`,
+		`{'password': 'a b'} {Password:abc} password = abc token:  a1`:           `{'password': ***} {Password:*** password = *** token:  ***`,
+		`"export DB_PASSWORD=\"a b\""`:                                           `"export DB_PASSWORD=***"`,
+		strings.Repeat("MHcC", 16):                                               `***`,
+		`--token=abc AWS_SECRET_ACCESS_KEY=abc DB_PASS=abc`:                      `--token=*** AWS_SECRET_ACCESS_KEY=*** DB_PASS=***`,
+		"key -----BEGIN EC PRIVATE KEY-----\nMHcCAQEE":                           `key -----BEGIN EC PRIVATE KEY-----***`,
+		`toomanyrequests: you have reached your limit as 'bot': dckr_jti_a`:      `toomanyrequests: you have reached your limit as ***`,
 	} {
 		if got := Scrub(text); got != want || Scrub(got) != got {
 			t.Errorf("%s\nbecomes %s\nand then %s", text, got, Scrub(got))
@@ -32,7 +37,8 @@ func TestScrubLeavesNamesAndCausesAlone(t *testing.T) {
 		`failed to fetch anonymous token: unexpected status: 403`, `cannot fetch token: 401 Unauthorized`, `get token: oauth2: EOF`,
 		`Post https://login.example.com/token: x509-error`, `git@git.example.com:acme/shop`, `Bearer token is missing`,
 		`secretName=db, topologyKey=zone, bypass=true, author=me, expected key=value`, `failed to get secret: secrets "db" not found`,
-		`invalid credentials: token has expired`,
+		`invalid credentials: token has expired`, `spec.auth.password: Required value`, `DB_PASSWORD: not set`, `(using password: NO)`,
+		`credentials: AccessDenied`, `token: i/o timeout`, `failed to get secret: db-creds`, `app=web,auth=enabled`, strings.Repeat("4f2a", 16),
 	} {
 		if got := Scrub(text); got != text {
 			t.Errorf("%s\nbecomes %s", text, got)

@@ -35,6 +35,25 @@ func TestRaisedMinimumOfAnAutoscalerIsAwaited(t *testing.T) {
 	requires(t, s.Script, "hpa/web", passes(time.Minute))
 	s.Patch("Deployment/web", `{spec: {replicas: 0}, status: {readyReplicas: 0}}`) // which switches the autoscaler off
 	requires(t, s.Script, "hpa/web", passes(time.Minute))
+	s.Forbid("HorizontalPodAutoscaler")
+	requires(t, s.Script, child+" --expect-image=acme/web:1", passes(0, "Forbidden"))
+}
+
+func TestAutoscalerThatAnInventoryHasLeftOverHoldsNothingUp(t *testing.T) {
+	s := newFluxScript()
+	s.Create(`{kind: HorizontalPodAutoscaler, metadata: {name: old}, status: {conditions: [{type: AbleToScale, status: "False", reason: FailedGetScale}]}}`)
+	s.Patch("Kustomization/app", `status: {`+inventory(web, "shop_old_autoscaling_HorizontalPodAutoscaler")+`}`)
+	requires(t, s.Script, child, passes(0).saying("it cannot find its target"))
+}
+
+func TestJobThatRetriesIsStillStarting(t *testing.T) {
+	s := recording.NewScript(shop, deployment("web")...)
+	s.Create(`{kind: Job, metadata: {name: migrate}, spec: {selector: {matchLabels: {app: migrate}}}, status: {failed: 1}}`,
+		`{kind: Pod, metadata: {name: first, labels: {app: migrate}, ownerReferences: [{kind: Job, name: migrate, uid: Job/migrate, controller: true}]},
+			spec: {restartPolicy: Never, containers: [{name: main}]}, status: {phase: Failed, containerStatuses: [{name: main, state: {terminated: {exitCode: 1}}}]}}`)
+	crash(s.At(0), "web", 0, 1)
+	crash(s.At(time.Minute), "web", s.Now(), 5)
+	requires(t, s, "deploy/web job/migrate", timesOut("", ""))
 }
 
 func TestWorkloadThatWasNeverReadyDoesNotPassAtZero(t *testing.T) {
@@ -116,5 +135,6 @@ func TestImageOfTheManifestsIsComparedWithTheOneThatRuns(t *testing.T) {
 		}
 		requires(t, s, manifests(t, declaredWeb(image)), want)
 	}
+	requires(t, s, manifests(t, `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: main, image: "acme/web:2"}]}}`), passes(0, "ImageDiffers"))
 	requires(t, s, manifests(t, declaredWeb("IMAGE"))+" --expect-image=acme/web:1 --strict", passes(0))
 }
