@@ -183,19 +183,19 @@ func (r Revision) Reverts(expected ExpectedRevision) bool {
 	return expected.Later != nil && !r.Is(expected) && expected.Later.first(r.commits, Reverts) != ""
 }
 
-// overwritten returns a file of the expected commit that this later one has changed again, or "".
-func (r Revision) overwritten(expected ExpectedRevision) string {
+// overwriting is git's answer that this later commit has changed a file of the expected one again, if it has.
+func (r Revision) overwriting(expected ExpectedRevision) Answer {
 	commit := expected.Later.first(r.commits, Overwrites)
 	if commit == "" || r.Is(expected) {
-		return ""
+		return Answer{}
 	}
 	answer, _ := expected.Later.about(commit)
-	return answer.File
+	return answer
 }
 
 // Displaces reports whether this is a later commit that has undone the expected one, or may have.
 func (r Revision) Displaces(expected ExpectedRevision) bool {
-	return r.Reverts(expected) || r.overwritten(expected) != ""
+	return r.Reverts(expected) || r.overwriting(expected).File != ""
 }
 
 // isInDoubt reports whether git may yet find that this is a later commit which contains the expected one.

@@ -82,7 +82,7 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	switch {
 	case reverted:
 		o.Stage, o.Verdict = Replaced, verdict.Failedf(verdict.RolledBack, "it has %s, which reverts %s", r.Applied.Name, want.Revision)
-	case len(o.Images.Other) > 0 && o.Images.wanted.areAmong(r.Undone.Images):
+	case len(o.Images.Other) > 0 && !wanted.IsSet() && o.Images.wanted.areAmong(r.Undone.Images):
 		o.Stage, o.Verdict = Replaced, rolledBackFrom(o.Images.wanted, r)
 	case !applied && !attempted && r.Applied.Revision.Displaces(want.Revision):
 		o.Stage, o.Verdict = Replaced, supersededInFile(want.Revision, r)
@@ -247,7 +247,7 @@ func rolledBackFrom(expected Images, r *Report) verdict.Verdict {
 	if r.Undone.Origin != "" {
 		v.Message += ": " + r.Undone.Origin
 	}
-	return v
+	return v.WithAdvice("to wait for another try that has not begun yet, give its number in expect-revision too")
 }
 
 // supersededInFile is the verdict on an object whose later commit has changed a file of the expected one.
@@ -255,9 +255,9 @@ func supersededInFile(expected ExpectedRevision, r *Report) verdict.Verdict {
 	if r.Unsettled.Reason.IsSet() { // its manifests may yet turn out to be the same
 		return r.Unsettled
 	}
-	return verdict.Failedf(verdict.Superseded, "it has %s, which has changed %s again since %s",
-		r.Applied.Name, verdict.Brief(r.Applied.Revision.overwritten(expected)), expected).
-		WithAdvice("if any later commit that contains yours will do, set allow-later-commits: true")
+	later := r.Applied.Revision.overwriting(expected)
+	return verdict.Failedf(verdict.Superseded, "it has commit %.7s, which has changed %s again since %s", later.Commit, verdict.Brief(later.File), expected).
+		WithAdvice("if any later commit that does not revert yours will do, set allow-later-commits: true")
 }
 
 func describeChange(held string, r *Report) string {

@@ -26,7 +26,7 @@ func builtinKinds() Kinds {
 			Ready: decoded(jobReady), Failure: jobFailure, Listed: deploy.MustBeReady,
 			stuck: jobStuck, hint: jobHint, keepsProblems: true,
 			AbsentAdvice: "a Job with ttlSecondsAfterFinished, or a Helm hook, may have finished and been deleted before the wait began; " +
-				"kubewait allows for that if manifests has the Job's spec",
+				"kubewait allows for that if manifests has its TTL and other objects too",
 		},
 		"builtin Pod":     {Ready: podReady, Failure: podFailure, Listed: deploy.OnlyExplains, stuck: podsStuck},
 		"builtin CronJob": {blemish: cronJobBlemish, Listed: deploy.MustHaveImage, intermediaries: []kinds.Resource{kinds.Job}},

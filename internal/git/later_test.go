@@ -111,3 +111,18 @@ func TestRelativeTemporaryFolderIsNotTakenToBeInTheCheckout(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestRevertOfAnEarlierCommitOfYourPushDoesNotCount(t *testing.T) {
+	o := newOrigin(t)
+	o.commit("theirs", "1")
+	o.git("commit", "--amend", "--no-edit", "--author=Other <other@example.com>")
+	theirs, first := o.head(), o.commit("app", "2")
+	mine := o.commit("README", "2")
+	dir := o.clone()
+	if got := askByDefault(t, dir, mine, o.revert(theirs)); got.Relation != change.Contains {
+		t.Errorf("after a revert of someone else's commit, got %+v", got)
+	}
+	if got := askByDefault(t, dir, mine, o.revert(first)); got.Relation != change.Overwrites || got.File != "app" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -48,6 +48,7 @@ func (s *scratch) relate(ctx context.Context, q change.Question) (change.Answer,
 	}
 	answer := change.Answer{Relation: change.Contains}
 	if q.Allowance == change.IfUntouched {
+		c.adoptRevertedParts(between)
 		if answer.File = c.firstOwnIn("--no-renames", p.expected, p.other); answer.File != "" {
 			answer.Relation = change.Overwrites
 		}
@@ -68,7 +69,7 @@ func (s *scratch) find(ctx context.Context, q change.Question) (p pair, err erro
 	expected, found := s.Resolve(ctx, q.Expected)
 	object, err := s.Checkout.git(ctx, "cat-file", "commit", expected)
 	if !found || err != nil {
-		return p, fmt.Errorf("the checkout %s does not have yours; set checkout to a clone of the repository that is deployed", s.Checkout)
+		return p, fmt.Errorf("the checkout %s does not have yours; check that commit out, or set checkout to a clone that has it", s.Checkout)
 	}
 	p.expected, p.other = expected, q.Commit
 	header, _, _ := strings.Cut(object, "\n\n")

@@ -1,6 +1,8 @@
 package git
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -93,4 +95,26 @@ func mergesOf(commit string, entries []string) (merges []string) {
 		}
 	}
 	return merges
+}
+
+// adoptRevertedParts adds to the expected commit's files those of an earlier part of the same change that has been reverted
+// since. A push often has several commits, and nothing in git marks where it began, so the commits of the same author that
+// come just before the expected one are taken for its parts.
+func (c *comparison) adoptRevertedParts(between string) {
+	reverts := revertOf.FindAllStringSubmatch(between, -1)
+	if len(reverts) == 0 {
+		return
+	}
+	log := lines(c.run("log", "--first-parent", fmt.Sprint("--max-count=", firstDepth), "--format=%H %ae", c.expected))
+	var yours string
+	for _, entry := range log {
+		commit, author, _ := strings.Cut(entry, " ")
+		if yours = cmp.Or(yours, author); author != yours {
+			break
+		}
+		if slices.ContainsFunc(reverts, func(match []string) bool { return strings.HasPrefix(commit, match[1]) }) {
+			c.own = append(c.own, c.changedFiles("--no-renames", commit+"^", commit)...)
+		}
+	}
+	slices.Sort(c.own)
 }

@@ -55,6 +55,7 @@ var credentials = []rule{
 	newRule("Bearer ", `(Bearer )[\w.~+/=-]*[\dA-Z][\w.~+/=-]*`, "$1***"),
 	newRule("PRIVATE KEY-----", `(?s)(BEGIN [A-Z ]*PRIVATE KEY-----).+`, "$1***"),
 	newRule(`":`, `("`+credentialName+`\\?": ?\[?\\?"`+scheme+`)(?:[^"\\]|\\[^"])+`, "$1***"),
+	newRule("--password |--token |PASSWORD '", `(--password |--token )[^\s-]\S*|(PASSWORD )'[^']*'`, "$1$2***"),
 	// Docker Hub names the account that has reached its rate limit.
 	newRule("toomanyrequests", `(toomanyrequests.*? as )'[^']*'(?:: dckr\S*)?`, "$1***"),
 }
@@ -73,7 +74,7 @@ var (
 	// of an object, as in job/reset-password.
 	namedValue = sync.OnceValue(func() *regexp.Regexp {
 		const value = quoted + `|\\"(?:[^\\]|\\[^"])*\\"|'[^']*'|[^\s,;\])"']+`
-		return regexp.MustCompile(`((?:^|[^\w./-])(` + credentialName + `)(=| = |'?:\s*)\[?)(` + scheme + `)(` + value + `)`)
+		return regexp.MustCompile(`((?:^|[^\w./-])(` + credentialName + `)(['"]? ?=> ?|=| = |'?:\s*)\[?)(` + scheme + `)(` + value + `)`)
 	})
 	// noCredential matches the words that follow even a password's name without being one.
 	noCredential = sync.OnceValue(func() *regexp.Regexp {

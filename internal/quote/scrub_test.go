@@ -20,6 +20,8 @@ func TestCredentialsAreHiddenInAnyText(t *testing.T) {
 		`{'password': 'a b'} {Password:abc} password = abc token:  a1`:           `{'password': ***} {Password:*** password = *** token:  ***`,
 		`"export DB_PASSWORD=\"a b\""`:                                           `"export DB_PASSWORD=***"`,
 		strings.Repeat("MHcC", 16):                                               `***`,
+		`Config{Password:"a b"} {"password"=>"a b"} {:password=>"a b"}`:          `Config{Password:***} {"password"=>***} {:password=>***}`,
+		`--password abc, WITH PASSWORD 'a b'`:                                    `--password *** WITH PASSWORD ***`,
 		`--token=abc AWS_SECRET_ACCESS_KEY=abc DB_PASS=abc`:                      `--token=*** AWS_SECRET_ACCESS_KEY=*** DB_PASS=***`,
 		"key -----BEGIN EC PRIVATE KEY-----\nMHcCAQEE":                           `key -----BEGIN EC PRIVATE KEY-----***`,
 		`toomanyrequests: you have reached your limit as 'bot': dckr_jti_a`:      `toomanyrequests: you have reached your limit as ***`,

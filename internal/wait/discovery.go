@@ -88,9 +88,6 @@ func (k *kindState) whyMissing() string {
 	if k.doubt != "" {
 		return fmt.Sprintf("the kind %s is not known, and the API group %s, which may hold it, fails discovery", k.ref, k.doubt)
 	}
-	if strings.EqualFold(strings.TrimSuffix(k.ref.Kind, "s"), "release") { // other APIs have a kind of that name
-		return fmt.Sprintf("the server has no kind %s; for a Helm release use helm-release, or the target release.helm.sh/NAME", k.ref)
-	}
 	return fmt.Sprintf("the server has no kind %s", k.ref)
 }
 
@@ -210,7 +207,12 @@ func (k *kubeContext) reportUnknownKind(kind *kindState) {
 	nearest, typo := k.discovery.catalog.Nearest(kind.ref)
 	// A custom kind in a manifest was served once, and may have gone with its CRD.
 	deletes := slices.ContainsFunc(kind.targets, func(t *target) bool { return t.run.AcceptsAbsence() && (!t.Manifest || !kind.ref.Guess().Custom()) })
+	// Reports call a Helm release by that name, which other APIs have for a kind too.
+	isRelease := kind.ref.APIVersion == "" && strings.TrimSuffix(strings.ToLower(kind.ref.Kind), "s") == "release"
 	switch {
+	case isRelease && kind.doubt == "":
+		k.engine.abort(result.Invalid, verdict.InvalidInput, k.Says("targets: the server has no kind release; for a Helm release give "+
+			"helm-release, or the target release.helm.sh/NAME, and for a kind whose CRD is still to come add its API group"))
 	case typo && deletes:
 		k.engine.abort(result.Invalid, verdict.InvalidInput,
 			k.Says(fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", kind.ref.Kind, nearest)))

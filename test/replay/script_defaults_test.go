@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/test/recording"
 )
 
@@ -137,4 +138,8 @@ func TestImageOfTheManifestsIsComparedWithTheOneThatRuns(t *testing.T) {
 	}
 	requires(t, s, manifests(t, `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: main, image: "acme/web:2"}]}}`), passes(0, "ImageDiffers"))
 	requires(t, s, manifests(t, declaredWeb("IMAGE"))+" --expect-image=acme/web:1 --strict", passes(0))
+}
+
+func TestBareReleaseSaysHowToNameAHelmRelease(t *testing.T) {
+	requires(t, recording.NewScript(shop), "release/shop", ending{result: result.Invalid, says: "release.helm.sh/NAME"})
 }
