@@ -175,8 +175,10 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 		passedOn = true
 	case phase == change.Partial && s.Offered.Is(wanted.ExpectedRevision):
 		passedOn = true
-	default: // once it has had the revision, its work on another one is no matter
-		passedOn = hasHad && (phase <= change.Partial || !wanted.Is(&s.Attempted))
+	default:
+		// Once it has had the revision, its work on another one is no matter, unless it may have had that under an earlier spec.
+		hadItWhole := up.through.Name == "" || !h.work.done.IsZero()
+		passedOn = hasHad && (phase <= change.Partial || !wanted.Is(&s.Attempted) && hadItWhole)
 	}
 	if passedOn {
 		p.Standing.Delivery = p.LinkTo(min(phase, change.Partial)).Delivery

@@ -325,3 +325,18 @@ func TestCommitThatGivesTheChildsSourceAMissingTagFails(t *testing.T) {
 	s.applies("root", "2")
 	requires(t, s.Script, child+yours, fails(time.Minute, "SourceNotReady", "gitrepository/own is not ready: no such tag"))
 }
+
+func TestParentThatHadTheCommitOnlyUnderItsPreviousSpecIsAwaited(t *testing.T) {
+	s := newFluxScript()
+	s.addKustomization("top", "")
+	s.Patch("Kustomization/root", "metadata: {"+appliedBy("top")+"}")
+	s.At(0)
+	s.fetches("repo", "2")
+	s.applies("root", "2")
+	s.applies("app", "2")
+	s.At(time.Minute)
+	s.Patch("Kustomization/root", `{metadata: {generation: 2}, status: {lastAttemptedRevision: "main@sha1:`+commit("3")+`",
+		conditions: [{type: Ready, status: Unknown, reason: Progressing, observedGeneration: 2}]}}`)
+	s.applies("top", "2")
+	requires(t, s.Script, child+yours, timesOut("", ""))
+}
