@@ -20,7 +20,7 @@ func TestSimulationCatchesBrokenGates(t *testing.T) {
 		{"serving", "gate.go", "r.conditionsHold() && r.changeIsServing()", "r.conditionsHold()", "false green"},
 		{"applied", "../change/stage.go", "p.Stage == Applied && met:", "p.Stage >= Applied:", "false green"},
 		{"inheritance", "../track/origin.go", " || isFedFrom(s, origin.Place):", " || in.From.IsUpstream() && isFedFrom(s, origin.Place):", "false green"},
-		{"upstream", "../track/upstream.go", "asks := asksUpstream(in, origin)", "asks := false", "false green"},
+		{"upstream", "../track/upstream.go", "return origin.Place != change.Place{}", "return origin.Where == Above", "false green"},
 		{"blame-phase", "../change/blame.go", "case a.Phase == Outstanding:", "case false:", "false red"},
 		{"blame-revision", "../change/blame.go", "yoursOrEarlier(a.Wanted.Is(&f.Version))", "Yours", "not the change's"},
 		{"blame-arrival", "../change/blame.go", "return yoursIf(f.GaveUp || !f.At.Before(a.Began))", "return Unknown", "missed fault"},
