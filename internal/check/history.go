@@ -25,6 +25,8 @@ type History struct {
 	readyAtFirst map[string]bool
 	// awaited marks one that has been seen before the expected change was applied to it.
 	awaited bool
+	// decoded is a deployer's object as it was last judged.
+	decoded *custom.Resource
 	// path is how the change has come through a deployer. It is nil for any other kind.
 	path *track.History
 	// firstErrors has when an error that is retried was first seen, for each subject of an error. A retry does not clear

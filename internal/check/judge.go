@@ -50,13 +50,25 @@ func judge(in *Input) Output {
 		return withRemains(in, judgeAbsent(in))
 	}
 	if in.Kind.Custom() {
-		in.Custom = custom.Read(in.Subject, in.rule.custom)
+		in.Custom = readCustom(in)
 	}
 	out := withRemains(in, judgeObject(in))
 	if in.Object != read {
 		out.Object = in.Object
 	}
 	return out
+}
+
+// readCustom decodes a custom resource. A deployer is judged again whenever its neighbours answer, so its last version is kept.
+func readCustom(in *Input) *custom.Resource {
+	if in.rule.deployer == nil {
+		return custom.Read(in.Subject, in.rule.custom)
+	}
+	h := in.History
+	if h.decoded == nil || h.decoded.Subject != in.Subject {
+		h.decoded = custom.Read(in.Subject, in.rule.custom)
+	}
+	return h.decoded
 }
 
 // judgeAbsent leaves out a listed object that is absent just after its controller has applied the whole list. The

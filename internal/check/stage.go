@@ -95,7 +95,7 @@ func differingImage(in *Input) (given, live string) {
 	case in.Object.Pod != nil:
 		have = in.Object.Pod.Spec.ImagesByContainer()
 	case in.rule.Template != nil:
-		have = in.rule.Template(in).Pod().ImagesByContainer()
+		have = in.rule.Template(in).ImagesByContainer()
 	default:
 		return "", ""
 	}

@@ -1,6 +1,9 @@
 package object
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Declared is what a manifest says of an object that runs pods, beyond its name.
 type Declared struct {
@@ -10,19 +13,50 @@ type Declared struct {
 	HasTTL bool
 }
 
+// declaredSpec has just the fields that Declared needs, of a pod's spec or of any spec that leads to one.
+type declaredSpec struct {
+	Containers     []declaredContainer `json:"containers"`
+	InitContainers []declaredContainer `json:"initContainers"`
+	TTL            *int                `json:"ttlSecondsAfterFinished"`
+	Template       *declaredObject     `json:"template"`
+	JobTemplate    *declaredObject     `json:"jobTemplate"`
+}
+
+type declaredObject struct {
+	Spec declaredSpec `json:"spec"`
+}
+
+type declaredContainer struct {
+	Name  string `json:"name"`
+	Image string `json:"image"`
+}
+
 // ReadDeclared reads the manifest of an object. What is malformed, or of a kind that runs no pods, declares nothing.
 func ReadDeclared(kind string, data []byte) (d Declared) {
-	switch kind {
-	case "Pod":
-		var pod Template
-		_ = Unmarshal(data, &pod)
-		d.Images = pod.Pod().ImagesByContainer()
-	case "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Rollout":
-		var workload Templated
-		_ = Unmarshal(data, &workload)
-		d.Images, d.HasTTL = workload.Template().Pod().ImagesByContainer(), workload.Spec.TTL != nil
+	if !slices.Contains([]string{"Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Rollout"}, kind) {
+		return d
 	}
-	return d
+	o := &declaredObject{}
+	_ = Unmarshal(data, o)
+	return Declared{Images: o.Spec.images(), HasTTL: o.Spec.TTL != nil}
+}
+
+func (s *declaredSpec) images() map[string]string {
+	if inner := cmp.Or(s.JobTemplate, s.Template); inner != nil {
+		return inner.Spec.images()
+	}
+	images := map[string]string{}
+	for _, c := range slices.Concat(s.Containers, s.InitContainers) {
+		images[c.Name] = c.Image
+	}
+	return images
+}
+
+// ImagesByContainer is as for a PodSpec.
+func (t *Template) ImagesByContainer() map[string]string {
+	var spec declaredSpec
+	_ = Unmarshal(t.Spec, &spec) // a malformed spec has no containers
+	return spec.images()
 }
 
 // ImagesByContainer returns the images of the containers and the init containers, by their names.

@@ -10,7 +10,6 @@ import (
 // Templated is any object with a pod template: a workload, a Job, a CronJob or an Argo Rollout.
 type Templated struct {
 	Spec struct {
-		TTL         *int     `json:"ttlSecondsAfterFinished"`
 		Template    Template `json:"template"`
 		JobTemplate struct {
 			Spec struct {
@@ -42,16 +41,11 @@ type Template struct {
 // Images returns the distinct images of the template's containers, and then those of its init containers.
 func (t *Template) Images() []string {
 	if t.images == nil {
-		t.images = t.Pod().Images()
+		var spec PodSpec
+		_ = Unmarshal(t.Spec, &spec) // a malformed spec has no images
+		t.images = spec.Images()
 	}
 	return t.images
-}
-
-// Pod decodes the template's spec.
-func (t *Template) Pod() *PodSpec {
-	var spec PodSpec
-	_ = Unmarshal(t.Spec, &spec) // a malformed spec has no containers
-	return &spec
 }
 
 // Fingerprint is equal for two templates that one API server wrote, if they make the same pods.

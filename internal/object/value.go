@@ -111,7 +111,9 @@ func ParseValue(data []byte) (v Value) {
 
 // SameAs reports whether two values are equal for a Go struct with omitempty, which cannot tell a zero field from a missing one.
 // Fields with one of the names in freeForm hold JSON that no struct describes. There only null and {} are the same as nothing.
-func (v Value) SameAs(other Value, freeForm ...string) bool { return v.sameAs(other, freeForm, false) }
+func (v Value) SameAs(other Value, freeForm ...string) bool {
+	return reflect.DeepEqual(v.v, other.v) || v.sameAs(other, freeForm, false) // most are equal, which is much quicker to see
+}
 
 // SameJSON is SameAs for values inside a free-form field.
 func (v Value) SameJSON(other Value) bool { return v.sameAs(other, nil, true) }
