@@ -63,9 +63,6 @@ func (v *View) Get(ref object.Ref, why lookup.Purpose) (condition.Subject, looku
 	return condition.Subject{Kind: kind, Object: cmp.Or(found...)}, access
 }
 
-// Ref names the object.
-func (v *View) Ref() object.Ref { return object.Ref{Kind: v.Kind.Ref(), Key: v.Key} }
-
 // Memory is what a deployer keeps from one look at an object to the next.
 type Memory struct{ value any }
 

@@ -80,7 +80,7 @@ func (e *Engine) checkExpectations() {
 func (r *run) mayFollowMore() bool {
 	for m := range r.members {
 		v := &m.verdict
-		inDeployer := v.Reason.IsSet() && !v.State.Passes() && r.engine.plan.Kinds.For(m.deepestCause().kind).ReportsRevision()
+		inDeployer := v.Reason.IsSet() && !v.State.Passes() && m.deepestCause().isDeployer()
 		if len(v.Images) == 0 && (inDeployer || v.State == verdict.Pending && v.Reason.Depth() >= verdict.Held) {
 			return true
 		}

@@ -39,7 +39,7 @@ func (e *Engine) Learn(answer change.Answer) {
 			e.doubts = append(e.doubts, text)
 		}
 	}
-	e.markAll(func(m *member) bool { return e.plan.Kinds.For(m.kind).ReportsRevision() })
+	e.markAll((*member).isDeployer)
 }
 
 // warnOfDoubts gives the warnings that Learn has held back, for a wait that has not passed.

@@ -75,7 +75,7 @@ func NoPods() PodSet { return PodSet{Access: lookup.Known} }
 
 func podItself(s Subject, _ lookup.Purpose) PodSet {
 	if s.Object.Pod == nil {
-		return PodSet{Access: lookup.Known}
+		return NoPods()
 	}
 	return PodSet{Current: []*object.Object{s.Object}, Wanted: 1, Access: lookup.Known}
 }

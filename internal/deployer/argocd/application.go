@@ -38,10 +38,10 @@ func readApplication(v *deploy.View) deploy.State {
 		s.Report = kept.withLastInSync(s.Report, lastGoodSync(c, op), inSync)
 	}
 	s = withSync(c, s, op, left)
-	if !op.running() && !op.requested && len(left.names) > 0 {
+	if op.isIdle() && len(left.names) > 0 {
 		s = withNoSync(v, s, op, left)
 	}
-	s = withError(v, s, &kept.looks)
+	s = withError(v, s, compared, &kept.looks)
 	s = withHydration(c, s, &kept.firstHydration)
 	s.Summary, s.Work = summary(v, left), workOf(op, inSync)
 	s.Manages = managed(v, op, s.Work.Phase)
@@ -62,10 +62,10 @@ func versions(c *custom.Resource, op operation, compared change.Version, inSync 
 		r.Applied = lastGoodSync(c, op)
 	}
 	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests.
-	switch idle := !op.running() && !op.requested; {
-	case idle && op.succeeded():
+	switch {
+	case op.isIdle() && op.succeeded():
 		r.Applied.Manifests = "those of " + op.version.ID
-	case idle && inSync: // its last sync has failed, or only the history has that
+	case op.isIdle() && inSync: // its last sync has failed, or only the history has that
 		r.Applied.Manifests = "those of " + lastGoodSync(c, op).ID + ", and of an attempt at " + op.version.ID
 	}
 	if inSync && op.appliedAll() {

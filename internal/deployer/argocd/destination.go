@@ -24,6 +24,6 @@ func destination(c *custom.Resource, op operation) *custom.Destination {
 		d.Images = append(d.Images, image.Text())
 	}
 	// While a sync is under way, its health may be that of the manifests that are being replaced.
-	d.Degraded = !op.running() && !op.requested && c.Status.Get("health.status").Text() == "Degraded"
+	d.Degraded = op.isIdle() && c.Status.Get("health.status").Text() == "Degraded"
 	return d
 }

@@ -61,7 +61,7 @@ type looks struct {
 	goodWith object.Value
 }
 
-func (l *looks) observe(v *deploy.View, s *deploy.State, cond object.Condition) {
+func (l *looks) observe(v *deploy.View, s *deploy.State, cond object.Condition, cause string) {
 	c := v.Custom
 	advance := func(t time.Time) {
 		if t.After(l.readAt) {
@@ -69,7 +69,7 @@ func (l *looks) observe(v *deploy.View, s *deploy.State, cond object.Condition) 
 		}
 	}
 	// The repo server rewords an error that it repeats, which moves the condition's time.
-	if cause := causeOf(c, cond); cause != l.cause {
+	if cause != l.cause {
 		l.cause = cause
 		advance(cond.Changed.Time())
 	}
@@ -81,22 +81,22 @@ func (l *looks) observe(v *deploy.View, s *deploy.State, cond object.Condition) 
 		advance(l.comparedAt)
 		l.comparedAt = at
 	}
-	switch op := operationOf(c); {
+	switch {
 	case cond.Type == "" && !s.Stale.Reason.IsSet():
 		l.good, l.goodWith = change.Version{Revision: s.Offered, Manifests: s.Attempted.Manifests, Keeps: s.Applied.Keeps}, c.Status.Get("sync.comparedTo")
 	case !l.goodWith.Exists():
-		l.good, l.goodWith = s.Applied, op.result
+		l.good, l.goodWith = s.Applied, operationOf(c).result
 	}
 }
 
 // withError adds an error of the spec, the source or the destination.
-func withError(v *deploy.View, s deploy.State, seen *looks) deploy.State {
+func withError(v *deploy.View, s deploy.State, compared change.Version, seen *looks) deploy.State {
 	c, cond := v.Custom, errorOf(v.Custom)
-	seen.observe(v, &s, cond)
+	cause := causeOf(c, cond)
+	seen.observe(v, &s, cond, cause)
 	if cond.Type == "" {
 		return s
 	}
-	cause, compared := causeOf(c, cond), versionOf(c, c.Status.Key("sync"), c.Status.Get("sync.comparedTo"))
 	fault := deploy.Fault{Reason: verdict.Fault(cond.Type), Message: cause, Fault: change.Fault{Of: change.OfBranch, At: seen.readAt, Unapplied: true}}
 	outage := func(reason verdict.Reason) {
 		s.Holds = slices.Insert(s.Holds, 0, deploy.Stuck(reason, deploy.AllWork, cause, ""))

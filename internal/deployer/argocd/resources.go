@@ -16,8 +16,8 @@ import (
 // workOf says whether the resources are as the compared revision has them. One that differs again after a whole sync of
 // that revision has drifted, and is not waiting for it.
 func workOf(op operation, inSync bool) change.Delivery {
-	switch idle := !op.running() && !op.requested; {
-	case inSync || idle && op.current && op.appliedAll():
+	switch {
+	case inSync || op.isIdle() && op.current && op.appliedAll():
 		return change.Delivery{Began: op.started, Done: timeAt(op.state, "finishedAt")}
 	case op.isOpen():
 		return change.Delivery{Phase: change.Underway, Began: op.started}

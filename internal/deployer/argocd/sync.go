@@ -159,7 +159,7 @@ func (op operation) hooks() (list []custom.Managed) {
 // syncing tests that a sync is asked for or is running.
 func syncing(c *custom.Resource) (string, bool) {
 	op := operationOf(c)
-	return "its sync has not ended", op.requested || op.running()
+	return "its sync has not ended", !op.isIdle()
 }
 
 // lastSyncFailed tests that the last sync failed, and was of the revision and the source that the status is about.
@@ -167,3 +167,6 @@ func lastSyncFailed(c *custom.Resource) (string, bool) {
 	op := operationOf(c)
 	return op.describeFailure(), op.failed() && op.current
 }
+
+// isIdle reports whether no sync is running, and none has been asked for.
+func (op operation) isIdle() bool { return !op.running() && !op.requested }
