@@ -11,7 +11,8 @@
     spec.?customDeploy.?method.orValue('') != status.provisioning.?customDeploy.?method.orValue('')),
     'it is provisioned with an earlier image')
   paused: >-
-    says('baremetalhost.metal3.io/paused' in metadata.annotations, 'it has the paused annotation') || status.operationalStatus == 'detached'
+    says('baremetalhost.metal3.io/paused' in metadata.annotations, 'it has the paused annotation') ||
+    status.operationalStatus == 'detached'
   current: >-
     status.operationalStatus == 'OK' &&
     status.provisioning.state in ['available', 'ready', 'provisioned', 'externally provisioned'] &&
