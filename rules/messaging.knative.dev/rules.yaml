@@ -1,0 +1,6 @@
+# Knative Eventing, checked against its API types and reconcilers at 8cf4c4b67.
+# Ready sums up the other conditions. It is False until what the object refers to is ready, so that stays pending.
+- apiVersion: messaging.knative.dev/v1
+  kind: [Channel, InMemoryChannel, Subscription]
+  current: condition('Ready')
+  follow: false
