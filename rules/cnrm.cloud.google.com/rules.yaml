@@ -1,0 +1,20 @@
+# Config Connector and its operator, checked against their CRDs and controllers at cdb85ecf1.
+
+# UpdateFailed is no error: it is also the reason while an API is being enabled or a permission has not taken effect yet.
+- apiVersion: "*.cnrm.cloud.google.com/v1beta1"
+  error: condition('Ready=False,reason=DependencyInvalid') || condition('Ready=False,reason=ManagementConflict')
+  current: condition('Ready')
+  follow: false
+
+- apiVersion: core.cnrm.cloud.google.com/v1beta1
+  kind: [ConfigConnector, ConfigConnectorContext]
+  current: status.healthy == true
+  message: status.errors.join('; ')
+  follow: false
+
+- apiVersion: customize.core.cnrm.cloud.google.com/v1beta1
+  kind: [ControllerResource, NamespacedControllerResource, ControllerReconciler, NamespacedControllerReconciler,
+    MutatingWebhookConfigurationCustomization, ValidatingWebhookConfigurationCustomization]
+  current: status.healthy == true
+  message: status.errors.join('; ')
+  follow: false
