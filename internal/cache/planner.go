@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 )
 
@@ -25,6 +26,8 @@ type Need struct {
 	cluster.Scope
 	// Labels is the selector as pairs, where it is nothing more than that.
 	Labels map[string]string
+	// Or is a second value for one of the Labels, which a filtered stream covers too.
+	Or lookup.Label
 	// Alone asks for a stream of just this name, which is stopped as soon as it has no subscriber.
 	Alone bool
 	// Next, if it is set, is the unfiltered scope in which each of the objects will then need some others, as a
@@ -157,7 +160,7 @@ func (c *Cache) openInNamespace(needs []Need) {
 	case len(shared) == 0:
 		return
 	case c.narrowed[wide] != nil:
-	case len(shared) == 1:
+	case len(shared) == 1 && shared[0].Or.Key == "":
 		scope = shared[0].Scope
 	case len(shared) <= maxMerged:
 		scope.Selector = merge(shared)
@@ -197,13 +200,17 @@ func (c *Cache) claimOrOpen(scope cluster.Scope) *Stream {
 func merge(needs []Need) string {
 	var terms []string
 	for _, key := range slices.Sorted(maps.Keys(needs[0].Labels)) {
-		var values []string
+		var values, others []string
 		for _, n := range needs {
 			if value := n.Labels[key]; value != "" {
 				values = append(values, value)
 			}
+			if n.Or.Key == key {
+				others = append(others, n.Or.Value)
+			}
 		}
 		if len(values) == len(needs) {
+			values = append(values, others...)
 			slices.Sort(values)
 			terms = append(terms, key+" in ("+strings.Join(slices.Compact(values), ",")+")")
 		}

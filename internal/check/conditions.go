@@ -58,7 +58,7 @@ func staleByRule(in *Input) (verdict.Verdict, bool) {
 
 // staleStatus is staleByRule with the generation.
 func staleStatus(in *Input) (verdict.Verdict, bool) {
-	if v, stale := in.StatusIsStale(); stale {
+	if v, stale := in.Custom.StatusIsStale(); stale {
 		return v, true
 	}
 	return staleByRule(in)

@@ -82,17 +82,11 @@ func anyJSON(depth int) *rapid.Generator[any] {
 func TestAnyStatusGivesAVerdict(t *testing.T) {
 	all := strings.Fields("Deployment.apps StatefulSet.apps DaemonSet.apps ReplicaSet.apps Job.batch Pod. Service. Node. Namespace. PersistentVolumeClaim. " +
 		"Ingress.networking.k8s.io HorizontalPodAutoscaler.autoscaling ValidatingWebhookConfiguration.admissionregistration.k8s.io Widget.example.com")
-	var listed []string
-	for key := range NewTable().byKey {
-		if key.group != builtin {
-			listed = append(listed, key.group+" "+key.name)
-		}
-	}
-	slices.Sort(listed)
+	listed := NewTable().builtinRules.Names()
 	value := anyJSON(4)
 	rapid.Check(t, func(t *rapid.T) {
 		kind := rapid.SampledFrom(all).Draw(t, "kind")
-		if group, name, _ := strings.Cut(rapid.SampledFrom(listed).Draw(t, "listed"), " "); rapid.Bool().Draw(t, "custom") {
+		if name, group, _ := strings.Cut(rapid.SampledFrom(listed).Draw(t, "listed"), "."); rapid.Bool().Draw(t, "custom") {
 			kind = strings.ReplaceAll(name, "*", "Any") + "." + strings.ReplaceAll(group, "*", "any")
 		}
 		f := widget(t, kind, "").want(t, "ready", "condition=Ready", "jsonpath={.status.conditions[?(@.type>1)].status}=True")

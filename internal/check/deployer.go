@@ -35,6 +35,7 @@ func judgeDeployer(in *Input) Output {
 	} else {
 		out = judgeAtStage(in, &in.state.Report, in.at.Observation)
 	}
+	out.RunBegan = in.state.RunBegan
 	out.Questions, out.Standing, out.Seen = in.at.Questions, in.at.Standing, h.path.Seen()
 	for _, link := range in.at.Upstream {
 		child := Child{Kind: link.Edge.To.Kind, Key: link.Edge.To.Key, Role: verdict.Required, Origin: Managed, OtherImages: true, Dispensable: true}

@@ -38,6 +38,9 @@ func deployerKind(d deploy.Kind) Kind {
 	if d.Failure != nil {
 		kind.Failure = func(in *Input) verdict.Verdict { return d.Failure(in.view()) }
 	}
+	if d.Template != nil {
+		kind.Template = func(in *Input) *object.Template { return d.Template(in.view()) }
+	}
 	if w := d.Workload; w != nil {
 		kind.Ready, kind.stuck, kind.keepsProblems = customWorkloadReady, podsStuck, true
 		kind.Pods = func(in *Input, why lookup.Purpose) workload.PodSet { return w.Pods(in.view(), why) }

@@ -51,6 +51,9 @@ func eventNotices(in *Input, pods []*object.Object, said string) (notices []verd
 	if in.History.awaited || in.delivery.Done.After(in.Began) {
 		since = in.Began.Truncate(time.Second)
 	}
+	if in.state != nil && in.state.RunBegan.After(since) {
+		since = in.state.RunBegan
+	}
 	for _, o := range append(unreadyPods(pods), in.Object) {
 		for _, event := range warningsOf(in, o) {
 			if event.Time().Before(since) || event.IsNoise() {

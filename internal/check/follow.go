@@ -45,10 +45,14 @@ type Inherited struct {
 	// Generations is the sum of the ancestors' metadata.generation. A change resets the child's history.
 	Generations int64
 	// HealthChecks are the parent's own readiness rules for what it manages.
-	HealthChecks *custom.UserRules
+	HealthChecks *custom.Set
 	// Witness is set for a child that is judged only to explain Summary, which is its parent's word for its health.
 	Witness Witness
 	Summary string
+	// Serves marks the object that serves for its parent, which is a workload.
+	Serves bool
+	// IsCause marks the child in which its parent keeps the cause of its own state.
+	IsCause bool
 	// IsHook marks a hook. HookFailure and AppliedAt are as in custom.Management.
 	IsHook      bool
 	HookFailure custom.HookFailure
@@ -92,10 +96,7 @@ func withChildren(in *Input, out Output, gates bool) Output {
 	if out.State == verdict.Unchecked || !gates && !in.Explain {
 		return out
 	}
-	m := in.Custom.Manages()
-	if in.state != nil {
-		m = in.state.Manages
-	}
+	m := in.manages()
 	if !in.followsChildren() && !m.Manifest {
 		return out
 	}
@@ -144,6 +145,17 @@ func withChildren(in *Input, out Output, gates bool) Output {
 		}
 	}
 	return out
+}
+
+// manages returns what the object manages, by its deployer, the user's rule or its own.
+func (in *Input) manages() custom.Management {
+	if in.state != nil {
+		return in.state.Manages
+	}
+	if user := in.rule.user; user != nil && user.Manages != nil {
+		return user.Manages(in.Custom)
+	}
+	return in.Custom.Manages()
 }
 
 // followsChildren is follow, which cannot leave out the only objects that can have the expected revision.
@@ -244,8 +256,12 @@ func foundChildren(in *Input, m custom.Management, why lookup.Purpose, ready boo
 			children = append(children, ownedChild(kinds.Deployment, o, verdict.Required))
 		}
 	}
-	if m.ByOwner {
-		return ownedChildren(in, why, ready)
+	if m.ExplainedBy.Kind != "" && !ready {
+		children = append(children, causes(in, m.ExplainedBy)...)
 	}
-	return children, false
+	if !m.ByOwner {
+		return children, false
+	}
+	owned, cut := ownedChildren(in, why, ready)
+	return append(children, owned...), cut
 }

@@ -103,3 +103,24 @@ func ownsOwnKind(in *Input, why lookup.Purpose) bool {
 	}
 	return in.History.mayOwnItsKind
 }
+
+// causes returns the newest objects of a kind that the judged object owns. The older ones are of earlier attempts.
+func causes(in *Input, ref kinds.Ref) (children []Child) {
+	kind, access := in.Related.Resolve(ref)
+	if access != lookup.Known {
+		return nil
+	}
+	why := lookup.Purpose{Followed: true, Advisory: true, Optional: true}
+	found, _ := in.Related.Find(lookup.Query{
+		Kind: kind, Namespace: in.Key.Namespace, Owner: object.AnyOwner(in.Object.UID), Membership: true, Purpose: why,
+	})
+	for _, o := range found {
+		isNewer := func(other *object.Object) bool { return other.Created.Time().After(o.Created.Time()) }
+		if !slices.ContainsFunc(found, isNewer) {
+			child := ownedChild(kind, o, verdict.CanFail)
+			child.IsCause = true
+			children = append(children, child)
+		}
+	}
+	return children
+}

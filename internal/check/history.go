@@ -62,8 +62,8 @@ type History struct {
 	// memory belongs to the object's deployer. Unlike the rest, no work by a parent clears it.
 	memory deploy.Memory
 	// rules are compiled from ruleSources, which are the object's own for what it manages.
-	ruleSources []custom.RuleSource
-	rules       *custom.UserRules
+	ruleSources []custom.Source
+	rules       *custom.Set
 	// mayOwnItsKind is the result of ownsOwnKind.
 	mayOwnItsKind bool
 	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
@@ -135,6 +135,12 @@ func (h *History) sawResult(o *object.Object, result object.Condition) {
 	case known || !o.Terminating() || workload.HasTTL(o):
 		h.finished, h.running = o, false
 	}
+}
+
+// has reports whether the state held when it was last asked about.
+func (h *History) has(state string) bool {
+	_, holds := h.since[state]
+	return holds
 }
 
 // lasted returns how long the state has been seen, and forgets it when it no longer holds.

@@ -177,8 +177,11 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 		v, out.Tails = diagnose(in, v)
 		out.Startup = startupOf(in, v)
 	}
+	out.Verdict = v
+	out, isServed := withServer(in, out, seen.Stage)
+	v = out.Verdict
 	// A workload that expect-image is not about may be what the change scales down.
-	if seen.Stage == change.Applied || in.WantsHealth() && len(in.ExpectImages) == 0 {
+	if !isServed && (seen.Stage == change.Applied || in.WantsHealth() && len(in.ExpectImages) == 0) {
 		v = holdIfScaledDown(in, v)
 	}
 	if trigger.Reason == verdict.FailOnGrace && v.State != verdict.Failed {

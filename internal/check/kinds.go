@@ -1,7 +1,6 @@
 package check
 
 import (
-	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
@@ -66,24 +65,6 @@ func (rule *Kind) readWorkloadWith(w workload.Kind) {
 	if w.Status != nil {
 		rule.status = func(in *Input, r *workload.Replicated) verdict.Verdict { return w.Status(in.workload(), r) }
 	}
-}
-
-// withUserRule replaces a kind's readiness and its own failures. Its pods and its children are judged as before.
-func (rule Kind) withUserRule(user *custom.UserRule) *Kind {
-	rule.Ready = func(in *Input) verdict.Verdict {
-		v := user.Judge(in.Subject)
-		if v.State == verdict.Failed && v.Reason != verdict.InvalidInput {
-			v.State = verdict.Pending // it is failure that ends the wait, if fail-fast is on
-		}
-		return v
-	}
-	rule.Failure = func(in *Input) verdict.Verdict {
-		if v := user.Judge(in.Subject); v.State == verdict.Failed {
-			return v
-		}
-		return verdict.Verdict{}
-	}
-	return &rule
 }
 
 // decoded gives a rule the object as a struct. An object that does not fit the kind's schema is never ready.

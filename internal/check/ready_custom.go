@@ -29,24 +29,67 @@ func generalKind() Kind {
 // customKind is the entry of a custom resource whose status this rule reads.
 func customKind(rule custom.Rule) Kind {
 	kind := generalKind()
-	if kind.custom, kind.mayOwnPods = &rule, rule.Manages == nil; rule.IsStatic() {
+	kind.custom, kind.mayOwnPods = &rule, rule.Manages == nil
+	switch {
+	case rule.IsStatic():
 		kind.Listed = deploy.NotFollowed
+	case rule.Deploys:
+		kind.Listed = deploy.MustBeReady
 	}
 	return kind
 }
 
-// customFailure gives error-grace to a failure that can clear. Under an expectation a GitOps object's failures are
-// the faults of its state, which say more of whose they are.
+// withUserRule replaces a kind's readiness and its own failures. Its pods are judged as before, and so are its children
+// unless the rule says otherwise.
+func (rule Kind) withUserRule(user *custom.Rule) *Kind {
+	rule.user = user
+	rule.Ready = func(in *Input) verdict.Verdict { return settledReady(in, custom.Read(in.Subject, user)) }
+	rule.Failure = func(in *Input) verdict.Verdict { return failureAfterGrace(in, custom.Read(in.Subject, user)) }
+	return &rule
+}
+
+// customFailure leaves a GitOps object's failures to the faults of its state under an expectation, since those say more
+// of whose they are.
 func customFailure(in *Input) verdict.Verdict {
 	if _, stale := staleByRule(in); stale || in.Expects() && in.rule.reports >= deploy.Faults {
 		return verdict.Verdict{}
 	}
-	crash := in.Custom.Failure()
-	clears := crash.State == verdict.Pending && crash.Reason.IsSet()
-	if lasted := in.History.lasted("Failure", clears, in.Now); clears && in.grace().IsOver(lasted, &crash) {
+	return failureAfterGrace(in, in.Custom)
+}
+
+// failureAfterGrace gives error-grace to a failure that can clear. It has cleared once it has stayed away for as long as
+// the kind's status takes to settle.
+func failureAfterGrace(in *Input, c *custom.Resource) verdict.Verdict {
+	crash := c.Failure()
+	if in.IsCause && crash.Reason != verdict.InvalidInput { // its owner may be about to try again with another object
+		crash.State = verdict.Pending
+	}
+	mayClear := crash.State == verdict.Pending && crash.Reason.IsSet()
+	if !mayClear && in.History.has("Failure") {
+		if left := c.Settle() - in.History.lasted("Cleared", true, in.Now); left > 0 {
+			crash.RecheckIn(left)
+			return crash
+		}
+	}
+	in.History.lasted("Cleared", false, in.Now)
+	if lasted := in.History.lasted("Failure", mayClear, in.Now); mayClear && in.grace().IsOver(lasted, &crash) {
 		crash.State, crash.Advice = verdict.Failed, in.grace().Advice()
 	}
 	return crash
+}
+
+// settledReady holds a pass back until the kind's status has settled. A single look takes the status as it is.
+func settledReady(in *Input, c *custom.Resource) verdict.Verdict {
+	v := c.Ready()
+	if c.Settle() == 0 || in.Once || in.Local {
+		return v
+	}
+	held := in.History.lasted(fmt.Sprint("Ready at generation ", in.Object.Generation.N), v.State == verdict.Met, in.Now)
+	if v.State == verdict.Met && held < c.Settle() {
+		v.State, v.Reason, v.Recheck = verdict.Pending, verdict.NotReady, c.Settle()-held
+		v.Message += fmt.Sprintf("; that has to hold for %s, since its controller also says so while it tries a spec", c.Settle())
+	}
+	return v
 }
 
 // acceptanceDelay is how long a status that only accepts the spec must stay so to be taken as final.
@@ -59,7 +102,7 @@ func customReady(in *Input) verdict.Verdict {
 			return v
 		}
 	}
-	v := in.Custom.Ready()
+	v := settledReady(in, in.Custom)
 	switch {
 	case v.State == verdict.Met && in.rule.ReportsRevision():
 		v.Message = cmp.Or(deployed(in).Message(), v.Message)

@@ -37,7 +37,7 @@ type Rules struct {
 	// ClusterContexts say how to follow a controller into another cluster.
 	ClusterContexts ClusterContexts
 	// KindRules are the user's own readiness rules.
-	KindRules *custom.UserRules
+	KindRules *custom.Set
 	// FailOnGrace is how long a fail-on condition must hold.
 	FailOnGrace time.Duration
 	// LiveLogs prints the pods' logs, and KeepLogs keeps the last lines of a Job's.

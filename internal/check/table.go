@@ -2,9 +2,8 @@ package check
 
 import (
 	"cmp"
-	"path"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deploy"
@@ -39,6 +38,8 @@ type Kind struct {
 	reports  deploy.Reports
 	// custom is the rule for a custom resource's status. It is nil where the general rule applies.
 	custom *custom.Rule
+	// user is the rule that takes the place of that one, or of a built-in kind's readiness.
+	user *custom.Rule
 	// stuck finds a state that will not clear until someone acts, and gives it as a reason.
 	stuck func(*Input, workload.PodSet) verdict.Verdict
 	// blemish says what a controller's summary may hold against an object that is ready, and whether that is from before
@@ -65,7 +66,7 @@ type Kind struct {
 // ReportsRevision reports whether expect-revision can be asked of the kind.
 func (rule *Kind) ReportsRevision() bool { return rule.reports >= deploy.Revisions }
 
-// Kinds has kinds by an API group and its kinds' names, separated by spaces. A * stands for any text.
+// Kinds has kinds by an API group and its kinds' names, separated by spaces.
 type Kinds map[string]Kind
 
 type kindKey struct{ group, name string }
@@ -73,10 +74,13 @@ type kindKey struct{ group, name string }
 // Table is every kind that kubewait knows.
 type Table struct {
 	byKey map[kindKey]*Kind
-	// patterns are the keys that have a *, the longest first.
-	patterns []kindKey
+	// builtinRules are read as their kinds are met, and byRule has the entry that each has been given.
+	builtinRules custom.Builtin
+	byRule       sync.Map
 	// workloads are the custom kinds that have pods, as a Deployment does.
-	workloads      []kinds.Ref
+	workloads []kinds.Ref
+	// servers find the object that serves for a workload.
+	servers        []func(*deploy.View, deploy.Served) (object.Ref, lookup.Access)
 	virtual        []kinds.Resource
 	general, plain Kind
 }
@@ -84,22 +88,17 @@ type Table struct {
 // NewTable returns the built-in kinds, the custom resources that have a rule, and the kinds of the deployers.
 func NewTable(deployers ...deploy.Kinds) *Table {
 	t := &Table{byKey: map[kindKey]*Kind{}, general: generalKind()}
-	for _, family := range custom.Families() {
-		for key, rule := range family {
-			t.add(key, customKind(rule))
-		}
-	}
 	for _, family := range deployers {
 		for key, kind := range family {
 			t.add(key, deployerKind(kind))
+			if kind.Serves != nil {
+				t.servers = append(t.servers, kind.Serves)
+			}
 		}
 	}
 	for key, kind := range builtinKinds() {
 		t.add(key, kind)
 	}
-	slices.SortFunc(t.patterns, func(a, b kindKey) int {
-		return cmp.Or(len(b.group+b.name)-len(a.group+a.name), cmp.Compare(a.group, b.group), cmp.Compare(a.name, b.name))
-	})
 	return t
 }
 
@@ -111,8 +110,6 @@ func (t *Table) add(text string, kind Kind) {
 		switch {
 		case key.group == builtin:
 			t.byKey[key].readWorkloadWith(workload.Builtin(name))
-		case strings.Contains(key.group+name, "*"):
-			t.patterns = append(t.patterns, key)
 		case kind.Virtual != nil:
 			t.virtual = append(t.virtual, kind.Virtual.Resource)
 		case kind.custom != nil && kind.Pods != nil:
@@ -121,7 +118,7 @@ func (t *Table) add(text string, kind Kind) {
 	}
 }
 
-// For returns a kind's own entry, or else that of the most specific pattern that covers it.
+// For returns a kind's own entry, or else that of its built-in rule, or else the general one.
 func (t *Table) For(kind kinds.Resource) *Kind {
 	if !kind.Custom() {
 		return cmp.Or(t.byKey[kindKey{builtin, kind.Kind}], &t.plain)
@@ -129,12 +126,25 @@ func (t *Table) For(kind kinds.Resource) *Kind {
 	if own := t.byKey[kindKey{kind.Group, kind.Kind}]; own != nil {
 		return own
 	}
-	for _, pattern := range t.patterns {
-		if ok, _ := path.Match(pattern.group+" "+pattern.name, kind.Group+" "+kind.Kind); ok { // none is malformed
-			return t.byKey[pattern]
+	rule := t.builtinRules.For(kind)
+	if rule == nil {
+		return &t.general
+	}
+	entry, isMade := t.byRule.Load(rule)
+	if !isMade {
+		entry, _ = t.byRule.LoadOrStore(rule, new(customKind(*rule)))
+	}
+	return entry.(*Kind)
+}
+
+// Deployers returns the custom kinds that are judged in Go, as in Application.argoproj.io.
+func (t *Table) Deployers() (names []string) {
+	for key, kind := range t.byKey {
+		if key.group != builtin && kind.Virtual == nil {
+			names = append(names, key.name+"."+key.group)
 		}
 	}
-	return &t.general
+	return names
 }
 
 // Resolve finds a kind that needs no discovery: a built-in one, or a virtual one.

@@ -73,13 +73,9 @@ func Run(ctx context.Context, p Process) int {
 		_, _ = fmt.Fprintln(p.Stdout, "kubewait", version.String())
 		return 0
 	case in.config.Completion != "":
-		script, err := config.Completion(in.config.Completion)
-		if err != nil {
-			_, _ = fmt.Fprintln(p.Stderr, err)
-			return ExitCode(result.Invalid)
-		}
-		_, _ = io.WriteString(p.Stdout, script)
-		return 0
+		return p.print(config.Completion(in.config.Completion))
+	case in.config.RulesHelp:
+		return p.print(rulesHelp(in.config.RuleKind))
 	}
 	in.stderr = newLogWriter(p.Stderr)
 	defer in.stderr.flush(flushPatience)
@@ -89,6 +85,16 @@ func Run(ctx context.Context, p Process) int {
 		return in.publish(in.refuse(err))
 	}
 	return in.publish(in.wait(ctx))
+}
+
+// print writes the answer of a command that does not wait.
+func (p Process) print(text string, err error) int {
+	if err != nil {
+		_, _ = fmt.Fprintln(p.Stderr, err)
+		return ExitCode(result.Invalid)
+	}
+	_, _ = io.WriteString(p.Stdout, text)
+	return 0
 }
 
 func (in *invocation) warn(warnings ...string) {

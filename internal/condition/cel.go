@@ -9,18 +9,19 @@ import (
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/ext"
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/kubewait/kubewait/internal/object"
-	"github.com/kubewait/kubewait/internal/suggest"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
 // MaxExpressionCost is the limit of one evaluation, in CEL's own units. The API server allows a validation rule the same.
 const MaxExpressionCost = 1_000_000
 
-// Expression is `cel=EXPR`, or one part of a readiness rule.
+// Expression is `cel=EXPR`.
 type Expression struct {
 	form
 	text    string
@@ -40,58 +41,14 @@ func parseExpression(text string) (Condition, error) {
 		return nil, errors.New("give an expression, as in cel=status.readyReplicas >= 3")
 	}
 	// Not the lists and sets extensions: their quadratic functions are charged only after they have run.
-	return compile(text, celVariables(), "an expression reads object, metadata, spec and status, as in cel=status.readyReplicas >= 3")
-}
-
-// CompileRule compiles one part of a readiness rule. Its variables are the object's top-level fields, and it has the
-// extensions that Flux gives its own rules.
-func CompileRule(text string) (*Expression, error) {
-	const usage = "a rule reads the object's top-level fields, as in status.phase == 'Serving'"
-	if len(text) > MaxLength {
-		return nil, fmt.Errorf("an expression is limited to %d characters", MaxLength)
-	}
-	env, err := cel.NewEnv(cel.OptionalTypes())
+	env, err := NewEnvironment()
 	if err != nil {
 		return nil, err
 	}
-	parsed, issues := env.Parse(text)
-	if issues.Err() != nil {
-		return nil, pointAt(text, issues.Errors()[0], usage)
-	}
-	var variables []string
-	reserved := strings.Fields("bool bytes double int list map null_type string type uint optional_type optional sets base64 strings")
-	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-		if e.Kind() == ast.IdentKind && !slices.Contains(variables, e.AsIdent()) && !slices.Contains(reserved, e.AsIdent()) {
-			variables = append(variables, e.AsIdent())
-		}
-	}))
-	for _, name := range variables {
-		if nearest, typo := suggest.Nearest(name, []string{"status", "metadata"}); typo && nearest != name && name != "state" {
-			return nil, fmt.Errorf("%q is probably meant to be %s; %s", name, nearest, usage)
-		}
-	}
-	e, err := compile(text, variables, usage, ext.Sets(), ext.Encoders())
-	if err == nil {
-		e.statusReads = statusReads{} // a rule has a generation gate of its own
-	}
-	return e, err
-}
-
-func compile(text string, variables []string, usage string, options ...cel.EnvOption) (*Expression, error) {
-	options = append(options, cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings())
-	for _, name := range variables {
-		options = append(options, cel.Variable(name, cel.DynType))
-	}
-	env, err := cel.NewEnv(options...)
+	const usage = "an expression reads object, metadata, spec and status, as in cel=status.readyReplicas >= 3"
+	env, checked, err := Check(env, text, celVariables(), cel.BoolType, usage)
 	if err != nil {
 		return nil, err
-	}
-	checked, issues := env.Compile(text)
-	if issues.Err() != nil {
-		return nil, pointAt(text, issues.Errors()[0], usage)
-	}
-	if t := checked.OutputType(); !t.IsAssignableType(cel.BoolType) {
-		return nil, fmt.Errorf("it gives a %s, not true or false; %s", t, usage)
 	}
 	program, err := env.Program(checked, cel.CostLimit(MaxExpressionCost), cel.EvalOptions(cel.OptOptimize))
 	if err != nil {
@@ -102,7 +59,37 @@ func compile(text string, variables []string, usage string, options ...cel.EnvOp
 	return e, nil
 }
 
-func pointAt(text string, fault *cel.Error, usage string) error {
+// NewEnvironment has what every expression may use, and the options.
+func NewEnvironment(options ...cel.EnvOption) (*cel.Env, error) {
+	return cel.NewEnv(append(options, cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings())...)
+}
+
+// Check parses an expression and checks its types. It also returns the environment with the variables declared.
+func Check(env *cel.Env, text string, variables []string, result *cel.Type, usage string) (*cel.Env, *cel.Ast, error) {
+	var declarations []cel.EnvOption
+	for _, name := range variables {
+		declarations = append(declarations, cel.Variable(name, cel.DynType))
+	}
+	env, err := env.Extend(declarations...)
+	if err != nil {
+		return nil, nil, err
+	}
+	checked, issues := env.Compile(text)
+	if issues.Err() != nil {
+		return nil, nil, PointAt(text, issues.Errors()[0], usage)
+	}
+	if t := checked.OutputType(); !t.IsAssignableType(result) {
+		wanted := "true or false"
+		if result != cel.BoolType {
+			wanted = "a " + result.String()
+		}
+		return nil, nil, fmt.Errorf("it gives a %s, not %s; %s", t, wanted, usage)
+	}
+	return env, checked, nil
+}
+
+// PointAt shows where in an expression a fault is.
+func PointAt(text string, fault *cel.Error, usage string) error {
 	lines := strings.Split(text, "\n")
 	line, column := lines[min(max(fault.Location.Line(), 1), len(lines))-1], max(fault.Location.Column(), 0)
 	return fmt.Errorf("column %d: %s\n%s\n%s^\n%s",
@@ -143,6 +130,35 @@ func (e *Expression) Evaluate(s Subject) verdict.Verdict {
 		return v
 	}
 	fields := s.Object.Unstructured(s.Kind)
+	root := object.ValueOf(fields)
+	out, _, err := e.program.Eval(Variables(fields))
+	text, saw := verdict.Brief(e.text), e.saw(root)
+	if s.IsSecret() {
+		text, saw = "the expression", ""
+	}
+	readsNull := err != nil && slices.ContainsFunc(e.reads, func(path string) bool { return IsOrHasNull(root.Get(path)) })
+	if misuse := Misuse(out, err, readsNull); misuse != "" {
+		return verdict.Failedf(verdict.InvalidInput, "%s %s%s", text, misuse, saw)
+	}
+	if err == nil && out.Value() == true {
+		return verdict.Metf("%s is true%s", text, saw)
+	}
+	if err == nil {
+		return verdict.Pendingf(verdict.ExpressionFalse, "%s is false%s", text, saw)
+	}
+	if !s.IsSecret() {
+		saw = ": " + verdict.Brief(err.Error()) + saw
+	}
+	v := verdict.Pendingf(verdict.FieldMissing, "%s has no value yet%s", text, saw)
+	isSaid := func(words string) bool { return strings.Contains(err.Error(), words) }
+	if !slices.ContainsFunc([]string{"no such key", "no such attribute", "index out of bounds"}, isSaid) {
+		v.Hint = text + " cannot be evaluated on the object as it is now; check the types of its fields"
+	}
+	return v
+}
+
+// Variables returns an object's top-level fields, and the whole of it as object.
+func Variables(fields map[string]any) map[string]any {
 	variables := maps.Clone(fields)
 	variables["object"] = fields
 	for _, name := range celVariables()[1:] {
@@ -150,43 +166,26 @@ func (e *Expression) Evaluate(s Subject) verdict.Verdict {
 			variables[name] = map[string]any{} // so that has(status.x) can be asked before there is a status
 		}
 	}
-	out, _, err := e.program.Eval(variables)
-	text, saw := verdict.Brief(e.text), e.saw(object.ValueOf(fields))
-	if s.IsSecret() {
-		text, saw = "the expression", ""
-	}
-	if _, costly := errors.AsType[interpreter.EvalCancelledError](err); costly {
-		return verdict.Failedf(verdict.InvalidInput, "%s costs more than the limit of %d; loop over less, or nest fewer loops", text, MaxExpressionCost)
-	}
-	if err != nil {
-		if !s.IsSecret() {
-			saw = ": " + verdict.Brief(err.Error()) + saw
-		}
-		return e.explainError(err, object.ValueOf(fields), text, saw)
-	}
-	switch holds, ok := out.Value().(bool); {
-	case !ok:
-		return verdict.Failedf(verdict.InvalidInput, "%s gives a %s, not true or false; compare it with something", text, out.Type().TypeName())
-	case holds:
-		return verdict.Metf("%s is true%s", text, saw)
-	}
-	return verdict.Pendingf(verdict.ExpressionFalse, "%s is false%s", text, saw)
+	return variables
 }
 
-// explainError tells a field that is not there yet from an expression that cannot work. cel-go gives these errors no types.
-func (e *Expression) explainError(err error, o object.Value, text, detail string) verdict.Verdict {
-	v := verdict.Pendingf(verdict.FieldMissing, "%s has no value yet%s", text, detail)
-	missing := strings.Contains(err.Error(), "no such key") || strings.Contains(err.Error(), "no such attribute") || strings.Contains(err.Error(), "index out of bounds")
-	sawNull := slices.ContainsFunc(e.reads, func(path string) bool { return !o.Get(path).Exists() || strings.Contains(o.Get(path).String(), "null") })
+// Misuse tells an expression that cannot work from one that reads a field that is not there yet. It returns the rest of
+// a sentence about the first kind, and "" for the second. cel-go gives these errors no types.
+func Misuse(out ref.Val, err error, readsNull bool) string {
+	_, isCostly := errors.AsType[interpreter.EvalCancelledError](err)
 	switch {
-	case missing:
-	case strings.Contains(err.Error(), "no such overload") && !sawNull:
-		return verdict.Failedf(verdict.InvalidInput, "%s uses a value as the wrong type%s; convert it, as in int(status.count) > 3", text, detail)
-	default:
-		v.Hint = text + " cannot be evaluated on the object as it is now; check the types of its fields"
+	case isCostly:
+		return fmt.Sprintf("costs more than the limit of %d; loop over less, or nest fewer loops", MaxExpressionCost)
+	case err != nil && strings.Contains(err.Error(), "no such overload") && !readsNull:
+		return "uses a value as the wrong type; convert it, as in int(status.count) > 3"
+	case err == nil && out.Type() != types.BoolType:
+		return fmt.Sprintf("gives a %s, not true or false; compare it with something", out.Type().TypeName())
 	}
-	return v
+	return ""
 }
+
+// IsOrHasNull reports whether a field may be of the wrong type only because it is not filled in yet.
+func IsOrHasNull(v object.Value) bool { return !v.Exists() || strings.Contains(v.String(), "null") }
 
 func (e *Expression) saw(o object.Value) string {
 	const maxValues = 6

@@ -40,7 +40,8 @@ const examples = `kubewait waits until your change is live in Kubernetes, and if
 
 Exit codes: 0 met, 1 timeout, 2 invalid input, 3 failed, 4 cluster error, 130 cancelled.
 
-Other commands: kubewait help, kubewait version, kubewait completion bash|zsh|fish.
+Other commands: kubewait help, kubewait help rules [KIND.GROUP], kubewait version,
+kubewait completion bash|zsh|fish.
 
 Each flag is also a variable: --max-restarts is KUBEWAIT_MAX_RESTARTS.
 kubectl's connection flags work too.

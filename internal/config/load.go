@@ -19,6 +19,9 @@ type Config struct {
 	Inputs
 	Kubectl
 	Help, Version bool
+	// RulesHelp asks for the list of built-in rules, or for the one of the kind that RuleKind names.
+	RulesHelp bool
+	RuleKind  string
 	// Completion is the shell whose completion script is asked for, or "?" if none is named.
 	Completion string
 	Warnings   []string
@@ -171,6 +174,10 @@ func (c *Config) warnOfUnknown(declared []Input, environment map[string]string) 
 // readCommand reports whether the arguments ask for something other than a wait. Beside other arguments these words
 // are kinds, as they are to kubectl.
 func (c *Config) readCommand(args []string) bool {
+	if (len(args) == 2 || len(args) == 3) && strings.EqualFold(args[0], "help") && strings.EqualFold(args[1], "rules") {
+		c.RulesHelp, c.RuleKind = true, strings.TrimSpace(strings.Join(args[2:], ""))
+		return true
+	}
 	switch line := strings.ToLower(strings.Join(args, " ")); line {
 	case "help":
 		c.Help = true

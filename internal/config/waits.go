@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kubewait/kubewait/internal/suggest"
+	"github.com/kubewait/kubewait/internal/yamlnode"
 )
 
 // The limits of waits, which docs/limits.md states.
@@ -67,7 +68,7 @@ func parseWaits(text string, top values) ([]placed, error) {
 		} else if err != nil {
 			return nil, invalid("waits", "%s; %s", strings.TrimPrefix(err.Error(), "yaml: "), waitsForm)
 		}
-		for _, item := range itemsOf(doc.Content[0]) {
+		for _, item := range yamlnode.Items(doc.Content[0]) {
 			if len(entries) == maxWaits {
 				return nil, invalid("waits", "it has more than %d entries, which is the limit", maxWaits)
 			}
@@ -78,22 +79,6 @@ func parseWaits(text string, top values) ([]placed, error) {
 			entries = append(entries, entry)
 		}
 	}
-}
-
-func follow(n *yaml.Node) *yaml.Node { return cmp.Or(n.Alias, n) }
-
-// itemsOf takes a single value for a list of one, and leaves out empty items.
-func itemsOf(n *yaml.Node) (items []*yaml.Node) {
-	all := []*yaml.Node{n}
-	if n = follow(n); n.Kind == yaml.SequenceNode {
-		all = n.Content
-	}
-	for _, item := range all {
-		if item = follow(item); item.Tag != "!!null" {
-			items = append(items, item)
-		}
-	}
-	return items
 }
 
 func (r *waitsReader) entry(n *yaml.Node) (placed, error) {
@@ -120,7 +105,7 @@ func (r *waitsReader) keys(n *yaml.Node, own values, lines map[string]int, depth
 		return atLine(n, "an entry is a map of inputs; %s", waitsForm)
 	}
 	for i := 0; i < len(n.Content); i += 2 {
-		for _, merged := range itemsOf(n.Content[i+1]) {
+		for _, merged := range yamlnode.Items(n.Content[i+1]) {
 			if n.Content[i].Tag != "!!merge" {
 				break
 			}
@@ -176,11 +161,11 @@ func (r *waitsReader) input(key *yaml.Node) (Input, error) {
 }
 
 func (r *waitsReader) value(in Input, n *yaml.Node) (items []string, err error) {
-	isList := follow(n).Kind == yaml.SequenceNode
+	isList := yamlnode.Follow(n).Kind == yaml.SequenceNode
 	if isList && !in.List {
 		return nil, atLine(n, "%s takes one value, not a list", in.Name)
 	}
-	for _, item := range itemsOf(n) {
+	for _, item := range yamlnode.Items(n) {
 		if r.spent += len(item.Value) + len(item.Content) + 1; r.spent > 8*maxWaitsBytes {
 			return nil, atLine(n, "its aliases expand to more than %d MiB, which is the limit", 8*maxWaitsBytes>>20)
 		}
@@ -197,10 +182,10 @@ func (r *waitsReader) value(in Input, n *yaml.Node) (items []string, err error) 
 			items = append(items, text)
 		case item.Kind == yaml.MappingNode && in.Name == "selector": // as matchLabels is written
 			for i := 0; i < len(item.Content); i += 2 {
-				if follow(item.Content[i+1]).Kind != yaml.ScalarNode {
+				if yamlnode.Follow(item.Content[i+1]).Kind != yaml.ScalarNode {
 					return nil, atLine(item, "a selector is text, a list, or a map of labels, as in [app=web]")
 				}
-				items = append(items, item.Content[i].Value+"="+follow(item.Content[i+1]).Value)
+				items = append(items, item.Content[i].Value+"="+yamlnode.Follow(item.Content[i+1]).Value)
 			}
 		default:
 			return nil, atLine(item, "%s takes text; put it in quotes if it has \": \" or starts with a bracket", in.Name)
@@ -214,7 +199,7 @@ func conditionMap(n *yaml.Node) (string, error) {
 	const form = "as in {type: Progressing, status: Unknown, reason: DeploymentPaused}"
 	parts := map[string]string{}
 	for i := 0; i < len(n.Content); i += 2 {
-		key, value := strings.ToLower(n.Content[i].Value), follow(n.Content[i+1])
+		key, value := strings.ToLower(n.Content[i].Value), yamlnode.Follow(n.Content[i+1])
 		if !slices.Contains([]string{"type", "status", "reason"}, key) || value.Kind != yaml.ScalarNode {
 			return "", atLine(n.Content[i], "unknown key %q; a condition takes type, status and reason, %s, and text with \": \" needs quotes", n.Content[i].Value, form)
 		}

@@ -2,35 +2,27 @@ package custom
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Gateway API, checked against gateway.networking.k8s.io/v1 (its API types at 4564255ac), and Istio's configuration,
-// whose status has no readiness (istio.io/api at b8f8791d9).
-func gatewayRules() Rules {
-	listening := Rule{
-		Ready: Tests{
-			Has("Accepted"), Has("Programmed"),
-			When(Field("status.listeners"), each("listeners", entryRule{ifPresent: "Accepted Programmed ResolvedRefs", never: "Conflicted"})),
-		},
-		Unless: Tests{Has("ResolvedRefs=False")},
+// This file has the functions for Gateway API's conventions, which CEL would make unreadable.
+
+// listenersAccept tests each listener that a Gateway reports on.
+func listenersAccept(c *Resource) (string, bool) {
+	if c.Status.Key("listeners").Empty() {
+		return "", true
 	}
-	return Rules{
-		"gateway.networking.k8s.io GatewayClass":                                   {Ready: Tests{Has("Accepted")}, Manages: Nothing},
-		"gateway.networking.k8s.io Gateway ListenerSet":                            listening,
-		"gateway.networking.x-k8s.io XListenerSet":                                 listening,
-		"gateway.networking.k8s.io HTTPRoute GRPCRoute TCPRoute TLSRoute UDPRoute": {Ready: Tests{parentsAccept}, Manages: Nothing},
-		"gateway.networking.k8s.io BackendTLSPolicy": {
-			Ready: Tests{each("ancestors", entryRule{needed: "Accepted", ifPresent: "ResolvedRefs"})}, Manages: Nothing,
-		},
-		"gateway.networking.k8s.io ReferenceGrant": Static(),
-		"networking.istio.io *":                    Static(),
-		"security.istio.io *":                      Static(),
-		"telemetry.istio.io *":                     Static(),
-	}
+	return each("listeners", entryRule{ifPresent: "Accepted Programmed ResolvedRefs", never: "Conflicted"})(c)
+}
+
+// ancestorsAccept tests each Gateway that a policy reports on.
+func ancestorsAccept(c *Resource) (string, bool) {
+	return each("ancestors", entryRule{needed: "Accepted", ifPresent: "ResolvedRefs"})(c)
 }
 
 // parentsAccept tests that every parent in a route's spec has accepted it. The status may also hold parents that the
@@ -77,4 +69,47 @@ func (c *Resource) sameParent(spec, status object.Value) bool {
 	return !slices.ContainsFunc([]string{"name", "kind", "sectionName", "port"}, func(name string) bool {
 		return spec.Key(name).Exists() && status.Key(name).Exists() && spec.Key(name).Text() != status.Key(name).Text()
 	})
+}
+
+// entryRule is what the conditions in one entry of a list must say. Each field has types of condition, separated by
+// spaces: those that must be True, those that must be if they are there, and those that must not be.
+type entryRule struct{ needed, ifPresent, never string }
+
+// check returns what is wrong with an entry, as the end of a sentence about it.
+func (r entryRule) check(c *Resource, entry object.Value) (fault string) {
+	conditions := object.ConditionsOf(entry.Key("conditions"))
+	for kind := range strings.FieldsSeq(r.needed + " " + r.ifPresent) {
+		cond := conditions.Get(kind)
+		v, stale := c.Stale(cond.Observed)
+		switch {
+		case stale:
+			return ": " + v.Message
+		case cond.Type == "" && hasWord(r.needed, kind):
+			return " has no " + kind + " condition"
+		case cond.Type != "" && !cond.True():
+			return " has " + cond.String()
+		}
+	}
+	for kind := range strings.FieldsSeq(r.never) {
+		if _, stale := c.Stale(conditions.Get(kind).Observed); !stale && conditions.Get(kind).True() {
+			return " has " + conditions.Get(kind).String()
+		}
+	}
+	return ""
+}
+
+// each tests every entry of a list in the status, which must have one.
+func each(list string, want entryRule) Test {
+	return func(c *Resource) (string, bool) {
+		entries := c.Status.Key(list).List()
+		for i, entry := range entries {
+			if fault := want.check(c, entry); fault != "" {
+				return fmt.Sprintf("number %d of %s%s", i+1, fieldAt("status."+list).subject(), fault), false
+			}
+		}
+		if len(entries) == 0 {
+			return fieldAt("status."+list).subject() + " are not reported", false
+		}
+		return fmt.Sprintf("none of %s reports trouble", fieldAt("status."+list).subject()), true
+	}
 }

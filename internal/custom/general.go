@@ -187,17 +187,9 @@ func (c *Resource) offerRule() string {
 	return fmt.Sprintf(`if this state means ready, give rules this line: - {apiVersion: %s, kind: %s, current: "%s"}`, c.Kind.APIVersion(), c.Kind.Kind, current)
 }
 
-func (c *Resource) paused() (seen string, ok bool) {
-	for _, path := range []string{"spec.paused", "spec.pause", "spec.suspend", "spec.suspended", "spec.updateStrategy.paused", "status.paused", "status.suspended"} {
-		if c.Root.Get(path).True() {
-			return inWords(path) + " is true", true
-		}
-	}
-	for _, kind := range []string{"Paused", "Suspended", "Stopped", "Hibernated"} {
-		if cond := c.Conditions.Get(kind); cond.True() {
-			return cond.String(), true
-		}
-	}
-	synced := c.Conditions.Get("Synced")
-	return synced.String(), synced.Reason == "ReconcilePaused"
+// isCrossplaneResource reports whether the object is a managed or a composite resource, whose Synced comes before its Ready.
+func (c *Resource) isCrossplaneResource() bool {
+	return slices.ContainsFunc([]string{"forProvider", "compositionRef", "compositionSelector", "crossplane"}, func(name string) bool {
+		return c.Root.Key("spec").Key(name).Exists()
+	})
 }

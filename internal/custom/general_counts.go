@@ -102,11 +102,11 @@ func (c *Resource) weighVersions(f *findings) {
 		f.add(false, "spec.image is %s, and status.image is still %s", verdict.Brief(image.Text), verdict.Brief(running.Text))
 	}
 	keepsOldPods := c.Status.Key("expectedUpdatedReplicas").Exists() || c.Root.Get("spec.updateStrategy").Exists()
-	if seen, different := differs("status.updateRevision", "status.currentRevision")(c); different && !keepsOldPods {
-		f.add(false, "%s", seen)
-	}
-	if seen, different := differs("status.updateHash", "status.currentHash")(c); different {
-		f.add(false, "%s", seen)
+	for _, noun := range []string{"Revision", "Hash"} {
+		update, current := c.Status.Key("update"+noun).Text(), c.Status.Key("current"+noun).Text()
+		if update != "" && current != "" && update != current && (noun == "Hash" || !keepsOldPods) {
+			f.add(false, "status.update%s is %s, and status.current%[1]s is still %[3]s", noun, verdict.Brief(update), verdict.Brief(current))
+		}
 	}
 }
 

@@ -43,9 +43,12 @@ type Management struct {
 	// DeploymentLabels pick Deployments in the resource's namespace that must be ready.
 	DeploymentLabels map[string]string
 	// Rules is the resource's own list of readiness rules for what it manages.
-	Rules []RuleSource
+	Rules []Source
 	// ByOwner asks for what the resource owns, by owner references.
 	ByOwner bool
+	// ExplainedBy is the kind of an object that the resource owns and keeps the cause of its state in. The newest such
+	// object explains the resource while that is not ready, and can fail it.
+	ExplainedBy kinds.Ref
 	// Manifest says that the listed objects are the resource's own manifest. Then all of them have to be ready,
 	// whatever their kind, and also under follow: false.
 	Manifest bool

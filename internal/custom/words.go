@@ -49,9 +49,11 @@ const (
 
 // hasWord reports whether a list that is separated by spaces has a word.
 func hasWord(list, word string) bool {
-	word = strings.Join(strings.FieldsFunc(word, func(r rune) bool { return r == ' ' || r == '_' || r == '-' }), "")
+	word = strings.Join(strings.FieldsFunc(word, isSeparator), "")
 	return slices.ContainsFunc(strings.Fields(list), func(each string) bool { return strings.EqualFold(each, word) })
 }
+
+func isSeparator(r rune) bool { return r == ' ' || r == '_' || r == '-' }
 
 // endsInWord reports whether a name in CamelCase ends in one of the words of a list.
 func endsInWord(list, name string) bool {

@@ -11,7 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// Kinds has kinds by an API group and its kinds' names, separated by spaces. A * stands for any text.
+// Kinds has kinds by an API group and its kinds' names, separated by spaces.
 type Kinds map[string]Kind
 
 // Kind is all that a deployer says about one kind. A function that is nil does not apply to the kind.
@@ -33,12 +33,22 @@ type Kind struct {
 	Remains func(*View) (custom.Management, []verdict.Gap)
 	// Workload is set for a kind that runs pods as a Deployment does.
 	Workload *Workload
+	// Template is set for a kind that has no pods of its own, and whose version is another object's pod template.
+	Template func(*View) *object.Template
+	// Serves is shown a workload, and finds the object of this kind that serves for it. The Ref is zero if there is none.
+	Serves func(*View, Served) (object.Ref, lookup.Access)
 	// Virtual is set for a kind that no cluster serves, and Load makes its object from others. The object is nil if
 	// there is none. If Load cannot tell, it gives a verdict and false.
 	Virtual *kinds.Virtual
 	Load    func(*View) (*object.Object, verdict.Verdict, bool)
 	// AbsentAdvice says why an object of the kind may be missing.
 	AbsentAdvice string
+}
+
+// Served has the signs that another object may serve for a workload. Without one, no request is made to find out.
+type Served struct {
+	// IsIdle says that the workload wants no pods, and HasPrimary is as workload.HasPrimary.
+	IsIdle, HasPrimary bool
 }
 
 // Workload is workload.Kind for a custom resource.

@@ -33,6 +33,8 @@ type State struct {
 	// Suspended says that the controller is told to leave the object alone.
 	Suspended bool
 	Summary   Summary
+	// RunBegan, if it is set, is when the controller began on the present change. The object's earlier events are not shown.
+	RunBegan time.Time
 	// Gaps are what the object shows to be wrong though it may be ready.
 	Gaps []verdict.Gap
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,11 +18,6 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/custom"
-	"github.com/kubewait/kubewait/internal/deploy"
-	"github.com/kubewait/kubewait/internal/deployer/argocd"
-	"github.com/kubewait/kubewait/internal/deployer/flagger"
-	"github.com/kubewait/kubewait/internal/deployer/flux"
-	"github.com/kubewait/kubewait/internal/deployer/rollouts"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
@@ -30,17 +26,18 @@ import (
 
 type fields = map[string]any
 
-// fixture is one entry of a file in testdata. Ready is an object of generation 2, and each other state is a list of
-// JSON merge patches on it. The ready object without its status is the new one. A kind whose API has no way to show a
-// change before its controller acts has no Changed.
+// rulesFolder has the built-in rules with their fixtures. Those of the deployers are in testdata.
+const rulesFolder = "../rules"
+
+// fixture is one entry of a file of fixtures, whose form the README in rulesFolder describes.
 type fixture struct {
 	Kinds []string
 	// Static kinds are ready with no status. NeedsNoStatus says that of the one ready object.
 	Static, NeedsNoStatus bool
 	Ready                 fields
 	AlsoReady             []fields
-	// Changed, Progress and Broken are pending: not yet seen by the controller, in progress, and failing while it retries.
-	Changed, Progress, Broken []fields
+	// These states are all pending.
+	Changed, Progress, Paused, Broken []fields
 	// Failed ends a wait at once. MayClear ends it only after error-grace.
 	Failed, MayClear []fields
 }
@@ -97,15 +94,34 @@ func fromYAML(t testing.TB, kindAndGroup, text string) *subject {
 	return resource(t, kindAndGroup, body)
 }
 
-func (f fixture) check(t *testing.T, kind string) {
+// isCEL finds a path or an expression in a message.
+var isCEL = regexp.MustCompile(`\b(status|spec|metadata)\.\w|the expression`)
+
+// check judges each state by the built-in rule, or by that rule as a user would give it back.
+func (f fixture) check(t *testing.T, kind string, givenBack *custom.Set) {
+	author := "built-in"
+	if givenBack != nil {
+		author = "user"
+	}
 	requires := func(state string, atOnce, afterGrace verdict.State, patches ...fields) {
 		for _, patch := range patches {
 			s := resource(t, kind, patched(patched(fields{}, f.Ready), patch))
-			for _, want := range []verdict.State{atOnce, afterGrace} {
-				if v := check.Judge(s.Input); v.State != want || v.Rule != "built-in" {
-					t.Errorf("%s, %s %v: got state %d, %s: %s", kind, state, patch, v.State, v.Reason, v.Message)
-				}
-				s.Now = s.Now.Add(s.ErrorGrace)
+			s.KindRules = givenBack
+			v := check.Judge(s.Input)
+			if atOnce == verdict.Met && v.Recheck > 0 { // the rule has a settle
+				s.Now = s.Now.Add(v.Recheck)
+				v = check.Judge(s.Input)
+			}
+			s.Now = s.Now.Add(s.ErrorGrace)
+			later := check.Judge(s.Input)
+			switch {
+			case v.State != atOnce || later.State != afterGrace || v.Rule != author:
+				t.Errorf("%s, %s %v, by the %s rule: got the states %d and %d, %s: %s", kind, state, patch, author, v.State, later.State, v.Reason, v.Message)
+			case givenBack != nil:
+			case isCEL.MatchString(v.Message):
+				t.Errorf("%s, %s %v: %q is no sentence; give the term words with says()", kind, state, patch, v.Message)
+			default:
+				t.Logf("%s, %s: %s", kind, state, v.Message)
 			}
 		}
 	}
@@ -115,6 +131,7 @@ func (f fixture) check(t *testing.T, kind string) {
 	}
 	requires("changed", verdict.Pending, verdict.Pending, f.Changed...)
 	requires("in progress", verdict.Pending, verdict.Pending, f.Progress...)
+	requires("paused", verdict.Pending, verdict.Pending, f.Paused...)
 	requires("broken", verdict.Pending, verdict.Pending, f.Broken...)
 	requires("may clear", verdict.Pending, verdict.Failed, f.MayClear...)
 	requires("failed", verdict.Failed, verdict.Failed, f.Failed...)
@@ -123,44 +140,81 @@ func (f fixture) check(t *testing.T, kind string) {
 	}
 }
 
-// kindsWithRules returns one kind for each key of the table's custom resources, as Kind.group.
-func kindsWithRules() (list []string) {
-	var keys []string
-	for _, family := range custom.Families() {
-		keys = slices.AppendSeq(keys, maps.Keys(family))
+func readFixtures(t *testing.T, file string) (fixtures []fixture) {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	if err = cmp.Or(err, yaml.UnmarshalStrict(data, &fixtures)); err != nil {
+		t.Fatal(err)
 	}
-	for _, family := range []deploy.Kinds{argocd.Kinds(), flagger.Kinds(), flux.Kinds(), rollouts.Kinds()} {
-		keys = slices.AppendSeq(keys, maps.Keys(family))
-	}
-	for _, key := range slices.Sorted(slices.Values(keys)) {
-		names := strings.Fields(strings.ReplaceAll(key, "*", "any"))
-		for _, name := range names[1:] {
-			list = append(list, name+"."+names[0])
-		}
-	}
-	return list
+	return fixtures
 }
 
-func TestEveryRuleAgainstItsFixtures(t *testing.T) {
-	table, tested := Table(), map[*check.Kind]bool{}
+func compileRules(t *testing.T, text string) ([]custom.Source, *custom.Set) {
+	t.Helper()
+	sources, err := custom.ParseRules([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := custom.CompileRules(sources)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sources, set
+}
+
+// TestFixtures judges each fixture by its built-in rule, and again by that rule as `kubewait help rules` prints it.
+func TestFixtures(t *testing.T) {
+	files, _ := filepath.Glob(rulesFolder + "/*/rules.yaml")
+	if len(files) == 0 {
+		t.Fatal("there are no rules in", rulesFolder)
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
+			text, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			sources, _ := compileRules(t, string(text))
+			var builtin custom.Builtin
+			tested := map[int]bool{}
+			for _, f := range readFixtures(t, filepath.Join(filepath.Dir(file), "fixtures.yaml")) {
+				for _, kind := range f.Kinds {
+					rule := builtin.For(kindOf(kind))
+					if rule == nil {
+						t.Fatalf("no rule covers %s", kind)
+					}
+					printed, err := rule.Text(kindOf(kind))
+					if err != nil {
+						t.Fatal(err)
+					}
+					_, givenBack := compileRules(t, printed)
+					f.check(t, kind, nil)
+					f.check(t, kind, givenBack)
+					tested[rule.Source().Line()] = true
+				}
+			}
+			for _, source := range sources {
+				if !tested[source.Line()] {
+					t.Errorf("the rule in line %d has no fixture", source.Line())
+				}
+			}
+		})
+	}
+}
+
+func TestDeployersAgainstTheirFixtures(t *testing.T) {
+	untested := Table().Deployers()
 	files, _ := filepath.Glob("testdata/*.yaml")
 	for _, file := range files {
-		var fixtures []fixture
-		data, err := os.ReadFile(file)
-		if err = cmp.Or(err, yaml.UnmarshalStrict(data, &fixtures)); err != nil {
-			t.Fatal(err)
-		}
-		for _, f := range fixtures {
+		for _, f := range readFixtures(t, file) {
 			for _, kind := range f.Kinds {
-				f.check(t, kind)
-				tested[table.For(kindOf(kind))] = true
+				f.check(t, kind, nil)
+				untested = slices.DeleteFunc(untested, func(name string) bool { return name == kind })
 			}
 		}
 	}
-	for _, kind := range kindsWithRules() {
-		if !tested[table.For(kindOf(kind))] {
-			t.Errorf("the rule for %s has no fixture", kind)
-		}
+	if len(untested) > 0 {
+		t.Errorf("these kinds have no fixture: %v", untested)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func Templates(before, after *object.Template) (changes []string) {
 			changes = append(changes, fmt.Sprintf("container %s added, with %s", c.Name, c.Image))
 			continue
 		}
-		for _, change := range append(copied(old.Containers[i], c), referenced(old.Containers[i], c)...) {
+		for _, change := range containerChanges(old.Containers[i], c) {
 			if len(now.Containers) > 1 && !strings.HasPrefix(change, "image ") {
 				change += " in " + c.Name
 			}
@@ -89,48 +88,7 @@ func Templates(before, after *object.Template) (changes []string) {
 	return changes
 }
 
-// Promotion is Templates for a Flagger primary and its target. It leaves out the references to ConfigMaps and Secrets,
-// which Flagger renames in its copy.
-func Promotion(primary, target *object.Template) (changes []string) {
-	old := read(primary)
-	for _, c := range read(target).Containers {
-		i := slices.IndexFunc(old.Containers, func(other container) bool { return other.Name == c.Name })
-		if i < 0 {
-			return []string{"container " + c.Name + " added"}
-		}
-		changes = append(changes, copied(old.Containers[i], c)...)
-	}
-	for _, name := range slices.Sorted(maps.Keys(target.Meta.Annotations)) {
-		if was, copied := primary.Meta.Annotations[name]; copied && was != target.Meta.Annotations[name] {
-			changes = append(changes, "annotation "+name)
-		}
-	}
-	return changes
-}
-
-// IsPromoted reports whether a Flagger primary has exactly its target's template. Flagger appends -primary to some names
-// in its copy, adds one annotation and leaves out Flux's own metadata. It scales a DaemonSet down with a node selector.
-func IsPromoted(primary, target *object.Template) bool {
-	normal := func(t *object.Template) (spec map[string]any) {
-		_ = object.Unmarshal(bytes.ReplaceAll(t.Spec, []byte(`-primary"`), []byte(`"`)), &spec) // as in read
-		selector, _ := spec["nodeSelector"].(map[string]any)
-		if delete(selector, "flagger.app/scale-to-zero"); len(selector) == 0 {
-			delete(spec, "nodeSelector")
-		}
-		return spec
-	}
-	isCopy := func(copied, original map[string]string) bool {
-		return !slices.ContainsFunc(keys(copied, original), func(name string) bool {
-			return name != "flagger-id" && !strings.Contains(name, "toolkit.fluxcd.io") &&
-				copied[name] != original[name] && copied[name] != original[name]+"-primary"
-		})
-	}
-	return isCopy(primary.Meta.Annotations, target.Meta.Annotations) && isCopy(primary.Meta.Labels, target.Meta.Labels) &&
-		reflect.DeepEqual(normal(primary), normal(target))
-}
-
-// copied compares the fields of a container that name no other object.
-func copied(old, now container) (changes []string) {
+func containerChanges(old, now container) (changes []string) {
 	if old.Image != now.Image {
 		changes = append(changes, "image "+old.Image+" → "+shorten(old.Image, now.Image))
 	}
@@ -143,13 +101,6 @@ func copied(old, now container) (changes []string) {
 	changes = append(changes, byName("env", old.Env, now.Env, func(a, b named) bool { return same(a["value"], b["value"]) })...)
 	changes = append(changes, quantities("limit", old.Resources.Limits, now.Resources.Limits)...)
 	changes = append(changes, quantities("request", old.Resources.Requests, now.Resources.Requests)...)
-	return append(changes, differing(map[string][2]jsontext.Value{
-		"readinessProbe": {old.Readiness, now.Readiness}, "livenessProbe": {old.Liveness, now.Liveness}, "startupProbe": {old.Startup, now.Startup},
-	})...)
-}
-
-// referenced compares the other fields of a container.
-func referenced(old, now container) (changes []string) {
 	for _, variable := range now.Env {
 		if slices.ContainsFunc(old.Env, func(was named) bool {
 			return was.name() == variable.name() && same(was["value"], variable["value"]) && !same(was["valueFrom"], variable["valueFrom"])
@@ -158,6 +109,7 @@ func referenced(old, now container) (changes []string) {
 		}
 	}
 	return append(changes, differing(map[string][2]jsontext.Value{
+		"readinessProbe": {old.Readiness, now.Readiness}, "livenessProbe": {old.Liveness, now.Liveness}, "startupProbe": {old.Startup, now.Startup},
 		"envFrom": {old.EnvFrom, now.EnvFrom}, "volumeMounts": {old.Mounts, now.Mounts}, "ports": {old.Ports, now.Ports},
 	})...)
 }

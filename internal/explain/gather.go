@@ -141,7 +141,9 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 	for _, uid := range uids {
 		requests = append(requests, func() finding {
 			events, err := reader.Events(ctx, o.Namespace, uid)
-			events = slices.DeleteFunc(events, func(e object.Event) bool { return o.Stage == change.Awaited || e.Time().Before(o.ChangeBegan) })
+			events = slices.DeleteFunc(events, func(e object.Event) bool {
+				return o.Stage == change.Awaited || e.Time().Before(o.ChangeBegan) || e.Time().Before(o.RunBegan)
+			})
 			if o.Kind.Custom() && uid == o.Last.UID { // its controller's events only repeat its status, so they are not missed
 				err = nil
 				for i := range events {

@@ -63,6 +63,8 @@ type Query struct {
 	// Owner is one of the objects' object.Meta.OwnerKeys. Beside it, Labels only narrow what is fetched.
 	Owner  string
 	Labels map[string]string
+	// Or, beside Owner, is a second value for one of the Labels. The objects that have it are fetched too.
+	Or Label
 	// Membership, beside Owner, says that the verdict goes only by which objects there are, and by whether they are being
 	// deleted or have finished.
 	Membership bool
@@ -70,6 +72,9 @@ type Query struct {
 	Whole bool
 	Purpose
 }
+
+// Label is a label with its value.
+type Label struct{ Key, Value string }
 
 // Purpose is why related objects are asked for.
 type Purpose struct {

@@ -56,6 +56,12 @@ type Condition struct {
 	of *Object
 }
 
+// About returns the condition as one of this object's, whose secrets are then hidden in its message.
+func (c Condition) About(o *Object) Condition {
+	c.of = o
+	return c
+}
+
 // Said is the message as it may be shown.
 func (c Condition) Said() string { return c.of.Quote(c.Message) }
 

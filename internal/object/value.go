@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
 )
@@ -99,6 +100,9 @@ func (v Value) Int() (n int64, ok bool) {
 	n, err := strconv.ParseInt(v.Text(), 10, 64)
 	return n, err == nil
 }
+
+// Time reads a timestamp, and is the zero time for anything else.
+func (v Value) Time() time.Time { return Timestamp(v.Text()).Time() }
 
 // True reports whether the field is true or "True".
 func (v Value) True() bool { return strings.EqualFold(v.Text(), "true") }

@@ -87,6 +87,8 @@ type Live struct {
 	Arrived string
 	// Later names a later commit that stands for the expected one, and that one.
 	Later string
+	// RunBegan, if it is set, is the time before which its events are of an earlier change.
+	RunBegan time.Time
 	// Changes are how its pod template differs from that of the rollout before.
 	Changes []string
 }

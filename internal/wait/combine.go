@@ -88,7 +88,7 @@ func (m *member) withCause(v verdict.Verdict, childFailed bool, required [verdic
 		}
 	case childFailed:
 		v.State, v.Reason, v.Advice, v.FromFailOn = verdict.Failed, cause.verdict.Reason, "", cause.verdict.FromFailOn
-	case v.State == verdict.Met || cause.isWitness() || cause.verdict.Reason.Depth() > v.Reason.Depth():
+	case v.State == verdict.Met || cause.isWitness() || cause.of.IsCause || cause.verdict.Reason.Depth() > v.Reason.Depth():
 		v.State, v.Reason, v.Advice = verdict.Pending, cause.verdict.Reason, ""
 	default:
 		t.cause = nil

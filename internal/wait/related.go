@@ -123,7 +123,7 @@ func (m *member) open(q lookup.Query, key cache.Key) (*cache.Stream, lookup.Acce
 	if q.About != "" {
 		scope.Fields = "type=Warning"
 	}
-	s := m.context.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Alone: q.Whole}, (*relatedSubscriber)(m))
+	s := m.context.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Or: q.Or, Alone: q.Whole}, (*relatedSubscriber)(m))
 	switch {
 	case s == nil:
 		return nil, m.await(q.Purpose, true)

@@ -38,6 +38,9 @@ func (m *member) summarise(child *member) (s summary) {
 		gates = !child.of.Link.Edge.Awaited
 	case gates:
 		s.unread.required, s.progress, s.required[state] = child.unread.required, s.progress.Join(child.progress), 1
+		if child.of.Serves { // the member does not manage it
+			s.required[state] = 0
+		}
 		if child.of.seen.Where == track.Found {
 			s.finder = child
 		}
@@ -66,6 +69,9 @@ func summariseWitness(child *member, s summary) summary {
 // isExplainedBy reports whether a child that is only shown may give the member its reason. An operator's old Job or
 // finished pod may have nothing to do with the present change.
 func (m *member) isExplainedBy(child *member) bool {
+	if child.of.IsCause {
+		return m.tree.own.State != verdict.Met
+	}
 	finishedWork := child.kind.Is(kinds.Job) || child.last != nil && child.last.Pod != nil && child.last.Pod.Finished()
 	return m.tree.own.State != verdict.Met && (!finishedWork || child.of.IsHook) && !child.of.exempt && child.verdict.Reason.Depth() >= verdict.Missing
 }

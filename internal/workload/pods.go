@@ -106,7 +106,10 @@ func statefulSetPods(s Subject, why lookup.Purpose) PodSet {
 // generation have that hash too, and are current again.
 func daemonSetPods(s Subject, why lookup.Purpose) PodSet {
 	w, _ := object.As[Replicated](s.Object)
-	set := replicaSetPods(s, why)
+	set, query := PodSet{Access: lookup.Known}, podQuery(s, w, why)
+	_, set.Wanted = w.Wanted(s.Kind.Kind)
+	query.Owner = s.Object.UID
+	set.add(set.find(s, query), true)
 	hashes := map[string]bool{}
 	for _, pod := range slices.Concat(set.Current, set.Old) {
 		if pod.Labels["pod-template-generation"] == w.Meta.Annotations.TemplateGeneration {
@@ -123,7 +126,7 @@ func deploymentPods(s Subject, why lookup.Purpose) PodSet {
 	w, _ := object.As[Replicated](s.Object)
 	set := PodSet{Access: lookup.Known}
 	_, set.Wanted = w.Wanted(s.Kind.Kind)
-	query := lookup.Query{Kind: kinds.Pod, Namespace: s.Namespace, Owner: "Deployment/" + s.Name, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
+	query := podQuery(s, w, why)
 	byName := set.find(s, query)
 	// Among many Deployments that have finished, their ReplicaSets are a third of what would be read, and add nothing.
 	if s.IsOneOfMany && w.rolledOut(s, set.Wanted) && (set.Access == lookup.Loading || set.Access == lookup.Known && allReadyInLastRollout(s, byName, set.Wanted)) {

@@ -24,21 +24,20 @@ func Kinds() deploy.Kinds {
 		"argoproj.io Application": {
 			// Whether it is in sync and healthy is in its state's summary.
 			Rule: custom.Rule{
-				Judge:  func(*custom.Resource) verdict.Verdict { return verdict.Metf("it is in sync and healthy") },
-				Unless: custom.Tests{syncing, lastSyncFailed, hasError, custom.Field("status.sourceHydrator.currentOperation.phase", "Hydrating")},
-				Stale:  append(custom.Tests{awaitsRefresh}, newSpecSigns()...),
+				Judge:      func(*custom.Resource) verdict.Verdict { return verdict.Metf("it is in sync and healthy") },
+				InProgress: custom.Any{syncing, lastSyncFailed, hasError, custom.Field("status.sourceHydrator.currentOperation.phase", "Hydrating")},
+				Stale:      append(custom.Any{awaitsRefresh}, newSpecSigns()...),
 			},
 			Read: readApplication, Reports: deploy.Revisions, Verb: "synced", Listed: deploy.MustBeReady,
 		},
 		"argoproj.io ApplicationSet": {
 			Rule: custom.Rule{
-				Ready:  custom.Tests{custom.Says(has("ResourcesUpToDate"), "it has made its Applications")},
-				Unless: custom.Tests{has("ErrorOccurred"), has("RolloutProgressing"), has("InvalidRolloutConfig")},
-				Stale:  custom.Tests{awaitsGenerators},
+				Current:    custom.Says(has("ResourcesUpToDate"), "it has made its Applications"),
+				InProgress: custom.Any{has("ErrorOccurred"), has("RolloutProgressing"), has("InvalidRolloutConfig")},
+				Stale:      custom.Any{awaitsGenerators},
 			},
 			Read: readApplicationSet, Reports: deploy.RelayedRevisions, Listed: deploy.MustBeReady,
 		},
-		"argoproj.io AppProject": {Rule: custom.Static()},
 	}
 }
 
@@ -47,8 +46,8 @@ func awaitsRefresh(c *custom.Resource) (string, bool) {
 }
 
 // newSpecSigns are those of a status that is not of the Application's present spec.
-func newSpecSigns() custom.Tests {
-	return custom.Tests{
+func newSpecSigns() custom.Any {
+	return custom.Any{
 		awaitsHydration, notHydrated, notCompared("source"), notCompared("sources"), notCompared("destination"), notCompared("ignoreDifferences"),
 	}
 }

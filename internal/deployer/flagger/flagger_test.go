@@ -15,7 +15,7 @@ import (
 
 // The objects in this file are hand-made, not recorded from Flagger.
 
-func workload(kind, name, image string) string {
+func manifest(kind, name, image string) string {
 	return fmt.Sprintf(`{apiVersion: apps/v1, kind: %s, metadata: {name: %s},
 		spec: {template: {metadata: {labels: {app: %[2]s}}, spec: {containers: [{name: web, image: %q}]}}}}`,
 		kind, name, image)
@@ -25,7 +25,7 @@ func canary(t *testing.T, kind, phase string) *judge.Wait {
 	w := judge.New(t, check.NewTable(Kinds()),
 		`{apiVersion: flagger.app/v1beta1, kind: Canary, metadata: {name: web},
 			spec: {targetRef: {kind: `+kind+`, name: web}}}`,
-		workload(kind, "web", "web:1"), workload(kind, "web-primary", "web:1"))
+		manifest(kind, "web", "web:1"), manifest(kind, "web-primary", "web:1"))
 	enter(w, phase)
 	return w
 }
@@ -47,7 +47,7 @@ func TestChangeThatFlaggerHasNotNoticed(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			w := canary(t, kind, phase)
 			w.Requires(verdict.Met, "", "")
-			w.Create(workload(kind, "web", "web:2"))
+			w.Create(manifest(kind, "web", "web:2"))
 			w.Requires(verdict.Pending, "NotObserved", "Flagger has not noticed the change to web yet: image web:1 → ")
 			w.RequiresChildren()
 
@@ -55,7 +55,7 @@ func TestChangeThatFlaggerHasNotNoticed(t *testing.T) {
 			if out := w.Judge(); out.State != verdict.Pending || out.Reason == verdict.NotObserved {
 				t.Errorf("during the analysis, got %+v", out.Verdict)
 			}
-			w.Create(workload(kind, "web-primary", "web:2"))
+			w.Create(manifest(kind, "web-primary", "web:2"))
 			enter(w, "Succeeded")
 			w.Requires(verdict.Met, "", "")
 		})
@@ -64,7 +64,7 @@ func TestChangeThatFlaggerHasNotNoticed(t *testing.T) {
 
 func TestCanaryIsJudgedAloneWhenItsWorkloadsAreNotRead(t *testing.T) {
 	w := canary(t, "Deployment", "Succeeded")
-	w.Create(workload("Deployment", "web", "web:2"))
+	w.Create(manifest("Deployment", "web", "web:2"))
 	w.Input.Follow = false
 	if out := w.Requires(verdict.Met, "", ""); len(w.Queries)+len(out.Children) > 0 {
 		t.Errorf("under follow: false, it asks for %+v and names %+v", w.Queries, out.Children)
@@ -85,7 +85,7 @@ func TestOnlyAnAnalysisThatFailsDuringTheWaitEndsIt(t *testing.T) {
 		w := canary(t, "Deployment", "Initializing")
 		var out check.Output
 		for phase := range strings.FieldsSeq(phases) {
-			w.Create(workload("Deployment", "web", map[bool]string{true: "web:2", false: "web:1"}[phase == "Failed"]))
+			w.Create(manifest("Deployment", "web", map[bool]string{true: "web:2", false: "web:1"}[phase == "Failed"]))
 			enter(w, phase)
 			out = w.After(time.Hour).Judge()
 		}
@@ -144,7 +144,7 @@ func TestRevertIsToldFromAChangeThatFailed(t *testing.T) {
 func TestNoConditionHoldsOnTheLastRelease(t *testing.T) {
 	w := canary(t, "Deployment", "Succeeded").For("condition=Promoted")
 	w.Requires(verdict.Met, "", "")
-	w.Create(workload("Deployment", "web", "web:2"))
+	w.Create(manifest("Deployment", "web", "web:2"))
 	w.Requires(verdict.Pending, "NotObserved", "")
 	enter(w, "Failed")
 	w.Requires(verdict.Failed, "CanaryFailed", "")

@@ -1,6 +1,6 @@
 // Package flux judges Flux's kinds. It is checked against kustomize.toolkit.fluxcd.io/v1, helm.toolkit.fluxcd.io/v2 and
-// source.toolkit.fluxcd.io/v1: the API types and reconcilers of kustomize-controller 186fb3b, helm-controller 0f61a86,
-// source-controller 39b711b1, image-reflector-controller debe2aa and notification-controller 2e46958.
+// source.toolkit.fluxcd.io/v1: the API types and reconcilers of kustomize-controller 186fb3b, helm-controller 0f61a86 and
+// source-controller 39b711b1.
 package flux
 
 import (
@@ -24,15 +24,14 @@ const (
 // Kinds returns Flux's kinds.
 func Kinds() deploy.Kinds {
 	reconciled := custom.Rule{
-		Ready:   custom.Tests{inOwnWords("Ready")},
-		Unless:  custom.Tests{inOwnWords("Reconciling"), inOwnWords("ArtifactOutdated")},
-		Stale:   append(custom.Tests{unanswered}, laggingConditions()...),
-		Manages: custom.Nothing,
+		Current:    inOwnWords("Ready"),
+		InProgress: custom.Any{inOwnWords("Reconciling"), inOwnWords("ArtifactOutdated")},
+		Stale:      append(custom.Any{unanswered}, laggingConditions()...),
+		Manages:    custom.Nothing,
 	}
 	// kustomize-controller can refuse a spec as Stalled and leave status.observedGeneration as it was.
-	applied, helmRepository := reconciled, reconciled
-	applied.Stale = custom.Tests{unanswered, ofEarlierSpec("Ready")}
-	helmRepository.Static = custom.Tests{custom.Field("spec.type", "oci")} // it is only data, and is not reconciled
+	applied := reconciled
+	applied.Stale = custom.Any{unanswered, ofEarlierSpec("Ready")}
 	return deploy.Kinds{
 		"kustomize.toolkit.fluxcd.io Kustomization": {
 			Rule: applied, Read: readKustomization, Reports: deploy.Revisions, Verb: "applied", Listed: deploy.MustBeReady, Remains: remains,
@@ -44,18 +43,19 @@ func Kinds() deploy.Kinds {
 			Rule: reconciled, Read: readFetcher, Reports: deploy.Revisions, Verb: "fetched", Listed: deploy.ReadyIfThere,
 		},
 		"source.toolkit.fluxcd.io HelmRepository": {
-			Rule: helmRepository, Read: readFetcher, Reports: deploy.Faults, Listed: deploy.ReadyIfThere,
+			Rule: reconciled, Ready: onlyData, Read: readFetcher, Reports: deploy.Faults, Listed: deploy.ReadyIfThere,
 		},
 		operatorGroup + " ResourceSet FluxInstance": {
 			Rule: reconciled, Read: readResourceSet, Reports: deploy.RelayedRevisions, Listed: deploy.MustBeReady,
 		},
-		"image.toolkit.fluxcd.io *":               {Rule: reconciled},
-		"notification.toolkit.fluxcd.io Receiver": {Rule: reconciled},
-		// From v1beta3 on, these two are only data.
-		"notification.toolkit.fluxcd.io Alert Provider": {Rule: custom.Rule{
-			Static: custom.Tests{custom.Not(custom.Field("status.conditions"))}, Ready: reconciled.Ready, Manages: custom.Nothing,
-		}},
 	}
+}
+
+// onlyData passes a HelmRepository of the type oci, which is not reconciled.
+func onlyData(v *deploy.View) (verdict.Verdict, bool) {
+	ready := verdict.Metf("it exists, and its kind reports no readiness")
+	ready.Rule = "built-in"
+	return ready, v.Custom.Root.Get("spec.type").Text() == "oci"
 }
 
 // inOwnWords tests that a condition is True, and says what the controller is doing. Between two tries that is the error.
@@ -88,8 +88,8 @@ func isSuspended(c *custom.Resource) bool {
 	return c.Root.Get("spec.suspend").True() || strings.EqualFold(c.Object.Annotation(operatorGroup+"/reconcile"), "disabled")
 }
 
-func laggingConditions() custom.Tests {
-	return custom.Tests{ofEarlierSpec("Ready"), ofEarlierSpec("Stalled")}
+func laggingConditions() custom.Any {
+	return custom.Any{ofEarlierSpec("Ready"), ofEarlierSpec("Stalled")}
 }
 
 // ofEarlierSpec tests that a condition is True beside a status.observedGeneration that lags. When the spec changes during
@@ -121,7 +121,7 @@ func workUntil(c *custom.Resource, isDone bool) change.Delivery {
 // withPresentFaults ends the state of any of Flux's objects. The faults of an earlier spec are dropped. A request to
 // reconcile that is still open makes nothing stale, since Flux answers it only after the health checks, but it does
 // have a controller that had given up try again.
-func withPresentFaults(c *custom.Resource, s deploy.State, staleSigns custom.Tests) deploy.State {
+func withPresentFaults(c *custom.Resource, s deploy.State, staleSigns custom.Any) deploy.State {
 	if stale, isStale := c.StaleBy(staleSigns); isStale {
 		s.Stale, s.Faults = stale, nil
 	}

@@ -48,9 +48,9 @@ func destination(c *custom.Resource) *custom.Destination {
 }
 
 // healthChecks reads the object's own readiness rules for what it applies.
-func healthChecks(c *custom.Resource) (rules []custom.RuleSource) {
+func healthChecks(c *custom.Resource) (rules []custom.Source) {
 	for _, entry := range c.Root.Get("spec.healthCheckExprs").List() {
-		rules = append(rules, custom.RuleSource{
+		rules = append(rules, custom.Source{
 			APIVersion: entry.Key("apiVersion").Text(), Kind: entry.Key("kind").Text(),
 			InProgress: entry.Key("inProgress").Text(), Failed: entry.Key("failed").Text(), Current: entry.Key("current").Text(),
 		})

@@ -44,7 +44,7 @@ func readKustomization(v *deploy.View) deploy.State {
 	if ready.True() {
 		s.Manages.AppliedAt = ready.Changed.Time()
 	}
-	return withPresentFaults(c, s, custom.Tests{ofEarlierSpec("Ready")})
+	return withPresentFaults(c, s, custom.Any{ofEarlierSpec("Ready")})
 }
 
 // revisions reads what a Kustomization has applied, and what it is attempting.

@@ -35,7 +35,7 @@ type rollout struct {
 func rolloutKind(rule custom.Rule) deploy.Kind {
 	revision := func(v *deploy.View) string { return v.Object.Annotation("rollout.argoproj.io/revision") }
 	return deploy.Kind{
-		Rule: rule, Read: read, Listed: deploy.MustBeReady,
+		Rule: rule, Read: read, Serves: serves, Listed: deploy.MustBeReady,
 		Workload: &deploy.Workload{Pods: pods, Template: template, Revision: revision, Revisions: revisions},
 	}
 }
@@ -62,17 +62,38 @@ func pods(v *deploy.View, why lookup.Purpose) workload.PodSet {
 	return workload.LabelledPods(workload.Subject{Subject: v.Subject, Key: v.Key, Related: v.Related}, labels, current, why)
 }
 
-// referenced returns the Deployment or the ReplicaSet that workloadRef names, if its images are needed and it is there.
+// serves finds the Rollout whose workloadRef names a Deployment. Nothing on the Deployment leads to it, so the Rollouts
+// are listed, and only for a Deployment that wants no pods.
+func serves(v *deploy.View, served deploy.Served) (object.Ref, lookup.Access) {
+	if !served.IsIdle {
+		return object.Ref{}, lookup.Known
+	}
+	kind, access := v.Related.Resolve(kinds.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Rollout"})
+	if access != lookup.Known { // a cluster without the kind has none, and no verdict is given while the kind is looked up
+		return object.Ref{}, lookup.Known
+	}
+	found, access := v.Related.Find(lookup.Query{Kind: kind, Namespace: v.Namespace, Purpose: lookup.Purpose{Optional: true}})
+	slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
+	for _, o := range found {
+		if r, _ := object.As[rollout](o); r.Spec.WorkloadRef.Kind == v.Kind.Kind && r.Spec.WorkloadRef.Name == v.Name {
+			return object.Ref{Kind: kind.Ref(), Key: o.Key()}, access
+		}
+	}
+	return object.Ref{}, access
+}
+
+// referenced returns the Deployment or the ReplicaSet that workloadRef names, if it is needed and is there.
 func referenced(v *deploy.View) *object.Object {
 	r, _ := object.As[rollout](v.Object)
-	ref := r.Spec.WorkloadRef
-	if ref.Name == "" || !v.ReadsImages || ref.Kind != "Deployment" && ref.Kind != "ReplicaSet" {
+	ref, isNeeded := r.Spec.WorkloadRef, v.ReadsImages || v.Follow && v.ReadsObject
+	if ref.Name == "" || !isNeeded || ref.Kind != "Deployment" && ref.Kind != "ReplicaSet" {
 		return nil
 	}
-	found, _ := v.Related.Find(lookup.Query{
-		Kind: kinds.Of("apps/v1", ref.Kind), Namespace: v.Namespace, Name: ref.Name,
-		Purpose: lookup.Purpose{Input: "expect-image with a workloadRef"},
-	})
+	why := lookup.Purpose{Followed: true}
+	if v.ReadsImages {
+		why.Input = "expect-image with a workloadRef"
+	}
+	found, _ := v.Related.Find(lookup.Query{Kind: kinds.Of("apps/v1", ref.Kind), Namespace: v.Namespace, Name: ref.Name, Purpose: why})
 	return cmp.Or(found...)
 }
 

@@ -17,23 +17,34 @@ import (
 func Kinds() deploy.Kinds {
 	return deploy.Kinds{
 		"argoproj.io Rollout": rolloutKind(custom.Rule{
-			Judge: rolloutReady, JudgesPauses: true,
-			Stale: custom.Tests{custom.Behind("status.workloadObservedGeneration", "rollout.argoproj.io/workload-generation")},
-			Failed: []custom.Failure{
-				{Reason: "RolloutAborted", Test: custom.Says(custom.Field("status.abort", "true"), "it has been aborted")},
+			Stale: custom.Test(workloadIsAhead),
+			Failures: []custom.Failure{
+				{Reason: "RolloutAborted", When: custom.Says(custom.Field("status.abort", "true"), "it has been aborted")},
 				// The controller also finds a spec invalid while a Service or a template that it names is missing.
-				{Reason: "InvalidSpec", Test: custom.Either(custom.Has("InvalidSpec"), custom.StartsWith("status.message", "InvalidSpec"))},
-				{Reason: "ProgressDeadlineExceeded", Test: custom.Has("Progressing=False,reason=ProgressDeadlineExceeded")},
+				{Reason: "InvalidSpec", When: custom.Any{custom.Has("InvalidSpec"), saysInvalidSpec}, MayClear: true},
+				{Reason: "ProgressDeadlineExceeded", When: custom.Has("Progressing=False,reason=ProgressDeadlineExceeded"), MayClear: true},
 			},
-			Clears: []string{"InvalidSpec", "ProgressDeadlineExceeded"},
+			Paused: custom.Any{}, // rolloutReady says what a pause means
+			Judge:  rolloutReady,
 		}),
 		"argoproj.io AnalysisRun Experiment": {Rule: custom.Rule{
-			Ready:   custom.Tests{custom.Phase("Successful")},
-			Failed:  custom.Terminal(custom.Phase("Failed", "Error", "Inconclusive")),
-			Manages: measurements,
+			Failures: []custom.Failure{{Reason: custom.TerminalState, When: custom.Phase("Failed", "Error", "Inconclusive")}},
+			Current:  custom.Phase("Successful"),
+			Manages:  measurements,
 		}},
-		"argoproj.io AnalysisTemplate ClusterAnalysisTemplate": {Rule: custom.Static()},
 	}
+}
+
+// workloadIsAhead tests that the status has not reached the generation of the Deployment that workloadRef names.
+func workloadIsAhead(c *custom.Resource) (string, bool) {
+	observed := object.ParseGeneration(c.Status.Key("workloadObservedGeneration").Text())
+	current := object.ParseGeneration(c.Object.Annotation("rollout.argoproj.io/workload-generation"))
+	return fmt.Sprintf("its status is of generation %d of its workload, which has generation %d", observed.N, current.N), observed.Behind(current)
+}
+
+func saysInvalidSpec(c *custom.Resource) (string, bool) {
+	message := c.Status.Key("message").Text()
+	return "its message is " + c.Object.Quote(message), strings.HasPrefix(message, "InvalidSpec")
 }
 
 // rolloutReady goes by the phase, which releases before 1.0 lack, and by the counts.
@@ -45,22 +56,20 @@ func rolloutReady(c *custom.Resource) verdict.Verdict {
 	wanted, updated := int(c.WantedReplicas()), count("updatedReplicas")
 	// A canary runs more pods than replicas. The status does not say which are available, so the old ones are taken to be.
 	available := min(updated, wanted, max(0, count("availableReplicas")-max(0, count("replicas")-updated)))
-	when, field, same := custom.When, custom.Field, custom.Same
-	v := c.All(custom.Tests{
-		when(custom.Phase(), custom.Phase("Healthy")), custom.Replicas("updatedReplicas"),
-		custom.AtLeastReplicas("availableReplicas"), when(custom.Not(custom.Phase()), custom.Replicas("replicas")),
-		when(field("status.stableRS"), same("status.stableRS", "status.currentPodHash")),
-		when(field("status.blueGreen.activeSelector"), same("status.blueGreen.activeSelector", "status.currentPodHash")),
-		custom.Not(field("status.pauseConditions")),
-	})
-	stable, paused := c.Status.Key("stableRS").Text(), c.Root.Get("spec.paused").True()
-	switch updating := stable != "" && stable != c.Status.Key("currentPodHash").Text(); {
+	phase, hash := c.Status.Key("phase").Text(), c.Status.Key("currentPodHash").Text()
+	stable, active := c.Status.Key("stableRS").Text(), c.Status.Get("blueGreen.activeSelector").Text()
+	isHealthy := strings.EqualFold(phase, "Healthy") || phase == "" && count("replicas") == wanted
+	hasPods := updated == wanted && count("availableReplicas") >= wanted
+	isPromoted := cmp.Or(stable, hash) == hash && cmp.Or(active, hash) == hash && c.Status.Key("pauseConditions").Empty()
+	paused := c.Root.Get("spec.paused").True()
+	var v verdict.Verdict
+	switch updating := stable != "" && stable != hash; {
 	case paused && !updating:
 		v = verdict.Pendingf(verdict.Paused, "it is paused")
 	case paused:
 		v = awaitingPromotion(c, fmt.Sprintf("%d of %d new pods are ready", available, wanted), "it has been paused")
-	case v.State == verdict.Met:
-		v.Message, available = fmt.Sprintf("%d of %[1]d pods are ready", wanted), wanted
+	case isHealthy && hasPods && isPromoted:
+		v, available = verdict.Metf("%d of %[1]d pods are ready", wanted), wanted
 	default:
 		v = rolloutProgress(c, fmt.Sprintf("%d of %d new pods are ready", available, wanted))
 	}

@@ -1,4 +1,4 @@
-# Written from the API that argocd.go names, and model-labelled. rules_test.go describes the form.
+# Written by a model from the source that the deployer's package names, and model-labelled.
 - kinds: [Application.argoproj.io]
   ready: {spec: {source: {repoURL: r, targetRevision: main}, destination: {name: in-cluster, namespace: a}}, status: {health: {status: Healthy}, sync: {status: Synced, revision: bbb, comparedTo: {source: {repoURL: r, targetRevision: main}, destination: {name: in-cluster, namespace: a}}}, operationState: {phase: Succeeded, syncResult: {revision: bbb}}}}
   alsoReady:
@@ -30,6 +30,3 @@
     - {status: {conditions: [{type: ResourcesUpToDate, status: "True"}, {type: RolloutProgressing, status: "True"}]}}
   broken:
     - {status: {conditions: [{type: ResourcesUpToDate, status: "False"}, {type: ErrorOccurred, status: "True"}]}}
-
-- kinds: [AppProject.argoproj.io]
-  static: true

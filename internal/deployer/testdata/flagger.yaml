@@ -1,4 +1,4 @@
-# Written from the API that flagger.go names, and model-labelled. rules_test.go describes the form.
+# Written by a model from the source that the deployer's package names, and model-labelled.
 - kinds: [Canary.flagger.app]
   ready: {status: {phase: Succeeded, lastAppliedSpec: b, lastPromotedSpec: b}}
   alsoReady:
@@ -14,6 +14,3 @@
     - {status: {phase: Finalising}}
   broken:
     - {status: {phase: Failed}}
-
-- kinds: [MetricTemplate.flagger.app, AlertProvider.flagger.app]
-  static: true

@@ -1,5 +1,5 @@
-# Written from the API that flux.go names, and model-labelled. rules_test.go describes the form.
-- kinds: [Kustomization.kustomize.toolkit.fluxcd.io, HelmRelease.helm.toolkit.fluxcd.io, GitRepository.source.toolkit.fluxcd.io, OCIRepository.source.toolkit.fluxcd.io, HelmChart.source.toolkit.fluxcd.io, Bucket.source.toolkit.fluxcd.io, HelmRepository.source.toolkit.fluxcd.io, ImagePolicy.image.toolkit.fluxcd.io, Receiver.notification.toolkit.fluxcd.io]
+# Written by a model from the source that the deployer's package names, and model-labelled.
+- kinds: [Kustomization.kustomize.toolkit.fluxcd.io, HelmRelease.helm.toolkit.fluxcd.io, GitRepository.source.toolkit.fluxcd.io, OCIRepository.source.toolkit.fluxcd.io, HelmChart.source.toolkit.fluxcd.io, Bucket.source.toolkit.fluxcd.io, HelmRepository.source.toolkit.fluxcd.io]
   ready: {status: {observedGeneration: 2, conditions: [{type: Ready, status: "True"}]}}
   progress:
     - {status: {conditions: [{type: Ready, status: "Unknown", reason: Progressing}]}}
@@ -35,11 +35,7 @@
   progress:
     - {spec: {type: default}}
 
-- kinds: [Alert.notification.toolkit.fluxcd.io, Provider.notification.toolkit.fluxcd.io]
-  static: true
-  broken:
-    - {status: {conditions: [{type: Ready, status: "False"}]}}
-- kinds: [HelmRelease.helm.toolkit.fluxcd.io, GitRepository.source.toolkit.fluxcd.io, OCIRepository.source.toolkit.fluxcd.io, HelmChart.source.toolkit.fluxcd.io, Bucket.source.toolkit.fluxcd.io, HelmRepository.source.toolkit.fluxcd.io, ExternalArtifact.source.toolkit.fluxcd.io, ImagePolicy.image.toolkit.fluxcd.io, Receiver.notification.toolkit.fluxcd.io]
+- kinds: [HelmRelease.helm.toolkit.fluxcd.io, GitRepository.source.toolkit.fluxcd.io, OCIRepository.source.toolkit.fluxcd.io, HelmChart.source.toolkit.fluxcd.io, Bucket.source.toolkit.fluxcd.io, HelmRepository.source.toolkit.fluxcd.io, ExternalArtifact.source.toolkit.fluxcd.io]
   ready: {status: {observedGeneration: 2, conditions: [{type: Ready, status: "True"}]}}
   progress:
     - {status: {conditions: [{type: Ready, status: "Unknown", reason: Progressing}]}}

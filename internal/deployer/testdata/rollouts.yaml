@@ -1,4 +1,4 @@
-# Written from the API that rollouts.go names, and model-labelled. rules_test.go describes the form.
+# Written by a model from the source that the deployer's package names, and model-labelled.
 - kinds: [Rollout.argoproj.io]
   ready: {spec: {replicas: 3}, status: {observedGeneration: "2", phase: Healthy, replicas: 3, updatedReplicas: 3, availableReplicas: 3, currentPodHash: b, stableRS: b}}
   alsoReady:
@@ -27,6 +27,3 @@
     - {status: {phase: Failed}}
     - {status: {phase: Error}}
     - {status: {phase: Inconclusive}}
-
-- kinds: [AnalysisTemplate.argoproj.io, ClusterAnalysisTemplate.argoproj.io]
-  static: true

@@ -1,0 +1,161 @@
+package custom
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/parser"
+
+	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/suggest"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// expression is one field of a rule that is written in CEL. It is compiled when it is first evaluated.
+type expression struct {
+	field, source string
+	compile       func() (compiled, error)
+}
+
+type compiled struct {
+	root    ast.Expr
+	program cel.Program
+}
+
+func newExpression(field, source string) *expression {
+	return &expression{field: field, source: source, compile: sync.OnceValues(func() (compiled, error) { return compile(source) })}
+}
+
+// compile leaves out the type check, which the user's rules have had already and the built-in ones get in a test. It
+// uses CEL's Pratt parser, because the default one takes 3 ms to start.
+func compile(source string) (compiled, error) {
+	env, err := environment()
+	if err != nil {
+		return compiled{}, err
+	}
+	pratt, err := parser.NewParser(
+		parser.EnablePrattParser(true), parser.EnableOptionalSyntax(true), parser.EnableIdentEscapeSyntax(true), parser.Macros(env.Macros()...))
+	if err != nil {
+		return compiled{}, err
+	}
+	parsed, faults := pratt.Parse(common.NewTextSource(source))
+	if len(faults.GetErrors()) > 0 {
+		return compiled{}, fmt.Errorf("it cannot be parsed: %s", faults.GetErrors()[0].Message)
+	}
+	// Every term is evaluated, so that the message can name all that an object lacks.
+	program, err := env.PlanProgram(parsed, cel.CostLimit(condition.MaxExpressionCost), cel.EvalOptions(cel.OptExhaustiveEval))
+	return compiled{parsed.Expr(), program}, err
+}
+
+func variablesOf(c *Resource) map[string]any {
+	variables := condition.Variables(c.fields)
+	variables[resourceVariable] = resourceValue{Resource: c}
+	return variables
+}
+
+// ask implements Step. An expression that reads a field that is not there does not hold.
+func (e *expression) ask(c *Resource) verdict.Verdict {
+	code, err := e.compile()
+	if err != nil {
+		return verdict.Failedf(verdict.InvalidInput, "%s: %v", e.field, err)
+	}
+	out, details, err := code.program.Eval(variablesOf(c))
+	holds := err == nil && out.Value() == true
+	// A built-in rule is not to blame for an object that has a field of an odd type.
+	if c.rule.userName != "" && !holds {
+		if misuse := condition.Misuse(out, err, readsNull(c, code.root)); misuse != "" {
+			return verdict.Failedf(verdict.InvalidInput, "%s %s", e.field, misuse)
+		}
+	}
+	isCurrent := e.field == "current"
+	if !holds && !isCurrent {
+		return verdict.Verdict{}
+	}
+	var message string
+	if !c.IsSecret() && details != nil {
+		message = explainer{c, details.State(), holds && isCurrent}.explain(code.root, holds).String()
+	}
+	switch {
+	case message != "":
+	case holds && isCurrent && e.source == "true":
+		message = "it exists, and its kind reports no readiness"
+	case holds && isCurrent:
+		message = "it is ready"
+	default:
+		message = fmt.Sprintf("the expression %s is %t", e.field, holds)
+	}
+	if holds {
+		return verdict.Metf("%s", message)
+	}
+	return verdict.Pendingf(verdict.NotReady, "%s", message)
+}
+
+// text evaluates a rule's message. It is empty if that reads a field that is not there.
+func (e *expression) text(c *Resource) string {
+	code, err := e.compile()
+	if err != nil {
+		return ""
+	}
+	out, _, err := code.program.Eval(variablesOf(c))
+	if err != nil {
+		return ""
+	}
+	text, _ := out.Value().(string)
+	return text
+}
+
+func readsNull(c *Resource, root ast.Expr) bool {
+	return slices.ContainsFunc(fieldsIn(root), func(f field) bool { return condition.IsOrHasNull(f.in(c)) })
+}
+
+// checkExpressions finds the faults that show without an object.
+func (s *Source) checkExpressions() error {
+	fields := s.fields()
+	for _, name := range []string{"stale", "inProgress", "failed", "error", "paused", "current", "message"} {
+		result := cel.BoolType
+		if name == "message" {
+			result = cel.StringType
+		}
+		if text := *fields[name]; text != "" {
+			if err := check(text, result); err != nil {
+				return s.faultIn(name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// check takes every name in the expression for one of the object's top-level fields, as Flux does.
+func check(text string, result *cel.Type) error {
+	const usage = "a rule reads the object's top-level fields, as in status.phase == 'Serving'"
+	if len(text) > condition.MaxLength {
+		return fmt.Errorf("an expression is limited to %d characters", condition.MaxLength)
+	}
+	env, err := environment()
+	if err != nil {
+		return err
+	}
+	parsed, issues := env.Parse(text)
+	if issues.Err() != nil {
+		return condition.PointAt(text, issues.Errors()[0], usage)
+	}
+	var variables []string
+	reserved := strings.Fields("bool bytes double int list map null_type string type uint optional_type optional sets base64 strings")
+	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		if e.Kind() == ast.IdentKind && !slices.Contains(variables, e.AsIdent()) && !slices.Contains(reserved, e.AsIdent()) {
+			variables = append(variables, e.AsIdent())
+		}
+	}))
+	for _, name := range variables {
+		if nearest, typo := suggest.Nearest(name, []string{"status", "metadata"}); typo && nearest != name && name != "state" {
+			return fmt.Errorf("%q is probably meant to be %s; %s", name, nearest, usage)
+		}
+	}
+	_, _, err = condition.Check(env, text, variables, result, usage)
+	return err
+}

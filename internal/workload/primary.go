@@ -1,0 +1,34 @@
+package workload
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
+	"github.com/kubewait/kubewait/internal/object"
+)
+
+// PrimarySuffix is what Flagger appends to the name of a workload, and to one of its labels, in the copy that serves.
+const PrimarySuffix = "-primary"
+
+// podQuery finds the pods of a Deployment or a DaemonSet by its name. Nothing on a workload shows that Flagger serves for
+// it, so the same request also fetches the pods of its primary, if it has one.
+func podQuery(s Subject, w *Replicated, why lookup.Purpose) lookup.Query {
+	labels := w.Spec.Selector.MatchLabels
+	query := lookup.Query{Kind: kinds.Pod, Namespace: s.Namespace, Owner: s.Kind.Kind + "/" + s.Name, Labels: labels, Purpose: why}
+	for _, key := range []string{"app", "name", "app.kubernetes.io/name"} { // Flagger takes the first of these
+		if value := labels[key]; value != "" && len(value+PrimarySuffix) <= validation.LabelValueMaxLength {
+			query.Or = lookup.Label{Key: key, Value: value + PrimarySuffix}
+			break
+		}
+	}
+	return query
+}
+
+// HasPrimary reports whether a workload with this one's name and PrimarySuffix has pods. It costs no request of its own.
+func HasPrimary(s Subject, why lookup.Purpose) bool {
+	w, _ := object.As[Replicated](s.Object)
+	query := podQuery(s, w, why)
+	query.Owner += PrimarySuffix
+	return s.Related.Count(query) > 0
+}
