@@ -38,7 +38,8 @@ test-e2e:
 test-clients:
 	$(TOOLS) clients $(CLUSTER) go test -tags=clients -count=1 -timeout=30m ./test/clients
 
-# Real Flux, Argo CD and Argo Rollouts, and the recipes that need them. The first run builds three controllers.
+# Real Flux, Argo CD, Argo Rollouts, Flagger and the Prometheus operator, and the recipes that need them. The first run
+# builds five controllers.
 test-gitops:
 	$(TOOLS) clients $(CLUSTER) $(CONTROLLERS) go test -tags=gitops -count=1 $(FEW_AT_ONCE) -timeout=20m ./test/gitops ./test/clients
 

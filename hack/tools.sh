@@ -43,8 +43,9 @@ go_tool() {
   export PATH=$bin:$PATH
 }
 
-# go_controller NAME MODULE VERSION [PACKAGE]: like go_tool, for a program that builds only with the versions that its own
-# go.mod pins. It is not optimised, since that builds much sooner. It needs jq.
+# go_controller NAME MODULE VERSION [PACKAGE [CRDS]]: like go_tool, for a program that builds only with the versions that its
+# own go.mod pins. It is not optimised, since that builds much sooner. CRDS is a pattern of files in the module, which are
+# kept in the folder crds beside the program. It needs jq.
 go_controller() {
   local bin=$TOOLS/$1-$3 package=$2${4:-} work
   if [[ ! -x $bin/$1 ]]; then
@@ -56,6 +57,7 @@ go_controller() {
         jq -r '.Replace[]? | select(.New.Version) | "-replace=\(.Old.Path)=\(.New.Path)@\(.New.Version)"' |
           xargs -r go mod edit &&
         go get -tool "$package@$3" &&
+        { [[ -z ${5:-} ]] || compgen -G "$(go list -m -f '{{.Dir}}' "$2")/$5" | xargs install -D -m 644 -t "$bin/crds"; } &&
         CGO_ENABLED=0 go build -gcflags='all=-N -l' -ldflags='-s -w' -o "$bin/$1" "$package"
     ) >"$work/log" 2>&1 || die "$(cat "$work/log")"
     rm -rf "$work"

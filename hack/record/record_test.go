@@ -39,7 +39,7 @@ func record(t *testing.T, scenarios map[string]func(scene)) {
 				Rewrite: strings.NewReplacer(
 					filepath.Join(os.Getenv("TEST_CONTROLLERS"), "home"), "/tmp",
 					gitops.GitServer, "git.example.com", "127.0.0.1:9090", "source-controller.example.com",
-					gitops.Registry, "registry.example.com",
+					gitops.Registry, "registry.example.com", "127.0.0.1:1:", "webhook.example.com:",
 				),
 			})
 			if err != nil {

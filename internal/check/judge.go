@@ -196,7 +196,7 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 		v.Value = in.rule.address(in)
 	}
 	out.Verdict = v
-	return out, readyDecides
+	return withSecretMaker(in, out), readyDecides
 }
 
 // explaining returns the input for what follows a verdict. A failure is explained at once.

@@ -39,6 +39,7 @@ func through(in *Input, out Output, server object.Ref) Output {
 	child := Child{Kind: server.Kind, Key: server.Key, Role: verdict.Required, Origin: Managed}
 	child.Link, child.Generations, child.Serves = in.linkTo(change.Delivered), in.Generations, true
 	out.Children = append(out.Children, child)
+	out.Serving = nil
 	if out.State == verdict.Met {
 		out.Message, out.Note = "it is served through "+server.String(), ""
 	}

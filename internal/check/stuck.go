@@ -48,6 +48,7 @@ func withStuck(in *Input, v, stuck verdict.Verdict, counts bool) verdict.Verdict
 	if !verdict.Repeats(v.Message, stuck.Message) {
 		v.Message += "; " + stuck.Message
 	}
+	v.LacksSecret = stuck.LacksSecret
 	if len(stuck.Problems) > 0 {
 		v.Problems = stuck.Problems
 	}
@@ -154,7 +155,11 @@ func volumeStuck(in *Input, pod *object.Object) verdict.Verdict {
 			// The kubelet tries again only every two minutes in the end, so the event can outlast its cause.
 			there, access := in.Related.Find(lookup.Query{Kind: kind, Namespace: pod.Namespace, Name: name, Purpose: lookup.Purpose{Advisory: true, Optional: true}})
 			if access == lookup.Known && len(there) == 0 || access == lookup.Denied && !pod.Pod.Status.Conditions.Get("PodReadyToStartContainers").True() {
-				return missing(kind.Kind, name)
+				v := missing(kind.Kind, name)
+				if kind.Is(kinds.Secret) {
+					v.LacksSecret = name
+				}
+				return v
 			}
 		}
 	}

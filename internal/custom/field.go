@@ -69,6 +69,8 @@ func (f field) describe(c *Resource) string {
 		return "it reports no " + f.words()
 	case value.Empty():
 		return f.subject() + " is not set"
+	case f[0] == "status" && (value.Text() == "true" || value.Text() == "false"):
+		return "it reports " + f.words() + " as " + value.Text()
 	case isNumber && f.isCount():
 		return "its count of " + f.words() + " is " + value.Text()
 	case value.Text() == "" && f.isCount():

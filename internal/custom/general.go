@@ -132,7 +132,7 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 			f.add(true, "status.%s is %q", name, phase)
 		case hasWord(troublePhases, phase) || !ready && (hasWord(runningPhases, phase) || namesTrouble(phase)):
 			f.add(false, "status.%s is %q%s", name, c.Object.Quote(phase), c.OwnWords())
-		case name == "phase" || beginsWithIngWord(phase): // it may be a step on the way
+		case name == "phase": // it may be a step on the way
 			understood = false
 		}
 	}

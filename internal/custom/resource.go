@@ -96,7 +96,7 @@ func (c *Resource) judge() judgement {
 func (c *Resource) applyRule() judgement {
 	rule := &c.rule
 	if v, stale := c.StaleByRule(); stale {
-		return judgement{Verdict: v}
+		return judgement{v, v.Reason == verdict.InvalidInput}
 	}
 	if v, gaveUp := c.stalled(); gaveUp && rule.userName == "" {
 		return judgement{v, true}

@@ -87,8 +87,7 @@ func TestOnlyAnInferredPassHasAGap(t *testing.T) {
 
 func TestTroubleBesideASignOfReadiness(t *testing.T) {
 	for status, want := range map[string]verdict.State{
-		"dbState: Failed": verdict.Pending, "syncStatus: Error": verdict.Pending, "state: MIGRATING": verdict.Pending,
-		"state: Migrating data":    verdict.Pending,
+		"dbState: Failed": verdict.Pending, "syncStatus: Error": verdict.Pending, "phase: Migrating": verdict.Pending,
 		"lastBackupStatus: Failed": verdict.Met, "cacheState: Stopped": verdict.Met, "state: Primary": verdict.Met,
 	} {
 		if v := database(t, "status: {available: true, "+status+"}").Ready(); v.State != want {
@@ -97,5 +96,75 @@ func TestTroubleBesideASignOfReadiness(t *testing.T) {
 		if v := database(t, "status: {conditions: [{type: Ready, status: 'True'}], "+status+"}").Ready(); v.State != verdict.Met {
 			t.Errorf("%s beside Ready: got %+v", status, v)
 		}
+	}
+}
+
+func judgeBy(t *testing.T, rule, fields string) judgement {
+	t.Helper()
+	sources, err := ParseRules([]byte("{apiVersion: example.com/v1, kind: [Cache, Database], " + rule + "}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rules, err := CompileRules(sources)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := database(t, fields)
+	return Read(c.Subject, rules.For(c.Kind)).judge()
+}
+
+func TestVerdictsAreSentences(t *testing.T) {
+	const fields = `spec: {replicas: 3}, status: {mode: Closed, why: the disk is full, readyReplicas: 1, members: [{up: false}],
+		conditions: [{type: Ready, status: 'False', reason: Full}]}`
+	for rule, want := range map[string]string{
+		`current: "status.mode == 'Open'"`:                                   "its mode is Closed",
+		`current: "status.mode == 'Open'", message: status.why`:              "its mode is Closed: the disk is full",
+		`current: "status.mode == 'Open'", message: status.nothing`:          "its mode is Closed",
+		`current: "status.mdoe == 'Open'"`:                                   "its mdoe is not set",
+		`current: "status.readyReplicas == spec.replicas && !has(status.a)"`: "it has 1 of 3 ready replicas",
+		`current: "condition('Available') || condition('Ready')"`:            "it has Ready=False (Full)",
+		`current: "says(status.members.all(m, m.up), 'a member is down')"`:   "a member is down",
+		`current: "status.members.all(m, m.up)"`:                             "the expression current is false",
+		`current: "true", paused: "status.mode == 'Closed'"`:                 "it is paused: its mode is Closed",
+
+		`current: "status.conditions.filter(e, e.type == 'Ready').all(e, e.status == 'True')"`: "it has Ready=False (Full)",
+	} {
+		if got := judgeBy(t, rule, fields); got.Message != "by your rule for Database.example.com, "+want || got.State != verdict.Pending {
+			t.Errorf("%s: got %+v", rule, got.Verdict)
+		}
+	}
+}
+
+func TestRuleThatCannotWorkIsInvalid(t *testing.T) {
+	for _, rule := range []string{"current: status.mode", "current: 'status.mode > 3'", "current: 'true', stale: status.mode"} {
+		if got := judgeBy(t, rule, "status: {mode: Open}"); got.Reason != verdict.InvalidInput || got.State != verdict.Failed || !got.isFailure {
+			t.Errorf("%s: got %+v", rule, got.Verdict)
+		}
+	}
+}
+
+func TestBadRuleIsRefusedWithItsLine(t *testing.T) {
+	for line, want := range map[string]string{
+		"message: 1 + 1": "not a string", "settle: soon": "give a duration", "follow: perhaps": "give true or false",
+		"error: conditoin('Ready')": "conditoin", "kind: [[Database]]": "a list of names", "stale: condition()": "stale",
+	} {
+		sources, err := ParseRules([]byte("- apiVersion: example.com/v1\n  current: 'true'\n  " + line))
+		if err == nil {
+			_, err = CompileRules(sources)
+		}
+		if err == nil || !strings.HasPrefix(err.Error(), "line 3: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}
+
+func BenchmarkFirstJudgement(b *testing.B) {
+	kind := kinds.Of("postgresql.cnpg.io/v1", "Cluster")
+	o, err := object.Decode([]byte(`{"metadata": {"name": "db"}, "spec": {"instances": 2}, "status": {"phase": "Creating"}}`), kind, true)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		Read(condition.Subject{Kind: kind, Object: o}, new(Builtin).For(kind)).Ready()
 	}
 }

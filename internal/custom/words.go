@@ -65,9 +65,3 @@ func namesTrouble(name string) bool {
 	denied := strings.HasPrefix(name, "No") && !strings.HasPrefix(name, "Node") && name != "NotReady" // as in NoError
 	return !denied && (hasWord(troublePhases, name) || endsInWord(failedEndings+" Pending Progressing InProgress", name))
 }
-
-// beginsWithIngWord reports whether a phase is one like "Migrating" or "migrating data".
-func beginsWithIngWord(phase string) bool {
-	first, _, _ := strings.Cut(strings.TrimSpace(phase), " ")
-	return strings.HasSuffix(strings.ToLower(first), "ing")
-}

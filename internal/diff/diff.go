@@ -174,7 +174,8 @@ func otherFields(before, after *object.Template) (changes []string) {
 		}
 	}
 	for _, name := range keys(before.Meta.Annotations, after.Meta.Annotations) {
-		if before.Meta.Annotations[name] != after.Meta.Annotations[name] {
+		// Flagger gives a primary a new flagger-id with each promotion.
+		if before.Meta.Annotations[name] != after.Meta.Annotations[name] && name != "flagger-id" {
 			changes = append(changes, "annotation "+name)
 		}
 	}

@@ -144,8 +144,11 @@ func TestEncodingsRoundTrip(t *testing.T) {
 func TestSizeLimits(t *testing.T) {
 	s := statusWith(func() string { return strings.Repeat("<é", 40_000) })
 	Sanitiser{}.Status(s)
-	for range 150 {
+	for i := range 150 {
 		s.Objects = append(s.Objects, s.Objects[1], s.Objects[0])
+		for j := len(s.Objects) - 2; j < len(s.Objects); j++ { // each has a cause of its own
+			s.Objects[j].Name, s.Objects[j].Children = fmt.Sprint(i, s.Objects[j].Name), nil
+		}
 	}
 	text, warnings := githubOutputs(s, "path")
 	got := readOutputs(text)

@@ -26,7 +26,7 @@ func summary(s *status.Status) string {
 	var out strings.Builder
 	icon := map[result.Outcome]string{result.Met: "✅", result.Timeout: "⏱️", result.Cancelled: "⏹️"}[s.Result]
 	fmt.Fprintf(&out, "\n## %s kubewait: %s after %s\n\n", cmp.Or(icon, "❌"), s.Result, s.Elapsed)
-	all := s.Culprits()
+	all := s.Explained()
 	if len(all) == 0 || s.Shortfall != "" {
 		fmt.Fprintf(&out, "**%s**: %s\n\n", markdown(s.Reason), markdown(s.Message))
 	}

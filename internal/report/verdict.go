@@ -94,7 +94,7 @@ func pathsOfPass(s *status.Status) (text string) {
 }
 
 func (l *Log) explain(s *status.Status) {
-	all := s.Culprits()
+	all := s.Explained()
 	// Annotations go first: a problem matcher that fires on a pod's log would use up the step's ten.
 	for _, o := range all[:min(len(all), status.MaxExplained)] {
 		a := accountOf(o, s.Result)
@@ -112,7 +112,7 @@ func (l *Log) explain(s *status.Status) {
 
 // accounts explains the first of the objects that the result is about, and gives a line to each of the others.
 func (l *Log) accounts(s *status.Status) {
-	all := s.Culprits()
+	all := s.Explained()
 	explained := min(len(all), status.MaxExplained)
 	for i, o := range all[:explained] {
 		l.account(accountOf(o, s.Result), o.Label, i == 0)

@@ -209,6 +209,17 @@ func (s *Status) Culprits() (objects []*Object) {
 	return objects
 }
 
+// Explained is Culprits without the failed targets that have the same cause as one before them, so that a person reads
+// of each failure once.
+func (s *Status) Explained() []*Object {
+	causes := map[Ref]bool{}
+	return slices.DeleteFunc(s.Culprits(), func(o *Object) bool {
+		isRepeated := o.State == Failed && causes[o.Cause().Ref]
+		causes[o.Cause().Ref] = true
+		return isRepeated
+	})
+}
+
 // All yields every object, each target before what it manages.
 func (s *Status) All(yield func(*Object) bool) {
 	for i := range s.Objects {

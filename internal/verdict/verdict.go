@@ -54,6 +54,8 @@ type Verdict struct {
 	Note, Warning string
 	// Hint is printed at once, because an input is probably wrong. Advice is printed only if the wait does not pass.
 	Hint, Advice string
+	// LacksSecret names a Secret that one of the object's pods cannot start without.
+	LacksSecret string
 	// Problems are what is wrong with the object's pods, worst first.
 	Problems []Problem
 	// Ready and Wanted count a workload's replicas.

@@ -40,8 +40,8 @@ func (m *member) combine() (verdict.Verdict, change.Progress, unreadInputs) {
 	if t.cause == nil && all.accused != nil && v.Reason == verdict.NotReady && all.accused.verdict.Reason != verdict.Loading {
 		t.cause = all.accused
 	}
-	if v.State == verdict.Failed && all.failed == nil && t.cause != nil && t.cause.verdict.Reason == verdict.AwaitingChange {
-		t.cause = nil // a child that only lacks the change does not explain why
+	if v.State == verdict.Failed && all.failed == nil && t.cause != nil && (t.cause.verdict.Reason == verdict.AwaitingChange || t.cause.of.Serves) {
+		t.cause = nil // a child that only lacks the change does not explain why, nor does one that waits for this member
 	}
 	v = m.withCause(v, all.failed != nil, all.required)
 	underWay := (progress.Stage == change.Applying || progress.Stage >= change.Applied) && (v.Reason == verdict.NotReady || v.Reason == verdict.RollingOut)

@@ -17,6 +17,8 @@ type timeline struct {
 	// done is the last thing that a deployer has done, which was first seen doneAfter.
 	done      string
 	doneAfter time.Duration
+	// isAtWork is set while any other object with children is not ready itself. Its doneAfter is when that last ended.
+	isAtWork bool
 	// passedDown is the stage that its children have last been given.
 	passedDown change.Stage
 }
@@ -72,6 +74,10 @@ func (m *member) noteStage() {
 		if d.Done != t.done && d.Done != "" {
 			t.done, t.doneAfter = d.Done, elapsed
 		}
+	} else if m.tree != nil && !m.tree.own.State.Passes() {
+		t.isAtWork = true
+	} else if t.isAtWork {
+		t.isAtWork, t.doneAfter = false, elapsed
 	}
 	t.stages = slices.DeleteFunc(t.stages, func(r result.Reached) bool { return r.Stage == change.Serving && whole != change.Serving })
 	if own == change.Unrelated { // only its children show the change

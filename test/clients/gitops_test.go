@@ -144,6 +144,18 @@ func TestRolloutRecipe(t *testing.T) {
 	s.run(0, s.recipe("An Argo Rollout"), "/web condition met")
 }
 
+func TestFlaggerRecipe(t *testing.T) {
+	s := newShell(t)
+	r := gitops.NewRepo(s.Scene)
+	s.Apply(gitops.Web("1"), gitops.FlaggerCanary())
+	r.UntilCanary("Initialized")
+	s.run(0, s.recipe("A Flagger canary"), "/web condition met", "Flagger has promoted it")
+	s.run(0, `[[ $(kubectl get canary/web -o 'jsonpath={.status.phase}') == Succeeded ]]`)
+
+	s.Apply(gitops.FlaggerCanary(gitops.FailingAnalysis()))
+	s.run(3, strings.ReplaceAll(s.recipe("A Flagger canary"), "web:2", "web:3"), "is not live after .*CanaryFailed", "smoke")
+}
+
 func TestBusyBranchRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
 	bootstrap(r)

@@ -29,3 +29,23 @@ func TestOperatorRecipe(t *testing.T) {
 	s.SetStatus(database, Fields{"phase": "Broken"})
 	s.run(3, s.recipe("An operator's resource"))
 }
+
+// The statuses are those that cert-manager's controller was seen to write.
+func TestCertificateRecipe(t *testing.T) {
+	s := newShell(t)
+	const group, missing = "cert-manager.io", `Referenced "Issuer" not found: issuer.cert-manager.io "selff" not found`
+	certificate := s.resource(group, "v1", "Certificate", "web", Fields{}, Conditions("Ready", "False", "Issuing", "True"))
+	pending := Fields{"type": "Ready", "status": "False", "reason": "Pending", "message": missing}
+	request := s.resource(group, "v1", "CertificateRequest", "web-1", Fields{}, Fields{"conditions": []Fields{pending}})
+	owner := Fields{"apiVersion": group + "/v1", "kind": "Certificate", "name": "web", "uid": s.Kubectl("get " + certificate + " -o jsonpath={.metadata.uid}")}
+	s.Patch(request, Fields{"metadata": Fields{"ownerReferences": []Fields{owner}}})
+	s.env = append(s.env, "KUBEWAIT_ERROR_GRACE=1s")
+	s.run(3, s.recipe("A certificate"), `is not live after .*"selff" not found.*ReconciliationFailed`)
+
+	mounts := PodSpec(Fields{"volumes": []Fields{{"name": "keep", "secret": Fields{"secretName": "web"}}}})
+	s.Apply(Deployment("web", Container(Idle, 0), mounts))
+	s.run(3, "kubewait deploy/web", `deployment/web is not live after .*"selff" not found`)
+
+	s.SetStatus(certificate, Conditions("Ready", "True"))
+	s.run(0, s.recipe("A certificate"), "/web condition met")
+}

@@ -15,6 +15,9 @@ func custom(group, version, kind, plural string) kinds.Resource {
 // recorded are the kinds that a recording holds.
 var recorded = []kinds.Resource{
 	kinds.Pod, kinds.Event, kinds.Secret, kinds.Deployment, kinds.ReplicaSet, kinds.StatefulSet, kinds.DaemonSet, kinds.Job,
+	kinds.ConfigMap,
+	custom("flagger.app", "v1beta1", "Canary", "canaries"),
+	custom("monitoring.coreos.com", "v1", "Prometheus", "prometheuses"),
 	custom("source.toolkit.fluxcd.io", "v1", "GitRepository", "gitrepositories"),
 	custom("source.toolkit.fluxcd.io", "v1", "HelmChart", "helmcharts"),
 	custom("source.toolkit.fluxcd.io", "v1", "OCIRepository", "ocirepositories"),
@@ -45,11 +48,14 @@ func catalog() *kinds.Catalog {
 	return c
 }
 
-// isWorthKeeping leaves out every Secret but Helm's records, and the events that report no trouble.
+// isWorthKeeping leaves out every Secret but Helm's records, every ConfigMap but those that Flagger tracks, and the
+// events that report no trouble.
 func isWorthKeeping(kind kinds.Resource, doc document) bool {
 	switch kind {
 	case kinds.Secret:
 		return strings.HasPrefix(doc.text("type"), "helm.sh/release")
+	case kinds.ConfigMap:
+		return strings.HasPrefix(doc.text("metadata.name"), "settings")
 	case kinds.Event:
 		return doc.text("type") == "Warning"
 	}

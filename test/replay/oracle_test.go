@@ -24,14 +24,19 @@ type gate struct {
 
 // gates has the recordings that need something else than one pod.
 var gates = map[string]gate{
-	"deployment-updated":      {pods: 2},
-	"statefulset-updated":     {pods: 2},
-	"argocd-sibling-moves-on": {pods: 1, startsBefore: "later"},
-	"flux-undone":             {startsBefore: "reverted"},
-	"argocd-undone":           {startsBefore: "reverted"},
-	"flux-source":             {mark: "fetched"},
-	"rollout-promoted":        {pods: 2, mark: "promoted"},
-	"rollout-workload-ref":    {pods: 2, mark: "promoted"},
+	"deployment-updated":          {pods: 2},
+	"statefulset-updated":         {pods: 2},
+	"argocd-sibling-moves-on":     {pods: 1, startsBefore: "later"},
+	"flux-undone":                 {startsBefore: "reverted"},
+	"argocd-undone":               {startsBefore: "reverted"},
+	"flux-source":                 {mark: "fetched"},
+	"flagger-promotes":            {pods: 1, mark: "promoted"},
+	"flagger-target-has-replicas": {pods: 1, mark: "promoted"},
+	"flagger-config-changes":      {pods: 1, mark: "promoted"},
+	"flagger-fix":                 {pods: 1, mark: "promoted"},
+	"flagger-under-flux":          {pods: 1, mark: "promoted"},
+	"rollout-promoted":            {pods: 2, mark: "promoted"},
+	"rollout-workload-ref":        {pods: 2, mark: "promoted"},
 }
 
 // decidedByWhatFollows has the recordings that end before a late wait has its evidence, and what such a wait says meanwhile.

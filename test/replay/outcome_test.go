@@ -61,6 +61,7 @@ func either(o outcome) map[string]outcome { return map[string]outcome{byRevision
 var (
 	updated    = met("1 of 1 pods are ready in rollout 2")
 	fixed      = met("1 of 1 pods are ready in rollout 3")
+	promoted   = met("Flagger has promoted it")
 	crashed    = failed("CrashLoopBackOff", "exited with code 1").logging("cannot reach the database")
 	superseded = failed("Superseded", "was replaced by")
 	rolledBack = failed("RolledBack", "which is an earlier")
@@ -178,6 +179,18 @@ var outcomes = map[string]map[string]outcome{
 	"applicationset-arrives":         either(updated),
 	"applicationset-crashes":         either(crashed),
 	"applicationset-does-not-render": doesNotRender,
+
+	"flagger-promotes":            {byImage: promoted},
+	"flagger-target-has-replicas": {byImage: promoted},
+	"flagger-config-changes":      {byImage: promoted},
+	"flagger-fix":                 {byImage: promoted},
+	"flagger-under-flux":          either(promoted),
+	"flagger-is-reverted":         {byImage: met("gone back to what was promoted")},
+	"flagger-crashes":             {byImage: crashed},
+	"flagger-analysis-fails":      {byImage: failed("CanaryFailed", "its analysis has failed")},
+
+	"prometheus-updated":          {byImage: met("it has Available=True")},
+	"prometheus-rejects-its-spec": {byImage: timedOut("ReconciliationFailed", `"absent" not found`)},
 
 	"rollout-promoted":       {byImage: met("2 of 2 pods are ready")},
 	"rollout-workload-ref":   {byImage: met("2 of 2 pods are ready")},

@@ -83,7 +83,7 @@ func analysisSoFar(c *custom.Resource) (text string) {
 		text += fmt.Sprintf(", with %d%% of the traffic", weight)
 	}
 	if failed, _ := c.Status.Key("failedChecks").Int(); failed > 0 {
-		text += fmt.Sprintf(", and has counted %s of the %d that end it", verdict.Count(int(failed), "failed check"), thresholdOf(c))
+		text += fmt.Sprintf(", with %s of a threshold of %d", verdict.Count(int(failed), "failed check"), thresholdOf(c))
 	}
 	return text
 }
@@ -108,9 +108,11 @@ func read(v *deploy.View) (s deploy.State) {
 	case len(changes) > 0:
 		s.Stale = verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change yet: %s", strings.Join(changes, ", ")).
 			WithAdvice("Flagger looks once in each analysis.interval; check that it is running, and that the Canary is not suspended")
-		s.RunBegan = c.Status.Key("lastTransitionTime").Time().Add(time.Second)
 	case r.isReverted(v):
 		s.Manages.Required = append(s.Manages.Required, primaryOf(s.Manages.Required[0]))
+	}
+	if failure(v).State != verdict.Failed { // no analysis is known to have been of this change
+		s.RunBegan = c.Conditions.Get("Promoted").Changed.Time().Add(time.Second)
 	}
 	return s
 }

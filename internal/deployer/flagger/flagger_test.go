@@ -1,12 +1,11 @@
 package flagger
 
 import (
+	"crypto/sha256"
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -42,24 +41,52 @@ func enter(w *judge.Wait, phase string) {
 		conditions: [{type: Promoted, status: %q, reason: %[1]s, message: %[4]q}]}`, phase, applied, promoted, message))
 }
 
+// looksAgain is what Flagger writes at each interval while the phase is Failed.
+func looksAgain(w *judge.Wait, appliedSpec string) {
+	w.After(time.Minute).Patch("Canary/web", fmt.Sprintf("status: {lastAppliedSpec: %s, lastTransitionTime: %q}", appliedSpec, w.Timestamp()))
+}
+
 func TestChangeThatFlaggerHasNotNoticed(t *testing.T) {
 	for kind, phase := range map[string]string{"Deployment": "Succeeded", "DaemonSet": "Initialized"} {
 		t.Run(kind, func(t *testing.T) {
 			w := canary(t, kind, phase)
 			w.Requires(verdict.Met, "", "")
 			w.Create(manifest(kind, "web", "web:2"))
-			w.Requires(verdict.Pending, "NotObserved", "Flagger has not noticed the change to web yet: image web:1 → ")
+			w.Requires(verdict.Pending, "NotObserved", "Flagger has not noticed the change yet: image web:1 → ")
 			w.RequiresChildren()
 
 			enter(w, "Progressing")
-			if out := w.Judge(); out.State != verdict.Pending || out.Reason == verdict.NotObserved {
-				t.Errorf("during the analysis, got %+v", out.Verdict)
-			}
+			w.Requires(verdict.Pending, "RollingOut", "Flagger is analysing")
 			w.Create(manifest(kind, "web-primary", "web:2"))
 			enter(w, "Succeeded")
 			w.Requires(verdict.Met, "", "")
 		})
 	}
+}
+
+// kustomize gives a generated ConfigMap a new name, and nothing else in the template changes.
+func TestAnyFieldOfTheTemplateIsAChange(t *testing.T) {
+	const reads = `spec: {template: {spec: {volumes: [{name: settings, configMap: {name: %s}}]}}}`
+	w := canary(t, "Deployment", "Succeeded")
+	w.Patch("Deployment/web", fmt.Sprintf(reads, "settings-a"))
+	w.Patch("Deployment/web-primary", fmt.Sprintf(reads, "settings-a-primary"))
+	w.Patch("Deployment/web-primary", "spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: '2100'}}}}")
+	w.Requires(verdict.Met, "", "")
+	w.Patch("Deployment/web", fmt.Sprintf(reads, "settings-b"))
+	w.Requires(verdict.Pending, "NotObserved", "volume settings")
+}
+
+func TestChangeOfConfigAlone(t *testing.T) {
+	w := canary(t, "Deployment", "Succeeded")
+	w.Create("{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {password: b25l}}")
+	sum := sha256.Sum256([]byte(`{"password":"b25l"}`))
+	w.Patch("Canary/web", fmt.Sprintf("status: {trackedConfigs: {secret/db: '%x'}}", sum[:8]))
+	w.Requires(verdict.Met, "", "")
+	w.Patch("Secret/db", "data: {password: dHdv}")
+	w.Requires(verdict.Pending, "NotObserved", "yet: secret/db")
+	w.Access["Secret"] = lookup.Denied
+	w.Requires(verdict.Met, "", "")
+	w.RequiresGaps("Forbidden")
 }
 
 func TestCanaryIsJudgedAloneWhenItsWorkloadsAreNotRead(t *testing.T) {
@@ -73,52 +100,70 @@ func TestCanaryIsJudgedAloneWhenItsWorkloadsAreNotRead(t *testing.T) {
 	w.Requires(verdict.Met, "", "")
 }
 
-func TestOnlyAnAnalysisThatFailsDuringTheWaitEndsIt(t *testing.T) {
-	for phases, want := range map[string]verdict.State{
-		"Progressing Failed":                  verdict.Failed,
-		"Succeeded Progressing Failed Failed": verdict.Failed,
-		"Failed Progressing Failed":           verdict.Failed,
-		"Failed Failed":                       verdict.Pending,
-		"Failed Progressing Promoting":        verdict.Pending,
-		"Failed Progressing Succeeded":        verdict.Met,
-	} {
-		w := canary(t, "Deployment", "Initializing")
-		var out check.Output
-		for phase := range strings.FieldsSeq(phases) {
-			w.Create(manifest("Deployment", "web", map[bool]string{true: "web:2", false: "web:1"}[phase == "Failed"]))
-			enter(w, phase)
-			out = w.After(time.Hour).Judge()
-		}
-		explained := out.Reason.String() == "CanaryFailed" && strings.Contains(out.Message, "Canary analysis failed")
-		if out.State != want || explained != (want == verdict.Failed) {
-			t.Errorf("after %s, want state %d; got %+v", phases, want, out.Verdict)
-		}
-	}
+func failedBeforeTheWait(t *testing.T) *judge.Wait {
+	w := canary(t, "Deployment", "Failed")
+	w.Create(manifest("Deployment", "web", "web:2"))
+	w.Requires(verdict.Pending, "NotObserved", "its last analysis failed")
+	return w
 }
 
-// The primary has the previous revision until Flagger promotes the new one, so until then its crashes end nothing.
+func TestEarlierFailureEndsTheWaitOnlyIfItIsOfThisTemplate(t *testing.T) {
+	w := failedBeforeTheWait(t)
+	w.After(time.Hour).Requires(verdict.Pending, "NotObserved", "")
+	looksAgain(w, "b")
+	w.Requires(verdict.Failed, "CanaryFailed", "")
+
+	// Flagger writes the new hash an instant before it leaves the phase.
+	w = failedBeforeTheWait(t)
+	looksAgain(w, "c")
+	w.Requires(verdict.Pending, "NotObserved", "")
+	enter(w, "Progressing")
+	w.Requires(verdict.Pending, "RollingOut", "")
+	enter(w, "Failed")
+	w.Requires(verdict.Failed, "CanaryFailed", "")
+
+	w = failedBeforeTheWait(t)
+	looksAgain(w, "b")
+	w.Create(manifest("Deployment", "web", "web:3"))
+	w.Requires(verdict.Pending, "NotObserved", "")
+}
+
+func TestEarlierFailureIsNotBlamedWhileTheImageIsAwaited(t *testing.T) {
+	w := canary(t, "Deployment", "Progressing").ExpectImage("web:3")
+	w.Create(manifest("Deployment", "web", "web:2"))
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+	enter(w, "Failed")
+	looksAgain(w, "b")
+	w.Requires(verdict.Pending, "AwaitingChange", "")
+}
+
+// The primary has the previous revision until Flagger promotes the new one.
 func TestChildrenOfACanary(t *testing.T) {
-	for phase, blamed := range map[string]bool{
-		"Initializing": true, "Progressing": false, "Promoting": false, "Finalising": true,
-	} {
-		t.Run(phase, func(t *testing.T) {
-			w := canary(t, "Deployment", phase)
-			children := w.RequiresChildren("Deployment/web required", "Deployment/web-primary required")
-			target, primary := children["Deployment/web"], children["Deployment/web-primary"]
-			if target.Optional || target.Link.Delivery.Phase != change.Delivered || !primary.Optional || (primary.Link.Delivery.Phase == change.Outstanding) == blamed {
-				t.Errorf("got %+v", children)
-			}
-		})
+	for _, phase := range []string{"Initializing", "Promoting", "Finalising", "Succeeded"} {
+		canary(t, "Deployment", phase).RequiresChildren("Deployment/web required", "Deployment/web-primary required")
 	}
+	canary(t, "Deployment", "Progressing").RequiresChildren("Deployment/web required")
 	canary(t, "DaemonSet", "Succeeded").RequiresChildren("DaemonSet/web required", "DaemonSet/web-primary required")
 	canary(t, "Service", "Progressing").RequiresChildren()
 }
 
 func TestRevertedCanaryIsReady(t *testing.T) {
 	w := canary(t, "Deployment", "Failed")
-	w.Requires(verdict.Met, "", "gone back to the promoted spec")
-	w.Patch("Canary/web", "status: {lastAppliedSpec: a}") // it was a ConfigMap's change that failed
-	w.Requires(verdict.Pending, "NotReady", "")
+	w.Create("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: red}}",
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: settings-primary}, data: {colour: red}}")
+	sum := sha256.Sum256([]byte(`{"colour":"red"}`))
+	w.Patch("Canary/web", fmt.Sprintf("status: {trackedConfigs: {configmap/settings: '%x'}}", sum[:8]))
+	w.Requires(verdict.Met, "", "gone back to what was promoted")
+	looksAgain(w, "a")
+	w.Requires(verdict.Met, "", "gone back to what was promoted")
+
+	w.Access["ConfigMap"] = lookup.Denied
+	w.Requires(verdict.Pending, "NotObserved", "")
+	delete(w.Access, "ConfigMap")
+	w.Patch("ConfigMap/settings-primary", "data: {colour: blue}") // it was a change of config that failed
+	w.Requires(verdict.Pending, "NotObserved", "")
+	looksAgain(w, "a")
+	w.Requires(verdict.Failed, "CanaryFailed", "")
 }
 
 func TestRevertIsToldFromAChangeThatFailed(t *testing.T) {
@@ -127,7 +172,7 @@ func TestRevertIsToldFromAChangeThatFailed(t *testing.T) {
 	w.Patch("DaemonSet/web", `spec: {template: {spec: {nodeSelector: {flagger.app/scale-to-zero: "true"}}}}`)
 	w.Patch("DaemonSet/web-primary", fmt.Sprintf(refersTo, "db-primary"))
 	w.Patch("DaemonSet/web", fmt.Sprintf(refersTo, "typo"))
-	w.Requires(verdict.Pending, "NotReady", "")
+	w.Requires(verdict.Pending, "NotObserved", "")
 	w.Patch("DaemonSet/web", fmt.Sprintf(refersTo, "db"))
 	w.Requires(verdict.Met, "", "")
 	w.Patch("DaemonSet/web-primary", "spec: {template: {metadata: {annotations: {flagger-id: a}}}}")
@@ -135,7 +180,7 @@ func TestRevertIsToldFromAChangeThatFailed(t *testing.T) {
 	w.Requires(verdict.Met, "", "")
 	for _, field := range []string{"annotations", "labels"} {
 		w.Patch("DaemonSet/web", "spec: {template: {metadata: {"+field+": {inject: never}}}}")
-		w.Requires(verdict.Pending, "NotReady", "")
+		w.Requires(verdict.Pending, "NotObserved", "")
 		w.Patch("DaemonSet/web", "spec: {template: {metadata: {"+field+": {inject: null}}}}")
 		w.Requires(verdict.Met, "", "")
 	}

@@ -78,8 +78,9 @@ func TestIgnoreGenerationAcceptsAnUnobservedWorkload(t *testing.T) {
 	w.Requires(verdict.Met, "", "")
 }
 
-func TestWorkloadIsReadOnlyForExpectImage(t *testing.T) {
+func TestWorkloadIsNotReadWithoutFollowing(t *testing.T) {
 	w := waitFor(t)
+	w.Input.Follow = false
 	w.Requires(verdict.Met, "", "")
 	for _, q := range w.Queries {
 		if q.Kind.Kind == "Deployment" {

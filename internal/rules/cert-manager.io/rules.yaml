@@ -1,8 +1,9 @@
-# cert-manager, checked against its API types and controllers at 2d0d7f7f7.
+# cert-manager, checked against its API types and controllers at 2d0d7f7f7, which were also run.
 - apiVersion: cert-manager.io/v1
   kind: Certificate
   # A Certificate stays Ready on its old key pair while a new one is issued.
-  current: condition('Ready') && !condition('Issuing')
+  inProgress: condition('Issuing')
+  current: condition('Ready')
   follow: false
   explainedBy: CertificateRequest.cert-manager.io
 

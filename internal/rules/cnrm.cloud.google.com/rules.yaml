@@ -15,6 +15,10 @@
 - apiVersion: customize.core.cnrm.cloud.google.com/v1beta1
   kind: [ControllerResource, NamespacedControllerResource, ControllerReconciler, NamespacedControllerReconciler,
     MutatingWebhookConfigurationCustomization, ValidatingWebhookConfigurationCustomization]
+  # Some of these kinds leave observedGeneration at its default of 0.
+  ignoreGeneration: true
+  stale: >-
+    says(status.observedGeneration > 0 && status.observedGeneration < metadata.generation, 'its status is of an earlier spec')
   current: status.healthy == true
   message: status.errors.join('; ')
   follow: false

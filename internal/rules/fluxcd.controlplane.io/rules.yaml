@@ -11,5 +11,5 @@
 # The operator writes the report into the spec, so there is nothing to wait for.
 - apiVersion: fluxcd.controlplane.io/v1
   kind: FluxReport
+  ignoreGeneration: true
   current: "true"
-  follow: false

@@ -1,9 +1,11 @@
 # KubeVirt, checked against its API types and controllers at d923fdb81.
 
-# Its observedGeneration is the generation that the running instance started from, so a new template is pending until a restart.
+# Its observedGeneration is the one that the running instance started from, which a change that needs no restart leaves behind.
 # Stopped also shows for a moment before a machine starts, so the spec says whether it is meant.
 - apiVersion: kubevirt.io/v1
   kind: VirtualMachine
+  ignoreGeneration: true
+  stale: says(status.desiredGeneration < metadata.generation, 'its controller has not seen its new spec')
   paused: >-
     condition('Paused') || says(spec.runStrategy == 'Halted' || spec.running == false ||
     spec.runStrategy == 'Manual' && status.printableStatus == 'Stopped' && !has(status.stateChangeRequests),

@@ -20,14 +20,6 @@
   mayClear:
     - {status: {conditions: [{type: Ready, status: "False", reason: ReconcileError,
         message: "failed to create objects for otel", observedGeneration: 2}]}}
-- kinds: [TargetAllocator.opentelemetry.io, OpAMPBridge.opentelemetry.io]
-  ready: {spec: {replicas: 1}, status: {version: 0.150.0}}
-  alsoReady:
-    - {spec: {image: "example.com/otel:1"}, status: null}
-  progress:
-    - {status: {version: null}}
-  paused:
-    - {spec: {managementState: unmanaged}}
 - kinds: [ClusterObservability.opentelemetry.io]
   ready: {status: {phase: Ready, observedGeneration: 2, conditions: [{type: Ready, status: "True"}]}}
   changed:

@@ -12,14 +12,6 @@
       (status.scale.statusReplicas != '0/0' || spec.?mode.orValue('') == 'daemonset' || spec.?replicas.orValue(1) == 0),
       'not all of its pods are ready')
 
-# The status has only a version, which is left out when the spec names an image. The workload that it owns decides.
-- apiVersion: opentelemetry.io/v1alpha1
-  kind: [TargetAllocator, OpAMPBridge]
-  paused: spec.managementState == 'unmanaged'
-  current: says(has(status.version) || spec.?image.orValue('') != '', 'the operator has not set it up yet')
-  # This gives the operator time to write the workload.
-  settle: 2s
-
 - apiVersion: opentelemetry.io/v1alpha1
   kind: ClusterObservability
   error: condition('Conflicted')

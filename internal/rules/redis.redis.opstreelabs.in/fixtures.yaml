@@ -15,5 +15,3 @@
     - {spec: {clusterSize: 1}, status: {masterNode: null}}
   progress:
     - {status: {masterNode: null}}
-- kinds: [Redis.redis.redis.opstreelabs.in, RedisSentinel.redis.redis.opstreelabs.in]
-  static: true

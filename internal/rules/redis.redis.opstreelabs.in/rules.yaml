@@ -12,7 +12,3 @@
 - apiVersion: redis.redis.opstreelabs.in/v1beta2
   kind: RedisReplication
   current: says(status.masterNode != '' || spec.clusterSize == 1, 'it has no master yet')
-# These have no status. The StatefulSets that they own decide.
-- apiVersion: redis.redis.opstreelabs.in/v1beta2
-  kind: [Redis, RedisSentinel]
-  current: "true"
