@@ -42,7 +42,7 @@ func TestManages(t *testing.T) {
 		{application, "{spec: {destination: {name: in-cluster}}, status: {sync: {status: Synced}, " + fmt.Sprintf(resources, "Synced") + "}}", "Job/a/c"},
 		{application, "{spec: {destination: {server: 'https://kubernetes.default.svc'}}, status: {sync: {status: OutOfSync}, " + fmt.Sprintf(resources, "OutOfSync") + "}}", "Job/a/c?"},
 		{application, "spec: {destination: {name: prod}}", otherCluster},
-		{"Canary.flagger.app", "{spec: {targetRef: {kind: Deployment, name: web}}, status: {phase: Finalising}}", "Deployment/apps/web Deployment/apps/web-primary?"},
+		{"Canary.flagger.app", "{spec: {targetRef: {kind: Deployment, name: web}}, status: {phase: Promoting}}", "Deployment/apps/web Deployment/apps/web-primary?"},
 		{"Subscription.operators.coreos.com", "status: {installedCSV: a, currentCSV: b}", "ClusterServiceVersion/apps/b"},
 	} {
 		if got := describeChildren(check.Judge(fromYAML(t, c[0], c[1]).Input)); got != c[2] {
