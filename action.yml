@@ -35,6 +35,8 @@ inputs:
   expect-revision:
     description: "The commit, tag, chart version, digest or release number that must be the one applied. It may not be empty: leave it out, or give none."
     default: none
+  refresh:
+    description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is no. Default: auto."
   allow-later-commits:
     description: "Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were. Default: auto."
   for:
@@ -171,6 +173,7 @@ runs:
         INPUT_FOLLOW: ${{ inputs.follow }}
         INPUT_EXPECT_IMAGE: ${{ inputs.expect-image }}
         INPUT_EXPECT_REVISION: ${{ inputs.expect-revision }}
+        INPUT_REFRESH: ${{ inputs.refresh }}
         INPUT_ALLOW_LATER_COMMITS: ${{ inputs.allow-later-commits }}
         INPUT_FOR: ${{ inputs.for }}
         INPUT_FOR_ANY: ${{ inputs.for-any }}

@@ -66,6 +66,9 @@ spec:
     expect-revision:
       description: "The commit, tag, chart version, digest or release number that must be the one applied. It may not be empty: leave it out, or give none."
       default: "none"
+    refresh:
+      description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is no. Default: auto."
+      default: ""
     allow-later-commits:
       description: "Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were. Default: auto."
       default: ""
@@ -234,6 +237,9 @@ spec:
       expand: false
     INPUT_EXPECT_REVISION:
       value: $[[ inputs.expect-revision ]]
+      expand: false
+    INPUT_REFRESH:
+      value: $[[ inputs.refresh ]]
       expand: false
     INPUT_ALLOW_LATER_COMMITS:
       value: $[[ inputs.allow-later-commits ]]

@@ -34,6 +34,7 @@ func (r *recorder) Search(id cluster.ID, _ cluster.Log) { r.note("search %d", id
 func (r *recorder) Refresh(id cluster.ID, round int)    { r.note("refresh %d in round %d", id, round) }
 func (r *recorder) Stop(id cluster.ID)                  { r.note("stop %d", id) }
 func (r *recorder) Discover()                           { r.note("discover") }
+func (r *recorder) Annotate(cluster.Annotation)         { r.note("annotate") }
 func (r *recorder) Tail(cluster.Container)              { r.note("tail") }
 
 // listener is a subscriber that notes what it is told.

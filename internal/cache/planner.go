@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
@@ -26,13 +28,21 @@ type Need struct {
 	cluster.Scope
 	// Labels is the selector as pairs, where it is nothing more than that.
 	Labels map[string]string
-	// Or is a second value for one of the Labels, which a filtered stream covers too.
+	// Or is a second value for one of the Labels, which the selector has too.
 	Or lookup.Label
 	// Alone asks for a stream of just this name, which is stopped as soon as it has no subscriber.
 	Alone bool
 	// Next, if it is set, is the unfiltered scope in which each of the objects will then need some others, as a
 	// Deployment needs its pods. For many objects it is listed alongside them, which saves a round trip.
 	Next cluster.Scope
+}
+
+// WithSelector returns the need with the selector of its labels.
+func (n Need) WithSelector() Need {
+	if n.Selector = labels.Set(n.Labels).String(); n.Or.Key != "" {
+		n.Selector = merge([]Need{n})
+	}
+	return n
 }
 
 // planner decides which streams serve which needs.
@@ -160,7 +170,7 @@ func (c *Cache) openInNamespace(needs []Need) {
 	case len(shared) == 0:
 		return
 	case c.narrowed[wide] != nil:
-	case len(shared) == 1 && shared[0].Or.Key == "":
+	case len(shared) == 1:
 		scope = shared[0].Scope
 	case len(shared) <= maxMerged:
 		scope.Selector = merge(shared)
@@ -171,6 +181,10 @@ func (c *Cache) openInNamespace(needs []Need) {
 		c.narrowed[wide] = s
 		for _, n := range shared {
 			c.alias(n.Scope, s)
+			if n.Or.Key != "" { // it also covers a later need for the labels alone
+				n.Selector = labels.Set(n.Labels).String()
+				c.alias(n.Scope, s)
+			}
 		}
 	}
 	if len(shared) > maxMerged || shared[0].Scope == wide {

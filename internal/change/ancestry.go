@@ -54,6 +54,8 @@ type Ancestry struct {
 	answers   map[string]Answer
 	// noCheckout says why git cannot be asked, once that is known.
 	noCheckout string
+	// adopted is set in the Ancestry of Latest, which knows no commit itself. It has one for each commit that has been adopted.
+	adopted map[string]*Ancestry
 }
 
 // NewAncestry starts from the hex digits of the expected commit.
@@ -61,11 +63,29 @@ func NewAncestry(expected string, allowance Allowance) *Ancestry {
 	return &Ancestry{expected: expected, allowance: allowance, answers: map[string]Answer{expected: {Relation: Contains}}}
 }
 
+// NewLatestAncestry is the Ancestry of Latest.
+func NewLatestAncestry(allowance Allowance) *Ancestry {
+	return &Ancestry{allowance: allowance, adopted: map[string]*Ancestry{}}
+}
+
+func (a *Ancestry) of(commit string) *Ancestry {
+	if a == nil {
+		return nil
+	}
+	if a.adopted[commit] == nil {
+		a.adopted[commit] = NewAncestry(commit, a.allowance)
+	}
+	return a.adopted[commit]
+}
+
 // AllowsAny reports whether the user has said that any later commit will do, whatever it changes.
 func (a *Ancestry) AllowsAny() bool { return a != nil && a.allowance == UnlessReverted }
 
 // Learn takes an answer, and reports whether it is to a question of this Ancestry.
 func (a *Ancestry) Learn(answer Answer) bool {
+	if a != nil && a.adopted != nil {
+		return a.adopted[answer.Expected].Learn(answer)
+	}
 	if a == nil || answer.Expected != a.expected || answer.Allowance != a.allowance {
 		return false
 	}
@@ -92,7 +112,7 @@ func (a *Ancestry) first(commits []string, relation Relation) string {
 // Questions returns what git has yet to say about the commits of some revisions.
 func (a *Ancestry) Questions(revisions ...Revision) (questions []Question) {
 	const sha1Digits = 40
-	if a == nil || a.noCheckout != "" {
+	if a == nil || a.adopted != nil || a.noCheckout != "" {
 		return nil
 	}
 	for _, revision := range revisions {

@@ -45,6 +45,15 @@ func (r Revision) String() string {
 	return strings.Join(slices.Compact(names), " and ")
 }
 
+// Exact is the name by which the revision can be expected: its commit or its digest, without a branch or a tag that may
+// move on, or else its version.
+func (r Revision) Exact() string {
+	if hash := r.Text[strings.LastIndexAny(r.Text, "@/")+1:]; isHash(hash) {
+		return strings.TrimPrefix(hash, "sha1:")
+	}
+	return r.Text
+}
+
 // Also returns the revision with more names.
 func (r Revision) Also(texts ...string) Revision {
 	r.names, r.commits = slices.Clip(r.names), slices.Clip(r.commits)
@@ -119,7 +128,24 @@ type ExpectedRevision struct {
 	Text string
 	// Later is set if a later commit may count as this one.
 	Later *Ancestry
+	// IsLatest is set in what Latest returns.
+	IsLatest bool
 }
+
+// Latest stands for the revision that a source will turn out to have after a refresh. No revision matches it.
+func Latest() ExpectedRevision { return ExpectedRevision{Text: "the latest revision", IsLatest: true} }
+
+// Become returns the revision that Latest has turned out to be. With no text, none is expected.
+func (e ExpectedRevision) Become(text string) ExpectedRevision {
+	found := ExpectedRevision{Text: text}
+	if found.IsGitHash() {
+		found.Later = e.Later.of(found.GitName())
+	}
+	return found
+}
+
+// IsGiven reports whether the user has named the revision.
+func (e ExpectedRevision) IsGiven() bool { return e.IsSet() && !e.IsLatest }
 
 // IsSet reports whether a revision is expected.
 func (e ExpectedRevision) IsSet() bool { return e.Text != "" }
@@ -154,7 +180,7 @@ func (e ExpectedRevision) GitName() string {
 // the same in every repository.
 func (e ExpectedRevision) IsCommit() bool {
 	name := e.GitName()
-	return e.Later != nil || name != "" && isHex(name)
+	return e.IsLatest || e.Later != nil || name != "" && isHex(name)
 }
 
 // IsGitHash reports whether the revision is expected by hex digits that are not marked as a digest.

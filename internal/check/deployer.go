@@ -27,7 +27,12 @@ func judgeDeployer(in *Input) Output {
 		State: in.state, Reports: in.rule.reports, Want: expectationOf(in, &in.state.Report),
 		From: in.Link, IsTarget: !in.Managed, Around: in.Around, FollowsDependencies: in.Follow && in.Explain && !in.Deletes(),
 		ImageIsNowhere: in.ImageIsNowhere, WaitBegan: in.Began, Now: in.Now,
+		Refresh: in.Refresh, IsLatest: in.isLatest, IsSearched: in.IsSearched,
 	}, &h.tracker)
+	if in.isLatest && in.rule.reports == deploy.Revisions {
+		in.expect(in.at.Expected)
+	}
+	in.state.Gaps = append(in.state.Gaps, in.at.Gaps...)
 
 	var out Output
 	if isUpstream {
@@ -35,11 +40,12 @@ func judgeDeployer(in *Input) Output {
 	} else {
 		out = judgeAtStage(in, &in.state.Report, in.at.Observation)
 	}
+	out = withRefresh(in, out)
 	out.RunBegan = in.state.RunBegan
 	out.Questions, out.Standing, out.Seen = in.at.Questions, in.at.Standing, h.path.Seen()
 	for _, link := range in.at.Upstream {
 		child := Child{Kind: link.Edge.To.Kind, Key: link.Edge.To.Key, Role: verdict.Required, Origin: Managed, OtherImages: true, Dispensable: true}
-		child.Link = link
+		child.Link, child.IsSearched = link, in.at.SearchesUpstream
 		if link.Edge.Awaited {
 			child.Role = verdict.CanFail
 		}
@@ -116,8 +122,10 @@ func withObstacles(in *Input, v verdict.Verdict) verdict.Verdict {
 		v = withGrace(in, at.Fault)
 	case at.AwaitsImage && (at.Other.Cause != "" || at.Hold.Reason.IsSet()):
 		v = withOtherFault(verdict.Pendingf(verdict.AwaitingChange, "what it manages does not have %s yet", in.ExpectImages), ", and ", at)
+	case at.Unanswered.Reason.IsSet() && v.State == verdict.Met:
+		v = at.Unanswered
 	case at.Unfinished && v.State == verdict.Met:
-		v = verdict.Pendingf(verdict.RollingOut, "it has yet to finish applying %s", in.ExpectRevision)
+		v = verdict.Pendingf(verdict.RollingOut, "it has yet to finish applying %s", at.Expected)
 	case at.Stage == change.Awaited || at.Stage == change.Applying:
 		v = withOtherFault(v, "; ", at)
 	}
@@ -163,7 +171,7 @@ func deployed(in *Input) *verdict.Deployed {
 		d.Done = verb + " " + d.Version
 	}
 	if in.at.IsRelayed {
-		d.Version = strings.TrimSuffix(in.ExpectRevision.String()+" with "+d.Version, " with ")
+		d.Version = strings.TrimSuffix(in.at.Expected.String()+" with "+d.Version, " with ")
 	}
 	for _, source := range s.Sources {
 		if source.Label != "" && source.Revision.Is(in.at.Want.Revision) {

@@ -106,4 +106,6 @@ type alone struct{}
 
 func (alone) Upstream(deploy.Edge) track.Standing { return track.Standing{} }
 
+func (alone) Asked(*deploy.Poller) track.Answer { return track.Answer{} }
+
 func (alone) Below() track.Below { return track.Below{} }

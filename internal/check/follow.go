@@ -49,6 +49,8 @@ type Inherited struct {
 	// Witness is set for a child that is judged only to explain Summary, which is its parent's word for its health.
 	Witness Witness
 	Summary string
+	// IsSearched is as in track.Input.
+	IsSearched bool
 	// Serves marks the object that serves for its parent, which is a workload.
 	Serves bool
 	// IsCause marks the child in which its parent keeps the cause of its own state.
@@ -170,7 +172,7 @@ func (in *Input) linkTo(phase change.Phase) track.Link {
 	if in.at != nil {
 		return in.at.LinkTo(phase)
 	}
-	return track.Link{Origin: in.Link.Origin, Delivery: in.Link.Delivery.Join(change.Delivery{Phase: phase})}
+	return track.Link{Origin: in.Link.Origin, Revision: in.Link.Revision, Delivery: in.Link.Delivery.Join(change.Delivery{Phase: phase})}
 }
 
 // withRemains adds the objects that have to go with this one.
@@ -180,6 +182,9 @@ func withRemains(in *Input, out Output) Output {
 	}
 	m, gaps := in.rule.deployer.Remains(in.view())
 	out.Children, out.Gaps = nil, gaps
+	if m.Advice != "" && len(m.Required) > 0 {
+		out.Notices = append(out.Notices, verdict.Notice{Warning: true, Text: m.Advice})
+	}
 	if !m.Manifest && (!in.Follow || in.Local || in.Depth >= MaxDepth) {
 		return out
 	}

@@ -70,6 +70,8 @@ type Input struct {
 	// state is what a deployer shows, and at is where the change stands in it. They are nil for any other kind.
 	state *deploy.State
 	at    *track.Position
+	// isLatest says that the wait expects change.Latest, and ExpectRevision is what that has come to for this object.
+	isLatest bool
 	// delivery is how the change has come to the object itself and to its pods.
 	delivery change.Delivery
 }
@@ -89,6 +91,10 @@ type Output struct {
 	// Standing is an upstream object's answer to the one after it. Seen is where a child has seen the expected revision.
 	Standing track.Standing
 	Seen     track.Origin
+	// Refresh is an object whose controller is to be asked to look.
+	Refresh *deploy.Poller
+	// NeedsRefresh says that the wait would have been quicker with that input.
+	NeedsRefresh bool
 	// Questions are for git. The object has to be judged again when they are answered.
 	Questions []change.Question
 }

@@ -18,6 +18,7 @@ func Judge(in Input) Output {
 	if user := cmp.Or(in.KindRules.For(in.Kind), in.HealthChecks.For(in.Kind)); user != nil {
 		in.rule = in.rule.withUserRule(user)
 	}
+	in.inheritRevision()
 	if in.Around == nil {
 		in.Around = alone{}
 	}

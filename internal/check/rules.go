@@ -32,8 +32,10 @@ type Rules struct {
 	// ExpectImages and ExpectRevision are the change that the wait is for.
 	ExpectImages   change.Images
 	ExpectRevision change.ExpectedRevision
-	Follow         bool
-	Exclude        []Exclusion
+	// Refresh has the controllers on the path asked to look.
+	Refresh bool
+	Follow  bool
+	Exclude []Exclusion
 	// ClusterContexts say how to follow a controller into another cluster.
 	ClusterContexts ClusterContexts
 	// KindRules are the user's own readiness rules.

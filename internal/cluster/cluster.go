@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
 )
 
 // ID names a stream in calls to a Cluster and in its events. The discovery stream is 0.
 type ID int
 
-// Cluster reads from one API server. No call blocks: the answers come back as events.
+// Cluster is one API server. No call blocks: the answers come back as events.
 type Cluster interface {
 	// List starts a stream of objects with a consistent list, which is retried through any fault.
 	List(ID, Scope)
@@ -29,6 +30,15 @@ type Cluster interface {
 	Discover()
 	// Tail has a container's log read as it is written. It is called again whenever the container is judged.
 	Tail(Container)
+	// Annotate asks for one Annotated event. It is the only write, and is retried through any fault that may pass.
+	Annotate(Annotation)
+}
+
+// Annotation is a request to an object's controller, in that controller's own annotations.
+type Annotation struct {
+	Kind   kinds.Resource
+	Key    object.Key
+	Values map[string]string
 }
 
 // Scope is the objects of one list and watch. An empty Namespace is all of them.
@@ -77,6 +87,8 @@ type Tail struct {
 var (
 	// ErrLogUnavailable is wrapped by the error of a log that the kubelet does not have at present.
 	ErrLogUnavailable = errors.New("the log is not available")
-	// ErrForbidden starts the error of a request for evidence that lacks a permission.
+	// ErrForbidden starts the error of a request for evidence, or of an Annotation, that lacks a permission.
 	ErrForbidden = errors.New("no permission")
+	// ErrGone is the error of an Annotation whose object has been deleted.
+	ErrGone = errors.New("the object is gone")
 )

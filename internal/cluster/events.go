@@ -77,6 +77,14 @@ type Unserved struct {
 // Discovered is what the cluster serves.
 type Discovered struct{ Catalog *kinds.Catalog }
 
+// Annotated answers an Annotation, with the object's version that has it or with why it was refused.
+type Annotated struct {
+	Kind            kinds.Resource
+	Key             object.Key
+	ResourceVersion string
+	Err             error
+}
+
 // Aborted says that a request failed in a way that no retry can mend.
 type Aborted struct {
 	Fault Fault
@@ -105,4 +113,5 @@ func (Resumed) isEvent()    {}
 func (Denied) isEvent()     {}
 func (Unserved) isEvent()   {}
 func (Discovered) isEvent() {}
+func (Annotated) isEvent()  {}
 func (Aborted) isEvent()    {}

@@ -26,6 +26,7 @@ type Entry struct {
 
 	ExpectImage       List   `env:"expect-image" expectation:"" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
 	ExpectRevision    string `env:"expect-revision" expectation:"" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
+	Refresh           Auto   `env:"refresh" envDefault:"auto" inherit:"" help:"Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is no"`
 	AllowLaterCommits Auto   `env:"allow-later-commits" envDefault:"auto" inherit:"" help:"Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were"`
 
 	For    List `env:"for" group:"Conditions" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`

@@ -18,11 +18,18 @@ func (c *Config) allowLaterCommits(ctx context.Context, entries []placed, waits 
 	for i, e := range entries {
 		expected := &waits[i].ExpectRevision
 		switch allow := e.AllowLaterCommits; {
+		case !allow.Set && expected.IsLatest:
+			expected.Later, c.Git = change.NewLatestAncestry(change.IfUntouched), checkout
 		case !allow.Set && expected.IsGitHash():
 			expected.Later, c.Git = change.NewAncestry(expected.GitName(), change.IfUntouched), checkout
 		case !allow.Set || !bool(allow.Value):
 		case !expected.IsSet(): // an entry of waits may only have inherited the input
 			unused = e.locate(invalid(laterInput, "it needs a git commit in expect-revision; check what fills that"))
+		case expected.IsLatest:
+			if err := checkout.Open(ctx, git.AnyOwner); err != nil {
+				return e.locate(&inputError{laterInput, err})
+			}
+			expected.Later, c.Git = change.NewLatestAncestry(change.UnlessReverted), checkout
 		default:
 			commit, err := findCommit(ctx, checkout, *expected)
 			if err != nil {

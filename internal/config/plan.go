@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/condition"
 	"github.com/kubewait/kubewait/internal/deployer"
@@ -61,6 +62,9 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		if err := c.useHelmSettings(&e, &w); err != nil {
 			return plan, nil, e.locate(err)
 		}
+		if bool(e.Refresh.Value) && w.Once {
+			notes = append(notes, result.Note{Level: result.Warning, Text: "refresh does nothing in a single look, which cannot wait for an answer"})
+		}
 		w.KindRules, notes = kindRules, append(notes, c.warnOfMergeCommit(w.ExpectRevision)...)
 		plan.Waits = append(plan.Waits, w)
 	}
@@ -106,6 +110,10 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 		return w, err
 	}
 	w.Local, w.Once = bool(c.Local), bool(c.Local) || w.Timeout == 0
+	// A single look cannot wait for an answer, and a deletion needs none.
+	if w.Refresh = bool(e.Refresh.Value) && !w.Once && !w.Deletes(); w.Refresh && !w.ExpectRevision.IsSet() {
+		w.ExpectRevision = change.Latest()
+	}
 	w.LiveLogs, w.KeepLogs = bool(c.LiveLogs), c.LogLines > 0
 	if w.Namespace, err = tidyNamespace(e.Namespace); err != nil {
 		return w, &inputError{"namespace", err}

@@ -86,8 +86,12 @@ func (e *expression) ask(c *Resource) verdict.Verdict {
 		message = "it exists, and its kind reports no readiness"
 	case holds && isCurrent:
 		message = "it is ready"
-	default:
+	case c.IsSecret():
 		message = fmt.Sprintf("the expression %s is %t", e.field, holds)
+	case err != nil:
+		message = fmt.Sprintf("the expression %s has no value yet: %s", verdict.Brief(e.source), c.Object.Quote(err.Error()))
+	default:
+		message = fmt.Sprintf("the expression %s is %t", verdict.Brief(e.source), holds)
 	}
 	if holds {
 		return verdict.Metf("%s", message)
@@ -156,6 +160,9 @@ func check(text string, result *cel.Type) error {
 			return fmt.Errorf("%q is probably meant to be %s; %s", name, nearest, usage)
 		}
 	}
-	_, _, err = condition.Check(env, text, variables, result, usage)
+	env, checked, err := condition.Check(env, text, variables, result, usage)
+	if err == nil { // this finds a regular expression that does not compile
+		_, err = env.Program(checked, cel.EvalOptions(cel.OptOptimize))
+	}
 	return err
 }

@@ -54,6 +54,8 @@ type Management struct {
 	Manifest bool
 	// OnlyExplains says that the resource has failed for good, so that the listed objects can only say why.
 	OnlyExplains bool
+	// Advice says why the required objects may never go, under a wait for the resource's deletion.
+	Advice string
 	// Destination is set if what it manages is in another cluster.
 	Destination *Destination
 }

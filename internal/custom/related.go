@@ -12,6 +12,9 @@ import (
 
 // addCode gives a few built-in rules the objects that their kinds lead to, where owner references do not show those.
 func addCode(rule *Rule) {
+	if rule.IsStatic() {
+		rule.Manages = Nothing
+	}
 	switch rule.source.name() {
 	case "Service.serving.knative.dev", "Configuration.serving.knative.dev":
 		rule.Manages, rule.Deploys = knativeManages, true

@@ -88,11 +88,11 @@ func (s Source) rule() (*Rule, error) {
 			return nil, s.faultIn("settle", errors.New("give a duration, as in 2s"))
 		}
 	}
-	follows := !rule.IsStatic()
+	follows := true
 	if err := cmp.Or(s.readFlag("follow", &follows), s.readFlag("ignoreGeneration", &rule.ignoresGeneration)); err != nil {
 		return nil, err
 	}
-	if s.Follow != "" || s.ExplainedBy != "" || rule.IsStatic() {
+	if s.Follow != "" || s.ExplainedBy != "" {
 		rule.Manages = func(c *Resource) Management {
 			return Management{ByOwner: follows && c.Object.Namespace != "", ExplainedBy: kinds.Ref{Kind: s.ExplainedBy}}
 		}

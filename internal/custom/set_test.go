@@ -124,7 +124,7 @@ func TestVerdictsAreSentences(t *testing.T) {
 		`current: "status.readyReplicas == spec.replicas && !has(status.a)"`: "it has 1 of 3 ready replicas",
 		`current: "condition('Available') || condition('Ready')"`:            "it has Ready=False (Full)",
 		`current: "says(status.members.all(m, m.up), 'a member is down')"`:   "a member is down",
-		`current: "status.members.all(m, m.up)"`:                             "the expression current is false",
+		`current: "status.members.all(m, m.up)"`:                             "the expression status.members.all(m, m.up) is false",
 		`current: "true", paused: "status.mode == 'Closed'"`:                 "it is paused: its mode is Closed",
 
 		`current: "status.conditions.filter(e, e.type == 'Ready').all(e, e.status == 'True')"`: "it has Ready=False (Full)",
@@ -147,6 +147,7 @@ func TestBadRuleIsRefusedWithItsLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"message: 1 + 1": "not a string", "settle: soon": "give a duration", "follow: perhaps": "give true or false",
 		"error: conditoin('Ready')": "conditoin", "kind: [[Database]]": "a list of names", "stale: condition()": "stale",
+		"failed: status.mode.matches('(')": "regexp",
 	} {
 		sources, err := ParseRules([]byte("- apiVersion: example.com/v1\n  current: 'true'\n  " + line))
 		if err == nil {
@@ -166,5 +167,12 @@ func BenchmarkFirstJudgement(b *testing.B) {
 	}
 	for b.Loop() {
 		Read(condition.Subject{Kind: kind, Object: o}, new(Builtin).For(kind)).Ready()
+	}
+}
+
+func TestRuleThatIsAlwaysTrueLeavesFollowingAlone(t *testing.T) {
+	rules, err := CompileRules([]Source{{APIVersion: "example.com/v1", Current: "true"}})
+	if err != nil || rules.For(database(t, "spec: {}").Kind).Manages != nil {
+		t.Errorf("the rule says what its kind manages: %v", err)
 	}
 }

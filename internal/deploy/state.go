@@ -15,6 +15,9 @@ type State struct {
 	change.Report
 	// Offered is the latest revision that the controller could work on.
 	Offered change.Revision
+	// Poller is nil if no controller can be asked to look for a newer one, as when the source is suspended.
+	Poller *Poller
+	Newest Newest
 	// Overtaken says that the controller's last attempt is of an earlier revision than Offered.
 	Overtaken bool
 	// AtWork keeps a report from calling the applied version done, since the controller is still on it or has failed.

@@ -1,4 +1,4 @@
-// Package kube is all the code that talks to a cluster. It only ever sends GET.
+// Package kube is all the code that talks to a cluster. It only ever sends GET, apart from the patch in annotate.go.
 package kube
 
 import (

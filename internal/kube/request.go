@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"context"
@@ -24,11 +25,13 @@ const maxSilence = 25 * time.Second
 
 var errSilent = errors.New("the connection went silent")
 
-// request is one GET.
+// request is one GET, unless it has a mergePatch.
 type request struct {
 	path   string
 	query  url.Values
 	accept string
+	// mergePatch is set only by Annotate.
+	mergePatch []byte
 	// lasting requests are watches and followed logs. Their callers bound how many are open.
 	lasting bool
 	// headerWait and silence replace maxSilence, for the response's headers and for each read of its body.
@@ -96,22 +99,29 @@ func (c *Client) get(ctx context.Context, r request) (*response, error) {
 func (c *Client) do(ctx context.Context, r request) (*http.Response, error) {
 	address := *c.base
 	address.Path, address.RawPath, address.RawQuery = strings.TrimSuffix(address.Path, "/")+r.path, "", r.query.Encode()
-	get, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	method, body := http.MethodGet, io.Reader(nil)
+	if r.mergePatch != nil {
+		method, body = http.MethodPatch, bytes.NewReader(r.mergePatch)
+	}
+	sent, err := http.NewRequestWithContext(ctx, method, address.String(), body)
 	if err != nil {
 		return nil, err
 	}
-	get.Header.Set("Accept", cmp.Or(r.accept, "application/json"))
-	if c.compress && !r.lasting {
-		get.Header.Set("Accept-Encoding", "gzip")
+	if body != nil {
+		sent.Header.Set("Content-Type", "application/merge-patch+json")
 	}
-	sent := time.Now()
-	answer, err := c.http.Do(get)
+	sent.Header.Set("Accept", cmp.Or(r.accept, "application/json"))
+	if c.compress && !r.lasting {
+		sent.Header.Set("Accept-Encoding", "gzip")
+	}
+	sentAt := time.Now()
+	answer, err := c.http.Do(sent)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), errors.Unwrap(err), err) // the url.Error around it repeats the address
 	}
 	c.answered.Store(true)
 	if answer.StatusCode == http.StatusOK || answer.StatusCode == http.StatusNotFound { // other errors may come from a proxy with a clock of its own
-		c.measureSkew(answer.Header.Get("Date"), sent, time.Now())
+		c.measureSkew(answer.Header.Get("Date"), sentAt, time.Now())
 	}
 	return answer, nil
 }

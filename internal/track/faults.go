@@ -71,7 +71,7 @@ func (p *Position) blame(in *Input, arrival change.Arrival, mayBring object.Ref)
 		p.Other = cmp.Or(p.Other, describe(f, owner, arrival))
 	}
 	if mayBring.Name != "" && p.Other.Cause != "" {
-		p.Other.Advice = mayBring.String() + " applies its spec and has yet to see your commit, which may fix that error there; refresh it too"
+		p.Other.Advice = mayBring.String() + " applies its spec and has yet to see your commit, which may fix that error there; refresh would have it look"
 	}
 }
 
@@ -110,7 +110,7 @@ func describe(f deploy.Fault, owner change.Owner, arrival change.Arrival) OtherF
 	case owner != change.Unknown:
 	case f.Of == change.OfBranch:
 		r.Advice = "that error is older than the wait and names no commit, so it may be an earlier one's; " +
-			"a refresh during the wait would show whose it is"
+			"with refresh, the wait would show whose it is"
 	default:
 		r.Advice = "that error is older than your change, and the controller's next try will show whether your change has fixed it"
 	}

@@ -81,7 +81,7 @@ func (h *History) findOrigin(in *Input) {
 	case has(s.Offered) || has(s.Attempted.Revision) || has(s.Applied.Revision):
 		h.own.Where = Found
 	}
-	if in.Reports == deploy.RelayedRevisions && !h.below.isKnown() {
+	if in.Reports == deploy.RelayedRevisions && !h.below.isKnown() && !in.IsLatest {
 		h.below = in.Around.Below().Origin
 	}
 	for _, edge := range s.Upstream {
@@ -94,6 +94,8 @@ func (h *History) findOrigin(in *Input) {
 // origin is the one that holds for the object, and that it passes on.
 func (h *History) origin(in *Input) Origin {
 	switch {
+	case in.IsLatest && !in.Want.Revision.IsSet():
+		return Origin{}
 	case !seeks(in):
 		return in.From.Origin
 	case h.own.isKnown() || h.below.isKnown():

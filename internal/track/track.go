@@ -25,8 +25,14 @@ type Input struct {
 	FollowsDependencies bool
 	// ImageIsNowhere says that no object of the wait uses the repository of an expected image yet.
 	ImageIsNowhere bool
+	// Refresh is the input of that name, and IsLatest says that the wait names no revision beside it.
+	Refresh, IsLatest bool
+	// IsSearched is the SearchesUpstream of the object after this one.
+	IsSearched bool
 	// WaitBegan and Now are by the API server's clock.
 	WaitBegan, Now time.Time
+
+	answer Answer
 }
 
 func (in *Input) byImage() bool { return !in.Want.Revision.IsSet() && len(in.Want.Images) > 0 }
@@ -40,6 +46,8 @@ type Link struct {
 	Delivery change.Delivery
 	// Edge is the one that leads to an upstream object.
 	Edge deploy.Edge
+	// Revision takes the place of the wait's own, where that is change.Latest.
+	Revision change.ExpectedRevision
 	// StandIn is as in change.Expectation.
 	StandIn string
 	// Presumed is the target's own place, while no object has seen the revision.
@@ -51,6 +59,8 @@ type Neighbours interface {
 	// Upstream returns the last answer of the object that an edge leads to. It is the zero value if there is none yet.
 	Upstream(deploy.Edge) Standing
 	Below() Below
+	// Asked says what has come of the requests to a poller.
+	Asked(*deploy.Poller) Answer
 }
 
 // Below is what the objects that a deployer manages have come to, together.
@@ -58,6 +68,8 @@ type Below struct {
 	// Stage is the lowest of the required ones', and Ready says that there are such objects and that they all pass.
 	Stage change.Stage
 	Ready bool
+	// ShowsImage says that one of them has an expected image, and LacksImage that they use a repository without its image.
+	ShowsImage, LacksImage bool
 	// Origin is where the first of them that has seen the expected revision has it from.
 	Origin Origin
 	// Excuse says why a controller's summary is bad, if it is so for a reason that does not hold the wait. Accused says
@@ -72,6 +84,9 @@ type History struct {
 	// They are kept, since a source can move on to a later revision.
 	own, below, above Origin
 	work              work
+	latest            latest
+	// expected is the text of the revision that all the rest is about. It changes only under change.Latest.
+	expected string
 }
 
 // Position is where the change stands at one deployer.
@@ -79,6 +94,10 @@ type Position struct {
 	change.Observation
 	// Want is the part of the expectation that is asked of the object itself.
 	Want change.Expectation
+	// Expected is the wait's revision, or the one that has been adopted for change.Latest.
+	Expected change.ExpectedRevision
+	// Gaps are what is left open about that.
+	Gaps []verdict.Gap
 	// Behind is set while the object's status is not of its present spec and sources.
 	Behind verdict.Verdict
 	// Follows says that what the object manages is to be judged, and HooksCount that its hooks are the change's.
@@ -100,31 +119,51 @@ type Position struct {
 	// Upstream are the objects to judge before this one, and Standing is this one's answer if it is upstream itself.
 	Upstream []Link
 	Standing Standing
+	// LacksChange says that the object's poller has yet to see the change, and Asks that it is to be asked to look.
+	LacksChange, Asks bool
+	// SearchesUpstream says that the objects upstream are to be asked too, whichever place they are fed from.
+	SearchesUpstream bool
+	// Unanswered is set while the object may not pass because its poller has not answered.
+	Unanswered verdict.Verdict
 	// Questions are for git. The object has to be judged again when they are answered.
 	Questions []change.Question
 
 	origin Origin
+	// below is the origin and the revision that it passes on.
+	below Link
 	// delivered and applying are the deliveries of an object that the controller is done with, and of any other.
 	delivered, applying change.Delivery
 }
 
 // LinkTo returns what the deployer tells an object that it manages, given how far it has come with that object.
 func (p *Position) LinkTo(phase change.Phase) Link {
-	if phase == change.Delivered {
-		return Link{Origin: p.origin, Delivery: p.delivered}
+	link := p.below
+	if link.Delivery = p.delivered; phase != change.Delivered {
+		link.Delivery = p.applying.Join(change.Delivery{Phase: phase})
 	}
-	return Link{Origin: p.origin, Delivery: p.applying.Join(change.Delivery{Phase: phase})}
+	return link
 }
 
 // Locate says where the change stands. The tracker is the object's own.
 func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 	s := in.State
-	p := &Position{Want: in.Want, Questions: h.questions(in)}
+	in.readAnswer()
+	latest := in.Want.Revision
+	in.Want.Revision = h.expect(in, tracker)
+	p := &Position{Want: in.Want, Expected: in.Want.Revision, Questions: h.questions(in)}
 	if len(p.Questions) == 0 {
 		h.forgetEarlierSource(in, tracker)
 		h.findOrigin(in)
 	}
 	p.origin = h.origin(in)
+	p.below = Link{Origin: p.origin, Revision: p.Expected}
+	if latest.IsLatest && in.Reports == deploy.RelayedRevisions { // each of its children may have a source of its own
+		p.below = Link{Origin: Origin{Where: Sought}, Revision: latest}
+	}
+	if h.latest.isUnasked {
+		p.Gaps = []verdict.Gap{verdict.Gapf(verdict.EmptyExpectation,
+			"its source cannot be asked to look, so %s may be from before your change; give expect-revision", p.Expected)}
+	}
 	up := readUpstream(in, p.origin, standIn(in))
 	p.Upstream, p.Want.StandIn = up.links, in.From.StandIn
 	if !h.needsRevision(in, p.origin) {
@@ -136,8 +175,12 @@ func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 	}
 
 	p.Behind = behind(in, p.Want.Revision.IsSet())
+	if generatesFromChange(in, p.origin) && in.isUnanswered() && p.Behind.Reason != verdict.Loading {
+		p.Behind = unanswered(in)
+	}
 	above := in.From.Delivery.Join(up.delivery)
 	p.observe(in, tracker, &up)
+	p.describeLatest(in, &up)
 	if in.From.IsUpstream() {
 		p.Standing.OnPath = h.isOnPath(in, p.origin, &up)
 		if !p.Standing.OnPath {
@@ -155,7 +198,9 @@ func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 		p.HooksCount = wanted.Is(&s.Attempted)
 	}
 	p.Follows = p.Follows && !p.Behind.Reason.IsSet()
+	h.planRefresh(in, p, &up, tracker.Holds())
 	if in.From.IsUpstream() {
+		p.offerNewest(in)
 		h.answer(in, p, &up, wanted, tracker.Holds())
 	}
 	return p
@@ -200,6 +245,8 @@ func (p *Position) observe(in *Input, tracker *change.Tracker, up *upstream) {
 		p.Stage = change.Replaced
 	case up.waiting.Reason.IsSet():
 		p.await(up.waiting)
+	case expected.IsLatest && in.Reports == deploy.RelayedRevisions && !in.From.IsUpstream():
+		p.await(verdict.Verdict{Reason: verdict.AwaitingChange})
 	case p.origin.Where == Sought && in.Reports == deploy.RelayedRevisions:
 		p.await(verdict.Pendingf(verdict.AwaitingOthers, "nothing that it manages has seen %s yet", expected))
 		p.Follows = true
@@ -234,6 +281,6 @@ func (p *Position) adviseOnWaiting(in *Input) {
 	default:
 		return
 	}
-	p.Verdict.Advice = advice + ", and looks at the repository on its own schedule: have it refresh before the wait, or leave it out with exclude" +
+	p.Verdict.Advice = advice + ", and looks at the repository on its own schedule: set refresh, or leave it out with exclude" +
 		expected.Later.Advice()
 }

@@ -28,6 +28,11 @@ type Standing struct {
 	Trouble string
 	// MayBring says that it, or what applies its spec, is fed from the link's Presumed place and may yet see the revision there.
 	MayBring bool
+	// IsLooking says that it, or something upstream of it, has been asked to look and has not answered yet.
+	IsLooking bool
+	// Newest is the revision for a target to adopt, and AwaitsNewest says that there is going to be one.
+	Newest       string
+	AwaitsNewest bool
 }
 
 // Remark is a reason with its words.
@@ -47,7 +52,8 @@ type upstream struct {
 	lost    Remark
 	trouble string
 	// mayBring names an object that applies the spec, and may be about to see a revision that nothing has seen yet.
-	mayBring object.Ref
+	mayBring  object.Ref
+	isLooking bool
 }
 
 // readUpstream makes the links to the objects upstream, and reads their answers. Only a target and what is upstream of it
@@ -55,7 +61,7 @@ type upstream struct {
 func readUpstream(in *Input, origin Origin, standIn string) (up upstream) {
 	asks := asksUpstream(in, origin)
 	for _, edge := range in.State.Upstream { // those that apply a spec come first
-		link := Link{Origin: origin, Edge: edge, StandIn: standIn, Presumed: in.From.Presumed}
+		link := Link{Origin: origin, Revision: in.Want.Revision, Edge: edge, StandIn: standIn, Presumed: in.From.Presumed}
 		if in.IsTarget && origin.Where == Sought && len(in.State.Sources) > 0 {
 			link.Presumed = in.State.Sources[len(in.State.Sources)-1].Place // of a chart and its values, the values come last
 		}
@@ -93,6 +99,7 @@ func (up *upstream) add(link Link, answer Standing, expected change.ExpectedRevi
 	if link.Edge.Relation == deploy.AppliedBy {
 		subject = link.Edge.To.String() + ", which applies its spec,"
 	}
+	up.isLooking = up.isLooking || answer.IsLooking
 	switch {
 	case answer.To != link:
 		up.delivery.Phase, up.waiting = change.Outstanding, lookup.Reading("upstream objects")

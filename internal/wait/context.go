@@ -22,6 +22,7 @@ type kubeContext struct {
 	server    cluster.Cluster
 	cache     *cache.Cache
 	discovery discovery
+	refresher refresher
 	// neededAt is when it was made, from which connect-timeout counts.
 	neededAt time.Time
 	outage

@@ -46,6 +46,8 @@ func (k *kubeContext) take(event cluster.Event) {
 				k.discovery.want()
 			}
 		})
+	case cluster.Annotated:
+		k.annotated(ev)
 	case cluster.Reached:
 		k.cache.Health.Reached = true
 	case cluster.Discovered:

@@ -17,7 +17,7 @@ import (
 
 // checkExpectRevision refuses expect-revision where the targets' kinds are all known and none reports a revision.
 func (r *run) checkExpectRevision() {
-	if !r.ExpectRevision.IsSet() {
+	if !r.ExpectRevision.IsGiven() {
 		return
 	}
 	reportsRevision := func(kind kinds.Resource) bool { return r.engine.plan.Kinds.For(kind).ReportsRevision() }

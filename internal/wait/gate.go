@@ -34,7 +34,7 @@ func (r *run) conditionsHold() bool {
 // every member that it is about. A quorum is taken of the selected members that it is about and that run pods, so the
 // others cannot stand in for those.
 func (r *run) changeIsServing() bool {
-	if r.ExpectRevision.IsSet() && r.items[change.RevisionItem].serving == 0 ||
+	if r.ExpectRevision.IsGiven() && r.items[change.RevisionItem].serving == 0 ||
 		slices.ContainsFunc(r.ExpectImages, func(image change.Image) bool { return r.items[image.Repository].serving == 0 }) {
 		return false
 	}

@@ -140,6 +140,7 @@ func (m *member) judge() {
 	out := m.decide()
 	m.rest(out.Verdict)
 	m.ask(out.Questions)
+	m.refresh(&out)
 	m.answer(&out)
 	if m.refusal != "" {
 		out.Gaps = slices.Insert(out.Gaps, 0, verdict.Gap{Reason: verdict.Forbidden, Message: m.refusal})

@@ -90,11 +90,12 @@ func (c *memoryCluster) Discover() {
 	}}})
 }
 
-func (c *memoryCluster) Watch(cluster.ID)         {}
-func (c *memoryCluster) Tail(cluster.Container)   {}
-func (c *memoryCluster) Stop(id cluster.ID)       { delete(c.streams, id) }
-func (c *memoryCluster) Note(result.Note)         {}
-func (c *memoryCluster) Progress(result.Progress) {}
+func (c *memoryCluster) Watch(cluster.ID)            {}
+func (c *memoryCluster) Annotate(cluster.Annotation) {}
+func (c *memoryCluster) Tail(cluster.Container)      {}
+func (c *memoryCluster) Stop(id cluster.ID)          { delete(c.streams, id) }
+func (c *memoryCluster) Note(result.Note)            {}
+func (c *memoryCluster) Progress(result.Progress)    {}
 
 // readyWait is a wait for ready, in the namespace shop, that follows and fails fast.
 func readyWait(rules check.Rules, targets ...wait.Target) wait.Wait {

@@ -1,6 +1,8 @@
 package wait
 
 import (
+	"slices"
+
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/track"
@@ -62,6 +64,11 @@ func (m *member) noteBelow(all *summary) {
 	below := track.Below{
 		Stage: all.progress.Stage, Ready: passing > 0 && all.required[verdict.Pending]+all.required[verdict.Failed] == 0,
 		Accused: all.accused != nil,
+	}
+	for _, image := range m.run.ExpectImages {
+		isShown := slices.Contains(all.progress.Shown, image.Repository)
+		below.ShowsImage = below.ShowsImage || isShown
+		below.LacksImage = below.LacksImage || !isShown && slices.Contains(all.progress.Items, image.Repository)
 	}
 	if all.finder != nil {
 		below.Origin = all.finder.of.seen

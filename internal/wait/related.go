@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/cluster"
@@ -119,11 +117,11 @@ func (m *member) open(q lookup.Query, key cache.Key) (*cache.Stream, lookup.Acce
 	if q.Membership && key != cache.None() {
 		key = key.Membership()
 	}
-	scope := cluster.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Selector: labels.Set(q.Labels).String(), Whole: q.Whole || e.readsWhole(q.Kind, false)}
+	scope := cluster.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Whole: q.Whole || e.readsWhole(q.Kind, false)}
 	if q.About != "" {
 		scope.Fields = "type=Warning"
 	}
-	s := m.context.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Or: q.Or, Alone: q.Whole}, (*relatedSubscriber)(m))
+	s := m.context.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Or: q.Or, Alone: q.Whole}.WithSelector(), (*relatedSubscriber)(m))
 	switch {
 	case s == nil:
 		return nil, m.await(q.Purpose, true)

@@ -223,7 +223,7 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 		return notStable, fmt.Sprintf("the conditions hold, but have not held unbroken for stable-for (%s)", r.StableFor)
 	case r.holds():
 		return notConfirmed, "the conditions did not hold long enough to be confirmed"
-	case r.conditionsHold() && r.ExpectRevision.IsSet() && r.items[change.RevisionItem].reached == 0:
+	case r.conditionsHold() && r.ExpectRevision.IsGiven() && r.items[change.RevisionItem].reached == 0:
 		return verdict.AwaitingChange, fmt.Sprintf("%s is expected, and no object that is judged says what it has applied", r.ExpectRevision)
 	case r.conditionsHold():
 		return verdict.NotMet, "the conditions hold, but not enough objects show that they are serving the expected change"

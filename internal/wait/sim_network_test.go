@@ -89,6 +89,11 @@ func (n *network) Watch(cluster.ID) {}
 
 func (n *network) Tail(cluster.Container) {}
 
+// Annotate is never called, since a history is fixed in advance and no wait in it has refresh.
+func (n *network) Annotate(cluster.Annotation) {
+	panic("a wait without refresh has written to the cluster")
+}
+
 func (n *network) Stop(id cluster.ID) {
 	n.feeds[id].stopped = true
 	n.feeds[id].epoch++

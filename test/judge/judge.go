@@ -28,7 +28,9 @@ type Wait struct {
 	Input check.Input
 	// Children is what the objects below a deployer are taken to have come to. Nothing upstream of it is on the path.
 	Children track.Below
-	links    []track.Link
+	// Answer is what has come of a refresh.
+	Answer track.Answer
+	links  []track.Link
 }
 
 // Upstream implements track.Neighbours.
@@ -42,6 +44,9 @@ func (w *Wait) Upstream(edge deploy.Edge) track.Standing {
 
 // Below implements track.Neighbours.
 func (w *Wait) Below() track.Below { return w.Children }
+
+// Asked implements track.Neighbours.
+func (w *Wait) Asked(*deploy.Poller) track.Answer { return w.Answer }
 
 // FedFrom has the object judged as a child of a target that has the expected revision from a place.
 func (w *Wait) FedFrom(place change.Place) *Wait {

@@ -51,6 +51,7 @@ type Recording struct {
 
 	// forbidden has the names of the kinds that a replay refuses to list.
 	forbidden []string
+	live      live
 }
 
 // Values are what a test needs to know of a mark.

@@ -49,7 +49,9 @@ type stream struct {
 
 // Replay starts a replay at a time of the recording.
 func (r *Recording) Replay(from time.Duration) *Replay {
-	return &Replay{recording: r, now: from, streams: map[cluster.ID]*stream{}}
+	p := &Replay{recording: r, now: from, streams: map[cluster.ID]*stream{}}
+	r.live.begin(p)
+	return p
 }
 
 // Offset is the virtual clock's time within the recording.

@@ -28,6 +28,7 @@ type Script struct {
 // NewScript begins a script with some objects, an hour before its start.
 func NewScript(namespace string, docs ...string) *Script {
 	s := &Script{Namespace: namespace, now: -time.Hour, latest: map[string]int{}, lines: map[string]line{}}
+	s.live.script = s
 	s.Start = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
 	return s.Create(docs...)
 }
@@ -66,6 +67,9 @@ func (s *Script) Create(docs ...string) *Script {
 func (s *Script) Patch(name, patch string) *Script {
 	return s.write(name, line{Patch: s.versioned(parse(patch))})
 }
+
+// Delete removes an object.
+func (s *Script) Delete(name string) *Script { return s.write(name, line{Deleted: true}) }
 
 func (s *Script) versioned(doc document) document {
 	return doc.patched(document{"metadata": map[string]any{"resourceVersion": strconv.Itoa(len(s.Versions) + 1)}})

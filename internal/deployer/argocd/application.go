@@ -20,6 +20,7 @@ type memory struct {
 	synced      change.Version
 	syncedAfter string
 	looks       looks
+	lastSeen    lastSeen
 	// firstHydration is the last successful hydration, as it was when its pair of commits was first seen.
 	firstHydration object.Value
 }
@@ -32,7 +33,7 @@ func readApplication(v *deploy.View) deploy.State {
 	inSync := left.areSettled(c) && (!op.running() || op.current)
 
 	s := deploy.State{Offered: compared.Revision, Sources: sources(c, op, compared), Upstream: parents(c, controlPlane(c))}
-	s.Stale = staleness(v, op)
+	s.Stale, s.Poller, s.Newest = staleness(v, op), applicationPoller(c), newest(c, &s)
 	s.Report = versions(c, op, compared, inSync)
 	if !s.Stale.Reason.IsSet() {
 		s.Report = kept.withLastInSync(s.Report, lastGoodSync(c, op), inSync)

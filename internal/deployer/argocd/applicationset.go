@@ -45,7 +45,7 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 		}
 		s.Manages.Required = append(s.Manages.Required, entry)
 	}
-	s.Upstream = parents(c, home)
+	s.Upstream, s.Poller = parents(c, home), setPoller(c)
 	for _, g := range generatorsIn(c.Root.Get("spec.generators")) {
 		if g.kind == "git" {
 			s.Sources = append(s.Sources, deploy.Source{Place: placeOf(g.Value, "revision")})
@@ -160,6 +160,6 @@ func generatorsIn(list object.Value) (all []generator) {
 
 // awaitsGenerators tests for a request to run the generators. The controller leaves it there if one of them fails.
 func awaitsGenerators(c *custom.Resource) (string, bool) {
-	seen, requested := custom.Annotated("argocd.argoproj.io/application-set-refresh")(c)
+	seen, requested := custom.Annotated(refreshSet)(c)
 	return seen, requested && !c.Current("ErrorOccurred").True()
 }

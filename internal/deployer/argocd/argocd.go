@@ -14,9 +14,6 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// refresh is the annotation that asks for a comparison. The controller removes it when it has made one.
-const refresh = "argocd.argoproj.io/refresh"
-
 // Kinds returns Argo CD's kinds.
 func Kinds() deploy.Kinds {
 	has := custom.Has
@@ -28,7 +25,7 @@ func Kinds() deploy.Kinds {
 				InProgress: custom.Any{syncing, lastSyncFailed, hasError, custom.Field("status.sourceHydrator.currentOperation.phase", "Hydrating")},
 				Stale:      append(custom.Any{awaitsRefresh}, newSpecSigns()...),
 			},
-			Read: readApplication, Reports: deploy.Revisions, Verb: "synced", Listed: deploy.MustBeReady,
+			Read: readApplication, Reports: deploy.Revisions, Verb: "synced", Listed: deploy.MustBeReady, Remains: remains,
 		},
 		"argoproj.io ApplicationSet": {
 			Rule: custom.Rule{

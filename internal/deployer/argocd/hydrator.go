@@ -14,7 +14,7 @@ import (
 // awaitsHydration tests for a request to the source hydrator. From Argo CD 3.5 a refresh leaves that annotation for good
 // on an Application that has no hydrator.
 func awaitsHydration(c *custom.Resource) (string, bool) {
-	seen, requested := custom.Annotated("argocd.argoproj.io/hydrate")(c)
+	seen, requested := custom.Annotated(hydrate)(c)
 	return seen, requested && c.Root.Get("spec.sourceHydrator").Exists()
 }
 

@@ -17,12 +17,12 @@ import (
 func hydrated(t *testing.T) *judge.Wait {
 	w := waitForCommit(t, synced("a", "a"))
 	w.Patch("Application/a", `spec: {source: null, sourceHydrator: {drySource: {repoURL: r, targetRevision: main}}}`)
-	hydrate(w, "Hydrated", "1", "a")
+	hydrateCommit(w, "Hydrated", "1", "a")
 	w.Requires(verdict.Pending, "AwaitingChange", "")
 	return w
 }
 
-func hydrate(w *judge.Wait, phase, dry, wet string) {
+func hydrateCommit(w *judge.Wait, phase, dry, wet string) {
 	op := fmt.Sprintf(`{phase: %s, drySHA: %s, hydratedSHA: %s, message: it does not render}`, phase, commit(dry), commit(wet))
 	if w.Patch("Application/a", "status: {sourceHydrator: {currentOperation: "+op+"}}"); phase == "Hydrated" {
 		w.Patch("Application/a", "status: {sourceHydrator: {lastSuccessfulOperation: "+op+"}}")
@@ -31,7 +31,7 @@ func hydrate(w *judge.Wait, phase, dry, wet string) {
 
 func TestDryCommitIsLiveOnceWhatWasMadeFromItIsSynced(t *testing.T) {
 	w := hydrated(t)
-	hydrate(w, "Hydrated", "2", "b")
+	hydrateCommit(w, "Hydrated", "2", "b")
 	w.Requires(verdict.Pending, "AwaitingChange", "")
 	w.Patch("Application/a", "status: {sync: {revision: "+commit("b")+"}}")
 	w.RequiresGaps()
@@ -45,7 +45,7 @@ func hydratedFrom(w *judge.Wait, drySource string) {
 // liveThroughHydrator has the expected commit, and passes.
 func liveThroughHydrator(t *testing.T) *judge.Wait {
 	w := hydrated(t).FailOn("stuck")
-	hydrate(w, "Hydrated", "2", "a")
+	hydrateCommit(w, "Hydrated", "2", "a")
 	hydratedFrom(w, `{repoURL: r, targetRevision: main}`)
 	w.RequiresGaps()
 	return w
@@ -64,7 +64,7 @@ func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "AwaitingSync", "")
 
 	w = changeTo(`{path: other}`)
-	hydrate(w, "Hydrated", "2", "b")
+	hydrateCommit(w, "Hydrated", "2", "b")
 	w.Patch("Application/a", "status: {sync: {revision: "+commit("b")+"}}")
 	w.RequiresGaps()
 
@@ -81,10 +81,10 @@ func TestCommitIsNotHydratedAgainForANewDrySource(t *testing.T) {
 
 func TestOnlyTheExpectedCommitsHydrationFailsTheWait(t *testing.T) {
 	w := hydrated(t)
-	hydrate(w, "Failed", "3", "")
+	hydrateCommit(w, "Failed", "3", "")
 	w.Judge()
 	w.After(time.Hour).Requires(verdict.Pending, "AwaitingChange", "it does not render")
-	hydrate(w, "Failed", "2", "")
+	hydrateCommit(w, "Failed", "2", "")
 	w.Requires(verdict.Pending, "HydrationFailed", "it does not render")
 	w.After(judge.ErrorGrace).Requires(verdict.Failed, "HydrationFailed", "it does not render")
 }

@@ -107,7 +107,8 @@ func read(v *deploy.View) (s deploy.State) {
 		s.Stale = lookup.Reading("workloads")
 	case len(changes) > 0:
 		s.Stale = verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change yet: %s", strings.Join(changes, ", ")).
-			WithAdvice("Flagger looks once in each analysis.interval; check that it is running, and that the Canary is not suspended")
+			WithAdvice("Flagger looks once in each analysis.interval; check that it is running, that the Canary is not suspended, " +
+				"and that nothing else has changed the primary")
 	case r.isReverted(v):
 		s.Manages.Required = append(s.Manages.Required, primaryOf(s.Manages.Required[0]))
 	}
@@ -200,8 +201,9 @@ func failure(v *deploy.View) verdict.Verdict {
 		return verdict.Verdict{}
 	}
 	hasLookedAgain := now.lookedAt.After(first.lookedAt) && now.lookedAt.After(first.at)
-	hasFailedMeanwhile := first.phase != "Failed"
-	if !hasFailedMeanwhile && (!hasLookedAgain || r.mayBeReverted(v)) {
+	// Without the workloads, equal hashes may be those of a revert.
+	mayBeReverted := r.target == nil && c.Status.Key("lastAppliedSpec").SameAs(c.Status.Key("lastPromotedSpec"))
+	if !r.hasFailedMeanwhile(v) && (!hasLookedAgain || mayBeReverted || r.isReverted(v)) {
 		return verdict.Verdict{}
 	}
 	return verdict.Failedf(verdict.Fault("CanaryFailed"), "its analysis has failed, so Flagger has not promoted the change").

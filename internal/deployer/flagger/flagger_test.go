@@ -76,6 +76,23 @@ func TestAnyFieldOfTheTemplateIsAChange(t *testing.T) {
 	w.Requires(verdict.Pending, "NotObserved", "volume settings")
 }
 
+func TestValueThatEndsAsAPrimarysNameIsAChange(t *testing.T) {
+	const connects = `spec: {template: {spec: {containers: [{name: web, image: "web:1", env: [{name: DB, value: %s}]}]}}}`
+	w := canary(t, "Deployment", "Succeeded")
+	w.Patch("Deployment/web", fmt.Sprintf(connects, "postgresql-primary"))
+	w.Patch("Deployment/web-primary", fmt.Sprintf(connects, "postgresql"))
+	w.Requires(verdict.Pending, "NotObserved", "env DB")
+}
+
+func TestAnalysisThatFailsDuringTheWaitIsNoRevert(t *testing.T) {
+	w := canary(t, "Deployment", "Progressing")
+	w.Patch("Canary/web", "status: {trackedConfigs: {secret/db: '0123'}}")
+	w.Access["Secret"] = lookup.Denied
+	w.Requires(verdict.Pending, "RollingOut", "")
+	enter(w, "Failed")
+	w.Requires(verdict.Failed, "CanaryFailed", "")
+}
+
 func TestChangeOfConfigAlone(t *testing.T) {
 	w := canary(t, "Deployment", "Succeeded")
 	w.Create("{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {password: b25l}}")
@@ -158,7 +175,8 @@ func TestRevertedCanaryIsReady(t *testing.T) {
 	w.Requires(verdict.Met, "", "gone back to what was promoted")
 
 	w.Access["ConfigMap"] = lookup.Denied
-	w.Requires(verdict.Pending, "NotObserved", "")
+	w.Requires(verdict.Met, "", "gone back to what was promoted")
+	w.RequiresGaps("Forbidden")
 	delete(w.Access, "ConfigMap")
 	w.Patch("ConfigMap/settings-primary", "data: {colour: blue}") // it was a change of config that failed
 	w.Requires(verdict.Pending, "NotObserved", "")

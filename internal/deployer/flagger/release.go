@@ -1,13 +1,14 @@
 package flagger
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deploy"
@@ -74,12 +75,23 @@ func readTemplate(v *deploy.View, w custom.Managed) (*object.Template, lookup.Ac
 	return withoutFlaggersChanges(t.Template()), access
 }
 
+// These find Flagger's suffix in a pod's spec. A name may have had it already, so all of them are taken off.
+var (
+	suffixes      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:-primary)+"`) })
+	renamedConfig = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("(?:name|secretName)":"[^"]*?)(?:-primary)+"`) })
+)
+
 // withoutFlaggersChanges makes a primary's template comparable with its target's. Flagger appends -primary to the names of
 // config and to some labels, adds one annotation, and leaves out Flux's. It scales a DaemonSet down with a node selector.
 func withoutFlaggersChanges(t *object.Template) *object.Template {
 	var spec map[string]json.RawMessage
 	var selector map[string]string
-	_ = json.Unmarshal(bytes.ReplaceAll(t.Spec, []byte(workload.PrimarySuffix+`"`), []byte(`"`)), &spec) // a malformed spec is empty
+	_ = json.Unmarshal(renamedConfig().ReplaceAll(t.Spec, []byte(`$1"`)), &spec) // a malformed spec is empty
+	for _, name := range []string{"affinity", "topologySpreadConstraints"} {     // their selectors have the pods' own label
+		if spec[name] != nil {
+			spec[name] = suffixes().ReplaceAll(spec[name], []byte(`"`))
+		}
+	}
 	_ = json.Unmarshal(spec["nodeSelector"], &selector)
 	delete(selector, "flagger.app/scale-to-zero")
 	delete(spec, "nodeSelector")
@@ -87,17 +99,19 @@ func withoutFlaggersChanges(t *object.Template) *object.Template {
 		spec["nodeSelector"], _ = json.Marshal(selector)
 	}
 	original := func(copied map[string]string) map[string]string {
-		kept := map[string]string{}
-		for name, value := range copied {
-			if name != "flagger-id" && !strings.Contains(name, "toolkit.fluxcd.io") {
-				kept[name] = strings.TrimSuffix(value, workload.PrimarySuffix)
-			}
-		}
+		kept := maps.Clone(copied)
+		maps.DeleteFunc(kept, func(name, _ string) bool { return name == "flagger-id" || strings.Contains(name, "toolkit.fluxcd.io") })
 		return kept
 	}
 	plain := &object.Template{}
 	plain.Spec, _ = json.Marshal(spec) // what was decoded encodes again
 	plain.Meta.Labels, plain.Meta.Annotations = original(t.Meta.Labels), original(t.Meta.Annotations)
+	for name, value := range plain.Meta.Labels {
+		for strings.HasSuffix(value, workload.PrimarySuffix) {
+			value = strings.TrimSuffix(value, workload.PrimarySuffix)
+		}
+		plain.Meta.Labels[name] = value
+	}
 	return plain
 }
 
@@ -162,35 +176,21 @@ func (r *release) unnoticed() (changes []string) {
 }
 
 // isReverted reports whether the target has gone back to what was promoted, after a failed analysis. Flagger starts no
-// analysis for that, so the phase stays Failed.
+// analysis for that, so the phase stays Failed. Config that may not be read is a gap, and is not compared.
 func (r *release) isReverted(v *deploy.View) bool {
-	isSame, isKnown := r.compareWithPromoted(v)
-	return isSame && isKnown
-}
-
-// mayBeReverted is isReverted, or that this cannot be told.
-func (r *release) mayBeReverted(v *deploy.View) bool {
-	isSame, _ := r.compareWithPromoted(v)
-	return isSame
-}
-
-func (r *release) compareWithPromoted(v *deploy.View) (isSame, isKnown bool) {
-	if r.isAtRest || r.isLoading || r.target == nil || r.primary == nil {
-		// With no workloads to compare, only the hashes are left, which are also equal after a failed change of config.
-		return v.Custom.Status.Key("lastAppliedSpec").Text() == v.Custom.Status.Key("lastPromotedSpec").Text(), false
+	if r.isAtRest || r.isLoading || r.target == nil || r.primary == nil || len(r.templateChanges()) > 0 || r.hasFailedMeanwhile(v) {
+		return false
 	}
-	if len(r.templateChanges()) > 0 {
-		return false, true
-	}
-	isKnown = true
-	for _, c := range r.configs {
+	return !slices.ContainsFunc(r.configs, func(c config) bool {
 		promoted, _ := checksumOf(v, c.label+workload.PrimarySuffix)
-		if promoted != "" && c.present != "" && promoted != c.present {
-			return false, true
-		}
-		isKnown = isKnown && promoted != "" && c.present != ""
-	}
-	return true, isKnown
+		return promoted != "" && c.present != "" && promoted != c.present
+	})
+}
+
+// hasFailedMeanwhile reports whether a Canary in the phase Failed was seen in another one, with this template and config.
+func (r *release) hasFailedMeanwhile(v *deploy.View) bool {
+	first := deploy.Remembered[firstSight](v)
+	return first.phase != "" && first.phase != "Failed" && first.release == r.identity()
 }
 
 // identity changes whenever Flagger has something new to analyse.

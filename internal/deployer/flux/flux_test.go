@@ -74,7 +74,7 @@ func TestWorkloadsLearnThatTheCommitArrivedDuringTheWait(t *testing.T) {
 		t.Error("it was there at the first look")
 	}
 	w := child(t, applied("1", "earlier"))
-	w.Requires(verdict.Pending, "AwaitingChange", "have it refresh")
+	w.Requires(verdict.Pending, "AwaitingChange", "set refresh")
 	w.Patch("Kustomization/a", applied("2", "mine"))
 	if !w.After(time.Second).RequiresChildren("Deployment/web required")["Deployment/web"].Link.Delivery.Done.Equal(w.Now) {
 		t.Error("it was awaited")

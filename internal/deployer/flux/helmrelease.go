@@ -47,7 +47,7 @@ func readRelease(v *deploy.View) deploy.State {
 		s.Stale = lookup.Reading("chart")
 		return s
 	}
-	s = withChart(s, &ch)
+	s = withChart(ch.withPoller(v, s), &ch)
 	switch behind := ch.behind(c); {
 	case beforeRelease(ready):
 		s.Faults = earlyFaults(c, &ch)

@@ -29,6 +29,7 @@ func readKustomization(v *deploy.View) deploy.State {
 	if src.ref.Name != "" {
 		s.Sources = []deploy.Source{src.feed(s.Applied.Revision.With(s.Attempted.Revision))}
 	}
+	s.Poller, s.Newest = src.poller(v), src.newest()
 	s.Overtaken = offered.ID != "" && s.Attempted.ID != "" && offered.ID != s.Attempted.ID
 	switch {
 	case s.Suspended || ready.Reason == dependencyNotReady:

@@ -124,7 +124,7 @@ func (s *source) fault() (fault deploy.Fault, failed bool) {
 	}
 	fault, failed = faultOf(s.Subject, "Ready")
 	if s.Spec.Origin.Kind == "HelmRepository" { // the repository's index may only be older than the chart
-		fault.GaveUp, fault.Advice = false, "if the chart has just been published, run flux reconcile source helm before the wait"
+		fault.GaveUp, fault.Advice = false, "if the chart has just been published, refresh has the index read again"
 	}
 	return fault, failed
 }
@@ -155,7 +155,7 @@ func (s *source) busy() bool {
 	if s.Object == nil || s.Spec.Suspend || s.hasNoArtifacts() {
 		return false
 	}
-	if request := s.Object.Annotation(requestedAt); request != "" && request != s.Status.Answered && s.ref.Kind != "ExternalArtifact" {
+	if s.isAsked() {
 		return true
 	}
 	// The conditions are written a moment before the artifact, and a HelmChart's name the version that it is about to have.
@@ -186,7 +186,8 @@ func readFetcher(v *deploy.View) deploy.State {
 	if v.ReadsObject {
 		ch.origin = readSource(v, ch.originRef())
 	}
-	s := ownState(v)
+	s := ch.withPoller(v, ownState(v))
+	s.Newest.CarriesChanges = true // whoever waits for a source means what that fetches
 	s.Applied, s.Attempted = ch.version(), ch.version()
 	if ch.inRepository() {
 		s.Sources, s.Offered = []deploy.Source{ch.origin.feed(change.NewRevision(ch.commit()))}, ch.origin.version().Revision

@@ -11,8 +11,9 @@
     !condition('Progressing') && !condition('Progressing=False,reason=ClusterProgressing') &&
     (spec.?healthCheck.?daemonHealth.?status.?disabled.orValue(false) ? true :
     status.ceph.health in ['HEALTH_OK', 'HEALTH_WARN'])
-  # The status's own message says that the cluster was created, whatever its health.
+  # The status's own message says that a ready cluster was created, whatever its health.
   message: >-
+    !(status.phase in ['Ready', 'Connected']) ? status.message :
     status.ceph.details.filter(d, status.ceph.details[d].severity == 'HEALTH_ERR').map(d, status.ceph.details[d].message)[0]
 
 # Releases with a bucket health check replace Ready with Connected.

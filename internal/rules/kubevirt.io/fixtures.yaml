@@ -2,7 +2,7 @@
 - kinds: [VirtualMachine.kubevirt.io]
   ready:
     spec: {runStrategy: Always}
-    status: {observedGeneration: 1, desiredGeneration: 2, printableStatus: Running, conditions: [{type: Ready, status: "True"}]}
+    status: {created: true, observedGeneration: 1, desiredGeneration: 2, printableStatus: Running, conditions: [{type: Ready, status: "True"}]}
   alsoReady:
     - {spec: {runStrategy: null, running: true}, status: {observedGeneration: null}}
     - status:

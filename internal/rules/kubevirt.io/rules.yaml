@@ -5,7 +5,7 @@
 - apiVersion: kubevirt.io/v1
   kind: VirtualMachine
   ignoreGeneration: true
-  stale: says(status.desiredGeneration < metadata.generation, 'its controller has not seen its new spec')
+  stale: says(status.created && status.desiredGeneration < metadata.generation, 'its controller has not seen its new spec')
   paused: >-
     condition('Paused') || says(spec.runStrategy == 'Halted' || spec.running == false ||
     spec.runStrategy == 'Manual' && status.printableStatus == 'Stopped' && !has(status.stateChangeRequests),

@@ -12,6 +12,7 @@
 - kinds: [RedisReplication.redis.redis.opstreelabs.in]
   ready: {spec: {clusterSize: 3}, status: {masterNode: cache-0}}
   alsoReady:
-    - {spec: {clusterSize: 1}, status: {masterNode: null}}
+    - {metadata: {finalizers: [redisReplicationFinalizer]}, spec: {clusterSize: 1}, status: {masterNode: null}}
   progress:
+    - {spec: {clusterSize: 1}, status: {masterNode: null}}
     - {status: {masterNode: null}}

@@ -1,0 +1,118 @@
+package track
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/deploy"
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// This file says which controllers have to be asked to look. The engine does the asking, and says what has come of it.
+
+// Answer is what has come of kubewait's requests to a poller, as of the version of it that a deployer has read.
+type Answer struct {
+	// AskedAt is when the last request that has been answered was made, by the API server's clock. The controller has
+	// looked since then. It is zero if none has been answered.
+	AskedAt time.Time
+	// IsRefused says that the API server does not let kubewait ask.
+	IsRefused bool
+}
+
+func (a Answer) isSettled() bool { return !a.AskedAt.IsZero() || a.IsRefused }
+
+// isUnanswered reports whether the object has a poller that has yet to answer a first request.
+func (in *Input) isUnanswered() bool {
+	return in.Refresh && in.State.Poller != nil && !in.answer.isSettled()
+}
+
+// readAnswer takes an answer for evidence. A fault that is still there after it is not left over from an earlier look.
+func (in *Input) readAnswer() {
+	s := in.State
+	if !in.Refresh || s.Poller == nil {
+		return
+	}
+	in.answer = in.Around.Asked(s.Poller)
+	for i := range s.Faults {
+		f := &s.Faults[i]
+		if (f.Of == change.OfBranch || f.Reason == verdict.SourceNotReady) && in.answer.AskedAt.After(f.At) {
+			f.At = in.answer.AskedAt
+		}
+	}
+}
+
+func unanswered(in *Input) verdict.Verdict {
+	return verdict.Pendingf(verdict.AwaitingChange, "%s is being asked to look at its repository, and has not answered", in.State.Poller.Ref()).
+		WithAdvice("check that its controller is running")
+}
+
+// generatesFromChange reports whether the object is an ApplicationSet whose generators may read the change. It shows no
+// revision, so only its answer says that they have.
+func generatesFromChange(in *Input, origin Origin) bool {
+	s := in.State
+	if s.Poller == nil || in.Reports != deploy.RelayedRevisions {
+		return false
+	}
+	return in.IsTarget || in.IsSearched || isFedFrom(s, origin.Place) || isFedFrom(s, in.From.Presumed)
+}
+
+// planRefresh says whether the object's poller lacks the change, and whether those upstream are worth asking.
+func (h *History) planRefresh(in *Input, p *Position, up *upstream, hasHad bool) {
+	s := in.State
+	if p.Behind.Reason == verdict.Loading || up.waiting.Reason == verdict.Loading || p.Stage == change.Replaced {
+		p.Standing.IsLooking = true
+		return
+	}
+	isCandidate := !in.From.IsUpstream() || in.IsSearched || isFedFrom(s, in.From.Presumed)
+	lacksRevision := p.Want.Revision.IsSet() && !hasHad && !s.Offered.Is(p.Want.Revision) && p.Stage != change.Applied
+	lacksImage := h.lacksImage(in, p)
+	var lacks bool
+	switch {
+	case in.Reports == deploy.RelayedRevisions:
+		lacks = generatesFromChange(in, p.origin) && (in.isUnanswered() || p.origin.Where == Sought || lacksImage)
+	case p.origin.Where == Sought:
+		lacks = isCandidate && mayBringRevision(in) && !hasLooked(in)
+	default:
+		lacks = lacksRevision || lacksImage || p.Hold.Reason == verdict.SourceNotReady && p.Hold.Counts
+	}
+	// The image shows that a child from another repository is on the path, and the change may be one of config alone.
+	if in.Refresh && in.IsLatest && !p.Want.Revision.IsSet() && !in.From.IsUpstream() && in.isUnanswered() && in.Around.Below().ShowsImage {
+		lacks, p.Unanswered = true, unanswered(in)
+	}
+	p.LacksChange = lacks && s.Poller != nil
+	// From the top down: what is upstream may be about to change the object's spec, and with that its source.
+	isNext := !up.isLooking && !up.waiting.Reason.IsSet() && in.From.Delivery.Phase <= change.Partial
+	p.Asks = p.LacksChange && isNext && in.Refresh
+	p.Standing.IsLooking = up.isLooking || p.LacksChange && in.isUnanswered()
+
+	// An object of another place is asked only once the nearer ones are known not to have the change.
+	hasNotFound := !p.LacksChange || in.answer.isSettled()
+	if in.Want.Revision.IsLatest {
+		hasNotFound = !s.Newest.CarriesChanges
+	}
+	p.SearchesUpstream = (in.IsTarget || in.IsSearched) && (p.origin.Where == Sought && hasNotFound || lacksImage && !in.isUnanswered())
+}
+
+// mayBringRevision is false for a source that cannot have the expected commit, such as a chart's repository.
+func mayBringRevision(in *Input) bool {
+	s := in.State
+	follows := slices.ContainsFunc(s.Sources, func(source deploy.Source) bool { return source.Follows != "" })
+	if in.From.IsUpstream() {
+		return follows || s.Newest.CarriesChanges
+	}
+	return follows || s.Newest.CarriesChanges || !in.Want.Revision.IsGitHash()
+}
+
+// lacksImage reports whether the expected image may come through the object's source, and has not come yet.
+func (h *History) lacksImage(in *Input, p *Position) bool {
+	switch {
+	case len(in.Want.Images) == 0 || !in.Refresh && !in.IsTarget:
+		return false
+	case in.From.IsUpstream():
+		return in.IsSearched && in.State.Newest.CarriesChanges
+	case p.Want.Revision.IsSet() && !h.latest.isAdopted: // that revision is what the source has to bring
+		return false
+	}
+	return in.Around.Below().LacksImage || in.IsTarget && in.ImageIsNowhere && p.Follows
+}
