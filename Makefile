@@ -70,7 +70,7 @@ generate:
 bench: build
 	$(CLUSTER) go run ./hack/bench bin/kubewait
 
-# The time from a commit's last pod being ready to the exit, on real Flux and Argo CD.
+# The time from a push, and from a commit's last pod being ready, to the exit, on real Flux and Argo CD.
 bench-gitops: build
 	$(CLUSTER) $(CONTROLLERS) go test -tags=latency -count=1 -timeout=30m -v ./hack/latency
 

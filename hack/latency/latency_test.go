@@ -74,7 +74,7 @@ func measure(r *gitops.Repo, controller string, look func(), commands ...command
 	for round := range rounds {
 		tag := fmt.Sprint(round + 1)
 		commit := r.Push(gitops.Folder("app", gitops.Gated(tag)))
-		ready, exits := whenReady(r, tag), make([]<-chan time.Time, len(commands))
+		times, exits := whenMadeAndReady(r, tag), make([]<-chan time.Time, len(commands))
 		startAll := func(early bool) {
 			for i, c := range commands {
 				if c.early == early {
@@ -89,7 +89,8 @@ func measure(r *gitops.Repo, controller string, look func(), commands ...command
 		startAll(false)
 		time.Sleep(time.Duration(round) * 5 * time.Second / rounds) // Flux checks health every five seconds
 		r.Ungate(tag)
-		readyAt := <-ready
+		<-times
+		readyAt := <-times
 		for i, exit := range exits {
 			delays[i] = append(delays[i], (<-exit).Sub(readyAt))
 		}
@@ -122,21 +123,22 @@ func whenDone(r *gitops.Repo, line string) <-chan time.Time {
 	return exit
 }
 
-// whenReady gives the time at which a watch shows a Ready pod of a version.
-func whenReady(r *gitops.Repo, tag string) <-chan time.Time {
+// whenMadeAndReady gives the time at which a watch first shows a pod of a version, and then that at which it is Ready.
+func whenMadeAndReady(r *gitops.Repo, tag string) <-chan time.Time {
 	client, err := rest.HTTPClientFor(r.Config)
 	if err != nil {
 		r.T.Fatal(err)
 	}
-	ready := make(chan time.Time, 1)
+	times := make(chan time.Time, 2)
 	go func() {
-		defer close(ready)
+		defer close(times)
 		watch, err := client.Get(r.Config.Host + "/api/v1/namespaces/" + r.Namespace + "/pods?watch=true&timeoutSeconds=120")
 		if err != nil {
 			r.T.Error(err)
 			return
 		}
 		defer func() { _ = watch.Body.Close() }()
+		isMade := false
 		for events := jsontext.NewDecoder(watch.Body); ; {
 			var event struct {
 				Pod object.Pod `json:"object"`
@@ -145,11 +147,18 @@ func whenReady(r *gitops.Repo, tag string) <-chan time.Time {
 				r.T.Errorf("no pod of %s got ready: %v", gitops.Image(tag), err)
 				return
 			}
-			if event.Pod.Ready() && slices.Contains(event.Pod.Spec.Images(), gitops.Image(tag)) {
-				ready <- time.Now()
+			if !slices.Contains(event.Pod.Spec.Images(), gitops.Image(tag)) {
+				continue
+			}
+			if !isMade {
+				isMade = true
+				times <- time.Now()
+			}
+			if event.Pod.Ready() {
+				times <- time.Now()
 				return
 			}
 		}
 	}()
-	return ready
+	return times
 }

@@ -41,7 +41,7 @@ func judgeDeployer(in *Input) Output {
 		out = judgeAtStage(in, &in.state.Report, in.at.Observation)
 	}
 	out = withRefresh(in, out)
-	out.RunBegan = in.state.RunBegan
+	out.RunBegan, out.Changes = in.state.RunBegan, append(out.Changes, in.state.Changes...)
 	out.Questions, out.Standing, out.Seen = in.at.Questions, in.at.Standing, h.path.Seen()
 	for _, link := range in.at.Upstream {
 		child := Child{Kind: link.Edge.To.Kind, Key: link.Edge.To.Key, Role: verdict.Required, Origin: Managed, OtherImages: true, Dispensable: true}

@@ -19,14 +19,12 @@ func withServer(in *Input, out Output, stage change.Stage) (_ Output, isServed b
 	if !mayBeServed || !isLiveAsked || !in.Follow || in.Local || in.Witness != NoWitness || in.Depth >= MaxDepth {
 		return out, false
 	}
-	served := deploy.Served{IsIdle: wantedPods(in) == 0}
-	if !served.IsIdle {
-		served.HasPrimary = workload.HasPrimary(in.workload(), lookup.Purpose{Optional: true})
-	}
+	w, why := in.workload(), lookup.Purpose{Optional: true}
+	served := deploy.Served{IsIdle: wantedPods(in) == 0, HasPrimary: workload.HasPrimary(w, why), HasRolloutPods: workload.HasRolloutPods(w, why)}
 	for _, serves := range in.Kinds.servers {
 		server, access := serves(in.view(), served)
-		if access == lookup.Denied && stage == change.Applied {
-			out.Verdict = out.WithGap(verdict.Forbidden, "it runs no pod, and what may serve for it may not be read")
+		if access == lookup.Denied && (stage == change.Applied || served.HasRolloutPods) {
+			out.Verdict = out.WithGap(verdict.Forbidden, "another object may serve for it, and that may not be read")
 		}
 		if server.IsValid() && !in.excludesChild(server) {
 			return through(in, out, server), true
@@ -39,7 +37,7 @@ func through(in *Input, out Output, server object.Ref) Output {
 	child := Child{Kind: server.Kind, Key: server.Key, Role: verdict.Required, Origin: Managed}
 	child.Link, child.Generations, child.Serves = in.linkTo(change.Delivered), in.Generations, true
 	out.Children = append(out.Children, child)
-	out.Serving = nil
+	out.Serving, out.Changes = nil, nil // its own history is not that of what serves
 	if out.State == verdict.Met {
 		out.Message, out.Note = "it is served through "+server.String(), ""
 	}

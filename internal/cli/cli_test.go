@@ -159,6 +159,17 @@ func TestCommands(t *testing.T) {
 	}
 }
 
+func TestHelpOnRules(t *testing.T) {
+	for name, want := range map[string]string{
+		"": "Certificate.cert-manager.io", "prometheuses.monitoring.coreos.com": "kind: Prometheus", "clusterissuer": "kind: ClusterIssuer",
+		"Deployment": "is part of Kubernetes", "Canary": "its rule is in Go",
+	} {
+		if code, stdout, _ := run(t, nil, strings.Fields("help rules "+name)...); code != 0 || !strings.Contains(stdout, want) {
+			t.Errorf("%s: got %d, %q", name, code, stdout)
+		}
+	}
+}
+
 func TestStalledLogDoesNotHoldUpTheResult(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		unread, log := io.Pipe()

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deployer"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -30,10 +33,11 @@ func rulesHelp(name string) (string, error) {
 	}
 	all := slices.Concat(written, inGo)
 	candidates := slices.DeleteFunc(slices.Clone(all), func(each string) bool {
-		kind, _, _ := strings.Cut(each, ".")
-		return !strings.EqualFold(each, name) && !strings.EqualFold(kind, name)
+		return !isNameOf(each, name)
 	})
 	switch {
+	case len(candidates) == 0 && len(kinds.Builtin().Resolve(kinds.Ref{Kind: name})) > 0:
+		return fmt.Sprintf("# %s is part of Kubernetes, so its rule is in Go and cannot be printed.\n", name), nil
 	case len(candidates) > 1:
 		return "", fmt.Errorf("help rules: %q is a kind of several groups; name one of %s", name, strings.Join(candidates, ", "))
 	case len(candidates) == 1:
@@ -50,6 +54,14 @@ func rulesHelp(name string) (string, error) {
 		return "", fmt.Errorf("help rules: %q has no rule, so the general rule judges it; the nearest that has one is %s", name, nearest)
 	}
 	return rule.Text(kind)
+}
+
+// isNameOf takes a kind or its plural, as a CRD's name has it, with or without the group.
+func isNameOf(kindAndGroup, typed string) bool {
+	kind, group, _ := strings.Cut(strings.ToLower(kindAndGroup), ".")
+	typedKind, typedGroup, hasGroup := strings.Cut(strings.ToLower(typed), ".")
+	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind})
+	return (typedKind == kind || typedKind == plural.Resource) && (!hasGroup || typedGroup == group)
 }
 
 // distance compares only the kinds' names if no group was typed.

@@ -15,7 +15,7 @@ const examples = `kubewait waits until your change is live in Kubernetes, and if
   kubewait --helm-release shop
 
   # This commit through Flux or Argo CD, down to the pods; this image
-  kubewait kustomization/shop -n flux-system --expect-revision="$COMMIT"
+  kubewait kustomization/shop -n flux-system --expect-revision="$COMMIT" --refresh
   kubewait deploy/web --expect-image=shop/web:1.4.2
 
   # Any "kubectl wait" line; the pods need not exist yet

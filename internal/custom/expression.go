@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common"
@@ -148,14 +149,24 @@ func check(text string, result *cel.Type) error {
 	if issues.Err() != nil {
 		return condition.PointAt(text, issues.Errors()[0], usage)
 	}
-	var variables []string
+	var variables, loopVariables []string
 	reserved := strings.Fields("bool bytes double int list map null_type string type uint optional_type optional sets base64 strings")
 	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		if e.Kind() == ast.ComprehensionKind {
+			loopVariables = append(loopVariables, e.AsComprehension().IterVar(), e.AsComprehension().IterVar2())
+		}
 		if e.Kind() == ast.IdentKind && !slices.Contains(variables, e.AsIdent()) && !slices.Contains(reserved, e.AsIdent()) {
 			variables = append(variables, e.AsIdent())
 		}
 	}))
 	for _, name := range variables {
+		switch {
+		case slices.Contains(loopVariables, name):
+		case name == "self":
+			return fmt.Errorf("there is no self; %s", usage)
+		case unicode.IsUpper(rune(name[0])): // as a field that is not there, it would keep the expression from ever holding
+			return fmt.Errorf("%s needs quotes; %s", name, usage)
+		}
 		if nearest, typo := suggest.Nearest(name, []string{"status", "metadata"}); typo && nearest != name && name != "state" {
 			return fmt.Errorf("%q is probably meant to be %s; %s", name, nearest, usage)
 		}

@@ -147,7 +147,8 @@ func TestBadRuleIsRefusedWithItsLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"message: 1 + 1": "not a string", "settle: soon": "give a duration", "follow: perhaps": "give true or false",
 		"error: conditoin('Ready')": "conditoin", "kind: [[Database]]": "a list of names", "stale: condition()": "stale",
-		"failed: status.mode.matches('(')": "regexp",
+		"failed: status.mode.matches('(')": "regexp", "failed: status.phase == Broken": "Broken needs quotes",
+		"failed: condition(Stalled)": "Stalled needs quotes", "failed: self.status.phase == 'Broken'": "there is no self",
 	} {
 		sources, err := ParseRules([]byte("- apiVersion: example.com/v1\n  current: 'true'\n  " + line))
 		if err == nil {

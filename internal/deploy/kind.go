@@ -47,8 +47,8 @@ type Kind struct {
 
 // Served has the signs that another object may serve for a workload. Without one, no request is made to find out.
 type Served struct {
-	// IsIdle says that the workload wants no pods, and HasPrimary is as workload.HasPrimary.
-	IsIdle, HasPrimary bool
+	// IsIdle says that the workload wants no pods, and the others are as the functions of package workload.
+	IsIdle, HasPrimary, HasRolloutPods bool
 }
 
 // Workload is workload.Kind for a custom resource.

@@ -38,6 +38,8 @@ type State struct {
 	Summary   Summary
 	// RunBegan, if it is set, is when the controller began on the present change. The object's earlier events are not shown.
 	RunBegan time.Time
+	// Changes are how the version that it is working on differs from the one that serves, if the kind has no revisions.
+	Changes []string
 	// Gaps are what the object shows to be wrong though it may be ready.
 	Gaps []verdict.Gap
 

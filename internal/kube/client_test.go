@@ -33,8 +33,16 @@ func serve(t *testing.T, scope cluster.Scope, handler http.HandlerFunc) served {
 		handler(w, r)
 	}))
 	t.Cleanup(server.Close)
+	c := connect(t, server.URL)
+	c.List(1, scope)
+	c.Watch(1)
+	return c
+}
+
+func connect(t *testing.T, address string) served {
+	t.Helper()
 	var overrides clientcmd.ConfigOverrides
-	overrides.ClusterInfo.Server = server.URL
+	overrides.ClusterInfo.Server = address
 	settings, err := Connection{Kubeconfig: os.DevNull, Overrides: overrides}.Load()
 	if err != nil {
 		t.Fatal(err)
@@ -44,8 +52,6 @@ func serve(t *testing.T, scope cluster.Scope, handler http.HandlerFunc) served {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.List(1, scope)
-	c.Watch(1)
 	return served{c, events}
 }
 

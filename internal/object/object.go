@@ -106,9 +106,12 @@ func (m *Meta) HasLabels(wanted map[string]string) bool {
 // TemplateHashLabel tells the ReplicaSets of a Deployment apart, and their pods.
 const TemplateHashLabel = "pod-template-hash"
 
+// RolloutHashLabel is what Argo Rollouts puts on the pods of a Rollout, in place of TemplateHashLabel.
+const RolloutHashLabel = "rollouts-pod-template-hash"
+
 // OwnerKeys are the names under which the object is found by its owners: its controller's UID, and for each owner
 // "Kind/name", AnyOwner and OwnerKind. A Deployment's ReplicaSet is named NAME-HASH, so a pod is also found by its
-// Deployment's name, even when both of those are gone.
+// Deployment's name, even when both of those are gone. A Rollout's pod is also found by that kind.
 func (m *Meta) OwnerKeys() []string {
 	var keys []string
 	for _, owner := range m.Owners {
@@ -119,6 +122,9 @@ func (m *Meta) OwnerKeys() []string {
 		if name, ok := strings.CutSuffix(owner.Name, "-"+m.Labels[TemplateHashLabel]); ok && owner.Kind == "ReplicaSet" {
 			keys = append(keys, "Deployment/"+name)
 		}
+	}
+	if m.Labels[RolloutHashLabel] != "" {
+		keys = append(keys, OwnerKind("Rollout"))
 	}
 	return keys
 }

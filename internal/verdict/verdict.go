@@ -69,6 +69,9 @@ type Verdict struct {
 	Recheck time.Duration
 	// FromFailOn marks a failure that a fail-on condition caused. A quorum does not tolerate those.
 	FromFailOn bool
+	// LooksFailed marks a pass of an object whose status still tells of an earlier failure, so that a controller which
+	// sums up its health calls it degraded.
+	LooksFailed bool
 	// KeepsReason marks a failure whose reason and message stand, though a child's failure explains it.
 	KeepsReason bool
 	// Witnessed marks a fail-on condition that has been seen to hold on the object itself. That is final, whatever

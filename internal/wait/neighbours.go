@@ -73,8 +73,10 @@ func (m *member) noteBelow(all *summary) {
 	if all.finder != nil {
 		below.Origin = all.finder.of.seen
 	}
-	if all.excuse != nil {
-		below.Excuse = all.excuse.verdict.Note
+	if excuse := all.excuse; excuse != nil && excuse.isWitness() {
+		below.Excuse = excuse.verdict.Note
+	} else if excuse != nil {
+		below.Excuse = excuse.label() + ": " + excuse.verdict.Message
 	}
 	if below != m.tree.below && m.readsBelow {
 		m.run.engine.mark(m)

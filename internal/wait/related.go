@@ -253,6 +253,8 @@ func (m *member) whyNeeded(s *cache.Stream) string {
 	switch {
 	case (own || m.readPods && s.Scope.Kind.Is(kinds.Pod) && m.rules().WantsHealth()) && unready(m):
 		return m.label() + " was not done when it was last seen: " + m.verdict.Message
+	case own && m.of != nil && m.of.Serves:
+		return m.label() + " serves for " + m.of.parent.label()
 	case own && len(m.run.ExpectImages) > 0 && !m.of.OtherImages && m.run.engine.plan.Kinds.For(m.kind).Listed >= deploy.MustBeReady:
 		return m.label() + " may have the expected image"
 	}

@@ -20,7 +20,7 @@ type summary struct {
 	failed, deepest *member
 	// finder is a required child that has seen the expected revision.
 	finder *member
-	// accused is a witness that holds the member up, and excuse one that explains its summary and holds nothing up.
+	// accused is a witness that holds the member up, and excuse a child that explains its summary and holds nothing up.
 	accused, excuse *member
 }
 
@@ -40,6 +40,9 @@ func (m *member) summarise(child *member) (s summary) {
 		s.unread.required, s.progress, s.required[state] = child.unread.required, s.progress.Join(child.progress), 1
 		if child.of.Serves { // the member does not manage it
 			s.required[state] = 0
+		}
+		if state == verdict.Met && child.verdict.LooksFailed {
+			s.excuse = child
 		}
 		if child.of.seen.Where == track.Found {
 			s.finder = child

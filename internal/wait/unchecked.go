@@ -121,7 +121,7 @@ func (r *run) checkStrictExpectation() {
 				continue
 			}
 			gap := verdict.Gapf(verdict.EmptyExpectation, "strict: a %s is also ready on the previous commit, so it needs "+
-				"expect-revision or expect-image", resource.Kind)
+				"expect-revision, expect-image or refresh", resource.Kind)
 			if !slices.ContainsFunc(e.contexts, func(k *kubeContext) bool { return k.cache.Health.Reached }) {
 				e.abort(result.Invalid, verdict.InvalidInput, gap.Message)
 			} else if e.result == nil {

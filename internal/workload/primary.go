@@ -1,6 +1,8 @@
 package workload
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -31,4 +33,13 @@ func HasPrimary(s Subject, why lookup.Purpose) bool {
 	query := podQuery(s, w, why)
 	query.Owner += PrimarySuffix
 	return s.Related.Count(query) > 0
+}
+
+// HasRolloutPods reports whether a workload's selector picks pods of a Rollout. It costs no request of its own.
+func HasRolloutPods(s Subject, why lookup.Purpose) bool {
+	w, _ := object.As[Replicated](s.Object)
+	query := podQuery(s, w, why)
+	query.Owner = object.OwnerKind("Rollout")
+	pods, _ := s.Related.Find(query)
+	return slices.ContainsFunc(pods, func(pod *object.Object) bool { return pod.HasLabels(w.Spec.Selector.MatchLabels) })
 }

@@ -17,11 +17,12 @@ import (
 )
 
 // newGitOpsShell has one repository for the action, the workflow and version 1 of the folder "shop", so that
-// github.sha is the commit that the controller deploys.
+// github.sha is the commit that the controller deploys. kubewait has only the documented roles.
 func newGitOpsShell(t *testing.T) (*shell, *gitops.Repo) {
 	s := newShell(t)
 	s.env = append(s.env, "KUBEWAIT_BINARY=kubewait", "KUBEWAIT_MAX_RESTARTS=1")
 	r := gitops.NewRepo(s.Scene)
+	s.env = append(s.env, "KUBEWAIT_KUBECONFIG="+s.leastRole(gitops.ArgoNamespace))
 	s.copySource("repo")
 	r.Push(gitops.Folder("shop", gitops.Web("1")))
 	return s, r
@@ -38,12 +39,8 @@ func (s *shell) goodThenCrashing(r *gitops.Repo, folder string, run func(passes 
 	run(false, "is not live after .*CrashLoopBackOff", "✗ deployment/web", gitops.CrashLog)
 }
 
-// underAct runs a recipe's steps, after a function that makes the controller look.
-func (s *shell) underAct(heading string, look func()) func(bool, ...string) {
-	return func(passes bool, patterns ...string) {
-		look()
-		s.act(map[bool]int{false: 1}[passes], s.recipe(heading), patterns...)
-	}
+func (s *shell) underAct(steps string) func(bool, ...string) {
+	return func(passes bool, patterns ...string) { s.act(map[bool]int{false: 1}[passes], steps, patterns...) }
 }
 
 func (s *shell) inShell(script string) func(bool, ...string) {
@@ -62,7 +59,7 @@ func bootstrap(r *gitops.Repo) {
 // leastRole returns a kubeconfig that has only the roles of docs/security.md, in the scene's namespace and in others.
 func (s *shell) leastRole(namespaces ...string) string {
 	page, _ := os.ReadFile(filepath.Join(Root(), "docs", "security.md"))
-	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), 2)
+	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), 3)
 	s.Kubectl("create serviceaccount gate")
 	for _, namespace := range append(namespaces, s.Namespace) {
 		for i, block := range blocks {
@@ -79,14 +76,26 @@ func (s *shell) leastRole(namespaces ...string) string {
 func TestBootstrappedFluxRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
 	bootstrap(r)
-	s.goodThenCrashing(r, "shop", s.underAct("A bootstrapped Flux repository", func() { r.Reconcile("gitrepository/flux-system") }))
+	s.goodThenCrashing(r, "shop", s.underAct(s.recipe("A bootstrapped Flux repository")))
 }
 
-func TestFluxReconcileRecipeWithTheLeastRole(t *testing.T) {
+// The README's example is this recipe's, but for fail-on.
+func TestManifestsElsewhereRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
-	bootstrap(r)
-	s.env = append(s.env, "KUBEWAIT_KUBECONFIG="+s.leastRole())
-	s.goodThenCrashing(r, "shop", s.inShell(s.recipe("`flux reconcile` before the wait")))
+	r.StartArgo(r.Application("shop"))
+	own := strings.NewReplacer("argoproj.io/shop", "argoproj.io/"+r.AppName("shop"))
+	s.run(0, "mv repo manifests")
+	tag := s.checkout()
+	push := func(version Fields) {
+		s.run(0, "mv repo source; mv manifests repo")
+		r.Push(gitops.Folder("shop", version))
+		s.run(0, "mv repo manifests; mv source repo")
+	}
+	push(gitops.Web(tag))
+	s.act(0, own.Replace(s.example("README.md", "after the push to the manifests' repository")), "condition met")
+	r.RequireServing(tag, 1)
+	push(gitops.Crashing(tag)) // the image stays the same
+	s.act(1, own.Replace(s.recipe("Manifests in another repository")), "CrashLoopBackOff", gitops.CrashLog)
 }
 
 func TestOCIArtifactRecipe(t *testing.T) {
@@ -102,19 +111,49 @@ func TestOCIArtifactRecipe(t *testing.T) {
 
 func named(name string) Fields { return Fields{"metadata": Fields{"name": name}} }
 
-func TestApplicationRecipeUnderAct(t *testing.T) {
+func TestApplicationRecipe(t *testing.T) {
 	s, r := newGitOpsShell(t)
 	r.StartArgo(r.Application("shop").With(named("shop")))
-	s.goodThenCrashing(r, "shop", s.underAct("An Argo CD Application", func() {}))
+	s.goodThenCrashing(r, "shop", s.inShell(s.recipe("An Argo CD Application")))
 }
 
-func TestAppOfAppsRecipeWithTheLeastRole(t *testing.T) {
+// withArgoCommand has a script's argocd reach the test cluster's Argo CD.
+func withArgoCommand(r *gitops.Repo, script string) string {
+	return "argocd() { " + strings.Join(r.ArgoCommand(), " ") + ` "$@"; }` + "\n" + script
+}
+
+func TestSetAndSyncRecipe(t *testing.T) {
 	s, r := newGitOpsShell(t)
-	labelled := Fields{"metadata": Fields{"labels": Fields{"part-of": "store"}}}
-	commit := r.Push(gitops.Folder("root", r.Application("shop").With(labelled)))
-	r.StartArgo(r.Application("root").With(labelled, named("store")))
+	r.Push(gitops.Files{"shop/kustomization.yaml": "resources: [all.yaml]\n"})
+	r.StartArgo(r.Application("shop"))
+	s.Kubectl("patch "+r.App("shop")+" --type=merge -p", `{"spec": {"syncPolicy": null}}`)
+	recipe := strings.ReplaceAll(s.recipe("`argocd app set` and `argocd app sync`"), "shop", r.AppName("shop"))
+	s.run(0, withArgoCommand(r, recipe), "condition met")
+	r.RequireServing("2", 1)
+}
+
+func TestPreviewRecipes(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	s.env = append(s.env, "PREVIEW="+s.Namespace, "REPOSITORY="+r.URL, "BRANCH=main")
+	s.DeleteAfter("-n", gitops.ArgoNamespace, "application.argoproj.io/"+s.Namespace)
+	deploy := withArgoCommand(r, s.recipe("A preview environment"))
+	s.run(0, deploy, "condition met")
+	commit := r.Push(gitops.Folder("shop", gitops.Web("2")))
+	s.run(0, deploy, commit[:7])
+	r.RequireServing("2", 1)
+	s.run(0, withArgoCommand(r, s.recipe("Tear down a preview environment")), "condition met")
+	s.run(0, `kubewait pods --all --for=delete --timeout=30s`)
+
+	s.run(0, strings.Replace(deploy, "--set-finalizer", "", 1))
+	s.run(1, `kubewait -n argocd "application.argoproj.io/$PREVIEW" --for=delete --wait-for-old-pods --timeout=15s &
+		sleep 5; kubectl -n argocd delete "application.argoproj.io/$PREVIEW"; wait $!`, "has no finalizer", "deployment/web")
+}
+
+func TestAppOfAppsRecipe(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	commit := r.Push(gitops.Folder("root", r.Application("shop")))
+	r.StartArgo(r.Application("root").With(named("store")))
 	r.UntilSynced(r.App("shop"), commit, "Healthy")
-	s.env = append(s.env, "KUBEWAIT_KUBECONFIG="+s.leastRole(gitops.ArgoNamespace))
 	s.goodThenCrashing(r, "shop", s.inShell(s.recipe("An app of apps")))
 }
 
@@ -162,7 +201,6 @@ func TestBusyBranchRecipeUnderAct(t *testing.T) {
 	mine := r.Push(gitops.Folder("shop", gitops.Web("2")))
 	checkout := r.Checkout()
 	later := r.Push(gitops.Files{"README.md": "More words.\n"})
-	r.Reconcile("gitrepository/flux-system")
 	s.run(0, "mv repo theirs; mv "+checkout+" repo") // so github.sha is the commit that Flux has skipped
 	s.act(0, s.recipe("A busy branch"), "the later commit "+later[:7]+" contains commit "+mine[:7])
 }
@@ -170,16 +208,15 @@ func TestBusyBranchRecipeUnderAct(t *testing.T) {
 func TestOtherClusterRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
 	r.StartArgo(r.Application("shop", r.ArgoSpoke()).With(named("shop-eu")))
-	s.env = append(s.env, "KUBECONFIG="+s.WithContexts(map[string]string{"eu": s.Kubeconfig}))
+	s.env = append(s.env, "KUBEWAIT_KUBECONFIG=", "KUBECONFIG="+s.WithContexts(map[string]string{"eu": s.Kubeconfig}))
 	recipe := strings.Replace(s.recipe("A controller in another cluster"), "https://eu.example.com", r.SpokeAddress(), 1)
 	r.Push(gitops.Folder("shop", gitops.Crashing("2")))
-	r.Refresh("-n argocd application.argoproj.io/shop-eu")
 	s.act(1, recipe, gitops.CrashLog, "kubectl --context eu")
 }
 
 func TestRegionsRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
 	r.StartFlux(r.Kustomization("shop"))
-	s.env = append(s.env, "KUBECONFIG="+s.WithContexts(map[string]string{"eu": s.Kubeconfig, "us": s.Kubeconfig, "ap": s.Kubeconfig}))
+	s.env = append(s.env, "KUBEWAIT_KUBECONFIG=", "KUBECONFIG="+s.WithContexts(map[string]string{"eu": s.Kubeconfig, "us": s.Kubeconfig, "ap": s.Kubeconfig}))
 	s.act(0, s.recipe("Three regions in one step"), "3 objects met the conditions")
 }

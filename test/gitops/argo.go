@@ -1,6 +1,8 @@
 package gitops
 
 import (
+	"path/filepath"
+
 	. "github.com/kubewait/kubewait/test/testcluster"
 )
 
@@ -48,7 +50,7 @@ func (r *Repo) createInArgo(o Fields) {
 }
 
 // StartSet applies an ApplicationSet that makes the Application of each folder, and waits until those are synced and
-// healthy. It returns the set as arguments for kubectl or for kubewait. Each Application gets its name as the label `part-of`.
+// healthy. It returns the set as arguments for kubectl or for kubewait.
 func (r *Repo) StartSet(name string, folders ...string) string {
 	r.T.Helper()
 	var elements []Fields
@@ -60,7 +62,7 @@ func (r *Repo) StartSet(name string, folders ...string) string {
 		"generators": []Fields{{"list": Fields{"elements": elements}}},
 		"syncPolicy": Fields{"preserveResourcesOnDeletion": true},
 		"template": Fields{
-			"metadata": Fields{"name": r.AppName("{{folder}}"), "labels": Fields{"app": r.Namespace, "part-of": name}},
+			"metadata": Fields{"name": r.AppName("{{folder}}"), "labels": Fields{"app": r.Namespace}},
 			"spec":     template["spec"],
 		},
 	})))
@@ -81,4 +83,9 @@ func (r *Repo) UntilSynced(app, commit, health string) {
 func (r *Repo) Refresh(app string) {
 	r.T.Helper()
 	r.Kubectl("annotate --overwrite " + app + " argocd.argoproj.io/refresh=normal")
+}
+
+// ArgoCommand is the start of a command line that runs argocd against the test cluster's Argo CD.
+func (r *Repo) ArgoCommand() []string {
+	return append(Inside(), "argocd", "--server=127.0.0.1:8443", "--plaintext", "--config="+filepath.Join(r.Dir, "argocd.yaml"))
 }

@@ -4,6 +4,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/test/recording"
 )
 
 // A pipeline may name the workload or its Canary, and may expect nothing.
@@ -72,4 +75,43 @@ func TestSpecThatPrometheusRejectsFailsFromEveryMoment(t *testing.T) {
 			t.Fatalf("a wait from %s ends at %s as %s: %s", from, at, got.Result, got.Message)
 		}
 	}
+}
+
+// withRollout has a Rollout with a pod take its template from the Deployment web, and abort.
+func withRollout(replicas string) *recording.Script {
+	s := recording.NewScript(shop, deployment("web")...)
+	s.Patch("Deployment/web", `spec: {replicas: `+replicas+`}`)
+	return s.Create(`{kind: Rollout, metadata: {name: canary},
+		spec: {replicas: 1, selector: {matchLabels: {app: web}}, workloadRef: {kind: Deployment, name: web}},
+		status: {observedGeneration: "1", workloadObservedGeneration: "1", phase: Degraded, abort: true, message: "RolloutAborted: by hand"}}`,
+		`{kind: Pod, metadata: {name: canary, labels: {app: web, rollouts-pod-template-hash: old}},
+		spec: {containers: [{name: main, image: "acme/web:0"}]}, status: `+runningPod+`}`)
+}
+
+func TestDeploymentWithPodsOfItsOwnIsStillJudgedThroughItsRollout(t *testing.T) {
+	requires(t, withRollout("1"), "deploy/web", fails(0, "RolloutAborted", "rollout/canary"))
+	requires(t, withRollout("1").Forbid("Rollout"), "deploy/web", passes(0, "Forbidden"))
+}
+
+func TestWaitCannotDoWithoutWhatServes(t *testing.T) {
+	for kind, s := range map[string]*recording.Script{"rollouts": withRollout("0").Forbid("Rollout"), "canaries": reverted().Forbid("Canary")} {
+		requires(t, s, "deploy/web", ending{result: result.Error, reason: "Forbidden", says: kind})
+	}
+}
+
+// reverted has an Application whose Canary has failed, and whose Deployment has gone back to what the primary runs.
+func reverted() *recording.Script {
+	s := summedUpAs("Degraded", `group: flagger.app, version: v1beta1, kind: Canary, name: web`)
+	s.Create(deployment("web-primary")...).Delete("Pod/web")
+	s.Patch("Deployment/web", `{spec: {replicas: 0}, status: {replicas: 0, updatedReplicas: 0, readyReplicas: 0, availableReplicas: 0}}`)
+	s.Patch("Deployment/web-primary", `{metadata: {ownerReferences: [{apiVersion: flagger.app/v1beta1, kind: Canary, name: web, uid: Canary/web, controller: true}]},
+		spec: {template: {spec: {containers: [{name: main, image: "acme/web:1"}]}}}}`)
+	return s.Create(`{kind: Canary, metadata: {name: web}, spec: {targetRef: {kind: Deployment, name: web}}, status: {phase: Failed}}`)
+}
+
+func TestRevertedCanaryExplainsADegradedApplication(t *testing.T) {
+	s := reverted()
+	requires(t, s, application+yours, passes(0).saying("it is Degraded because of canary/web"))
+	s.Patch("Deployment/web-primary", `status: {availableReplicas: 0}`)
+	requires(t, s, application+yours, timesOut("", "deployment/web-primary"))
 }

@@ -39,9 +39,9 @@ func NewScene(t *testing.T) *Scene {
 	return s
 }
 
-// DeleteAfter removes a cluster-scoped object when the test ends.
-func (s *Scene) DeleteAfter(what string) {
-	s.T.Cleanup(func() { _, _ = s.Cluster.Kubectl("", "delete", "--wait=false", what) })
+// DeleteAfter removes an object outside the scene's namespace when the test ends.
+func (s *Scene) DeleteAfter(what ...string) {
+	s.T.Cleanup(func() { _, _ = s.Cluster.Kubectl("", append([]string{"delete", "--wait=false"}, what...)...) })
 }
 
 func (s *Scene) must(out string, err error) string {

@@ -83,6 +83,9 @@ func withNoSync(v *deploy.View, s deploy.State, op operation, left differences) 
 		if left.toPrune > 0 {
 			hold.Advice += " --prune, or leave what is to stay out of the wait with exclude"
 		}
+		if op.succeeded() && op.current && left.toPrune == 0 {
+			hold.Advice += "; if a controller such as an autoscaler or Flagger sets a field, leave that out of git or add it to ignoreDifferences"
+		}
 		hold.Message = fmt.Sprintf("%s is out of sync (%s), and nothing will sync it: %s", s.Attempted.Name, names, why)
 		if op.failed() && op.current {
 			hold.Advice = "push a fix or, if the cause has gone, " + hold.Advice

@@ -97,20 +97,25 @@ func thresholdOf(c *custom.Resource) int64 {
 func read(v *deploy.View) (s deploy.State) {
 	c := v.Custom
 	s.Manages.Required, s.RunBegan = children(c), runBegan(c)
+	r := readRelease(v)
+	s.Changes = r.unpromoted(v)
 	if !isAtRest(c) && phaseOf(c) != "Failed" {
 		return s
 	}
-	r := readRelease(v)
 	s.Gaps = r.gaps()
 	switch changes := r.unnoticed(); {
 	case r.isLoading:
 		s.Stale = lookup.Reading("workloads")
-	case len(changes) > 0:
-		s.Stale = verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change yet: %s", strings.Join(changes, ", ")).
-			WithAdvice("Flagger looks once in each analysis.interval; check that it is running, that the Canary is not suspended, " +
-				"and that nothing else has changed the primary")
 	case r.isReverted(v):
 		s.Manages.Required = append(s.Manages.Required, primaryOf(s.Manages.Required[0]))
+	case len(changes) > 0 && c.Root.Get("spec.suspend").True():
+		s.Stale = verdict.Pendingf(verdict.NotObserved, "it is suspended, so Flagger does not analyse the change: %s", strings.Join(changes, ", ")).
+			WithAdvice("remove the Canary's spec.suspend")
+	case len(changes) > 0:
+		s.Stale = verdict.Pendingf(verdict.NotObserved, "Flagger has not noticed the change yet: %s", strings.Join(changes, ", ")).
+			WithAdvice("Flagger looks once in each analysis.interval; check that it is running, and that nothing else has changed the primary")
+	case r.primary != nil && phaseOf(c) == "Failed" && c.Status.Key("lastPromotedSpec").Empty(): // the primary has never been ready
+		s.Manages.Explaining = []custom.Managed{primaryOf(s.Manages.Required[0])}
 	}
 	if failure(v).State != verdict.Failed { // no analysis is known to have been of this change
 		s.RunBegan = c.Conditions.Get("Promoted").Changed.Time().Add(time.Second)
@@ -171,7 +176,9 @@ func ready(v *deploy.View) (verdict.Verdict, bool) {
 	if phaseOf(v.Custom) != "Failed" || !readRelease(v).isReverted(v) {
 		return verdict.Verdict{}, false
 	}
-	return verdict.Metf("its last analysis failed, and its workload has since gone back to what was promoted"), true
+	reverted := verdict.Metf("its last analysis failed, and its workload has since gone back to what was promoted")
+	reverted.LooksFailed = true
+	return reverted, true
 }
 
 // firstSight is how the Canary stood when the target's present template and config were first seen.

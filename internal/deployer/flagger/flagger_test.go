@@ -164,6 +164,22 @@ func TestChildrenOfACanary(t *testing.T) {
 	canary(t, "Service", "Progressing").RequiresChildren()
 }
 
+func TestPrimaryThatWasNeverReadyExplainsAFailure(t *testing.T) {
+	w := canary(t, "Deployment", "Failed")
+	w.Input.Explain = true
+	w.Create(manifest("Deployment", "web", "web:2"))
+	w.RequiresChildren("Deployment/web required")
+	w.Patch("Canary/web", "status: {lastPromotedSpec: null}")
+	w.RequiresChildren("Deployment/web required", "Deployment/web-primary explains")
+}
+
+func TestSuspendedCanarySaysSo(t *testing.T) {
+	w := canary(t, "Deployment", "Succeeded")
+	w.Patch("Canary/web", "spec: {suspend: true}")
+	w.Create(manifest("Deployment", "web", "web:2"))
+	w.Requires(verdict.Pending, "NotObserved", "it is suspended")
+}
+
 func TestRevertedCanaryIsReady(t *testing.T) {
 	w := canary(t, "Deployment", "Failed")
 	w.Create("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: red}}",

@@ -178,13 +178,21 @@ func (r *release) unnoticed() (changes []string) {
 // isReverted reports whether the target has gone back to what was promoted, after a failed analysis. Flagger starts no
 // analysis for that, so the phase stays Failed. Config that may not be read is a gap, and is not compared.
 func (r *release) isReverted(v *deploy.View) bool {
-	if r.isAtRest || r.isLoading || r.target == nil || r.primary == nil || len(r.templateChanges()) > 0 || r.hasFailedMeanwhile(v) {
-		return false
+	return !r.isAtRest && !r.isLoading && r.target != nil && r.primary != nil && !r.hasFailedMeanwhile(v) && len(r.unpromoted(v)) == 0
+}
+
+// unpromoted lists how the target's template and config differ from the primary's, once Flagger has begun on them.
+func (r *release) unpromoted(v *deploy.View) []string {
+	if r.isAtRest {
+		return nil
 	}
-	return !slices.ContainsFunc(r.configs, func(c config) bool {
-		promoted, _ := checksumOf(v, c.label+workload.PrimarySuffix)
-		return promoted != "" && c.present != "" && promoted != c.present
-	})
+	changes := r.templateChanges()
+	for _, c := range r.configs {
+		if promoted, _ := checksumOf(v, c.label+workload.PrimarySuffix); promoted != "" && c.present != "" && promoted != c.present {
+			changes = append(changes, c.label)
+		}
+	}
+	return changes
 }
 
 // hasFailedMeanwhile reports whether a Canary in the phase Failed was seen in another one, with this template and config.

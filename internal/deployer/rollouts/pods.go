@@ -13,7 +13,7 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-const hashLabel = "rollouts-pod-template-hash"
+const hashLabel = object.RolloutHashLabel
 
 // rollout is the part of a Rollout that leads to its pods.
 type rollout struct {
@@ -63,16 +63,20 @@ func pods(v *deploy.View, why lookup.Purpose) workload.PodSet {
 }
 
 // serves finds the Rollout whose workloadRef names a Deployment. Nothing on the Deployment leads to it, so the Rollouts
-// are listed, and only for a Deployment that wants no pods.
+// are listed, and only for a Deployment that wants no pods, or whose selector picks the pods of a Rollout.
 func serves(v *deploy.View, served deploy.Served) (object.Ref, lookup.Access) {
-	if !served.IsIdle {
+	if !v.Kind.Is(kinds.Deployment) || !served.IsIdle && !served.HasRolloutPods {
 		return object.Ref{}, lookup.Known
 	}
 	kind, access := v.Related.Resolve(kinds.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Rollout"})
 	if access != lookup.Known { // a cluster without the kind has none, and no verdict is given while the kind is looked up
 		return object.Ref{}, lookup.Known
 	}
-	found, access := v.Related.Find(lookup.Query{Kind: kind, Namespace: v.Namespace, Purpose: lookup.Purpose{Optional: true}})
+	why := lookup.Purpose{Optional: true}
+	if served.IsIdle && served.HasRolloutPods { // the Deployment's own status would pass whatever becomes of the change
+		why.Input = "the verdict on deployment/" + v.Name
+	}
+	found, access := v.Related.Find(lookup.Query{Kind: kind, Namespace: v.Namespace, Purpose: why})
 	slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
 	for _, o := range found {
 		if r, _ := object.As[rollout](o); r.Spec.WorkloadRef.Kind == v.Kind.Kind && r.Spec.WorkloadRef.Name == v.Name {
