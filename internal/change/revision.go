@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // shortestCommit is how many hex digits of a commit are enough to name it.
@@ -130,14 +131,19 @@ type ExpectedRevision struct {
 	Later *Ancestry
 	// IsLatest is set in what Latest returns.
 	IsLatest bool
+	// AdoptedAt is set in what Become returns. A look at its place that is asked for from then on finds it or a later one.
+	AdoptedAt time.Time
 }
 
 // Latest stands for the revision that a source will turn out to have after a refresh. No revision matches it.
 func Latest() ExpectedRevision { return ExpectedRevision{Text: "the latest revision", IsLatest: true} }
 
 // Become returns the revision that Latest has turned out to be. With no text, none is expected.
-func (e ExpectedRevision) Become(text string) ExpectedRevision {
-	found := ExpectedRevision{Text: text}
+func (e ExpectedRevision) Become(text string, now time.Time) ExpectedRevision {
+	if text == "" {
+		return ExpectedRevision{}
+	}
+	found := ExpectedRevision{Text: text, AdoptedAt: now}
 	if found.IsGitHash() {
 		found.Later = e.Later.of(found.GitName())
 	}

@@ -1,6 +1,9 @@
 package track
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/change"
@@ -18,8 +21,17 @@ type latest struct {
 	revision change.ExpectedRevision
 	// isFinal is set if the revision has come with the expected image, and hasLackedImage if the image has been awaited.
 	isFinal, hasLackedImage bool
-	// isUnasked says that the revision is what the source had anyway, since it cannot be asked.
-	isUnasked bool
+	// doubt says why the change may not have been looked for in the object's own source, and doubtAbove in its parent's.
+	doubt, doubtAbove string
+	// overtaken is the revision that the object was told to have, if it has adopted a later one of the same place.
+	overtaken string
+}
+
+// Newest is a source's latest revision, as a refresh has shown it.
+type Newest struct {
+	Text string
+	// IsOld says that the controller had begun on it before the wait.
+	IsOld bool
 }
 
 // adopts reports whether it is for this object to say what the latest revision is. That is so for a target, and for each
@@ -31,51 +43,99 @@ func adopts(in *Input) bool {
 // expect returns the revision that is asked of the object and of all that it leads to. It starts over with an object
 // whose expected revision has changed.
 func (h *History) expect(in *Input, tracker *change.Tracker) change.ExpectedRevision {
-	expected := in.Want.Revision
-	if adopts(in) {
-		h.latest.adopt(in, tracker.Stage())
-		if h.latest.isAdopted {
-			expected = h.latest.revision
-		}
-	} else {
-		h.latest = latest{}
+	expected, l := in.Want.Revision, &h.latest
+	if h.first == nil && in.IsLatest && in.State.Stale.Reason != verdict.Loading {
+		first := in.State.Attempted.Revision
+		h.first = &first
+	}
+	switch {
+	case adopts(in):
+		l.adopt(in, h.newest(in), tracker.Stage())
+	case isOvertaken(in) && l.overtaken != expected.Text:
+		*l = latest{overtaken: expected.Text, revision: change.ExpectedRevision{Text: h.newest(in).Text, AdoptedAt: in.Now}}
+	case l.overtaken != expected.Text:
+		*l = latest{}
+	}
+	if l.isAdopted || l.overtaken != "" {
+		expected = l.revision
 	}
 	if in.IsLatest && expected.Text != h.expected {
-		*h, *tracker = History{latest: h.latest, expected: expected.Text}, change.Tracker{}
+		*h, *tracker = History{latest: *l, first: h.first, expected: expected.Text}, change.Tracker{}
 	}
 	return expected
 }
 
+func (h *History) newest(in *Input) Newest {
+	text := in.State.Newest.Revision.Exact()
+	return Newest{Text: text, IsOld: h.first != nil && h.first.Is(change.ExpectedRevision{Text: text})}
+}
+
+// isOvertaken reports whether someone has pushed between the target's look at its place and this object's. Where git
+// can tell what that commit is to the expected one, its word counts instead.
+func isOvertaken(in *Input) bool {
+	s, expected := in.State, in.Want.Revision
+	hasLookedSince := !expected.AdoptedAt.IsZero() && isFresh(in) && !in.answer.AskedAt.Before(expected.AdoptedAt)
+	if !hasLookedSince || !isFedFrom(s, in.From.Origin.Place) || len(s.Sources) > 1 {
+		return false
+	}
+	found := s.Offered.With(s.Newest.Revision)
+	return !found.Is(expected) && !found.Displaces(expected) && len(expected.Later.Questions(found)) == 0
+}
+
 // adopt takes the first revision that is known to be the latest. While an expected image has not come, the commit with
 // that image may still be on its way, so it takes each later one too.
-func (l *latest) adopt(in *Input, stage change.Stage) {
-	hasImages := len(in.Want.Images) > 0
+func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
+	hasImages, showsImage := len(in.Want.Images) > 0, false
 	if l.isAdopted && hasImages {
 		below := in.Around.Below()
-		l.hasLackedImage = l.hasLackedImage || below.LacksImage
-		l.isFinal = l.isFinal || below.ShowsImage && !l.hasLackedImage && stage == change.Applied
+		showsImage, l.hasLackedImage = below.ShowsImage, l.hasLackedImage || below.LacksImage
+		l.isFinal = l.isFinal || showsImage && !l.hasLackedImage && stage == change.Applied
 	}
 	if l.isAdopted && (!hasImages || l.isFinal) || in.State.Stale.Reason == verdict.Loading {
 		return
 	}
-	s := in.State
-	above, isKnown := newestAbove(in)
-	take := func(text string) { l.isAdopted, l.revision = true, in.Want.Revision.Become(text) }
+	s, above := in.State, askAbove(in)
+	take := func(newest Newest) {
+		// Only the image can show that a revision from before the wait is the change. Until it does, its faults end nothing.
+		if hasImages && newest.IsOld && !showsImage && newest.Text != l.revision.Text {
+			newest.Text = ""
+		}
+		if !l.isAdopted || newest.Text != l.revision.Text {
+			l.isAdopted, l.revision = true, in.Want.Revision.Become(newest.Text, in.Now)
+			l.doubtAbove = cmp.Or(above.Doubt, l.doubtAbove)
+		}
+	}
 	switch {
 	case s.Newest.CarriesChanges && hasLooked(in):
-		take(s.Newest.Revision.Exact())
-	case in.isUnanswered() || !s.Newest.CarriesChanges && !isKnown:
-	case !s.Newest.CarriesChanges && above != "":
-		take(above)
+		take(own)
+	case in.isUnanswered() || !s.Newest.CarriesChanges && above.AwaitsNewest:
+	case !s.Newest.CarriesChanges && above.Newest.Text != "":
+		take(above.Newest)
 	case hasLooked(in):
-		take(s.Newest.Revision.Exact())
+		take(own)
 	case l.isAdopted:
-	case in.Reports == deploy.RelayedRevisions, hasImages && (s.Poller == nil || in.answer.IsRefused):
-		take("")
-	case s.Poller == nil && troubleOf(s) == "" && s.Applied.ID != "":
-		take(s.Offered.With(s.Applied.Revision).Exact())
-		l.isUnasked = true
+	case in.Reports == deploy.RelayedRevisions:
+		take(Newest{})
+	case s.Poller != nil && !in.answer.IsRefused, s.Poller == nil && (troubleOf(s) != "" || above.IsLooking):
+	case hasImages:
+		take(Newest{})
+		l.doubt = "its source cannot be asked to look"
+	case s.Poller == nil && s.Applied.ID != "":
+		take(Newest{Text: s.Offered.With(s.Applied.Revision).Exact()})
+		l.doubt = "its source cannot be asked to look"
 	}
+}
+
+// gaps says if the change may be in a source that has not been seen. An image that has come during the wait settles that.
+func (l *latest) gaps(up *upstream) []verdict.Gap {
+	doubt := l.doubt
+	if doubt == "" && up.through.Name == "" { // a parent that is on the path is waited for
+		doubt = l.doubtAbove
+	}
+	if doubt == "" || l.hasLackedImage {
+		return nil
+	}
+	return []verdict.Gap{verdict.Gapf(verdict.EmptyExpectation, "%s, so what is live may be from before your change; give expect-revision", doubt)}
 }
 
 // hasLooked reports whether the source's newest revision is wanted, and is the result of a request of this wait.
@@ -88,40 +148,57 @@ func isFresh(in *Input) bool {
 	return !askedAt.IsZero() && newest.Revision.Text != "" && (newest.LookedAt.IsZero() || !newest.LookedAt.Before(askedAt.Truncate(time.Second)))
 }
 
-// newestAbove returns the latest revision of the nearest object upstream whose source carries changes. It is "" if there
-// is no such object.
-func newestAbove(in *Input) (revision string, isKnown bool) {
+// askAbove joins what the objects that apply the spec say of their latest revisions. The first one that has any counts.
+func askAbove(in *Input) (above Standing) {
 	if !in.IsTarget && !in.From.IsUpstream() {
-		return "", true
+		return above
 	}
 	for _, edge := range in.State.Upstream {
 		if edge.Relation != deploy.AppliedBy {
 			continue
 		}
-		switch answer := in.Around.Upstream(edge); {
-		case answer.To == Link{} || answer.AwaitsNewest:
-			return "", false
-		case answer.Newest != "":
-			return answer.Newest, true
+		answer := in.Around.Upstream(edge)
+		above.IsLooking, above.Doubt = above.IsLooking || answer.IsLooking || answer.To == Link{}, cmp.Or(above.Doubt, answer.Doubt)
+		if !above.AwaitsNewest && above.Newest.Text == "" {
+			above.Newest, above.AwaitsNewest = answer.Newest, answer.AwaitsNewest || answer.To == Link{}
 		}
 	}
-	return "", true
+	return above
 }
 
-// offerNewest gives an upstream object's answer to newestAbove.
-func (p *Position) offerNewest(in *Input) {
-	s := in.State
-	if _, isListed := listing(in); !in.IsLatest || in.From.Edge.IfListed && !isListed {
+// offerNewest gives an upstream object's answer to askAbove. With no revision named, the push may have been to its source,
+// so the object after it is not asked to look until this one has applied what it has found, or is seen not to.
+func (h *History) offerNewest(in *Input, p *Position) {
+	s, answer := in.State, &p.Standing
+	phase, isListed := listing(in)
+	if !in.IsLatest || in.From.Edge.IfListed && !isListed {
 		return
 	}
+	above := askAbove(in)
+	answer.Doubt = above.Doubt
+	doubt := func(why string) {
+		answer.Doubt = fmt.Sprintf("%s, which applies the spec of %s, %s", in.From.Edge.To, in.From.Edge.Applies, why)
+	}
+	isStuck := s.Suspended || slices.ContainsFunc(s.Holds, func(hold deploy.Hold) bool { return hold.Reason.IsSet() })
 	switch {
 	case !s.Newest.CarriesChanges:
-		revision, isKnown := newestAbove(in)
-		p.Standing.Newest, p.Standing.AwaitsNewest = revision, !isKnown
+		answer.Newest, answer.AwaitsNewest = above.Newest, above.AwaitsNewest
 	case isFresh(in):
-		p.Standing.Newest = s.Newest.Revision.Exact()
-	default: // under expect-image, a source that cannot be asked is left to its own schedule
-		p.Standing.AwaitsNewest = len(in.Want.Images) == 0 || in.isUnanswered()
+		answer.Newest = h.newest(in)
+	case s.Poller == nil || in.answer.IsRefused:
+		answer.AwaitsNewest = troubleOf(s) != "" && len(in.Want.Images) == 0
+		doubt("cannot be asked to look")
+		return
+	default:
+		answer.AwaitsNewest = len(in.Want.Images) == 0 || in.isUnanswered()
+		doubt(cmp.Or(troubleOf(s), "has not shown its latest revision"))
+	}
+	switch {
+	case !p.Behind.Reason.IsSet() && phase <= change.Partial && !cannotRender(s):
+	case isStuck || len(s.Faults) > 0 && !p.Behind.Reason.IsSet():
+		doubt(cmp.Or(troubleOf(s), "has not applied its latest revision"))
+	case in.Want.Revision.IsLatest:
+		answer.IsLooking = true
 	}
 }
 
@@ -131,6 +208,8 @@ func (p *Position) describeLatest(in *Input, up *upstream) {
 		return
 	}
 	switch {
+	case up.looking.Name != "":
+		p.Verdict = verdict.Pendingf(verdict.AwaitingChange, "%s, which applies its spec, has yet to look at its repository and apply that", up.looking)
 	case in.isUnanswered():
 		p.Verdict = unanswered(in)
 	case !in.State.Newest.CarriesChanges && !p.Behind.Reason.IsSet():

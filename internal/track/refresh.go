@@ -34,6 +34,9 @@ func (in *Input) readAnswer() {
 		return
 	}
 	in.answer = in.Around.Asked(s.Poller)
+	if in.Reports == deploy.RelayedRevisions { // an ApplicationSet with an error keeps the request, whether or not it has looked
+		return
+	}
 	for i := range s.Faults {
 		f := &s.Faults[i]
 		if (f.Of == change.OfBranch || f.Reason == verdict.SourceNotReady) && in.answer.AskedAt.After(f.At) {
@@ -43,6 +46,9 @@ func (in *Input) readAnswer() {
 }
 
 func unanswered(in *Input) verdict.Verdict {
+	if !in.isUnanswered() {
+		return verdict.Pendingf(verdict.AwaitingChange, "its latest revision is not known, since it %s", troubleOf(in.State))
+	}
 	return verdict.Pendingf(verdict.AwaitingChange, "%s is being asked to look at its repository, and has not answered", in.State.Poller.Ref()).
 		WithAdvice("check that its controller is running")
 }
@@ -60,6 +66,7 @@ func generatesFromChange(in *Input, origin Origin) bool {
 // planRefresh says whether the object's poller lacks the change, and whether those upstream are worth asking.
 func (h *History) planRefresh(in *Input, p *Position, up *upstream, hasHad bool) {
 	s := in.State
+	p.SearchesUpstream = (in.IsTarget || in.IsSearched) && in.Want.Revision.IsLatest
 	if p.Behind.Reason == verdict.Loading || up.waiting.Reason == verdict.Loading || p.Stage == change.Replaced {
 		p.Standing.IsLooking = true
 		return
@@ -77,20 +84,20 @@ func (h *History) planRefresh(in *Input, p *Position, up *upstream, hasHad bool)
 		lacks = lacksRevision || lacksImage || p.Hold.Reason == verdict.SourceNotReady && p.Hold.Counts
 	}
 	// The image shows that a child from another repository is on the path, and the change may be one of config alone.
-	if in.Refresh && in.IsLatest && !p.Want.Revision.IsSet() && !in.From.IsUpstream() && in.isUnanswered() && in.Around.Below().ShowsImage {
+	cannotFetch := !in.answer.AskedAt.IsZero() &&
+		slices.ContainsFunc(s.Holds, func(hold deploy.Hold) bool { return hold.Reason == verdict.SourceNotReady })
+	if in.IsLatest && !p.Want.Revision.IsSet() && !in.From.IsUpstream() && (in.isUnanswered() || cannotFetch) && in.Around.Below().ShowsImage {
 		lacks, p.Unanswered = true, unanswered(in)
 	}
 	p.LacksChange = lacks && s.Poller != nil
 	// From the top down: what is upstream may be about to change the object's spec, and with that its source.
-	isNext := !up.isLooking && !up.waiting.Reason.IsSet() && in.From.Delivery.Phase <= change.Partial
+	isNext := up.looking.Name == "" && !up.waiting.Reason.IsSet() && in.From.Delivery.Phase <= change.Partial
 	p.Asks = p.LacksChange && isNext && in.Refresh
-	p.Standing.IsLooking = up.isLooking || p.LacksChange && in.isUnanswered()
+	p.Standing.IsLooking = up.looking.Name != "" || p.LacksChange && in.isUnanswered()
 
-	// An object of another place is asked only once the nearer ones are known not to have the change.
-	hasNotFound := !p.LacksChange || in.answer.isSettled()
-	if in.Want.Revision.IsLatest {
-		hasNotFound = !s.Newest.CarriesChanges
-	}
+	// An object of another place is asked only once the nearer ones are known not to have the change. With no revision
+	// named, that is never known.
+	hasNotFound := !p.LacksChange || in.answer.isSettled() || in.Want.Revision.IsLatest
 	p.SearchesUpstream = (in.IsTarget || in.IsSearched) && (p.origin.Where == Sought && hasNotFound || lacksImage && !in.isUnanswered())
 }
 

@@ -85,6 +85,8 @@ type History struct {
 	own, below, above Origin
 	work              work
 	latest            latest
+	// first is the revision that the controller had last worked on when the wait began. It is kept only under change.Latest.
+	first *change.Revision
 	// expected is the text of the revision that all the rest is about. It changes only under change.Latest.
 	expected string
 }
@@ -160,11 +162,8 @@ func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 	if latest.IsLatest && in.Reports == deploy.RelayedRevisions { // each of its children may have a source of its own
 		p.below = Link{Origin: Origin{Where: Sought}, Revision: latest}
 	}
-	if h.latest.isUnasked {
-		p.Gaps = []verdict.Gap{verdict.Gapf(verdict.EmptyExpectation,
-			"its source cannot be asked to look, so %s may be from before your change; give expect-revision", p.Expected)}
-	}
 	up := readUpstream(in, p.origin, standIn(in))
+	p.Gaps = h.latest.gaps(&up)
 	p.Upstream, p.Want.StandIn = up.links, in.From.StandIn
 	if !h.needsRevision(in, p.origin) {
 		p.Want.Revision = change.ExpectedRevision{}
@@ -200,7 +199,7 @@ func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 	p.Follows = p.Follows && !p.Behind.Reason.IsSet()
 	h.planRefresh(in, p, &up, tracker.Holds())
 	if in.From.IsUpstream() {
-		p.offerNewest(in)
+		h.offerNewest(in, p)
 		h.answer(in, p, &up, wanted, tracker.Holds())
 	}
 	return p

@@ -28,11 +28,13 @@ type Standing struct {
 	Trouble string
 	// MayBring says that it, or what applies its spec, is fed from the link's Presumed place and may yet see the revision there.
 	MayBring bool
-	// IsLooking says that it, or something upstream of it, has been asked to look and has not answered yet.
+	// IsLooking says that it, or something upstream of it, has yet to answer a request to look, or to act on the answer.
 	IsLooking bool
 	// Newest is the revision for a target to adopt, and AwaitsNewest says that there is going to be one.
-	Newest       string
+	Newest       Newest
 	AwaitsNewest bool
+	// Doubt says why a push to its source, or to one upstream of it, may have gone unseen.
+	Doubt string
 }
 
 // Remark is a reason with its words.
@@ -52,8 +54,9 @@ type upstream struct {
 	lost    Remark
 	trouble string
 	// mayBring names an object that applies the spec, and may be about to see a revision that nothing has seen yet.
-	mayBring  object.Ref
-	isLooking bool
+	mayBring object.Ref
+	// looking names an object whose Standing has IsLooking.
+	looking object.Ref
 }
 
 // readUpstream makes the links to the objects upstream, and reads their answers. Only a target and what is upstream of it
@@ -99,7 +102,9 @@ func (up *upstream) add(link Link, answer Standing, expected change.ExpectedRevi
 	if link.Edge.Relation == deploy.AppliedBy {
 		subject = link.Edge.To.String() + ", which applies its spec,"
 	}
-	up.isLooking = up.isLooking || answer.IsLooking
+	if answer.IsLooking {
+		up.looking = link.Edge.To
+	}
 	switch {
 	case answer.To != link:
 		up.delivery.Phase, up.waiting = change.Outstanding, lookup.Reading("upstream objects")

@@ -143,7 +143,7 @@ func (m *member) refresh(out *check.Output) {
 
 // reportRefusal ends a wait that has nothing else to go by.
 func (m *member) reportRefusal(req *request) {
-	if r := m.run; r.ExpectRevision.IsLatest && len(r.ExpectImages) == 0 {
+	if r := m.run; r.ExpectRevision.IsLatest && len(r.ExpectImages) == 0 && !m.isUpstream() {
 		m.context.refuse(verdict.Forbidden, req.refusal+"; without that, refresh needs expect-revision or expect-image")
 		return
 	}

@@ -142,7 +142,7 @@ func TestPreviewRecipes(t *testing.T) {
 	s.run(0, deploy, commit[:7])
 	r.RequireServing("2", 1)
 	s.run(0, withArgoCommand(r, s.recipe("Tear down a preview environment")), "condition met")
-	s.run(0, `kubewait pods --all --for=delete --timeout=30s`)
+	s.run(0, `kubewait -n "$PREVIEW" pods --all --for=delete --timeout=30s`)
 
 	s.run(0, strings.Replace(deploy, "--set-finalizer", "", 1))
 	s.run(1, `kubewait -n argocd "application.argoproj.io/$PREVIEW" --for=delete --wait-for-old-pods --timeout=15s &

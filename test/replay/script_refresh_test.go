@@ -132,11 +132,86 @@ func TestSourceOffThePathIsLeftAlone(t *testing.T) {
 		s := twoSources(otherRepository, nil)
 		requires(t, s.Script, "kustomization/root"+expects+refresh, passes(2*time.Second))
 		requiresRequests(t, s.Script, "GitRepository/repo")
-
-		s = twoSources(otherRepository, nil)
-		requires(t, s.Script, child+expects+refresh, passes(2*time.Second))
-		requiresRequests(t, s.Script, "GitRepository/own")
 	}
+	s := twoSources(otherRepository, nil)
+	requires(t, s.Script, child+yours+refresh, passes(2*time.Second))
+	requiresRequests(t, s.Script, "GitRepository/own")
+}
+
+// With no commit named, nothing says which of the two repositories has had the push.
+func TestParentFromAnotherRepositoryLooksFirst(t *testing.T) {
+	for _, expects := range []string{"", " --expect-image=acme/web:1"} {
+		s := twoSources(otherRepository, repository{"own": "1"})
+		requires(t, s.Script, child+expects+refresh+" --strict", passes(3*time.Second))
+		if requiresRequests(t, s.Script, "GitRepository/repo", "GitRepository/own"); s.Requests()[1].At < 2*time.Second {
+			t.Error("the target was asked before its parent had applied its spec")
+		}
+
+		a := newArgoScript(tracked)
+		a.OnRequest(func(r recording.Request) { a.After(time.Second, func() { a.removesRequest(r) }) })
+		const source = `source: {repoURL: "https://git.example.com/shop", path: ., targetRevision: shop-v1.2.3}`
+		a.Patch("Application/app", `{spec: {`+source+`}, status: {sync: {comparedTo: {`+source+`}}, operationState: {syncResult: {`+source+`}}}}`)
+		requires(t, a.Script, application+expects+refresh+" --strict", passes(2*time.Second))
+		requiresRequests(t, a.Script, "Application/root", "Application/app")
+	}
+}
+
+func TestParentFromAnotherRepositoryThatIsInTroubleLeavesAGap(t *testing.T) {
+	s := twoSources(otherRepository, nil)
+	s.Patch("GitRepository/repo", "spec: {suspend: true}")
+	requires(t, s.Script, child+refresh, passes(2*time.Second, "EmptyExpectation").saying("kustomization/root"))
+
+	s = twoSources(otherRepository, nil).answers(nil, map[string][]string{"own": {"app"}})
+	s.After(2*time.Second, func() { s.failsOn("root", "2", "BuildFailed", "no such file") })
+	requires(t, s.Script, child+refresh, passes(4*time.Second, "EmptyExpectation").saying("no such file"))
+}
+
+func TestChildMayFindALaterCommitThanItsParentDid(t *testing.T) {
+	for _, expects := range []string{"", " --expect-image=acme/web:1"} {
+		a := newArgoScript(tracked).answers(repository{"app": "3"})
+		requires(t, a.Script, "application/root"+expects+refresh+" --strict", passes(2*time.Second))
+		s := twoSources(sameRepository, repository{"own": "3"})
+		requires(t, s.Script, "kustomization/root"+expects+refresh+" --strict", passes(4*time.Second))
+		requiresRequests(t, s.Script, "GitRepository/repo", "GitRepository/own")
+	}
+}
+
+func TestFailureOfThePreviousCommitEndsNothingWhileTheImageIsAwaited(t *testing.T) {
+	s := newFluxScript().answers(repository{"repo": "1"}, nil)
+	crash(s.Script, "web", anHour, 9)
+	s.failsOn("app", "1", "HealthCheckFailed", "timeout waiting for Deployment/shop/web")
+	s.After(2*time.Minute, func() {
+		s.fetches("repo", "2")
+		s.applies("root", "2")
+		getsImage(s.Script, "2")
+		heal(s.Script, "web")
+		s.applies("app", "2")
+	})
+	requires(t, s.Script, child+" --expect-image=acme/web:2"+refresh, passes(2*time.Minute))
+
+	hasFailed := func() argoScript {
+		a := newArgoScript(withNoParent)
+		a.Patch("Application/app", `status: {sync: {status: OutOfSync}, operationState: {phase: Failed, message: "a hook has failed"}}`)
+		a.OnRequest(a.removesRequest)
+		return a
+	}
+	a := hasFailed()
+	a.After(20*time.Second, func() { getsImage(a.Script, "2"); a.syncs("app", "2") })
+	requires(t, a.Script, application+" --expect-image=acme/web:2"+refresh, passes(20*time.Second))
+	requires(t, hasFailed().Script, application+" --expect-image=acme/web:1"+refresh, fails(0, "SyncFailed", "commit 1111111"))
+}
+
+func TestImageThatIsThereDoesNotStandInForAFetch(t *testing.T) {
+	s := newFluxScript()
+	s.addSource("own", otherRepository, "main", "1")
+	s.Patch("Kustomization/app", "spec: {sourceRef: {name: own}}")
+	s.OnRequest(func(r recording.Request) {
+		if r.Name == "GitRepository/own" {
+			s.sets(r.Name, s.condition("Ready", "False", "GitOperationFailed", "connection reset"))
+		}
+		s.Patch(r.Name, fmt.Sprintf("status: {lastHandledReconcileAt: %q}", r.Annotations[requestedAt]))
+	})
+	requires(t, s.Script, "kustomization/root --expect-image=acme/web:1"+refresh, timesOut("", "connection reset"))
 }
 
 func TestParentIsAskedOnceTheTargetsSourceLacksTheCommit(t *testing.T) {
@@ -149,7 +224,7 @@ func TestPinnedTargetTakesItsParentsLatestCommit(t *testing.T) {
 	s := twoSources(otherRepository, repository{"own": "1"})
 	s.Patch("GitRepository/own", "spec: {ref: {branch: null, tag: v1.0.0}}")
 	got := requires(t, s.Script, child+refresh+" --strict", passes(2*time.Second))
-	requiresRequests(t, s.Script, "GitRepository/own", "GitRepository/repo")
+	requiresRequests(t, s.Script, "GitRepository/repo", "GitRepository/own")
 	if version := got.Objects[0].Version; !strings.Contains(version, "2222222") {
 		t.Errorf("it has passed on %s", version)
 	}
@@ -201,7 +276,7 @@ func TestAnswerToAnotherWaitsLaterRequestCounts(t *testing.T) {
 }
 
 func TestSuspendedSourceIsNotAsked(t *testing.T) {
-	for _, expects := range []string{yours, ""} {
+	for _, expects := range []string{yours, "", " --expect-image=acme/web:1"} {
 		s := newFluxScript().answers(nil, oneSource())
 		s.Patch("GitRepository/repo", "spec: {suspend: true}")
 		requires(t, s.Script, "kustomization/root"+expects+refresh, timesOut("Suspended", "gitrepository/repo is suspended"))
@@ -224,7 +299,7 @@ func TestFetchThatFailsGivesNoRevision(t *testing.T) {
 func TestForbiddenRequest(t *testing.T) {
 	s := newFluxScript()
 	requires(t, s.Script, "kustomization/root"+refresh, ending{result: result.Error, reason: "Forbidden", says: "patch gitrepositories"})
-	requires(t, s.Script, "kustomization/root --expect-image=acme/web:1"+refresh, passes(0))
+	requires(t, s.Script, "kustomization/root --expect-image=acme/web:1"+refresh, passes(0, "EmptyExpectation"))
 	s.At(time.Minute)
 	s.fetches("repo", "2")
 	s.applies("root", "2")
