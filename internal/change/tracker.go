@@ -296,7 +296,7 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 	switch {
 	case len(revisions) == 0 || r.Applied.Number > 0:
 	case len(revisions) == 1 && len(r.Applied.Revision.commits) > 0:
-		v.Advice = "no new commit has come to it during the wait; check that yours is on its branch, and set refresh or wait for its next poll" +
+		v.Advice = "no new commit has come to it during the wait; check that yours is on its branch; without refresh, it comes only at the next poll" +
 			laterAdvice(want.Revision, r)
 	default:
 		v.Advice = "during the wait it has had " + strings.Join(revisions, ", ") + laterAdvice(want.Revision, r)

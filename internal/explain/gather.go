@@ -78,7 +78,7 @@ func Gather(ctx context.Context, readers map[string]Reader, res result.Result, s
 		case o.Last == nil && o.Reason == verdict.NotFound:
 			requests = append(requests, func() finding {
 				hint := findNear(ctx, reader, o)
-				if hint != "" && o.Kind.Is(kinds.Job) { // a Job may also have come and gone, as its own hint says
+				if hint != "" && (o.Kind.Is(kinds.Job) || o.Kind.Custom()) { // its own hint may say that it has gone, or is yet to be made
 					hint = strings.TrimSuffix(hint+"; or "+p.Status.Hint, "; or ")
 				}
 				return finding{apply: func() { p.Status.Hint = cmp.Or(hint, p.Status.Hint) }}

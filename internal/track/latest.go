@@ -102,8 +102,8 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 		}
 		if !l.isAdopted || newest.Text != l.revision.Text {
 			l.isAdopted, l.revision = true, in.Want.Revision.Become(newest.Text, in.Now)
-			l.doubtAbove = cmp.Or(above.Doubt, l.doubtAbove)
 		}
+		l.doubtAbove = above.Doubt
 	}
 	switch {
 	case s.Newest.CarriesChanges && hasLooked(in):
@@ -185,13 +185,13 @@ func (h *History) offerNewest(in *Input, p *Position) {
 		answer.Newest, answer.AwaitsNewest = above.Newest, above.AwaitsNewest
 	case isFresh(in):
 		answer.Newest = h.newest(in)
-	case s.Poller == nil || in.answer.IsRefused:
-		answer.AwaitsNewest = troubleOf(s) != "" && len(in.Want.Images) == 0
-		doubt("cannot be asked to look")
+	case in.isUnanswered() || s.Poller != nil && !in.answer.IsRefused && troubleOf(s) == "":
+		answer.AwaitsNewest, answer.IsLooking = true, answer.IsLooking || in.Want.Revision.IsLatest
 		return
 	default:
-		answer.AwaitsNewest = len(in.Want.Images) == 0 || in.isUnanswered()
-		doubt(cmp.Or(troubleOf(s), "has not shown its latest revision"))
+		answer.AwaitsNewest = troubleOf(s) != "" && len(in.Want.Images) == 0
+		doubt(cmp.Or(troubleOf(s), "cannot be asked to look"))
+		return
 	}
 	switch {
 	case !p.Behind.Reason.IsSet() && phase <= change.Partial && !cannotRender(s):

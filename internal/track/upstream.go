@@ -89,6 +89,8 @@ func asksUpstream(in *Input, origin Origin) bool {
 	switch edge := in.From.Edge; {
 	case !in.IsTarget && !in.From.IsUpstream():
 		return false
+	case in.IsLatest && !in.Want.Revision.IsSet(): // one of them may yet bring a revision to adopt
+		return edge.Relation != deploy.DependsOn
 	case origin.Where == Sought:
 		return in.Want.Revision.IsCommit() && edge.Relation != deploy.DependsOn
 	case edge.Relation == deploy.DependsOn && !edge.Awaited:
@@ -167,7 +169,8 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 	if !p.Standing.OnPath {
 		if p.origin.Where == Sought && (listed || !in.From.Edge.IfListed) {
 			p.Standing.Trouble = troubleOf(s)
-			p.Standing.MayBring = p.Standing.Trouble == "" && (isFedFrom(s, in.From.Presumed) || up.mayBring.Name != "")
+			hasBrought := in.Want.Revision.IsLatest && !in.answer.AskedAt.IsZero() && !p.Standing.IsLooking
+			p.Standing.MayBring = p.Standing.Trouble == "" && !hasBrought && (isFedFrom(s, in.From.Presumed) || up.mayBring.Name != "")
 		}
 		return
 	}

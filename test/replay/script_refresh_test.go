@@ -221,8 +221,7 @@ func TestParentIsAskedOnceTheTargetsSourceLacksTheCommit(t *testing.T) {
 }
 
 func TestPinnedTargetTakesItsParentsLatestCommit(t *testing.T) {
-	s := twoSources(otherRepository, repository{"own": "1"})
-	s.Patch("GitRepository/own", "spec: {ref: {branch: null, tag: v1.0.0}}")
+	s := pinnedChild(repository{"own": "1"})
 	got := requires(t, s.Script, child+refresh+" --strict", passes(2*time.Second))
 	requiresRequests(t, s.Script, "GitRepository/repo", "GitRepository/own")
 	if version := got.Objects[0].Version; !strings.Contains(version, "2222222") {
@@ -413,4 +412,48 @@ func TestDeletedApplicationLeavesItsPodsWithoutAFinalizer(t *testing.T) {
 	s.At(time.Minute).Delete("Deployment/web").Delete("ReplicaSet/web").At(2 * time.Minute).Delete("Pod/web")
 	requires(t, s.Script, gone+" --strict", passes(2*time.Minute))
 	requires(t, s.Script, "application/other --for=delete --wait-for-old-pods", passes(0, "NotApplied").saying("finalizer"))
+}
+
+func TestRenderErrorOfAChildCountsOnceItsParentHasLooked(t *testing.T) {
+	s := newArgoScript(tracked)
+	s.OnRequest(func(r recording.Request) {
+		if r.Name == "Application/root" {
+			s.syncs("root", "2")
+		} else {
+			s.Patch(r.Name, `status: {sync: {status: Unknown, revision: main},
+				conditions: [{type: ComparisonError, message: "nowhere.yaml: no such file", lastTransitionTime: `+s.Timestamp(0)+`}]}`)
+		}
+		s.removesRequest(r)
+	})
+	requires(t, s.Script, application+refresh, fails(3*time.Second, "ComparisonError", "no such file"))
+}
+
+func pinnedChild(heads repository) fluxScript {
+	s := twoSources(otherRepository, heads)
+	s.Patch("GitRepository/own", "spec: {ref: {branch: null, tag: v1.0.0}}")
+	return s
+}
+
+func TestParentOfAPinnedTargetIsAskedUntilTheImageComes(t *testing.T) {
+	heads := repository{"repo": "1", "own": "1"}
+	s := pinnedChild(heads)
+	s.After(10*time.Second, func() { heads["repo"] = "2" })
+	s.After(17500*time.Millisecond, func() { getsImage(s.Script, "2") })
+	got := requires(t, s.Script, child+" --expect-image=acme/web:2 --strict"+refresh, passes(17*time.Second))
+	if version := got.Objects[0].Version; !strings.Contains(version, "2222222") {
+		t.Errorf("it has passed on %s", version)
+	}
+}
+
+func TestPinnedTargetKeepsItsParentsCommitWhileThatFetchesAgain(t *testing.T) {
+	s := pinnedChild(repository{"own": "1"})
+	crash(s.Script, "web", anHour, 0)
+	s.After(2500*time.Millisecond, func() {
+		s.sets("GitRepository/repo", s.condition("Reconciling", "True", "Progressing", "reconciliation in progress"))
+		heal(s.Script, "web")
+	})
+	got := requires(t, s.Script, child+" --expect-image=acme/web:1 --strict"+refresh, passes(2*time.Second))
+	if version := got.Objects[0].Version; !strings.Contains(version, "2222222") {
+		t.Errorf("it has passed on %s", version)
+	}
 }

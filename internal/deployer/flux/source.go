@@ -124,7 +124,7 @@ func (s *source) fault() (fault deploy.Fault, failed bool) {
 	}
 	fault, failed = faultOf(s.Subject, "Ready")
 	if s.Spec.Origin.Kind == "HelmRepository" { // the repository's index may only be older than the chart
-		fault.GaveUp, fault.Advice = false, "if the chart has just been published, refresh has the index read again"
+		fault.GaveUp, fault.Advice = false, "if the chart has just been published, the index has to be read again, which refresh asks for"
 	}
 	return fault, failed
 }
