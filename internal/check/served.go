@@ -21,6 +21,9 @@ func withServer(in *Input, out Output, stage change.Stage) (_ Output, isServed b
 	}
 	w, why := in.workload(), lookup.Purpose{Optional: true}
 	served := deploy.Served{IsIdle: wantedPods(in) == 0, HasPrimary: workload.HasPrimary(w, why), HasRolloutPods: workload.HasRolloutPods(w, why)}
+	if served == (deploy.Served{}) { // as for most workloads
+		return out, false
+	}
 	for _, serves := range in.Kinds.servers {
 		server, access := serves(in.view(), served)
 		if access == lookup.Denied && (stage == change.Applied || served.HasRolloutPods) {

@@ -181,11 +181,11 @@ func (r *waitsReader) value(in Input, n *yaml.Node) (items []string, err error) 
 			}
 			items = append(items, text)
 		case item.Kind == yaml.MappingNode && in.Name == "selector": // as matchLabels is written
-			for i := 0; i < len(item.Content); i += 2 {
-				if yamlnode.Follow(item.Content[i+1]).Kind != yaml.ScalarNode {
+			for key, value := range yamlnode.Pairs(item) {
+				if value.Kind != yaml.ScalarNode {
 					return nil, atLine(item, "a selector is text, a list, or a map of labels, as in [app=web]")
 				}
-				items = append(items, item.Content[i].Value+"="+yamlnode.Follow(item.Content[i+1]).Value)
+				items = append(items, key.Value+"="+value.Value)
 			}
 		default:
 			return nil, atLine(item, "%s takes text; put it in quotes if it has \": \" or starts with a bracket", in.Name)
@@ -198,10 +198,10 @@ func (r *waitsReader) value(in Input, n *yaml.Node) (items []string, err error) 
 func conditionMap(n *yaml.Node) (string, error) {
 	const form = "as in {type: Progressing, status: Unknown, reason: DeploymentPaused}"
 	parts := map[string]string{}
-	for i := 0; i < len(n.Content); i += 2 {
-		key, value := strings.ToLower(n.Content[i].Value), yamlnode.Follow(n.Content[i+1])
+	for typed, value := range yamlnode.Pairs(n) {
+		key := strings.ToLower(typed.Value)
 		if !slices.Contains([]string{"type", "status", "reason"}, key) || value.Kind != yaml.ScalarNode {
-			return "", atLine(n.Content[i], "unknown key %q; a condition takes type, status and reason, %s, and text with \": \" needs quotes", n.Content[i].Value, form)
+			return "", atLine(typed, "unknown key %q; a condition takes type, status and reason, %s, and text with \": \" needs quotes", typed.Value, form)
 		}
 		if value.Tag != "!!null" {
 			parts[key] = strings.TrimSpace(value.Value)

@@ -94,6 +94,7 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	if l.isAdopted && (!hasImages || l.isFinal) || in.State.Stale.Reason == verdict.Loading {
 		return
 	}
+	const unasked = "its source cannot be asked to look"
 	s, above := in.State, askAbove(in)
 	take := func(newest Newest) {
 		// Only the image can show that a revision from before the wait is the change. Until it does, its faults end nothing.
@@ -119,10 +120,10 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	case s.Poller != nil && !in.answer.IsRefused, s.Poller == nil && (troubleOf(s) != "" || above.IsLooking):
 	case hasImages:
 		take(Newest{})
-		l.doubt = "its source cannot be asked to look"
+		l.doubt = unasked
 	case s.Poller == nil && s.Applied.ID != "":
 		take(Newest{Text: s.Offered.With(s.Applied.Revision).Exact()})
-		l.doubt = "its source cannot be asked to look"
+		l.doubt = unasked
 	}
 }
 

@@ -46,9 +46,6 @@ func (in *Input) readAnswer() {
 }
 
 func unanswered(in *Input) verdict.Verdict {
-	if !in.isUnanswered() {
-		return verdict.Pendingf(verdict.AwaitingChange, "its latest revision is not known, since it %s", troubleOf(in.State))
-	}
 	return verdict.Pendingf(verdict.AwaitingChange, "%s is being asked to look at its repository, and has not answered", in.State.Poller.Ref()).
 		WithAdvice("check that its controller is running")
 }
@@ -88,6 +85,9 @@ func (h *History) planRefresh(in *Input, p *Position, up *upstream, hasHad bool)
 		slices.ContainsFunc(s.Holds, func(hold deploy.Hold) bool { return hold.Reason == verdict.SourceNotReady })
 	if in.IsLatest && !p.Want.Revision.IsSet() && !in.From.IsUpstream() && (in.isUnanswered() || cannotFetch) && in.Around.Below().ShowsImage {
 		lacks, p.Unanswered = true, unanswered(in)
+		if cannotFetch {
+			p.Unanswered = verdict.Pendingf(verdict.AwaitingChange, "its latest revision is not known, since it %s", troubleOf(s))
+		}
 	}
 	p.LacksChange = lacks && s.Poller != nil
 	// From the top down: what is upstream may be about to change the object's spec, and with that its source.

@@ -33,7 +33,11 @@ func readApplication(v *deploy.View) deploy.State {
 	inSync := left.areSettled(c) && (!op.running() || op.current)
 
 	s := deploy.State{Offered: compared.Revision, Sources: sources(c, op, compared), Upstream: parents(c, controlPlane(c))}
-	s.Stale, s.Poller, s.Newest = staleness(v, op), applicationPoller(c), newest(c, &s)
+	newSpec, hasNewSpec := c.StaleBy(newSpecSigns())
+	if s.Stale = newSpec; !hasNewSpec {
+		s.Stale = staleAfterOtherSync(v, op)
+	}
+	s.Poller, s.Newest = applicationPoller(c), newest(c, s.Sources, hasNewSpec)
 	s.Report = versions(c, op, compared, inSync)
 	if !s.Stale.Reason.IsSet() {
 		s.Report = kept.withLastInSync(s.Report, lastGoodSync(c, op), inSync)
@@ -91,15 +95,12 @@ func (kept *memory) withLastInSync(r change.Report, lastGood change.Version, inS
 	return r
 }
 
-// staleness says why the status cannot be believed yet. That is so for a new spec, and from the end of another revision's
-// sync until the Application has been compared again, since the first comparison may be made from a cache that does not
-// have what that sync has applied. Nothing in the status shows that the cache has caught up, so it is given some time too.
-func staleness(v *deploy.View, op operation) verdict.Verdict {
+// staleAfterOtherSync says that the status cannot be believed from the end of another revision's sync until the Application
+// has been compared again, since the first comparison may be made from a cache that does not have what that sync has
+// applied. Nothing in the status shows that the cache has caught up, so it is given some time too.
+func staleAfterOtherSync(v *deploy.View, op operation) verdict.Verdict {
 	const cachedFor = 5 * time.Second
 	c := v.Custom
-	if stale, isStale := c.StaleBy(newSpecSigns()); isStale {
-		return stale
-	}
 	if op.running() || op.current && !op.leftOver || c.Status.Get("sync.status").Text() != "Synced" || op.isDryRun() || op.appliedNothing() {
 		return verdict.Verdict{}
 	}

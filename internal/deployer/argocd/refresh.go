@@ -41,10 +41,10 @@ func setPoller(c *custom.Resource) *deploy.Poller {
 
 // newest is what the last comparison has found. Of several sources it takes a branch, and of several branches one that has
 // moved since the last sync.
-func newest(c *custom.Resource, s *deploy.State) (n deploy.Newest) {
+func newest(c *custom.Resource, sources []deploy.Source, hasNewSpec bool) (n deploy.Newest) {
 	specs, compared := sourceSpecs(c), revisionsOf(c.Status.Key("sync"))
 	chosen := 0
-	for i, source := range s.Sources {
+	for i, source := range sources {
 		if source.Follows == "" || !specs[i].Key("chart").Empty() {
 			continue
 		}
@@ -54,7 +54,7 @@ func newest(c *custom.Resource, s *deploy.State) (n deploy.Newest) {
 		}
 		n.CarriesChanges = true
 	}
-	if _, hasNewSpec := c.StaleBy(newSpecSigns()); hasNewSpec {
+	if hasNewSpec {
 		return n
 	}
 	if status := c.Status.Key("sourceHydrator"); c.Root.Get("spec.sourceHydrator").Exists() {

@@ -75,9 +75,7 @@ func sourcesIn(at object.Value) []object.Value {
 	return at.Key("sources").List()
 }
 
-func timeAt(v object.Value, path string) time.Time {
-	return object.Timestamp(v.Get(path).Text()).Time()
-}
+func timeAt(v object.Value, path string) time.Time { return v.Get(path).Time() }
 
 func (op operation) running() bool { return op.phase == "Running" || op.phase == "Terminating" }
 

@@ -117,7 +117,7 @@ func read(v *deploy.View) (s deploy.State) {
 	case r.primary != nil && phaseOf(c) == "Failed" && c.Status.Key("lastPromotedSpec").Empty(): // the primary has never been ready
 		s.Manages.Explaining = []custom.Managed{primaryOf(s.Manages.Required[0])}
 	}
-	if failure(v).State != verdict.Failed { // no analysis is known to have been of this change
+	if r.failure(v).State != verdict.Failed { // no analysis is known to have been of this change
 		s.RunBegan = c.Conditions.Get("Promoted").Changed.Time().Add(time.Second)
 	}
 	return s
@@ -181,6 +181,8 @@ func ready(v *deploy.View) (verdict.Verdict, bool) {
 	return reverted, true
 }
 
+func failure(v *deploy.View) verdict.Verdict { return readRelease(v).failure(v) }
+
 // firstSight is how the Canary stood when the target's present template and config were first seen.
 type firstSight struct {
 	release string
@@ -193,8 +195,8 @@ type firstSight struct {
 // failure is an analysis that has failed on the target as it is now. The status names what was analysed only by a hash
 // that depends on Flagger's build. But while the phase is Failed, Flagger writes the target's hash and the time at each
 // look. So a failure from before the wait is of this template once a look has left the hash as it was.
-func failure(v *deploy.View) verdict.Verdict {
-	c, r, first := v.Custom, readRelease(v), deploy.Remembered[firstSight](v)
+func (r *release) failure(v *deploy.View) verdict.Verdict {
+	c, first := v.Custom, deploy.Remembered[firstSight](v)
 	now := firstSight{
 		release: r.identity(), at: v.Now, phase: phaseOf(c),
 		appliedSpec: c.Status.Key("lastAppliedSpec").Text() + c.Status.Key("trackedConfigs").String(),

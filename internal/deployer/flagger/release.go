@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -213,11 +212,12 @@ func (r *release) identity() (text string) {
 }
 
 // gaps names the config that may not be read.
-func (r *release) gaps() []verdict.Gap {
-	denied := slices.DeleteFunc(slices.Clone(r.configs), func(c config) bool { return c.access != lookup.Denied })
-	var gaps []verdict.Gap
-	for _, c := range denied {
-		gaps = append(gaps, verdict.Gapf(verdict.Forbidden, "%s may not be read, so a change to it alone passes before Flagger has analysed it", c.label))
+func (r *release) gaps() (gaps []verdict.Gap) {
+	const unseen = "%s may not be read, so a change to it alone passes before Flagger has analysed it"
+	for _, c := range r.configs {
+		if c.access == lookup.Denied {
+			gaps = append(gaps, verdict.Gapf(verdict.Forbidden, unseen, c.label))
+		}
 	}
 	return gaps
 }
