@@ -12,6 +12,7 @@ import (
 	"github.com/kubewait/kubewait/internal/kube"
 	"github.com/kubewait/kubewait/internal/report"
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/internal/transport"
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
@@ -22,23 +23,27 @@ func (in *invocation) connect(ctx context.Context, events chan<- cluster.Event) 
 		named := result.Context{Name: settings.Name, IsOneOfSeveral: len(in.plan.OtherContexts) > 0}
 		client, err := kube.Connect(ctx, settings, kube.Listeners{
 			Events:       events,
+			Tails:        in.tailOptions(named),
 			PluginOutput: func(line string) { in.log.Note(result.Note{Text: named.Says("credential plugin: " + line)}) },
 			Token:        func(token string) { in.log.Hide(nil, []string{token}) },
 		})
 		if err != nil {
 			return nil, errors.New(named.Says(err.Error()))
 		}
-		tail := kube.TailOptions{Keep: int(in.config.LogLines), Warn: func(text string) { in.warn(named.Says(text)) }}
-		if in.config.LiveLogs {
-			tail.Print = func(pod, container, line string) bool { return in.log.PodLine(pod, named.Label(container), line) }
-		}
-		client.SetTailOptions(tail)
 		clients[settings.Name] = client
 		if i := slices.IndexFunc(in.plan.Waits, func(w wait.Wait) bool { return cmp.Or(w.Context, in.plan.Context.Name) == settings.Name }); i >= 0 {
-			in.open(settings, client.Server(), cmp.Or(in.config.Namespace, in.plan.Waits[i].Namespace, settings.Namespace))
+			in.open(settings, client.Address(), cmp.Or(in.config.Namespace, in.plan.Waits[i].Namespace, settings.Namespace))
 		}
 	}
 	return clients, nil
+}
+
+func (in *invocation) tailOptions(named result.Context) transport.TailOptions {
+	options := transport.TailOptions{Keep: int(in.config.LogLines), Warn: func(text string) { in.warn(named.Says(text)) }}
+	if in.config.LiveLogs {
+		options.Print = func(pod, container, line string) bool { return in.log.PodLine(pod, named.Label(container), line) }
+	}
+	return options
 }
 
 // open says which cluster a wait is on, since a wrong one looks just like objects that are not there yet.

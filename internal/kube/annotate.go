@@ -2,14 +2,12 @@ package kube
 
 import (
 	"context"
-	"fmt"
-	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/kubewait/kubewait/internal/cluster"
+	"github.com/kubewait/kubewait/internal/transport"
 )
 
 // annotationPatch is the only body that kubewait ever sends.
@@ -31,33 +29,15 @@ func (c *Client) Annotate(a cluster.Annotation) {
 	var patch annotationPatch
 	patch.Metadata.Annotations = a.Values
 	body, _ := json.Marshal(patch, json.Deterministic(true)) // a map of strings always encodes
-	r := request{
-		path:  collectionPath(a.Kind, a.Key.Namespace) + "/" + a.Key.Name,
-		query: url.Values{"fieldManager": {"kubewait"}}, mergePatch: body,
+	r := transport.Request{
+		Path:  collectionPath(a.Kind, a.Key.Namespace) + "/" + a.Key.Name,
+		Query: url.Values{"fieldManager": {"kubewait"}}, MergePatch: body,
 	}
-	retry := retrier{client: c}
-	go repeat(c.ctx, func(ctx context.Context) (again bool) {
+	c.RunAnnotation(a, func(ctx context.Context) (resourceVersion string, err error) {
 		answer, err := getJSON[patched](ctx, c, r)
-		switch {
-		case err == nil:
-		case retry.forbidden(err):
-			err = fmt.Errorf("%w: %w", cluster.ErrForbidden, err)
-		case objectNotFound(err):
+		if objectNotFound(err) {
 			err = cluster.ErrGone
-		case mayPass(codeOf(err)):
-			retry.pause(ctx, ctx, err)
-			return true
 		}
-		c.send(cluster.Annotated{Kind: a.Kind, Key: a.Key, ResourceVersion: answer.Metadata.ResourceVersion, Err: err})
-		return false
+		return answer.Metadata.ResourceVersion, err
 	})
-}
-
-// mayPass reports whether a patch that has failed is worth another try. The code is 0 if there was no answer. The streams
-// decide whether a 401 is final, and a 403 comes here only from a server that may be starting.
-func mayPass(code int) bool {
-	passing := []int{
-		0, http.StatusUnauthorized, http.StatusForbidden, http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests,
-	}
-	return code >= http.StatusInternalServerError || slices.Contains(passing, code)
 }

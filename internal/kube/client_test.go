@@ -195,8 +195,8 @@ func TestSkewOutlivesA404(t *testing.T) {
 		w.Header().Set("Date", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
 		w.WriteHeader(http.StatusNotFound)
 	})
-	if next[cluster.Unserved](t, c); time.Duration(c.skew.Load()) < 50*time.Minute {
-		t.Errorf("the skew is %s", time.Duration(c.skew.Load()))
+	if next[cluster.Unserved](t, c); c.Skew() < 50*time.Minute {
+		t.Errorf("the skew is %s", c.Skew())
 	}
 }
 

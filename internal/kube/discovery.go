@@ -3,7 +3,6 @@ package kube
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/transport"
 )
 
 // aggregated asks for all groups in one answer, and takes the list of groups from a server that cannot give that.
@@ -56,24 +56,9 @@ type subresource struct {
 }
 
 // Discover implements cluster.Cluster.
-func (c *Client) Discover() {
-	retry := retrier{client: c}
-	go repeat(c.ctx, func(ctx context.Context) bool {
-		catalog, err := c.discover(ctx)
-		switch {
-		case err == nil:
-			c.send(cluster.Discovered{Catalog: catalog})
-		case retry.forbidden(err):
-			c.send(cluster.Aborted{Fault: cluster.Forbidden, Err: fmt.Errorf("no permission to discover the server's kinds: %w", err)})
-		case retry.failed(err):
-			retry.pause(ctx, ctx, err)
-			return true
-		}
-		return false
-	})
-}
+func (c *Client) Discover() { c.RunDiscovery(c.discover) }
 
-func (c *Client) discover(ctx context.Context) (*kinds.Catalog, error) {
+func (c *Client) discover(ctx context.Context) (cluster.Discovered, error) {
 	var core, groups kinds.Catalog
 	var coreErr error
 	var both sync.WaitGroup
@@ -81,13 +66,14 @@ func (c *Client) discover(ctx context.Context) (*kinds.Catalog, error) {
 	groups, err := c.readIndex(ctx, "/apis")
 	both.Wait()
 	if err := cmp.Or(coreErr, err); err != nil {
-		return nil, err
+		return cluster.Discovered{}, err
 	}
-	return &kinds.Catalog{Entries: append(core.Entries, groups.Entries...), Failed: append(core.Failed, groups.Failed...)}, nil
+	catalog := &kinds.Catalog{Entries: append(core.Entries, groups.Entries...), Failed: append(core.Failed, groups.Failed...)}
+	return cluster.Discovered{Catalog: catalog}, nil
 }
 
 func (c *Client) readIndex(ctx context.Context, path string) (catalog kinds.Catalog, err error) {
-	doc, err := getJSON[index](ctx, c, request{path: path, accept: aggregated})
+	doc, err := getJSON[index](ctx, c, transport.Request{Path: path, Accept: aggregated})
 	switch {
 	case err != nil:
 		return catalog, err
@@ -144,7 +130,7 @@ func (c *Client) readGroups(ctx context.Context, groups []metav1.APIGroup) (cata
 func (c *Client) readGroup(ctx context.Context, group, version string) (catalog kinds.Catalog) {
 	ctx, cancel := context.WithTimeout(ctx, groupTimeout) // one group that hangs must not hold up the others
 	defer cancel()
-	list, err := getJSON[metav1.APIResourceList](ctx, c, request{path: groupPath(group, version)})
+	list, err := getJSON[metav1.APIResourceList](ctx, c, transport.Request{Path: groupPath(group, version)})
 	if err != nil {
 		return kinds.Catalog{Failed: []string{group}}
 	}

@@ -3,48 +3,50 @@ package kube
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// statusError turns an answer other than 200, or an error in a watch (with code 0), into an API error.
-func statusError(code int, body []byte) *apierrors.StatusError {
+// kubernetes implements transport.API.
+type kubernetes struct{}
+
+// Refusal also reads an error in a watch, which has its code only in the body.
+func (kubernetes) Refusal(code int, _ http.Header, body []byte) *transport.Refusal {
 	var status metav1.Status
 	if json.Unmarshal(body, &status, object.Tolerant()) != nil || status.Kind != "Status" {
 		status = metav1.Status{} // a proxy's page, which may hold anything
 	}
-	code = cmp.Or(code, int(status.Code))
-	text := fmt.Sprintf("%d %s", code, http.StatusText(code))
-	if status.Message != "" && status.Message != http.StatusText(code) {
-		text += ": " + status.Message
+	details := cmp.Or(status.Details, &metav1.StatusDetails{})
+	return &transport.Refusal{
+		Code: cmp.Or(code, int(status.Code)), Message: status.Message, IsOwn: details.Name != "",
+		RetryAfter: time.Duration(details.RetryAfterSeconds) * time.Second,
 	}
-	// The reason is left out, so that apierrors goes by the code. Proxies give a code and no reason.
-	return &apierrors.StatusError{ErrStatus: metav1.Status{Code: int32(code), Message: text, Details: cmp.Or(status.Details, &metav1.StatusDetails{})}}
 }
 
-// codeOf is the HTTP status of an API error, and 0 for any other error.
-func codeOf(err error) int {
-	if api, ok := errors.AsType[*apierrors.StatusError](err); ok {
-		return int(api.ErrStatus.Code)
+func (kubernetes) Diagnose(d transport.Diagnosis) transport.Diagnosis {
+	text := d.Err.Error()
+	switch {
+	case d.Fault == cluster.BadCertificate:
+		d.Remedy = "check certificate-authority, or the kubeconfig's, against the server's certificate"
+	case d.Fault == cluster.Unauthorized:
+		d.Remedy = "the credentials were refused: check that the token or certificate is for this cluster and has not expired"
+	case strings.HasPrefix(text, "getting credentials:"): // client-go gives these no type
+		d.Fault, d.Remedy = cluster.CredentialPlugin, "install the kubeconfig's credential plugin on the PATH, and check that it runs by itself"
+		d.IsFinal = strings.Contains(text, "not found") || strings.Contains(text, "no such file")
 	}
-	return 0
+	if strings.HasPrefix(text, "getting credentials: decoding stdout") { // the parser's words can quote the plugin's token
+		d.Err = errors.New("getting credentials: what the plugin prints is no ExecCredential of the kubeconfig's apiVersion")
+	}
+	return d
 }
 
 // objectNotFound tells a 404 for an object from one for an unknown kind or path, which names no object.
-func objectNotFound(err error) bool {
-	api, ok := errors.AsType[*apierrors.StatusError](err)
-	return ok && apierrors.IsNotFound(api) && api.ErrStatus.Details.Name != ""
-}
-
-// retryAfter is the pause that the server has asked for, or 0.
-func retryAfter(err error) time.Duration {
-	seconds, _ := apierrors.SuggestsClientDelay(err)
-	return time.Duration(seconds) * time.Second
-}
+func objectNotFound(err error) bool { return transport.IsOwn(err, http.StatusNotFound) }

@@ -4,16 +4,17 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"net/url"
 	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/transport"
 )
 
 // pageSize bounds what the server has to hold for one response. Items are decoded as they arrive, whatever it is.
@@ -53,7 +54,7 @@ func (w *watcher) list(ctx context.Context) (snapshot, error) {
 	var got snapshot
 	query := w.query()
 	query.Set("limit", pageSize)
-	limited := w.scope.IsShortcut() && !w.worked
+	limited := w.scope.IsShortcut() && !w.HasWorked
 	if limited {
 		query.Set("limit", strconv.Itoa(w.scope.Limit))
 	}
@@ -62,7 +63,7 @@ func (w *watcher) list(ctx context.Context) (snapshot, error) {
 		switch {
 		case limited && next != "":
 			return got, errOverLimit
-		case apierrors.IsGone(err) && query.Has("continue"):
+		case transport.Code(err) == http.StatusGone && query.Has("continue"):
 			got, query = snapshot{}, w.query() // too slow for pages: take it whole
 		case err != nil || next == "":
 			return got, err
@@ -73,22 +74,22 @@ func (w *watcher) list(ctx context.Context) (snapshot, error) {
 }
 
 func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (next string, err error) {
-	get := request{path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query, accept: w.accept(acceptMetadataList)}
+	get := transport.Request{Path: collectionPath(w.scope.Kind, w.scope.Namespace), Query: query, Accept: w.accept(acceptMetadataList)}
 	if w.scope.Kind.Is(kinds.Pod) && !w.scope.Whole && !w.listFailed {
-		get.accept = protobufType + ",application/json"
+		get.Accept = protobufType + ",application/json"
 	}
 	if w.scope.IsShortcut() {
-		get.headerWait, get.silence = shortcutSilence, shortcutSilence
+		get.HeaderWait, get.Silence = shortcutSilence, shortcutSilence
 	}
-	r, err := w.client.get(ctx, get)
+	r, err := w.Client.Get(ctx, get)
 	if err != nil {
 		return "", err
 	}
-	defer r.close()
+	defer r.Close()
 	if got.answeredAt.IsZero() {
 		got.answeredAt = time.Now()
 	}
-	if r.contentType == protobufType {
+	if r.ContentType == protobufType {
 		return readPods(r, got)
 	}
 	var page struct {
@@ -142,7 +143,7 @@ func (list *items) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 }
 
 func (w *watcher) getOne(ctx context.Context) (snapshot, error) {
-	r, err := w.client.get(ctx, request{path: collectionPath(w.scope.Kind, w.scope.Namespace) + "/" + w.scope.Name, accept: w.accept(acceptMetadata)})
+	r, err := w.Client.Get(ctx, transport.Request{Path: collectionPath(w.scope.Kind, w.scope.Namespace) + "/" + w.scope.Name, Accept: w.accept(acceptMetadata)})
 	got := snapshot{answeredAt: time.Now()}
 	if objectNotFound(err) {
 		return got, nil
@@ -150,7 +151,7 @@ func (w *watcher) getOne(ctx context.Context) (snapshot, error) {
 	if err != nil {
 		return snapshot{}, err
 	}
-	defer r.close()
+	defer r.Close()
 	data, err := io.ReadAll(r)
 	if err != nil {
 		return snapshot{}, err

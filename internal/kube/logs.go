@@ -8,105 +8,68 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"strconv"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/transport"
 )
 
-const (
-	// The limiter of log requests lets no more than 50 through in any second.
-	logsPerSecond, logBurst = 40, 10
-	// longestLogLine is how much of a line is read.
-	longestLogLine = 1 << 20
-	// quietLogHTTP1 and quietLogHTTP2 are how long a followed log may be quiet before it is opened again. HTTP/2 has
-	// pings to tell a dead connection, so it can wait longer.
-	quietLogHTTP1, quietLogHTTP2 = 45 * time.Second, 5 * time.Minute
-)
+// logGone starts what the kubelet sends, with a 200, in place of the log of a container that has been removed.
+const logGone = "unable to retrieve container logs for"
 
-// logPause is the pause before a log that is not being followed is read again. It grows while the log is quiet.
-func logPause(idleTurns int) time.Duration { return time.Duration(min(1+idleTurns, 4)) * time.Second }
-
-type logMode int
-
-const (
-	toTheEnd logMode = iota
-	following
-	previousRun
-)
-
-// logReader reads one container's log in several requests, each from where the last one ended.
-type logReader struct {
-	namespace, pod, container string
-	// since is the time of the latest line that has been read, in whichever run of the container.
-	since time.Time
-	// lastLines, if it is not 0, starts the first read at that many lines before the end.
-	lastLines int
+// LogsForbidden implements transport.Logs.
+func (c *Client) LogsForbidden(namespace string) error {
+	return fmt.Errorf("%w to get pods/log in namespace %s", cluster.ErrForbidden, namespace)
 }
 
-func logPath(namespace, pod string) string {
-	return collectionPath(kinds.Pod, namespace) + "/" + pod + "/log"
-}
-
-// read yields the lines since the last read. The API takes whole seconds, so the lines of the last second come again.
-func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield func(at time.Time, line []byte) bool) error {
-	r := request{path: logPath(l.namespace, l.pod), accept: "*/*", query: url.Values{"container": {l.container}, "timestamps": {"true"}}}
-	switch mode {
-	case following:
-		r.query.Set("follow", "true")
-		r.lasting, r.silence = true, quietLogHTTP1
-		if c.connections.known().http2 {
-			r.silence = quietLogHTTP2
-		}
-		r.headerWait = r.silence // a quiet log may send no headers until its first line
-	case previousRun:
-		r.query.Set("previous", "true")
-	case toTheEnd:
-	}
-	if !l.since.IsZero() {
-		r.query.Set("sinceTime", l.since.UTC().Format(time.RFC3339))
-	} else if l.lastLines > 0 {
-		r.query.Set("tailLines", strconv.Itoa(l.lastLines))
-	}
-	if err := c.logRequests.Wait(ctx); err != nil {
-		return err
-	}
-	res, err := c.get(ctx, r)
-	switch {
+// ReadLog implements transport.Logs.
+func (c *Client) ReadLog(ctx context.Context, q transport.LogQuery, yield func(at time.Time, line []byte) bool) error {
+	r := q.Request
+	r.Path, r.Accept, r.Query = collectionPath(kinds.Pod, q.Namespace)+"/"+q.Pod+"/log", "*/*", logParameters(q)
+	res, err := c.Get(ctx, r)
+	switch code := transport.Code(err); {
 	case objectNotFound(err):
-		return errPodGone
-	case apierrors.IsBadRequest(err) || apierrors.IsNotFound(err): // the container is between runs
+		return transport.ErrPodGone
+	case code == http.StatusBadRequest || code == http.StatusNotFound: // the container is between runs
 		return fmt.Errorf("%w: %s", cluster.ErrLogUnavailable, err.Error())
 	case err != nil:
 		return err
 	}
-	defer res.close()
+	defer res.Close()
 	var unavailable error
-	err = eachLine(res, longestLogLine, func(line []byte) bool {
-		stamp, text, _ := bytes.Cut(line, []byte(" "))
-		at, err := time.Parse(time.RFC3339Nano, string(stamp))
-		if err != nil { // a line with no timestamp is the kubelet's own, which comes with a 200
-			if bytes.HasPrefix(line, []byte(logGone)) {
-				unavailable = cluster.ErrLogUnavailable
-			}
+	err = eachLine(res, transport.LongestLogLine, func(line []byte) bool {
+		if bytes.HasPrefix(line, []byte(logGone)) {
+			unavailable = cluster.ErrLogUnavailable
 			return true
 		}
-		if at.After(l.since) {
-			l.since = at
+		if !q.IsTimed {
+			return yield(time.Time{}, line)
 		}
-		return yield(at, text)
+		stamp, text, _ := bytes.Cut(line, []byte(" "))
+		at, err := time.Parse(time.RFC3339Nano, string(stamp))
+		return err != nil || yield(at, text) // a line with no timestamp is the kubelet's own
 	})
 	return cmp.Or(err, unavailable)
 }
 
-var errPodGone = fmt.Errorf("%w: the pod is gone", cluster.ErrLogUnavailable)
-
-// logGone starts what the kubelet sends in place of the log of a container that has been removed.
-const logGone = "unable to retrieve container logs for"
+func logParameters(q transport.LogQuery) url.Values {
+	query := url.Values{"container": {q.Container}}
+	for name, isSet := range map[string]bool{"timestamps": q.IsTimed, "follow": q.Request.Lasting, "previous": q.Previous} {
+		if isSet {
+			query.Set(name, "true")
+		}
+	}
+	if !q.Since.IsZero() {
+		query.Set("sinceTime", q.Since.UTC().Format(time.RFC3339))
+	} else if q.LastLines > 0 {
+		query.Set("tailLines", strconv.Itoa(q.LastLines))
+	}
+	return query
+}
 
 // eachLine yields lines without their ends, each cut to longest bytes.
 func eachLine(r io.Reader, longest int, yield func([]byte) bool) error {

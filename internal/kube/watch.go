@@ -11,10 +11,11 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/transport"
 )
 
 const (
-	// watchSeconds has the server end each watch before maxSilence, so that only a dead one runs into that.
+	// watchSeconds has the server end each watch before transport.MaxSilence, so that only a dead one runs into that.
 	watchSeconds = "20"
 	// watchHeaderWait is how much longer than a list a watch may take to begin. A proxy that buffers never lets it.
 	watchHeaderWait = 5 * time.Second
@@ -23,32 +24,32 @@ const (
 var errClosedAtOnce = errors.New("the watch was closed as soon as it was opened")
 
 // watch sends changes until the server ends the watch, or the engine asks for a refresh.
-func (w *watcher) watch(t turn) error {
-	slot := w.client.connections.known().watches
-	if !slot.tryTake() {
+func (w *watcher) watch(t transport.Turn) error {
+	release, isFree := w.Client.ReserveWatch()
+	if !isFree {
 		w.downgrade(pollingList)
 		return nil
 	}
-	defer slot.release()
+	defer release()
 	opened, from := time.Now(), w.version
-	heard, err := w.receive(t.interruptible)
+	heard, err := w.receive(t.Interruptible)
 	ended := errors.Is(err, io.EOF)
 	switch {
-	case t.interruptible.Err() != nil:
+	case t.Interruptible.Err() != nil:
 		return nil
 	case w.version != from:
-		w.succeeded()
+		w.Succeeded()
 		w.downgrades = 0
-	case errors.Is(err, errSilent):
+	case errors.Is(err, transport.ErrSilent):
 		w.downgrade(pollingList)
 		return w.read(t)
 	case ended && time.Since(opened) < time.Second:
 		return errClosedAtOnce
 	case ended && !heard:
-		w.succeeded()
+		w.Succeeded()
 		return w.checkQuietWatch(t)
 	case time.Since(opened) > time.Second:
-		w.succeeded()
+		w.Succeeded()
 	}
 	if ended {
 		return nil
@@ -58,7 +59,7 @@ func (w *watcher) watch(t turn) error {
 
 // checkQuietWatch lists after a watch that brought nothing, not even the bookmark with which the API server ends one.
 // If the objects have changed, something on the way drops watch events, so the watcher polls.
-func (w *watcher) checkQuietWatch(t turn) error {
+func (w *watcher) checkQuietWatch(t transport.Turn) error {
 	before := w.digest
 	err := w.read(t)
 	if err == nil && before != 0 && before != w.digest {
@@ -74,17 +75,17 @@ func (w *watcher) receive(ctx context.Context) (heard bool, err error) {
 	query.Set("resourceVersion", w.version)
 	query.Set("allowWatchBookmarks", "true")
 	query.Set("timeoutSeconds", watchSeconds)
-	res, err := w.client.get(ctx, request{
-		path: collectionPath(w.scope.Kind, w.scope.Namespace), query: query, accept: w.accept(acceptMetadata),
-		lasting: true, headerWait: min(maxSilence, watchHeaderWait+2*w.listTook),
+	res, err := w.Client.Get(ctx, transport.Request{
+		Path: collectionPath(w.scope.Kind, w.scope.Namespace), Query: query, Accept: w.accept(acceptMetadata),
+		Lasting: true, HeaderWait: min(transport.MaxSilence, watchHeaderWait+2*w.listTook),
 	})
 	if err != nil {
 		return false, err
 	}
-	defer res.close()
+	defer res.Close()
 	if w.down {
 		w.down = false
-		w.client.send(cluster.Resumed{ID: w.id})
+		w.Client.Send(cluster.Resumed{ID: w.ID})
 	}
 	for dec := jsontext.NewDecoder(res, object.Tolerant()); ; heard = true {
 		var event struct {
@@ -95,7 +96,7 @@ func (w *watcher) receive(ctx context.Context) (heard bool, err error) {
 			return heard, err
 		}
 		if event.Type == "ERROR" {
-			return heard, statusError(0, event.Object)
+			return heard, kubernetes{}.Refusal(0, nil, event.Object)
 		}
 		o, err := object.Decode(event.Object, w.scope.Kind, w.scope.Whole)
 		if err != nil {
@@ -104,7 +105,7 @@ func (w *watcher) receive(ctx context.Context) (heard bool, err error) {
 		w.version = o.ResourceVersion
 		if event.Type != "BOOKMARK" {
 			w.digest = 0
-			w.client.send(cluster.Changed{ID: w.id, Object: o, Gone: event.Type == "DELETED"})
+			w.Client.Send(cluster.Changed{ID: w.ID, Object: o, Gone: event.Type == "DELETED"})
 		}
 	}
 }

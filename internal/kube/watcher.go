@@ -3,16 +3,17 @@ package kube
 import (
 	"fmt"
 	"hash/crc32"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/transport"
 )
 
 const (
@@ -35,7 +36,7 @@ const (
 
 // watcher keeps the engine's cache of one scope true: a consistent list, and then a watch from that list's version.
 type watcher struct {
-	retrier
+	transport.Retrier
 	scope  cluster.Scope
 	method method
 	// version is where a watch goes on from. It is empty when a list is needed.
@@ -58,37 +59,37 @@ type watcher struct {
 
 // List implements cluster.Cluster.
 func (c *Client) List(id cluster.ID, scope cluster.Scope) {
-	c.start(id, (&watcher{retrier: retrier{client: c, id: id}, scope: scope}).take)
+	c.Start(id, (&watcher{Retrier: transport.Retrier{Client: c.Client, ID: id}, scope: scope}).take)
 }
 
 // take makes one list or one watch, with the pause after it, and reports whether to go on.
-func (w *watcher) take(t turn) (again bool) {
+func (w *watcher) take(t transport.Turn) (again bool) {
 	verb, err := "list", error(nil)
-	switch listed := w.worked && t.round <= w.answered && !w.down; {
-	case listed && !t.mayWatch:
-		<-t.interruptible.Done()
+	switch listed := w.HasWorked && t.Round <= w.answered && !w.down; {
+	case listed && !t.MayWatch:
+		<-t.Interruptible.Done()
 	case listed && w.method != watching && time.Now().After(w.upgradeAt):
 		w.tryWatching(t)
 	case listed && w.method != watching:
 		err = w.poll(t)
-	case w.version == "" || t.round > w.answered || w.method != watching:
+	case w.version == "" || t.Round > w.answered || w.method != watching:
 		err = w.read(t)
 	default:
 		verb, err = "watch", w.watch(t)
 	}
-	if err == nil || t.ctx.Err() != nil {
+	if err == nil || t.Ctx.Err() != nil {
 		return true
 	}
 	return w.recover(t, verb, err)
 }
 
-func (w *watcher) poll(t turn) error {
+func (w *watcher) poll(t transport.Turn) error {
 	if w.scope.Kind.Is(kinds.Event) {
-		sleep(t.interruptible, eventPollInterval)
+		transport.Sleep(t.Interruptible, eventPollInterval)
 	} else {
-		sleep(t.interruptible, pollInterval)
+		transport.Sleep(t.Interruptible, pollInterval)
 	}
-	if err := w.client.polls.Wait(t.interruptible); err != nil {
+	if err := w.Client.AwaitPoll(t.Interruptible); err != nil {
 		return nil //nolint:nilerr // a refresh has been asked for, and the next turn reads for it
 	}
 	return w.read(t)
@@ -101,7 +102,7 @@ func (w *watcher) downgrade(to method) {
 }
 
 // tryWatching goes back to a watch. If that fails the watcher polls as before, and the engine hears nothing of it.
-func (w *watcher) tryWatching(t turn) {
+func (w *watcher) tryWatching(t transport.Turn) {
 	previous := w.method
 	w.method = watching
 	if w.version == "" && w.read(t) != nil {
@@ -112,13 +113,13 @@ func (w *watcher) tryWatching(t turn) {
 }
 
 // recover decides what a failure means, pauses if it is to be retried, and reports whether to go on.
-func (w *watcher) recover(t turn, verb string, err error) (again bool) {
-	c := w.client
+func (w *watcher) recover(t transport.Turn, verb string, err error) (again bool) {
+	c := w.Client
 	// When a list has just worked, a 403 for its watch is the role's doing and needs no retries.
-	refused := apierrors.IsMethodNotSupported(err) || verb == "watch" && apierrors.IsForbidden(err) && !w.down || w.forbidden(err)
+	refused := transport.Code(err) == http.StatusMethodNotAllowed || verb == "watch" && transport.Code(err) == http.StatusForbidden && !w.down || w.Forbidden(err)
 	switch {
-	case w.scope.IsShortcut() && (verb != "watch" || !apierrors.IsGone(err)): // any watch can expire
-		c.send(cluster.Denied{ID: w.id, Verb: verb, Err: err})
+	case w.scope.IsShortcut() && (verb != "watch" || transport.Code(err) != http.StatusGone): // any watch can expire
+		c.Send(cluster.Denied{ID: w.ID, Verb: verb, Err: err})
 		return false
 	case refused && verb == "watch":
 		w.downgrade(pollingList)
@@ -130,29 +131,29 @@ func (w *watcher) recover(t turn, verb string, err error) (again bool) {
 		if w.method == pollingGet {
 			verb = "get"
 		}
-		c.send(cluster.Denied{ID: w.id, Verb: verb, Err: err})
+		c.Send(cluster.Denied{ID: w.ID, Verb: verb, Err: err})
 		return false
-	case apierrors.IsBadRequest(err) && w.scope.Fields != "":
-		c.send(cluster.Aborted{Fault: cluster.BadFieldSelector,
+	case transport.Code(err) == http.StatusBadRequest && w.scope.Fields != "":
+		c.Send(cluster.Aborted{Fault: cluster.BadFieldSelector,
 			Err: fmt.Errorf("field-selector: %q: %w; every kind takes metadata.name=NAME", w.scope.Fields, err)})
 		return false
-	case apierrors.IsNotFound(err):
-		w.version, w.answered = "", t.round
-		c.send(cluster.Unserved{ID: w.id, Round: t.round})
-	case !w.failed(err):
+	case transport.Code(err) == http.StatusNotFound:
+		w.version, w.answered = "", t.Round
+		c.Send(cluster.Unserved{ID: w.ID, Round: t.Round})
+	case !w.Failed(err):
 		return false
 	}
 	w.down = true
-	if apierrors.IsGone(err) || strings.Contains(err.Error(), "Too large resource version") {
+	if transport.Code(err) == http.StatusGone || strings.Contains(err.Error(), "Too large resource version") {
 		w.version = ""
 	}
 	// Some proxies pass lists and break watches. While the server is down this list fails too, and the watch keeps its place.
-	if verb == "watch" && w.version != "" && w.failures >= 2 && w.failures%2 == 0 && retryAfter(err) == 0 {
-		failures := w.failures
+	if verb == "watch" && w.version != "" && w.Failures >= 2 && w.Failures%2 == 0 && transport.RefusalOf(err).RetryAfter == 0 {
+		failures := w.Failures
 		_ = w.read(t)
-		w.failures = failures
+		w.Failures = failures
 	}
-	w.pause(t.ctx, t.interruptible, err)
+	w.Pause(t.Ctx, t.Interruptible, err)
 	return true
 }
 
@@ -170,13 +171,13 @@ func (w *watcher) query() url.Values {
 }
 
 // read lists the objects and sends them to the engine.
-func (w *watcher) read(t turn) error {
+func (w *watcher) read(t transport.Turn) error {
 	read := w.list
 	if w.method == pollingGet {
 		read = w.getOne
 	}
 	began := time.Now()
-	got, err := read(t.ctx)
+	got, err := read(t.Ctx)
 	if err != nil {
 		w.listFailed = true
 		return err
@@ -185,17 +186,17 @@ func (w *watcher) read(t turn) error {
 		w.downgrade(pollingList)
 	}
 	w.listTook, w.digest = time.Since(began), digestOf(got.objects)
-	w.client.send(cluster.Listed{ID: w.id, List: cluster.List{
-		Objects: got.objects, Round: t.round, Gap: w.down, Polled: w.method != watching,
-		Skew: time.Duration(w.client.skew.Load()), Took: w.listTook, Age: time.Since(got.answeredAt),
+	w.Client.Send(cluster.Listed{ID: w.ID, List: cluster.List{
+		Objects: got.objects, Round: t.Round, Gap: w.down, Polled: w.method != watching,
+		Skew: w.Client.Skew(), Took: w.listTook, Age: time.Since(got.answeredAt),
 	}})
 	// Failures are forgotten only when a watch has held, so that one that never does is not retried at full speed.
-	failures := w.failures
-	w.succeeded()
+	failures := w.Failures
+	w.Succeeded()
 	if w.method == watching {
-		w.failures = min(failures, 4)
+		w.Failures = min(failures, 4)
 	}
-	w.version, w.answered, w.down = got.version, t.round, false
+	w.version, w.answered, w.down = got.version, t.Round, false
 	return nil
 }
 

@@ -1,14 +1,13 @@
-package kube
+package transport
 
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubewait/kubewait/internal/cluster"
 )
@@ -65,9 +64,6 @@ type tails struct {
 	warned sync.Once
 }
 
-// SetTailOptions must be called before the wait begins.
-func (c *Client) SetTailOptions(options TailOptions) { c.tails.TailOptions = options }
-
 // Tail implements cluster.Cluster.
 func (c *Client) Tail(container cluster.Container) {
 	key := tailKey{container.PodUID, container.Name}
@@ -117,12 +113,12 @@ func (t *tailer) run() {
 	for idleTurns := 0; tails.ctx.Err() == nil; idleTurns++ {
 		state, since := t.state(), t.reader.since
 		err := t.turn(tails.ctx, state, state.Running)
-		if apierrors.IsForbidden(err) && t.printing {
+		if Code(err) == http.StatusForbidden && t.printing {
 			tails.warned.Do(func() {
-				tails.Warn("no permission to get pods/log in namespace " + state.Namespace + ", so live-logs shows nothing")
+				tails.Warn(t.client.logs.LogsForbidden(state.Namespace).Error() + ", so live-logs shows nothing")
 			})
 		}
-		if apierrors.IsForbidden(err) || errors.Is(err, errPodGone) || err == nil && state.Finished || !t.printing && !state.RunsToCompletion {
+		if Code(err) == http.StatusForbidden || errors.Is(err, ErrPodGone) || err == nil && state.Finished || !t.printing && !state.RunsToCompletion {
 			return
 		}
 		if t.reader.since != since {

@@ -1,4 +1,4 @@
-package kube
+package transport
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 
 // searcher looks for a line in one container's log, through the container's restarts.
 type searcher struct {
-	retrier
+	Retrier
 	logReader
 	pattern *regexp.Regexp
 	// finished is set for a container that will not run again.
@@ -25,64 +25,64 @@ type searcher struct {
 // Search implements cluster.Cluster.
 func (c *Client) Search(id cluster.ID, log cluster.Log) {
 	s := &searcher{
-		retrier: retrier{client: c, id: id}, pattern: log.Pattern, finished: log.Finished,
+		Retrier: Retrier{Client: c, ID: id}, pattern: log.Pattern, finished: log.Finished,
 		logReader: logReader{namespace: log.Namespace, pod: log.Pod, container: log.Container},
 	}
-	c.start(id, s.take)
+	c.Start(id, s.take)
 }
 
 // take reads the log to its present end, which a followed log never shows, and then follows it if there is room.
-func (s *searcher) take(t turn) (again bool) {
-	c, since := s.client, s.since
-	matched, err := s.search(t.ctx, toTheEnd)
+func (s *searcher) take(t Turn) (again bool) {
+	c, since := s.Client, s.since
+	matched, err := s.search(t.Ctx, toTheEnd)
 	switch {
-	case t.ctx.Err() != nil:
+	case t.Ctx.Err() != nil:
 		return false
-	case s.forbidden(err):
-		c.send(cluster.Denied{ID: s.id, Verb: "get", Err: err})
+	case s.Forbidden(err):
+		c.Send(cluster.Denied{ID: s.ID, Verb: "get", Err: c.logs.LogsForbidden(s.namespace)})
 		return false
 	case err != nil:
-		again := s.failed(err)
-		s.pause(t.ctx, t.interruptible, err)
+		again := s.Failed(err)
+		s.Pause(t.Ctx, t.Interruptible, err)
 		return again
 	}
-	if matched || !s.worked || s.failures > 0 || t.round > s.answered {
-		c.send(cluster.Searched{ID: s.id, Matched: matched, Round: t.round})
+	if matched || !s.HasWorked || s.Failures > 0 || t.Round > s.answered {
+		c.Send(cluster.Searched{ID: s.ID, Matched: matched, Round: t.Round})
 	}
-	s.succeeded()
-	s.answered = t.round
+	s.Succeeded()
+	s.answered = t.Round
 	if matched {
 		return false
 	}
 	if s.finished {
-		<-t.interruptible.Done()
+		<-t.Interruptible.Done()
 		return true
 	}
 	if s.follow(t) {
-		c.send(cluster.Searched{ID: s.id, Matched: true, Round: t.round})
+		c.Send(cluster.Searched{ID: s.ID, Matched: true, Round: t.Round})
 		return false
 	}
 	s.idleTurns++
 	if s.since != since {
 		s.idleTurns = 0
 	}
-	sleep(t.interruptible, logPause(s.idleTurns))
+	Sleep(t.Interruptible, logPause(s.idleTurns))
 	return true
 }
 
 // follow reports whether a line matched. It ignores a fault, which the next turn meets again.
-func (s *searcher) follow(t turn) (matched bool) {
-	slot := s.client.connections.known().logs
+func (s *searcher) follow(t Turn) (matched bool) {
+	slot := s.Client.connections.known().logs
 	if !slot.tryTake() {
 		return false
 	}
 	defer slot.release()
-	matched, _ = s.search(t.interruptible, following)
+	matched, _ = s.search(t.Interruptible, following)
 	return matched
 }
 
 func (s *searcher) search(ctx context.Context, mode logMode) (matched bool, err error) {
-	err = s.read(ctx, s.client, mode, func(_ time.Time, line []byte) bool {
+	err = s.read(ctx, s.Client, mode, func(_ time.Time, line []byte) bool {
 		matched = s.pattern.MatchString(ansi.Strip(string(line)))
 		return !matched
 	})

@@ -1,8 +1,6 @@
-package kube
+package transport
 
 import (
-	"slices"
-	"strings"
 	"testing"
 	"time"
 )
@@ -13,22 +11,11 @@ func TestSkew(t *testing.T) {
 		"Tue, 01 Jan 2030 12:00:00 GMT": 0, "Tue, 01 Jan 2030 12:00:01 GMT": 0, "": time.Hour,
 		"Tue, 01 Jan 2030 12:10:01 GMT": 10 * time.Minute, "Tue, 01 Jan 2030 11:59:01 GMT": -time.Minute,
 	} {
-		var c Client
+		var c Server
 		c.skew.Store(int64(time.Hour))
 		c.measureSkew(date, sent, sent.Add(100*time.Millisecond))
 		if got := time.Duration(c.skew.Load()); got != want {
 			t.Errorf("%q: got %s, want %s", date, got, want)
 		}
-	}
-}
-
-func TestLongLinesAreCut(t *testing.T) {
-	var got []string
-	err := eachLine(strings.NewReader("a\r\n\n"+strings.Repeat("b", 10_000)+"\nc"), 4, func(line []byte) bool {
-		got = append(got, string(line))
-		return true
-	})
-	if want := []string{"a", "", "bbbb", "c"}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %q, %v", got, err)
 	}
 }

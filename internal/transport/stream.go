@@ -1,4 +1,4 @@
-package kube
+package transport
 
 import (
 	"context"
@@ -20,16 +20,17 @@ type stream struct {
 	interrupt context.CancelFunc
 }
 
-// turn is what one request of a stream's goroutine needs to know.
-type turn struct {
-	// ctx ends when the stream is stopped. interruptible also ends when the engine asks for something.
-	ctx, interruptible context.Context
-	round              int
-	mayWatch           bool
+// Turn is what one request of a stream's goroutine needs to know.
+type Turn struct {
+	// Ctx ends when the stream is stopped. Interruptible also ends when the engine asks for something.
+	Ctx, Interruptible context.Context
+	// Round is the last refresh that the engine has asked for, and MayWatch is set once it has asked for a watch.
+	Round    int
+	MayWatch bool
 }
 
-// start runs take again and again in a goroutine, until it returns false or the stream is stopped.
-func (c *Client) start(id cluster.ID, take func(turn) (again bool)) {
+// Start runs take again and again in a goroutine, until it returns false or the stream is stopped.
+func (c *Client) Start(id cluster.ID, take func(Turn) (again bool)) {
 	ctx, stop := context.WithCancel(c.ctx)
 	s := &stream{stop: stop, interrupt: func() {}}
 	c.streams[id] = s
@@ -37,7 +38,7 @@ func (c *Client) start(id cluster.ID, take func(turn) (again bool)) {
 		interruptible, interrupt := context.WithCancel(ctx)
 		defer interrupt()
 		s.mu.Lock()
-		t := turn{ctx: ctx, interruptible: interruptible, round: s.round, mayWatch: s.mayWatch}
+		t := Turn{Ctx: ctx, Interruptible: interruptible, Round: s.round, MayWatch: s.mayWatch}
 		s.interrupt = interrupt
 		s.mu.Unlock()
 		return take(t)

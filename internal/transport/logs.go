@@ -1,0 +1,111 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/cluster"
+)
+
+const (
+	// The limiter of log requests lets no more than 50 through in any second.
+	logsPerSecond, logBurst = 40, 10
+	// LongestLogLine is how much of a line is read.
+	LongestLogLine = 1 << 20
+	// quietLogHTTP1 and quietLogHTTP2 are how long a followed log may be quiet before it is opened again. HTTP/2 has
+	// pings to tell a dead connection, so it can wait longer.
+	quietLogHTTP1, quietLogHTTP2 = 45 * time.Second, 5 * time.Minute
+)
+
+// ErrPodGone is the error of a log whose pod does not exist.
+var ErrPodGone = fmt.Errorf("%w: the pod is gone", cluster.ErrLogUnavailable)
+
+// Logs is how an API gives a container's log.
+type Logs interface {
+	// ReadLog yields lines without their ends, until yield returns false.
+	ReadLog(ctx context.Context, query LogQuery, yield func(at time.Time, line []byte) bool) error
+	// LogsForbidden names the permission that a 403 for a log is due to. It wraps cluster.ErrForbidden.
+	LogsForbidden(namespace string) error
+}
+
+// LogQuery is one read of a container's log.
+type LogQuery struct {
+	Namespace, Pod, Container string
+	Previous                  bool
+	// Request has the limits of the read, and is Lasting if the log is to be followed.
+	Request Request
+	// Since leaves out the lines before the second that it is in. If it is zero, LastLines can ask for only the end.
+	Since     time.Time
+	LastLines int
+	// IsTimed asks for the time of each line.
+	IsTimed bool
+}
+
+// logPause is the pause before a log that is not being followed is read again. It grows while the log is quiet.
+func logPause(idleTurns int) time.Duration { return time.Duration(min(1+idleTurns, 4)) * time.Second }
+
+type logMode int
+
+const (
+	toTheEnd logMode = iota
+	following
+	previousRun
+)
+
+// logReader reads one container's log in several requests, each from where the last one ended.
+type logReader struct {
+	namespace, pod, container string
+	// since is the time of the latest line that has been read, in whichever run of the container.
+	since time.Time
+	// lastLines, if it is not 0, starts the first read at that many lines before the end.
+	lastLines int
+}
+
+// read yields the lines since the last read. The API takes whole seconds, so the lines of the last second come again.
+func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield func(at time.Time, line []byte) bool) error {
+	query := LogQuery{
+		Namespace: l.namespace, Pod: l.pod, Container: l.container, Previous: mode == previousRun,
+		Since: l.since, LastLines: l.lastLines, IsTimed: true,
+	}
+	if mode == following {
+		silence := quietLogHTTP1
+		if c.connections.known().http2 {
+			silence = quietLogHTTP2
+		}
+		query.Request = Request{Lasting: true, Silence: silence, HeaderWait: silence} // a quiet log may send no headers until its first line
+	}
+	if err := c.logRequests.Wait(ctx); err != nil {
+		return err
+	}
+	return c.logs.ReadLog(ctx, query, func(at time.Time, line []byte) bool {
+		if at.After(l.since) {
+			l.since = at
+		}
+		return yield(at, line)
+	})
+}
+
+// LogTail implements explain.Reader. For a container that is gone it gives the lines that were kept, if any were.
+func (c *Client) LogTail(ctx context.Context, tail cluster.Tail) ([]string, error) {
+	const maxBytes = 32 << 20
+	var lines []string
+	size := 0
+	query := LogQuery{Namespace: tail.Namespace, Pod: tail.Pod, Container: tail.Container, Previous: tail.Previous, LastLines: tail.Lines}
+	err := c.logs.ReadLog(ctx, query, func(_ time.Time, line []byte) bool {
+		lines, size = append(lines, string(line[:min(len(line), longestShownLine)])), size+len(line)
+		return len(lines) < tail.Lines && size < maxBytes
+	})
+	kept := c.keptLines(tail.PodUID, tail.Container)
+	switch {
+	case len(lines) == 0 && len(kept) > 0 && !tail.Previous:
+		return kept, nil
+	case Code(err) == http.StatusForbidden:
+		return nil, c.logs.LogsForbidden(tail.Namespace)
+	case errors.Is(err, cluster.ErrLogUnavailable):
+		return lines, nil
+	}
+	return lines, err
+}
