@@ -36,7 +36,7 @@ inputs:
     description: "The commit, tag, chart version, digest or release number that must be the one applied. It may not be empty: leave it out, or give none."
     default: none
   refresh:
-    description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is no. Default: auto."
+    description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is yes through Argo CD's API, and otherwise no. Default: auto."
   allow-later-commits:
     description: "Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were. Default: auto."
   for:
@@ -86,9 +86,15 @@ inputs:
   token:
     description: "A bearer token for the API server."
   certificate-authority:
-    description: "The path, or the PEM text, of the API server's certificate authority."
+    description: "The path, or the PEM text, of the certificate authority of the API server, or of Argo CD."
   local:
     description: "Judge the objects in manifests as they stand, once, with no cluster. Default: false."
+  argocd:
+    description: "Read through Argo CD's API, with the settings of the argocd command. No kubeconfig is read. Default: false."
+  argocd-server:
+    description: "Argo CD's address, with or without a scheme and a root path. It implies argocd."
+  argocd-token:
+    description: "An Argo CD token that may get the Applications, and their logs."
   waits:
     description: "A YAML list of further waits, run together."
   checkout:
@@ -200,6 +206,9 @@ runs:
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_CERTIFICATE_AUTHORITY: ${{ inputs.certificate-authority }}
         INPUT_LOCAL: ${{ inputs.local }}
+        INPUT_ARGOCD: ${{ inputs.argocd }}
+        INPUT_ARGOCD_SERVER: ${{ inputs.argocd-server }}
+        INPUT_ARGOCD_TOKEN: ${{ inputs.argocd-token }}
         INPUT_WAITS: ${{ inputs.waits }}
         INPUT_CHECKOUT: ${{ inputs.checkout }}
         INPUT_RULES: ${{ inputs.rules }}

@@ -67,7 +67,7 @@ spec:
       description: "The commit, tag, chart version, digest or release number that must be the one applied. It may not be empty: leave it out, or give none."
       default: "none"
     refresh:
-      description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is no. Default: auto."
+      description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is yes through Argo CD's API, and otherwise no. Default: auto."
       default: ""
     allow-later-commits:
       description: "Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were. Default: auto."
@@ -136,10 +136,19 @@ spec:
       description: "The API server's address."
       default: ""
     certificate-authority:
-      description: "The path, or the PEM text, of the API server's certificate authority."
+      description: "The path, or the PEM text, of the certificate authority of the API server, or of Argo CD."
       default: ""
     local:
       description: "Judge the objects in manifests as they stand, once, with no cluster. Default: false."
+      default: ""
+    argocd:
+      description: "Read through Argo CD's API, with the settings of the argocd command. No kubeconfig is read. Default: false."
+      default: ""
+    argocd-server:
+      description: "Argo CD's address, with or without a scheme and a root path. It implies argocd."
+      default: ""
+    argocd-token:
+      description: "An Argo CD token that may get the Applications, and their logs."
       default: ""
     waits:
       description: "A YAML list of further waits, run together."
@@ -312,6 +321,15 @@ spec:
       expand: false
     INPUT_LOCAL:
       value: $[[ inputs.local ]]
+      expand: false
+    INPUT_ARGOCD:
+      value: $[[ inputs.argocd ]]
+      expand: false
+    INPUT_ARGOCD_SERVER:
+      value: $[[ inputs.argocd-server ]]
+      expand: false
+    INPUT_ARGOCD_TOKEN:
+      value: $[[ inputs.argocd-token ]]
       expand: false
     INPUT_WAITS:
       value: $[[ inputs.waits ]]

@@ -25,7 +25,9 @@ type Cache struct {
 	Context string
 	// Discovery has no objects. It holds the state of the requests for the server's kinds.
 	Discovery *Stream
-	Health    Health
+	Health    *Health
+	// NamesAlone gives each need that has a name a stream of its own, for a source that reads objects one by one anyway.
+	NamesAlone bool
 
 	source cluster.Cluster
 	clock  *Clock
@@ -51,7 +53,7 @@ func keyOf(l *cluster.Log) logKey {
 // New returns an empty cache.
 func New(context string, source cluster.Cluster, clock *Clock) *Cache {
 	c := &Cache{
-		Context: context, source: source, clock: clock,
+		Context: context, Health: &Health{}, source: source, clock: clock,
 		streams: map[cluster.ID]*Stream{}, logs: map[logKey]*Stream{}, idle: map[*Stream]time.Time{}, unwatched: map[*Stream]time.Time{},
 		planner: planner{
 			served: map[cluster.Scope]*Stream{}, narrowed: map[cluster.Scope]*Stream{},

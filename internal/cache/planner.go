@@ -86,7 +86,11 @@ func (c *Cache) Serve(n Need, subscriber Subscriber) *Stream {
 
 // serving skips a denied stream where a narrower one may be allowed: RBAC can grant one namespace, or one name.
 func (c *Cache) serving(n Need) *Stream {
-	for _, scope := range []cluster.Scope{n.Scope, unfiltered(n.Scope), clusterWide(n.Scope)} {
+	scopes := []cluster.Scope{n.Scope, unfiltered(n.Scope), clusterWide(n.Scope)}
+	if c.NamesAlone && n.Name != "" {
+		scopes = scopes[:1]
+	}
+	for _, scope := range scopes {
 		s := c.served[scope]
 		if s != nil && s.state != Abandoned && (s.state != Denied || s.Scope.Namespace == n.Namespace && s.Scope.Name == n.Name) {
 			return s
@@ -139,7 +143,7 @@ func (c *Cache) openAcrossNamespaces(needs []Need) {
 		}
 	}
 	key := clusterWide(needs[0].Scope)
-	if len(namespaces) >= manyNamespaces && !namespaces[""] && !key.Kind.Is(kinds.Secret) && c.served[key] == nil {
+	if len(namespaces) >= manyNamespaces && !c.NamesAlone && !namespaces[""] && !key.Kind.Is(kinds.Secret) && c.served[key] == nil {
 		scope := key
 		scope.Limit = 500 + 10*len(needs)
 		c.alias(key, c.open(scope))
@@ -157,7 +161,7 @@ func (c *Cache) openInNamespace(needs []Need) {
 	}
 	var shared []Need
 	for _, n := range needs {
-		if n.Alone || separately {
+		if n.Alone || separately || c.NamesAlone && n.Name != "" {
 			s := c.open(n.Scope)
 			s.transient = n.Alone
 			c.alias(n.Scope, s)

@@ -51,6 +51,10 @@ type Stream struct {
 	HeardAt, ListedAt time.Time
 	// ListAge is how old that read was when it had all arrived.
 	ListAge time.Duration
+	// ChangedAt is when its objects were first read, or last seen to change.
+	ChangedAt time.Time
+	// IsLossy is as in cluster.List.
+	IsLossy bool
 	// GapAt is the last time that a list showed that changes may have been missed.
 	GapAt time.Time
 	// Round is the last refresh that has been answered.
@@ -100,7 +104,7 @@ func (s *Stream) Readable() bool {
 }
 
 func (s *Stream) become(state State) {
-	h, now := &s.cache.Health, s.cache.clock.now
+	h, now := s.cache.Health, s.cache.clock.now
 	switch {
 	case state == Lost && s.state != Lost:
 		s.LostSince = now
@@ -130,7 +134,11 @@ func (s *Stream) Listed(list cluster.List) {
 	c.skew, c.Health.Slowest = list.Skew, max(c.Health.Slowest, list.Took)
 	s.Heard()
 	s.ListedAt, s.ListAge, s.Round, s.EventEpoch = c.clock.now, list.Age, list.Round, c.clock.epoch
+	s.IsLossy = list.IsLossy
 	changed := s.replace(list.Objects) && !first
+	if first || changed {
+		s.ChangedAt = c.clock.now
+	}
 	if changed {
 		s.ChangeEpoch = c.clock.epoch
 	}
@@ -150,7 +158,7 @@ func (s *Stream) Changed(o *object.Object, gone bool) {
 		s.HeardAt = s.cache.clock.now
 	}
 	if s.put(o, gone) {
-		s.EventEpoch, s.ChangeEpoch = s.cache.clock.epoch, s.cache.clock.epoch
+		s.EventEpoch, s.ChangeEpoch, s.ChangedAt = s.cache.clock.epoch, s.cache.clock.epoch, s.cache.clock.now
 	}
 }
 
@@ -209,6 +217,14 @@ func (s *Stream) ConfirmAbsent() {
 	s.replace(nil)
 	s.notifyAll()
 }
+
+// MayBeBehind reports whether the stream's last event may have been an old one.
+func (s *Stream) MayBeBehind() bool {
+	return s.state == Replaying || s.IsLossy && s.HeardAt.After(s.ListedAt)
+}
+
+// IsRefreshing reports whether a refresh has yet to be answered.
+func (s *Stream) IsRefreshing() bool { return s.askedRound > s.Round }
 
 // Refresh has the stream read again, unless that was asked for in this round or a later one.
 func (s *Stream) Refresh(round int) {

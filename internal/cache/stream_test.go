@@ -84,7 +84,7 @@ func TestHealthSpansAllStreams(t *testing.T) {
 	pods, jobs := streams[0], streams[1]
 	requires := func(want Health) {
 		t.Helper()
-		if f.Health != want {
+		if *f.Health != want {
 			t.Errorf("want %+v, got %+v", want, f.Health)
 		}
 	}

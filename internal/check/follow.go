@@ -107,7 +107,7 @@ func withChildren(in *Input, out Output, gates bool) Output {
 		if !gates { // a cluster that is down would end a wait that does not depend on it
 			return out
 		}
-		if context, _ = in.ClusterContexts.For(d.Names...); context == "" {
+		if context = in.contextAt(d); context == "" {
 			return withReported(in, out, d)
 		}
 	}
@@ -188,9 +188,13 @@ func withRemains(in *Input, out Output) Output {
 	if !m.Manifest && (!in.Follow || in.Local || in.Depth >= MaxDepth) {
 		return out
 	}
+	if in.Through != "" && len(m.Required) > 0 {
+		out.Verdict = out.WithGap(verdict.OutsideTree, "Argo CD's API no longer shows a pod once its workload is deleted, so its pods were not waited for")
+		return out
+	}
 	var context string
 	if d := m.Destination; d != nil {
-		if context, _ = in.ClusterContexts.For(d.Names...); context == "" {
+		if context = in.contextAt(d); context == "" {
 			out.Gaps = append(out.Gaps, unfollowed(d))
 			return out
 		}

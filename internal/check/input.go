@@ -44,6 +44,9 @@ type Input struct {
 	Related    lookup.Related
 	// Catalog is nil until discovery has answered.
 	Catalog *kinds.Catalog
+	// Through is set for an Application that is read through Argo CD's API. It names the context that has what the
+	// Application manages, in whichever cluster that is.
+	Through string
 	// Depth is 0 for a target, and counts the levels below it for a child.
 	Depth int
 	Inherited

@@ -38,6 +38,12 @@ func (c ClusterContexts) For(names ...string) (context string, found bool) {
 	return context, found
 }
 
+// contextAt returns the context in which another cluster is read, or "" if there is none.
+func (in *Input) contextAt(d *custom.Destination) string {
+	mapped, _ := in.ClusterContexts.For(d.Names...)
+	return cmp.Or(in.Through, mapped)
+}
+
 // unfollowed is the gap of what an object manages in a cluster that has no context.
 func unfollowed(d *custom.Destination) verdict.Gap {
 	return verdict.Gapf(verdict.OtherCluster, "it deploys to another cluster, so what it manages is not checked; %s follows it there", mappingFor(d))

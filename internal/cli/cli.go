@@ -128,7 +128,7 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 		res := result.Cancellation()
 		return in.early(res.Outcome, res.Reason, res.Message)
 	}
-	in.log.Hide(in.settings.Given, in.settings.Stored)
+	in.log.Hide(append(in.settings.Given, in.argo.Given...), append(in.settings.Stored, in.argo.Stored...))
 	if in.err != nil {
 		return in.refuse(in.err)
 	}
@@ -152,20 +152,21 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	clientCtx, disconnect := context.WithCancel(context.WithoutCancel(ctx))
 	defer disconnect()
 	events := make(chan cluster.Event, 256)
-	clients, err := in.connect(clientCtx, events)
+	connect := in.connectToClusters
+	if in.config.ThroughArgoCD() {
+		connect = in.connectToArgoCD
+	}
+	connected, err := connect(clientCtx, events, &sources)
 	if err != nil {
 		return in.early(result.Error, verdict.Fault("BadCredentials"), err.Error())
 	}
-	for name, client := range clients {
-		sources.Clusters[name] = client
-		defer client.EndPlugin()
-	}
+	defer connected.close()
 	res := wait.New(in.plan, sources, in.start).Run(ctx, events, in.log)
 	if folders := in.config.Kustomizations; res.Outcome == result.Timeout && len(folders) > 0 {
 		in.log.Note(result.Note{Level: result.Hint, Text: fmt.Sprintf(
 			"%s has a kustomization, which can change names and namespaces, and -f reads only its files; use -k %[1]s", folders[0])})
 	}
 	s := explain.Describe(res)
-	in.collectEvidence(ctx, clients, res, &s)
+	in.collectEvidence(ctx, connected.clients(), res, &s)
 	return res, s
 }

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/argoapi"
 	"github.com/kubewait/kubewait/internal/cluster"
+	"github.com/kubewait/kubewait/internal/explain"
 	"github.com/kubewait/kubewait/internal/kube"
 	"github.com/kubewait/kubewait/internal/report"
 	"github.com/kubewait/kubewait/internal/result"
@@ -16,9 +18,57 @@ import (
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
-// connect returns a client for each context, by its name. None makes a request until a wait needs its cluster.
-func (in *invocation) connect(ctx context.Context, events chan<- cluster.Event) (map[string]*kube.Client, error) {
-	clients := map[string]*kube.Client{}
+// client reads the evidence of one context, once the engine has stopped.
+type client interface {
+	explain.Reader
+	FinishTails(context.Context)
+}
+
+// connected is the transport of a wait.
+type connected interface {
+	// clients returns one for each context that may have been read, by its name.
+	clients() map[string]client
+	close()
+}
+
+type clusters map[string]*kube.Client
+
+func (all clusters) clients() map[string]client {
+	clients := map[string]client{}
+	for name, each := range all {
+		clients[name] = each
+	}
+	return clients
+}
+
+func (all clusters) close() {
+	for _, each := range all {
+		each.EndPlugin()
+	}
+}
+
+type argoCD struct{ *argoapi.Client }
+
+func (a argoCD) clients() map[string]client {
+	clients := map[string]client{"": a.Client}
+	for name, each := range a.Resources() {
+		clients[name] = each
+	}
+	return clients
+}
+
+func (argoCD) close() {}
+
+func (in *invocation) connectToArgoCD(ctx context.Context, events chan<- cluster.Event, sources *wait.Sources) (connected, error) {
+	gateway := argoapi.Connect(ctx, in.argo, events, in.tailOptions(result.Context{}))
+	sources.Gateway = gateway
+	in.log.Note(result.Note{Text: in.opening() + " through Argo CD at " + gateway.Address()})
+	return argoCD{gateway}, nil
+}
+
+// connectToClusters makes a client for each context. None makes a request until a wait needs its cluster.
+func (in *invocation) connectToClusters(ctx context.Context, events chan<- cluster.Event, sources *wait.Sources) (connected, error) {
+	clients := clusters{}
 	for _, settings := range in.contexts {
 		named := result.Context{Name: settings.Name, IsOneOfSeveral: len(in.plan.OtherContexts) > 0}
 		client, err := kube.Connect(ctx, settings, kube.Listeners{
@@ -30,7 +80,7 @@ func (in *invocation) connect(ctx context.Context, events chan<- cluster.Event) 
 		if err != nil {
 			return nil, errors.New(named.Says(err.Error()))
 		}
-		clients[settings.Name] = client
+		clients[settings.Name], sources.Clusters[settings.Name] = client, client
 		if i := slices.IndexFunc(in.plan.Waits, func(w wait.Wait) bool { return cmp.Or(w.Context, in.plan.Context.Name) == settings.Name }); i >= 0 {
 			in.open(settings, client.Address(), cmp.Or(in.config.Namespace, in.plan.Waits[i].Namespace, settings.Namespace))
 		}
@@ -46,8 +96,7 @@ func (in *invocation) tailOptions(named result.Context) transport.TailOptions {
 	return options
 }
 
-// open says which cluster a wait is on, since a wrong one looks just like objects that are not there yet.
-func (in *invocation) open(settings kube.Settings, server, namespace string) {
+func (in *invocation) opening() string {
 	text := fmt.Sprintf("waiting up to %s", in.plan.Timeout())
 	if in.config.Timeout == 0 {
 		text = "checking once"
@@ -55,7 +104,12 @@ func (in *invocation) open(settings kube.Settings, server, namespace string) {
 	if strings.HasSuffix(text, "m0s") {
 		text = strings.TrimSuffix(text, "0s")
 	}
-	text += fmt.Sprintf(" on %s, namespace %s", server, namespace)
+	return text
+}
+
+// open says which cluster a wait is on, since a wrong one looks just like objects that are not there yet.
+func (in *invocation) open(settings kube.Settings, server, namespace string) {
+	text := in.opening() + fmt.Sprintf(" on %s, namespace %s", server, namespace)
 	if settings.Context != "" {
 		text += ", context " + settings.Context
 	}

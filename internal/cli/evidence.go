@@ -8,7 +8,6 @@ import (
 
 	"github.com/kubewait/kubewait/internal/diagnostics"
 	"github.com/kubewait/kubewait/internal/explain"
-	"github.com/kubewait/kubewait/internal/kube"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 )
@@ -37,7 +36,7 @@ func evidenceTime(res result.Result, longestTimeout, passed time.Duration) time.
 
 // collectEvidence finishes the live logs, adds logs and events to the status, and fills diagnostics-dir. There are no
 // clients under local.
-func (in *invocation) collectEvidence(ctx context.Context, clients map[string]*kube.Client, res result.Result, s *status.Status) {
+func (in *invocation) collectEvidence(ctx context.Context, clients map[string]client, res result.Result, s *status.Status) {
 	if res.Outcome == result.Cancelled {
 		ctx = context.WithoutCancel(ctx)
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/kubewait/kubewait/internal/argoapi"
 	"github.com/kubewait/kubewait/internal/config"
 	"github.com/kubewait/kubewait/internal/kube"
 	"github.com/kubewait/kubewait/internal/printer"
@@ -21,12 +22,17 @@ type prepared struct {
 	// settings are those of the top-level context. contexts has those of each context that may be read.
 	settings kube.Settings
 	contexts []kube.Settings
-	err      error
+	// argo takes the place of both for a wait through Argo CD's API.
+	argo argoapi.Settings
+	err  error
 }
 
 func prepare(ctx context.Context, c *config.Config, stdin io.Reader) (p prepared) {
 	var connectionErr error
-	if !c.Local { // first, for the credentials that no message may show; its error comes after those of other inputs
+	switch { // first, for the credentials that no message may show; its error comes after those of other inputs
+	case c.ThroughArgoCD():
+		p.argo, connectionErr = c.ArgoConnection().Load()
+	case !bool(c.Local):
 		p.settings, connectionErr = connection(c).Load()
 	}
 	p.printer, p.err = printer.New(printer.Options{
@@ -36,7 +42,12 @@ func prepare(ctx context.Context, c *config.Config, stdin io.Reader) (p prepared
 		return p
 	}
 	p.plan, p.notes, p.err = c.Plan(ctx, stdin)
-	if p.plan.Whole = p.printer.Whole(); p.err == nil && !c.Local {
+	p.plan.Whole = p.printer.Whole()
+	switch {
+	case p.err != nil || bool(c.Local):
+	case c.ThroughArgoCD():
+		p.err = connectionErr
+	default:
 		p.err = p.loadContexts(c, connectionErr)
 	}
 	return p

@@ -31,7 +31,19 @@ type Cluster interface {
 	// Tail has a container's log read as it is written. It is called again whenever the container is judged.
 	Tail(Container)
 	// Annotate asks for one Annotated event. It is the only write, and is retried through any fault that may pass.
+	// Its error is errors.ErrUnsupported if the API has no way to ask that kind.
 	Annotate(Annotation)
+}
+
+// Gateway is Argo CD's API. It serves only Argo CD's kinds, and shows other objects below the Application that manages them.
+type Gateway interface {
+	Cluster
+	Address() string
+	// Serves reports whether it has the objects of a kind itself.
+	Serves(kinds.Resource) bool
+	// Below returns the cluster as one of its objects shows it, and the name that the events of that cluster carry. It
+	// returns nil for a kind that shows none.
+	Below(kinds.Resource, object.Key) (name string, below Cluster)
 }
 
 // Annotation is a request to an object's controller, in that controller's own annotations.
@@ -46,6 +58,8 @@ type Scope struct {
 	Kind             kinds.Resource
 	Namespace, Name  string
 	Selector, Fields string
+	// Owner is set only through a Gateway. It is one of the objects' object.Meta.OwnerKeys, or the UID that events are about.
+	Owner string
 	// Whole keeps every field of the objects. Otherwise a pod keeps what the rules read, and a Secret or a ConfigMap
 	// keeps its metadata.
 	Whole bool
@@ -87,7 +101,8 @@ type Tail struct {
 var (
 	// ErrLogUnavailable is wrapped by the error of a log that the kubelet does not have at present.
 	ErrLogUnavailable = errors.New("the log is not available")
-	// ErrForbidden starts the error of a request for evidence, or of an Annotation, that lacks a permission.
+	// ErrForbidden starts the error of a request for evidence, or of an Annotation, that lacks a permission. The
+	// error of a Denied stream may start with it too, and then says all that there is to say.
 	ErrForbidden = errors.New("no permission")
 	// ErrGone is the error of an Annotation whose object has been deleted.
 	ErrGone = errors.New("the object is gone")

@@ -23,6 +23,9 @@ type List struct {
 	Round int
 	// Gap says that changes since the last event may have been missed. Polled says that the stream has no watch.
 	Gap, Polled bool
+	// IsLossy says that the stream's changes come from a cache, which can lag behind the cluster and drop some. That cache
+	// also says which objects the list has, but each of them has been read from the cluster.
+	IsLossy bool
 	// Skew is how far the API server's clock is ahead of this machine's, and Took is how long the read took.
 	Skew, Took time.Duration
 	// Age is how long ago the server began to answer. A large list shows the objects as they were then.
@@ -75,7 +78,11 @@ type Unserved struct {
 }
 
 // Discovered is what the cluster serves.
-type Discovered struct{ Catalog *kinds.Catalog }
+type Discovered struct {
+	Catalog *kinds.Catalog
+	// Namespace is set by a Gateway, for the targets that name none.
+	Namespace string
+}
 
 // Annotated answers an Annotation, with the object's version that has it or with why it was refused.
 type Annotated struct {

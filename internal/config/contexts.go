@@ -16,6 +16,9 @@ type NamedContext struct {
 
 // clusterContexts reads the input of that name.
 func (c *Config) clusterContexts() (contexts check.ClusterContexts, err error) {
+	if c.ThroughArgoCD() { // it reaches every cluster by itself
+		return nil, nil
+	}
 	locate := func(err error) error { return &inputError{"cluster-contexts", err} }
 	for _, line := range c.ClusterContexts {
 		// A context's name can have spaces and commas, so a line is split only where that gives whole pairs.

@@ -26,7 +26,7 @@ type Entry struct {
 
 	ExpectImage       List   `env:"expect-image" expectation:"" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
 	ExpectRevision    string `env:"expect-revision" expectation:"" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
-	Refresh           Auto   `env:"refresh" envDefault:"auto" inherit:"" help:"Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is no"`
+	Refresh           Auto   `env:"refresh" envDefault:"auto" inherit:"" help:"Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is yes through Argo CD's API, and otherwise no"`
 	AllowLaterCommits Auto   `env:"allow-later-commits" envDefault:"auto" inherit:"" help:"Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were"`
 
 	For    List `env:"for" group:"Conditions" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`
@@ -60,8 +60,12 @@ type Inputs struct {
 	KubeconfigData       Document `env:"kubeconfig-data" help:"A kubeconfig's text, or its base64"`
 	Server               string   `env:"server" short:"s" help:"The API server's address"`
 	Token                string   `env:"token" help:"A bearer token for the API server"`
-	CertificateAuthority string   `env:"certificate-authority" help:"The path, or the PEM text, of the API server's certificate authority"`
+	CertificateAuthority string   `env:"certificate-authority" help:"The path, or the PEM text, of the certificate authority of the API server, or of Argo CD"`
 	Local                Bool     `env:"local" help:"Judge the objects in manifests as they stand, once, with no cluster"`
+
+	ArgoCD       Bool   `env:"argocd" group:"Argo CD's API, in place of the cluster" help:"Read through Argo CD's API, with the settings of the argocd command. No kubeconfig is read"`
+	ArgoCDServer string `env:"argocd-server" help:"Argo CD's address, with or without a scheme and a root path. It implies argocd"`
+	ArgoCDToken  string `env:"argocd-token" help:"An Argo CD token that may get the Applications, and their logs"`
 
 	Waits    Document `env:"waits" group:"Further waits and rules" help:"A YAML list of further waits, run together"`
 	Checkout string   `env:"checkout" envDefault:"." help:"The git checkout that allow-later-commits asks"`

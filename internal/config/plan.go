@@ -73,9 +73,16 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 	}
 	reader := &manifest.Reader{Stdin: stdin, Whole: bool(c.Local)}
 	for i, e := range entries {
-		if err := e.addManifests(ctx, reader, &plan.Waits[i]); err != nil {
+		err := e.addManifests(ctx, reader, &plan.Waits[i])
+		if err == nil && c.ThroughArgoCD() {
+			err = checkForArgoCD(&e, &plan.Waits[i])
+		}
+		if err != nil {
 			return plan, nil, e.locate(err)
 		}
+	}
+	if c.ArgoCDToken != "" && !c.ThroughArgoCD() {
+		notes = append(notes, result.Note{Level: result.Warning, Text: "argocd-token is not used, since argocd-server is empty and argocd is not set"})
 	}
 	c.Kustomizations = reader.Kustomizations
 	for _, text := range reader.Notes {
@@ -111,7 +118,8 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 	}
 	w.Local, w.Once = bool(c.Local), bool(c.Local) || w.Timeout == 0
 	// A single look cannot wait for an answer, and a deletion needs none.
-	if w.Refresh = bool(e.Refresh.Value) && !w.Once && !w.Deletes(); w.Refresh && !w.ExpectRevision.IsSet() {
+	refreshes := bool(e.Refresh.Value) || !e.Refresh.Set && c.ThroughArgoCD()
+	if w.Refresh = refreshes && !w.Once && !w.Deletes(); w.Refresh && !w.ExpectRevision.IsSet() {
 		w.ExpectRevision = change.Latest()
 	}
 	w.LiveLogs, w.KeepLogs = bool(c.LiveLogs), c.LogLines > 0

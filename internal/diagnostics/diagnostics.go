@@ -83,9 +83,13 @@ func Save(ctx context.Context, readers map[string]explain.Reader, unmet []*resul
 	return nil
 }
 
-// folderOf is that of an object, or of another in its namespace. Those of other contexts are in folders of their own.
+// folderOf is that of an object, or of another in its namespace. Those of other contexts, and of each
+// Application that is read through Argo CD's API, are in folders of their own.
 func folderOf(o *result.Object, kind, name string) string {
 	folder := filepath.Join(fileName(cmp.Or(o.Namespace, "cluster")), fileName(kind), fileName(name))
+	if application := o.Context.Application; application.Name != "" {
+		return filepath.Join("application_"+fileName(application.Name), folder)
+	}
 	if o.Context.IsOther {
 		return filepath.Join("context_"+fileName(o.Context.Name), folder)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/kubewait/kubewait/internal/change"
-	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -76,6 +75,7 @@ func Object(o result.Object) status.Object {
 		Images: slices.Clone(o.Images), Revision: o.Revision, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes),
 		Upstream: o.IsUpstream, IsCause: o.IsCause, OnlyExplains: o.Role == verdict.Explains, Priority: priority(o),
 		FullName: o.Context.Label(o.String()), Rule: o.Rule, Serving: slices.Clone(o.Serving), Awaited: o.Stage == change.Awaited, AsksLive: o.AsksLive,
+		Page: pageOf(o),
 	}
 	addPath(&out, o)
 	for _, child := range o.Children {
@@ -125,24 +125,4 @@ func fold(problems []verdict.Problem) []folded {
 		}
 	}
 	return folds
-}
-
-// nextCommand is safe to paste into a shell.
-func nextCommand(o result.Object, folds []folded) string {
-	kubectl := "kubectl" + o.Context.Flag("--context")
-	if o.Namespace != "" {
-		kubectl += " -n " + quote.ShellWord(o.Namespace)
-	}
-	switch {
-	case o.Last == nil || o.Reason == verdict.NotFound || o.Reason == verdict.JobVanished:
-		return ""
-	case o.Virtual != nil:
-		return fmt.Sprintf(o.Virtual.Command, quote.ShellWord(o.Namespace), quote.ShellWord(o.Name)) + o.Context.Flag(o.Virtual.ContextFlag)
-	case len(folds) == 0:
-		return kubectl + " describe " + quote.ShellWord(o.String())
-	case folds[0].Logs == verdict.NoLogs:
-		return kubectl + " describe pod " + quote.ShellWord(folds[0].Pod)
-	}
-	// Without --previous: while a container waits to restart, the kubelet serves the log of its last run.
-	return fmt.Sprintf("%s logs %s -c %s", kubectl, quote.ShellWord(folds[0].Pod), quote.ShellWord(folds[0].Container))
 }

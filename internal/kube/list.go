@@ -97,9 +97,9 @@ func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (ne
 			Version  string `json:"resourceVersion"`
 			Continue string `json:"continue"`
 		} `json:"metadata"`
-		Items items `json:"items"`
+		Items transport.Items `json:"items"`
 	}
-	page.Items.each = func(item jsontext.Value) error {
+	page.Items.Each = func(item jsontext.Value) error {
 		o, err := object.Decode(item, w.scope.Kind, w.scope.Whole)
 		got.objects = append(got.objects, o)
 		return err
@@ -107,39 +107,11 @@ func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (ne
 	if err := json.UnmarshalRead(r, &page, object.Tolerant()); err != nil {
 		return "", err
 	}
-	if !page.Items.seen { // or any 200 would read as "all deleted"
+	if !page.Items.WereThere { // or any 200 would read as "all deleted"
 		return "", errNotKubernetes
 	}
 	got.version = page.Meta.Version
 	return page.Meta.Continue, nil
-}
-
-// items hands over a list's items one by one, so that the whole response is never in memory.
-type items struct {
-	each func(jsontext.Value) error
-	seen bool
-}
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (list *items) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	list.seen = true
-	if dec.PeekKind() == 'n' {
-		return dec.SkipValue()
-	}
-	if token, err := dec.ReadToken(); err != nil || token.Kind() != '[' {
-		return errors.Join(err, errNotKubernetes)
-	}
-	for dec.PeekKind() != ']' {
-		item, err := dec.ReadValue()
-		if err == nil {
-			err = list.each(item)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	_, err := dec.ReadToken()
-	return err
 }
 
 func (w *watcher) getOne(ctx context.Context) (snapshot, error) {

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	kjson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 
 	"github.com/kubewait/kubewait/internal/kinds"
 )
@@ -101,6 +102,12 @@ func (m *Meta) HasLabels(wanted map[string]string) bool {
 		}
 	}
 	return true
+}
+
+// IsAtLeast reports whether a resourceVersion is known to be no older than another of the same kind.
+func IsAtLeast(version, other string) bool {
+	order, err := resourceversion.CompareResourceVersion(version, other)
+	return err == nil && order >= 0
 }
 
 // TemplateHashLabel tells the ReplicaSets of a Deployment apart, and their pods.

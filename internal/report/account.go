@@ -62,7 +62,18 @@ func accountOf(o *status.Object, outcome result.Outcome) account {
 	if next := cmp.Or(worthALook(o, blamed).Next, deepest.Next, o.Next); next != "" {
 		a.after = append(a.after, "next: "+next)
 	}
+	if page := pageOf(o); page != "" {
+		a.after = append(a.after, "page: "+page)
+	}
 	return a
+}
+
+// pageOf is that of the last Application on the way from a target to the cause of its verdict.
+func pageOf(o *status.Object) string {
+	if len(o.Children) > 0 && o.Children[0].IsCause {
+		return cmp.Or(pageOf(&o.Children[0]), o.Page)
+	}
+	return o.Page
 }
 
 // worthALook is the blamed object or, if the change has not come to that, the last deployer on the way to it.

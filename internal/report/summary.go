@@ -97,7 +97,11 @@ func tableRows(out *strings.Builder, o *status.Object, indent string, room *int)
 		seen = append(seen, o.Note)
 	}
 	cell := func(text string) string { return markdown(cut(text, longestCell)) }
-	fmt.Fprintf(out, "| %s | %s%s | %s | %s | %s | %s |\n", stateIcon(o), indent, cell(o.Label), cell(o.Namespace), o.Elapsed, cell(runs(o)), cell(strings.Join(seen, "; ")))
+	label := cell(o.Label)
+	if o.Page != "" {
+		label = `<a href="` + markdown(o.Page) + `">` + label + "</a>"
+	}
+	fmt.Fprintf(out, "| %s | %s%s | %s | %s | %s | %s |\n", stateIcon(o), indent, label, cell(o.Namespace), o.Elapsed, cell(runs(o)), cell(strings.Join(seen, "; ")))
 	*room--
 	for i := range o.Children {
 		if child := &o.Children[i]; *room > 0 && (child.State != status.Met || len(child.Changes) > 0) {

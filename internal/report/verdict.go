@@ -89,6 +89,9 @@ func pathsOfPass(s *status.Status) (text string) {
 		for _, line := range pathOfPass(&s.Objects[i]) {
 			text += line + "\n"
 		}
+		if page := s.Objects[i].Page; page != "" {
+			text += "page: " + page + "\n"
+		}
 	}
 	return text
 }
@@ -142,7 +145,7 @@ func (l *Log) account(a account, label string, isCause bool) {
 		end()
 	}
 	for _, line := range a.after {
-		if strings.HasPrefix(line, "next: ") {
+		if strings.HasPrefix(line, "next: ") || strings.HasPrefix(line, "page: ") {
 			l.wholeLine(faint, "  "+line)
 		} else {
 			l.line(faint, "  %s", line)

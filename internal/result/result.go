@@ -49,6 +49,10 @@ type Context struct {
 	Name string
 	// IsOther marks one that is not the top-level context. IsOneOfSeveral says that a message has to name it.
 	IsOther, IsOneOfSeveral bool
+	// ArgoCD is the address of Argo CD, if its API is read in place of a cluster's. There is then no kubeconfig, and the
+	// objects that an Application manages have a context of their own, with that Application's key.
+	ArgoCD      string
+	Application object.Key
 }
 
 // Label adds the context to the name of something in it, where there are several.
@@ -61,7 +65,7 @@ func (c Context) Label(name string) string {
 
 // Flag is what a command needs to work in the context, after a space. It is "" for a context with no name.
 func (c Context) Flag(flag string) string {
-	if c.Name == "" {
+	if c.Name == "" || c.ArgoCD != "" {
 		return ""
 	}
 	return " " + flag + " " + quote.ShellWord(c.Name)

@@ -76,6 +76,8 @@ type Object struct {
 	Rule string `json:"rule,omitempty"`
 	// Changes are how its pod template differs from that of the rollout before.
 	Changes []string `json:"changes,omitempty"`
+	// Page is an Application's address in Argo CD's web interface, for a wait through Argo CD's API.
+	Page string `json:"page,omitempty"`
 	// Upstream marks a child that its parent does not manage, but gets the change through.
 	Upstream bool `json:"upstream,omitempty"`
 	// Children are the objects that it manages and those upstream of it, with the cause of its own verdict first.

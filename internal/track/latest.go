@@ -117,6 +117,9 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	case l.isAdopted:
 	case in.Reports == deploy.RelayedRevisions:
 		take(Newest{})
+		if in.answer.IsRefused {
+			l.doubt = "its generators cannot be asked to look"
+		}
 	case s.Poller != nil && !in.answer.IsRefused, s.Poller == nil && (troubleOf(s) != "" || above.IsLooking):
 	case hasImages:
 		take(Newest{})
@@ -184,6 +187,9 @@ func (h *History) offerNewest(in *Input, p *Position) {
 	switch {
 	case !s.Newest.CarriesChanges:
 		answer.Newest, answer.AwaitsNewest = above.Newest, above.AwaitsNewest
+		if in.Reports == deploy.RelayedRevisions && in.answer.IsRefused {
+			doubt("cannot be asked to look")
+		}
 	case isFresh(in):
 		answer.Newest = h.newest(in)
 	case in.isUnanswered() || s.Poller != nil && !in.answer.IsRefused && troubleOf(s) == "":

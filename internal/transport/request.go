@@ -127,8 +127,8 @@ func (s *Server) do(ctx context.Context, r Request) (*http.Response, error) {
 // a slowly arriving gzip stream can take longer than MaxSilence.
 func (s *Server) check(answer *http.Response, res *Response) error {
 	fromAPI := answer.StatusCode == http.StatusOK && strings.HasPrefix(res.ContentType, "application/") || answer.StatusCode == http.StatusTooManyRequests
-	if fromAPI {
-		s.reached.Do(func() { s.send(s.options.Context, cluster.Reached{}) })
+	if fromAPI && !s.reached.Swap(true) {
+		s.send(s.options.Context, cluster.Reached{})
 	}
 	if answer.Header.Get("Content-Encoding") == "gzip" {
 		unpacked, err := gzip.NewReader(res.Reader)

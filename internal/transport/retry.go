@@ -52,7 +52,7 @@ func (r *Retrier) Forbidden(err error) bool {
 // Failed reports a failure to the engine, and returns false if there is no use in trying again.
 func (r *Retrier) Failed(cause error) (again bool) {
 	c := r.Client
-	d := c.options.API.Diagnose(diagnose(cause, c.answered.Load()))
+	d := c.options.API.Diagnose(c.diagnose(cause))
 	err := fmt.Errorf("%s: %w", c.Address(), d.Err)
 	if d.Remedy != "" {
 		err = fmt.Errorf("%w; %s", err, d.Remedy)
@@ -76,14 +76,16 @@ type Diagnosis struct {
 	Fault   cluster.Fault
 	IsFinal bool
 	Remedy  string
+	// WasReached says that the API has answered before, so that its address is right.
+	WasReached bool
 }
 
-func diagnose(err error, answeredBefore bool) Diagnosis {
-	d, code, text := Diagnosis{Err: err}, Code(err), err.Error()
+func (s *Server) diagnose(err error) Diagnosis {
+	d, code, text := Diagnosis{Err: err, WasReached: s.reached.Load()}, Code(err), err.Error()
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case untrusted:
-		d.Fault, d.IsFinal = cluster.BadCertificate, !answeredBefore
+		d.Fault, d.IsFinal = cluster.BadCertificate, !s.answered.Load()
 	case code == http.StatusUnauthorized || strings.Contains(text, "remote error: tls:") && strings.Contains(text, "certificate"):
 		d.Fault = cluster.Unauthorized
 	case code >= 300 && code < 400 || code == http.StatusProxyAuthRequired || code == http.StatusMethodNotAllowed:

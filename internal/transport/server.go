@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -50,9 +49,8 @@ type Server struct {
 
 	connections        *connections
 	polls, logRequests *rate.Limiter
-	// answered is set by the first response of any kind, and reached sends cluster.Reached.
-	answered atomic.Bool
-	reached  sync.Once
+	// answered is set by the first response of any kind, and reached by the first that is from the API.
+	answered, reached atomic.Bool
 	// lastFaultAt is in Unix nanoseconds, and skew is how far the server's clock is ahead of this machine's.
 	lastFaultAt, skew atomic.Int64
 }

@@ -15,6 +15,7 @@ type Gap struct {
 var (
 	Forbidden        = Fault("Forbidden")
 	OtherCluster     = Fault("OtherCluster")
+	OutsideTree      = Fault("OutsideTree")
 	TooDeep          = Fault("TooDeep")
 	LastSyncFailed   = Fault("LastSyncFailed")
 	MovingReference  = Fault("MovingReference")

@@ -105,14 +105,6 @@ func (m *member) rules() *check.Rules {
 	return r.childRules[key]
 }
 
-// contextOf returns that of one of the member's children.
-func (m *member) contextOf(child check.Child) *kubeContext {
-	if child.Context == "" {
-		return m.context
-	}
-	return m.run.use(child.Context)
-}
-
 func (m *member) keyOf(child check.Child) childKey {
 	id := identity{m.contextOf(child), child.Kind.Guess().ID(), child.Key}
 	if child.Witness != check.NoWitness || child.Link.IsUpstream() && (m.of == nil || m.isUpstream()) {

@@ -87,7 +87,7 @@ func (r *run) confirm(outcome result.Outcome, dependsOn func() []*cache.Stream) 
 // from the first lists.
 func (r *run) justRead(outcome result.Outcome, streams []*cache.Stream) bool {
 	e := r.engine
-	if len(streams) == 1 && streams[0].EventEpoch == e.clock.Epoch() && streams[0].State() != cache.Replaying {
+	if len(streams) == 1 && streams[0].EventEpoch == e.clock.Epoch() && !streams[0].MayBeBehind() {
 		return true
 	}
 	// An object that was read before its parent may have been given a new spec in between, however close the lists were.

@@ -31,19 +31,24 @@ type kubeContext struct {
 // context returns the context of that name, which must be one of the plan's. No name stands for the top-level one.
 func (e *Engine) context(name string) *kubeContext {
 	name = cmp.Or(name, e.plan.Context.Name)
-	for _, k := range e.contexts {
-		if k.Name == name {
-			return k
-		}
+	if k := e.byName[name]; k != nil {
+		return k
 	}
 	k := &kubeContext{engine: e, namespace: e.plan.Context.Namespace, server: e.sources.Clusters[name], neededAt: e.now}
 	k.Context = result.Context{Name: name, IsOneOfSeveral: len(e.plan.OtherContexts) > 0}
 	if i := slices.IndexFunc(e.plan.OtherContexts, func(other Context) bool { return other.Name == name }); i >= 0 {
 		k.IsOther, k.namespace = true, e.plan.OtherContexts[i].Namespace
 	}
-	k.cache, e.contexts = cache.New(name, k.server, &e.clock), append(e.contexts, k)
+	if gateway := e.sources.Gateway; gateway != nil {
+		k.server, k.ArgoCD = gateway, gateway.Address()
+	}
+	k.cache = cache.New(name, k.server, &e.clock)
+	k.cache.NamesAlone = k.isPartial()
+	e.addContext(k)
 	return k
 }
+
+func (e *Engine) addContext(k *kubeContext) { e.contexts, e.byName[k.Name] = append(e.contexts, k), k }
 
 // use returns a context, and records that the run reads from it.
 func (r *run) use(name string) *kubeContext {

@@ -29,6 +29,9 @@ func (m *member) decide() (out check.Output) {
 	switch {
 	case m.state == leftState:
 		return out
+	case m.isUnseen():
+		gap := m.context.gapFor(m.kind, m.key.Name)
+		return check.Output{Verdict: verdict.Skipped(gap.Reason, gap.Message)}
 	case m.of != nil && m.of.Dispensable && (m.source == forbidden && !m.leavesGapIfForbidden() || m.kind.Kind == "" || m.known() && m.object == nil):
 		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is not there, or may not be read"}}
 	case m.source == forbidden:
@@ -55,6 +58,7 @@ func (m *member) decide() (out check.Output) {
 	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:
 		v.Message = m.target.kind.whyMissing()
 	}
+	m.allowForHidden(&out.Verdict)
 	return out
 }
 
@@ -108,6 +112,9 @@ func (m *member) input() check.Input {
 	}
 	if m.selection != nil && r.Fields == "" {
 		in.Selector = r.Selector
+	}
+	if below := m.below(); below != nil {
+		in.Through = below.Name
 	}
 	if m.of != nil {
 		in.Depth, in.Inherited = m.of.depth, m.of.Inherited

@@ -18,6 +18,8 @@ import (
 type Sources struct {
 	// Clusters has the cluster of each of the plan's contexts, by its name. It is empty when all the objects are saved ones.
 	Clusters map[string]cluster.Cluster
+	// Gateway, if it is set, takes the place of the top-level context's cluster.
+	Gateway cluster.Gateway
 	// Git is set under allow-later-commits.
 	Git Git
 }
@@ -28,6 +30,7 @@ type Engine struct {
 	sources Sources
 	// contexts are those that have been needed so far.
 	contexts []*kubeContext
+	byName   map[string]*kubeContext
 	clock    cache.Clock
 	// whole is set when a condition or the printer may read any field of a target.
 	whole bool
@@ -75,7 +78,7 @@ func New(plan Plan, sources Sources, start time.Time) *Engine {
 	e := &Engine{
 		plan: plan, sources: sources, whole: plan.Whole, start: start, reportedAt: start,
 		halt: func() bool { return false }, noted: map[string]bool{}, listed: map[result.Unchecked]bool{},
-		restAfter: restAfter,
+		restAfter: restAfter, byName: map[string]*kubeContext{},
 	}
 	e.setTime(start)
 	for i := range plan.Waits {

@@ -1,6 +1,8 @@
 package wait
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/kubewait/kubewait/internal/cache"
@@ -51,6 +53,7 @@ func (k *kubeContext) take(event cluster.Event) {
 	case cluster.Reached:
 		k.cache.Health.Reached = true
 	case cluster.Discovered:
+		k.namespace = cmp.Or(k.namespace, ev.Namespace)
 		k.discovered(ev.Catalog)
 	case cluster.Aborted:
 		if ev.Fault == cluster.BadFieldSelector {
@@ -63,14 +66,18 @@ func (k *kubeContext) take(event cluster.Event) {
 
 // targetDenied ends the wait, because one of its targets may not be read.
 func (k *kubeContext) targetDenied(s *cache.Stream) {
-	k.refuse(verdict.Forbidden, fmt.Sprintf("%s, which the wait is for; grant get, list and watch on it: %v", missingPermission(s), s.Err))
+	text := missingPermission(s) + ", which the wait is for"
+	if !errors.Is(s.Err, cluster.ErrForbidden) {
+		text += fmt.Sprintf("; grant get, list and watch on it: %v", s.Err)
+	}
+	k.refuse(verdict.Forbidden, text)
 }
 
 // missingPermission says what a denied stream would have needed, or that the stream is refused with a 404.
 func missingPermission(s *cache.Stream) string {
 	switch {
-	case s.Log != nil:
-		return "no permission to get pods/log in namespace " + s.Log.Namespace
+	case s.State() == cache.Denied && errors.Is(s.Err, cluster.ErrForbidden):
+		return s.Err.Error()
 	case s.State() == cache.Unserved:
 		return fmt.Sprintf("the server answers 404 for %s, though its discovery lists them", s.Scope.Kind)
 	case s.Scope.Namespace == "":

@@ -76,6 +76,8 @@ type member struct {
 	// refusal is a permission that a pass would have needed. readPods is set once pods have been read for a verdict.
 	refusal  string
 	readPods bool
+	// unseen is something that a pass would have needed, and that a gateway does not show.
+	unseen verdict.Gap
 	// arrived names the expected change, and arrivedAt is when that was first seen.
 	arrived   string
 	arrivedAt time.Time
@@ -132,7 +134,7 @@ func (m *member) release() {
 func (m *member) judge() {
 	r, e := m.run, m.run.engine
 	m.releaseReads()
-	m.readsBelow = false
+	m.readsBelow, m.unseen = false, verdict.Gap{}
 	if m.collecting = (unreadInputs{}); m.source != forbidden {
 		m.refusal = ""
 	}
@@ -144,6 +146,9 @@ func (m *member) judge() {
 	m.answer(&out)
 	if m.refusal != "" {
 		out.Gaps = slices.Insert(out.Gaps, 0, verdict.Gap{Reason: verdict.Forbidden, Message: m.refusal})
+	}
+	if m.unseen.Reason.IsSet() {
+		out.Gaps = append(out.Gaps, m.unseen)
 	}
 	out.Hint, out.Advice = m.context.inCommands(out.Hint), m.context.inCommands(out.Advice)
 	v := out.Verdict
@@ -160,6 +165,7 @@ func (m *member) judge() {
 	m.noteCrash(v)
 	r.noteStartup(m, out.Startup, v.Problems)
 	e.setTimer(m, v.Recheck)
+	m.rereadIfQuiet(v)
 	for _, tail := range out.Tails {
 		m.tail(tail)
 	}

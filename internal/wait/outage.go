@@ -28,8 +28,8 @@ type outage struct {
 
 // checkHealth reports the start and the end of an outage, and ends the wait at connect-timeout.
 func (k *kubeContext) checkHealth() {
-	e, h := k.engine, &k.cache.Health
-	if k.server == nil || !k.isNeeded() {
+	e, h := k.engine, k.cache.Health
+	if k.server == nil || k.isTree() || !k.isNeeded() {
 		return
 	}
 	silent := k.IsOneOfSeveral && !h.Reached && e.due(k.neededAt.Add(outageNotice))

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/resourceversion"
-
 	"github.com/kubewait/kubewait/internal/check"
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/deploy"
@@ -56,6 +54,8 @@ type request struct {
 	answers []answer
 	// refusal says why it cannot be asked.
 	refusal string
+	// isImpossible says that no permission would help, since the API has no way to ask.
+	isImpossible bool
 	// readers are judged again when the API server has taken or refused the patch.
 	readers []*member
 }
@@ -77,11 +77,6 @@ func (r *refresher) requestFor(p *deploy.Poller) *request {
 	return r.byObject[key]
 }
 
-func isAtLeast(version, other string) bool {
-	order, err := resourceversion.CompareResourceVersion(version, other)
-	return err == nil && order >= 0
-}
-
 // Asked implements track.Neighbours. A version of the object answers a request if it has come after the patch and has no
 // open request. Another wait may have replaced the request meanwhile, and then the answer to that one does as well.
 func (m *member) Asked(p *deploy.Poller) (a track.Answer) {
@@ -90,12 +85,12 @@ func (m *member) Asked(p *deploy.Poller) (a track.Answer) {
 	if !slices.Contains(req.readers, m) {
 		req.readers = append(req.readers, m)
 	}
-	if req.isOpen && !p.IsOpen && isAtLeast(version, req.version) {
+	if req.isOpen && !p.IsOpen && object.IsAtLeast(version, req.version) {
 		req.answers = append(req.answers, answer{version, req.sentAt})
 		k.closeRequest(req)
 	}
 	for _, each := range req.answers { // the member's stream may lag behind the one that has shown an answer
-		if isAtLeast(version, each.version) {
+		if object.IsAtLeast(version, each.version) {
 			a.AskedAt = k.cache.ServerTime(each.sentAt)
 		}
 	}
@@ -143,6 +138,10 @@ func (m *member) refresh(out *check.Output) {
 
 // reportRefusal ends a wait that has nothing else to go by.
 func (m *member) reportRefusal(req *request) {
+	if req.isImpossible { // refresh is that API's default, so a pass says what it has left unchecked
+		m.context.note(result.Event, "%s", req.refusal)
+		return
+	}
 	if r := m.run; r.ExpectRevision.IsLatest && len(r.ExpectImages) == 0 && !m.isUpstream() {
 		m.context.refuse(verdict.Forbidden, req.refusal+"; without that, refresh needs expect-revision or expect-image")
 		return
@@ -158,6 +157,8 @@ func (k *kubeContext) annotated(ev cluster.Annotated) {
 	case errors.Is(ev.Err, cluster.ErrForbidden):
 		req.refusal = fmt.Sprintf("no permission to patch %s in namespace %s, which refresh needs", ev.Kind, ev.Key.Namespace)
 	case errors.Is(ev.Err, cluster.ErrGone): // a parent may be about to make it again
+	case errors.Is(ev.Err, errors.ErrUnsupported):
+		req.refusal, req.isImpossible = "Argo CD's API cannot ask "+req.label+" to look, so its controller looks by itself", true
 	case ev.Err != nil:
 		req.refusal = fmt.Sprintf("the patch that asks %s to refresh was refused: %s", req.label, verdict.Brief(ev.Err.Error()))
 	}

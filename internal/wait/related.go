@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -68,6 +69,9 @@ func (m *member) Find(q lookup.Query) ([]*object.Object, lookup.Access) {
 		return q.Namespace != "" && o.Namespace != q.Namespace || q.Owner == "" && !o.HasLabels(q.Labels)
 	})
 	m.objectsRead = max(m.objectsRead, len(found), len(m.reads))
+	if len(found) == 0 && m.cannotShow(q) {
+		return nil, lookup.Denied
+	}
 	return found, lookup.Known
 }
 
@@ -100,6 +104,9 @@ func (m *member) Resolve(ref kinds.Ref) (kinds.Resource, lookup.Access) {
 			return found[0], lookup.Known
 		}
 	}
+	if m.context.isTree() && ref.APIVersion != "" { // a tree may not have the kind yet, and shows an object whatever its plural is
+		return ref.Guess(), lookup.Known
+	}
 	d.tell(m)
 	if d.catalog != nil {
 		return kinds.Resource{}, lookup.Denied
@@ -120,6 +127,10 @@ func (m *member) open(q lookup.Query, key cache.Key) (*cache.Stream, lookup.Acce
 	scope := cluster.Scope{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name, Whole: q.Whole || e.readsWhole(q.Kind, false)}
 	if q.About != "" {
 		scope.Fields = "type=Warning"
+	}
+	// A gateway gives the events of one object at a time, and an ApplicationSet has few of its Applications.
+	if k := m.context; k.isPartial() && q.Name == "" && (q.About != "" || !k.isTree()) {
+		scope.Owner = cmp.Or(q.About, q.Owner)
 	}
 	s := m.context.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Or: q.Or, Alone: q.Whole}.WithSelector(), (*relatedSubscriber)(m))
 	switch {

@@ -92,6 +92,9 @@ func applicationsOf(v *deploy.View) (list []generated, access lookup.Access) {
 	query := lookup.Query{Kind: kind, Namespace: v.Namespace, Name: v.Only.Name, Owner: v.Object.UID, Purpose: v.Followed}
 	found, access := v.Related.Find(query)
 	slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
+	if access == lookup.Known && v.Only.Name == "" {
+		askForUnlisted(v, query, found)
+	}
 	kept := deploy.Remembered[setMemory](v)
 	before := kept.byUID
 	if kept.generation != v.Object.Generation {
@@ -109,6 +112,19 @@ func applicationsOf(v *deploy.View) (list []generated, access lookup.Access) {
 		}
 	}
 	return list, access
+}
+
+// askForUnlisted looks up by name each Application that the status has and the sorted list lacks. Argo CD's API leaves out of
+// a list what the token may not get, and the lookup then makes that a gap.
+func askForUnlisted(v *deploy.View, query lookup.Query, found []*object.Object) {
+	for _, entry := range v.Custom.Status.Key("resources").List() {
+		ref := object.Ref{Kind: applicationKind, Key: object.Key{Namespace: v.Namespace, Name: entry.Key("name").Text()}}
+		_, isListed := slices.BinarySearchFunc(found, ref.Name, func(o *object.Object, name string) int { return cmp.Compare(o.Name, name) })
+		if !isListed && ref.IsValid() && !v.Excludes(ref) {
+			query.Name = ref.Name
+			v.Related.Find(query)
+		}
+	}
 }
 
 func readGenerated(set, c *custom.Resource) generated {

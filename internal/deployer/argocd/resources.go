@@ -173,8 +173,12 @@ type unhealthyResource struct {
 }
 
 // unhealthy returns the resources that are not healthy. From Argo CD 3.0, the status has their health only under the
-// setting controller.resource.health.persist.
+// setting controller.resource.health.persist. Argo CD's API fills it in from its cache, where it can change while the
+// Application's resourceVersion does not, so that is not read.
 func unhealthy(c *custom.Resource) (list []unhealthyResource) {
+	if c.Status.Key("resourceHealthSource").Text() == "appTree" {
+		return nil
+	}
 	for _, entry := range c.Status.Key("resources").List() {
 		if health := entry.Get("health.status").Text(); health != "" && health != "Healthy" && !entry.Key("hook").True() {
 			ref := resourceOf(entry).Ref()

@@ -1,0 +1,175 @@
+package argoapi
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kubewait/kubewait/internal/cluster"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/quote"
+	"github.com/kubewait/kubewait/internal/transport"
+)
+
+// MaxAnswerBytes is the limit for one answer, one item of a list, and one message of a stream.
+const MaxAnswerBytes = 32 << 20
+
+var (
+	errOversized = fmt.Errorf("an answer is larger than %d MiB, which is the limit", MaxAnswerBytes>>20)
+	errHTML      = errors.New("the answer is an HTML page, and not Argo CD's API")
+	errNotArgoCD = errors.New("the answer is not from Argo CD's API")
+)
+
+// fault is how the API writes an error, as a whole answer or in a stream.
+type fault struct {
+	Code     int    `json:"code"`
+	GRPCCode int    `json:"grpc_code"`
+	HTTPCode int    `json:"http_code"`
+	Message  string `json:"message"`
+}
+
+// refusal drops what the message quotes, since an error of rendering can have Helm values in it.
+func (f fault) refusal(code int) *transport.Refusal {
+	return &transport.Refusal{Code: code, Message: quote.Message(f.Message), IsOwn: f.Code+f.GRPCCode > 0}
+}
+
+// api implements transport.API.
+type api struct{}
+
+func (api) Refusal(code int, header http.Header, body []byte) *transport.Refusal {
+	var whole fault
+	var streamed struct {
+		Error fault `json:"error"`
+	}
+	_ = json.Unmarshal(body, &whole, object.Tolerant()) // a proxy's page leaves both empty
+	_ = json.Unmarshal(body, &streamed, object.Tolerant())
+	refusal := cmp.Or(streamed.Error, whole).refusal(code)
+	to, err := url.Parse(header.Get("Location"))
+	switch {
+	case code >= 300 && code < 400 && err == nil: // its query may have a session's state
+		refusal.Message = "the answer is a redirect to " + (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()
+	case !refusal.IsOwn && strings.Contains(header.Get("Content-Type"), "html"):
+		refusal.Message = errHTML.Error()
+	}
+	return refusal
+}
+
+func (api) Diagnose(d transport.Diagnosis) transport.Diagnosis {
+	const (
+		path   = "check the address, and add the path that Argo CD is served under, as in example.com/argocd"
+		signIn = "if a sign-in stands in front of Argo CD, give its header in ARGOCD_OPTS, as in --header 'Name: value'"
+	)
+	refusal := transport.RefusalOf(d.Err)
+	isTLSMismatch := errors.Is(d.Err, http.ErrSchemeMismatch) || strings.Contains(d.Err.Error(), "does not look like a TLS handshake")
+	switch {
+	case d.Fault == cluster.BadCertificate:
+		d.Remedy = "give the authority of Argo CD's certificate in certificate-authority"
+	case d.Fault == cluster.Unauthorized && refusal.IsOwn:
+		d.Remedy = "check that argocd-token is set, is for this Argo CD, and has not expired or been deleted"
+	case d.Fault == cluster.Unauthorized:
+		d.Remedy = "something in front of Argo CD has refused the request; give its credentials in ARGOCD_OPTS, with --header or --client-crt"
+	case isTLSMismatch:
+		d.Fault, d.Remedy = cluster.Refused, "if the server has no TLS, start its address with http://"
+	case refusal.Code >= 300 && refusal.Code < 400:
+		d.Remedy = "kubewait follows no redirect, so check the address and its scheme; " + signIn
+	case refusal.Code == http.StatusForbidden && !refusal.IsOwn:
+		d.Fault, d.Remedy = cluster.Refused, signIn
+	case errors.Is(d.Err, errOversized):
+		d.Fault, d.IsFinal = cluster.Refused, true
+	case d.WasReached: // an ingress answers with its own pages while Argo CD restarts
+	case errors.Is(d.Err, errHTML) || errors.Is(d.Err, errNotArgoCD):
+		d.Fault, d.Remedy = cluster.Refused, path+"; "+signIn
+	case refusal.Code == http.StatusNotFound:
+		d.Fault, d.Remedy = cluster.Refused, path
+	}
+	return d
+}
+
+// isForbidden reports whether Argo CD itself has refused, as it does too for an Application that does not exist.
+func isForbidden(err error) bool { return transport.IsOwn(err, http.StatusForbidden) }
+
+// open sends a request. Argo CD's web page and a proxy's sign-in form both come with a 200.
+func open(ctx context.Context, s *transport.Server, r transport.Request) (*transport.Response, error) {
+	res, err := s.Get(ctx, r)
+	if err != nil || strings.Contains(res.ContentType, "json") || strings.Contains(res.ContentType, "event-stream") {
+		return res, err
+	}
+	res.Close()
+	if strings.Contains(res.ContentType, "html") {
+		return nil, errHTML
+	}
+	return nil, errNotArgoCD
+}
+
+// bounded fails with errOversized once more than MaxAnswerBytes have been read since it was last renewed.
+type bounded struct {
+	io.Reader
+	count int
+}
+
+func (b *bounded) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if b.count += n; b.count > MaxAnswerBytes {
+		return 0, errOversized
+	}
+	return n, err
+}
+
+func (b *bounded) renew() { b.count = 0 }
+
+// get reads one answer.
+func get[T any](ctx context.Context, s *transport.Server, r transport.Request) (T, error) {
+	var doc T
+	res, err := open(ctx, s, r)
+	if err != nil {
+		return doc, err
+	}
+	defer res.Close()
+	err = json.UnmarshalRead(&bounded{Reader: res}, &doc, object.Tolerant())
+	return doc, err
+}
+
+// eachMessage yields the messages of a stream, until it ends or yield returns false. It asks for server-sent events, as
+// Argo CD's web page does, since proxies are set up to pass those on at once.
+func eachMessage[T any](ctx context.Context, s *transport.Server, r transport.Request, yield func(*T) bool) error {
+	r.Accept = "text/event-stream"
+	res, err := open(ctx, s, r)
+	if err != nil {
+		return err
+	}
+	defer res.Close()
+	lines := bufio.NewScanner(res)
+	lines.Buffer(nil, MaxAnswerBytes)
+	for lines.Scan() {
+		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("data:")))
+		if len(line) == 0 || line[0] == ':' {
+			continue
+		}
+		var message struct {
+			Result *T     `json:"result"`
+			Error  *fault `json:"error"`
+		}
+		if err := json.Unmarshal(line, &message, object.Tolerant()); err != nil {
+			return cmp.Or(lines.Err(), errNotArgoCD)
+		}
+		if message.Error != nil {
+			return message.Error.refusal(message.Error.HTTPCode)
+		}
+		if message.Result != nil && !yield(message.Result) {
+			return nil
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return errOversized
+	}
+	return lines.Err()
+}

@@ -1,0 +1,73 @@
+package argoapi
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubewait/kubewait/internal/cluster"
+	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/transport"
+)
+
+// eventsOf reads the events of an object in the tree. The API gives those of one object at a time, and has no stream of them.
+func (r *Resources) eventsOf(ctx context.Context, uid string) ([]*object.Object, error) {
+	tree, err := r.anyTree(ctx)
+	if err != nil || tree.byUID[uid] == nil {
+		return nil, err
+	}
+	n := tree.byUID[uid]
+	list, err := get[struct {
+		Items []jsontext.Value `json:"items"`
+	}](ctx, r.Server, r.request("", "/events", map[string]string{"resourceUID": uid, "resourceName": n.Name, "resourceNamespace": n.Namespace}))
+	if err != nil && !isNotShown(err) {
+		return nil, r.unlessDeleted(ctx, err)
+	}
+	events := make([]*object.Object, len(list.Items))
+	for i, item := range list.Items {
+		if events[i], err = object.Decode(item, kinds.Event, false); err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
+}
+
+// Events implements explain.Reader.
+func (r *Resources) Events(ctx context.Context, _, uid string) (events []object.Event, err error) {
+	found, err := r.eventsOf(ctx, uid)
+	for _, o := range found {
+		events = append(events, *o.Event())
+	}
+	slices.SortStableFunc(events, func(a, b object.Event) int { return a.Time().Compare(b.Time()) })
+	return events, err
+}
+
+// followEvents polls the Warning events of the scope's owner, less and less often: what keeps a pod from starting shows early.
+func (r *Resources) followEvents(id cluster.ID, scope cluster.Scope) {
+	const longestPause = 30 * time.Second
+	retry, pause := transport.Retrier{Client: r.Client, ID: id}, pollInterval
+	r.Start(id, func(t transport.Turn) (again bool) {
+		events, err := r.eventsOf(t.Ctx, scope.Owner)
+		switch {
+		case t.Ctx.Err() != nil:
+		case isForbidden(err) && retry.Forbidden(err):
+			r.Send(cluster.Denied{ID: id, Verb: "list", Err: r.forbidden(scope)})
+			return false
+		case err != nil:
+			again = retry.Failed(err)
+			retry.Pause(t.Ctx, t.Interruptible, err)
+			return again
+		default:
+			warnings := slices.DeleteFunc(events, func(o *object.Object) bool { return o.Event().Type != "Warning" })
+			r.Send(cluster.Listed{ID: id, List: cluster.List{Objects: warnings, Round: t.Round, Polled: true, Skew: r.Skew()}})
+			retry.Succeeded()
+			transport.Sleep(t.Interruptible, pause)
+			pause = min(pause*3/2, longestPause)
+			_ = r.AwaitPoll(t.Interruptible) // a refresh does not wait for its turn
+		}
+		return true
+	})
+}

@@ -1,0 +1,36 @@
+package transport
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Items hands over a list's items one by one, so that the whole response is never in memory.
+type Items struct {
+	Each func(jsontext.Value) error
+	// WereThere is set if the list has had the field, even if it was null.
+	WereThere bool
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (list *Items) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	list.WereThere = true
+	if dec.PeekKind() == 'n' {
+		return dec.SkipValue()
+	}
+	if token, err := dec.ReadToken(); err != nil || token.Kind() != '[' {
+		return errors.Join(err, errors.New("the answer is not a list; check the server's address"))
+	}
+	for dec.PeekKind() != ']' {
+		item, err := dec.ReadValue()
+		if err == nil {
+			err = list.Each(item)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := dec.ReadToken()
+	return err
+}

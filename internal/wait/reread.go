@@ -1,0 +1,25 @@
+package wait
+
+import (
+	"time"
+
+	"github.com/kubewait/kubewait/internal/verdict"
+)
+
+// The pause before a pending object is read again is as long as it has been unchanged, within these bounds.
+const shortestReread, longestReread = 3 * time.Second, 30 * time.Second
+
+// rereadIfQuiet reads a pending object again if its stream can miss changes. By default, Argo CD does not update a resource
+// tree for a change of status that leaves the object's health as it was.
+func (m *member) rereadIfQuiet(v verdict.Verdict) {
+	e, s := m.run.engine, m.stream
+	if s == nil || !s.IsLossy || v.State != verdict.Pending || m.role() == verdict.Explains && !m.isWitness() || m.run.Once {
+		return
+	}
+	pause := min(max(s.HeardAt.Sub(s.ChangedAt), shortestReread), longestReread)
+	left := s.HeardAt.Add(pause).Sub(e.now)
+	if left <= 0 && !s.IsRefreshing() {
+		s.Refresh(e.clock.NewRound())
+	}
+	e.setTimer(m, max(left, time.Second))
+}
