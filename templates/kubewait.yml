@@ -147,9 +147,6 @@ spec:
     argocd-server:
       description: "Argo CD's address, with or without a scheme and a root path. It implies argocd."
       default: ""
-    argocd-token:
-      description: "An Argo CD token that may get the Applications, and their logs."
-      default: ""
     waits:
       description: "A YAML list of further waits, run together."
       default: ""
@@ -327,9 +324,6 @@ spec:
       expand: false
     INPUT_ARGOCD_SERVER:
       value: $[[ inputs.argocd-server ]]
-      expand: false
-    INPUT_ARGOCD_TOKEN:
-      value: $[[ inputs.argocd-token ]]
       expand: false
     INPUT_WAITS:
       value: $[[ inputs.waits ]]

@@ -36,7 +36,7 @@ func gitlabComponent(string) string {
 	}
 	var inputs, variables strings.Builder
 	for _, in := range config.Declared() {
-		if slices.Contains([]string{"token", "kubeconfig-data", "status-file", "junit-file", "dotenv-file"}, in.Name) {
+		if slices.Contains([]string{"token", "argocd-token", "kubeconfig-data", "status-file", "junit-file", "dotenv-file"}, in.Name) {
 			continue
 		}
 		name := in.Name

@@ -136,6 +136,9 @@ func (l *latest) gaps(up *upstream) []verdict.Gap {
 	if doubt == "" && up.through.Name == "" { // a parent that is on the path is waited for
 		doubt = l.doubtAbove
 	}
+	if doubt == "" && up.unasked.Name != "" {
+		doubt = up.unasked.String() + ", which applies its spec, cannot be asked to look"
+	}
 	if doubt == "" || l.hasLackedImage {
 		return nil
 	}
@@ -187,9 +190,7 @@ func (h *History) offerNewest(in *Input, p *Position) {
 	switch {
 	case !s.Newest.CarriesChanges:
 		answer.Newest, answer.AwaitsNewest = above.Newest, above.AwaitsNewest
-		if in.Reports == deploy.RelayedRevisions && in.answer.IsRefused {
-			doubt("cannot be asked to look")
-		}
+		answer.IsUnasked = in.Reports == deploy.RelayedRevisions && in.answer.IsRefused
 	case isFresh(in):
 		answer.Newest = h.newest(in)
 	case in.isUnanswered() || s.Poller != nil && !in.answer.IsRefused && troubleOf(s) == "":

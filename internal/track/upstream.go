@@ -35,6 +35,8 @@ type Standing struct {
 	AwaitsNewest bool
 	// Doubt says why a push to its source, or to one upstream of it, may have gone unseen.
 	Doubt string
+	// IsUnasked marks an ApplicationSet that could not be asked to look. It shows no revision, so it cannot be waited for.
+	IsUnasked bool
 }
 
 // Remark is a reason with its words.
@@ -55,8 +57,8 @@ type upstream struct {
 	trouble string
 	// mayBring names an object that applies the spec, and may be about to see a revision that nothing has seen yet.
 	mayBring object.Ref
-	// looking names an object whose Standing has IsLooking.
-	looking object.Ref
+	// looking names an object whose Standing has IsLooking, and unasked one whose Standing has IsUnasked.
+	looking, unasked object.Ref
 }
 
 // readUpstream makes the links to the objects upstream, and reads their answers. Only a target and what is upstream of it
@@ -106,6 +108,9 @@ func (up *upstream) add(link Link, answer Standing, expected change.ExpectedRevi
 	}
 	if answer.IsLooking {
 		up.looking = link.Edge.To
+	}
+	if answer.IsUnasked {
+		up.unasked = link.Edge.To
 	}
 	switch {
 	case answer.To != link:

@@ -17,6 +17,7 @@ func TestSimulationCatchesBrokenGates(t *testing.T) {
 		{"generation", "../condition/subject.go", "if s.IgnoreGeneration || !observed.Behind", "if true || !observed.Behind", "false green"},
 		{"sync", "own.go", "return m.stream.Loaded() && m.stream.Round >= m.trustedFrom", "return true", "false green"},
 		{"confirmation", "confirm.go", "case c == nil && r.justRead(outcome, streams):", "case true:", "false green"},
+		{"reread", "reread.go", "left <= 0 && !s.IsRefreshing()", "false", "late"},
 		{"serving", "gate.go", "r.conditionsHold() && r.changeIsServing()", "r.conditionsHold()", "false green"},
 		{"applied", "../change/stage.go", "p.Stage == Applied && met:", "p.Stage >= Applied:", "false green"},
 		{"inheritance", "../track/origin.go", " || isFedFrom(s, origin.Place):", " || in.From.IsUpstream() && isFedFrom(s, origin.Place):", "false green"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/wait"
 )
@@ -23,6 +24,8 @@ type network struct {
 	feeds  map[cluster.ID]*feed
 	// polls and deniesEvents stand for a role that may not watch, and one that may not list events.
 	polls, deniesEvents bool
+	// isLossy stands for Argo CD's API. A cache that lags says which objects a list has, and changes are dropped.
+	isLossy bool
 }
 
 type delivery struct {
@@ -143,8 +146,9 @@ func (n *network) list(f *feed) {
 			n.list(f)
 			return cluster.Lost{ID: f.id, Err: errors.New("503")}
 		}
-		ev := cluster.Listed{ID: f.id, List: cluster.List{Round: round, Gap: f.down, Polled: n.polls}}
+		ev := cluster.Listed{ID: f.id, List: cluster.List{Round: round, Gap: f.down, Polled: n.polls, IsLossy: n.isLossy}}
 		ev.Objects, f.next = n.world.list(f.scope, n.now)
+		ev.Objects = n.withoutNewest(f, ev.Objects)
 		n.after(n.upTo(10*time.Millisecond), func() cluster.Event {
 			if f.listing, f.down, f.answered = false, false, round; f.round > round {
 				n.list(f)
@@ -153,6 +157,31 @@ func (n *network) list(f *feed) {
 			}
 			return ev
 		})
+		return nil
+	})
+}
+
+// withoutNewest leaves out of a lossy list the pods and ReplicaSets that the resource tree has yet to get.
+func (n *network) withoutNewest(f *feed, objects []*object.Object) []*object.Object {
+	if !n.isLossy || f.scope.Kind != kinds.Pod && f.scope.Kind != kinds.ReplicaSet || !n.misbehaves(2) {
+		return objects
+	}
+	cached, next := n.world.list(f.scope, n.now-n.upTo(5*time.Second))
+	if next < f.next {
+		n.listLater(f)
+	}
+	return slices.DeleteFunc(objects, func(o *object.Object) bool {
+		return !slices.ContainsFunc(cached, func(other *object.Object) bool { return other.Name == o.Name })
+	})
+}
+
+// listLater is the poll with which the transport renews a stream.
+func (n *network) listLater(f *feed) {
+	epoch := f.epoch
+	n.after(n.upTo(25*time.Second), func() cluster.Event {
+		if f.epoch == epoch {
+			n.list(f)
+		}
 		return nil
 	})
 }
@@ -175,6 +204,20 @@ func (n *network) watch(f *feed) {
 			}
 			return nil
 		})
+		return
+	}
+	if n.isLossy && n.misbehaves(3) {
+		// No poll makes up for a Deployment's status, since Argo CD does not update its tree for that.
+		if c.kind != kinds.Deployment || f.scope.Name == "" {
+			n.after(delay, func() cluster.Event {
+				if f.epoch == epoch {
+					n.listLater(f)
+				}
+				return nil
+			})
+		}
+		f.next++
+		n.watch(f)
 		return
 	}
 	cut := n.misbehaves(6)

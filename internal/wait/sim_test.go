@@ -181,6 +181,7 @@ func simulate(seed int) (result.Outcome, error) {
 
 	n := &network{rand: r, world: w, now: start, calmAt: w.now.at, feeds: map[cluster.ID]*feed{}}
 	n.polls, n.deniesEvents = s.wait.StableFor == 0 && r.IntN(5) == 0, r.IntN(3) == 0
+	n.isLossy = s.wait.StableFor == 0 && !n.polls && seed%4 == 1
 	plan := wait.Plan{Kinds: table, Waits: []wait.Wait{s.wait}, Context: wait.Context{Namespace: "shop"}, ConnectTimeout: time.Minute}
 	if s.also != nil {
 		plan.Waits = append(plan.Waits, *s.also)

@@ -2,46 +2,19 @@ package e2e
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/kubewait/kubewait/internal/result"
+	"github.com/kubewait/kubewait/test/harness"
 	. "github.com/kubewait/kubewait/test/testcluster"
 )
 
-// marker is planted wherever a secret is known to have been.
-const marker = "m4rker7secret"
-
-// withEveryReport has kubewait write all that it can into the folder out. The function returns the text of that, and
-// fails the test if the marker is in it.
-func (s *scene) withEveryReport() (written func() string) {
-	s.Write("out/outputs", "")
-	s.Env = []string{
-		"GITHUB_ACTIONS=true", "GITHUB_OUTPUT=out/outputs", "GITHUB_STEP_SUMMARY=out/summary", "KUBEWAIT_JUNIT_FILE=out/junit.xml",
-		"KUBEWAIT_DOTENV_FILE=out/dotenv", "KUBEWAIT_DIAGNOSTICS_DIR=out/diagnostics",
-	}
-	return func() (all string) {
-		folder := filepath.Join(s.Dir, "out")
-		err := fs.WalkDir(os.DirFS(folder), ".", func(path string, _ fs.DirEntry, err error) error {
-			data, _ := os.ReadFile(filepath.Join(folder, path)) // a folder has none
-			if all += string(data); strings.Contains(string(data), marker) {
-				s.T.Errorf("%s has the marker:\n%s", path, data)
-			}
-			return err
-		})
-		if err != nil {
-			s.T.Fatal(err)
-		}
-		return all
-	}
-}
+const marker = harness.Marker
 
 func TestNoSecretOfAnObjectIsWritten(t *testing.T) {
 	s := parallel(t)
-	written := s.withEveryReport()
+	written := s.WithEveryReport()
 	const address = "https://bot:" + marker + "@git.example.com/shop"
 	annotated := Fields{"metadata": Fields{"annotations": Fields{"kubernetes.io/change-cause": "kubectl set env deploy/web PW=" + marker}}}
 	s.RollOut(Deployment("web", Container(Idle, 0)))
@@ -65,7 +38,7 @@ func TestNoSecretOfAnObjectIsWritten(t *testing.T) {
 
 func TestNoSecretOfAStatusIsWritten(t *testing.T) {
 	s := parallel(t)
-	written := s.withEveryReport()
+	written := s.WithEveryReport()
 	said := func(message string) Fields {
 		return Fields{"conditions": []Fields{{"type": "Ready", "status": "False", "message": message}}}
 	}
@@ -84,7 +57,7 @@ func TestNoSecretOfAStatusIsWritten(t *testing.T) {
 
 func TestNoSecretOfAnInputIsWritten(t *testing.T) {
 	s := parallel(t)
-	written := s.withEveryReport()
+	written := s.WithEveryReport()
 	const address = "http://bot:" + marker + "@127.0.0.1:1/shop"
 	for _, line := range []string{"cm/a --rules=" + address, "-f " + address + "?token=" + marker, "cm/a --kubeconfig=" + address, "-k " + address} {
 		s.Start(line).Ends(result.Invalid).Lacks(marker)

@@ -1,8 +1,6 @@
 package gitops
 
 import (
-	"path/filepath"
-
 	. "github.com/kubewait/kubewait/test/testcluster"
 )
 
@@ -83,9 +81,4 @@ func (r *Repo) UntilSynced(app, commit, health string) {
 func (r *Repo) Refresh(app string) {
 	r.T.Helper()
 	r.Kubectl("annotate --overwrite " + app + " argocd.argoproj.io/refresh=normal")
-}
-
-// ArgoCommand is the start of a command line that runs argocd against the test cluster's Argo CD.
-func (r *Repo) ArgoCommand() []string {
-	return append(Inside(), "argocd", "--server=127.0.0.1:8443", "--plaintext", "--config="+filepath.Join(r.Dir, "argocd.yaml"))
 }

@@ -3,6 +3,8 @@
 package gitops
 
 import (
+	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -22,6 +24,26 @@ type deployer struct {
 	target string
 	// look makes the controller look at the repository.
 	look func()
+	// env is set if kubewait is to read through Argo CD's API.
+	env []string
+}
+
+// runner gives kubewait either the cluster or Argo CD's API. In both it asks a controller to look only when it is told to.
+func (d deployer) runner() *harness.Runner {
+	r := harness.New(d.Scene)
+	if d.env != nil {
+		r.Access, r.Env = os.DevNull, append(slices.Clone(d.env), "KUBEWAIT_REFRESH=false")
+	}
+	return r
+}
+
+func startArgo(r *Repo, spec ...testcluster.Fields) deployer {
+	r.StartArgo(r.Application("app", spec...))
+	return deployer{Repo: r, target: r.App("app"), look: func() {
+		// Annotating changes nothing while the previous refresh's annotation is still there.
+		r.Until(r.App("app"), `[{.metadata.annotations.argocd\.argoproj\.io/refresh}]`, "[]")
+		r.Refresh(r.App("app"))
+	}}
 }
 
 func withEachDeployer(t *testing.T, test func(d deployer)) {
@@ -35,15 +57,13 @@ func withEachDeployerTo(t *testing.T, flux, argo func(*Repo) testcluster.Fields,
 	for name, start := range map[string]func(*Repo) deployer{
 		"Flux": func(r *Repo) deployer {
 			r.StartFlux(r.Kustomization("app", flux(r)))
-			return deployer{r, "kustomization/app", r.Fetch}
+			return deployer{Repo: r, target: "kustomization/app", look: r.Fetch}
 		},
-		"ArgoCD": func(r *Repo) deployer {
-			r.StartArgo(r.Application("app", argo(r)))
-			return deployer{r, r.App("app"), func() {
-				// Annotating changes nothing while the previous refresh's annotation is still there.
-				r.Until(r.App("app"), `[{.metadata.annotations.argocd\.argoproj\.io/refresh}]`, "[]")
-				r.Refresh(r.App("app"))
-			}}
+		"ArgoCD": func(r *Repo) deployer { return startArgo(r, argo(r)) },
+		"ArgoAPI": func(r *Repo) deployer {
+			d := startArgo(r, argo(r))
+			d.env = r.ArgoAPI(CI).Inputs()
+			return d
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -61,7 +81,7 @@ func withEachDeployerTo(t *testing.T, flux, argo func(*Repo) testcluster.Fields,
 func (d deployer) pushAndWait(version testcluster.Fields) *harness.Process {
 	d.T.Helper()
 	commit := d.Push(Folder("app", version))
-	p := harness.New(d.Scene).Start(d.target + " --expect-revision=" + commit + harness.Quick)
+	p := d.runner().Start(d.target + " --expect-revision=" + commit + harness.Quick)
 	return p.Reports(commit[:7]).Outlasts(patience)
 }
 

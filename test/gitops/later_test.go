@@ -35,7 +35,9 @@ func TestApplicationWhoseLastSyncIsYoursPasses(t *testing.T) {
 	later := r.Push(readme)
 	r.Refresh(r.App("app"))
 	r.UntilSynced(r.App("app"), later, "Healthy")
-	harness.New(r.Scene).Start(r.App("app")+" --expect-revision="+mine).Ends(result.Met, later[:7]+".* leaves the manifests of commit "+mine[:7])
+	for _, d := range []deployer{{Repo: r}, {Repo: r, env: r.ArgoAPI(CI).Inputs()}} {
+		d.runner().Start(r.App("app")+" --expect-revision="+mine).Ends(result.Met, later[:7]+".* leaves the manifests of commit "+mine[:7])
+	}
 }
 
 // skipYours pushes version 2 and then what others do, and starts a wait for the first before the controller looks.
@@ -44,7 +46,7 @@ func (d deployer) skipYours(others func()) (p *harness.Process, mine string) {
 	mine = d.Push(Folder("app", Web("2")))
 	checkout := d.Checkout()
 	others()
-	p = harness.New(d.Scene).Start(d.target + " --allow-later-commits --checkout=" + checkout + " --expect-revision=" + mine + harness.Quick)
+	p = d.runner().Start(d.target + " --allow-later-commits --checkout=" + checkout + " --expect-revision=" + mine + harness.Quick)
 	p.Reports("is expected").Outlasts(patience)
 	d.look()
 	return p, mine

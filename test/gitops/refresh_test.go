@@ -16,18 +16,18 @@ import (
 func TestRefreshFindsTheCommit(t *testing.T) {
 	withEachDeployer(t, func(d deployer) {
 		commit := d.Push(Folder("app", Web("2")))
-		harness.New(d.Scene).Start(d.target+" --refresh --strict").Ends(result.Met, commit[:7])
+		d.runner().Start(d.target+" --refresh --strict").Ends(result.Met, commit[:7])
 		d.RequireServing("2", 1)
 
 		d.Push(Folder("app", Crashing("2")))
-		harness.New(d.Scene).Start(d.target+" --refresh --expect-image="+Image("2")+harness.Quick).Ends(result.Failed, CrashLog)
+		d.runner().Start(d.target+" --refresh --expect-image="+Image("2")+harness.Quick).Ends(result.Failed, CrashLog)
 	})
 }
 
 func TestTwoWaitsRefreshOneObject(t *testing.T) {
 	withEachDeployer(t, func(d deployer) {
 		commit := d.Push(Folder("app", Web("2")))
-		first, second := harness.New(d.Scene).Start(d.target+" --refresh"), harness.New(d.Scene).Start(d.target+" --refresh")
+		first, second := d.runner().Start(d.target+" --refresh"), d.runner().Start(d.target+" --refresh")
 		first.Ends(result.Met, commit[:7])
 		second.Ends(result.Met, commit[:7])
 	})
@@ -35,7 +35,15 @@ func TestTwoWaitsRefreshOneObject(t *testing.T) {
 
 func TestRefreshWritesOnlyItsPatch(t *testing.T) {
 	withEachDeployer(t, func(d deployer) {
-		proxy, access := d.Proxied(true)
+		run := d.runner()
+		var proxy *testcluster.Proxy
+		if d.env == nil {
+			proxy, run.Access = d.Proxied(true)
+		} else {
+			var api ArgoAPI
+			proxy, api = d.ArgoProxy()
+			run.Env = append(run.Env, api.Inputs()...)
+		}
 		writes := func() (lines []string) {
 			for _, line := range proxy.Requests() {
 				if !strings.HasPrefix(line, http.MethodGet) {
@@ -44,8 +52,6 @@ func TestRefreshWritesOnlyItsPatch(t *testing.T) {
 			}
 			return lines
 		}
-		run := harness.New(d.Scene)
-		run.Access = access
 		commit := d.Push(Folder("app", Web("2")))
 		run.Start(d.target+" --timeout=12s --expect-revision="+commit).Ends(result.Timeout, "--refresh")
 		if lines := writes(); len(lines) > 0 {
@@ -54,7 +60,7 @@ func TestRefreshWritesOnlyItsPatch(t *testing.T) {
 		run.Start(d.target + " --refresh --expect-revision=" + commit).Ends(result.Met)
 		for _, line := range writes() {
 			isPoller := strings.Contains(line, "/gitrepositories/repo") || strings.Contains(line, "/applications/"+d.AppName("app"))
-			if !strings.HasPrefix(line, http.MethodPatch) || !isPoller {
+			if !strings.HasPrefix(line, http.MethodPatch) || !isPoller || d.env != nil {
 				d.T.Errorf("it has sent %q", line)
 			}
 		}

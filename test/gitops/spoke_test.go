@@ -12,8 +12,15 @@ import (
 	"github.com/kubewait/kubewait/test/testcluster"
 )
 
-func TestCrashInAnotherClusterIsReadThroughItsContext(t *testing.T) {
+func TestCrashInAnotherClusterIsRead(t *testing.T) {
 	withEachDeployerTo(t, (*Repo).FluxSpoke, (*Repo).ArgoSpoke, func(d deployer) {
+		if d.env != nil { // Argo CD's API needs no context
+			d.runner().Start(d.target + " --strict --expect-revision=" + d.Head()).Ends(result.Met)
+			p := d.pushAndWait(Crashing("2"))
+			d.look()
+			p.Ends(result.Failed, CrashLog, "next: argocd app logs").Because("CrashLoopBackOff")
+			return
+		}
 		proxy, proxied := d.Proxied(true)
 		runner := harness.New(d.Scene)
 		runner.Access = d.WithContexts(map[string]string{"spoke": proxied})

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	gocmp "github.com/google/go-cmp/cmp"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/cluster"
@@ -100,9 +104,43 @@ func (s scenario) wait(t *testing.T, by string, from time.Duration, flags ...str
 
 // run starts a line of arguments at a time of the recording. It returns the status, and the time of the end.
 // Its limits are so short that a crash state ends it while a late controller has yet to look.
+// A wait for one of Argo CD's kinds is also run as through Argo CD's API, where it has to end in the same way.
 func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Status, time.Duration) {
 	t.Helper()
 	line = "--max-restarts=2 --error-grace=3s " + line
+	isPlain := s.IsPlain() && s.git == nil
+	got, at := s.replay(t, line, from)
+	if isPlain && suitsArgoCD.MatchString(line) && !differsThroughArgoCD.MatchString(line) {
+		s.log = nil
+		other, otherAt := s.replay(t, "--argocd --refresh=false "+line, from)
+		if diff := gocmp.Diff(verdictsOf(got), verdictsOf(other)); diff != "" {
+			t.Errorf("from %s, %q ends at %s, and through Argo CD's API at %s:\n%s", from, line, at, otherAt, diff)
+		}
+	}
+	return got, at
+}
+
+var (
+	suitsArgoCD = regexp.MustCompile(`(?i) application(set)?s?[./]`)
+	// The API cannot tell a deleted Application from a hidden one, a script that is refreshed is good for one replay, and a
+	// line may choose its transport itself.
+	differsThroughArgoCD = regexp.MustCompile(`--for=delete|--refresh|--argocd`)
+)
+
+// verdictsOf is what a status says of the result and of each object, without the times.
+func verdictsOf(s status.Status) []string {
+	lines := []string{string(s.Result), s.Reason, fmt.Sprint(s.Unchecked)}
+	for o := range s.All {
+		lines = append(lines, fmt.Sprintln(o.Label, o.State, o.Reason, o.Message, o.Events))
+		for _, pod := range o.Pods {
+			lines = append(lines, fmt.Sprintln(pod.Name, pod.Message, pod.Logs))
+		}
+	}
+	return lines
+}
+
+func (s scenario) replay(t *testing.T, line string, from time.Duration) (status.Status, time.Duration) {
+	t.Helper()
 	c, err := config.Load(strings.Fields(line), map[string]string{"KUBEWAIT_NAMESPACE": s.pushed["namespace"]})
 	if err != nil {
 		t.Fatal(err)
@@ -113,7 +151,12 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 	}
 	replay := s.Replay(from)
 	git := cmp.Or(s.git, &checkout{})
-	engine := wait.New(plan, wait.Sources{Clusters: map[string]cluster.Cluster{"": replay}, Git: git}, replay.Now())
+	sources, route := wait.Sources{Clusters: map[string]cluster.Cluster{"": replay}, Git: git}, func(ev cluster.Event) cluster.Event { return ev }
+	if c.ThroughArgoCD() {
+		gateway := replay.AsGateway()
+		sources.Gateway, route = gateway, gateway.Route
+	}
+	engine := wait.New(plan, sources, replay.Now())
 	for range 100_000 {
 		res, wakeAt := engine.Step(replay.Now())
 		if s.log != nil {
@@ -122,7 +165,11 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 		if res != nil {
 			got := explain.Describe(*res)
 			if res.Outcome == result.Failed || res.Outcome == result.Timeout {
-				explain.Gather(t.Context(), map[string]explain.Reader{"": recorded{s.Recording, replay.Offset()}}, *res, &got, 5)
+				readers := map[string]explain.Reader{"": recorded{s.Recording, replay.Offset()}}
+				for _, pair := range explain.Unmet(*res, &got) {
+					readers[pair.Result.Context.Name] = readers[""]
+				}
+				explain.Gather(t.Context(), readers, *res, &got, 5)
 			}
 			return got, replay.Offset()
 		}
@@ -133,7 +180,7 @@ func (s scenario) run(t *testing.T, line string, from time.Duration) (status.Sta
 			wakeAt = replay.Now().Add(time.Second)
 		}
 		if event := replay.Next(wakeAt); event != nil {
-			engine.Apply(event, replay.Now())
+			engine.Apply(route(event), replay.Now())
 		}
 	}
 	t.Fatalf("a wait from %s never ends", from)

@@ -75,7 +75,7 @@ func TestLabelOfAnotherChartNamesNoParent(t *testing.T) {
 		s := newArgoScript(`labels: {app.kubernetes.io/instance: ` + label + `}`)
 		s.lists("root")
 		s.syncs("app", "2")
-		requires(t, s.Script, application+yours+" --strict", passes(0))
+		requires(t, s.Script, application+yours+" --strict --argocd=false", passes(0))
 	}
 }
 

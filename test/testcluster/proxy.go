@@ -21,7 +21,7 @@ import (
 // Fault may answer a request in place of the cluster, and reports whether it did.
 type Fault func(http.ResponseWriter, *http.Request) bool
 
-// Proxy stands on loopback in front of the cluster, with the administrator's credentials. It counts requests and
+// Proxy stands on loopback in front of the cluster or of Argo CD, with credentials of its own. It counts requests and
 // injects faults.
 type Proxy struct {
 	*httptest.Server
@@ -33,12 +33,15 @@ type Proxy struct {
 }
 
 // Proxy starts one that speaks TLS with HTTP/2, or HTTP/1.1 alone.
-func (c *Cluster) Proxy(http2 bool) (*Proxy, error) {
-	upstream, err := url.Parse(c.Config.Host)
+func (c *Cluster) Proxy(http2 bool) (*Proxy, error) { return ProxyTo(c.Config, http2) }
+
+// ProxyTo starts one in front of any server.
+func ProxyTo(config *rest.Config, http2 bool) (*Proxy, error) {
+	upstream, err := url.Parse(config.Host)
 	if err != nil {
 		return nil, err
 	}
-	transport, err := rest.TransportFor(c.Config)
+	transport, err := rest.TransportFor(config)
 	if err != nil {
 		return nil, err
 	}

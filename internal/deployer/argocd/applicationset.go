@@ -45,7 +45,7 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 		}
 		s.Manages.Required = append(s.Manages.Required, entry)
 	}
-	s.Upstream, s.Poller = parents(c, home), setPoller(c)
+	s.Upstream, s.Poller = parents(c, home), setPoller(v)
 	for _, g := range generatorsIn(c.Root.Get("spec.generators")) {
 		if g.kind == "git" {
 			s.Sources = append(s.Sources, deploy.Source{Place: placeOf(g.Value, "revision")})

@@ -27,9 +27,14 @@ func applicationPoller(c *custom.Resource) *deploy.Poller {
 	return p
 }
 
-// setPoller is nil for an ApplicationSet whose generators read nothing outside the cluster.
-func setPoller(c *custom.Resource) *deploy.Poller {
+// setPoller is nil for an ApplicationSet whose generators read nothing outside the cluster. A list of folders can only add and
+// remove Applications, so it does not count where the wait is for one that is there.
+func setPoller(v *deploy.View) *deploy.Poller {
+	c := v.Custom
 	polls := func(g generator) bool {
+		if v.Only.Name != "" && g.kind == "git" && !g.Key("directories").Empty() {
+			return false
+		}
 		return slices.Contains([]string{"git", "pullRequest", "scmProvider", "plugin"}, g.kind)
 	}
 	if !slices.ContainsFunc(generatorsIn(c.Root.Get("spec.generators")), polls) {
