@@ -206,6 +206,7 @@ func (m *member) newChild(given check.Child) *member {
 		run: m.run, context: m.contextOf(given), target: &target{Target: Target{Kind: given.Kind, Optional: given.Optional}, run: m.run},
 		origin: given.Origin, key: given.Key, of: &parentage{parent: m, Child: given, depth: m.depth() + 1},
 	}
+	child.isBeingRead = child.context.isTree()
 	m.run.engine.mark(child)
 	return child
 }

@@ -71,6 +71,9 @@ type member struct {
 	restsUntil  time.Time
 	// unread is what the last verdict could not look at yet. collecting gathers that while a verdict is being made.
 	unread, collecting unreadInputs
+	// isBeingRead lasts until the first verdict on an object in a resource tree, whose reads can take seconds if it is one
+	// of many. Each read that only explains would be one more request, so none is made until then.
+	isBeingRead bool
 	// readsBelow says that the last judgement has asked what its children have come to.
 	readsBelow bool
 	// refusal is a permission that a pass would have needed. readPods is set once pods have been read for a verdict.
@@ -154,6 +157,12 @@ func (m *member) judge() {
 	v := out.Verdict
 	if m.state == leftState {
 		return
+	}
+	if m.isBeingRead && v.Reason != verdict.Loading {
+		m.isBeingRead = false
+		if r.phase == phaseExplaining && !v.State.Passes() {
+			e.mark(m)
+		}
 	}
 	if v.State == verdict.Met && m.history.Disruptions() > disruptions && m.role() == verdict.Required {
 		r.restartStability()

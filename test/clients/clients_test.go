@@ -84,6 +84,15 @@ func (s *shell) act(code int, steps string, patterns ...string) {
 		--env KUBECONFIG="$KUBECONFIG"`, patterns...)
 }
 
+// gitlab runs a pipeline in the folder repo.
+func (s *shell) gitlab(pipeline string, patterns ...string) {
+	s.T.Helper()
+	s.Write("repo/.gitlab-ci.yml", strings.ReplaceAll(pipeline, "namespace: shop", "namespace: "+s.Namespace))
+	s.run(0, `cd repo; git add -A
+		gitlab-ci-local --shell-isolation --force-shell-executor --no-color --home "$PWD/../home" --variable KUBECONFIG="$KUBECONFIG"
+		find .gitlab-ci-local -name junit.xml -exec grep -c '<testcase' {} ';'`, patterns...)
+}
+
 // checkout makes the folder repo a git repository of the source, and returns its commit.
 func (s *shell) checkout() string {
 	s.copySource("repo")

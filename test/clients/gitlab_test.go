@@ -12,14 +12,6 @@ import (
 	. "github.com/kubewait/kubewait/test/testcluster"
 )
 
-func (s *shell) gitlab(pipeline string, patterns ...string) {
-	s.T.Helper()
-	s.Write("repo/.gitlab-ci.yml", strings.ReplaceAll(pipeline, "namespace: shop", "namespace: "+s.Namespace))
-	s.run(0, `cd repo; git add -A
-		gitlab-ci-local --shell-isolation --force-shell-executor --no-color --home "$PWD/../home" --variable KUBECONFIG="$KUBECONFIG"
-		find .gitlab-ci-local -name junit.xml -exec grep -c '<testcase' {} ';'`, patterns...)
-}
-
 func TestComponentUnderGitLab(t *testing.T) {
 	s := newShell(t)
 	s.loadBalancer()

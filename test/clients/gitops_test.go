@@ -79,18 +79,43 @@ func TestBootstrappedFluxRecipeUnderAct(t *testing.T) {
 	s.goodThenCrashing(r, "shop", s.underAct(s.recipe("A bootstrapped Flux repository")))
 }
 
+// manifestsElsewhere gives the workflow a repository of its own. It returns that one's commit, and a function that pushes
+// to the manifests.
+func (s *shell) manifestsElsewhere(r *gitops.Repo) (commit string, push func(version Fields)) {
+	s.run(0, "mv repo manifests")
+	return s.checkout(), func(version Fields) {
+		s.run(0, "mv repo source; mv manifests repo")
+		r.Push(gitops.Folder("shop", version))
+		s.run(0, "mv repo manifests; mv source repo")
+	}
+}
+
+func TestTokenRecipeUnderActAndGitLab(t *testing.T) {
+	s, r := newGitOpsShell(t)
+	r.StartArgo(r.Application("shop"))
+	api, target := r.ArgoAPI(gitops.CI), "app/"+r.AppName("shop")
+	tag, push := s.manifestsElsewhere(r)
+	s.env = append(s.env, "KUBEWAIT_KUBECONFIG="+os.DevNull, "ARGOCD_OPTS=--grpc-web --server-crt "+api.Authority)
+	s.Write("repo/.secrets", "ARGOCD_TOKEN="+api.Token)
+	recipe := strings.NewReplacer("argocd.example.com", api.Address, "app/shop", target).Replace(s.recipe("With only an Argo CD token"))
+	push(gitops.Web(tag))
+	s.act(0, recipe, "through Argo CD at", "condition met")
+	r.RequireServing(tag, 1)
+
+	s.Write("repo/.gitlab-ci-local-variables.yml", "KUBEWAIT_ARGOCD_TOKEN: "+api.Token)
+	s.gitlab(fmt.Sprintf("include: [{local: templates/kubewait.yml, inputs: {image: kubewait, argocd-server: %q, targets: %s}}]", api.Address, target),
+		"through Argo CD at", "condition met")
+
+	push(gitops.Crashing(tag))
+	s.act(1, recipe, "CrashLoopBackOff", gitops.CrashLog, "next: argocd app logs")
+}
+
 // The README's example is this recipe's, but for fail-on.
 func TestManifestsElsewhereRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
 	r.StartArgo(r.Application("shop"))
 	own := strings.NewReplacer("argoproj.io/shop", "argoproj.io/"+r.AppName("shop"))
-	s.run(0, "mv repo manifests")
-	tag := s.checkout()
-	push := func(version Fields) {
-		s.run(0, "mv repo source; mv manifests repo")
-		r.Push(gitops.Folder("shop", version))
-		s.run(0, "mv repo manifests; mv source repo")
-	}
+	tag, push := s.manifestsElsewhere(r)
 	push(gitops.Web(tag))
 	s.act(0, own.Replace(s.example("README.md", "after the push to the manifests' repository")), "condition met")
 	r.RequireServing(tag, 1)
@@ -119,7 +144,7 @@ func TestApplicationRecipe(t *testing.T) {
 
 // withArgoCommand has a script's argocd reach the test cluster's Argo CD.
 func withArgoCommand(r *gitops.Repo, script string) string {
-	return "argocd() { " + strings.Join(r.ArgoCommand(), " ") + ` "$@"; }` + "\n" + script
+	return "argocd() { command " + strings.Join(r.ArgoCommand(), " ") + ` "$@"; }` + "\n" + script
 }
 
 func TestSetAndSyncRecipe(t *testing.T) {
