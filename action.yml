@@ -24,16 +24,21 @@ inputs:
   field-selector:
     description: "Field selectors, all of which must match. One item a line."
   all:
-    description: "Select every object of the kinds in targets. Default: false."
+    description: "Select every object of the kinds in targets. With no target, everything that runs in the namespace. Default: false."
   exclude:
     description: "KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed. One item a line."
   follow:
     description: "Also judge the workloads that a Flux, Argo CD or operator's object manages. Default: true."
+  url:
+    description: "Addresses that must answer with 2xx, once the rest of the wait holds. With no target, no cluster is needed. One item a line."
   expect-image:
     description: "Images that must be the ones running: repo:tag, repo@digest or both. One item a line. It may not be empty: leave it out, or give none."
     default: none
   expect-revision:
     description: "The commit, tag, chart version, digest or release number that must be the one applied. It may not be empty: leave it out, or give none."
+    default: none
+  expect-text:
+    description: "Text that each answer of url must have in its body, such as the commit. It may not be empty: leave it out, or give none."
     default: none
   refresh:
     description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is yes through Argo CD's API, and otherwise no. Default: auto."
@@ -103,6 +108,8 @@ inputs:
     description: "A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs."
   log-lines:
     description: "How many log lines to show for a failing container. 0 reads no logs. Default: 20."
+  report-only:
+    description: "Take one look, show each object's state, events and logs, and exit 0. With no target, it takes all. Default: false."
   live-logs:
     description: "Print the logs of the current pods as they come. Default: false."
   diagnostics-dir:
@@ -113,6 +120,8 @@ inputs:
     description: "Where to write a JUnit report."
   dotenv-file:
     description: "Where to write a dotenv report."
+  summary-file:
+    description: "Where to write the step summary's Markdown, as for a comment on a pull request."
   output:
     description: "Print the matched objects as name, json, yaml, jsonpath=TEMPLATE or go-template=TEMPLATE."
   quiet:
@@ -143,6 +152,9 @@ outputs:
   values:
     description: "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one. In another context, the key is context/kind/name."
     value: ${{ steps.wait.outputs.values }}
+  url:
+    description: "The address of the first matched Ingress, HTTPRoute or Route as a person would open it, such as https://pr-7.example.com."
+    value: ${{ steps.wait.outputs.url }}
   failed:
     description: "A JSON array, shaped like matched plus reason, of the targets that failed or were pending at the timeout."
     value: ${{ steps.wait.outputs.failed }}
@@ -177,8 +189,10 @@ runs:
         INPUT_ALL: ${{ inputs.all }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_FOLLOW: ${{ inputs.follow }}
+        INPUT_URL: ${{ inputs.url }}
         INPUT_EXPECT_IMAGE: ${{ inputs.expect-image }}
         INPUT_EXPECT_REVISION: ${{ inputs.expect-revision }}
+        INPUT_EXPECT_TEXT: ${{ inputs.expect-text }}
         INPUT_REFRESH: ${{ inputs.refresh }}
         INPUT_ALLOW_LATER_COMMITS: ${{ inputs.allow-later-commits }}
         INPUT_FOR: ${{ inputs.for }}
@@ -213,11 +227,13 @@ runs:
         INPUT_CHECKOUT: ${{ inputs.checkout }}
         INPUT_RULES: ${{ inputs.rules }}
         INPUT_LOG_LINES: ${{ inputs.log-lines }}
+        INPUT_REPORT_ONLY: ${{ inputs.report-only }}
         INPUT_LIVE_LOGS: ${{ inputs.live-logs }}
         INPUT_DIAGNOSTICS_DIR: ${{ inputs.diagnostics-dir }}
         INPUT_STATUS_FILE: ${{ inputs.status-file }}
         INPUT_JUNIT_FILE: ${{ inputs.junit-file }}
         INPUT_DOTENV_FILE: ${{ inputs.dotenv-file }}
+        INPUT_SUMMARY_FILE: ${{ inputs.summary-file }}
         INPUT_OUTPUT: ${{ inputs.output }}
         INPUT_QUIET: ${{ inputs.quiet }}
         INPUT_BINARY: ${{ inputs.binary }}

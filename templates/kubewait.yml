@@ -52,7 +52,7 @@ spec:
       description: "Field selectors, all of which must match. One item a line."
       default: ""
     all:
-      description: "Select every object of the kinds in targets. Default: false."
+      description: "Select every object of the kinds in targets. With no target, everything that runs in the namespace. Default: false."
       default: ""
     exclude:
       description: "KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed. One item a line."
@@ -60,11 +60,17 @@ spec:
     follow:
       description: "Also judge the workloads that a Flux, Argo CD or operator's object manages. Default: true."
       default: ""
+    url:
+      description: "Addresses that must answer with 2xx, once the rest of the wait holds. With no target, no cluster is needed. One item a line."
+      default: ""
     expect-image:
       description: "Images that must be the ones running: repo:tag, repo@digest or both. One item a line. It may not be empty: leave it out, or give none."
       default: "none"
     expect-revision:
       description: "The commit, tag, chart version, digest or release number that must be the one applied. It may not be empty: leave it out, or give none."
+      default: "none"
+    expect-text:
+      description: "Text that each answer of url must have in its body, such as the commit. It may not be empty: leave it out, or give none."
       default: "none"
     refresh:
       description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is yes through Argo CD's API, and otherwise no. Default: auto."
@@ -159,11 +165,17 @@ spec:
     log-lines:
       description: "How many log lines to show for a failing container. 0 reads no logs. Default: 20."
       default: ""
+    report-only:
+      description: "Take one look, show each object's state, events and logs, and exit 0. With no target, it takes all. Default: false."
+      default: ""
     live-logs:
       description: "Print the logs of the current pods as they come. Default: false."
       default: ""
     diagnostics-dir:
       description: "Where to save objects, events and logs when the wait does not pass."
+      default: ""
+    summary-file:
+      description: "Where to write the step summary's Markdown, as for a comment on a pull request."
       default: ""
     output:
       description: "Print the matched objects as name, json, yaml, jsonpath=TEMPLATE or go-template=TEMPLATE."
@@ -238,11 +250,17 @@ spec:
     INPUT_FOLLOW:
       value: $[[ inputs.follow ]]
       expand: false
+    INPUT_URL:
+      value: $[[ inputs.url ]]
+      expand: false
     INPUT_EXPECT_IMAGE:
       value: $[[ inputs.expect-image ]]
       expand: false
     INPUT_EXPECT_REVISION:
       value: $[[ inputs.expect-revision ]]
+      expand: false
+    INPUT_EXPECT_TEXT:
+      value: $[[ inputs.expect-text ]]
       expand: false
     INPUT_REFRESH:
       value: $[[ inputs.refresh ]]
@@ -337,11 +355,17 @@ spec:
     INPUT_LOG_LINES:
       value: $[[ inputs.log-lines ]]
       expand: false
+    INPUT_REPORT_ONLY:
+      value: $[[ inputs.report-only ]]
+      expand: false
     INPUT_LIVE_LOGS:
       value: $[[ inputs.live-logs ]]
       expand: false
     INPUT_DIAGNOSTICS_DIR:
       value: $[[ inputs.diagnostics-dir ]]
+      expand: false
+    INPUT_SUMMARY_FILE:
+      value: $[[ inputs.summary-file ]]
       expand: false
     INPUT_OUTPUT:
       value: $[[ inputs.output ]]

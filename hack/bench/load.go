@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -74,4 +75,23 @@ func (b *bench) load() {
 	requests, _ = b.traffic("`log=` on 50 quiet pods, 30 s", b.kubewait("pods --all --for=log=never -n quiet"), true, 30*time.Second, nil)
 	b.bar("50 quiet logs: requests", float64(len(requests)), 150)
 	must(b.Kubectl("", "delete", "pods", "--all", "-n", "quiet"))
+	b.report()
+}
+
+// report measures report-only on pods that really run, and have each logged more than is saved.
+func (b *bench) report() {
+	const script = `yes "GET /orders/17 200 12ms, from a client with a long name, as access logs have them" | head -n 6000; ` + tc.Idle
+	b.namespace("report")
+	b.each(20, func(i int) {
+		b.send("POST", fmt.Sprintf(deployments, "report"), tc.Deployment(fmt.Sprint("d", i), tc.Unprobed(script), tc.Spec(tc.Fields{"replicas": 5})))
+	})
+	run(b.direct(b.kubewait("--all --min-count=20 --timeout=10m -n report")))
+	plain, saving := b.kubewait("--report-only -n report"), b.kubewait("--report-only -n report --diagnostics-dir="+filepath.Join(b.dir, "report"))
+	saving.name = "kubewait --diagnostics-dir"
+	for i, m := range b.compare("a report of 100 pods", 3, plain, saving) {
+		name := []string{"a report of 100 pods", "the same with its folder"}[i]
+		b.bar(name+": seconds", m.time.Seconds(), 5)
+		b.bar(name+": MB", m.megabytes, 60)
+	}
+	must(b.Kubectl("", "delete", "deployments", "--all", "-n", "report", "--cascade=foreground"))
 }

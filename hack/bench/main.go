@@ -71,7 +71,8 @@ func (b *bench) few() {
 	b.bar("60 named objects: requests", float64(named[0].requests), 8)
 	idle, _ := b.traffic("60 named ConfigMaps and an absent one, 45 s idle", b.kubewait(line60+" absent"), true, 45*time.Second, nil)
 	lists := slices.DeleteFunc(idle, func(r string) bool { return strings.Contains(r, "watch=true") })
-	b.bar("60 named objects: requests while idle, beyond the list and watches", float64(len(lists)-1), 0)
+	const forTypo = 3 // the other names, the namespace, and that name in other namespaces
+	b.bar("60 named objects: requests while idle, beyond the list, the watches and the look for a typo", float64(len(lists)-1-forTypo), 0)
 }
 
 func (b *bench) many() {

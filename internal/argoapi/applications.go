@@ -250,6 +250,11 @@ func (c *Client) Metadata(ctx context.Context, scope cluster.Scope) (found []obj
 // Events implements explain.Reader.
 func (c *Client) Events(context.Context, string, string) ([]object.Event, error) { return nil, nil }
 
+// Warnings implements explain.Reader.
+func (c *Client) Warnings(context.Context, string, []string) (map[string][]object.Event, error) {
+	return nil, nil
+}
+
 // Pod implements explain.Reader. Pods are read only below an Application.
 func (c *Client) Pod(context.Context, object.Key) (*object.Object, error) {
 	return nil, errors.ErrUnsupported

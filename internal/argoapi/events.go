@@ -45,6 +45,19 @@ func (r *Resources) Events(ctx context.Context, _, uid string) (events []object.
 	return events, err
 }
 
+// Warnings implements explain.Reader.
+func (r *Resources) Warnings(ctx context.Context, namespace string, uids []string) (map[string][]object.Event, error) {
+	bySubject := map[string][]object.Event{}
+	for _, uid := range uids {
+		events, err := r.Events(ctx, namespace, uid)
+		if err != nil {
+			return bySubject, err
+		}
+		bySubject[uid] = slices.DeleteFunc(events, func(e object.Event) bool { return e.Type != "Warning" })
+	}
+	return bySubject, nil
+}
+
 // followEvents polls the Warning events of the scope's owner, less and less often: what keeps a pod from starting shows early.
 func (r *Resources) followEvents(id cluster.ID, scope cluster.Scope) {
 	const longestPause = 30 * time.Second

@@ -89,6 +89,8 @@ type Output struct {
 	// Children are for the caller to judge too, in place of those of the last judgement.
 	Children []Child
 	Tails    []Tail
+	// Pods are the object's own, for a report.
+	Pods []*object.Object
 	// Startup is set for an object that the containers of others may need.
 	Startup podhealth.Startup
 	// Standing is an upstream object's answer to the one after it. Seen is where a child has seen the expected revision.

@@ -9,6 +9,7 @@ import (
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/kinds"
+	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -54,6 +55,10 @@ func judge(in *Input) Output {
 		in.Custom = readCustom(in)
 	}
 	out := withRemains(in, judgeObject(in))
+	if in.IsReport {
+		pods := podsOf(in, lookup.Purpose{Optional: true})
+		out.Pods = slices.Concat(pods.Current, pods.Old)
+	}
 	if in.Object != read {
 		out.Object = in.Object
 	}
@@ -196,6 +201,7 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 	} else if v.Value == "" && in.rule.address != nil {
 		v.Value = in.rule.address(in)
 	}
+	v.URL = urlOf(in)
 	out.Verdict = v
 	return withSecretMaker(in, out), readyDecides
 }

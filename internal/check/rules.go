@@ -50,6 +50,8 @@ type Rules struct {
 	Managed bool
 	// Once is a single look, in which nothing can clear. Local is one with no cluster.
 	Once, Local bool
+	// IsReport is a single look that is to show all the objects and their pods, whatever their state.
+	IsReport bool
 }
 
 // Validate refuses conditions that can never hold together.

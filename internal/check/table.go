@@ -66,6 +66,9 @@ type Kind struct {
 // ReportsRevision reports whether expect-revision can be asked of the kind.
 func (rule *Kind) ReportsRevision() bool { return rule.reports >= deploy.Revisions }
 
+// ReadsStatus reports whether a custom kind has a rule that asks more of an object than that it exists.
+func (rule *Kind) ReadsStatus() bool { return rule.custom != nil && !rule.custom.IsStatic() }
+
 // Kinds has kinds by an API group and its kinds' names, separated by spaces.
 type Kinds map[string]Kind
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/caarlos0/env/v11"
@@ -19,6 +20,7 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/version"
 	"github.com/kubewait/kubewait/internal/wait"
+	"github.com/kubewait/kubewait/internal/web"
 )
 
 // Process is what the operating system gives an invocation.
@@ -79,7 +81,7 @@ func Run(ctx context.Context, p Process) int {
 	}
 	in.stderr = newLogWriter(p.Stderr)
 	defer in.stderr.flush(flushPatience)
-	in.log = report.NewLog(in.stderr, in.environment, bool(in.config.Quiet))
+	in.log = report.NewLog(in.stderr, in.environment, bool(in.config.Quiet || in.config.ReportOnly))
 	in.warn(in.config.Warnings...)
 	if err != nil {
 		return in.publish(in.refuse(err))
@@ -128,20 +130,23 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 		res := result.Cancellation()
 		return in.early(res.Outcome, res.Reason, res.Message)
 	}
-	in.log.Hide(append(in.settings.Given, in.argo.Given...), append(in.settings.Stored, in.argo.Stored...))
+	in.log.Hide(slices.Concat(in.settings.Given, in.argo.Given, config.URLPasswords(&in.plan)), append(in.settings.Stored, in.argo.Stored...))
 	if in.err != nil {
 		return in.refuse(in.err)
 	}
 	for _, note := range in.notes {
 		in.log.Note(note)
 	}
-	sources := wait.Sources{Clusters: map[string]cluster.Cluster{}}
+	sources := wait.Sources{Clusters: map[string]cluster.Cluster{}, Web: web.New(ctx)}
 	if in.config.Git != nil {
 		history := in.config.Git.Start(ctx)
 		defer history.Close()
 		sources.Git = history
 	}
-	if in.config.Local {
+	if !in.plan.HasTargets() {
+		in.log.Note(result.Note{Text: in.opening() + ", with no cluster"})
+	}
+	if bool(in.config.Local) || !in.plan.HasTargets() {
 		res := wait.New(in.plan, sources, in.start).Run(ctx, nil, in.log)
 		s := explain.Describe(res)
 		in.collectEvidence(ctx, nil, res, &s)
@@ -161,6 +166,7 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 		return in.early(result.Error, verdict.Fault("BadCredentials"), err.Error())
 	}
 	defer connected.close()
+	sources.Missing = in.hintAtTypo(ctx, connected.clients())
 	res := wait.New(in.plan, sources, in.start).Run(ctx, events, in.log)
 	if folders := in.config.Kustomizations; res.Outcome == result.Timeout && len(folders) > 0 {
 		in.log.Note(result.Note{Level: result.Hint, Text: fmt.Sprintf(

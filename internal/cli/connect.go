@@ -81,7 +81,9 @@ func (in *invocation) connectToClusters(ctx context.Context, events chan<- clust
 			return nil, errors.New(named.Says(err.Error()))
 		}
 		clients[settings.Name], sources.Clusters[settings.Name] = client, client
-		if i := slices.IndexFunc(in.plan.Waits, func(w wait.Wait) bool { return cmp.Or(w.Context, in.plan.Context.Name) == settings.Name }); i >= 0 {
+		if i := slices.IndexFunc(in.plan.Waits, func(w wait.Wait) bool {
+			return cmp.Or(w.Context, in.plan.Context.Name) == settings.Name && len(w.Targets) > 0
+		}); i >= 0 {
 			in.open(settings, client.Address(), cmp.Or(in.config.Namespace, in.plan.Waits[i].Namespace, settings.Namespace))
 		}
 	}

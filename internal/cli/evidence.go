@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -53,6 +54,10 @@ func (in *invocation) collectEvidence(ctx context.Context, clients map[string]cl
 			tails.Go(func() { client.FinishTails(tailsCtx) })
 		}
 	}
+	if in.isReport(res.Outcome) {
+		in.survey(ctx, readers, res, s)
+		return
+	}
 	if res.Outcome == result.Met || res.Outcome == result.Invalid {
 		return
 	}
@@ -78,5 +83,41 @@ func (in *invocation) saveDiagnostics(ctx context.Context, readers map[string]ex
 	if in.config.DiagnosticsDir == "" {
 		return nil
 	}
-	return diagnostics.Save(ctx, readers, unmet, diagnostics.Options{Dir: in.config.DiagnosticsDir, Logs: in.config.LogLines > 0, Clean: in.log.Sanitiser().Text})
+	return diagnostics.Save(ctx, readers, unmet, in.diagnosticsOptions())
+}
+
+func (in *invocation) diagnosticsOptions() diagnostics.Options {
+	return diagnostics.Options{Dir: in.config.DiagnosticsDir, Logs: in.config.LogLines > 0, Clean: in.log.Sanitiser().Text}
+}
+
+// isReport reports whether an outcome is that of a look under report-only, which says nothing of the step's success.
+func (in *invocation) isReport(outcome result.Outcome) bool {
+	return bool(in.config.ReportOnly) && (outcome == result.Met || outcome == result.Timeout || outcome == result.Failed)
+}
+
+// survey gathers the evidence of any wait, for the outputs, and beside that the events and logs of every object.
+func (in *invocation) survey(ctx context.Context, readers map[string]explain.Reader, res result.Result, s *status.Status) {
+	var gathering sync.WaitGroup
+	if len(readers) > 0 && res.Outcome != result.Met {
+		gathering.Go(func() { explain.Gather(ctx, readers, res, s, int(in.config.LogLines)) })
+	}
+	survey, warnings := diagnostics.Survey(ctx, readers, &res, in.diagnosticsOptions(), int(in.config.LogLines))
+	gathering.Wait()
+	s.Survey = &survey
+	for _, text := range warnings {
+		if !slices.Contains(s.Warnings, text) {
+			s.Warnings = append(s.Warnings, text)
+		}
+	}
+}
+
+// hintAtTypo returns a function that looks in the background for what the user may have meant by a missing target.
+func (in *invocation) hintAtTypo(ctx context.Context, clients map[string]client) func(result.Object) {
+	return func(o result.Object) {
+		go func() {
+			if hint := explain.FindMeant(ctx, clients[o.Context.Name], &o); hint != "" {
+				in.log.Note(result.Note{Level: result.Hint, Text: hint})
+			}
+		}()
+	}
 }

@@ -42,9 +42,9 @@ func prepare(ctx context.Context, c *config.Config, stdin io.Reader) (p prepared
 		return p
 	}
 	p.plan, p.notes, p.err = c.Plan(ctx, stdin)
-	p.plan.Whole = p.printer.Whole()
+	p.plan.Whole = p.printer.Whole() || bool(c.ReportOnly) && c.DiagnosticsDir != "" // a report saves the pods that it has read
 	switch {
-	case p.err != nil || bool(c.Local):
+	case p.err != nil || bool(c.Local) || !p.plan.HasTargets():
 	case c.ThroughArgoCD():
 		p.err = connectionErr
 	default:
@@ -61,7 +61,7 @@ func (p *prepared) loadContexts(c *config.Config, topErr error) error {
 	if len(c.Contexts) > 0 && c.Server+c.Overrides.Context.Cluster == "" {
 		top.Name = cmp.Or(top.Name, top.Context)
 	}
-	if slices.ContainsFunc(p.plan.Waits, func(w wait.Wait) bool { return w.Context == "" }) ||
+	if slices.ContainsFunc(p.plan.Waits, func(w wait.Wait) bool { return w.Context == "" && len(w.Targets) > 0 }) ||
 		slices.ContainsFunc(c.Contexts, func(named config.NamedContext) bool { return named.Name == top.Name }) ||
 		c.Context != "" {
 		if topErr != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/report"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
@@ -36,7 +37,7 @@ func (in *invocation) publish(res result.Result, s status.Status) int {
 
 	stdout, err := p.render()
 	p.recordFault("OutputNotPrinted", err)
-	files := report.Files{Status: p.config.StatusFile, JUnit: p.config.JUnitFile, Dotenv: p.config.DotenvFile}.WithGitHub(p.environment)
+	files := report.Files{Status: p.config.StatusFile, JUnit: p.config.JUnitFile, Dotenv: p.config.DotenvFile, Summary: p.config.SummaryFile}.WithGitHub(p.environment)
 	for _, write := range []writer{files.WriteReports, files.WriteSummary, files.WriteOutputs} {
 		warnings, err := write(&p.status)
 		p.written = append(p.written, write)
@@ -49,6 +50,9 @@ func (in *invocation) publish(res result.Result, s status.Status) int {
 	p.log.Verdict(&p.status, p.result.Message)
 	if len(p.faults) > 0 {
 		p.log.Error(errors.Join(p.faults...))
+	}
+	if p.isReport(p.status.Result) {
+		return 0
 	}
 	return ExitCode(p.status.Result)
 }
@@ -73,9 +77,15 @@ func (p *publication) render() ([]byte, error) {
 	if !slices.ContainsFunc(p.result.Objects, func(o result.Object) bool { return o.State == verdict.Met }) {
 		return nil, nil // there is no printer if the inputs were refused
 	}
+	if bool(p.config.ReportOnly) && p.config.Output == "" { // the report has a line for each
+		return nil, nil
+	}
 	var out bytes.Buffer
 	err := p.printer.Print(&out, func(yield func(result.Object) bool) {
 		for _, o := range p.result.Objects {
+			if o.Kind == kinds.URL { // kubectl could do nothing with its line
+				continue
+			}
 			o.Name, o.Kind.Kind, o.Kind.Group = report.Word(o.Name), report.Word(o.Kind.Kind), report.Word(o.Kind.Group)
 			if o.State == verdict.Met && !yield(o) {
 				return

@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -63,6 +65,12 @@ func (c *Config) parseFlags(declared []Input, args []string, lenient bool) error
 		}
 		c.given.set(in, items...)
 		c.noteSpelling(in, "--"+in.Name, given[i]...)
+		if in.Name == "url" && slices.ContainsFunc(given[i], func(text string) bool { return strings.TrimSpace(text) == "" }) {
+			err = cmp.Or(err, errEmptyURL)
+		}
+	}
+	if errors.Is(err, errEmptyURL) {
+		return err
 	}
 	return explainFlag(err, flags)
 }

@@ -20,12 +20,14 @@ type Entry struct {
 	AllNamespaces Bool   `env:"all-namespaces" short:"A" inherit:"" help:"Select in every namespace"`
 	Selector      List   `env:"selector" short:"l" help:"Label selectors, all of which must match. Objects join and leave during the wait"`
 	FieldSelector List   `env:"field-selector" help:"Field selectors, all of which must match"`
-	All           Bool   `env:"all" help:"Select every object of the kinds in targets"`
+	All           Bool   `env:"all" help:"Select every object of the kinds in targets. With no target, everything that runs in the namespace"`
 	Exclude       List   `env:"exclude" inherit:"" help:"KIND or KIND/NAME, with *, to leave out of manifests, releases, selections and what is followed"`
 	Follow        Bool   `env:"follow" envDefault:"true" inherit:"" help:"Also judge the workloads that a Flux, Argo CD or operator's object manages"`
+	URL           List   `env:"url" help:"Addresses that must answer with 2xx, once the rest of the wait holds. With no target, no cluster is needed"`
 
 	ExpectImage       List   `env:"expect-image" expectation:"" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
 	ExpectRevision    string `env:"expect-revision" expectation:"" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
+	ExpectText        string `env:"expect-text" expectation:"" help:"Text that each answer of url must have in its body, such as the commit"`
 	Refresh           Auto   `env:"refresh" envDefault:"auto" inherit:"" help:"Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is yes through Argo CD's API, and otherwise no"`
 	AllowLaterCommits Auto   `env:"allow-later-commits" envDefault:"auto" inherit:"" help:"Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were"`
 
@@ -72,11 +74,13 @@ type Inputs struct {
 	Rules    Document `env:"rules" help:"A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs"`
 
 	LogLines       Count  `env:"log-lines" group:"Output" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
+	ReportOnly     Bool   `env:"report-only" help:"Take one look, show each object's state, events and logs, and exit 0. With no target, it takes all"`
 	LiveLogs       Bool   `env:"live-logs" help:"Print the logs of the current pods as they come"`
 	DiagnosticsDir string `env:"diagnostics-dir" help:"Where to save objects, events and logs when the wait does not pass"`
 	StatusFile     string `env:"status-file" help:"Where to write the status JSON"`
 	JUnitFile      string `env:"junit-file" help:"Where to write a JUnit report"`
 	DotenvFile     string `env:"dotenv-file" help:"Where to write a dotenv report"`
+	SummaryFile    string `env:"summary-file" help:"Where to write the step summary's Markdown, as for a comment on a pull request"`
 	Output         Raw    `env:"output" short:"o" help:"Print the matched objects as name, json, yaml, jsonpath=TEMPLATE or go-template=TEMPLATE"`
 	Quiet          Bool   `env:"quiet" short:"q" help:"Print no progress: only warnings, and why a wait did not pass"`
 }

@@ -133,7 +133,11 @@ func Load(args []string, environment map[string]string) (*Config, error) {
 	}
 	c.warnOfUnknown(declared, environment)
 	flagErr := c.readFlags(declared, args)
-	return c, cmp.Or(flagErr, parse(&c.Inputs, c.given), c.refuseEmptyExpectations(declared))
+	parseErr := parse(&c.Inputs, c.given)
+	if c.ReportOnly {
+		c.Timeout = 0
+	}
+	return c, cmp.Or(flagErr, parseErr, c.refuseEmptyExpectations(declared))
 }
 
 func parse[T Inputs | Entry](into *T, given values) error {

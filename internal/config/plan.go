@@ -56,7 +56,7 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		if err != nil {
 			return plan, nil, e.locate(err)
 		}
-		if w.ClusterContexts = clusterContexts; e.line > 0 && e.Context != "" && !w.Local {
+		if w.ClusterContexts = clusterContexts; e.line > 0 && e.Context != "" && !w.Local && e.hasObjects() {
 			w.Context, c.Contexts = e.Context, append(c.Contexts, NamedContext{e.Context, e.locate})
 		}
 		if err := c.useHelmSettings(&e, &w); err != nil {
@@ -97,12 +97,16 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 // entries returns the top level's wait, if it has one, and those of waits.
 func (c *Config) entries() ([]placed, error) {
 	entries, err := parseWaits(string(c.Waits), c.given)
+	top := placed{Entry: c.Entry}
 	switch {
 	case err != nil:
 		return nil, err
-	case len(c.Targets)+len(c.HelmRelease) > 0 || c.hasManifests() || len(entries) == 0:
-		return slices.Insert(entries, 0, placed{Entry: c.Entry}), nil
-	case len(c.For)+len(c.ForAny)+len(c.FailOn)+len(c.Selector)+len(c.FieldSelector)+len(c.ExpectImage)+len(c.ExpectRevision) > 0:
+	case len(entries) == 0:
+		top.All = top.All || c.ReportOnly && Bool(!top.hasObjects())
+		return []placed{top}, nil
+	case top.hasObjects() || len(top.URL) > 0:
+		return slices.Insert(entries, 0, top), nil
+	case top.asksOfObjects() || top.ExpectText != "":
 		return nil, errors.New("waits: its entries inherit no condition, selector or expected change, and the top level has no targets for those; move them into the entries")
 	}
 	return entries, nil
@@ -116,7 +120,10 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 	if w.Rules, err = e.rules(); err != nil {
 		return w, err
 	}
-	w.Local, w.Once = bool(c.Local), bool(c.Local) || w.Timeout == 0
+	w.Local, w.Once, w.IsReport = bool(c.Local), bool(c.Local) || w.Timeout == 0, bool(c.ReportOnly)
+	if err := e.addURLs(&w); err != nil || !e.hasObjects() && len(w.URLs) > 0 {
+		return w, err
+	}
 	// A single look cannot wait for an answer, and a deletion needs none.
 	refreshes := bool(e.Refresh.Value) || !e.Refresh.Set && c.ThroughArgoCD()
 	if w.Refresh = refreshes && !w.Once && !w.Deletes(); w.Refresh && !w.ExpectRevision.IsSet() {
@@ -135,6 +142,12 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 			return w, err
 		}
 		w.Targets = append(w.Targets, targets...)
+	}
+	if bool(e.All) && len(e.Targets)+len(e.HelmRelease) == 0 && !e.hasManifests() {
+		if len(e.FieldSelector) > 0 {
+			return w, invalid("field-selector", "each kind has its own fields, so name the kinds in targets")
+		}
+		w.Targets = []wait.Target{{Kind: wait.Everything}}
 	}
 	releases, err := e.releases(w.Local)
 	if err != nil {
@@ -203,7 +216,7 @@ func (e *Entry) checkTargets(w *wait.Wait) error {
 	selection := slices.IndexFunc(w.Targets, selects)
 	switch narrowed := len(e.Selector)+len(e.FieldSelector) > 0; {
 	case len(w.Targets)+len(e.HelmRelease) == 0 && !e.hasManifests():
-		return invalid("targets", "there is nothing to wait for; give targets, as in deploy/web, or manifests, helm-release or waits")
+		return invalid("targets", "there is nothing to wait for; give targets, as in deploy/web, or manifests, helm-release, all, url or waits")
 	case w.Local && len(w.Targets) > 0:
 		return invalid("local", "it judges saved objects and takes no targets; give them in manifests, as in --local -f saved.yaml")
 	case selection >= 0 && !narrowed && !bool(e.All):
@@ -215,6 +228,16 @@ func (e *Entry) checkTargets(w *wait.Wait) error {
 		return invalid("all-namespaces", "an object cannot be named across namespaces; give its namespace, or use --field-selector=metadata.name=NAME")
 	}
 	return nil
+}
+
+// hasObjects reports whether the entry is for any object.
+func (e *Entry) hasObjects() bool {
+	return len(e.Targets)+len(e.HelmRelease) > 0 || e.hasManifests() || bool(e.All)
+}
+
+// asksOfObjects reports whether the entry has an input that means nothing without objects.
+func (e *Entry) asksOfObjects() bool {
+	return len(e.For)+len(e.ForAny)+len(e.FailOn)+len(e.Selector)+len(e.FieldSelector)+len(e.ExpectImage)+len(e.ExpectRevision) > 0
 }
 
 // hasManifests reports whether the entry has manifests to read or to build.

@@ -137,6 +137,8 @@ func (r *waitsReader) keys(n *yaml.Node, own values, lines map[string]int, depth
 			return atLine(key, "%s is empty, %s", in.Name, emptyAdvice)
 		case in.Name == "context" && strings.TrimSpace(text) == "":
 			return atLine(key, "context is empty, so the wait would be on another cluster than was meant; check what fills it, or leave the key out")
+		case in.Name == "url" && strings.TrimSpace(text) == "":
+			return atLine(key, "%v", errEmptyURL)
 		case in.isNone(text):
 			delete(own, in.Name) // which it may have merged from another entry
 		}

@@ -29,8 +29,8 @@ import (
 const (
 	// MaxBytes is the most that is written in all.
 	MaxBytes = 20_000_000
-	// maxLogBytes is how much of the end of one log is kept, and maxPods how many pods of one object are.
-	maxLogBytes, maxLogLines, maxPods = 1_000_000, 5000, 5
+	// maxLogLines is how much of the end of one log is kept, and maxPods how many pods of one object are.
+	maxLogLines, maxPods = 5000, 5
 )
 
 // Options says where the evidence goes.
@@ -56,9 +56,18 @@ type saver struct {
 	err    error
 }
 
+// newSaver writes nothing if the options have no folder.
+func newSaver(ctx context.Context, readers map[string]explain.Reader, options Options) *saver {
+	s := &saver{Options: options, readers: readers, ctx: ctx, pods: map[string]bool{}}
+	if options.Dir != "" {
+		s.err = os.MkdirAll(options.Dir, 0o777)
+	}
+	return s
+}
+
 // Save writes what it can fetch before ctx ends. With no readers it writes only the objects that the result has.
 func Save(ctx context.Context, readers map[string]explain.Reader, unmet []*result.Object, options Options) error {
-	s := &saver{Options: options, readers: readers, ctx: ctx, pods: map[string]bool{}, err: os.MkdirAll(options.Dir, 0o777)}
+	s := newSaver(ctx, readers, options)
 	for _, o := range unmet {
 		s.saveObject(o)
 	}
@@ -96,14 +105,19 @@ func folderOf(o *result.Object, kind, name string) string {
 	return folder
 }
 
-func (s *saver) saveObject(o *result.Object) {
-	folder, reader := folderOf(o, o.Kind.Singular(), o.Name), s.readers[o.Context.Name]
-	s.write(filepath.Join(folder, "verdict.txt"), []string{o.Reason.String() + ": " + o.Message})
-	if o.Last == nil {
-		return
+// saveVerdict saves what the result has of an object.
+func (s *saver) saveVerdict(o *result.Object) {
+	folder := folderOf(o, o.Kind.Singular(), o.Name)
+	s.write(filepath.Join(folder, "verdict.txt"), []string{strings.TrimPrefix(o.Reason.String()+": "+o.Message, ": ")})
+	if o.Last != nil {
+		s.saveYAML(folder, o.Last, o.Kind)
 	}
-	s.saveYAML(folder, o.Last, o.Kind)
-	if reader == nil || o.Last.UID == "" {
+}
+
+func (s *saver) saveObject(o *result.Object) {
+	s.saveVerdict(o)
+	folder, reader := folderOf(o, o.Kind.Singular(), o.Name), s.readers[o.Context.Name]
+	if reader == nil || o.Last == nil || o.Last.UID == "" {
 		return
 	}
 	problems := o.Problems
@@ -145,13 +159,10 @@ func (s *saver) savePod(reader explain.Reader, folder, namespace string, p verdi
 
 func (s *saver) saveLog(reader explain.Reader, folder string, tail cluster.Tail) {
 	lines, _ := reader.LogTail(s.ctx, tail) // the explanation already says what may not be read
-	size := 0
-	for i, line := range slices.Backward(lines) {
-		if size += len(line) + 1; size > maxLogBytes {
-			lines = lines[i+1:]
-			break
-		}
-	}
+	s.writeLog(folder, tail, lines)
+}
+
+func (s *saver) writeLog(folder string, tail cluster.Tail, lines []string) {
 	name := fileName(tail.Container) + ".log"
 	if tail.Previous {
 		name = fileName(tail.Container) + ".previous.log"
@@ -162,26 +173,38 @@ func (s *saver) saveLog(reader explain.Reader, folder string, tail cluster.Tail)
 // saveEvents saves those of a pod, or of the object that it is given.
 func (s *saver) saveEvents(reader explain.Reader, folder, namespace, uid string, of *object.Object) {
 	events, _ := reader.Events(s.ctx, namespace, uid)
+	s.writeEvents(folder, events, of)
+}
+
+// messageOf is fit to be shown. of is nil for an event of a pod.
+func messageOf(e object.Event, of *object.Object) string {
+	if of != nil {
+		return of.Quote(e.Message)
+	}
+	return e.Said()
+}
+
+func (s *saver) writeEvents(folder string, events []object.Event, of *object.Object) {
 	var lines []string
 	for _, e := range events {
-		var message string
-		if of != nil {
-			message = of.Quote(e.Message)
-		} else {
-			message = e.Said()
-		}
-		lines = append(lines, fmt.Sprintf("%s %s %s ×%d: %s", e.Time().Format(time.RFC3339), e.Type, e.Reason, e.Times(), message))
+		lines = append(lines, fmt.Sprintf("%s %s %s ×%d: %s", e.Time().Format(time.RFC3339), e.Type, e.Reason, e.Times(), messageOf(e, of)))
 	}
 	s.write(filepath.Join(folder, "events.txt"), lines)
 }
 
 func (s *saver) saveYAML(folder string, o *object.Object, kind kinds.Resource) {
+	if s.Dir == "" {
+		return
+	}
 	data, _ := yaml.Marshal(safePart(o, "spec", o.Unstructured(kind))) // what was decoded from JSON encodes again
 	s.write(filepath.Join(folder, "object.yaml"), strings.Split(header+"\n"+strings.TrimSuffix(string(data), "\n"), "\n"))
 }
 
 // write skips a file that would take the folder past MaxBytes.
 func (s *saver) write(name string, lines []string) {
+	if s.Dir == "" {
+		return
+	}
 	var text bytes.Buffer
 	for _, line := range lines {
 		text.WriteString(s.Clean(line) + "\n")

@@ -66,12 +66,23 @@ func refOf(o result.Object) status.Ref {
 	return ref
 }
 
+// StateOf gives a state as it is published. One that was not checked is met, and has a note.
+func StateOf(state verdict.State) string {
+	switch {
+	case state.Passes():
+		return status.Met
+	case state == verdict.Failed:
+		return status.Failed
+	}
+	return status.Pending
+}
+
 // Object describes one object, with identical pods folded into one entry.
 func Object(o result.Object) status.Object {
 	out := status.Object{
-		Ref: refOf(o), State: status.Pending, Reason: o.Reason.String(), Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
+		Ref: refOf(o), State: StateOf(o.State), Reason: o.Reason.String(), Message: o.Message, Value: o.Value, Elapsed: status.Seconds(o.Elapsed),
 		Note: o.Note, Hint: cmp.Or(o.Hint, o.Advice), Pods: []status.Pod{}, Events: []status.Event{},
-		Label: o.Label(), Resource: o.Context.Label(o.Kind.Plural + "/" + o.Name),
+		Label: o.Label(), Resource: o.Resource(), URL: o.URL,
 		Images: slices.Clone(o.Images), Revision: o.Revision, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes),
 		Upstream: o.IsUpstream, IsCause: o.IsCause, OnlyExplains: o.Role == verdict.Explains, Priority: priority(o),
 		FullName: o.Context.Label(o.String()), Rule: o.Rule, Serving: slices.Clone(o.Serving), Awaited: o.Stage == change.Awaited, AsksLive: o.AsksLive,
@@ -81,13 +92,9 @@ func Object(o result.Object) status.Object {
 	for _, child := range o.Children {
 		out.Children = append(out.Children, Object(child))
 	}
-	switch o.State {
-	case verdict.Met, verdict.Unchecked: // the status JSON tells them apart by the note
-		out.State, out.Hint = status.Met, o.Hint
+	if o.State.Passes() {
+		out.Hint = o.Hint
 		return out
-	case verdict.Failed:
-		out.State = status.Failed
-	default:
 	}
 	folds := fold(o.Problems)
 	for _, f := range folds {

@@ -24,6 +24,8 @@ type Reader interface {
 	Pod(ctx context.Context, key object.Key) (*object.Object, error)
 	// Events returns an object's events, oldest first.
 	Events(ctx context.Context, namespace, uid string) ([]object.Event, error)
+	// Warnings returns the Warning events of several objects of a namespace by their UIDs, oldest first.
+	Warnings(ctx context.Context, namespace string, uids []string) (map[string][]object.Event, error)
 	LogTail(ctx context.Context, tail cluster.Tail) ([]string, error)
 	// Metadata returns the metadata of the first few hundred objects of a scope.
 	Metadata(ctx context.Context, scope cluster.Scope) ([]object.Meta, error)

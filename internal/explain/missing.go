@@ -11,6 +11,18 @@ import (
 	"github.com/kubewait/kubewait/internal/suggest"
 )
 
+// FindMeant says what the user may have meant by a target that has not appeared, or by the namespace of a selection. It gives
+// "" if it finds nothing.
+func FindMeant(ctx context.Context, reader Reader, o *result.Object) string {
+	if o.Name == "" {
+		return findNamespace(ctx, reader, o.Namespace)
+	}
+	if hint := findNear(ctx, reader, o); hint != "" {
+		return o.Label() + " has not appeared; " + hint
+	}
+	return ""
+}
+
 // findNear looks for what the user may have meant by an object that does not exist. It gives "" if it finds nothing,
 // or may not look.
 func findNear(ctx context.Context, reader Reader, o *result.Object) string {

@@ -38,7 +38,8 @@ func addPath(out *status.Object, o result.Object) {
 			out.Source = &status.Step{Label: o.Context.Label(d.Source), Text: d.Fetched, State: status.Met, After: status.Seconds(o.FetchedAfter)}
 		}
 	}
-	if o.State == verdict.Met && o.AsksLive && (o.Ready > 0 && !o.Kind.Is(kinds.Job) || o.Kind.Is(kinds.Pod)) {
+	isRunningPod := o.Last != nil && o.Last.Pod != nil && !o.Last.Pod.Finished()
+	if o.State == verdict.Met && o.AsksLive && (o.Ready > 0 && !o.Kind.Is(kinds.Job) || isRunningPod) {
 		out.Serving = out.Images
 	}
 	out.Step = step

@@ -26,6 +26,9 @@ var (
 	StorageClass       = Resource{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass", Plural: "storageclasses"}
 )
 
+// URL stands for an address of the input url among the objects of a result.
+var URL = Resource{Kind: "URL"}
+
 // builtin lists kinds that every supported cluster serves in one version: apiVersion, kind, plural, scope, short names.
 // Waiting for these needs no discovery, which is the larger part of kubectl's start-up.
 const builtin = `v1 Pod pods ns po

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
@@ -18,10 +19,26 @@ import (
 
 // Events implements explain.Reader.
 func (c *Client) Events(ctx context.Context, namespace, uid string) ([]object.Event, error) {
+	return c.events(ctx, namespace, "involvedObject.uid="+uid)
+}
+
+// Warnings implements explain.Reader.
+func (c *Client) Warnings(ctx context.Context, namespace string, uids []string) (map[string][]object.Event, error) {
+	events, err := c.events(ctx, namespace, "type=Warning")
+	bySubject, wanted := map[string][]object.Event{}, sets.New(uids...)
+	for _, e := range events {
+		if wanted.Has(e.Subject.UID) {
+			bySubject[e.Subject.UID] = append(bySubject[e.Subject.UID], e)
+		}
+	}
+	return bySubject, err
+}
+
+func (c *Client) events(ctx context.Context, namespace, fields string) ([]object.Event, error) {
 	namespace = cmp.Or(namespace, "default") // where the events of cluster-scoped objects go
 	list, err := getJSON[struct {
 		Items []object.Event `json:"items"`
-	}](ctx, c, transport.Request{Path: collectionPath(kinds.Event, namespace), Query: url.Values{"fieldSelector": {"involvedObject.uid=" + uid}}})
+	}](ctx, c, transport.Request{Path: collectionPath(kinds.Event, namespace), Query: url.Values{"fieldSelector": {fields}}})
 	if transport.Code(err) == http.StatusForbidden {
 		return nil, fmt.Errorf("%w to list events in namespace %s", cluster.ErrForbidden, namespace)
 	}

@@ -22,7 +22,8 @@ type account struct {
 	after []string
 }
 
-func accountOf(o *status.Object, outcome result.Outcome) account {
+func accountOf(o *status.Object, s *status.Status) account {
+	outcome := s.Result
 	blamed := o.Blamed()
 	cause := causeOf(blamed)
 	if blamed != o {
@@ -37,6 +38,8 @@ func accountOf(o *status.Object, outcome result.Outcome) account {
 	}
 	a := account{headline: fmt.Sprintf("timed out waiting for the condition on %s after %s: %s", o.Resource, o.Elapsed, cause)}
 	switch {
+	case s.Survey != nil:
+		a.headline = o.Label + ": " + cause
 	case o.State == status.Failed && o.AsksLive:
 		a.headline = fmt.Sprintf("%s is not live after %s: %s", o.Label, o.Elapsed, cause)
 	case o.State == status.Failed:
@@ -135,15 +138,18 @@ func detailsOf(o *status.Object, said string) (lines []string) {
 	for _, e := range o.Events {
 		// The kubelet writes its errors to a pod's status and to an event.
 		repeats := func(p status.Pod) bool { return len(p.Detail) > 20 && strings.Contains(e.Message, p.Detail) }
-		switch {
-		case strings.Contains(said, e.Message) || slices.ContainsFunc(o.Pods, repeats):
-		case e.Count > 1:
-			add("event %s ×%d: %s", e.Reason, e.Count, e.Message)
-		default:
-			add("event %s: %s", e.Reason, e.Message)
+		if !strings.Contains(said, e.Message) && !slices.ContainsFunc(o.Pods, repeats) {
+			add("%s", describeEvent(e))
 		}
 	}
 	return lines
+}
+
+func describeEvent(e status.Event) string {
+	if e.Count > 1 {
+		return fmt.Sprintf("event %s ×%d: %s", e.Reason, e.Count, e.Message)
+	}
+	return fmt.Sprintf("event %s: %s", e.Reason, e.Message)
 }
 
 func lastLine(text string) string { return text[strings.LastIndex(text, "\n")+1:] }

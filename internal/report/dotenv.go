@@ -7,8 +7,8 @@ import (
 	"github.com/kubewait/kubewait/internal/status"
 )
 
-// longestDotenvValue keeps the file under GitLab's 5 KB.
-const longestDotenvValue = 4000
+// These keep the file under GitLab's 5 KB.
+const longestDotenvValue, longestDotenvURL = 4000, 500
 
 // dotenv is read by GitLab, which knows no quoting and expands $, and by shells. No quoting suits both, so whatever
 // either would act on is percent-encoded.
@@ -20,8 +20,8 @@ func dotenv(s *status.Status) (data []byte, warnings []string) {
 	case value != s.Value():
 		warnings = []string{"WAIT_VALUE is percent-encoded, as the value has characters that a dotenv report cannot hold safely"}
 	}
-	return fmt.Appendf(nil, "WAIT_RESULT=%s\nWAIT_REASON=%s\nWAIT_COUNT=%d\nWAIT_EXIT_CODE=%s\nWAIT_VALUE=%s\n",
-		s.Result, inert(cut(s.Reason, 200)), len(s.Matched()), s.ExitCode(), value), warnings
+	return fmt.Appendf(nil, "WAIT_RESULT=%s\nWAIT_REASON=%s\nWAIT_COUNT=%d\nWAIT_EXIT_CODE=%s\nWAIT_VALUE=%s\nWAIT_URL=%s\n",
+		s.Result, inert(cut(s.Reason, 200)), len(s.Matched()), s.ExitCode(), value, cut(inert(s.URL()), longestDotenvURL)), warnings
 }
 
 func inert(text string) string {

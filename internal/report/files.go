@@ -13,7 +13,7 @@ import (
 
 // Files are the paths of the reports. An empty one is not written.
 type Files struct {
-	Status, JUnit, Dotenv string
+	Status, JUnit, Dotenv, Summary string
 	// outputs and summary belong to a GitHub step, and are appended to.
 	outputs, summary string
 }
@@ -47,6 +47,9 @@ func (f Files) WriteReports(s *status.Status) (warnings []string, err error) {
 	}
 	if f.JUnit != "" {
 		faults = append(faults, write("junit-file", f.JUnit, junit(s), os.O_TRUNC))
+	}
+	if f.Summary != "" {
+		faults = append(faults, write("summary-file", f.Summary, []byte(comment(s)), os.O_TRUNC))
 	}
 	if f.Dotenv != "" {
 		var data []byte

@@ -40,11 +40,8 @@ func (g *github) fold(title string, open bool) func() {
 }
 
 func (g *github) annotate(l level, title, message string) bool {
-	name, room := [...]string{"notice", "notice", "warning", "error"}[l], maxAnnotations
-	if l == progressNotice {
-		room--
-	}
-	if g.used[name] >= room {
+	name := [...]string{"notice", "warning", "error"}[l]
+	if g.used[name] >= maxAnnotations {
 		return false
 	}
 	if g.used == nil {

@@ -59,7 +59,7 @@ func junit(s *status.Status) []byte {
 		}
 		switch {
 		case blamed[o]:
-			a := accountOf(o, s.Result)
+			a := accountOf(o, s)
 			c.Failure, suite.Failures = &junitProblem{o.Reason, a.headline, a.text()}, suite.Failures+1
 		case o.State != status.Met && broke:
 			c.Error, suite.Errors = &junitProblem{s.Reason, s.Message, o.Message}, suite.Errors+1

@@ -34,9 +34,7 @@ type platform interface {
 type level int
 
 const (
-	// progressNotice is a notice that must leave room for the result's.
-	progressNotice level = iota
-	notice
+	notice level = iota
 	warning
 	failure
 )
@@ -65,7 +63,7 @@ type Log struct {
 
 // NewLog picks the form of the log from the environment and from whether out is a terminal.
 func NewLog(out io.Writer, environment map[string]string, quiet bool) *Log {
-	l := &Log{out: out, platform: noPlatform{}, quiet: quiet, progress: progressLines{announced: map[string]bool{}, said: map[string]bool{}}}
+	l := &Log{out: out, platform: noPlatform{}, quiet: quiet, progress: progressLines{said: map[string]bool{}}}
 	l.podLines.byContainer = map[string]int{}
 	switch {
 	case OnGitHub(environment):

@@ -35,6 +35,7 @@ func Outputs() []Output {
 		{"count", "How many objects met their conditions", whole(func(s *status.Status) string { return strconv.Itoa(len(s.Matched())) })},
 		{"value", "What the first matched object's JSONPath selected, or its address. Empty for a Secret", valueOutput},
 		{"values", "A JSON object from kind/name, with the kind in lower case, to the value of each object that has one. In another context, the key is context/kind/name", valuesOutput},
+		{"url", "The address of the first matched Ingress, HTTPRoute or Route as a person would open it, such as https://pr-7.example.com", whole((*status.Status).URL)},
 		{"failed", "A JSON array, shaped like matched plus reason, of the targets that failed or were pending at the timeout", failedOutput},
 		{"unchecked", "A JSON array, shaped like matched plus reason and message, of what a pass left unchecked", uncheckedOutput},
 		{"exit-code", "The exit code of the container that is blamed, or empty", whole((*status.Status).ExitCode)},

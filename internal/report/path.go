@@ -164,13 +164,19 @@ func (p *path) lines(headline string) (lines []string) {
 	return lines
 }
 
-// pathOfPass is the short form of the path, for a target that has passed through other objects.
-func pathOfPass(o *status.Object) []string {
+// pathOfPass is the short form of the path, for a target that has passed through other objects. It ends with the
+// addresses that have answered.
+func pathOfPass(o *status.Object, addresses []*status.Object) []string {
 	const maxLines = 20
 	var p path
-	if p.addMet(o); len(p.rows) == 1 {
+	p.addMet(o)
+	for _, address := range addresses {
+		p.add(address)
+	}
+	if len(p.rows) == 1 {
 		return nil
 	}
 	lines := p.lines("")
-	return lines[:min(len(lines), maxLines)]
+	last := len(lines) - len(addresses)
+	return slices.Delete(lines, min(last, maxLines), last)
 }

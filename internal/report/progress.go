@@ -27,8 +27,6 @@ type progressLines struct {
 	lines     int
 	lastAt    time.Duration
 	shortfall string
-	// announced are the objects that have had their notice.
-	announced map[string]bool
 	// said has the meanings that have had their line, and under its own name each target whose last row was met.
 	said map[string]bool
 	held []heldRow
@@ -63,9 +61,6 @@ func (l *Log) printChanges(p result.Progress) {
 		rows := state.news(p)
 		for _, o := range rows[:min(len(rows), maxAtOnce)] {
 			say("%s %s", glyph(o.State), describeRow(o))
-			if o.State == result.RowMet {
-				l.announce(o.Label, o.Namespace, status.Seconds(o.Elapsed), o.Text)
-			}
 		}
 		if more := len(rows) - maxAtOnce; more > 0 {
 			say("and %d more changed; %d of %d are met", more, p.Met, p.Total)
@@ -77,14 +72,6 @@ func (l *Log) printChanges(p result.Progress) {
 	state.shortfall = p.Shortfall
 	if p.Elapsed-state.lastAt >= heartbeat {
 		say("still waiting, %s left: %d of %d are met%s", status.Seconds(p.Left), p.Met, p.Total, firstPending(p))
-	}
-}
-
-// announce raises a notice for an object that has become ready, once.
-func (l *Log) announce(label, namespace string, after status.Seconds, message string) {
-	if key := namespace + "/" + label; !l.progress.announced[key] && len(l.progress.announced) < maxAnnotations {
-		l.progress.announced[key] = true
-		l.platform.annotate(progressNotice, l.clean.Line(label), l.clean.Line(fmt.Sprintf("%s met its conditions after %s: %s", label, after, message)))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"html"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,7 +100,7 @@ func readOutputs(text string) map[string]string {
 }
 
 func TestEncodingsRoundTrip(t *testing.T) {
-	dotenvLine := regexp.MustCompile(`^(WAIT_[A-Z_]+=[\w.,:/@+=%-]*\n){5}$`)
+	dotenvLine := regexp.MustCompile(`^(WAIT_[A-Z_]+=[\w.,:/@+=%-]*\n){6}$`)
 	ownMarkup := regexp.MustCompile(`</?(details|details open|summary|b|pre)>|(?m)^## |^> |\*\*|\|`)
 	task := regexp.MustCompile(`^  \S+ [\w./-]* [\d.]+s :\w+, [\d .-]+, [\d .-]+$`)
 	rapid.Check(t, func(t *rapid.T) {
@@ -112,7 +113,8 @@ func TestEncodingsRoundTrip(t *testing.T) {
 		}
 
 		data, warnings := dotenv(s)
-		_, value, _ := strings.Cut(strings.TrimSpace(string(data)), "WAIT_VALUE=")
+		_, value, _ := strings.Cut(string(data), "WAIT_VALUE=")
+		value, _, _ = strings.Cut(value, "\n")
 		if len(warnings) > 0 {
 			value, _ = url.PathUnescape(value)
 		}
@@ -127,6 +129,7 @@ func TestEncodingsRoundTrip(t *testing.T) {
 			t.Fatalf("JUnit reads as %+v, %v", suites, err)
 		}
 
+		s.Elapsed = status.Seconds(time.Minute)
 		page, chart, _ := strings.Cut(summary(s), "```mermaid\n")
 		chart, rest, _ := strings.Cut(chart, "```\n")
 		if bare := ownMarkup.ReplaceAllString(page+rest, ""); strings.ContainsAny(bare, "<>`[]*_\\") || strings.Contains(bare, "://") ||
@@ -176,7 +179,7 @@ func TestSizeLimits(t *testing.T) {
 		s.Objects = append(s.Objects, status.Object{State: status.Met, Label: fmt.Sprint(n)})
 	}
 	NewLog(&out, onGitHub, false).Verdict(s, "")
-	if strings.Count(out.String(), "::notice ") != 10 || !strings.Contains(out.String(), "::notice title=kubewait::all is well") {
+	if strings.Count(out.String(), "::notice ") != 1 || !strings.Contains(out.String(), "::notice title=kubewait::all is well") {
 		t.Errorf("the notices are %s", &out)
 	}
 }
@@ -236,7 +239,28 @@ func TestTheProbesLatestOutputIsQuoted(t *testing.T) {
 	o := status.Object{FromPods: true, Pods: []status.Pod{{}}, Events: []status.Event{
 		{Reason: "Unhealthy", Message: "connection refused"}, {Reason: "Unhealthy", Message: "statuscode: 503"}, {Reason: "BackOff"},
 	}}
-	if got := accountOf(&o, result.Timeout).quoted; got != "> statuscode: 503" {
+	if got := accountOf(&o, &status.Status{Result: result.Timeout}).quoted; got != "> statuscode: 503" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyAWaitThatTookAWhileHasATimeline(t *testing.T) {
+	for elapsed, want := range map[time.Duration]bool{time.Second: false, 10 * time.Second: true} {
+		s := &status.Status{Result: result.Met, Elapsed: status.Seconds(elapsed), Objects: []status.Object{{State: status.Met}}}
+		if got := strings.Contains(summary(s), "```mermaid"); got != want {
+			t.Errorf("after %s the timeline is there: %t", elapsed, got)
+		}
+	}
+}
+
+func TestSummaryFileFitsAComment(t *testing.T) {
+	s := &status.Status{Result: result.Failed}
+	for n := range 60 {
+		pod := status.Pod{Logs: slices.Repeat([]string{strings.Repeat("<", 500)}, 20)}
+		ref := status.Ref{Name: fmt.Sprint(n)}
+		s.Objects = append(s.Objects, status.Object{Ref: ref, State: status.Failed, Message: strings.Repeat("<", 300), Pods: []status.Pod{pod}})
+	}
+	if text := comment(s); len(text) > 65_536 || strings.Count(text, "<details") != strings.Count(text, "</details>") {
+		t.Errorf("it has %d bytes, or an open block", len(text))
 	}
 }

@@ -91,7 +91,7 @@ func (s Sanitiser) Status(st *status.Status) {
 	}
 	for o := range st.All {
 		ref(&o.Ref)
-		clean(&o.Reason, &o.Message, &o.Note, &o.Hint, &o.Label, &o.Resource, &o.Next, &o.Page, &o.Revision, &o.Version, &o.FullName)
+		clean(&o.Reason, &o.Message, &o.Note, &o.Hint, &o.Label, &o.Resource, &o.Next, &o.Page, &o.URL, &o.Revision, &o.Version, &o.FullName)
 		if clean(&o.Step.Label, &o.Step.Text); o.Source != nil {
 			clean(&o.Source.Label, &o.Source.Text)
 		}

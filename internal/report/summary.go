@@ -19,19 +19,41 @@ const (
 	maxTimelines    = 15
 	longestCell     = 300
 	longestEvidence = 12_000
+	// A wait that is over sooner than quickWait has no timeline.
+	quickWait = 3 * time.Second
+	// longestComment is within the 65,536 characters that a comment on GitHub may have.
+	longestComment = 65_000
 )
 
 // summary is the step summary, in GitHub's Markdown.
-func summary(s *status.Status) string {
+func summary(s *status.Status) string { return summaryWith(s, status.MaxExplained) }
+
+// comment is the summary, with fewer explanations and rows if it would not fit a comment on a pull request.
+func comment(s *status.Status) string {
+	text := summary(s)
+	if len(text) > longestComment {
+		text = summaryWith(s, 1)
+	}
+	if len(text) > longestComment {
+		text = text[:strings.LastIndex(text[:longestComment], "\n")+1]
+	}
+	return text
+}
+
+func summaryWith(s *status.Status, maxExplained int) string {
 	var out strings.Builder
 	icon := map[result.Outcome]string{result.Met: "✅", result.Timeout: "⏱️", result.Cancelled: "⏹️"}[s.Result]
-	fmt.Fprintf(&out, "\n## %s kubewait: %s after %s\n\n", cmp.Or(icon, "❌"), s.Result, s.Elapsed)
 	all := s.Explained()
-	if len(all) == 0 || s.Shortfall != "" {
+	if s.Survey != nil {
+		fmt.Fprintf(&out, "\n## 📋 kubewait %s\n\n", markdown(surveyHeadline(s)))
+	} else {
+		fmt.Fprintf(&out, "\n## %s kubewait: %s after %s\n\n", cmp.Or(icon, "❌"), s.Result, s.Elapsed)
+	}
+	if s.Survey == nil && (len(all) == 0 || s.Shortfall != "") {
 		fmt.Fprintf(&out, "**%s**: %s\n\n", markdown(s.Reason), markdown(s.Message))
 	}
-	for i, o := range all[:min(len(all), status.MaxExplained)] {
-		a, details := accountOf(o, s.Result), "<details>"
+	for i, o := range all[:min(len(all), maxExplained)] {
+		a, details := accountOf(o, s), "<details>"
 		if i == 0 {
 			details = "<details open>"
 		}
@@ -49,7 +71,9 @@ func summary(s *status.Status) string {
 		table(&out, unmet)
 		fmt.Fprintf(&out, "%d of %d objects are done.\n\n", len(met), len(objects))
 	}
-	timeline(&out, objects)
+	if time.Duration(s.Elapsed) >= quickWait {
+		timeline(&out, objects)
+	}
 	for _, w := range s.Warnings[:min(len(s.Warnings), maxAnnotations)] {
 		fmt.Fprintf(&out, "> ⚠️ %s\n\n", markdown(w))
 	}

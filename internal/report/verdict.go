@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/status"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -15,6 +16,10 @@ import (
 func (l *Log) Verdict(s *status.Status, detail string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if s.Survey != nil && s.Result != result.Error {
+		l.survey(s)
+		return
+	}
 	l.remarks(s)
 	running := live(s)
 	switch s.Result {
@@ -52,9 +57,6 @@ func (l *Log) remarks(s *status.Status) {
 		return
 	}
 	var remarks []string
-	for _, o := range s.Matched() {
-		l.announce(o.Label, o.Namespace, o.Elapsed, o.Message)
-	}
 	paths := pathsOfPass(s)
 	for o := range s.All {
 		if o.State != status.Met || o.OnlyExplains || o.Awaited {
@@ -85,12 +87,28 @@ func (l *Log) remarks(s *status.Status) {
 // pathsOfPass has the paths of the first few targets of a pass, a row a line.
 func pathsOfPass(s *status.Status) (text string) {
 	const maxPaths = 3
-	for i := 0; i < min(len(s.Objects), maxPaths) && s.Result == result.Met; i++ {
-		for _, line := range pathOfPass(&s.Objects[i]) {
+	if s.Result != result.Met {
+		return ""
+	}
+	var targets, addresses []*status.Object
+	for _, o := range s.Matched() {
+		if o.Kind == kinds.URL.Kind && o.APIVersion == "" {
+			addresses = append(addresses, o)
+		} else {
+			targets = append(targets, o)
+		}
+	}
+	targets = targets[:min(len(targets), maxPaths)]
+	for i, o := range targets {
+		var after []*status.Object
+		if i == len(targets)-1 {
+			after = addresses[:min(len(addresses), maxChildren)]
+		}
+		for _, line := range pathOfPass(o, after) {
 			text += line + "\n"
 		}
-		if page := s.Objects[i].Page; page != "" {
-			text += "page: " + page + "\n"
+		if o.Page != "" {
+			text += "page: " + o.Page + "\n"
 		}
 	}
 	return text
@@ -100,7 +118,7 @@ func (l *Log) explain(s *status.Status) {
 	all := s.Explained()
 	// Annotations go first: a problem matcher that fires on a pod's log would use up the step's ten.
 	for _, o := range all[:min(len(all), status.MaxExplained)] {
-		a := accountOf(o, s.Result)
+		a := accountOf(o, s)
 		l.platform.annotate(failure, o.Label+": "+o.Reason, a.headline+"\n"+a.text())
 	}
 	if len(all) == 0 {
@@ -118,7 +136,7 @@ func (l *Log) accounts(s *status.Status) {
 	all := s.Explained()
 	explained := min(len(all), status.MaxExplained)
 	for i, o := range all[:explained] {
-		l.account(accountOf(o, s.Result), o.Label, i == 0)
+		l.account(accountOf(o, s), o.Label, i == 0)
 	}
 	if s.Result == result.Failed {
 		all = append(all, s.In(status.Pending)...)

@@ -37,10 +37,18 @@ type Result struct {
 	Objects []Object
 	// Unchecked is what a pass has left out, or what a strict wait has failed for.
 	Unchecked []Unchecked
+	// Pods are all those of the namespace, in a report of everything.
+	Pods []Pod
 	// Empty is where a selection has matched nothing.
 	Empty struct{ Context, Namespace string }
 	// Shortfall says what a wait lacked beyond any one object, such as enough matches for min-count.
 	Shortfall string
+}
+
+// Pod is a pod, and where it was read.
+type Pod struct {
+	Context Context
+	*object.Object
 }
 
 // Context is the kubeconfig context that an object is read through.
@@ -111,6 +119,8 @@ type Object struct {
 	Elapsed time.Duration
 	// Last is the last version that was seen, if any was.
 	Last *object.Object
+	// Pods are set for a report.
+	Pods []*object.Object
 	// ArrivedAfter is when the expected change was first seen. It is 0 if the change was there at the first look.
 	ArrivedAfter time.Duration
 	// Own is its verdict apart from those of its children.
@@ -152,11 +162,22 @@ type Reached struct {
 }
 
 // String is the object's name as kubectl prints it.
-func (o Object) String() string { return o.Kind.Singular() + "/" + o.Name }
+func (o Object) String() string { return qualified(o.Kind.Singular(), o.Kind, o.Name) }
+
+// Resource is the object's name as kubectl's timeout gives it, as in "deployments/web".
+func (o Object) Resource() string { return o.Context.Label(qualified(o.Kind.Plural, o.Kind, o.Name)) }
+
+// qualified puts a name for the kind before the name of an object. An address stands alone.
+func qualified(prefix string, kind kinds.Resource, name string) string {
+	if kind == kinds.URL {
+		return name
+	}
+	return prefix + "/" + name
+}
 
 // ShortName is an object's name as people write it, with no API group.
 func ShortName(kind kinds.Resource, name string) string {
-	return strings.ToLower(kind.Kind) + "/" + name
+	return qualified(strings.ToLower(kind.Kind), kind, name)
 }
 
 // Label is the object's name in a message.

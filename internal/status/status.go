@@ -42,6 +42,8 @@ type Status struct {
 
 	// Shortfall is what the wait lacked beyond any one object.
 	Shortfall string `json:"-"`
+	// Survey is set under report-only.
+	Survey *Survey `json:"-"`
 }
 
 // Ref identifies an object.
@@ -76,6 +78,8 @@ type Object struct {
 	Rule string `json:"rule,omitempty"`
 	// Changes are how its pod template differs from that of the rollout before.
 	Changes []string `json:"changes,omitempty"`
+	// URL is where a person would open an Ingress or a route.
+	URL string `json:"url,omitempty"`
 	// Page is an Application's address in Argo CD's web interface, for a wait through Argo CD's API.
 	Page string `json:"page,omitempty"`
 	// Upstream marks a child that its parent does not manage, but gets the change through.
@@ -193,6 +197,16 @@ func (s *Status) In(state string) []*Object {
 func (s *Status) Value() string {
 	if matched := s.Matched(); len(matched) > 0 {
 		return matched[0].Value
+	}
+	return ""
+}
+
+// URL is that of the first matched object that has one, or else of the first such object that one of them manages.
+func (s *Status) URL() string {
+	for _, o := range slices.Concat(s.Matched(), slices.Collect(s.All)) {
+		if o.URL != "" && o.State == Met {
+			return o.URL
+		}
 	}
 	return ""
 }

@@ -50,6 +50,8 @@ type Verdict struct {
 	Rule string
 	// Value is what a JSONPath selected, or an address.
 	Value string
+	// URL is where a person would open an Ingress or a route.
+	URL string
 	// Note qualifies a pass, and Warning is logged as a warning when the wait ends.
 	Note, Warning string
 	// Hint is printed at once, because an input is probably wrong. Advice is printed only if the wait does not pass.

@@ -108,7 +108,7 @@ func (m *member) input() check.Input {
 		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Related: m, History: &m.history,
 		Around: m, ImageIsNowhere: r.imageIsNowhere, Others: r.others, Declared: m.target.Declared,
 		Began: m.context.cache.ServerTime(e.start), Now: m.context.cache.ServerTime(e.now),
-		Explain: r.phase == phaseExplaining && !m.isBeingRead && !m.verdict.State.Passes(),
+		Explain: r.IsReport || r.phase == phaseExplaining && !m.isBeingRead && !m.verdict.State.Passes(),
 	}
 	if m.selection != nil && r.Fields == "" {
 		in.Selector = r.Selector

@@ -159,7 +159,9 @@ func (k *kubeContext) resolve(kind *kindState) {
 	catalog := k.discovery.catalog
 	found := catalog.Resolve(kind.ref)
 	kind.doubt = ""
-	if group, ok := catalog.Doubt(kind.ref); ok && len(found) != 1 {
+	if kind.ref == Everything { // a group that fails discovery is an aggregated API, and has no kind with a rule
+		found = k.engine.kindsThatRun(catalog)
+	} else if group, ok := catalog.Doubt(kind.ref); ok && len(found) != 1 {
 		kind.doubt = group
 		k.discovery.want()
 		k.note(result.Warning, "discovery of the API group %s fails, and it may hold %s; retrying", group, kind.ref)

@@ -22,6 +22,10 @@ type Sources struct {
 	Gateway cluster.Gateway
 	// Git is set under allow-later-commits.
 	Git Git
+	// Web is needed if a wait has URLs.
+	Web Web
+	// Missing, if it is set, is told of a target that has not appeared for a while. For a selection it has only a namespace.
+	Missing func(result.Object)
 }
 
 // Engine turns events into a result. Apply takes an event, and Step acts on it. Neither blocks or reads a clock.
@@ -35,6 +39,7 @@ type Engine struct {
 	// whole is set when a condition or the printer may read any field of a target.
 	whole bool
 	runs  []*run
+	sites []*site
 
 	start, now time.Time
 	// wakeAt is the earliest time that the last step found to be still ahead.

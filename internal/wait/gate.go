@@ -7,8 +7,11 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// holds is the only place that lets a wait pass: the members meet its conditions, and the expected change is serving.
-func (r *run) holds() bool { return r.conditionsHold() && r.changeIsServing() }
+// holds is the only place that lets a wait pass: the members meet its conditions, the expected change is serving, and its
+// addresses answer.
+func (r *run) holds() bool { return r.objectsHold() && r.sitesHold() }
+
+func (r *run) objectsHold() bool { return r.conditionsHold() && r.changeIsServing() }
 
 // conditionsHold reports whether the members meet the wait's conditions at this moment.
 func (r *run) conditionsHold() bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/web"
 )
 
 const (
@@ -28,6 +29,10 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 	if e.sources.Git != nil {
 		answers = e.sources.Git.Answers()
 	}
+	var heard <-chan web.Answer
+	if e.sources.Web != nil {
+		heard = e.sources.Web.Answers()
+	}
 	for {
 		res, wakeAt := e.Step(time.Now())
 		if res == nil && time.Now().After(latest) {
@@ -46,6 +51,8 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 		case <-alarm.C:
 		case answer := <-answers:
 			e.Learn(answer)
+		case answer := <-heard:
+			e.Hear(answer, time.Now())
 		case ev := <-events:
 			for n := 0; !e.Apply(ev, time.Now()) && len(events) > 0 && n < maxUnjudged; n++ {
 				ev = <-events

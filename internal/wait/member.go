@@ -60,6 +60,8 @@ type member struct {
 	object, last *object.Object
 
 	history check.History
+	// pods are kept for a report.
+	pods []*object.Object
 	// verdict and progress cover the member and what it manages.
 	verdict  verdict.Verdict
 	progress change.Progress
@@ -143,6 +145,7 @@ func (m *member) judge() {
 	}
 	disruptions := m.history.Disruptions()
 	out := m.decide()
+	m.pods = out.Pods
 	m.rest(out.Verdict)
 	m.ask(out.Questions)
 	m.refresh(&out)

@@ -91,7 +91,7 @@ func (r *run) catchUp() bool {
 	}
 	e := r.engine
 	inStablePeriod := !r.heldSince.IsZero() && e.now.Before(r.heldSince.Add(r.StableFor))
-	if (!r.holds() || inStablePeriod) && r.culprit() == nil && e.now.Before(r.deadline) {
+	if (!r.objectsHold() || inStablePeriod) && r.culprit() == nil && e.now.Before(r.deadline) {
 		return false
 	}
 	for m := range r.postponed {

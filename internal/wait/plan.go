@@ -3,6 +3,8 @@
 package wait
 
 import (
+	"net/url"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -44,6 +46,9 @@ type Wait struct {
 	Selector labels.Selector
 	Fields   string
 	MinCount int
+	// URLs have to answer once the objects hold, with ExpectText if that is set. A wait may have them alone.
+	URLs       []*url.URL
+	ExpectText string
 	// Timeout is unused when Rules.Once is set. AppearTimeout is 0 for none.
 	Timeout, AppearTimeout time.Duration
 }
@@ -59,6 +64,11 @@ type Target struct {
 	Optional bool
 	// Saved is the object itself, when there is no cluster.
 	Saved *object.Object
+}
+
+// HasTargets reports whether any wait is for objects.
+func (p *Plan) HasTargets() bool {
+	return slices.ContainsFunc(p.Waits, func(w Wait) bool { return len(w.Targets) > 0 })
 }
 
 // Timeout is the latest of the waits' deadlines, counted from the start.

@@ -2,6 +2,7 @@ package wait
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
@@ -31,7 +32,7 @@ func (e *Engine) Report(observer Observer, wakeAt time.Time) time.Time {
 	}
 	e.notes = nil
 	reportAt := e.reportedAt.Add(idleProgress)
-	if len(e.changes) > 0 {
+	if len(e.changes) > 0 || slices.ContainsFunc(e.sites, func(s *site) bool { return s.isNews }) {
 		reportAt = e.reportedAt.Add(progressDelay)
 	}
 	if !e.now.Before(reportAt) && e.result == nil {
@@ -66,6 +67,7 @@ func (e *Engine) progress() result.Progress {
 		}
 	}
 	p.Rows, p.HeldBy = e.rows(p.Total > maxRows)
+	e.addSitesTo(&p)
 	return p
 }
 

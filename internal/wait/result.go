@@ -25,7 +25,7 @@ func (m *member) describe() result.Object {
 	e := m.run.engine
 	o := result.Object{
 		Context: m.context.Context, Kind: m.resource(), Key: m.key, Verdict: m.verdict, Elapsed: e.now.Sub(e.start), Last: m.last,
-		Role: m.role(), IsUpstream: m.isUpstream(), Blamed: m == e.blamed,
+		Role: m.role(), IsUpstream: m.isUpstream(), Blamed: m == e.blamed, Pods: m.pods,
 	}
 	kind := e.plan.Kinds.For(o.Kind)
 	o.Virtual, o.IsDeployer, o.AsksLive = kind.Virtual, kind.ReportsRevision(), m.run.Expects() || m.run.WantsHealth() && !o.Kind.Is(kinds.Job)
@@ -98,7 +98,11 @@ func (e *Engine) finish(res result.Result) {
 	met := map[identity]bool{}
 	for _, r := range e.runs {
 		res.Objects = slices.Grow(res.Objects, r.size())
+		managed := r.managedByOthers()
 		for m := range r.membersInOrder {
+			if len(managed) > 0 && managed[m.identity()] && m != e.blamed {
+				continue
+			}
 			// An object that meets two waits is reported once.
 			if id := m.identity(); m.verdict.State == verdict.Met && len(e.runs) > 1 {
 				if met[id] {
@@ -107,6 +111,13 @@ func (e *Engine) finish(res result.Result) {
 				met[id] = true
 			}
 			res.Objects = append(res.Objects, m.report())
+		}
+		for _, s := range r.sites {
+			res.Objects = append(res.Objects, s.describe(e))
+		}
+		if r.IsReport {
+			res.Pods = append(res.Pods, r.allPods()...)
+			r.unlistedKinds()
 		}
 	}
 	if res.Outcome == result.Met {
@@ -174,6 +185,9 @@ func (r *run) failure(m *member) result.Result {
 // timedOut describes a run that is not met, by its deepest cause. With early set it was appear-timeout that ran out.
 func (r *run) timedOut(early bool) result.Result {
 	res := result.Result{Outcome: result.Timeout, Timeout: r.engine.plan.limit(r.Wait)}
+	if r.siteTimedOut(&res) {
+		return res
+	}
 	var deepest *member
 	pending := 0
 	for m := range r.membersInOrder {
@@ -191,7 +205,7 @@ func (r *run) timedOut(early bool) result.Result {
 	if deepest != nil && (res.Reason != verdict.AwaitingChange || deepest.verdict.Reason == verdict.NotFound) {
 		r.engine.blamed = deepest
 		o := deepest.report()
-		subject, why, res.Reason = o.Context.Label(o.Kind.Plural+"/"+o.Name), causeInOneLine(o), cmp.Or(o.Reason, verdict.NotMet)
+		subject, why, res.Reason = o.Resource(), causeInOneLine(o), cmp.Or(o.Reason, verdict.NotMet)
 		if pending > 1 {
 			subject += fmt.Sprintf(" and %d more", pending-1)
 		}
@@ -223,6 +237,8 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 		return notStable, fmt.Sprintf("the conditions hold, but have not held unbroken for stable-for (%s)", r.StableFor)
 	case r.holds():
 		return notConfirmed, "the conditions did not hold long enough to be confirmed"
+	case r.objectsHold(): // an address says itself why it does not hold
+		return notAnswering, ""
 	case r.conditionsHold() && r.ExpectRevision.IsGiven() && r.items[change.RevisionItem].reached == 0:
 		return verdict.AwaitingChange, fmt.Sprintf("%s is expected, and no object that is judged says what it has applied", r.ExpectRevision)
 	case r.conditionsHold():
@@ -243,6 +259,9 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 
 // describe gives the selections as they would be typed, or else the first target.
 func (r *run) describe() string {
+	if len(r.targets) == 0 {
+		return r.sites[0].describe(r.engine).Name
+	}
 	if len(r.selecting) == 0 {
 		o := r.targets[0].member.describe()
 		return o.Kind.Plural + "/" + o.Name
@@ -276,7 +295,7 @@ func (r *run) where() string {
 // warnOfEmptyWaits warns of a pass that judged nothing. Under delete that is what was asked for.
 func (e *Engine) warnOfEmptyWaits() {
 	for _, r := range e.runs {
-		if r.byName[verdict.Met]+r.bySelector[verdict.Met] == 0 && !r.Deletes() {
+		if r.byName[verdict.Met]+r.bySelector[verdict.Met]+len(r.sites) == 0 && !r.Deletes() {
 			r.context.note(result.Warning, "the wait passed without judging any object: its selection is empty, or all that it names was skipped")
 		}
 	}

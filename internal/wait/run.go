@@ -36,6 +36,7 @@ type run struct {
 	contexts []*kubeContext
 
 	targets []*target
+	sites   []*site
 	// selecting are the targets that have no name.
 	selecting  []*target
 	byIdentity map[identity]*member
@@ -46,6 +47,7 @@ type run struct {
 	// postponed are the members with changes that are to be judged after their rest.
 	postponed map[*member]struct{}
 
+	hasToldOfMissing bool
 	// imageIsNowhere is as in check.Input.
 	imageIsNowhere bool
 
@@ -61,7 +63,11 @@ type run struct {
 
 func newRun(e *Engine, w *Wait) *run {
 	r := &run{Wait: w, engine: e, deadline: e.start.Add(e.plan.limit(w)), postponed: map[*member]struct{}{}, startups: newStartups()}
-	r.context = r.use(w.Context)
+	r.context = e.context(w.Context)
+	if len(w.Targets) > 0 { // a wait for addresses alone needs no cluster
+		r.use(w.Context)
+	}
+	r.addSites()
 	r.byIdentity, r.selections = map[identity]*member{}, map[string]*selection{}
 	r.blamed, r.items, r.childRules = map[*member]struct{}{}, map[string]reach{}, map[childRules]*check.Rules{}
 	for _, t := range w.Targets {
@@ -95,13 +101,16 @@ func (r *run) step() (unmet bool) {
 	}
 	e := r.engine
 	r.appeared = r.appeared || r.matching() > 0
+	r.askSites()
+	r.tellOfMissing()
 	culprit, stable := r.culprit(), r.updateStability()
 	switch {
+	case r.IsReport && !r.firstLookDone(): // a report is of all the objects, and not only of the first that fails
 	case culprit != nil:
 		r.fail(culprit)
 	case stable:
 		r.pass()
-	case r.Once && r.firstLookDone():
+	case r.Once && r.firstLookDone() && !r.awaitsSites():
 		unmet = r.isUnmetAtOnce()
 	case r.AppearTimeout > 0 && r.targetMissing() && r.firstLookDone() && e.due(e.start.Add(r.AppearTimeout)):
 		r.giveUpOnMissing()

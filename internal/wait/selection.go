@@ -27,6 +27,8 @@ const (
 	selectionOpen
 	// selectionClosed means that no more objects join: `delete` is about those that matched at the first look.
 	selectionClosed
+	// selectionDenied means that a wait for everything goes on without a kind that it may not list.
+	selectionDenied
 )
 
 // selection is the live set of one kind's objects that match a wait's selectors.
@@ -74,7 +76,7 @@ func (sel *selection) StreamChanged() {
 // subscribe finds the selection a stream if it has none that may be read, and takes in the first list.
 func (sel *selection) subscribe() {
 	r, e := sel.run, sel.run.engine
-	if r.phase == phaseMet || sel.state == selectionClosed && sel.subscription.Stream == nil {
+	if r.phase == phaseMet || sel.state == selectionDenied || sel.state == selectionClosed && sel.subscription.Stream == nil {
 		return
 	}
 	if s := sel.subscription.Stream; s == nil || s.NeedsReplacing() {
@@ -82,6 +84,9 @@ func (sel *selection) subscribe() {
 		scope := cluster.Scope{Kind: sel.kind, Namespace: sel.target.namespaceFor(sel.kind), Selector: r.Selector.String(), Fields: r.Fields, Whole: e.readsWhole(sel.kind, true)}
 		switch s = r.context.cache.Serve(cache.Need{Scope: scope, Next: e.podsToPrefetch(&r.Rules, scope)}, sel); {
 		case s == nil:
+			return
+		case s.State() == cache.Denied && sel.target.isEverything():
+			sel.goOnWithout()
 			return
 		case s.State() == cache.Denied:
 			r.context.targetDenied(s)
@@ -130,6 +135,10 @@ func (sel *selection) filtered() bool {
 }
 
 func (sel *selection) matches(o *object.Object) bool {
+	return sel.isInScope(o) && !(sel.target.isEverything() && sel.run.engine.isPartOfAnother(sel.kind, o))
+}
+
+func (sel *selection) isInScope(o *object.Object) bool {
 	namespace := sel.target.namespaceFor(sel.kind)
 	return (namespace == "" || namespace == o.Namespace) && sel.run.Selector.Matches(labels.Set(o.Labels))
 }

@@ -23,6 +23,8 @@ func (r *run) recordGaps() (passes bool) {
 	for _, gap := range r.unappliedInputs() {
 		list = append(list, result.Unchecked{Gap: gap})
 	}
+	list = append(list, r.unlistedKinds()...)
+	list = append(list, r.unnamedChanges()...)
 	var owners []*member // of the gaps in list that are about an object
 	for m := range r.members {
 		if m.verdict.State == verdict.Met && len(m.gaps(nil)) > 0 {
@@ -109,6 +111,24 @@ func (r *run) awaitsCatalog() (awaits bool) {
 	return awaits
 }
 
+func needsExpectation(kind kinds.Resource) verdict.Gap {
+	return verdict.Gapf(verdict.EmptyExpectation, "strict: a %s is also ready on the previous commit, so it needs "+
+		"expect-revision, expect-image or refresh", kind.Kind)
+}
+
+// unnamedChanges is checkStrictExpectation for a wait for everything, in which only the objects show whether it applies.
+func (r *run) unnamedChanges() (gaps []result.Unchecked) {
+	if !r.Strict || r.Expects() || r.AcceptsAbsence() || !r.isForEverything() {
+		return nil
+	}
+	for m := range r.membersInOrder {
+		if m.isDeployer() && m.verdict.State == verdict.Met {
+			gaps = append(gaps, result.Unchecked{Context: m.context.Context, Kind: m.kind, Key: m.key, Gap: needsExpectation(m.kind)})
+		}
+	}
+	return gaps
+}
+
 // checkStrictExpectation refuses a strict wait for a GitOps object that names no change.
 func (r *run) checkStrictExpectation() {
 	e := r.engine
@@ -117,11 +137,10 @@ func (r *run) checkStrictExpectation() {
 	}
 	for _, t := range r.targets {
 		for _, resource := range t.resources() {
-			if kind := e.plan.Kinds.For(resource); !kind.ReportsRevision() || kind.Virtual != nil {
+			if kind := e.plan.Kinds.For(resource); !kind.ReportsRevision() || kind.Virtual != nil || t.isEverything() {
 				continue
 			}
-			gap := verdict.Gapf(verdict.EmptyExpectation, "strict: a %s is also ready on the previous commit, so it needs "+
-				"expect-revision, expect-image or refresh", resource.Kind)
+			gap := needsExpectation(resource)
 			if !slices.ContainsFunc(e.contexts, func(k *kubeContext) bool { return k.cache.Health.Reached }) {
 				e.abort(result.Invalid, verdict.InvalidInput, gap.Message)
 			} else if e.result == nil {

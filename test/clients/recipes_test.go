@@ -3,7 +3,6 @@
 package clients
 
 import (
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -64,14 +63,11 @@ func TestIngressRecipe(t *testing.T) {
 	s.SetStatus("ingress/web", Fields{"loadBalancer": Fields{"ingress": []Fields{{"hostname": "lb.example.com"}}}})
 	var asked atomic.Bool
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if asked.Swap(true) {
-			_, _ = io.WriteString(w, "the shop answers")
-		} else {
+		if !asked.Swap(true) {
 			http.NotFound(w, r) // an ingress controller that does not have the route yet
 		}
 	}))
 	defer server.Close()
-	s.env = append(s.env, "no_proxy=*")
 	s.run(0, strings.Replace(s.recipe("Whether the Ingress answers"), "https://shop.example.com", server.URL, 1),
-		"ingress.networking.k8s.io/web condition met", "404", "the shop answers")
+		"ingress.networking.k8s.io/web condition met", "404", "✓ http.*/healthz +it answered 200")
 }

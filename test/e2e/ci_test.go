@@ -34,9 +34,9 @@ func TestGitHubStep(t *testing.T) {
 	s := parallel(t)
 	s.Apply(ConfigMap("a", Fields{"data": Fields{"x": "two\nresult=forged"}}))
 	s.onGitHub("INPUT_TARGETS=cm/a\r\n", "INPUT_FOR=jsonpath={.data.x}", "INPUT_SELECTOR=")
-	s.Start("").Ends(result.Met, "::notice title=configmap/a::", "::notice title=kubewait::")
+	s.Start("").Ends(result.Met, "::notice title=kubewait::").Lacks("::notice title=configmap")
 	s.fileHas("outputs", "result=met\n", "count=1\n", `matched=[{"apiVersion":"v1","kind":"ConfigMap"`, "value<<kubewait_")
-	s.fileHas("summary", "✅ kubewait: met", "configmap/a", "```mermaid")
+	s.fileHas("summary", "✅ kubewait: met", "configmap/a")
 	s.Start("-o jsonpath={.data.x}").Ends(result.Met, "::stop-commands::").Prints("two\nresult=forged")
 }
 

@@ -95,9 +95,20 @@ var schema = sync.OnceValue(func() *jsonschema.Schema {
 // Ends requires the outcome in the exit code and in a valid status, and each pattern in the output.
 func (p *Process) Ends(outcome result.Outcome, patterns ...string) *Process {
 	p.scene.T.Helper()
+	return p.ends(cli.ExitCode(outcome), outcome, patterns)
+}
+
+// EndsReport is Ends under report-only, where the exit code is 0.
+func (p *Process) EndsReport(outcome result.Outcome, patterns ...string) *Process {
+	p.scene.T.Helper()
+	return p.ends(0, outcome, patterns)
+}
+
+func (p *Process) ends(want int, outcome result.Outcome, patterns []string) *Process {
+	p.scene.T.Helper()
 	p.scene.Eventually("kubewait ended", func() bool { return !p.Running() })
-	if code := p.cmd.ProcessState.ExitCode(); code != cli.ExitCode(outcome) {
-		p.scene.T.Fatalf("exit code %d, want that of %s", code, outcome)
+	if code := p.cmd.ProcessState.ExitCode(); code != want {
+		p.scene.T.Fatalf("exit code %d, want %d and %s", code, want, outcome)
 	}
 	text := p.scene.Read(p.statusFile)
 	doc, err := jsonschema.UnmarshalJSON(strings.NewReader(text))

@@ -211,6 +211,10 @@ func (r recorded) Events(_ context.Context, _, uid string) (events []object.Even
 	return events, nil
 }
 
+func (recorded) Warnings(context.Context, string, []string) (map[string][]object.Event, error) {
+	return nil, errors.ErrUnsupported
+}
+
 func (recorded) Pod(context.Context, object.Key) (*object.Object, error) {
 	return nil, errors.ErrUnsupported
 }

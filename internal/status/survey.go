@@ -1,0 +1,34 @@
+package status
+
+// Survey is what report-only adds to a status: each object with its pods, their logs and their Warning events.
+type Survey struct {
+	// Sections have what is wrong first.
+	Sections []Section
+}
+
+// Section is one object of a Survey, or an owner of pods that was not judged, such as a CronJob's Job.
+type Section struct {
+	Label, Namespace string
+	// State is empty for an owner that was not judged.
+	State, Message string
+	Events         []Event
+	Pods           []SurveyedPod
+}
+
+// SurveyedPod is one pod of a Section.
+type SurveyedPod struct {
+	Name, Phase string
+	Events      []Event
+	Runs        []Run
+}
+
+// Run is the present or the previous run of a container.
+type Run struct {
+	Container string
+	// State is as in "running and ready", or "exited with code 1".
+	State      string
+	IsPrevious bool
+	// Logs are its last lines, and Missing says why there are none to show.
+	Logs    []string
+	Missing string
+}

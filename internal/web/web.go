@@ -1,0 +1,118 @@
+// Package web asks the addresses of the input url. It has a client of its own, so no cluster credential can reach them.
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/kubewait/kubewait/internal/verdict"
+	"github.com/kubewait/kubewait/internal/version"
+)
+
+// MaxBodyBytes is how much of an answer is read.
+const MaxBodyBytes = 1 << 20
+
+// Question is one request.
+type Question struct {
+	// ID comes back in the answer.
+	ID      int
+	Address *url.URL
+	// Text, unless it is empty, has to be in the body.
+	Text string
+	// Limit is how long the whole answer may take.
+	Limit time.Duration
+}
+
+// Answer is what has come of a Question.
+type Answer struct {
+	ID    int
+	Holds bool
+	// Said is the status or the error, and for an answer that does not hold the start of its body.
+	Said string
+}
+
+// Client answers questions in the background.
+type Client struct {
+	ctx     context.Context
+	http    *http.Client
+	answers chan Answer
+}
+
+// New returns a client whose requests end with ctx. Each is sent on a new connection, since a load balancer would send
+// those of one connection to the same pod.
+func New(ctx context.Context) *Client {
+	pool := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableKeepAlives: true, DisableCompression: true}
+	return &Client{ctx: ctx, http: &http.Client{Transport: pool}, answers: make(chan Answer)}
+}
+
+// Answers has one for each call of Ask.
+func (c *Client) Answers() <-chan Answer { return c.answers }
+
+// Ask does not block.
+func (c *Client) Ask(q Question) {
+	go func() {
+		answer := c.get(q)
+		answer.ID = q.ID
+		select {
+		case c.answers <- answer:
+		case <-c.ctx.Done():
+		}
+	}()
+}
+
+// Label is an address without its credentials and its query, which may have a token.
+func Label(address *url.URL) string {
+	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
+}
+
+func (c *Client) get(q Question) Answer {
+	ctx, cancel := context.WithTimeout(c.ctx, q.Limit)
+	defer cancel()
+	limit := q.Limit.Round(100 * time.Millisecond)
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, q.Address.String(), nil) // the address has been parsed
+	request.Header.Set("User-Agent", "kubewait/"+version.String())
+	response, err := c.http.Do(request)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return Answer{Said: fmt.Sprintf("it gave no answer within %s", limit)}
+	case err != nil: // the url.Error around it repeats the whole address
+		return Answer{Said: "it gave no answer: " + verdict.Brief(cmp.Or(errors.Unwrap(err), err).Error())}
+	}
+	defer func() { _ = response.Body.Close() }()
+	said := strings.TrimSpace(fmt.Sprintf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
+	if last := Label(response.Request.URL); last != Label(q.Address) {
+		said += " from " + verdict.Brief(last)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, MaxBodyBytes))
+	switch {
+	case response.StatusCode/100 != 2:
+	case ctx.Err() != nil:
+		said += fmt.Sprintf(", and its body did not end within %s", limit)
+	case err != nil:
+		said += ", and its body was cut off"
+	case len(body) == MaxBodyBytes && response.ContentLength < 0:
+		said += fmt.Sprintf(", and its body did not end within %d MiB", MaxBodyBytes>>20)
+	case !bytes.Contains(body, []byte(q.Text)):
+		said += fmt.Sprintf(" without %.100q", q.Text)
+	case q.Text != "":
+		return Answer{Holds: true, Said: said + fmt.Sprintf(" with %.100q", q.Text)}
+	default:
+		return Answer{Holds: true, Said: said}
+	}
+	return Answer{Said: strings.TrimSuffix(said+": "+startOf(body), ": ")}
+}
+
+// startOf gives the first words of a body on one line. It scrubs more than it keeps, so that no secret is cut in half.
+func startOf(body []byte) string {
+	const scrubbed = 8 << 10
+	text := strings.ToValidUTF8(string(body[:min(len(body), scrubbed)]), "?")
+	return verdict.Brief(strings.Join(strings.Fields(text), " "))
+}
