@@ -37,9 +37,18 @@ type fault struct {
 	Message  string `json:"message"`
 }
 
-// refusal drops what the message quotes, since an error of rendering can have Helm values in it.
+// refusal tells apart the errors that Argo CD only passes on.
 func (f fault) refusal(code int) *transport.Refusal {
-	return &transport.Refusal{Code: code, Message: quote.Message(f.Message), IsOwn: f.Code+f.GRPCCode > 0}
+	refusal := &transport.Refusal{Code: code, Message: quote.Message(f.Message), IsOwn: f.Code+f.GRPCCode > 0}
+	_, treeError, _ := strings.Cut(f.Message, "resource tree: ")
+	switch {
+	// An Application that cannot be compared may have no tree. The message is then its conditions, which can quote Helm values.
+	case strings.Contains(treeError, "ComparisonError") || strings.Contains(treeError, "InvalidSpecError"):
+		refusal.Code, refusal.Message = http.StatusNotFound, "the Application has an error, and no resource tree"
+	case code == http.StatusUnauthorized && strings.HasPrefix(f.Message, "error "):
+		refusal.Code, refusal.Message = http.StatusBadGateway, "the cluster has refused Argo CD's own credentials: "+refusal.Message
+	}
+	return refusal
 }
 
 // api implements transport.API.

@@ -225,13 +225,23 @@ func (c *Client) Annotate(a cluster.Annotation) {
 			Meta object.Meta `json:"metadata"`
 		}](ctx, c.Server, r)
 		switch {
-		case isForbidden(err): // the token could get it a moment ago
-			return "", cluster.ErrGone
+		case isForbidden(err):
+			return "", c.whyNotRefreshed(ctx, a.Key, err)
 		case err == nil && answer.Meta.Name != a.Key.Name:
 			return "", errNotArgoCD
 		}
 		return answer.Meta.ResourceVersion, err
 	})
+}
+
+// whyNotRefreshed explains a 403 for an Application that the token could get a moment ago. Either it has gone, or the cluster
+// has refused Argo CD's own patch, which no permission of the token would mend.
+func (c *Client) whyNotRefreshed(ctx context.Context, key object.Key, cause error) error {
+	listed, err := c.listed(ctx, key, false)
+	if listed == nil {
+		return cmp.Or(err, cluster.ErrGone)
+	}
+	return &transport.Refusal{Code: http.StatusBadRequest, Message: transport.RefusalOf(cause).Message}
 }
 
 // Metadata implements explain.Reader.

@@ -274,6 +274,28 @@ func TestObjectIsReadAgainOnlyForALaterVersionOrARefresh(t *testing.T) {
 	}
 }
 
+func TestErrorsThatArgoCDOnlyPassesOn(t *testing.T) {
+	const conditions = "error getting cached app resource tree: ComparisonError: bad value private"
+	c := serve(t, routes{
+		"/applications/shop/resource-tree": answer(500, `{"code": 2, "message": %q}`, conditions),
+		"/applications/shop/resource":      answer(401, `{"code": 16, "message": "error getting resource: Unauthorized"}`),
+		"/applications/shop":               answer(403, `{"code": 7, "message": "admission webhook denied the request"}`),
+		"/applications":                    answer(200, `{"items": [%s]}`, app(1)),
+	})
+	c.below().List(1, pods)
+	if got := next[cluster.Listed](t, c); len(got.Objects) != 0 {
+		t.Errorf("got %+v", got)
+	}
+	c.Annotate(cluster.Annotation{Kind: application, Key: shop})
+	if got := next[cluster.Annotated](t, c); !strings.Contains(fmt.Sprint(got.Err), "admission webhook") {
+		t.Errorf("got %v", got.Err)
+	}
+	c.below().List(2, cluster.Scope{Kind: kinds.Deployment, Namespace: "shop", Name: "web"})
+	if got := next[cluster.Lost](t, c); !strings.Contains(got.Err.Error(), "Argo CD's own credentials") {
+		t.Errorf("got %v", got.Err)
+	}
+}
+
 func TestLogAnswers(t *testing.T) {
 	const line, end = `{"result": {"content": "hello", "timeStampStr": "2030-01-01T00:00:00.5Z", "podName": "web"}}` + "\n",
 		`{"result": {"content": "", "last": true}}` + "\n"

@@ -91,6 +91,7 @@ func (f *follower) take(t transport.Turn) (again bool) {
 	}
 	f.down = true
 	f.Pause(t.Ctx, t.Interruptible, err)
+	_ = f.Client.AwaitPoll(t.Interruptible) // each object has a follower, and all of them fail together
 	return true
 }
 

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// streamLife is how long a stream is used before it is opened anew. A quiet stream sends nothing, not even its headers,
-	// so it cannot be told from a dead one. It is also well within the idle timeouts of proxies.
+	// streamLife is how long a stream is used before it is opened anew. Until its first message a stream sends
+	// nothing, not even its headers, so it cannot be told from a dead one. It is also well within the idle timeouts of proxies.
 	streamLife = 25 * time.Second
 	// firstPoll is when a new stream's subject is polled. The server has subscribed by then, so no change falls between them.
 	firstPoll = 250 * time.Millisecond

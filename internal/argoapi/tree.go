@@ -2,6 +2,7 @@ package argoapi
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,17 +17,22 @@ import (
 
 // node is an object in an Application's resource tree. One that has yet to be made has no UID.
 type node struct {
-	Group           string `json:"group"`
-	Version         string `json:"version"`
-	Kind            string `json:"kind"`
-	Namespace       string `json:"namespace"`
-	Name            string `json:"name"`
-	UID             string `json:"uid"`
-	ResourceVersion string `json:"resourceVersion"`
+	Group           string   `json:"group"`
+	Version         string   `json:"version"`
+	Kind            string   `json:"kind"`
+	Namespace       string   `json:"namespace"`
+	Name            string   `json:"name"`
+	UID             string   `json:"uid"`
+	ResourceVersion string   `json:"resourceVersion"`
+	Parents         []parent `json:"parentRefs"`
 	// Networking has labels only for a pod.
 	Networking struct {
 		Labels map[string]string `json:"labels"`
 	} `json:"networkingInfo"`
+}
+
+type parent struct {
+	UID string `json:"uid"`
 }
 
 type treeAnswer struct {
@@ -79,7 +85,8 @@ func (s *snapshot) index(f *follower) index {
 	}
 	for key, n := range nodes {
 		hasOtherLabels := n.Networking.Labels != nil && !f.selector.Matches(labels.Set(n.Networking.Labels))
-		if (f.scope.Namespace == "" || f.scope.Namespace == key.Namespace) && !hasOtherLabels {
+		hasOtherOwner := f.scope.Owner != "" && !slices.Contains(n.Parents, parent{f.scope.Owner})
+		if (f.scope.Namespace == "" || f.scope.Namespace == key.Namespace) && !hasOtherLabels && !hasOtherOwner {
 			listed[key] = n.ResourceVersion
 		}
 	}
@@ -121,7 +128,7 @@ func (t *tree) read(ctx context.Context) (*snapshot, error) {
 	}
 	sentAt := time.Now()
 	answer, err := get[treeAnswer](ctx, t.resources.Server, t.resources.request("", "/resource-tree", nil))
-	if err = t.resources.unlessDeleted(ctx, err); err != nil {
+	if err = t.resources.unlessDeleted(ctx, err); err != nil && !isNotShown(err) {
 		return nil, err
 	}
 	t.readAt = sentAt

@@ -47,6 +47,8 @@ type Input struct {
 	// Through is set for an Application that is read through Argo CD's API. It names the context that has what the
 	// Application manages, in whichever cluster that is.
 	Through string
+	// IsInTree says that the object has been read from an Application's resource tree.
+	IsInTree bool
 	// Depth is 0 for a target, and counts the levels below it for a child.
 	Depth int
 	Inherited
@@ -75,6 +77,8 @@ type Input struct {
 	at    *track.Position
 	// isLatest says that the wait expects change.Latest, and ExpectRevision is what that has come to for this object.
 	isLatest bool
+	// hasHiddenPods says that a rule has asked for the object's pods, and that its resource tree leaves them out.
+	hasHiddenPods bool
 	// delivery is how the change has come to the object itself and to its pods.
 	delivery change.Delivery
 }

@@ -201,6 +201,10 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 	} else if v.Value == "" && in.rule.address != nil {
 		v.Value = in.rule.address(in)
 	}
+	if in.hasHiddenPods {
+		v = v.WithGap(verdict.OutsideTree, "Argo CD does not show its pods, so only its status was checked; "+
+			"a project's namespaceResourceWhitelist needs Pod and ReplicaSet for that")
+	}
 	v.URL = urlOf(in)
 	out.Verdict = v
 	return withSecretMaker(in, out), readyDecides

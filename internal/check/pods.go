@@ -20,10 +20,20 @@ func podsOf(in *Input, why lookup.Purpose) workload.PodSet {
 	case in.Kind.Custom():
 		set = workload.OwnedPods(in.workload(), nil, why)
 	}
+	if set.Access == lookup.Known && len(set.Current)+len(set.Old) == 0 && in.IsInTree && hasAvailablePods(in) {
+		set.Access, in.hasHiddenPods = lookup.Denied, true
+	}
 	if set.Access != lookup.Known {
 		set.Current, set.Old = nil, nil
 	}
 	return set
+}
+
+// hasAvailablePods goes by a workload's status. If a resource tree has none of those pods, Argo CD leaves them out, since it
+// writes the tree before it calls the Application healthy.
+func hasAvailablePods(in *Input) bool {
+	w, _ := object.As[workload.Replicated](in.Object)
+	return in.rule.Pods != nil && w.Status.Available+w.Status.NodesAvailable > 0
 }
 
 // workload is the object as the workload package takes it.

@@ -17,6 +17,8 @@ type Poller struct {
 	Annotations map[string]string
 	// IsOpen says that this version of the object has a request, whoever has made it, that the controller has not answered.
 	IsOpen bool
+	// ListsFolders says that the controller reads only the names of folders, so no edit of a file is waiting for its look.
+	ListsFolders bool
 }
 
 // Ref names the object.

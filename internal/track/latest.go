@@ -190,7 +190,7 @@ func (h *History) offerNewest(in *Input, p *Position) {
 	switch {
 	case !s.Newest.CarriesChanges:
 		answer.Newest, answer.AwaitsNewest = above.Newest, above.AwaitsNewest
-		answer.IsUnasked = in.Reports == deploy.RelayedRevisions && in.answer.IsRefused
+		answer.IsUnasked = in.Reports == deploy.RelayedRevisions && in.answer.IsRefused && !s.Poller.ListsFolders
 	case isFresh(in):
 		answer.Newest = h.newest(in)
 	case in.isUnanswered() || s.Poller != nil && !in.answer.IsRefused && troubleOf(s) == "":

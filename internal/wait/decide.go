@@ -106,7 +106,7 @@ func (m *member) input() check.Input {
 	in := check.Input{
 		Subject: condition.Subject{Kind: m.kind, Object: m.object}, Rules: m.rules(), Kinds: e.plan.Kinds, Catalog: m.context.discovery.catalog,
 		Key: m.key, Origin: m.origin, Optional: m.target.Optional, Related: m, History: &m.history,
-		Around: m, ImageIsNowhere: r.imageIsNowhere, Others: r.others, Declared: m.target.Declared,
+		Around: m, ImageIsNowhere: r.imageIsNowhere, Others: r.others, Declared: m.target.Declared, IsInTree: m.context.isTree(),
 		Began: m.context.cache.ServerTime(e.start), Now: m.context.cache.ServerTime(e.now),
 		Explain: r.IsReport || r.phase == phaseExplaining && !m.isBeingRead && !m.verdict.State.Passes(),
 	}

@@ -1,6 +1,10 @@
 package wait
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
+
 	"github.com/kubewait/kubewait/internal/cache"
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/check"
@@ -52,6 +56,19 @@ func (m *member) contextOf(child check.Child) *kubeContext {
 	return m.context
 }
 
+// ownerToNarrowBy returns the UID by which a gateway can pick the few objects that a query needs, each of which takes a request.
+// Pods are picked by their labels.
+func (k *kubeContext) ownerToNarrowBy(q lookup.Query) string {
+	isByController := q.Name == "" && (!k.isTree() || q.Kind.Is(kinds.ReplicaSet) && !q.Membership && !strings.Contains(q.Owner, "/"))
+	switch {
+	case !k.isPartial():
+		return ""
+	case isByController:
+		return cmp.Or(q.About, q.Owner)
+	}
+	return q.About
+}
+
 // cannotShow reports whether a query that has found nothing may have missed something. What an object in a tree owns is
 // in the tree too, unless Argo CD leaves its kind out, as it does by default with EndpointSlices.
 func (m *member) cannotShow(q lookup.Query) bool {
@@ -76,13 +93,23 @@ func (k *kubeContext) gapFor(kind kinds.Resource, name string) verdict.Gap {
 }
 
 // isUnseen reports whether a child that has never been seen is more likely hidden than missing: it is upstream, or its parent
-// has applied it. An Application's own resources are always in its tree, and so is what was found by its owner.
+// has applied it. An Application's own resources belong in its tree, and so does what was found by its owner.
 func (m *member) isUnseen() bool {
 	if !m.context.isPartial() || m.of == nil || m.of.Optional || m.object != nil || m.history.Seen() || !m.known() {
 		return false
 	}
 	isListedByApplication := m.context.isTree() && m.of.parent.context != m.context
 	return !isListedByApplication && m.leavesGapIfForbidden() && (m.isUpstream() || m.of.Link.Delivery.Phase == change.Delivered)
+}
+
+// emptySelection is the gap of a pass on a selection that has never had an Application.
+func (r *run) emptySelection() (gaps []result.Unchecked) {
+	if r.context.isPartial() && len(r.selecting) > 0 && !r.appeared {
+		text := fmt.Sprintf("nothing was seen to match %s, and Argo CD lists only what the token may get", r.describe())
+		gaps = append(gaps, result.Unchecked{Gap: verdict.Gap{Reason: verdict.Forbidden, Message: text}})
+		r.context.note(result.Warning, "%s", text)
+	}
+	return gaps
 }
 
 // allowForHidden amends the verdict on an Application that has never been seen, since the API gives the same answer for one

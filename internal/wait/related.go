@@ -1,7 +1,6 @@
 package wait
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -128,10 +127,7 @@ func (m *member) open(q lookup.Query, key cache.Key) (*cache.Stream, lookup.Acce
 	if q.About != "" {
 		scope.Fields = "type=Warning"
 	}
-	// A gateway gives the events of one object at a time, and an ApplicationSet has few of its Applications.
-	if k := m.context; k.isPartial() && q.Name == "" && (q.About != "" || !k.isTree()) {
-		scope.Owner = cmp.Or(q.About, q.Owner)
-	}
+	scope.Owner = m.context.ownerToNarrowBy(q)
 	s := m.context.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Or: q.Or, Alone: q.Whole}.WithSelector(), (*relatedSubscriber)(m))
 	switch {
 	case s == nil:

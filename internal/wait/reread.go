@@ -13,7 +13,8 @@ const shortestReread, longestReread = 3 * time.Second, 30 * time.Second
 // tree for a change of status that leaves the object's health as it was.
 func (m *member) rereadIfQuiet(v verdict.Verdict) {
 	e, s := m.run.engine, m.stream
-	if s == nil || !s.IsLossy || v.State != verdict.Pending || m.role() == verdict.Explains && !m.isWitness() || m.run.Once {
+	holdsUp := v.State == verdict.Pending && (m.role() != verdict.Explains || m.isWitness())
+	if s == nil || !s.IsLossy || !holdsUp || m.run.Once || m.source == bySelection { // a selection would be read whole
 		return
 	}
 	pause := min(max(s.HeardAt.Sub(s.ChangedAt), shortestReread), longestReread)

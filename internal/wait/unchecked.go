@@ -23,8 +23,7 @@ func (r *run) recordGaps() (passes bool) {
 	for _, gap := range r.unappliedInputs() {
 		list = append(list, result.Unchecked{Gap: gap})
 	}
-	list = append(list, r.unlistedKinds()...)
-	list = append(list, r.unnamedChanges()...)
+	list = slices.Concat(list, r.unlistedKinds(), r.unnamedChanges(), r.emptySelection())
 	var owners []*member // of the gaps in list that are about an object
 	for m := range r.members {
 		if m.verdict.State == verdict.Met && len(m.gaps(nil)) > 0 {

@@ -89,6 +89,23 @@ func TestHiddenApplicationsAreNoSilentPass(t *testing.T) {
 	runner.Start("app/" + hidden + " --for=delete --strict").Ends(result.Failed).Because("Forbidden")
 }
 
+func TestPodsThatTheProjectHidesAreAGap(t *testing.T) {
+	t.Parallel()
+	r := NewRepo(NewScene(t))
+	r.DeleteAfter("-n", ArgoNamespace, "appproject/"+r.Namespace)
+	r.createInArgo(Object(argoVersion, "AppProject", r.Namespace, Fields{"metadata": Fields{"namespace": ArgoNamespace}}, Spec(Fields{
+		"sourceRepos": []string{"*"}, "destinations": []Fields{{"server": "*", "namespace": "*"}},
+		"namespaceResourceWhitelist": []Fields{{"group": "apps", "kind": "Deployment"}},
+	})))
+	r.Push(Folder("app", Web("1")))
+	r.StartArgo(r.Application("app", Fields{"project": r.Namespace}))
+	r.Push(Folder("app", Web("2")))
+	p := throughArgo(r, r.ArgoAPI(Admin)).Start("app/"+r.AppName("app")+" --expect-image="+Image("2")).Ends(result.Met, "namespaceResourceWhitelist")
+	if r.RequireServing("2", 1); uncheckedOf(p) != "OutsideTree web;" {
+		t.Errorf("it has left unchecked: %s", uncheckedOf(p))
+	}
+}
+
 func TestApplicationSetThroughArgoCD(t *testing.T) {
 	t.Parallel()
 	r := NewRepo(NewScene(t))

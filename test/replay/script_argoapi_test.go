@@ -39,10 +39,15 @@ func TestGeneratorsThatCannotBeAskedAreAGapUnlessTheChangeIsNamed(t *testing.T) 
 	}
 }
 
-func TestListOfFoldersCannotChangeAnApplication(t *testing.T) {
+func TestListOfFoldersIsNoGapForAnApplication(t *testing.T) {
 	s := newArgoScript(ownedByASet).answers(nil)
 	s.addSet(`git: {repoURL: "https://git.example.com/shop", revision: main, directories: [{path: "*"}]}`, "resources: [{name: app}]")
 	requires(t, s.Script, application+throughAPI+" --strict", passes(time.Second))
+}
+
+func TestEmptySelectionMayBeAHiddenOne(t *testing.T) {
+	s := newArgoScript(withNoParent)
+	requires(t, s.Script, "applications -l team=shop --for=delete"+throughAPI, passes(0, "Forbidden"))
 }
 
 func TestObjectOutsideTheTreeIsAGap(t *testing.T) {

@@ -45,7 +45,7 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 		}
 		s.Manages.Required = append(s.Manages.Required, entry)
 	}
-	s.Upstream, s.Poller = parents(c, home), setPoller(v)
+	s.Upstream, s.Poller = parents(c, home), setPoller(c)
 	for _, g := range generatorsIn(c.Root.Get("spec.generators")) {
 		if g.kind == "git" {
 			s.Sources = append(s.Sources, deploy.Source{Place: placeOf(g.Value, "revision")})
@@ -91,10 +91,10 @@ func applicationsOf(v *deploy.View) (list []generated, access lookup.Access) {
 	}
 	query := lookup.Query{Kind: kind, Namespace: v.Namespace, Name: v.Only.Name, Owner: v.Object.UID, Purpose: v.Followed}
 	found, access := v.Related.Find(query)
-	slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
 	if access == lookup.Known && v.Only.Name == "" {
-		askForUnlisted(v, query, found)
+		found = append(found, unlisted(v, query, found)...)
 	}
+	slices.SortFunc(found, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
 	kept := deploy.Remembered[setMemory](v)
 	before := kept.byUID
 	if kept.generation != v.Object.Generation {
@@ -114,17 +114,24 @@ func applicationsOf(v *deploy.View) (list []generated, access lookup.Access) {
 	return list, access
 }
 
-// askForUnlisted looks up by name each Application that the status has and the sorted list lacks. Argo CD's API leaves out of
-// a list what the token may not get, and the lookup then makes that a gap.
-func askForUnlisted(v *deploy.View, query lookup.Query, found []*object.Object) {
+// unlisted looks up by name each Application that the status has and a list lacks. Argo CD's API lists from a cache, and
+// leaves out what the token may not get, which the lookup then makes a gap.
+func unlisted(v *deploy.View, query lookup.Query, listed []*object.Object) (more []*object.Object) {
+	isListed := make(map[string]bool, len(listed))
+	for _, o := range listed {
+		isListed[o.Name] = true
+	}
 	for _, entry := range v.Custom.Status.Key("resources").List() {
-		ref := object.Ref{Kind: applicationKind, Key: object.Key{Namespace: v.Namespace, Name: entry.Key("name").Text()}}
-		_, isListed := slices.BinarySearchFunc(found, ref.Name, func(o *object.Object, name string) int { return cmp.Compare(o.Name, name) })
-		if !isListed && ref.IsValid() && !v.Excludes(ref) {
-			query.Name = ref.Name
-			v.Related.Find(query)
+		query.Name = entry.Key("name").Text()
+		ref := object.Ref{Kind: applicationKind, Key: object.Key{Namespace: v.Namespace, Name: query.Name}}
+		if isListed[ref.Name] || !ref.IsValid() || v.Excludes(ref) {
+			continue
+		}
+		if found, _ := v.Related.Find(query); len(found) == 1 && found[0].Controller().UID == v.Object.UID {
+			more = append(more, found[0])
 		}
 	}
+	return more
 }
 
 func readGenerated(set, c *custom.Resource) generated {

@@ -27,21 +27,20 @@ func applicationPoller(c *custom.Resource) *deploy.Poller {
 	return p
 }
 
-// setPoller is nil for an ApplicationSet whose generators read nothing outside the cluster. A list of folders can only add and
-// remove Applications, so it does not count where the wait is for one that is there.
-func setPoller(v *deploy.View) *deploy.Poller {
-	c := v.Custom
+// setPoller is nil for an ApplicationSet whose generators read nothing outside the cluster.
+func setPoller(c *custom.Resource) *deploy.Poller {
 	polls := func(g generator) bool {
-		if v.Only.Name != "" && g.kind == "git" && !g.Key("directories").Empty() {
-			return false
-		}
 		return slices.Contains([]string{"git", "pullRequest", "scmProvider", "plugin"}, g.kind)
 	}
-	if !slices.ContainsFunc(generatorsIn(c.Root.Get("spec.generators")), polls) {
+	generators := generatorsIn(c.Root.Get("spec.generators"))
+	if !slices.ContainsFunc(generators, polls) {
 		return nil
 	}
 	_, isOpen := awaitsGenerators(c)
-	return &deploy.Poller{Kind: c.Kind, Object: c.Object, Annotations: map[string]string{refreshSet: "true"}, IsOpen: isOpen}
+	readsContents := slices.ContainsFunc(generators, func(g generator) bool { return polls(g) && g.Key("directories").Empty() })
+	return &deploy.Poller{
+		Kind: c.Kind, Object: c.Object, Annotations: map[string]string{refreshSet: "true"}, IsOpen: isOpen, ListsFolders: !readsContents,
+	}
 }
 
 // newest is what the last comparison has found. Of several sources it takes a branch, and of several branches one that has
