@@ -9,6 +9,9 @@ type Expectation struct {
 	Revision ExpectedRevision
 	// StandIn is a later commit that is known to contain Revision, and counts as that.
 	StandIn string
+	// IsOffered says that the controller's source is at Revision itself. If the object has a later commit, that is about to be
+	// rolled back, and so has not replaced the change.
+	IsOffered bool
 	// OnChange says what becomes of the wait if the version changes, though the new one is as expected too.
 	OnChange OnChange
 }

@@ -73,7 +73,7 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 		return o
 	}
 	wanted := t.Wanted(want)
-	attempted, reverted := wanted.Is(&r.Attempted), r.Applied.Revision.Reverts(want.Revision)
+	attempted, reverted := wanted.Is(&r.Attempted), !want.IsOffered && r.Applied.Revision.Reverts(want.Revision)
 	applied := (!wanted.IsSet() || wanted.Is(&r.Applied)) &&
 		len(o.Images.Other) == 0 && (len(o.Images.Expected) > 0 || len(t.held.images) == 0)
 	if want.Revision.IsSet() {
@@ -84,7 +84,7 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 		o.Stage, o.Verdict = Replaced, verdict.Failedf(verdict.RolledBack, "it has %s, which reverts %s", r.Applied.Name, want.Revision)
 	case len(o.Images.Other) > 0 && !wanted.IsSet() && o.Images.wanted.areAmong(r.Undone.Images):
 		o.Stage, o.Verdict = Replaced, rolledBackFrom(o.Images.wanted, r)
-	case !applied && !attempted && r.Applied.Revision.Displaces(want.Revision):
+	case !applied && !attempted && !want.IsOffered && r.Applied.Revision.Displaces(want.Revision):
 		o.Stage, o.Verdict = Replaced, supersededInFile(want.Revision, r)
 	case !applied && !attempted && t.lost(want, r):
 		t.becomeReplaced(&o, want, r)
@@ -296,7 +296,7 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 	switch {
 	case len(revisions) == 0 || r.Applied.Number > 0:
 	case len(revisions) == 1 && len(r.Applied.Revision.commits) > 0:
-		v.Advice = "no new commit has come to it during the wait; check that yours is on its branch; without refresh, it comes only at the next poll" +
+		v.Advice = "no new commit has come to it during the wait; check that yours is on its branch; it comes at a refresh or at the next poll" +
 			laterAdvice(want.Revision, r)
 	default:
 		v.Advice = "during the wait it has had " + strings.Join(revisions, ", ") + laterAdvice(want.Revision, r)

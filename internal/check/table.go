@@ -69,6 +69,9 @@ func (rule *Kind) ReportsRevision() bool { return rule.reports >= deploy.Revisio
 // ReadsStatus reports whether a custom kind has a rule that asks more of an object than that it exists.
 func (rule *Kind) ReadsStatus() bool { return rule.custom != nil && !rule.custom.IsStatic() }
 
+// HasStaticRule reports whether a custom kind has a rule that asks only that an object exists.
+func (rule *Kind) HasStaticRule() bool { return rule.custom != nil && rule.custom.IsStatic() }
+
 // Kinds has kinds by an API group and its kinds' names, separated by spaces.
 type Kinds map[string]Kind
 

@@ -65,6 +65,7 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		if bool(e.Refresh.Value) && w.Once {
 			notes = append(notes, result.Note{Level: result.Warning, Text: "refresh does nothing in a single look, which cannot wait for an answer"})
 		}
+		w.IsAfterOthers = e.line == 0 && !e.hasObjects()
 		w.KindRules, notes = kindRules, append(notes, c.warnOfMergeCommit(w.ExpectRevision)...)
 		plan.Waits = append(plan.Waits, w)
 	}
@@ -102,10 +103,12 @@ func (c *Config) entries() ([]placed, error) {
 	case err != nil:
 		return nil, err
 	case len(entries) == 0:
-		top.All = top.All || c.ReportOnly && Bool(!top.hasObjects())
+		top.All = top.All || c.ReportOnly && Bool(!top.hasObjects() && len(top.URL) == 0)
 		return []placed{top}, nil
-	case top.hasObjects() || len(top.URL) > 0:
+	case top.hasObjects():
 		return slices.Insert(entries, 0, top), nil
+	case len(top.URL) > 0:
+		return append(entries, top), nil
 	case top.asksOfObjects() || top.ExpectText != "":
 		return nil, errors.New("waits: its entries inherit no condition, selector or expected change, and the top level has no targets for those; move them into the entries")
 	}

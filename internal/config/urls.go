@@ -13,10 +13,13 @@ const MaxURLs = 100
 
 var errEmptyURL = errors.New("url is empty, so no address would be asked; check what fills it, or leave it out")
 
+// commaBeforeAddress leaves alone the commas that a path or a query has.
+var commaBeforeAddress = strings.NewReplacer(",http://", " http://", ",https://", " https://")
+
 // addURLs reads url and expect-text. An address is never quoted in an error, since it may have a password or a token.
 func (e *Entry) addURLs(w *wait.Wait) error {
 	for _, line := range e.URL {
-		for _, text := range strings.Fields(strings.TrimPrefix(line, "- ")) {
+		for _, text := range strings.Fields(commaBeforeAddress.Replace(strings.TrimPrefix(line, "- "))) {
 			address, err := url.Parse(strings.Trim(strings.TrimSuffix(text, ","), `"'`))
 			if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
 				return invalid("url", "address %d is no http or https address; give one such as https://shop.example.com/version", len(w.URLs)+1)

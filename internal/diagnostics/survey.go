@@ -180,9 +180,10 @@ func sectionOf(s subject) status.Section {
 	if s.isJudged {
 		section.State, section.Message = explain.StateOf(s.State), s.Message
 	}
+	section.HasUnreadyPod = len(s.pods) > 0 && podRank(s.pods[0]) == isUnwell
 	if problem, ok := s.WorstProblem(); ok {
 		section.Message += fmt.Sprintf("; %s: %s", problem.Reason, problem.Summary)
-	} else if len(s.pods) > 0 && podRank(s.pods[0]) == isUnwell {
+	} else if section.HasUnreadyPod {
 		section.Message += fmt.Sprintf("; pod/%s is %s and not Ready", s.pods[0].Name, cmp.Or(s.pods[0].Pod.Status.Phase, "Pending"))
 	} else if len(s.pods) > 0 && podRank(s.pods[0]) == hasRestarted {
 		section.Message += fmt.Sprintf("; pod/%s has restarted", s.pods[0].Name)

@@ -85,7 +85,7 @@ func (c Connection) Load() (Settings, error) {
 		loader = clientcmd.NewNonInteractiveClientConfig(*file, s.Context, &overrides, rules)
 	}
 	if s.rest, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
-		return s, errors.New("kubeconfig: no cluster is configured; set kubeconfig, kubeconfig-data or KUBECONFIG to one that names a server, or give server and token")
+		return s, errors.New("kubeconfig: no cluster is configured; set kubeconfig, kubeconfig-data or KUBECONFIG to one that names a server, or give server and token, or argocd-server and argocd-token")
 	} else if err != nil {
 		return s, fmt.Errorf("kubeconfig: %w", err)
 	}

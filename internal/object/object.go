@@ -176,6 +176,9 @@ func Decode(data []byte, kind kinds.Resource, whole bool) (*Object, error) {
 		_ = Unmarshal(data, &doc) // malformed entries only leave the time unknown
 		o.Pod.ImageWrittenAt = o.lastImageWrite(doc.Meta.Managed)
 	}
+	if o.Pod != nil && o.mayBeHelmHook() {
+		o.Pod.helmHook = (&Object{raw: data}).Annotation(helmHook)
+	}
 	var unread span
 	if o.Pod == nil {
 		var doc struct {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -21,6 +22,8 @@ type Pod struct {
 	} `json:"status"`
 	// ImageWrittenAt is when an image in the spec may have been changed. It is empty if none can have been.
 	ImageWrittenAt Timestamp `json:"-"`
+	// helmHook is the annotation, and is read only for a failed pod with no owner.
+	helmHook string
 }
 
 // PodSpec is the part of a pod's spec that the rules read.
@@ -161,6 +164,15 @@ func (p *Pod) Ready() bool { return p.Status.Conditions.Get("Ready").True() }
 
 // Finished reports whether the pod will never run again.
 func (p *Pod) Finished() bool { return p.Status.Phase == "Succeeded" || p.Status.Phase == "Failed" }
+
+const helmHook = "helm.sh/hook"
+
+func (o *Object) mayBeHelmHook() bool { return o.Pod.Status.Phase == "Failed" && len(o.Owners) == 0 }
+
+// IsFailedHelmTest reports whether this is a pod that a failed `helm test` has left. It stays until the next one.
+func (o *Object) IsFailedHelmTest() bool {
+	return o.Pod != nil && strings.HasPrefix(o.Pod.helmHook, "test")
+}
 
 // LastCrash returns how long the container's previous run lasted. A run that a change of image ended is no crash.
 func (p *Pod) LastCrash(run Run) (lasted time.Duration, crashed bool) {

@@ -107,6 +107,13 @@ func DecodePod(message []byte) (*Object, error) {
 		})
 		o.Pod.ImageWrittenAt = o.lastImageWrite(managed)
 	}
+	if o.mayBeHelmHook() {
+		w.each(meta, func(f field) {
+			if f.number == 12 && w.find(f.data, 1).text() == helmHook {
+				o.Pod.helmHook = w.find(f.data, 2).text()
+			}
+		})
+	}
 	if w.malformed || o.Name == "" {
 		return nil, errProtobuf
 	}

@@ -54,6 +54,10 @@ func summaryWith(s *status.Status, maxExplained int) string {
 	}
 	for i, o := range all[:min(len(all), maxExplained)] {
 		a, details := accountOf(o, s), "<details>"
+		if a.text() == "" {
+			fmt.Fprintf(&out, "<b>%s</b>\n\n", markdown(a.headline))
+			continue
+		}
 		if i == 0 {
 			details = "<details open>"
 		}

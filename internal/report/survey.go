@@ -74,9 +74,14 @@ func surveyHeadline(s *status.Status) string {
 	if count > maxNamed {
 		unmet = append(unmet[:maxNamed], "and more")
 	}
+	unwell := slices.IndexFunc(s.Survey.Sections, func(section status.Section) bool { return section.HasUnreadyPod })
 	switch {
 	case judged == 0:
 		return "report: " + cmp.Or(s.Shortfall, "there is no object")
+	case count == 0 && s.Shortfall != "":
+		return fmt.Sprintf("report: %d of %s ready, but %s", judged, objects, s.Shortfall)
+	case count == 0 && unwell >= 0:
+		return fmt.Sprintf("report: %d of %s ready, but %s has a pod that is not", judged, objects, s.Survey.Sections[unwell].Label)
 	case count == 0:
 		return fmt.Sprintf("report: %d of %s ready", judged, objects)
 	case count == 1:
@@ -88,10 +93,11 @@ func surveyHeadline(s *status.Status) string {
 // section writes one object's events and logs. Those of a healthy object are folded away.
 func (l *Log) section(section status.Section, title string) {
 	l.line(plain, "")
-	if _, isPlain := l.platform.(noPlatform); isPlain || isUnmet(section) {
+	isOpen := isUnmet(section) || section.HasUnreadyPod
+	if _, isPlain := l.platform.(noPlatform); isPlain || isOpen {
 		l.line(plain, "%s", title)
 	}
-	end := l.platform.fold(l.clean.Line(title), isUnmet(section))
+	end := l.platform.fold(l.clean.Line(title), isOpen)
 	defer end()
 	write := func(format string, args ...any) {
 		text := l.clean.Line(fmt.Sprintf(format, args...))

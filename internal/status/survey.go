@@ -11,8 +11,10 @@ type Section struct {
 	Label, Namespace string
 	// State is empty for an owner that was not judged.
 	State, Message string
-	Events         []Event
-	Pods           []SurveyedPod
+	// HasUnreadyPod is also set for an object that is met, or was not judged.
+	HasUnreadyPod bool
+	Events        []Event
+	Pods          []SurveyedPod
 }
 
 // SurveyedPod is one pod of a Section.

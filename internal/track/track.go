@@ -233,6 +233,7 @@ func (p *Position) observe(in *Input, tracker *change.Tracker, up *upstream) {
 	if p.Behind.Reason.IsSet() && (p.Want.Revision.IsSet() || takes) {
 		p.await(p.Behind)
 	} else {
+		p.Want.IsOffered = p.Want.Revision.IsSet() && s.Offered.Match(p.Want.Revision) == p.Want.Revision.Text
 		p.Observation = tracker.Observe(p.Want, &s.Report)
 		p.Follows = p.Stage != change.Awaited && p.Stage != change.Replaced
 		p.adviseOnWaiting(in)

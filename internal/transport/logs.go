@@ -94,11 +94,8 @@ func (c *Client) LogTail(ctx context.Context, tail cluster.Tail) ([]string, erro
 	const maxRead = 32 << 20
 	var lines []string
 	size, count, read := 0, 0, 0
-	if err := c.logRequests.Wait(ctx); err != nil {
-		return nil, err
-	}
 	query := LogQuery{Namespace: tail.Namespace, Pod: tail.Pod, Container: tail.Container, Previous: tail.Previous, LastLines: tail.Lines}
-	err := c.logs.ReadLog(ctx, query, func(_ time.Time, line []byte) bool {
+	keep := func(_ time.Time, line []byte) bool {
 		text := string(line[:min(len(line), longestShownLine)])
 		lines, size, count, read = append(lines, text), size+len(text)+1, count+1, read+len(line)
 		for size > MaxTailBytes {
@@ -106,7 +103,11 @@ func (c *Client) LogTail(ctx context.Context, tail cluster.Tail) ([]string, erro
 			lines = lines[1:]
 		}
 		return count < tail.Lines && read < maxRead
-	})
+	}
+	err := c.logRequests.Wait(ctx)
+	if err == nil {
+		err = c.logs.ReadLog(ctx, query, keep)
+	}
 	kept := c.keptLines(tail.PodUID, tail.Container)
 	switch {
 	case len(lines) == 0 && len(kept) > 0 && !tail.Previous:

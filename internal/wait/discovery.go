@@ -159,7 +159,7 @@ func (k *kubeContext) resolve(kind *kindState) {
 	catalog := k.discovery.catalog
 	found := catalog.Resolve(kind.ref)
 	kind.doubt = ""
-	if kind.ref == Everything { // a group that fails discovery is an aggregated API, and has no kind with a rule
+	if kind.ref == Everything { // a group that fails discovery is passed over, since that is nearly always the metrics API
 		found = k.engine.kindsThatRun(catalog)
 	} else if group, ok := catalog.Doubt(kind.ref); ok && len(found) != 1 {
 		kind.doubt = group

@@ -34,19 +34,48 @@ func (e *Engine) hasRule(kind kinds.Resource) bool {
 
 // isPartOfAnother reports whether an object is left to its owner. Owners keep their finished runs and earlier attempts, which
 // would fail the wait. A workload is never left to its owner, since that may not be followed.
-func (e *Engine) isPartOfAnother(kind kinds.Resource, o *object.Object) bool {
-	if kind.Is(kinds.Pod) || kind.Is(kinds.ReplicaSet) {
-		return len(o.Owners) > 0
+func (sel *selection) isPartOfAnother(o *object.Object) bool {
+	kind := sel.kind
+	switch {
+	case sel.run.Deletes(): // an object can outlast its owner
+		return false
+	case o.Pod != nil && o.Pod.Finished():
+		return len(o.Owners) > 0 || o.IsFailedHelmTest() && !sel.run.IsReport
+	case kind.Is(kinds.Pod) || kind.Is(kinds.ReplicaSet):
+		return slices.ContainsFunc(o.Owners, func(owner object.Owner) bool {
+			owners := sel.run.selections[kinds.Of(owner.APIVersion, owner.Kind).ID()]
+			return owners != nil && owners.state != selectionDenied
+		})
+	case kind.Is(kinds.Job) || kind.Custom():
+		return slices.ContainsFunc(o.Owners, sel.keepsItsRuns)
 	}
-	return (kind.Is(kinds.Job) || kind.Custom()) && slices.ContainsFunc(o.Owners, func(owner object.Owner) bool {
-		ownerKind := kinds.Of(owner.APIVersion, owner.Kind)
-		return ownerKind.Is(kinds.CronJob) || e.hasRule(ownerKind)
-	})
+	return false
 }
 
-// goOnWithout leaves out a kind that may not be listed, unless no kind may be.
-func (sel *selection) goOnWithout() {
+// keepsItsRuns reports whether an owner is of a kind that the wait is for, or of one that only schedules runs, as a CronJob
+// does. A custom kind of that sort has a rule that reads no status.
+func (sel *selection) keepsItsRuns(owner object.Owner) bool {
+	r, kind := sel.run, kinds.Of(owner.APIVersion, owner.Kind)
+	return r.selections[kind.ID()] != nil || kind.Is(kinds.CronJob) || r.engine.plan.Kinds.For(kind).HasStaticRule()
+}
+
+// cannotBeListed reports whether a wait for everything goes on without a kind. A report does not wait for a custom kind whose
+// list fails, as it does while a conversion webhook is down.
+func (sel *selection) cannotBeListed(s *cache.Stream) bool {
+	failsInReport := sel.run.IsReport && sel.kind.Custom() && s.State() == cache.Lost && !s.Loaded()
+	return sel.target.isEverything() && (s.State() == cache.Denied || failsInReport)
+}
+
+// goOnWithout leaves out a kind that cannot be listed, unless no kind may be.
+func (sel *selection) goOnWithout(s *cache.Stream) {
+	sel.subscription.Cancel()
 	sel.state = selectionDenied
+	if s.State() == cache.Lost {
+		sel.listError = s.Err
+	}
+	for _, other := range sel.target.selections { // the ReplicaSets and pods that were left to this kind now stand for it
+		other.takeInAll()
+	}
 	if !slices.ContainsFunc(sel.target.selections, func(other *selection) bool { return other.state != selectionDenied }) {
 		r := sel.run
 		r.context.refuse(verdict.Forbidden, fmt.Sprintf("no permission to list workloads, Jobs or pods %s; grant list and watch on them", r.where()))
@@ -58,7 +87,11 @@ func (r *run) unlistedKinds() (gaps []result.Unchecked) {
 	var names []string
 	for _, t := range r.selecting {
 		for _, sel := range t.selections {
-			if sel.state == selectionDenied {
+			if sel.listError != nil {
+				gap := verdict.Gapf(unreachable, "%s could not be listed: %s", sel.kind, verdict.Brief(sel.listError.Error()))
+				gaps = append(gaps, result.Unchecked{Context: r.context.Context, Kind: sel.kind, Gap: gap})
+				r.context.note(result.Warning, "%s", gap.Message)
+			} else if sel.state == selectionDenied {
 				gap := verdict.Gapf(verdict.Forbidden, "no permission to list %s %s", sel.kind, r.where())
 				gaps, names = append(gaps, result.Unchecked{Context: r.context.Context, Kind: sel.kind, Gap: gap}), append(names, sel.kind.String())
 			}

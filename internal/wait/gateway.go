@@ -107,7 +107,6 @@ func (r *run) emptySelection() (gaps []result.Unchecked) {
 	if r.context.isPartial() && len(r.selecting) > 0 && !r.appeared {
 		text := fmt.Sprintf("nothing was seen to match %s, and Argo CD lists only what the token may get", r.describe())
 		gaps = append(gaps, result.Unchecked{Gap: verdict.Gap{Reason: verdict.Forbidden, Message: text}})
-		r.context.note(result.Warning, "%s", text)
 	}
 	return gaps
 }
@@ -118,7 +117,7 @@ func (m *member) allowForHidden(v *verdict.Verdict) {
 	if m.history.Seen() || m.below() == nil {
 		return
 	}
-	const either = "it does not exist, or the token lacks `applications, get` for it"
+	const either = "it does not exist, or the token lacks `applications, get` in its project"
 	if v.Reason == verdict.NotFound {
 		v.Message = either
 	} else if v.State == verdict.Met {

@@ -164,7 +164,10 @@ func (c *memoryCluster) write(kind kinds.Resource, name, owner, fields string) {
 	c.pass(20 * time.Millisecond)
 	c.writes++
 	if ownerKind, ownerName, ok := strings.Cut(owner, "/"); ok {
-		version := map[string]string{"Widget": widgetKind.APIVersion(), "ApplicationSet": setKind.APIVersion()}[ownerKind]
+		version := map[string]string{
+			"Widget": widgetKind.APIVersion(), "ApplicationSet": setKind.APIVersion(), "Kustomization": kustomizationKind.APIVersion(),
+			"CronJob": "batch/v1", "ScheduledBackup": "postgresql.cnpg.io/v1", "ClusterIssuer": "cert-manager.io/v1",
+		}[ownerKind]
 		owner = fmt.Sprintf(`{"apiVersion":%q,"kind":%q,"name":%q,"uid":%[3]q,"controller":true}`, cmp.Or(version, "apps/v1"), ownerKind, ownerName)
 	}
 	key := keyOf(name)

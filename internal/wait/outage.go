@@ -12,6 +12,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
+var unreachable = verdict.Fault("Unreachable")
+
 // outageNotice is how long a fault must last to be worth a line of log. It is also the longest that one cluster's first
 // answers are awaited when another cluster has decided the result.
 const outageNotice = 2 * time.Second
@@ -46,7 +48,7 @@ func (k *kubeContext) checkHealth() {
 		e.notes = append(e.notes, result.Note{Text: k.Says("the API server answers again")})
 	}
 	if !h.Reached && e.due(k.neededAt.Add(e.plan.ConnectTimeout)) {
-		e.abort(result.Error, verdict.Fault("Unreachable"), k.Says(fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
+		e.abort(result.Error, unreachable, k.Says(fmt.Sprintf("the API server was not reached within connect-timeout (%s): %v",
 			e.plan.ConnectTimeout, cmp.Or(h.LastErr, errNoAnswer))))
 	}
 }
@@ -61,7 +63,7 @@ func (e *Engine) unreachable(s *cache.Stream) {
 	if s.State() == cache.Lost {
 		cause = s.Err
 	}
-	e.abort(result.Error, verdict.Fault("Unreachable"), k.Says(fmt.Sprintf("%s: %v", what, cause)))
+	e.abort(result.Error, unreachable, k.Says(fmt.Sprintf("%s: %v", what, cause)))
 }
 
 // refusal is an error of one cluster that no retry can mend. It ends the wait once the waits that do not read from that

@@ -49,6 +49,8 @@ type Wait struct {
 	// URLs have to answer once the objects hold, with ExpectText if that is set. A wait may have them alone.
 	URLs       []*url.URL
 	ExpectText string
+	// IsAfterOthers holds the URLs back until the plan's other waits have passed. It is for the last wait alone.
+	IsAfterOthers bool
 	// Timeout is unused when Rules.Once is set. AppearTimeout is 0 for none.
 	Timeout, AppearTimeout time.Duration
 }

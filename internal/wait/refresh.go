@@ -119,6 +119,7 @@ func (m *member) refresh(out *check.Output) {
 	case req.isOpen || p.IsOpen: // a request from before the wait may be answered by a look from before the push
 	case e.now.Before(req.sentAt.Add(req.pause)):
 		e.setTimer(m, req.sentAt.Add(req.pause).Sub(e.now))
+	case !req.sentAt.IsZero() && m.run.deadline.Sub(e.now) < lastLook: // the timeout would blame the controller for an open request
 	case len(r.open) >= maxOpenRequests:
 		if !slices.Contains(r.queued, m) {
 			r.queued = append(r.queued, m)
@@ -160,7 +161,7 @@ func (k *kubeContext) annotated(ev cluster.Annotated) {
 	case errors.Is(ev.Err, errors.ErrUnsupported):
 		req.refusal, req.isImpossible = "Argo CD's API cannot ask "+req.label+" to look, so its controller looks by itself", true
 	case ev.Err != nil:
-		req.refusal = fmt.Sprintf("the patch that asks %s to refresh was refused: %s", req.label, verdict.Brief(ev.Err.Error()))
+		req.refusal = fmt.Sprintf("the request that asks %s to refresh was refused: %s", req.label, verdict.Brief(ev.Err.Error()))
 	}
 	if ev.Err != nil {
 		k.closeRequest(req)

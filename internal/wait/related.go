@@ -227,14 +227,15 @@ func (m *member) noCluster(why lookup.Purpose, what string) lookup.Access {
 	return lookup.Denied
 }
 
-// denied goes on without a permission, unless the wait cannot do without it.
+// denied goes on without a permission, unless the wait cannot do without it. A report always goes on.
 func (m *member) denied(s *cache.Stream, why lookup.Purpose) {
+	mayRefuse := !m.run.IsReport
 	switch {
-	case why.Input != "":
+	case mayRefuse && why.Input != "":
 		m.context.refuse(verdict.Forbidden, fmt.Sprintf("%s, which %s needs", missingPermission(s), why.Input))
-	case why.Optional:
+	case why.Optional && why.Input == "":
 		return
-	case m.role() == verdict.Required && m.whyNeeded(s) != "":
+	case mayRefuse && m.role() == verdict.Required && m.whyNeeded(s) != "":
 		m.context.refuse(verdict.Forbidden, fmt.Sprintf("%s, which the wait needs: %s", missingPermission(s), m.whyNeeded(s)))
 	case m.isUpstream():
 		text := fmt.Sprintf("%s; %s is not waited for, though the change may come through it", missingPermission(s), m.label())

@@ -190,5 +190,6 @@ func (r *run) updateStability() bool {
 			r.heldSince = s.GapAt
 		}
 	}
-	return e.due(r.heldSince.Add(r.StableFor))
+	end := r.heldSince.Add(r.StableFor)
+	return e.due(end) && r.sitesHaveAnsweredSince(end)
 }

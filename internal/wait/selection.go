@@ -27,7 +27,7 @@ const (
 	selectionOpen
 	// selectionClosed means that no more objects join: `delete` is about those that matched at the first look.
 	selectionClosed
-	// selectionDenied means that a wait for everything goes on without a kind that it may not list.
+	// selectionDenied means that a wait for everything goes on without a kind that it cannot list.
 	selectionDenied
 )
 
@@ -39,6 +39,8 @@ type selection struct {
 	state        selectionState
 	subscription cache.Subscription
 	members      map[object.Key]*member
+	// listError is set at selectionDenied if the cause is no missing permission.
+	listError error
 	// sorted is the result of inOrder, until a member joins or leaves.
 	sorted []*member
 }
@@ -85,8 +87,8 @@ func (sel *selection) subscribe() {
 		switch s = r.context.cache.Serve(cache.Need{Scope: scope, Next: e.podsToPrefetch(&r.Rules, scope)}, sel); {
 		case s == nil:
 			return
-		case s.State() == cache.Denied && sel.target.isEverything():
-			sel.goOnWithout()
+		case sel.cannotBeListed(s):
+			sel.goOnWithout(s)
 			return
 		case s.State() == cache.Denied:
 			r.context.targetDenied(s)
@@ -98,13 +100,22 @@ func (sel *selection) subscribe() {
 				m.stream = s
 			}
 		}
-		for _, o := range s.Find(cache.All()) {
-			sel.ObjectChanged(o, false)
-		}
+		sel.takeInAll()
 		sel.avoidLookups()
+	} else if sel.cannotBeListed(s) {
+		sel.goOnWithout(s)
+		return
 	}
 	if sel.state == selectionUnread && sel.subscription.Stream.Loaded() {
 		sel.firstListRead()
+	}
+}
+
+func (sel *selection) takeInAll() {
+	if s := sel.subscription.Stream; s != nil {
+		for _, o := range s.Find(cache.All()) {
+			sel.ObjectChanged(o, false)
+		}
 	}
 }
 
@@ -135,7 +146,7 @@ func (sel *selection) filtered() bool {
 }
 
 func (sel *selection) matches(o *object.Object) bool {
-	return sel.isInScope(o) && !(sel.target.isEverything() && sel.run.engine.isPartOfAnother(sel.kind, o))
+	return sel.isInScope(o) && !(sel.target.isEverything() && sel.isPartOfAnother(o))
 }
 
 func (sel *selection) isInScope(o *object.Object) bool {

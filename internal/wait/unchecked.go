@@ -39,7 +39,7 @@ func (r *run) recordGaps() (passes bool) {
 		if !e.listed[u] {
 			e.listed[u], e.unchecked = true, append(e.unchecked, u)
 		}
-		if u.Reason != verdict.Forbidden { // a missing permission has had its warning
+		if u.Reason != verdict.Forbidden || r.context.isPartial() { // a request that was refused has had its warning
 			e.note(result.Warning, "not checked (%s): %s", u.Reason, u)
 		}
 	}

@@ -61,11 +61,21 @@ func (r *run) sitesHold() bool {
 	return !slices.ContainsFunc(r.sites, func(s *site) bool { return !s.holds() })
 }
 
+// sitesHaveAnsweredSince keeps a request that hangs from counting as time in which an address has held.
+func (r *run) sitesHaveAnsweredSince(at time.Time) bool {
+	return !slices.ContainsFunc(r.sites, func(s *site) bool { return s.answeredAt.Before(at) })
+}
+
+// awaitsOthers reports whether the run's addresses are for after the plan's other waits, and one of those has not passed.
+func (r *run) awaitsOthers() bool {
+	return r.IsAfterOthers && slices.ContainsFunc(r.engine.runs, func(other *run) bool { return other != r && other.phase != phaseMet })
+}
+
 // askSites asks each address a second after its last answer, for as long as the objects hold.
 func (r *run) askSites() {
 	e := r.engine
 	for _, s := range r.sites {
-		s.isAsked = r.objectsHold()
+		s.isAsked = r.objectsHold() && !r.awaitsOthers()
 		switch {
 		case !s.isAsked:
 			s.streak, s.isOutdated = 0, s.isOpen

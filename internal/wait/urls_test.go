@@ -82,8 +82,14 @@ func TestURLCountsOnlyWhileTheObjectsHold(t *testing.T) {
 
 func TestURLHasToKeepHoldingUnderStableFor(t *testing.T) {
 	s := startWithURL(check.Rules{StableFor: 4 * time.Second})
-	s.answers(t, "+++++-++++++")
+	s.answers(t, "+++++-+++++++")
 	s.requires(t, result.Met, "ConditionsMet")
+}
+
+func TestRequestThatHangsIsNoEvidenceForStableFor(t *testing.T) {
+	s := startWithURL(check.Rules{StableFor: 4 * time.Second})
+	s.answers(t, "+++")
+	s.outlasts(t, 9*time.Second)
 }
 
 func TestOneBadAnswerEndsASingleLook(t *testing.T) {

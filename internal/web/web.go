@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -49,7 +50,7 @@ type Client struct {
 // New returns a client whose requests end with ctx. Each is sent on a new connection, since a load balancer would send
 // those of one connection to the same pod.
 func New(ctx context.Context) *Client {
-	pool := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableKeepAlives: true, DisableCompression: true}
+	pool := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableKeepAlives: true}
 	return &Client{ctx: ctx, http: &http.Client{Transport: pool}, answers: make(chan Answer)}
 }
 
@@ -84,7 +85,7 @@ func (c *Client) get(q Question) Answer {
 	case errors.Is(err, context.DeadlineExceeded):
 		return Answer{Said: fmt.Sprintf("it gave no answer within %s", limit)}
 	case err != nil: // the url.Error around it repeats the whole address
-		return Answer{Said: "it gave no answer: " + verdict.Brief(cmp.Or(errors.Unwrap(err), err).Error())}
+		return Answer{Said: "it gave no answer: " + verdict.Brief(hide(cmp.Or(errors.Unwrap(err), err).Error(), q.Address))}
 	}
 	defer func() { _ = response.Body.Close() }()
 	said := strings.TrimSpace(fmt.Sprintf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
@@ -107,12 +108,31 @@ func (c *Client) get(q Question) Answer {
 	default:
 		return Answer{Holds: true, Said: said}
 	}
-	return Answer{Said: strings.TrimSuffix(said+": "+startOf(body), ": ")}
+	return Answer{Said: strings.TrimSuffix(said+": "+startOf(body, q.Address), ": ")}
 }
 
 // startOf gives the first words of a body on one line. It scrubs more than it keeps, so that no secret is cut in half.
-func startOf(body []byte) string {
+func startOf(body []byte, asked *url.URL) string {
 	const scrubbed = 8 << 10
 	text := strings.ToValidUTF8(string(body[:min(len(body), scrubbed)]), "?")
-	return verdict.Brief(strings.Join(strings.Fields(text), " "))
+	return verdict.Brief(strings.Join(strings.Fields(hide(text, asked)), " "))
+}
+
+// hide takes an address's query and credentials out of a text, since many error pages repeat the request.
+func hide(text string, address *url.URL) string {
+	const shortestSecret = 8
+	password, _ := address.User.Password()
+	user := address.User.Username()
+	secrets := []string{address.RawQuery, cmp.Or(password, user), base64.StdEncoding.EncodeToString([]byte(user + ":" + password))}
+	for _, values := range address.Query() {
+		for _, value := range values {
+			secrets = append(secrets, value, url.QueryEscape(value))
+		}
+	}
+	for _, secret := range secrets {
+		if len(secret) >= shortestSecret {
+			text = strings.ReplaceAll(text, secret, "***")
+		}
+	}
+	return text
 }

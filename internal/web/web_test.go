@@ -1,6 +1,7 @@
 package web
 
 import (
+	"compress/gzip"
 	"io"
 	"net"
 	"net/http"
@@ -38,6 +39,15 @@ func TestAnswers(t *testing.T) {
 	mux.Handle("/large", says(200, "4f2a9c1"+strings.Repeat(" ", 2*MaxBodyBytes)))
 	mux.Handle("/moved", http.RedirectHandler("/new?session=hunter2", http.StatusFound))
 	mux.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
+	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, "Cannot GET "+r.RequestURI+" with "+r.FormValue("bypass"), http.StatusNotFound)
+	})
+	mux.HandleFunc("/packed", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		packer := gzip.NewWriter(w)
+		_, _ = io.WriteString(packer, strings.Repeat("4f2a9c1", 100))
+		_ = packer.Close()
+	})
 	mux.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
 		for r.Context().Err() == nil {
 			_, _ = io.WriteString(w, strings.Repeat("4f2a9c1 ", 1000))
@@ -58,6 +68,8 @@ func TestAnswers(t *testing.T) {
 		{server.URL + "/moved", true, "from " + server.URL + "/new with"},
 		{server.URL + "/old", false, `without "4f2a9c1": <p> 1a2b3c4?</p>`},
 		{server.URL + "/down", false, "502 Bad Gateway: 4f2a9c1: no upstream"},
+		{server.URL + "/packed", true, "200 OK"},
+		{server.URL + "/echo?bypass=hunter2%2Fhunter2&v=1", false, "Cannot GET /echo?*** with ***"},
 		{server.URL + "/loop", false, "redirects"},
 		{server.URL + "/endless", false, "did not end within 1 MiB"},
 		{untrusted.URL + "/new", false, "certificate"},

@@ -50,7 +50,7 @@ func TestPreviewCommentRecipeUnderAct(t *testing.T) {
 	s.checkout()
 	s.env = append(s.env, "KUBEWAIT_BINARY=kubewait", "HTTP_PROXY="+proxy.URL, "http_proxy="+proxy.URL, "NO_PROXY=", "no_proxy=")
 	recipe := strings.Replace(s.recipe("A preview's address and a comment"), "pr-${{ github.event.number }}", s.Namespace, 1)
-	s.act(0, recipe, "http://pr-7.example.com/healthz met the conditions", "(?s)gh pr comment .*✅ kubewait: met.*ingress/web.*Preview: http://pr-7.example.com")
+	s.act(0, recipe, "http://pr-7.example.com/healthz met the conditions", "(?s)gh pr comment .*✅ kubewait: met.*ingress/web.*/healthz.*Preview: http://pr-7.example.com")
 }
 
 func TestRecipeWithNoCredentialsUnderAct(t *testing.T) {
@@ -95,6 +95,7 @@ func TestAtomicUpgradeRecipe(t *testing.T) {
 	s.run(0, s.recipe("Beside a running `helm upgrade`"), "live: release 4, acme/web:4")
 	s.Write("chart/templates/web.yaml", "# web\n"+version("5", Crash, 30))
 	s.run(3, strings.Replace(s.recipe("Beside a running `helm upgrade`"), "--wait", "--wait --timeout=40s", 1), "CrashLoopBackOff")
+	deploy(1, version("6", Crash, 30), "live: release 7, acme/web:4") // and not the failed revision in between
 }
 
 // Every image is busybox here and no Service is routed, so the init container gets the binary and the API server's address

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/kubewait/kubewait/internal/result"
@@ -60,6 +61,42 @@ func TestAllIsEachThingThatRunsOnce(t *testing.T) {
 	}
 	s.Access = s.Role(Allow("get", "configmaps"))
 	s.Start("--all").Ends(result.Error).Because("Forbidden")
+}
+
+func TestAllHasThePodsOfAnOwnerThatItDoesNotJudge(t *testing.T) {
+	s := parallel(t)
+	uid := s.Kubectl("get " + s.Widget("w", Fields{}) + " -o jsonpath={.metadata.uid}")
+	owners := []Fields{{"apiVersion": s.Group() + "/v1", "kind": "Widget", "name": "w", "uid": uid, "controller": true}}
+	s.Apply(Deployment("web", Container(Idle, 0)), Pod("member", Container(Crash, 30), Fields{"metadata": Fields{"ownerReferences": owners}}))
+	s.Start("--all --max-restarts=1").Ends(result.Failed, "pod/member")
+
+	s.Access = s.Role(Allow("list watch", "deployments replicasets statefulsets daemonsets jobs pods"))
+	s.Start("--all --max-restarts=1", "--rules=[{apiVersion: "+s.Group()+"/v1, kind: Widget, current: 'true'}]").Ends(result.Failed, "pod/member")
+}
+
+func TestFailedHelmTestIsReportedAndFailsNoLaterWait(t *testing.T) {
+	s := parallel(t)
+	hook := Fields{"metadata": Fields{"annotations": Fields{"helm.sh/hook": "test"}}, "spec": Fields{"restartPolicy": "Never"}}
+	s.Apply(Deployment("web", Container(Idle, 0)), Pod("test", Container("echo no answer; exit 1", 0), hook))
+	s.Until("pod/test", "{.status.phase}", "Failed")
+	s.Start("--all").Ends(result.Met)
+	s.Start("--report-only").EndsReport(result.Failed, "(?s)✗ pod/test.*no answer")
+}
+
+func TestURLBesideWaitsIsAskedAfterThem(t *testing.T) {
+	s := parallel(t)
+	var asked atomic.Int32
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked.Add(1) }))
+	defer site.Close()
+	inputs := []string{"--url=" + site.URL + "/a," + site.URL + "/b", "--waits=[{targets: cm/late}]"}
+	s.Start("--timeout=0", inputs...).Ends(result.Timeout, "configmaps/late")
+	p := s.Start("", inputs...).Reports("configmap/late")
+	if n := asked.Load(); n > 0 {
+		t.Errorf("it has asked %d times already", n)
+	}
+	s.Apply(ConfigMap("late"))
+	p.Ends(result.Met, site.URL+"/b")
+	s.Start("--timeout=0", inputs...).Ends(result.Met)
 }
 
 func TestReportHasEveryLogAndExitsWithZero(t *testing.T) {

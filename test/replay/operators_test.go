@@ -97,6 +97,8 @@ func TestWaitCannotDoWithoutWhatServes(t *testing.T) {
 	for kind, s := range map[string]*recording.Script{"rollouts": withRollout("0").Forbid("Rollout"), "canaries": reverted().Forbid("Canary")} {
 		requires(t, s, "deploy/web", ending{result: result.Error, reason: "Forbidden", says: kind})
 	}
+	requires(t, withRollout("0").Forbid("Rollout"), "deploy/web --report-only", ending{result: result.Timeout, reason: "RollingOut"})
+	requires(t, reverted().Forbid("Canary"), "deploy/web --report-only", passes(0, "Forbidden"))
 }
 
 // reverted has an Application whose Canary has failed, and whose Deployment has gone back to what the primary runs.

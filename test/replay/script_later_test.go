@@ -37,6 +37,18 @@ func TestTeammatesCommitByDefault(t *testing.T) {
 	}
 }
 
+func TestLaterCommitThatIsBeingRolledBackHasReplacedNothing(t *testing.T) {
+	for _, answer := range []change.Answer{{Relation: change.Overwrites, File: "web.yaml"}, {Relation: change.Reverts}} {
+		s := newArgoScript(withNoParent)
+		s.syncs("app", "3")
+		s.sees("app", "2")
+		s.Patch("Application/app", "status: {sync: {status: OutOfSync}}")
+		s.At(time.Minute)
+		s.syncs("app", "2")
+		requiresWithGit(t, s.Script, whereGitSays(answer), application+yours, passes(time.Minute))
+	}
+}
+
 func TestParentMaySkipYourCommit(t *testing.T) {
 	s := childIsFirst()
 	s.At(time.Minute)
