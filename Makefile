@@ -70,9 +70,10 @@ generate:
 bench: build
 	$(CLUSTER) go run ./hack/bench bin/kubewait
 
-# The time from a push, and from a commit's last pod being ready, to the exit, on real Flux and Argo CD.
+# The time from a push, and from a commit's last pod being ready, to the exit, on real Flux and Argo CD, and
+# the cost of a wait through Argo CD's API.
 bench-gitops: build
-	$(CLUSTER) $(CONTROLLERS) go test -tags=latency -count=1 -timeout=30m -v ./hack/latency
+	$(CLUSTER) $(CONTROLLERS) go test -tags=latency -count=1 -timeout=45m -v ./hack/latency
 
 simulate:
 	go test ./internal/wait -run 'TestSimulation$$' -timeout=2h -v -histories=$(HISTORIES)
