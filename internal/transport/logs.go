@@ -13,8 +13,10 @@ import (
 const (
 	// The limiter of log requests lets no more than 50 through in any second.
 	logsPerSecond, logBurst = 40, 10
-	// LongestLogLine is how much of a line is read, and MaxTailBytes how much of the end of a log is kept as evidence.
-	LongestLogLine, MaxTailBytes = 1 << 20, 1_000_000
+	// LongestLogLine is how much of a line is read.
+	LongestLogLine = 1 << 20
+	// maxTailBytes is how much of the end of a log is kept as evidence.
+	maxTailBytes = 1_000_000
 	// quietLogHTTP1 and quietLogHTTP2 are how long a followed log may be quiet before it is opened again. HTTP/2 has
 	// pings to tell a dead connection, so it can wait longer.
 	quietLogHTTP1, quietLogHTTP2 = 45 * time.Second, 5 * time.Minute
@@ -88,7 +90,7 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 	})
 }
 
-// LogTail implements explain.Reader. It keeps the last MaxTailBytes. For a container that is gone it gives the lines that
+// LogTail implements explain.Reader. It keeps the last maxTailBytes. For a container that is gone it gives the lines that
 // were kept, if any were.
 func (c *Client) LogTail(ctx context.Context, tail cluster.Tail) ([]string, error) {
 	const maxRead = 32 << 20
@@ -98,7 +100,7 @@ func (c *Client) LogTail(ctx context.Context, tail cluster.Tail) ([]string, erro
 	keep := func(_ time.Time, line []byte) bool {
 		text := string(line[:min(len(line), longestShownLine)])
 		lines, size, count, read = append(lines, text), size+len(text)+1, count+1, read+len(line)
-		for size > MaxTailBytes {
+		for size > maxTailBytes {
 			size -= len(lines[0]) + 1
 			lines = lines[1:]
 		}

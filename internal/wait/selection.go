@@ -146,7 +146,7 @@ func (sel *selection) filtered() bool {
 }
 
 func (sel *selection) matches(o *object.Object) bool {
-	return sel.isInScope(o) && !(sel.target.isEverything() && sel.isPartOfAnother(o))
+	return sel.isInScope(o) && (!sel.target.isEverything() || !sel.isPartOfAnother(o))
 }
 
 func (sel *selection) isInScope(o *object.Object) bool {
