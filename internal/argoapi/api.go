@@ -65,7 +65,7 @@ func (api) Refusal(code int, header http.Header, body []byte) *transport.Refusal
 	to, err := url.Parse(header.Get("Location"))
 	switch {
 	case code >= 300 && code < 400 && err == nil: // its query may have a session's state
-		refusal.Message = "the answer is a redirect to " + (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()
+		refusal.Message = "the answer is a redirect to " + quote.Address(to)
 	case !refusal.IsOwn && strings.Contains(header.Get("Content-Type"), "html"):
 		refusal.Message = errHTML.Error()
 	}

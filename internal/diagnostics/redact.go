@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/quote"
 )
 
 // leftOut stands in a saved object for a field that is not known to be safe.
@@ -88,7 +89,7 @@ func safeAddress(name, text string) string {
 	case name != "path" && name != "repoURL":
 		address.Path = ""
 	}
-	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
+	return quote.Address(address)
 }
 
 func safeFields(o *object.Object, name string, fields map[string]any) any {

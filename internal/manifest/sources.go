@@ -17,6 +17,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/kubewait/kubewait/internal/quote"
 )
 
 func isURL(source string) bool {
@@ -33,7 +35,7 @@ func describe(sources []string) string {
 		case isURL(source) && err != nil:
 			source = "a malformed URL"
 		case isURL(source):
-			source = (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
+			source = quote.Address(address)
 		}
 		names = append(names, source)
 	}

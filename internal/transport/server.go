@@ -16,6 +16,7 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/kubewait/kubewait/internal/cluster"
+	"github.com/kubewait/kubewait/internal/quote"
 )
 
 // API is what is particular to one kind of server.
@@ -78,10 +79,7 @@ func NewPool(config *tls.Config) *http.Transport {
 }
 
 // Address is the server's, without any credentials in it.
-func (s *Server) Address() string {
-	base := s.options.Base
-	return (&url.URL{Scheme: base.Scheme, Host: base.Host, Path: base.Path}).String()
-}
+func (s *Server) Address() string { return quote.Address(s.options.Base) }
 
 // Skew is how far the server's clock is ahead of this machine's.
 func (s *Server) Skew() time.Duration { return time.Duration(s.skew.Load()) }

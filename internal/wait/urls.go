@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/result"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/web"
@@ -114,7 +115,7 @@ func (r *run) awaitsSites() bool {
 
 // describe gives an address as one more of the result's objects.
 func (s *site) describe(e *Engine) result.Object {
-	o := result.Object{Kind: kinds.URL, Key: object.Key{Name: web.Label(s.address)}, Role: verdict.Required, Elapsed: e.now.Sub(e.start)}
+	o := result.Object{Kind: kinds.URL, Key: object.Key{Name: quote.Address(s.address)}, Role: verdict.Required, Elapsed: e.now.Sub(e.start)}
 	switch {
 	case !s.isAsked:
 		o.Verdict = verdict.Verdict{State: verdict.LeftOut, Message: "it is asked only while the rest of the wait holds"}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/internal/quote"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/version"
 )
@@ -69,11 +70,6 @@ func (c *Client) Ask(q Question) {
 	}()
 }
 
-// Label is an address without its credentials and its query, which may have a token.
-func Label(address *url.URL) string {
-	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
-}
-
 func (c *Client) get(q Question) Answer {
 	ctx, cancel := context.WithTimeout(c.ctx, q.Limit)
 	defer cancel()
@@ -89,7 +85,7 @@ func (c *Client) get(q Question) Answer {
 	}
 	defer func() { _ = response.Body.Close() }()
 	said := strings.TrimSpace(fmt.Sprintf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
-	if last := Label(response.Request.URL); last != Label(q.Address) {
+	if last := quote.Address(response.Request.URL); last != quote.Address(q.Address) {
 		said += " from " + verdict.Brief(last)
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, MaxBodyBytes))
