@@ -112,7 +112,10 @@ func (s *Settings) parseHeaders(given []string) (http.Header, error) {
 	for _, text := range given {
 		name, value, hasColon := strings.Cut(text, ":")
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-		s.Given = append(append(s.Given, value), strings.Fields(value)[min(1, len(strings.Fields(value))):]...)
+		s.Given = append(s.Given, value)
+		if words := strings.Fields(value); len(words) > 1 { // as in "Bearer TOKEN"
+			s.Given = append(s.Given, words[1:]...)
+		}
 		if !hasColon || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return nil, errors.New("ARGOCD_OPTS: a header is not a name and a value; write it in quotes, as in --header 'Name: value'")
 		}

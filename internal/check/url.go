@@ -14,15 +14,20 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
+var (
+	httpRouteKind      = kinds.Resource{Group: "gateway.networking.k8s.io", Kind: "HTTPRoute"}
+	openShiftRouteKind = kinds.Resource{Group: "route.openshift.io", Kind: "Route"}
+)
+
 // urlOf is the address of an Ingress, an HTTPRoute or an OpenShift Route as a person would open it, or "".
 func urlOf(in *Input) string {
 	var address url.URL
-	switch in.Kind.ID() {
-	case kinds.Ingress.ID():
+	switch {
+	case in.Kind.Is(kinds.Ingress):
 		address = ingressURL(in)
-	case "HTTPRoute.gateway.networking.k8s.io":
+	case in.Kind.Is(httpRouteKind):
 		address = httpRouteURL(in)
-	case "Route.route.openshift.io":
+	case in.Kind.Is(openShiftRouteKind):
 		spec := in.Custom.Root.Key("spec")
 		address = url.URL{Scheme: schemeFor(spec.Key("tls").Exists()), Host: spec.Key("host").Text(), Path: spec.Key("path").Text()}
 		for _, admitted := range in.Custom.Status.Key("ingress").List() {

@@ -146,7 +146,7 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 		}
 		w.Targets = append(w.Targets, targets...)
 	}
-	if bool(e.All) && len(e.Targets)+len(e.HelmRelease) == 0 && !e.hasManifests() {
+	if bool(e.All) && !e.hasTargets() {
 		if len(e.FieldSelector) > 0 {
 			return w, invalid("field-selector", "each kind has its own fields, so name the kinds in targets")
 		}
@@ -234,9 +234,10 @@ func (e *Entry) checkTargets(w *wait.Wait) error {
 }
 
 // hasObjects reports whether the entry is for any object.
-func (e *Entry) hasObjects() bool {
-	return len(e.Targets)+len(e.HelmRelease) > 0 || e.hasManifests() || bool(e.All)
-}
+func (e *Entry) hasObjects() bool { return e.hasTargets() || bool(e.All) }
+
+// hasTargets reports whether the entry says which objects or kinds it is for.
+func (e *Entry) hasTargets() bool { return len(e.Targets)+len(e.HelmRelease) > 0 || e.hasManifests() }
 
 // asksOfObjects reports whether the entry has an input that means nothing without objects.
 func (e *Entry) asksOfObjects() bool {

@@ -73,8 +73,10 @@ func (sel *selection) goOnWithout(s *cache.Stream) {
 	if s.State() == cache.Lost {
 		sel.listError = s.Err
 	}
-	for _, other := range sel.target.selections { // the ReplicaSets and pods that were left to this kind now stand for it
-		other.takeInAll()
+	for _, other := range sel.target.selections {
+		if other.kind.Is(kinds.ReplicaSet) || other.kind.Is(kinds.Pod) { // those that were left to this kind now stand for it
+			other.takeInAll()
+		}
 	}
 	if !slices.ContainsFunc(sel.target.selections, func(other *selection) bool { return other.state != selectionDenied }) {
 		r := sel.run

@@ -59,11 +59,11 @@ func (m *member) contextOf(child check.Child) *kubeContext {
 // ownerToNarrowBy returns the UID by which a gateway can pick the few objects that a query needs, each of which takes a request.
 // Pods are picked by their labels.
 func (k *kubeContext) ownerToNarrowBy(q lookup.Query) string {
-	isByController := q.Name == "" && (!k.isTree() || q.Kind.Is(kinds.ReplicaSet) && !q.Membership && !strings.Contains(q.Owner, "/"))
-	switch {
-	case !k.isPartial():
+	if !k.isPartial() {
 		return ""
-	case isByController:
+	}
+	isByController := q.Name == "" && (!k.isTree() || q.Kind.Is(kinds.ReplicaSet) && !q.Membership && !strings.Contains(q.Owner, "/"))
+	if isByController {
 		return cmp.Or(q.About, q.Owner)
 	}
 	return q.About
