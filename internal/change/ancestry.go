@@ -5,25 +5,27 @@ import (
 	"strings"
 )
 
-// Allowance says which of the commits that descend from the expected one count as that.
+// Allowance says which descendants of the expected commit count as the expected commit.
 type Allowance int
 
 const (
-	// UnlessReverted is allow-later-commits: true.
+	// UnlessReverted is allow-later-commits: true. A descendant counts unless it reverts the expected commit.
 	UnlessReverted Allowance = iota
-	// IfUntouched is auto, which asks that every file that the expected commit has changed is as that left it.
+	// IfUntouched is allow-later-commits: auto. A descendant counts if every file that the expected commit changed is
+	// still as the expected commit left it.
 	IfUntouched
 )
 
-// Relation is what a commit is to the expected one.
+// Relation is how a commit relates to the expected commit.
 type Relation int
 
 const (
-	// Apart is an earlier commit, one of another history, or one of which git will never be able to tell.
+	// Apart is an earlier commit, a commit of another history, or a commit whose relation git will never be able to
+	// find.
 	Apart Relation = iota
-	// InDoubt is one of which git cannot tell at present, so that another answer may follow.
+	// InDoubt means that git cannot find the relation at present. Another answer may follow.
 	InDoubt
-	// Contains is the expected commit, or a descendant that counts as that.
+	// Contains is the expected commit, or a descendant that counts as the expected commit.
 	Contains
 	// Reverts is a descendant in which the expected commit has been reverted. It is found under UnlessReverted.
 	Reverts
@@ -33,7 +35,7 @@ const (
 	NoCheckout
 )
 
-// Question asks what a commit is to the expected one. Both are hex digits in lower case, and Commit is a whole hash.
+// Question asks how Commit relates to the expected commit. Both are lower-case hex digits, and Commit is a full hash.
 type Question struct {
 	Expected, Commit string
 	Allowance        Allowance
@@ -43,7 +45,7 @@ type Question struct {
 type Answer struct {
 	Question
 	Relation Relation
-	// Doubt says why git cannot tell, and File is one that the commit overwrites.
+	// Doubt says why git cannot find the relation. File is a file of the expected commit that Commit has changed again.
 	Doubt, File string
 }
 
@@ -54,7 +56,8 @@ type Ancestry struct {
 	answers   map[string]Answer
 	// noCheckout says why git cannot be asked, once that is known.
 	noCheckout string
-	// adopted is set in the Ancestry of Latest, which knows no commit itself. It has one for each commit that has been adopted.
+	// adopted is set only in the Ancestry of Latest, which has no expected commit of its own. It holds an Ancestry for
+	// each commit that a target has adopted as the latest revision.
 	adopted map[string]*Ancestry
 }
 
@@ -68,7 +71,7 @@ func NewLatestAncestry(allowance Allowance) *Ancestry {
 	return &Ancestry{allowance: allowance, adopted: map[string]*Ancestry{}}
 }
 
-func (a *Ancestry) of(commit string) *Ancestry {
+func (a *Ancestry) forAdopted(commit string) *Ancestry {
 	if a == nil {
 		return nil
 	}
@@ -81,7 +84,7 @@ func (a *Ancestry) of(commit string) *Ancestry {
 // AllowsAny reports whether the user has said that any later commit will do, whatever it changes.
 func (a *Ancestry) AllowsAny() bool { return a != nil && a.allowance == UnlessReverted }
 
-// Learn takes an answer, and reports whether it is to a question of this Ancestry.
+// Learn stores an answer, and reports whether the answer is to a question of this Ancestry.
 func (a *Ancestry) Learn(answer Answer) bool {
 	if a != nil && a.adopted != nil {
 		return a.adopted[answer.Expected].Learn(answer)
@@ -96,20 +99,20 @@ func (a *Ancestry) Learn(answer Answer) bool {
 	return true
 }
 
-// first returns the first of the commits that has this relation to the expected one, or "".
-func (a *Ancestry) first(commits []string, relation Relation) string {
+// firstWithRelation returns the first of the commits that has this relation to the expected commit, or "".
+func (a *Ancestry) firstWithRelation(commits []string, relation Relation) string {
 	if a == nil {
 		return ""
 	}
 	for _, commit := range commits {
-		if answer, _ := a.about(commit); answer.Relation == relation {
+		if answer, _ := a.answerFor(commit); answer.Relation == relation {
 			return commit
 		}
 	}
 	return ""
 }
 
-// Questions returns what git has yet to say about the commits of some revisions.
+// Questions returns a question for each commit of the revisions that git has not answered for yet.
 func (a *Ancestry) Questions(revisions ...Revision) (questions []Question) {
 	const sha1Digits = 40
 	if a == nil || a.adopted != nil || a.noCheckout != "" {
@@ -118,9 +121,10 @@ func (a *Ancestry) Questions(revisions ...Revision) (questions []Question) {
 	for _, revision := range revisions {
 		for _, commit := range revision.commits {
 			question := Question{a.expected, commit, a.allowance}
-			// The digits in a chart's version are too few to fetch a commit by, and those of a digest too many.
+			// Only a full commit hash can be fetched. The digits in a chart's version are too few, and a digest has too
+			// many.
 			isWhole := len(commit) == max(sha1Digits, len(a.expected))
-			if _, known := a.about(commit); !known && isWhole && !slices.Contains(questions, question) {
+			if _, known := a.answerFor(commit); !known && isWhole && !slices.Contains(questions, question) {
 				questions = append(questions, question)
 			}
 		}
@@ -128,7 +132,7 @@ func (a *Ancestry) Questions(revisions ...Revision) (questions []Question) {
 	return questions
 }
 
-func (a *Ancestry) about(commit string) (_ Answer, known bool) {
+func (a *Ancestry) answerFor(commit string) (_ Answer, known bool) {
 	for digits, answer := range a.answers {
 		if strings.HasPrefix(digits, commit) || strings.HasPrefix(commit, digits) {
 			return answer, true
@@ -137,7 +141,8 @@ func (a *Ancestry) about(commit string) (_ Answer, known bool) {
 	return Answer{}, false
 }
 
-// Advice says, after a semicolon, what would let a later commit count. It is empty if one counts already.
+// Advice says what would let a later commit count, as a clause that starts with a semicolon. It is empty if later
+// commits can count already.
 func (a *Ancestry) Advice() string {
 	switch {
 	case a == nil:

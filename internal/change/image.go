@@ -46,7 +46,7 @@ func ParseExpected(text string) (Image, error) {
 	return image, nil
 }
 
-// ParseImage reads the image of a container. One that is malformed has no Repository.
+// ParseImage reads the image of a container. A malformed image has no Repository.
 func ParseImage(text string) Image {
 	image, _ := parse(text)
 	if image.Tag == "" && image.Digest == "" {
@@ -77,10 +77,10 @@ func (i Image) Name() string {
 	return strings.TrimSuffix(name, ":"+i.Tag)
 }
 
-// Images are the items of expect-image. Several of one repository are alternatives.
+// Images are the items of expect-image. Several images of the same repository are alternatives.
 type Images []Image
 
-// Covers reports whether an expected image is about a repository.
+// Covers reports whether the expected image is of this repository. */PATH matches the path under any registry.
 func (i Image) Covers(repository string) bool {
 	path, anyRegistry := strings.CutPrefix(i.Repository, "*")
 	return i.Repository == repository || anyRegistry && strings.HasSuffix(repository, path)
@@ -96,42 +96,42 @@ func (i Image) UnderAnyRegistry() Image {
 	return image
 }
 
-// IsOrMirrors reports whether a container's image is the one that a manifest gives. A webhook may have moved it to a
-// mirror, which keeps the end of its path, or pinned its tag with a digest.
+// IsOrMirrors reports whether a container's image is the image that a manifest gives. A webhook may have moved the
+// image to a mirror, which keeps the end of the path, or pinned its tag with a digest.
 func (i Image) IsOrMirrors(given Image) bool {
 	_, path, _ := strings.Cut(given.Repository, "/")
 	samePlace := path != "" && strings.HasSuffix(i.Repository, "/"+strings.TrimPrefix(path, "library/"))
 	return i.Text == given.Text || samePlace && (given.Digest == "" && given.Tag == i.Tag || given.Digest != "" && given.Digest == i.Digest)
 }
 
-// Of returns those that are about one repository.
+// Of returns the images of the list that cover a repository.
 func (list Images) Of(repository string) Images {
 	return slices.DeleteFunc(slices.Clone(list), func(i Image) bool { return !i.Covers(repository) })
 }
 
-// Name reports whether a container's image is, by its name alone, one of the list.
+// Name reports whether a container's image matches an image of the list by its name alone, without an imageID.
 func (list Images) Name(have Image) bool {
 	return slices.ContainsFunc(list, func(want Image) bool {
 		return want.Covers(have.Repository) && (want.Digest != "" && want.Digest == have.Digest || want.Digest == "" && want.Tag == have.Tag)
 	})
 }
 
-// areAmong reports whether one of some images is one of the list.
-func (list Images) areAmong(images []string) bool {
+// matchAny reports whether any of the given images matches an image of the list by name.
+func (list Images) matchAny(images []string) bool {
 	return slices.ContainsFunc(images, func(text string) bool { return list.Name(ParseImage(text)) })
 }
 
-// HasDigest reports whether one of the list is pinned by a digest.
+// HasDigest reports whether an image of the list is pinned by a digest.
 func (list Images) HasDigest() bool {
 	return slices.ContainsFunc(list, func(want Image) bool { return want.Digest != "" })
 }
 
-// HasID reports whether a running container's imageID has the digest of one of the list.
+// HasID reports whether a running container's imageID has the digest of an image of the list.
 func (list Images) HasID(imageID string) bool {
 	return slices.ContainsFunc(list, func(want Image) bool { return want.Digest != "" && strings.HasSuffix(imageID, want.Digest) })
 }
 
-// HasTag reports whether one of the list has this tag, whatever its digest.
+// HasTag reports whether an image of the list has this tag, whatever its digest.
 func (list Images) HasTag(tag string) bool {
 	return tag != "" && slices.ContainsFunc(list, func(want Image) bool { return want.Tag == tag })
 }

@@ -5,19 +5,19 @@ import (
 	"strings"
 )
 
-// Place is where revisions come from. The zero value is the same as no other.
+// Place is the repository and ref that revisions come from. The zero value is not the same as any place.
 type Place struct {
-	// Object names the object that fetches them, if there is one.
+	// Object names the object that fetches the revisions, if there is such an object.
 	Object string
-	// Repository is in the form that RepositoryOf gives, and Ref is the branch, tag or range that is asked of it.
+	// Repository is in the form that RepositoryOf gives. Ref is the branch, tag or range that is fetched from it.
 	Repository, Ref string
 }
 
 // DefaultBranch is the Ref of whichever branch the repository's HEAD points at.
 const DefaultBranch = "HEAD"
 
-// SameAs reports whether two places give the same revisions. No object says which branch is the default one, so it is
-// taken to be main or master.
+// SameAs reports whether two places give the same revisions. No object says which branch is a repository's default, so
+// HEAD is assumed to be main or master.
 func (p Place) SameAs(other Place) bool {
 	isDefault := func(a, b string) bool { return a == DefaultBranch && (b == "main" || b == "master") }
 	return p.Object != "" && p.Object == other.Object || p.Repository != "" && p.Repository == other.Repository &&

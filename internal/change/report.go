@@ -2,27 +2,27 @@ package change
 
 import "github.com/kubewait/kubewait/internal/verdict"
 
-// Report is what one object shows of the versions that pass through it. Only the Tracker compares that with the
-// expected change.
+// Report is what one object shows of its versions. Only the Tracker compares a Report with the expected change.
 type Report struct {
 	// Applied is the version that is in the cluster. Attempted is the latest that a controller has worked on.
 	Applied, Attempted Version
-	// Reused says that the applied version is an earlier one that has been taken up again.
+	// Reused says that the object has gone back to a version that it had before.
 	Reused bool
-	// Undone is the version that the applied one has rolled back, where the deployer keeps that. Its Origin says why it failed.
+	// Undone is the version that was rolled back to reach Applied, if the deployer records it. Undone.Origin says why
+	// that version failed.
 	Undone Version
 	// Unsettled is set while the applied version is known, but not yet its name or whether it is Reused.
 	Unsettled verdict.Verdict
 	// ImageIDs has the imageID of each started container, by the image in its spec.
 	ImageIDs map[string][]string
-	// NeverRun are the applied images that a finished pod was given too late to run them.
+	// NeverRun are images that were set in a pod's spec after the pod had finished, so the pod never ran them.
 	NeverRun []string
-	// Idle says that the object wants no pods at present, as a CronJob does not.
+	// Idle says that the object wants no pods at present, like a CronJob.
 	Idle bool
-	// Manifest says that the images are those of a manifest, so that other objects run them.
+	// Manifest says that the images come from a manifest, so other objects run them.
 	Manifest bool
-	// OnlyInManifest are its images that no other object may be able to show: those of a Job, which its TTL may have
-	// removed, and those of a kind whose pod template kubewait does not judge.
+	// OnlyInManifest are the manifest's images that no other object may be able to show. They are the images of a Job,
+	// which its TTL may have deleted, and of kinds whose pod template kubewait does not judge.
 	OnlyInManifest []string
 }
 
@@ -30,15 +30,15 @@ type Report struct {
 type Version struct {
 	// ID is equal for two reports of the same version. A version with no ID is not tracked.
 	ID string
-	// Name is for messages, as in "commit 4f2a9c1". Detail follows it where the expected revision is compared with it, and
-	// Origin is the deployer's own account of how the version came about.
+	// Name is for messages, as in "commit 4f2a9c1". Detail is appended to Name in a message that compares the version
+	// with the expected revision. Origin is the deployer's own description of how the version came about.
 	Name, Detail, Origin string
 	Revision             Revision
 	Images               []string
-	// Manifests is equal for two versions if the later one has left the object's manifests as they were. It is empty
-	// where that is not known.
+	// Manifests identifies the object's manifests: two versions with equal values have the same manifests. It is empty
+	// if the deployer cannot tell.
 	Manifests string
-	// Keeps is an earlier revision whose manifests the version is known to have left as they were.
+	// Keeps is an earlier revision that is known to have the same manifests as this version.
 	Keeps Revision
 	// Number is set where the deployer counts its versions, as Helm does.
 	Number int

@@ -15,17 +15,17 @@ const shortestCommit = 7
 type Revision struct {
 	// Text is the revision as its controller writes it.
 	Text string
-	// names match whole. commits match by a prefix, and are in lower case.
+	// names must match in full. commits match by a prefix, and are in lower case.
 	names, commits []string
-	// release is the number of the Helm release that has it, if one does.
+	// release is the number of the Helm release that has this revision, if any.
 	release string
 }
 
-// NewRevision reads a revision from its controller's texts. The first that is not empty is the one that is shown.
+// NewRevision reads a revision from the texts that its controller writes. The first non-empty text is shown to users.
 func NewRevision(texts ...string) Revision { return Revision{}.Also(texts...) }
 
-// String names the revision for a person, as in "commit 4f2a9c1" or "chart 2.3.0". An artifact goes by the commit that it
-// was built from, where that is known. Several sources have a name each.
+// String names the revision for a person, as in "commit 4f2a9c1" or "chart 2.3.0". An artifact is named by the commit
+// that it was built from, if that commit is known. A revision of several sources has a name for each source.
 func (r Revision) String() string {
 	var names []string
 	for text := range strings.SplitSeq(r.Text, ", ") {
@@ -46,8 +46,8 @@ func (r Revision) String() string {
 	return strings.Join(slices.Compact(names), " and ")
 }
 
-// Exact is the name by which the revision can be expected: its commit or its digest, without a branch or a tag that may
-// move on, or else its version.
+// Exact returns a name that identifies only this revision: its commit or digest, without a branch or tag that may move,
+// or else its version.
 func (r Revision) Exact() string {
 	if hash := r.Text[strings.LastIndexAny(r.Text, "@/")+1:]; isHash(hash) {
 		return strings.TrimPrefix(hash, "sha1:")
@@ -67,7 +67,7 @@ func (r Revision) Also(texts ...string) Revision {
 	return r
 }
 
-// With returns the revision with the names of others too.
+// With returns the revision with the names of the other revisions added.
 func (r Revision) With(others ...Revision) Revision {
 	for _, other := range others {
 		r.Text = cmp.Or(r.Text, other.Text)
@@ -76,14 +76,14 @@ func (r Revision) With(others ...Revision) Revision {
 	return r
 }
 
-// InRelease returns the revision as a Helm release has it, whose number names it too.
+// InRelease returns the revision with the number of a Helm release as one more name.
 func (r Revision) InRelease(number string) Revision {
 	r.release = number
 	return r
 }
 
-// add takes apart Flux's REF@ALGORITHM:HEX and its older REF/HEX, and a chart version's +BUILD, where Flux puts the
-// first 12 digits of a commit or a digest.
+// add records the names and commits in a text. It parses Flux's REF@ALGORITHM:HEX and the older REF/HEX. It also reads
+// a chart version's +BUILD, where Flux puts the first 12 digits of a commit or a digest.
 func (r *Revision) add(text string) {
 	r.names = append(r.names, text)
 	ref, hash := "", text
@@ -116,7 +116,7 @@ func isVersion(name string) bool {
 	return numbers != "" && strings.Trim(numbers, "0123456789.") == ""
 }
 
-// IsFixed reports whether a ref has the form of a version or of a commit, and so is taken not to move as a branch does.
+// IsFixed reports whether a ref looks like a version or a commit. Such a ref is assumed not to move, unlike a branch.
 func IsFixed(ref string) bool { return isVersion(ref) || isHash(ref) }
 
 // shortRef is a branch or a tag without its refs/ prefix.
@@ -127,25 +127,26 @@ func shortRef(name string) string {
 // ExpectedRevision is expect-revision. The zero value expects none.
 type ExpectedRevision struct {
 	Text string
-	// Later is set if a later commit may count as this one.
+	// Later is set if a later commit may count as the expected commit.
 	Later *Ancestry
 	// IsLatest is set in what Latest returns.
 	IsLatest bool
-	// AdoptedAt is set in what Become returns. A look at its place that is asked for from then on finds it or a later one.
+	// AdoptedAt is set by Become. A refresh of the same place that is requested after this time finds this revision or
+	// a later revision.
 	AdoptedAt time.Time
 }
 
 // Latest stands for the revision that a source will turn out to have after a refresh. No revision matches it.
 func Latest() ExpectedRevision { return ExpectedRevision{Text: "the latest revision", IsLatest: true} }
 
-// Become returns the revision that Latest has turned out to be. With no text, none is expected.
+// Become turns Latest into the revision that a refresh has found. With an empty text, no revision is expected.
 func (e ExpectedRevision) Become(text string, now time.Time) ExpectedRevision {
 	if text == "" {
 		return ExpectedRevision{}
 	}
 	found := ExpectedRevision{Text: text, AdoptedAt: now}
 	if found.IsGitHash() {
-		found.Later = e.Later.of(found.GitName())
+		found.Later = e.Later.forAdopted(found.GitName())
 	}
 	return found
 }
@@ -156,7 +157,7 @@ func (e ExpectedRevision) IsGiven() bool { return e.IsSet() && !e.IsLatest }
 // IsSet reports whether a revision is expected.
 func (e ExpectedRevision) IsSet() bool { return e.Text != "" }
 
-// String names it as Revision.String does. A bare number is a release's.
+// String names the expected revision as Revision.String does. A bare number is the number of a Helm release.
 func (e ExpectedRevision) String() string {
 	switch digits := e.GitName(); {
 	case isHash(digits):
@@ -170,7 +171,7 @@ func (e ExpectedRevision) String() string {
 	return NewRevision(e.Text).String()
 }
 
-// GitName is what git knows the expected commit by: its hex digits, or else a tag. It is "" for too few digits.
+// GitName returns git's name for the expected commit: its hex digits, or else a tag. It is "" for too few digits.
 func (e ExpectedRevision) GitName() string {
 	_, hash, _ := strings.Cut(e.Text, "@")
 	switch digits := withoutAlgorithm(cmp.Or(hash, e.Text)); {
@@ -182,8 +183,8 @@ func (e ExpectedRevision) GitName() string {
 	return ""
 }
 
-// IsCommit reports whether the revision is expected as a commit or a digest. Unlike a version or a branch, that means
-// the same in every repository.
+// IsCommit reports whether the revision is expected as a commit or a digest. Unlike a version or a branch, a commit or
+// a digest means the same in every repository.
 func (e ExpectedRevision) IsCommit() bool {
 	name := e.GitName()
 	return e.IsLatest || e.Later != nil || name != "" && isHex(name)
@@ -195,55 +196,58 @@ func (e ExpectedRevision) IsGitHash() bool {
 	return name != "" && isHex(name) && !strings.Contains(e.Text, "sha256:")
 }
 
-// Is reports whether this is the expected revision, or a later commit that counts as that.
+// Is reports whether this is the expected revision, or a later commit that counts as the expected revision.
 func (r Revision) Is(expected ExpectedRevision) bool { return r.Match(expected) != "" }
 
-// Match says by what this is the expected revision: the text that names that, or a later commit. Otherwise it is "".
+// Match returns expected.Text if this is the expected revision, and the later commit if this is a later commit that
+// counts. Otherwise it returns "".
 func (r Revision) Match(expected ExpectedRevision) string {
 	if text := expected.Text; text == "" || text == r.release || r.hasName(text) || r.hasCommit(text) {
 		return text
 	}
-	commit := expected.Later.first(r.commits, Contains)
-	if commit != "" && strings.HasPrefix(expected.Later.expected, commit) { // it is expected by its tag
+	commit := expected.Later.firstWithRelation(r.commits, Contains)
+	// The expected commit itself, named by a tag.
+	if commit != "" && strings.HasPrefix(expected.Later.expected, commit) {
 		return expected.Text
 	}
 	return commit
 }
 
-// Reverts reports whether this is a later commit in which the expected one has been reverted.
+// Reverts reports whether this is a later commit in which the expected commit has been reverted.
 func (r Revision) Reverts(expected ExpectedRevision) bool {
-	return expected.Later != nil && !r.Is(expected) && expected.Later.first(r.commits, Reverts) != ""
+	return expected.Later != nil && !r.Is(expected) && expected.Later.firstWithRelation(r.commits, Reverts) != ""
 }
 
-// overwriting is git's answer that this later commit has changed a file of the expected one again, if it has.
+// overwriting returns git's answer if this is a later commit that has changed a file of the expected commit again.
 func (r Revision) overwriting(expected ExpectedRevision) Answer {
-	commit := expected.Later.first(r.commits, Overwrites)
+	commit := expected.Later.firstWithRelation(r.commits, Overwrites)
 	if commit == "" || r.Is(expected) {
 		return Answer{}
 	}
-	answer, _ := expected.Later.about(commit)
+	answer, _ := expected.Later.answerFor(commit)
 	return answer
 }
 
-// Displaces reports whether this is a later commit that has undone the expected one, or may have.
+// Displaces reports whether this is a later commit that has reverted the expected commit, or changed one of its files.
 func (r Revision) Displaces(expected ExpectedRevision) bool {
 	return r.Reverts(expected) || r.overwriting(expected).File != ""
 }
 
 // isInDoubt reports whether git may yet find that this is a later commit which contains the expected one.
 func (r Revision) isInDoubt(expected ExpectedRevision) bool {
-	return expected.Later.first(r.commits, InDoubt) != ""
+	return expected.Later.firstWithRelation(r.commits, InDoubt) != ""
 }
 
-// ComparesWith reports whether Is gives a sure answer. A branch's name gives none, and nor does a version if a commit
-// is expected, since it may be that commit's tag.
+// ComparesWith reports whether the result of Is can be trusted. It cannot for a revision that is only a branch's name.
+// It cannot for a version either when a commit is expected, since the version may be that commit's tag.
 func (r Revision) ComparesWith(expected ExpectedRevision) bool {
 	digits := withoutAlgorithm(expected.Text)
 	return len(r.commits) > 0 || isVersion(r.Text) && (r.Is(expected) || len(digits) < shortestCommit || !isHex(digits))
 }
 
-// MovesWith reports whether expect-revision matches only by a name that any later revision would have too. Controllers
-// write a branch and a tag alike, so beside a commit or a digest only a name like 1.2.3 is taken for a tag.
+// MovesWith reports whether expect-revision matches only by a name that any later revision would have too, such as a
+// branch. Controllers write a branch and a tag alike, so next to a commit or a digest only a name like 1.2.3 is assumed
+// to be a tag. Any other tag has to be given as refs/tags/NAME.
 func (r Revision) MovesWith(expected string) bool {
 	numbers, _, _ := strings.Cut(expected, "-")
 	isTag := isVersion(expected) && (len(r.commits) == 0 || strings.Count(numbers, ".") >= 2) ||
@@ -251,7 +255,8 @@ func (r Revision) MovesWith(expected string) bool {
 	return r.hasName(expected) && expected != r.release && !isTag && !r.hasCommit(expected) && len(NewRevision(expected).commits) == 0
 }
 
-// hasName takes a version with or without its v, and with any build that a controller has appended.
+// hasName matches a name in full. A version matches with or without its v, and with any +BUILD that a controller has
+// appended.
 func (r Revision) hasName(expected string) bool {
 	want := shortRef(expected)
 	return slices.ContainsFunc(r.names, func(name string) bool {

@@ -2,7 +2,8 @@ package change
 
 import "slices"
 
-// Stage is how far the expected change has come in one object. Of several objects, the lowest stage holds the change up.
+// Stage is how far the expected change has come in one object. Of several objects, the lowest stage holds the change
+// up.
 type Stage int
 
 const (
@@ -16,9 +17,9 @@ const (
 	Failed
 	// Replaced means that the object had the change, and now has another version.
 	Replaced
-	// Applied means that the object has the change, so the wait's conditions are asked of it.
+	// Applied means that the object has the change, so the wait's conditions are evaluated on it.
 	Applied
-	// Serving means that the object has the change and meets the conditions, as does all that it has to wait for.
+	// Serving means that the object has the change and meets the conditions, and so do its required children.
 	Serving
 )
 
@@ -27,15 +28,15 @@ func (s Stage) String() string {
 	return [...]string{"", "awaited", "applying", "failed", "replaced", "applied", "serving"}[s]
 }
 
-// RevisionItem stands for expect-revision among the items of an expectation. The others are the repositories of
-// expect-image, each of which has a slash.
+// RevisionItem is the entry of Progress.Items that stands for expect-revision. The other entries are repositories of
+// expect-image, which always have a slash and so cannot collide with it.
 const RevisionItem = "revision"
 
 // Progress is how far the expected change has come in an object and in what it manages.
 type Progress struct {
 	Stage Stage
-	// Items are those of the expectation that are about these objects.
-	// Shown are those that one of the objects has been seen to have. An object with no pod cannot show a digest.
+	// Items are the parts of the expectation that apply to these objects. Shown are the items that at least one of the
+	// objects has been seen to have. An object with no pod cannot show a digest.
 	Items, Shown []string
 	// Idle is set if all the objects that the change is about want no pods at present, like a CronJob or a Deployment
 	// with no replicas. An object that has the expected revision is never idle.

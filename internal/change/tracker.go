@@ -17,21 +17,22 @@ const maxVersions = 10
 // object has the change, and leaves faults to Blame. The zero value has seen nothing.
 type Tracker struct {
 	stage Stage
-	// held is the version that the wait is for, once the object has had it.
+	// held is the version that the wait is for. It is set once the object has had that version.
 	held struct {
 		id, name, content, manifests string
 		number                       int
-		// images are its expected ones.
+		// images are the version's images that match expect-image.
 		images []string
 	}
-	// attempted is set once a controller has begun on the expected revision. replaces is the ID of what it had then.
+	// attempted is set once a controller has started on the expected revision. replaces is the ID of the version that
+	// was applied at that time.
 	attempted bool
 	replaces  string
-	// earlier are the contents of the versions that came before the held one, so that a return to one is a rollback.
+	// earlier are the contents of the versions before the held version. A return to any of them is a rollback.
 	earlier []string
 	// proven are the images that a container has shown to have an expected digest.
 	proven []string
-	// revisions are the names of all that have been seen, for the message of a timeout.
+	// revisions are the names of the revisions that have been seen, for the message of a timeout.
 	revisions []string
 }
 
@@ -43,10 +44,10 @@ type Observation struct {
 	Images  ImageMatch
 	// Arrived names the expected change once the object has it, as in "image nginx:2".
 	Arrived string
-	// Later names a later commit that stands for the expected one.
+	// Later describes a later commit that counts as the expected commit.
 	Later string
-	// Change describes a version that has taken the held one's place. BrokePin says that this version meets the
-	// expectation too, so that the stage is Replaced only because of Pin.
+	// Change describes a version that has replaced the held version. BrokePin says that the new version also meets the
+	// expectation, so the stage is Replaced only because of Pin.
 	Change   string
 	BrokePin bool
 }
@@ -54,10 +55,10 @@ type Observation struct {
 // Stage returns the stage of the last report.
 func (t *Tracker) Stage() Stage { return t.stage }
 
-// Holds reports whether the wait is for a version that the object has had.
+// Holds reports whether the object has had the version that the wait is for.
 func (t *Tracker) Holds() bool { return t.held.id != "" }
 
-// HoldsOtherThan reports whether the wait is for another version than the one with this ID.
+// HoldsOtherThan reports whether the object has had the version that the wait is for, and that version has another ID.
 func (t *Tracker) HoldsOtherThan(id string) bool { return t.held.id != "" && t.held.id != id }
 
 // Observe takes the object's next report.
@@ -82,11 +83,11 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	switch {
 	case reverted:
 		o.Stage, o.Verdict = Replaced, verdict.Failedf(verdict.RolledBack, "it has %s, which reverts %s", r.Applied.Name, want.Revision)
-	case len(o.Images.Other) > 0 && !wanted.IsSet() && o.Images.wanted.areAmong(r.Undone.Images):
+	case len(o.Images.Other) > 0 && !wanted.IsSet() && o.Images.wanted.matchAny(r.Undone.Images):
 		o.Stage, o.Verdict = Replaced, rolledBackFrom(o.Images.wanted, r)
 	case !applied && !attempted && !want.IsOffered && r.Applied.Revision.Displaces(want.Revision):
 		o.Stage, o.Verdict = Replaced, supersededInFile(want.Revision, r)
-	case !applied && !attempted && t.lost(want, r):
+	case !applied && !attempted && t.hasLostChange(want, r):
 		t.becomeReplaced(&o, want, r)
 	case want.OnChange == Pin && t.HoldsOtherThan(r.Applied.ID):
 		t.becomeReplaced(&o, want, r)
@@ -107,7 +108,8 @@ func (t *Tracker) Observe(want Expectation, r *Report) (o Observation) {
 	return o
 }
 
-// Wanted is the expected revision, with what one object has shown to be the same. The zero value is no version's.
+// Wanted is the expected revision, together with what one object has shown to be equivalent to it. The zero value
+// matches no version.
 type Wanted struct {
 	ExpectedRevision
 	id, manifests, standIn string
@@ -118,8 +120,8 @@ func (t *Tracker) Wanted(want Expectation) Wanted {
 	return Wanted{want.Revision, t.held.id, t.held.manifests, want.StandIn}
 }
 
-// Is reports whether a version is the expected revision, or a later one that has left its manifests as they were. A
-// commit that has been seen under the expected name is still the same one under another.
+// Is reports whether a version is the expected revision, or a later revision with the same manifests. A version that
+// has once matched the expected name still matches by its ID when the controller reports it under another name.
 func (w Wanted) Is(v *Version) bool {
 	if !w.IsSet() || v.Revision.Reverts(w.ExpectedRevision) {
 		return false
@@ -128,7 +130,7 @@ func (w Wanted) Is(v *Version) bool {
 		w.id != "" && w.id == v.ID || w.manifests != "" && w.manifests == v.Manifests
 }
 
-// describeLater names both commits, where an object has a later one in place of the expected one.
+// describeLater names both commits if the version is a later commit that counts as the expected commit.
 func describeLater(expected ExpectedRevision, v *Version) string {
 	switch match := v.Revision.Match(expected); {
 	case match == expected.Text || len(v.Revision.commits) == 0:
@@ -139,8 +141,10 @@ func describeLater(expected ExpectedRevision, v *Version) string {
 	return fmt.Sprintf("%s leaves the manifests of %s as they were", v.Name, expected)
 }
 
-// AmongPods is the observation of an object that only lists the images of its pods. Pods come and go, so an expected
-// image that has left the list is awaited again, and is never taken to be replaced.
+// AmongPods returns the observation of an object that only lists the images of its pods, such as an Application whose
+// destination cannot be read. Pods come and go, so an expected image that has left the list is awaited again, and the
+// wait times out instead of failing as Superseded. The list includes finished pods, so a finished pod with an earlier
+// tag holds up the wait until it is deleted, and a CronJob that has not run shows no image.
 func (list Images) AmongPods(images []string) (o Observation) {
 	o.Images = list.match(&Report{Applied: Version{Images: images}}, nil, nil)
 	o.Items, o.Shown = o.Images.repositories, o.Images.matched
@@ -168,14 +172,14 @@ func remember(list []string, text string) []string {
 	return append(list, text)
 }
 
-// lost reports whether an object that does not have the expected change has had it, or has gone past it.
-func (t *Tracker) lost(want Expectation, r *Report) bool {
+// hasLostChange reports whether an object that lacks the expected change had the change earlier, or has skipped it.
+func (t *Tracker) hasLostChange(want Expectation, r *Report) bool {
 	const maxDigits = 6 // seven digits may be a commit
 	number, _ := strconv.Atoi(want.Revision.Text)
 	switch {
 	case r.Applied.ID == "" || r.Applied.Revision.isInDoubt(want.Revision):
 		return false
-	case len(t.held.images) > 0 && !r.Manifest: // with the same images, it is only a digest that no longer matches
+	case len(t.held.images) > 0 && !r.Manifest: // the same images with another digest are not a new version
 		return slices.ContainsFunc(t.held.images, func(image string) bool { return !slices.Contains(r.Applied.Images, image) })
 	case t.held.id != "":
 		return t.HoldsOtherThan(r.Applied.ID)
@@ -201,8 +205,8 @@ func (t *Tracker) becomeApplying(o *Observation, want Expectation, r *Report) {
 	o.Stage, o.Verdict = Applying, verdict.Pendingf(verdict.RollingOut, "it is applying %s", r.Attempted.Name)
 }
 
-// becomeApplied also takes an object that no expectation is about, which stays Unrelated. With no expectation at all,
-// the wait is for the version that it finds.
+// becomeApplied also handles an object that no expectation applies to, which stays Unrelated. With no expectation at
+// all, the wait is for the version that the object has.
 func (t *Tracker) becomeApplied(o *Observation, want Expectation, r *Report) {
 	if len(o.Items) > 0 {
 		o.Stage = Applied

@@ -1,5 +1,5 @@
-// Package deploy is what a deployer is given and what it gives back. A deployer reads one kind of a tool that deploys,
-// such as Flux's Kustomization. It only says what its object shows: it never sees which change a wait expects.
+// Package deploy defines the input and output of a deployer. A deployer reads one kind of a deployment tool, such as
+// Flux's Kustomization. It only reports what its object shows, and never sees which change a wait expects.
 package deploy
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// Kinds has kinds by an API group and its kinds' names, separated by spaces.
+// Kinds maps a key to a Kind. The key is an API group followed by one or more kind names, separated by spaces.
 type Kinds map[string]Kind
 
 // Kind is all that a deployer says about one kind. A function that is nil does not apply to the kind.
@@ -23,31 +23,34 @@ type Kind struct {
 	Reports Reports
 	// Verb says what the controller has done with a version that it has applied, as in "synced".
 	Verb string
-	// Listed is set where the kind does more to an object that lists it than explain a wait.
+	// Listed says how an object of this kind counts for a parent that lists it in an inventory.
 	Listed Listing
-	// Ready is asked before Rule, which decides if Ready reports false.
+	// Ready is called before Rule. If its second result is false, Rule decides.
 	Ready func(*View) (verdict.Verdict, bool)
 	// Failure takes the place of Rule's failures.
 	Failure func(*View) verdict.Verdict
-	// Remains returns what has to be gone too before the object counts as deleted. The object may be gone already.
+	// Remains returns the other objects that must be deleted before the object counts as deleted. The object itself may
+	// be gone already.
 	Remains func(*View) (custom.Management, []verdict.Gap)
 	// Workload is set for a kind that runs pods as a Deployment does.
 	Workload *Workload
 	// Template is set for a kind that has no pods of its own, and whose version is another object's pod template.
 	Template func(*View) *object.Template
-	// Serves is shown a workload, and finds the object of this kind that serves for it. The Ref is zero if there is none.
+	// Serves is given a workload, and finds the object of this kind that runs the pods in the workload's place, such as
+	// a Canary. The Ref is zero if there is no such object.
 	Serves func(*View, Served) (object.Ref, lookup.Access)
-	// Virtual is set for a kind that no cluster serves, and Load makes its object from others. The object is nil if
-	// there is none. If Load cannot tell, it gives a verdict and false.
+	// Virtual is set for a kind that no API server serves, and Load builds its object from other objects. Load returns
+	// a nil object if the object does not exist. If Load cannot tell, it returns a verdict and false.
 	Virtual *kinds.Virtual
 	Load    func(*View) (*object.Object, verdict.Verdict, bool)
 	// AbsentAdvice says why an object of the kind may be missing.
 	AbsentAdvice string
 }
 
-// Served has the signs that another object may serve for a workload. Without one, no request is made to find out.
+// Served has the signs that another object may run a workload's pods in its place. With no sign, no request is made to
+// find such an object.
 type Served struct {
-	// IsIdle says that the workload wants no pods, and the others are as the functions of package workload.
+	// IsIdle says that the workload wants no pods. The other fields are results of functions in package workload.
 	IsIdle, HasPrimary, HasRolloutPods bool
 }
 
@@ -59,7 +62,7 @@ type Workload struct {
 	Revisions func(*View, lookup.Purpose) workload.RevisionHistory
 }
 
-// Reports says what a kind's State has to say about a change. Each value includes those before it.
+// Reports says how much a kind's State tells about a change. Each value includes the values before it.
 type Reports int
 
 const (
@@ -67,13 +70,14 @@ const (
 	OnlyEdges Reports = iota
 	// Faults is for a kind whose errors are in its State, and that has no revision which a wait could expect.
 	Faults
-	// Revisions is for a kind that expect-revision can be asked of.
+	// Revisions is for a kind that supports expect-revision.
 	Revisions
-	// RelayedRevisions is for a kind that has no source, and has a revision when what it manages has that.
+	// RelayedRevisions is for a kind that reports no revision of its own, such as an ApplicationSet. It has a revision
+	// when its children have that revision.
 	RelayedRevisions
 )
 
-// Listing is what an object does to one that lists it in an inventory.
+// Listing says how an object counts for a parent that lists it in an inventory.
 type Listing int
 
 const (
@@ -81,7 +85,7 @@ const (
 	NotFollowed Listing = iota
 	// OnlyExplains is for kinds that are shown when the wait does not pass.
 	OnlyExplains
-	// ReadyIfThere is for sources. One that is not there, or may not be read, holds nothing up.
+	// ReadyIfThere is for sources. A source must be ready, but does not hold up the wait if it is missing or forbidden.
 	ReadyIfThere
 	// MustBeReady is for kinds that carry a change on to pods.
 	MustBeReady
@@ -89,7 +93,7 @@ const (
 	MustHaveImage
 )
 
-// OftenSlowToDelete returns the kinds to look through for what a deployer leaves behind, when its own list has gone.
+// OftenSlowToDelete returns the kinds to search for a deleted deployer's leftovers, once its inventory is gone.
 func OftenSlowToDelete() []kinds.Resource {
 	return []kinds.Resource{
 		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.CronJob,

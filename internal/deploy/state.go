@@ -11,40 +11,43 @@ import (
 
 // State is what a deployer reads off its object. A kind fills in what it has.
 type State struct {
-	// Report has the version that is in the cluster, and the one that the controller has last worked on.
+	// Report has the version that is in the cluster, and the version that the controller last worked on.
 	change.Report
 	// Offered is the latest revision that the controller could work on.
 	Offered change.Revision
-	// Poller is nil if no controller can be asked to look for a newer one, as when the source is suspended.
+	// Poller is nil if no controller can be asked to refresh, as when the source is suspended.
 	Poller *Poller
 	Newest Newest
 	// Overtaken says that the controller's last attempt is of an earlier revision than Offered.
 	Overtaken bool
-	// AtWork keeps a report from calling the applied version done, since the controller is still on it or has failed.
+	// AtWork says that the controller is still working on the applied version or has failed on it, so a report must not
+	// call that version done.
 	AtWork bool
-	// Work is how far the controller has come with what it manages, and when it began and ended if it says so.
+	// Work is how far the controller has got with applying its children, with the start and end times if it reports
+	// them.
 	Work change.Delivery
 
-	// Stale is set while the status is of an earlier spec, or of an earlier state of what the object is made from.
+	// Stale is set while the status describes an earlier spec, or an earlier state of the object's sources.
 	Stale verdict.Verdict
-	// Lag is set while the controller has yet to act on what its source has. That is no matter for a wait that the
-	// object already has the revision for.
+	// Lag is set while the controller has yet to act on its source's latest revision. Lag is ignored if the object must
+	// have the expected revision itself, since its versions then decide.
 	Lag verdict.Verdict
-	// Faults are the errors of the present spec, and Holds are what else keeps the controller from going on.
+	// Faults are the errors of the current spec. Holds are anything else that keeps the controller from continuing.
 	Faults []Fault
 	Holds  []Hold
 	// Suspended says that the controller is told to leave the object alone.
 	Suspended bool
 	Summary   Summary
-	// RunBegan, if it is set, is when the controller began on the present change. The object's earlier events are not shown.
+	// RunBegan, if it is set, is when the controller began on the present change. The object's earlier events are not
+	// shown.
 	RunBegan time.Time
-	// Changes are how the version that it is working on differs from the one that serves, if the kind has no revisions.
+	// Changes list how the version in progress differs from the serving version, for a kind that has no revisions.
 	Changes []string
-	// Gaps are what the object shows to be wrong though it may be ready.
+	// Gaps are problems that the object shows even though it may be ready.
 	Gaps []verdict.Gap
 
-	// Sources, Upstream and Manages are the object's edges: where it takes revisions from, which objects come before it,
-	// and which come after it.
+	// Sources, Upstream and Manages are the object's edges: where it gets revisions from, its parents and dependencies,
+	// and its children.
 	Sources  []Source
 	Upstream []Edge
 	Manages  custom.Management
@@ -53,31 +56,32 @@ type State struct {
 // Source is one place that an object is fed from.
 type Source struct {
 	Place change.Place
-	// Label names the object that fetches from there, if there is one, as in "gitrepository/shop".
+	// Label names the object that fetches from the place, if any, as in "gitrepository/shop".
 	Label string
-	// Revision is the latest that the place is known to have, and it has had that at least since Since.
+	// Revision is the latest revision that the place is known to have. The place has had it at least since Since.
 	Revision change.Revision
 	Since    time.Time
-	// Taken has the revisions that the object has taken from there, and TakenSince is when it began to, if that is known.
+	// Taken has the revisions from this place that the object has applied or attempted. TakenSince is when that work
+	// began, if known.
 	Taken      change.Revision
 	TakenSince time.Time
-	// Follows is the repository whose new commits can come through this source, as they do through a branch or through
-	// an artifact that is built again. It is empty for a source that stays as it is.
+	// Follows is the repository whose new commits can arrive through this source, such as through a branch or an
+	// artifact that is rebuilt. It is empty for a pinned source.
 	Follows string
 }
 
 // AnyRepository is Source.Follows for a source that does not say where its commits come from.
 const AnyRepository = "*"
 
-// Relation is what an upstream object does for the one after it.
+// Relation says how the object that an edge leads to relates to the object that the edge starts from.
 type Relation int
 
 const (
-	// Manages is the relation of no upstream object: that of a parent to its child.
+	// Manages is the zero value, and leads from a parent to its child. No upstream object has this relation.
 	Manages Relation = iota
-	// AppliedBy leads to the object that applies a spec.
+	// AppliedBy leads to the parent that applies the object's spec.
 	AppliedBy
-	// DependsOn leads to an object that the controller wants ready before it works on this one.
+	// DependsOn leads to a dependency, which must be ready before the controller works on the object.
 	DependsOn
 )
 
@@ -85,7 +89,7 @@ const (
 type Edge struct {
 	Relation Relation
 	To       object.Ref
-	// Applies is the object whose spec it applies: the one that the edge is from, or that one's source.
+	// Applies is the object whose spec To applies: the object that the edge starts from, or that object's source.
 	Applies object.Ref
 	// IfListed says that the edge is a guess, which holds only if the upstream object lists Applies.
 	IfListed bool
@@ -102,7 +106,7 @@ type Fault struct {
 
 // Hold is something other than an error that keeps a controller from going on.
 type Hold struct {
-	// Reason is set for a hold that lasts until someone acts. One with none ends by itself.
+	// Reason is set for a hold that lasts until someone acts. A hold with no Reason ends by itself.
 	Reason          verdict.Reason
 	Message, Advice string
 	Blocks          Steps
@@ -126,24 +130,25 @@ const (
 	Starting
 	// Finishing is to get to the end of the attempt that has begun.
 	Finishing
-	// NewImages is to bring an image to a workload, by whichever revision or spec that may come.
+	// NewImages is to bring a new image to a workload, through any revision or spec.
 	NewImages
-	// Passing is to count as up to date, where the status says so though the spec cannot be had.
+	// Passing is to count as up to date. A hold blocks it when the status looks current, but the spec is not in effect.
 	Passing
 
 	// Applying is all the work on the revision that is offered.
 	Applying = Starting | Finishing
-	// AllWork is what a controller that is told to stop does not do.
+	// AllWork is every step that a suspended controller does not take.
 	AllWork = Fetching | Applying | NewImages
 )
 
-// Summary is a controller's own word on all that it manages. It is not the verdict, since it also covers objects that
-// the wait is not about.
+// Summary is a controller's own assessment of all that it manages. It is not the verdict, since it also covers objects
+// that the wait is not about.
 type Summary struct {
 	// Unready names the resources that hold the object up, where the controller says which they are.
 	Unready string
-	// Health is the controller's word for a state that is not healthy, where it does not say which resource that is due to.
+	// Health is the controller's name for an unhealthy state. It is set if the controller does not say which resource
+	// is the cause.
 	Health string
-	// Note names what the controller holds against the object, and the wait does not.
+	// Note names something that the controller counts as a problem, but that does not hold up the wait.
 	Note string
 }

@@ -32,22 +32,22 @@ type Scope struct {
 	ReadsObject bool
 	// ReadsImages says that the images of pod templates and manifests are needed.
 	ReadsImages bool
-	// Follow says that what the object manages is judged too, and Followed is the purpose of looking that up.
+	// Follow says that the object's children are judged too. Followed is the purpose to give when looking them up.
 	Follow   bool
 	Followed lookup.Purpose
-	// Only is set where just one of the objects that it manages matters.
+	// Only is set if just one of the object's children matters.
 	Only object.Ref
 	// Local says that there is no cluster to read other objects from.
 	Local bool
-	// Managed says that another object manages this one, and ParentIsAtWork that it has not finished applying it.
+	// Managed says that the object has a parent. ParentIsAtWork says that the parent has not finished applying it.
 	Managed, ParentIsAtWork bool
-	// Deletes says that the wait is for the object to go, and WaitForOldPods that its pods have to go too.
+	// Deletes says that the wait is for the object's deletion. WaitForOldPods says that its pods must be deleted too.
 	Deletes, WaitForOldPods bool
 	// WasSeen says that the object has been there during the wait, and HasGone that it has been deleted since.
 	WasSeen, HasGone bool
 }
 
-// Get reads one object. One that is excluded, or whose kind the server does not have, is Denied.
+// Get reads one object. The access is Denied if the object is excluded, or if the server does not have its kind.
 func (v *View) Get(ref object.Ref, why lookup.Purpose) (condition.Subject, lookup.Access) {
 	if v.Local || !ref.IsValid() {
 		return condition.Subject{}, lookup.Denied
@@ -63,13 +63,14 @@ func (v *View) Get(ref object.Ref, why lookup.Purpose) (condition.Subject, looku
 	return condition.Subject{Kind: kind, Object: cmp.Or(found...)}, access
 }
 
-// Memory is what a deployer keeps from one look at an object to the next.
+// Memory is what a deployer keeps between two judgements of an object.
 type Memory struct{ value any }
 
 // IsEmpty reports whether nothing is kept.
 func (m *Memory) IsEmpty() bool { return m.value == nil }
 
-// Remembered returns the value that is kept for the object. A kind uses one type.
+// Remembered returns the value that is kept for the object. A kind must always use the same T, since another type
+// replaces the value.
 func Remembered[T any](v *View) *T {
 	kept, ok := v.Memory.value.(*T)
 	if !ok {

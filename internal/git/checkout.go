@@ -1,5 +1,6 @@
 // Package git asks the git on the PATH whether one commit contains another. It reads a checkout and never writes to it:
-// what has to be fetched goes into a temporary repository that borrows the checkout's objects and its remotes' settings.
+// what has to be fetched goes into a temporary repository that borrows the checkout's objects and its remotes'
+// settings.
 package git
 
 import (
@@ -17,11 +18,12 @@ type Checkout struct {
 	dir    string
 	owner  Owner
 	isOpen bool
-	// objects and shallow are the paths of its object store, and of its list of commits whose parents it lacks.
+	// objects is the path of the object store. shallow is the path of the list of commits whose parents are missing.
 	objects, shallow string
 	// objectFormat is sha1 or sha256.
 	objectFormat string
-	// settings are those that a fetch needs, credentials included. remotes are the names of its remotes, origin first.
+	// settings are the git settings that a fetch needs, credentials included. remotes are the remotes' names, origin
+	// first.
 	settings []setting
 	remotes  []string
 }
@@ -32,9 +34,10 @@ type setting struct{ key, value string }
 type Owner int
 
 const (
-	// TrustedOwner leaves that to git's own safe.directory.
+	// TrustedOwner lets git's own safe.directory decide.
 	TrustedOwner Owner = iota
-	// AnyOwner is for a user who has asked for the checkout to be used. A container's user is often not its owner.
+	// AnyOwner is for a user who has explicitly asked for the checkout to be used. In a container, the checkout often
+	// belongs to another user.
 	AnyOwner
 )
 
@@ -57,7 +60,7 @@ func (c *Checkout) Open(ctx context.Context, owner Owner) error {
 	out, err := c.git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow", "--show-object-format", "--show-cdup")
 	fields := lines(out)
 	switch {
-	case says(err, "dubious ownership", "unsafe repository"):
+	case failedWith(err, "dubious ownership", "unsafe repository"):
 		return fmt.Errorf("git does not trust %s, which belongs to another user; add it to safe.directory, or set allow-later-commits: true", c)
 	case err != nil:
 		return fmt.Errorf("%s is no git checkout; check the repository out before this step, or set checkout to its folder", c)
@@ -74,14 +77,14 @@ func (c *Checkout) Open(ctx context.Context, owner Owner) error {
 		if !hasValue {
 			value = "true"
 		}
-		c.keep(key, value)
+		c.keepFetchSetting(key, value)
 	}
 	c.isOpen = true
 	return nil
 }
 
-// keep takes a setting if it says where a remote is, or how to reach it.
-func (c *Checkout) keep(key, value string) {
+// keepFetchSetting stores a setting if it says where a remote is, or how to reach it.
+func (c *Checkout) keepFetchSetting(key, value string) {
 	section, rest, _ := strings.Cut(key, ".")
 	if !slices.Contains([]string{"remote", "url", "http", "credential", "ssh", "protocol"}, section) && key != "core.sshcommand" {
 		return
@@ -99,16 +102,17 @@ func (c *Checkout) keep(key, value string) {
 // String is the checkout's folder, for a message.
 func (c *Checkout) String() string { return fmt.Sprintf("%.300q", c.dir) }
 
-// Resolve returns the whole hash of the commit that some hex digits or a tag name in the checkout.
+// Resolve looks up an abbreviated hash or a tag in the checkout, and returns the commit's full hash.
 func (c *Checkout) Resolve(ctx context.Context, name string) (commit string, found bool) {
-	if name == "" || strings.ContainsAny(name, "^~:{") { // git would take those for an expression
+	if name == "" || strings.ContainsAny(name, "^~:{") { // git would parse these as a revision expression
 		return "", false
 	}
 	out, err := c.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	return strings.TrimSpace(out), err == nil
 }
 
-// git runs a command that only reads the checkout. No protocol is allowed, so that a partial clone fetches nothing into itself.
+// git runs a command that only reads the checkout. No protocol is allowed, so that a partial clone fetches nothing into
+// itself.
 func (c *Checkout) git(ctx context.Context, args ...string) (string, error) {
 	if c.owner == AnyOwner {
 		args = append([]string{"-c", "safe.directory=*"}, args...)

@@ -11,7 +11,8 @@ import (
 	"time"
 )
 
-// run runs git with more variables, and returns its standard output. Nothing that git starts can prompt.
+// run runs git with extra environment variables, and returns its standard output. Nothing that git starts can prompt,
+// so a GIT_ASKPASS in the environment is not used.
 func run(ctx context.Context, dir string, variables, args []string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
@@ -26,7 +27,7 @@ func run(ctx context.Context, dir string, variables, args []string) (string, err
 	return string(out), err
 }
 
-// namesRepository reports whether a variable points git at a repository, as those do that a git hook is run with.
+// namesRepository reports whether a variable points git at a repository. Git sets such variables when it runs a hook.
 func namesRepository(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
 	return slices.Contains([]string{"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY"}, name)
@@ -47,14 +48,14 @@ func isFinal(err error) bool {
 	return errors.Is(err, errNoRemote) || errors.Is(err, errNotOnRemote) || errors.Is(err, errTooDeep)
 }
 
-// says reports whether a command has failed with one of these phrases.
-func says(err error, phrases ...string) bool {
+// failedWith reports whether a command has failed with one of these phrases on its standard error.
+func failedWith(err error, phrases ...string) bool {
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	return ran && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(string(exit.Stderr), phrase) })
 }
 
-// whyNotFetched says in kubewait's own words why a fetch has failed. git's words are never passed on, since they can quote
-// an address, a header or a server's answer with a credential in it.
+// whyNotFetched says in kubewait's own words why a fetch has failed. git's words are never passed on, since they can
+// quote an address, a header or a server's answer with a credential in it.
 func whyNotFetched(ctx context.Context, err error) error {
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -62,13 +63,13 @@ func whyNotFetched(ctx context.Context, err error) error {
 		return fmt.Errorf("the fetch did not end within %s", answerLimit)
 	case !ran:
 		return err
-	case says(err, "not our ref", "unadvertised object", "couldn't find remote ref"):
+	case failedWith(err, "not our ref", "unadvertised object", "couldn't find remote ref"):
 		return errNotOnRemote
-	case says(err, "Authentication failed", "could not read Username", "could not read Password", "Permission denied", "error: 401", "error: 403"):
+	case failedWith(err, "Authentication failed", "could not read Username", "could not read Password", "Permission denied", "error: 401", "error: 403"):
 		return errors.New("it refuses the checkout's credentials, or the checkout has none, as under persist-credentials: false")
-	case says(err, "Could not resolve", "Failed to connect", "Connection refused", "timed out"):
+	case failedWith(err, "Could not resolve", "Failed to connect", "Connection refused", "timed out"):
 		return errors.New("it cannot be reached")
-	case says(err, "certificate", "Host key verification failed"):
+	case failedWith(err, "certificate", "Host key verification failed"):
 		return errors.New("its certificate or host key is not trusted")
 	}
 	return fmt.Errorf("git fetch ended with %w; run it in the checkout to see why", exit)

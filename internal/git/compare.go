@@ -7,10 +7,11 @@ import (
 	"strings"
 )
 
-// comparison finds what has become of the expected commit's files in a later one.
+// comparison finds what has happened to the expected commit's files in a later commit. Only the expected commit's own
+// files are compared, and for a merge the diff is against its first parent. So an override in another file is not seen.
 type comparison struct {
 	pair
-	// own are the files that the expected commit has changed, in order.
+	// own are the files that the expected commit has changed, sorted.
 	own []string
 	// run gives a command's output. The first failure is kept in err, and makes every result of the comparison void.
 	run func(args ...string) string
@@ -37,7 +38,7 @@ func (s *scratch) compare(ctx context.Context, p pair) (*comparison, error) {
 	return c, nil
 }
 
-// changedFiles returns the paths of a diff in order.
+// changedFiles returns the sorted paths of a diff.
 func (c *comparison) changedFiles(diff ...string) []string {
 	out := c.run(append([]string{"diff-tree", "-r", "-z", "--name-only"}, diff...)...)
 	return slices.Sorted(strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 }))

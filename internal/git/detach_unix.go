@@ -7,7 +7,8 @@ import (
 	"syscall"
 )
 
-// detach takes the terminal from a command, so that ssh cannot prompt on it, and has its helpers ended with it.
+// detach starts a command in a new session, so that ssh has no terminal to prompt on. Cancelling the command kills its
+// whole process group.
 func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -5,7 +5,7 @@ import (
 	"syscall"
 )
 
-// detach takes the console from a command, so that ssh cannot prompt on it.
+// detach starts a command with no console, so that ssh cannot prompt.
 func detach(cmd *exec.Cmd) {
 	const detachedProcess = 0x8
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: detachedProcess}

@@ -12,8 +12,8 @@ import (
 const (
 	// answerLimit is how long git may take over one question.
 	answerLimit = 30 * time.Second
-	// A question that fails is asked again after quickRetry. If it fails again that is the answer, until one of the
-	// tries that follow every slowRetry succeeds.
+	// A question that fails is retried after quickRetry. If it fails again, the failure is sent as an InDoubt answer,
+	// and the question is retried every slowRetry until it succeeds.
 	quickRetry, slowRetry = time.Second, 15 * time.Second
 )
 
@@ -32,11 +32,11 @@ type History struct {
 type task struct {
 	change.Question
 	due time.Time
-	// failed says that a try has failed, and told that the doubt has been given as an answer.
-	failed, told bool
+	// failed says that a try has failed. reported says that the failure has been sent as an InDoubt answer.
+	failed, reported bool
 }
 
-// outcome is what one try has come to.
+// outcome is the result of one try.
 type outcome struct {
 	change.Answer
 	isFinal, timedOut bool
@@ -62,7 +62,7 @@ func (h *History) Close() {
 // Answers carries the answers to Ask.
 func (h *History) Answers() <-chan change.Answer { return h.answers }
 
-// Ask has questions answered, unless they have been asked before. It is for one goroutine.
+// Ask queues the questions that have not been asked before. It is not safe for concurrent use.
 func (h *History) Ask(questions ...change.Question) {
 	questions = slices.DeleteFunc(slices.Clone(questions), func(q change.Question) bool { return h.asked[q] })
 	for _, q := range questions {
@@ -73,7 +73,8 @@ func (h *History) Ask(questions ...change.Question) {
 	}
 }
 
-// loop tries the newest question that is due first, since on a busy branch the older ones are about commits that have gone by.
+// loop runs the tries and sends the answers. It tries the newest question first, since on a busy branch the older
+// questions are about commits that the controller has moved past.
 func (h *History) loop(ctx context.Context) {
 	var open []*task
 	var running *task
@@ -106,7 +107,7 @@ func (h *History) loop(ctx context.Context) {
 				open = append(open, &task{Question: q})
 			}
 		case o := <-outcomes:
-			if running.take(o) {
+			if running.recordOutcome(o) {
 				unsent = append(unsent, o.Answer)
 			}
 			if o.isFinal {
@@ -128,14 +129,14 @@ func nextTask(open []*task) *task {
 	return next
 }
 
-// take schedules the next try, and reports whether the outcome is to be given as an answer.
-func (t *task) take(o outcome) (tell bool) {
+// recordOutcome schedules the next try, and reports whether to send the outcome as an answer.
+func (t *task) recordOutcome(o outcome) (tell bool) {
 	if !o.isFinal && !o.timedOut && !t.failed {
 		t.failed, t.due = true, time.Now().Add(quickRetry)
 		return false
 	}
-	tell = o.isFinal || !t.told
-	t.failed, t.told, t.due = true, true, time.Now().Add(slowRetry)
+	tell = o.isFinal || !t.reported
+	t.failed, t.reported, t.due = true, true, time.Now().Add(slowRetry)
 	return tell
 }
 
@@ -144,7 +145,7 @@ func (h *History) try(ctx context.Context, q change.Question) outcome {
 	defer cancel()
 	answer, err := h.scratch.relate(ctx, q)
 	o := outcome{Answer: answer, timedOut: ctx.Err() != nil}
-	if o.timedOut { // a command that was killed may have left a lock, or have been taken for an answer
+	if o.timedOut { // a killed command may have left a lock file, or its failure may have been read as an answer
 		h.scratch.remove()
 		o.Answer, err = change.Answer{}, whyNotFetched(ctx, err)
 	}

@@ -22,11 +22,12 @@ var (
 // pair is the expected commit and another one, as whole hashes.
 type pair struct {
 	expected, other string
-	// parents are those of the expected commit, which names them though a shallow clone lacks them.
+	// parents are the expected commit's parents. They are read from the commit object, so they are known in a shallow
+	// clone.
 	parents []string
 }
 
-// relate answers a question from the commits that are there, and fetches only if those cannot.
+// relate answers a question from the local commits, and fetches only if those are not enough.
 func (s *scratch) relate(ctx context.Context, q change.Question) (change.Answer, error) {
 	if !hash.MatchString(q.Commit) {
 		return change.Answer{}, errors.New("it is no commit's hash")
@@ -48,7 +49,7 @@ func (s *scratch) relate(ctx context.Context, q change.Question) (change.Answer,
 	}
 	answer := change.Answer{Relation: change.Contains}
 	if q.Allowance == change.IfUntouched {
-		c.adoptRevertedParts(between)
+		c.addRevertedEarlierCommits(between)
 		if answer.File = c.firstOwnIn("--no-renames", p.expected, p.other); answer.File != "" {
 			answer.Relation = change.Overwrites
 		}
@@ -79,8 +80,9 @@ func (s *scratch) find(ctx context.Context, q change.Question) (p pair, err erro
 	return p, nil
 }
 
-// logBetween returns the log of the commits that lead from the expected one to the other, newest first. It is empty if
-// the other does not descend from it. Commits' dates are no guide, since a committer's clock can be wrong.
+// logBetween returns the log of the commits that lead from the expected commit to the other commit, newest first. It is
+// empty if the other commit does not descend from the expected commit. Commit dates are not used, since a committer's
+// clock can be wrong.
 func (s *scratch) logBetween(ctx context.Context, p pair) (string, error) {
 	if s.path == "" {
 		if err := s.create(ctx); err != nil {
@@ -99,7 +101,7 @@ func (s *scratch) logBetween(ctx context.Context, p pair) (string, error) {
 		if err := s.fetch(ctx, p.other, depth); err != nil {
 			return "", err
 		}
-		// An earlier commit, or one of another branch, shows as such only in the expected commit's own history.
+		// To recognise an earlier commit, or a commit of another branch, git needs the expected commit's history too.
 		whole = s.hasAllBetween(ctx, p) || s.fetch(ctx, p.expected, depth) == nil && s.hasAllBetween(ctx, p)
 	}
 	between, err := s.git(ctx, "log", "-z", "--ancestry-path", "--topo-order", logFormat, p.expected+".."+p.other)
@@ -112,7 +114,8 @@ func (s *scratch) logBetween(ctx context.Context, p pair) (string, error) {
 	return between, nil
 }
 
-// hasAllBetween reports whether the other commit is here, with all of its history that the expected one does not share.
+// hasAllBetween reports whether the other commit is present, with all its ancestors that are not also ancestors of the
+// expected commit.
 func (s *scratch) hasAllBetween(ctx context.Context, p pair) bool {
 	// With --missing, a partial clone does not fetch the commit's whole history by itself.
 	out, err := s.git(ctx, "rev-list", "--missing=allow-any", p.other, "^"+p.expected)

@@ -11,18 +11,21 @@ import (
 // revertOf is what git revert writes into its message.
 var revertOf = regexp.MustCompile(`This reverts commit ([0-9a-f]{7,64})\b`)
 
-// logFormat gives a commit and its parents, then what a cherry-pick keeps of it, and then its message.
+// logFormat prints three parts: a commit with its parents, its author date and subject (which a cherry-pick keeps), and
+// its message.
 const logFormat = "--format=%H %P%n%at %s%n%B"
 
-// isReverted goes by the files that the expected commit has changed, where they settle it, and otherwise by messages.
-// between is the log of the commits that lead from the expected one to the other, newest first.
+// isReverted reports whether the expected commit has been reverted. It compares the expected commit's files first, and
+// reads commit messages if the files do not decide. So it misses a commit that sets your line back by hand and also
+// changes another line of the same file. between is the result of logBetween.
 func (c *comparison) isReverted(between string) bool {
 	own := []string{c.expected}
 	if len(c.parents) > 0 {
 		if reverted, settled := c.byFiles(); settled {
 			return reverted
 		}
-		own = append(own, lines(c.run("rev-list", c.parents[0]+".."+c.expected))...) // those of a pull request, if the commit is its merge
+		// If the expected commit merges a pull request, add the pull request's commits.
+		own = append(own, lines(c.run("rev-list", c.parents[0]+".."+c.expected))...)
 	}
 	_, original, _ := strings.Cut(c.run("log", "--max-count=1", logFormat, c.expected), "\n")
 	return byMessages(own, between, func(commit, authorship string) bool {
@@ -31,7 +34,8 @@ func (c *comparison) isReverted(between string) bool {
 	})
 }
 
-// byFiles settles it if all the files that the expected commit has changed are as it left them, or all are as it found them.
+// byFiles decides by the files that the expected commit has changed. The commit is not reverted if they are all as it
+// left them, and is reverted if they are all as they were before it. Otherwise settled is false.
 func (c *comparison) byFiles() (reverted, settled bool) {
 	switch {
 	case len(c.own) == 0:
@@ -39,15 +43,15 @@ func (c *comparison) byFiles() (reverted, settled bool) {
 	case c.firstOwnIn("--no-renames", c.expected, c.other) == "":
 		return false, true
 	}
-	// A new file that has been moved since is gone from its path, just as if it had been reverted. A file that is back at a
-	// path that the expected commit has taken it from is a revert all the same.
+	// If the expected commit added a file that was moved later, the path is missing just as after a revert, but that is
+	// no revert. If the expected commit itself moved a file, and the file is back at its old path, that is a revert.
 	renamesOwn := func(from, to string) bool { return c.firstOwnIn("--find-renames", "--diff-filter=R", from, to) != "" }
 	reverted = c.firstOwnIn("--no-renames", c.parents[0], c.other) == "" && (!renamesOwn(c.other, c.expected) || renamesOwn(c.expected, c.other))
 	return reverted, reverted
 }
 
-// byMessages reports whether one of the own commits, or a merge that has brought them in, is reverted and has not been
-// applied again. isPick tells a cherry-pick of the expected commit.
+// byMessages reports whether a commit in own, or a merge that brought it in, has been reverted and not applied again.
+// isPick reports whether a commit is a cherry-pick of the expected commit.
 func byMessages(own []string, between string, isPick func(commit, authorship string) bool) bool {
 	entries := strings.Split(strings.TrimSuffix(between, "\x00"), "\x00")
 	own = append(own, mergesOf(own[0], entries)...)
@@ -62,7 +66,8 @@ func byMessages(own []string, between string, isPick func(commit, authorship str
 			continue
 		}
 		authorship, message, _ := strings.Cut(rest, "\n")
-		if isPick(commit, authorship) && !slices.ContainsFunc(mergesOf(commit, entries), isReverted) { // what has come before it no longer matters
+		// The change was applied again here, so older reverts do not matter.
+		if isPick(commit, authorship) && !slices.ContainsFunc(mergesOf(commit, entries), isReverted) {
 			break
 		}
 		for _, match := range revertOf.FindAllStringSubmatch(message, -1) {
@@ -97,10 +102,11 @@ func mergesOf(commit string, entries []string) (merges []string) {
 	return merges
 }
 
-// adoptRevertedParts adds to the expected commit's files those of an earlier part of the same change that has been reverted
-// since. A push often has several commits, and nothing in git marks where it began, so the commits of the same author that
-// come just before the expected one are taken for its parts.
-func (c *comparison) adoptRevertedParts(between string) {
+// addRevertedEarlierCommits handles a push of several commits, of which an earlier commit has been undone by git
+// revert. It adds that commit's files to c.own. Git does not record where a push began, so the same author's commits
+// just before the expected commit are assumed to be part of the push. Any other way of undoing those commits is not
+// seen.
+func (c *comparison) addRevertedEarlierCommits(between string) {
 	reverts := revertOf.FindAllStringSubmatch(between, -1)
 	if len(reverts) == 0 {
 		return

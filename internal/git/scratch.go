@@ -40,7 +40,7 @@ func (s *scratch) create(ctx context.Context) error {
 }
 
 func (s *scratch) remove() {
-	_ = os.RemoveAll(s.path) // the runner clears what is left
+	_ = os.RemoveAll(s.path) // the CI runner deletes any leftovers
 	s.path = ""
 }
 
@@ -50,8 +50,9 @@ func (s *scratch) boundary() []string {
 	return lines(string(data))
 }
 
-// git runs a command in the repository. The checkout's settings come in variables, so no credential is written to a
-// file. They include the user's and the system's, which are not read a second time.
+// git runs a command in the temporary repository. The checkout's settings are passed in environment variables, so no
+// credential is written to a file. Those settings include the user's and the system's, so git is told not to read the
+// global and system files again.
 func (s *scratch) git(ctx context.Context, args ...string) (string, error) {
 	// Version 2 of the protocol lets any commit be fetched by its hash.
 	settings := append(slices.Clip(s.settings), setting{"protocol.version", "2"}, setting{"credential.interactive", "false"})
@@ -74,7 +75,7 @@ func (s *scratch) fetch(ctx context.Context, commit string, depth int) error {
 		if err == nil {
 			return nil
 		}
-		if isFinal(why) { // a failure that may clear is the one to report
+		if isFinal(why) { // report a failure that a retry may fix, if there is any
 			why = fmt.Errorf("remote %s: %w", remote, whyNotFetched(ctx, err))
 		}
 	}
