@@ -10,11 +10,11 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Fault is a controller's error that is the change's own.
+// Fault is a controller's error that the expected change has caused.
 type Fault struct {
-	// Verdict is failed if nothing can clear it, and otherwise pending.
+	// Verdict is failed if nothing can clear the error, and otherwise pending.
 	verdict.Verdict
-	// Of tells the errors of different steps apart, each of which has a grace of its own.
+	// Of distinguishes the errors of different steps, each of which gets its own error-grace.
 	Of change.Subject
 }
 
@@ -22,7 +22,7 @@ type Fault struct {
 type OtherFault struct {
 	// Subject says what has the error and its reason, and Cause is the controller's message.
 	Subject, Cause string
-	// Advice says what is known of whose it is, and what would settle that.
+	// Advice says what is known about which change caused the error, and how to find out.
 	Advice string
 }
 
@@ -52,18 +52,20 @@ func arrivalAt(in *Input, p *Position, above change.Delivery, wanted change.Want
 	return a
 }
 
-// blame finds the first fault that is the change's own. If there is none, it says what the others are.
-// The change may be the fix for a spec that a parent applies, so it has not arrived while that parent may be about to bring it.
+// blame finds the first fault that the expected change has caused. If there is none, it describes the first other
+// fault. mayBring is a parent that may be about to apply a new spec to the object. The new spec may fix the fault, so
+// the change counts as not arrived while mayBring is set.
 func (p *Position) blame(in *Input, arrival change.Arrival, mayBring object.Ref) {
 	if mayBring.Name != "" {
 		arrival.Phase = change.Outstanding
 	}
-	if p.origin.Where == Nowhere && !arrival.ByImage { // with no expectation, it is judged as any custom resource is
+	// With no expectation, the object is judged like any other custom resource.
+	if p.origin.Where == Nowhere && !arrival.ByImage {
 		return
 	}
 	for _, f := range in.State.Faults {
 		owner := change.Blame(f.Fault, arrival)
-		// A change that has been replaced stays so, whatever the controller then fails on.
+		// Once the change has been replaced, the stage stays Replaced unless the fault names the expected version.
 		if owner == change.Yours && (p.Stage != change.Replaced || f.Of == change.OfVersion) {
 			p.fail(f, arrival)
 			return
@@ -77,7 +79,8 @@ func (p *Position) blame(in *Input, arrival change.Arrival, mayBring object.Ref)
 
 func (p *Position) fail(f deploy.Fault, arrival change.Arrival) {
 	v := verdict.Pendingf(f.Reason, "%s", f.Message).WithAdvice(f.Advice)
-	// A controller that has given up before the change came may be about to notice that the change has fixed the cause.
+	// If the controller gave up before the change arrived, it may be about to notice that the change has fixed the
+	// cause.
 	if f.GaveUp && !arrival.Predates(f.At) {
 		v.State = verdict.Failed
 	}
@@ -94,7 +97,7 @@ func (p *Position) fail(f deploy.Fault, arrival change.Arrival) {
 	p.Fault, p.Other, p.Follows = &Fault{v, f.Of}, OtherFault{}, true
 }
 
-// describe says of a fault that does not end the wait what is known of it, and what would settle the rest.
+// describe explains a fault that does not end the wait: what is known about its cause, and how to find out more.
 func describe(f deploy.Fault, owner change.Owner, arrival change.Arrival) OtherFault {
 	subject := "its last attempt"
 	if f.Of == change.OfVersion {
@@ -117,14 +120,15 @@ func describe(f deploy.Fault, owner change.Owner, arrival change.Arrival) OtherF
 	return r
 }
 
-// findHold picks the hold that blocks the step which the change has to take next. A stuck one comes before a busy one.
-func (p *Position) findHold(in *Input, arrival change.Arrival, hasHad bool) {
+// findHold picks the hold that blocks the next step that the change has to take. A hold that needs someone to act is
+// preferred to a hold that ends by itself.
+func (p *Position) findHold(in *Input, arrival change.Arrival, hadChange bool) {
 	s, next := in.State, deploy.Applying
 	switch {
 	case arrival.ByImage && (p.AwaitsImage || in.ImageIsNowhere):
 		next, arrival.Phase = deploy.NewImages, in.From.Delivery.Phase
 	case !arrival.Wanted.IsSet():
-	case hasHad || arrival.Wanted.Is(&s.Attempted):
+	case hadChange || arrival.Wanted.Is(&s.Attempted):
 		next = deploy.Finishing
 	case arrival.Offered:
 		next = deploy.Starting
@@ -135,7 +139,7 @@ func (p *Position) findHold(in *Input, arrival change.Arrival, hasHad bool) {
 		switch stuck, blocks := hold.Reason.IsSet(), hold.Blocks&next != 0; {
 		case stuck && blocks:
 			return 3
-		case stuck && next == deploy.NewImages: // it may keep the image out too, so it is named
+		case stuck && next == deploy.NewImages: // it may block the image too, so it is reported
 			return 2
 		case blocks || next == deploy.NewImages:
 			return 1

@@ -11,37 +11,41 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// A wait with refresh and no expect-revision expects change.Latest, which no revision matches. The target has its source
-// look, and adopts what that then has. From there on the wait goes as if that revision had been given.
+// A wait with refresh and no expect-revision expects change.Latest, which no revision matches. The target's source is
+// refreshed, and the target adopts the revision that the source then has. After that, the wait continues as if the
+// adopted revision had been given in expect-revision.
 
 // latest is the revision that an object has adopted.
 type latest struct {
 	isAdopted bool
-	// revision is not set if there is none to be had, so that the wait goes by the images alone.
+	// revision is not set if no revision can be found. The wait then goes by the images alone.
 	revision change.ExpectedRevision
-	// isFinal is set if the revision has come with the expected image, and hasLackedImage if the image has been awaited.
+	// isFinal is set if the adopted revision has brought the expected image. hasLackedImage is set if the children
+	// lacked the image at some point after a revision was adopted.
 	isFinal, hasLackedImage bool
-	// doubt says why the change may not have been looked for in the object's own source, and doubtAbove in its parent's.
+	// doubt says why a push to the object's own source may have been missed. doubtAbove says the same of its parent's
+	// source.
 	doubt, doubtAbove string
-	// overtaken is the revision that the object was told to have, if it has adopted a later one of the same place.
+	// overtaken is the revision that the object was told to expect, if it has adopted a later revision of the same
+	// place.
 	overtaken string
 }
 
 // Newest is a source's latest revision, as a refresh has shown it.
 type Newest struct {
 	Text string
-	// IsOld says that the controller had begun on it before the wait.
+	// IsOld says that the controller had started on this revision before the wait.
 	IsOld bool
 }
 
-// adopts reports whether it is for this object to say what the latest revision is. That is so for a target, and for each
-// child of a target that has no source, such as the Applications of an ApplicationSet.
+// adopts reports whether this object decides what the latest revision is. A target does, and so does each child of a
+// target that has no revision of its own, such as each Application of an ApplicationSet.
 func adopts(in *Input) bool {
 	return in.Want.Revision.IsLatest && !in.From.IsUpstream() && in.Reports >= deploy.Revisions
 }
 
-// expect returns the revision that is asked of the object and of all that it leads to. It starts over with an object
-// whose expected revision has changed.
+// expect returns the revision that the object and its neighbours must have. Under change.Latest, it resets the history
+// and the tracker when that revision changes.
 func (h *History) expect(in *Input, tracker *change.Tracker) change.ExpectedRevision {
 	expected, l := in.Want.Revision, &h.latest
 	if h.first == nil && in.IsLatest && in.State.Stale.Reason != verdict.Loading {
@@ -70,20 +74,22 @@ func (h *History) newest(in *Input) Newest {
 	return Newest{Text: text, IsOld: h.first != nil && h.first.Is(change.ExpectedRevision{Text: text})}
 }
 
-// isOvertaken reports whether someone has pushed between the target's look at its place and this object's. Where git
-// can tell what that commit is to the expected one, its word counts instead.
+// isOvertaken reports whether someone has pushed between the target's refresh and this object's refresh of the same
+// place. It is false if git has yet to answer about the new commit, or has found that the commit contains, reverts or
+// overwrites the expected commit.
 func isOvertaken(in *Input) bool {
 	s, expected := in.State, in.Want.Revision
-	hasLookedSince := !expected.AdoptedAt.IsZero() && isFresh(in) && !in.answer.AskedAt.Before(expected.AdoptedAt)
-	if !hasLookedSince || !isFedFrom(s, in.From.Origin.Place) || len(s.Sources) > 1 {
+	hasRefreshedSince := !expected.AdoptedAt.IsZero() && isNewestFresh(in) && !in.answer.AskedAt.Before(expected.AdoptedAt)
+	if !hasRefreshedSince || !isFedFrom(s, in.From.Origin.Place) || len(s.Sources) > 1 {
 		return false
 	}
 	found := s.Offered.With(s.Newest.Revision)
 	return !found.Is(expected) && !found.Displaces(expected) && len(expected.Later.Questions(found)) == 0
 }
 
-// adopt takes the first revision that is known to be the latest. While an expected image has not come, the commit with
-// that image may still be on its way, so it takes each later one too.
+// adopt takes the first revision that is known to be the latest. While an expected image is missing, the commit with
+// that image may still be on its way, so adopt takes each later revision too. A target that is pinned, or whose chart
+// is in a registry, is changed through its spec, so it takes its parent's revision.
 func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	hasImages, showsImage := len(in.Want.Images) > 0, false
 	if l.isAdopted && hasImages {
@@ -95,9 +101,10 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 		return
 	}
 	const unasked = "its source cannot be asked to look"
-	s, above := in.State, askAbove(in)
+	s, above := in.State, readParents(in)
 	take := func(newest Newest) {
-		// Only the image can show that a revision from before the wait is the change. Until it does, its faults end nothing.
+		// Only the image can show that a revision from before the wait is the change. Until the image appears, that
+		// revision is not adopted, so its faults do not end the wait.
 		if hasImages && newest.IsOld && !showsImage && newest.Text != l.revision.Text {
 			newest.Text = ""
 		}
@@ -107,12 +114,12 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 		l.doubtAbove = above.Doubt
 	}
 	switch {
-	case s.Newest.CarriesChanges && hasLooked(in):
+	case s.Newest.CarriesChanges && hasRefreshedLatest(in):
 		take(own)
 	case in.isUnanswered() || !s.Newest.CarriesChanges && above.AwaitsNewest:
 	case !s.Newest.CarriesChanges && above.Newest.Text != "":
 		take(above.Newest)
-	case hasLooked(in):
+	case hasRefreshedLatest(in):
 		take(own)
 	case l.isAdopted:
 	case in.Reports == deploy.RelayedRevisions:
@@ -130,7 +137,9 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	}
 }
 
-// gaps says if the change may be in a source that has not been seen. An image that has come during the wait settles that.
+// gaps returns a gap if the change may be in a source that could not be refreshed, such as an ExternalArtifact, or in a
+// commit that a parent has failed to apply. There is no gap if an expected image arrived during the wait, since that
+// shows the change to be live.
 func (l *latest) gaps(up *upstream) []verdict.Gap {
 	doubt := l.doubt
 	if doubt == "" && up.through.Name == "" { // a parent that is on the path is waited for
@@ -145,18 +154,20 @@ func (l *latest) gaps(up *upstream) []verdict.Gap {
 	return []verdict.Gap{verdict.Gapf(verdict.EmptyExpectation, "%s, so what is live may be from before your change; give expect-revision", doubt)}
 }
 
-// hasLooked reports whether the source's newest revision is wanted, and is the result of a request of this wait.
-func hasLooked(in *Input) bool {
-	return in.Want.Revision.IsLatest && isFresh(in)
+// hasRefreshedLatest reports whether the latest revision is expected, and a refresh by this wait has found it.
+func hasRefreshedLatest(in *Input) bool {
+	return in.Want.Revision.IsLatest && isNewestFresh(in)
 }
 
-func isFresh(in *Input) bool {
+// isNewestFresh reports whether State.Newest is the result of a refresh that this wait has requested.
+func isNewestFresh(in *Input) bool {
 	newest, askedAt := &in.State.Newest, in.answer.AskedAt
 	return !askedAt.IsZero() && newest.Revision.Text != "" && (newest.LookedAt.IsZero() || !newest.LookedAt.Before(askedAt.Truncate(time.Second)))
 }
 
-// askAbove joins what the objects that apply the spec say of their latest revisions. The first one that has any counts.
-func askAbove(in *Input) (above Standing) {
+// readParents combines what the object's parents report about their latest revisions. The first parent that has a
+// revision, or is going to have one, decides.
+func readParents(in *Input) (above Standing) {
 	if !in.IsTarget && !in.From.IsUpstream() {
 		return above
 	}
@@ -173,15 +184,16 @@ func askAbove(in *Input) (above Standing) {
 	return above
 }
 
-// offerNewest gives an upstream object's answer to askAbove. With no revision named, the push may have been to its source,
-// so the object after it is not asked to look until this one has applied what it has found, or is seen not to.
+// offerNewest fills in the part of a parent's Standing that readParents reads. With no expect-revision, the push may
+// have been to the parent's source. So the child is not refreshed until the parent has applied what its own refresh
+// found, or has turned out to be stuck or failing.
 func (h *History) offerNewest(in *Input, p *Position) {
 	s, answer := in.State, &p.Standing
-	phase, isListed := listing(in)
+	phase, isListed := listedPhase(in)
 	if !in.IsLatest || in.From.Edge.IfListed && !isListed {
 		return
 	}
-	above := askAbove(in)
+	above := readParents(in)
 	answer.Doubt = above.Doubt
 	doubt := func(why string) {
 		answer.Doubt = fmt.Sprintf("%s, which applies the spec of %s, %s", in.From.Edge.To, in.From.Edge.Applies, why)
@@ -191,7 +203,7 @@ func (h *History) offerNewest(in *Input, p *Position) {
 	case !s.Newest.CarriesChanges:
 		answer.Newest, answer.AwaitsNewest = above.Newest, above.AwaitsNewest
 		answer.IsUnasked = in.Reports == deploy.RelayedRevisions && in.answer.IsRefused && !s.Poller.ListsFolders
-	case isFresh(in):
+	case isNewestFresh(in):
 		answer.Newest = h.newest(in)
 	case in.isUnanswered() || s.Poller != nil && !in.answer.IsRefused && troubleOf(s) == "":
 		answer.AwaitsNewest, answer.IsLooking = true, answer.IsLooking || in.Want.Revision.IsLatest

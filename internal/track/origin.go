@@ -9,7 +9,10 @@ import (
 	"github.com/kubewait/kubewait/internal/deploy"
 )
 
-// Origin is the place that the expected revision comes from. Each deployer on the path that is fed from there must have it.
+// Origin is the place that the expected revision comes from. Each deployer on the path that is fed from that place must
+// have the revision. A deployer that is fed from elsewhere only has to catch up with its own spec and source. So a
+// commit that reaches a child through a GitRepository's include, an ExternalArtifact or an artifact that is built later
+// is not seen, and that child needs a wait of its own.
 type Origin struct {
 	Where Where
 	// Place is the zero value if the object that has the revision names no source, as a Helm release does not.
@@ -18,24 +21,24 @@ type Origin struct {
 	Since time.Time
 }
 
-// Where says which object has shown the Origin.
+// Where says which object has seen the expected revision.
 type Where int
 
 const (
-	// Nowhere is for a part of the wait that expect-revision is not about.
+	// Nowhere is for an object that expect-revision does not apply to.
 	Nowhere Where = iota
 	// Sought means that no object has seen the revision yet.
 	Sought
-	// Above means that only an object upstream of the target has seen it.
+	// Above means that only an object upstream of the target has seen the revision.
 	Above
-	// Found means that the target, or something that it manages, has seen it.
+	// Found means that the target, or an object that it manages, has seen the revision.
 	Found
 )
 
 func (o Origin) isKnown() bool { return o.Where >= Above }
 
-// seeks reports whether the object has to look for the revision in its own sources.
-func seeks(in *Input) bool {
+// searchesOwnSources reports whether the object's own sources have to be checked for the expected revision.
+func searchesOwnSources(in *Input) bool {
 	switch where := in.From.Origin.Where; {
 	case !in.Want.Revision.IsSet() || in.Reports < deploy.Revisions:
 		return false
@@ -47,8 +50,8 @@ func seeks(in *Input) bool {
 	}
 }
 
-// forgetEarlierSource starts over with a target that its parent has pointed at another place, as a commit that pins it to
-// a tag does. The target has seen the revision under its previous spec, and now has it through that parent.
+// forgetEarlierSource resets the history of a target whose parent has pointed it at another place, as when a commit
+// pins the target to a tag. The target saw the revision under its previous spec, and now gets it through the parent.
 func (h *History) forgetEarlierSource(in *Input, tracker *change.Tracker) {
 	s := in.State
 	if h.own.Place == (change.Place{}) || len(s.Sources) == 0 || isFedFrom(s, h.own.Place) {
@@ -65,7 +68,7 @@ func (h *History) forgetEarlierSource(in *Input, tracker *change.Tracker) {
 // findOrigin notes where the object itself, what it manages or what is upstream of it has seen the revision.
 func (h *History) findOrigin(in *Input) {
 	s, expected := in.State, in.Want.Revision
-	if !seeks(in) {
+	if !searchesOwnSources(in) {
 		return
 	}
 	has := func(r change.Revision) bool { return r.Is(expected) || r.Displaces(expected) }
@@ -91,12 +94,12 @@ func (h *History) findOrigin(in *Input) {
 	}
 }
 
-// origin is the one that holds for the object, and that it passes on.
+// origin returns the Origin that applies to the object, which the object also passes on to its neighbours.
 func (h *History) origin(in *Input) Origin {
 	switch {
 	case in.IsLatest && !in.Want.Revision.IsSet():
 		return Origin{}
-	case !seeks(in):
+	case !searchesOwnSources(in):
 		return in.From.Origin
 	case h.own.isKnown() || h.below.isKnown():
 		return cmp.Or(h.own, h.below)
@@ -108,7 +111,7 @@ func (h *History) origin(in *Input) Origin {
 	return in.From.Origin
 }
 
-// Seen returns where the object or what it manages has seen the revision, if that names a place.
+// Seen returns where the object or its children have seen the revision. It is the zero value if no place is known.
 func (h *History) Seen() Origin {
 	if seen := cmp.Or(h.own, h.below); seen.Place != (change.Place{}) {
 		return seen
@@ -122,12 +125,13 @@ func (h *History) needsRevision(in *Input, origin Origin) bool {
 	switch {
 	case origin.Where == Nowhere || in.Reports != deploy.Revisions:
 		return false
-	case seeks(in) && h.own.isKnown() || isFedFrom(s, origin.Place):
+	case searchesOwnSources(in) && h.own.isKnown() || isFedFrom(s, origin.Place):
 		return true
 	case in.From.IsUpstream() && !h.above.isKnown():
 		return false
 	case origin.Where == Above:
-		// The commit may be on its way to the object too, by another branch or in an artifact.
+		// The commit may be on its way to the object too, through another branch of the repository or in an artifact
+		// that is built from it. The object must then get the commit itself.
 		return slices.ContainsFunc(s.Sources, func(source deploy.Source) bool {
 			return source.Follows == deploy.AnyRepository || source.Follows != "" && source.Follows == origin.Place.Repository
 		})
@@ -139,8 +143,8 @@ func isFedFrom(s *deploy.State, place change.Place) bool {
 	return slices.ContainsFunc(s.Sources, func(source deploy.Source) bool { return source.Place.SameAs(place) })
 }
 
-// questions returns what git has to say before the object can be judged. Git is not asked about an object that is done
-// with the expected commit itself, or that is known to be fed from elsewhere.
+// questions returns what git must answer before the object can be judged. There are no questions for an object that has
+// applied exactly the expected commit without a fault, or that is known to be fed from another place.
 func (h *History) questions(in *Input) []change.Question {
 	s, expected := in.State, in.Want.Revision
 	if expected.Later == nil {
@@ -148,7 +152,7 @@ func (h *History) questions(in *Input) []change.Question {
 	}
 	exactly := change.ExpectedRevision{Text: expected.Text}
 	isDone := s.Applied.Revision.Is(exactly) && s.Attempted.Revision.Is(exactly) && len(s.Faults) == 0
-	if origin := h.origin(in); isDone || !h.needsRevision(in, origin) && (origin.Where != Sought || !seeks(in)) {
+	if origin := h.origin(in); isDone || !h.needsRevision(in, origin) && (origin.Where != Sought || !searchesOwnSources(in)) {
 		return nil
 	}
 	revisions := []change.Revision{s.Applied.Revision, s.Attempted.Revision, s.Offered}
@@ -158,8 +162,9 @@ func (h *History) questions(in *Input) []change.Question {
 	return expected.Later.Questions(revisions...)
 }
 
-// standIn returns a later commit that upstream objects may have in place of the expected one. The object is in sync with
-// that commit though its last sync was of the expected one, so the later commit has not undone it.
+// standIn returns a later commit that upstream objects may have in place of the expected commit. The object is in sync
+// with the later commit although its last sync was of the expected commit, so the later commit has not undone the
+// change.
 func standIn(in *Input) string {
 	s, expected := in.State, in.Want.Revision
 	if s.Applied.Keeps.Is(expected) && !s.Applied.Revision.Is(expected) {

@@ -9,14 +9,16 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// This file says which controllers have to be asked to look. The engine does the asking, and says what has come of it.
+// This file decides which controllers have to be asked to refresh. The engine makes the requests and reports the
+// results.
 
-// Answer is what has come of kubewait's requests to a poller, as of the version of it that a deployer has read.
+// Answer is the result of kubewait's refresh requests to a poller, as of the version of the poller that a deployer has
+// read.
 type Answer struct {
-	// AskedAt is when the last request that has been answered was made, by the API server's clock. The controller has
-	// looked since then. It is zero if none has been answered.
+	// AskedAt is when the last answered request was made, by the API server's clock. The controller has fetched since
+	// then. AskedAt is zero if no request has been answered.
 	AskedAt time.Time
-	// IsRefused says that the API server does not let kubewait ask.
+	// IsRefused says that the API server has refused kubewait's patch.
 	IsRefused bool
 }
 
@@ -27,14 +29,16 @@ func (in *Input) isUnanswered() bool {
 	return in.Refresh && in.State.Poller != nil && !in.answer.isSettled()
 }
 
-// readAnswer takes an answer for evidence. A fault that is still there after it is not left over from an earlier look.
+// readAnswer gets the poller's answer, and moves the time of each fetch or render fault up to the time of the request.
+// A fault that is still there after a refresh is not left over from an earlier fetch.
 func (in *Input) readAnswer() {
 	s := in.State
 	if !in.Refresh || s.Poller == nil {
 		return
 	}
 	in.answer = in.Around.Asked(s.Poller)
-	if in.Reports == deploy.RelayedRevisions { // an ApplicationSet with an error keeps the request, whether or not it has looked
+	// An ApplicationSet with an error keeps the request's annotation, whether or not its generators have run again.
+	if in.Reports == deploy.RelayedRevisions {
 		return
 	}
 	for i := range s.Faults {
@@ -50,8 +54,8 @@ func unanswered(in *Input) verdict.Verdict {
 		WithAdvice("check that its controller is running")
 }
 
-// generatesFromChange reports whether the object is an ApplicationSet whose generators may read the change. It shows no
-// revision, so only its answer says that they have.
+// generatesFromChange reports whether the object is an ApplicationSet whose generators may read the change. An
+// ApplicationSet reports no revision, so only an answered refresh shows that its generators have read the change.
 func generatesFromChange(in *Input, origin Origin) bool {
 	s := in.State
 	if s.Poller == nil || in.Reports != deploy.RelayedRevisions {
@@ -60,8 +64,10 @@ func generatesFromChange(in *Input, origin Origin) bool {
 	return in.IsTarget || in.IsSearched || isFedFrom(s, origin.Place) || isFedFrom(s, in.From.Presumed)
 }
 
-// planRefresh says whether the object's poller lacks the change, and whether those upstream are worth asking.
-func (h *History) planRefresh(in *Input, p *Position, up *upstream, hasHad bool) {
+// planRefresh decides whether the object's poller lacks the change, and whether to refresh the objects upstream too. A
+// child that is fed from another repository or from a registry is refreshed only if its workloads use the repository of
+// an expected image. Otherwise a push to its source is not seen, and the child has to be named as a target.
+func (h *History) planRefresh(in *Input, p *Position, up *upstream, hadChange bool) {
 	s := in.State
 	p.SearchesUpstream = (in.IsTarget || in.IsSearched) && in.Want.Revision.IsLatest
 	if p.Behind.Reason == verdict.Loading || up.waiting.Reason == verdict.Loading || p.Stage == change.Replaced {
@@ -69,18 +75,19 @@ func (h *History) planRefresh(in *Input, p *Position, up *upstream, hasHad bool)
 		return
 	}
 	isCandidate := !in.From.IsUpstream() || in.IsSearched || isFedFrom(s, in.From.Presumed)
-	lacksRevision := p.Want.Revision.IsSet() && !hasHad && !s.Offered.Is(p.Want.Revision) && p.Stage != change.Applied
+	lacksRevision := p.Want.Revision.IsSet() && !hadChange && !s.Offered.Is(p.Want.Revision) && p.Stage != change.Applied
 	lacksImage := h.lacksImage(in, p)
 	var lacks bool
 	switch {
 	case in.Reports == deploy.RelayedRevisions:
 		lacks = generatesFromChange(in, p.origin) && (in.isUnanswered() || p.origin.Where == Sought || lacksImage)
 	case p.origin.Where == Sought:
-		lacks = isCandidate && mayBringRevision(in) && !hasLooked(in)
+		lacks = isCandidate && mayBringRevision(in) && !hasRefreshedLatest(in)
 	default:
 		lacks = lacksRevision || lacksImage || p.Hold.Reason == verdict.SourceNotReady && p.Hold.Counts
 	}
-	// The image shows that a child from another repository is on the path, and the change may be one of config alone.
+	// If a child from another repository has the expected image, the child is on the path. The change may touch only
+	// its config, so the child cannot pass until it has been refreshed.
 	cannotFetch := !in.answer.AskedAt.IsZero() &&
 		slices.ContainsFunc(s.Holds, func(hold deploy.Hold) bool { return hold.Reason == verdict.SourceNotReady })
 	if in.IsLatest && !p.Want.Revision.IsSet() && !in.From.IsUpstream() && (in.isUnanswered() || cannotFetch) && in.Around.Below().ShowsImage {
@@ -90,13 +97,14 @@ func (h *History) planRefresh(in *Input, p *Position, up *upstream, hasHad bool)
 		}
 	}
 	p.LacksChange = lacks && s.Poller != nil
-	// From the top down: what is upstream may be about to change the object's spec, and with that its source.
+	// Refresh from the top down, since an upstream object may be about to change this object's spec, including its
+	// source.
 	isNext := up.looking.Name == "" && !up.waiting.Reason.IsSet() && in.From.Delivery.Phase <= change.Partial
 	p.Asks = p.LacksChange && isNext && in.Refresh
 	p.Standing.IsLooking = up.looking.Name != "" || p.LacksChange && in.isUnanswered()
 
-	// An object of another place is asked only once the nearer ones are known not to have the change. With no revision
-	// named, that is never known.
+	// An upstream object that is fed from another place is refreshed only once the nearer objects are known not to have
+	// the change. With no expect-revision that can never be known, so the refresh does not wait for it.
 	hasNotFound := !p.LacksChange || in.answer.isSettled() || in.Want.Revision.IsLatest
 	p.SearchesUpstream = (in.IsTarget || in.IsSearched) && (p.origin.Where == Sought && hasNotFound || lacksImage && !in.isUnanswered())
 }
@@ -118,7 +126,7 @@ func (h *History) lacksImage(in *Input, p *Position) bool {
 		return false
 	case in.From.IsUpstream():
 		return in.IsSearched && in.State.Newest.CarriesChanges
-	case p.Want.Revision.IsSet() && !h.latest.isAdopted: // that revision is what the source has to bring
+	case p.Want.Revision.IsSet() && !h.latest.isAdopted: // the source only has to bring that revision
 		return false
 	}
 	return in.Around.Below().LacksImage || in.IsTarget && in.ImageIsNowhere && p.Follows

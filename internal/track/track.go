@@ -1,5 +1,6 @@
-// Package track follows the expected change through one deployer. It takes the deployer's State and what the objects
-// around it say, and tells how far the change has come, whose its faults are, and what to pass on.
+// Package track follows the expected change through one deployer. It takes the deployer's State and the reports of its
+// neighbours. It works out how far the change has come, which change caused each fault, and what to pass on to the
+// neighbours.
 package track
 
 import (
@@ -11,13 +12,13 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Input is all that one look at a deployer goes by.
+// Input is everything that one judgement of a deployer depends on.
 type Input struct {
 	State   *deploy.State
 	Reports deploy.Reports
-	// Want is the wait's expectation. Locate decides whether its revision is asked of this object.
+	// Want is the wait's expectation. Locate decides whether this object must have the expected revision itself.
 	Want change.Expectation
-	// From is what the object is told by the one that has led to it. It is the zero value for a target.
+	// From is the link from the object that led to this object. It is the zero value for a target.
 	From     Link
 	IsTarget bool
 	Around   Neighbours
@@ -25,9 +26,9 @@ type Input struct {
 	FollowsDependencies bool
 	// ImageIsNowhere says that no object of the wait uses the repository of an expected image yet.
 	ImageIsNowhere bool
-	// Refresh is the input of that name, and IsLatest says that the wait names no revision beside it.
+	// Refresh is the refresh input. IsLatest says that refresh is set and expect-revision is not.
 	Refresh, IsLatest bool
-	// IsSearched is the SearchesUpstream of the object after this one.
+	// IsSearched is Position.SearchesUpstream of the downstream object that led to this object.
 	IsSearched bool
 	// WaitBegan and Now are by the API server's clock.
 	WaitBegan, Now time.Time
@@ -37,79 +38,87 @@ type Input struct {
 
 func (in *Input) byImage() bool { return !in.Want.Revision.IsSet() && len(in.Want.Images) > 0 }
 
-// IsUpstream reports whether the object is judged for one that comes after it.
+// IsUpstream reports whether the link leads to an upstream object: a parent or a dependency.
 func (l Link) IsUpstream() bool { return l.Edge.Relation != deploy.Manages }
 
-// Link is what an object tells one that it leads to.
+// Link is what an object passes to a child or to an upstream object.
 type Link struct {
 	Origin   Origin
 	Delivery change.Delivery
-	// Edge is the one that leads to an upstream object.
+	// Edge is set if the link leads to an upstream object.
 	Edge deploy.Edge
-	// Revision takes the place of the wait's own, where that is change.Latest.
+	// Revision replaces the wait's expected revision if the wait expects change.Latest.
 	Revision change.ExpectedRevision
 	// StandIn is as in change.Expectation.
 	StandIn string
-	// Presumed is the target's own place, while no object has seen the revision.
+	// Presumed is the target's own place. It is set only while no object has seen the revision.
 	Presumed change.Place
 }
 
-// Neighbours tells a deployer of the objects that it has led to. Asking is what has it judged again when they change.
+// Neighbours tells a deployer about its children, its upstream objects and its poller. Calling a method subscribes the
+// deployer, which is then judged again when the result changes.
 type Neighbours interface {
 	// Upstream returns the last answer of the object that an edge leads to. It is the zero value if there is none yet.
 	Upstream(deploy.Edge) Standing
 	Below() Below
-	// Asked says what has come of the requests to a poller.
+	// Asked returns the result of the refresh requests to a poller.
 	Asked(*deploy.Poller) Answer
 }
 
-// Below is what the objects that a deployer manages have come to, together.
+// Below is the combined state of a deployer's children.
 type Below struct {
-	// Stage is the lowest of the required ones', and Ready says that there are such objects and that they all pass.
+	// Stage is the lowest stage of the required children. Ready says that there are required children, and that they
+	// all pass.
 	Stage change.Stage
 	Ready bool
-	// ShowsImage says that one of them has an expected image, and LacksImage that they use a repository without its image.
+	// ShowsImage says that a child has an expected image. LacksImage says that the children use an expected image's
+	// repository, but do not have that image.
 	ShowsImage, LacksImage bool
-	// Origin is where the first of them that has seen the expected revision has it from.
+	// Origin is the Origin of the first child that has seen the expected revision.
 	Origin Origin
-	// Excuse says why a controller's summary is bad, if it is so for a reason that does not hold the wait. Accused says
-	// that another object may be the reason too.
+	// Excuse explains a controller's unhealthy summary by a cause that does not hold up the wait. Accused says that
+	// another child may be a cause too.
 	Excuse  string
 	Accused bool
 }
 
-// History is what is kept of a deployer from one look to the next. The zero value has seen nothing.
+// History is what is kept about a deployer between judgements. The zero value has seen nothing.
 type History struct {
-	// own, below and above are where the object itself, what it manages and what is upstream have the revision from.
-	// They are kept, since a source can move on to a later revision.
+	// own, below and above are where the object itself, its children and its upstream objects got the revision from.
+	// They are kept because a source can move on to a later revision.
 	own, below, above Origin
 	work              work
 	latest            latest
-	// first is the revision that the controller had last worked on when the wait began. It is kept only under change.Latest.
+	// first is the revision that the controller had last worked on when the wait began. It is kept only under
+	// change.Latest.
 	first *change.Revision
-	// expected is the text of the revision that all the rest is about. It changes only under change.Latest.
+	// expected is the text of the revision that the other fields refer to. It changes only under change.Latest.
 	expected string
 }
 
 // Position is where the change stands at one deployer.
 type Position struct {
 	change.Observation
-	// Want is the part of the expectation that is asked of the object itself.
+	// Want is the part of the expectation that the object itself must meet.
 	Want change.Expectation
-	// Expected is the wait's revision, or the one that has been adopted for change.Latest.
+	// Expected is the wait's revision, or the revision that has been adopted for change.Latest.
 	Expected change.ExpectedRevision
-	// Gaps are what is left open about that.
+	// Gaps say why the adopted revision may not include the user's change.
 	Gaps []verdict.Gap
-	// Behind is set while the object's status is not of its present spec and sources.
+	// Behind is set while the object's status does not reflect its current spec and sources.
 	Behind verdict.Verdict
-	// Follows says that what the object manages is to be judged, and HooksCount that its hooks are the change's.
+	// Follows says that the object's children are to be judged. HooksCount says that its hooks belong to the expected
+	// change.
 	Follows, HooksCount bool
-	// Unfinished says that the controller has yet to finish applying the expected revision, whatever the conditions say.
+	// Unfinished says that the controller has yet to finish applying the expected revision, whatever the conditions
+	// say.
 	Unfinished bool
-	// Fault is the change's own. If there is none, Other is the first of the controller's other faults.
+	// Fault is an error that the expected change has caused. If there is none, Other is the controller's first other
+	// error.
 	Fault *Fault
 	Other OtherFault
-	// Hold is what keeps the change from going on. Counts says that nothing is on its way that may end it.
+	// Hold is what keeps the change from continuing. Counts says that the hold blocks the change's next step, and that
+	// no controller above is about to apply something that may end the hold.
 	Hold struct {
 		deploy.Hold
 		Counts bool
@@ -118,12 +127,13 @@ type Position struct {
 	IsRelayed bool
 	// AwaitsImage says that a workload below the object has yet to get the expected image.
 	AwaitsImage bool
-	// Upstream are the objects to judge before this one, and Standing is this one's answer if it is upstream itself.
+	// Upstream are the links to the objects that must be judged before this object. Standing is this object's answer if
+	// it is an upstream object itself.
 	Upstream []Link
 	Standing Standing
-	// LacksChange says that the object's poller has yet to see the change, and Asks that it is to be asked to look.
+	// LacksChange says that the object's poller has yet to see the change. Asks says that a refresh is to be requested.
 	LacksChange, Asks bool
-	// SearchesUpstream says that the objects upstream are to be asked too, whichever place they are fed from.
+	// SearchesUpstream says that the upstream objects are to be refreshed too, whichever place they are fed from.
 	SearchesUpstream bool
 	// Unanswered is set while the object may not pass because its poller has not answered.
 	Unanswered verdict.Verdict
@@ -131,13 +141,13 @@ type Position struct {
 	Questions []change.Question
 
 	origin Origin
-	// below is the origin and the revision that it passes on.
+	// below is the origin and the revision that the object passes to its children.
 	below Link
-	// delivered and applying are the deliveries of an object that the controller is done with, and of any other.
+	// delivered is the Delivery for a child that the controller has finished applying. applying is for any other child.
 	delivered, applying change.Delivery
 }
 
-// LinkTo returns what the deployer tells an object that it manages, given how far it has come with that object.
+// LinkTo returns the link to a child, given how far the deployer has got with applying that child.
 func (p *Position) LinkTo(phase change.Phase) Link {
 	link := p.below
 	if link.Delivery = p.delivered; phase != change.Delivered {
@@ -200,24 +210,25 @@ func (h *History) Locate(in *Input, tracker *change.Tracker) *Position {
 	h.planRefresh(in, p, &up, tracker.Holds())
 	if in.From.IsUpstream() {
 		h.offerNewest(in, p)
-		h.answer(in, p, &up, wanted, tracker.Holds())
+		h.setStanding(in, p, &up, wanted, tracker.Holds())
 	}
 	return p
 }
 
-// await puts the object at the stage where nothing in it or below it is judged.
+// await sets the stage to Awaited, in which neither the object nor its children are judged.
 func (p *Position) await(why verdict.Verdict) {
 	p.Stage, p.Verdict, p.Follows, p.Arrived, p.Later = change.Awaited, why, false, "", ""
 	p.Items = []string{change.RevisionItem}
 }
 
-// behind says why the status is not of the object's present spec and sources, if it is not.
+// behind says why the status does not reflect the object's current spec and sources. It is the zero value if it does.
 func behind(in *Input, needsRevision bool) verdict.Verdict {
 	s := in.State
 	switch {
 	case s.Stale.Reason == verdict.Loading:
 		return s.Stale
-	case s.Suspended && in.From.IsUpstream(): // to suspend an object is to give it a spec that is never observed
+	case s.Suspended && in.From.IsUpstream():
+		// Suspending an object raises its metadata.generation, and the controller may never observe that generation.
 		return verdict.Verdict{}
 	case s.Stale.Reason.IsSet() || needsRevision:
 		return s.Stale
@@ -229,8 +240,8 @@ func behind(in *Input, needsRevision bool) verdict.Verdict {
 func (p *Position) observe(in *Input, tracker *change.Tracker, up *upstream) {
 	s, expected := in.State, in.Want.Revision
 	// A target that does not need the revision itself takes it from the object that applies its spec.
-	takes := in.IsTarget && p.origin.Where == Above && !p.Want.Revision.IsSet()
-	if p.Behind.Reason.IsSet() && (p.Want.Revision.IsSet() || takes) {
+	takesFromParent := in.IsTarget && p.origin.Where == Above && !p.Want.Revision.IsSet()
+	if p.Behind.Reason.IsSet() && (p.Want.Revision.IsSet() || takesFromParent) {
 		p.await(p.Behind)
 	} else {
 		p.Want.IsOffered = p.Want.Revision.IsSet() && s.Offered.Match(p.Want.Revision) == p.Want.Revision.Text
@@ -250,7 +261,7 @@ func (p *Position) observe(in *Input, tracker *change.Tracker, up *upstream) {
 	case p.origin.Where == Sought && in.Reports == deploy.RelayedRevisions:
 		p.await(verdict.Pendingf(verdict.AwaitingOthers, "nothing that it manages has seen %s yet", expected))
 		p.Follows = true
-	case takes && p.Stage != change.Awaited:
+	case takesFromParent && p.Stage != change.Awaited:
 		p.Stage, p.Arrived = change.Applied, fmt.Sprintf("%s, through %s,", expected, up.through)
 		p.Items, p.Shown = append(p.Items, change.RevisionItem), append(p.Shown, change.RevisionItem)
 		p.IsRelayed = true

@@ -13,59 +13,63 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Standing is an upstream object's answer to the one after it.
+// Standing is what an upstream object reports to the downstream object that led to it.
 type Standing struct {
-	// To is the link that it answers. An answer to an earlier one says nothing.
+	// To is the link that this Standing answers. An answer to an earlier link is ignored.
 	To Link
-	// Origin is where it, or something upstream of it, has seen the expected revision.
+	// Origin is where the object, or an object upstream of it, has seen the expected revision.
 	Origin Origin
-	// OnPath says that the change comes through it, and Delivery how far it has come with that.
+	// OnPath says that the change comes through the object. Delivery says how far the object has got with applying it.
 	OnPath   bool
 	Delivery change.Delivery
-	// Lost is set if it has had the change, and now has another version.
+	// Lost is set if the object had the change, and now has another version.
 	Lost Remark
-	// Trouble is its error, while it is not known to be on the path.
+	// Trouble is the object's error. It is set only while the object is not known to be on the path.
 	Trouble string
-	// MayBring says that it, or what applies its spec, is fed from the link's Presumed place and may yet see the revision there.
+	// MayBring says that the object or its parent is fed from the link's Presumed place, and may yet see the revision
+	// there.
 	MayBring bool
-	// IsLooking says that it, or something upstream of it, has yet to answer a request to look, or to act on the answer.
+	// IsLooking says that the object, or an object upstream of it, has yet to answer a refresh or to apply what it
+	// found.
 	IsLooking bool
-	// Newest is the revision for a target to adopt, and AwaitsNewest says that there is going to be one.
+	// Newest is the revision for a target to adopt. AwaitsNewest says that such a revision is still to come.
 	Newest       Newest
 	AwaitsNewest bool
-	// Doubt says why a push to its source, or to one upstream of it, may have gone unseen.
+	// Doubt says why a push to the object's source, or to a source further upstream, may have been missed.
 	Doubt string
-	// IsUnasked marks an ApplicationSet that could not be asked to look. It shows no revision, so it cannot be waited for.
+	// IsUnasked marks an ApplicationSet that could not be refreshed. It reports no revision, so it cannot be waited
+	// for.
 	IsUnasked bool
 }
 
-// Remark is a reason with its words.
+// Remark is a reason with its message and advice.
 type Remark struct {
 	Reason          verdict.Reason
 	Message, Advice string
 }
 
-// upstream is what all the objects upstream of one say together.
+// upstream combines the Standings of all of an object's parents and dependencies.
 type upstream struct {
 	links    []Link
 	delivery change.Delivery
-	// through is an object on the path that applies the spec.
+	// through is a parent that is on the change's path.
 	through object.Ref
-	// waiting is set while one of them lacks the change, or has not answered.
+	// waiting is set while an upstream object lacks the change, or has not been judged yet.
 	waiting verdict.Verdict
 	lost    Remark
 	trouble string
-	// mayBring names an object that applies the spec, and may be about to see a revision that nothing has seen yet.
+	// mayBring names a parent that may be about to see the revision, while no object has seen it yet.
 	mayBring object.Ref
 	// looking names an object whose Standing has IsLooking, and unasked one whose Standing has IsUnasked.
 	looking, unasked object.Ref
 }
 
-// readUpstream makes the links to the objects upstream, and reads their answers. Only a target and what is upstream of it
-// ask, since a child has its answer from its parent. A dependency that the controller is waiting for is followed in any case.
+// readUpstream makes the links to the upstream objects, and reads their answers. Only a target and its upstream objects
+// do this, since a child gets the same information from its parent's link. A dependency that the controller is waiting
+// for is followed even from a child.
 func readUpstream(in *Input, origin Origin, standIn string) (up upstream) {
 	asks := asksUpstream(in, origin)
-	for _, edge := range in.State.Upstream { // those that apply a spec come first
+	for _, edge := range in.State.Upstream { // parents come before dependencies
 		link := Link{Origin: origin, Revision: in.Want.Revision, Edge: edge, StandIn: standIn, Presumed: in.From.Presumed}
 		if in.IsTarget && origin.Where == Sought && len(in.State.Sources) > 0 {
 			link.Presumed = in.State.Sources[len(in.State.Sources)-1].Place // of a chart and its values, the values come last
@@ -75,7 +79,7 @@ func readUpstream(in *Input, origin Origin, standIn string) (up upstream) {
 			link.Delivery.Phase = max(in.From.Delivery.Phase, up.delivery.Phase)
 			link.Edge.Awaited = edge.Awaited && in.FollowsDependencies
 		}
-		// A dependency that is not awaited has had its own dependencies' work.
+		// If this object is itself a dependency, its own dependencies are checked only while it is waiting for them.
 		asksThis := asks && (edge.Relation == deploy.AppliedBy || origin.isKnown() && (edge.Awaited || in.From.Edge.Relation != deploy.DependsOn))
 		if asksThis || link.Edge.Awaited {
 			up.links = append(up.links, link)
@@ -91,7 +95,7 @@ func asksUpstream(in *Input, origin Origin) bool {
 	switch edge := in.From.Edge; {
 	case !in.IsTarget && !in.From.IsUpstream():
 		return false
-	case in.IsLatest && !in.Want.Revision.IsSet(): // one of them may yet bring a revision to adopt
+	case in.IsLatest && !in.Want.Revision.IsSet(): // an upstream object may yet bring a revision to adopt
 		return edge.Relation != deploy.DependsOn
 	case origin.Where == Sought:
 		return in.Want.Revision.IsCommit() && edge.Relation != deploy.DependsOn
@@ -137,8 +141,9 @@ func (up *upstream) add(link Link, answer Standing, expected change.ExpectedRevi
 	}
 }
 
-// listing returns how far an upstream object has come with the spec that it applies for the one after it.
-func listing(in *Input) (phase change.Phase, listed bool) {
+// listedPhase returns how far a parent has got with applying the object in Edge.Applies, and whether it lists that
+// object.
+func listedPhase(in *Input) (phase change.Phase, listed bool) {
 	m, applies := &in.State.Manages, in.From.Edge.Applies
 	for _, list := range [][]custom.Managed{m.Listed, m.Required} {
 		if i := slices.IndexFunc(list, func(entry custom.Managed) bool { return entry.Ref().Is(applies) }); i >= 0 {
@@ -148,20 +153,21 @@ func listing(in *Input) (phase change.Phase, listed bool) {
 	return in.State.Work.Phase, false
 }
 
-// isOnPath reports whether the change comes through an upstream object: it is fed from the change's place, or it gets its
-// spec from an object that is.
+// isOnPath reports whether the change comes through an upstream object: it is fed from the change's place, or it gets
+// its spec from an object that is.
 func (h *History) isOnPath(in *Input, origin Origin, up *upstream) bool {
 	if in.From.Edge.IfListed {
-		if _, listed := listing(in); !listed {
+		if _, listed := listedPhase(in); !listed {
 			return false
 		}
 	}
 	return origin.isKnown() && (h.needsRevision(in, origin) || isFedFrom(in.State, origin.Place) || up.through.Name != "")
 }
 
-// answer gives an upstream object's Standing. It need not be ready: it has done its part once it has applied the change.
-// Unless the controller after it is waiting for it, nothing else of it is judged.
-func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wanted, hasHad bool) {
+// setStanding fills in an upstream object's Standing. The object need not be ready: it has done its part once it has
+// applied the change. Its children are not judged, unless it is a dependency that the downstream controller is waiting
+// for.
+func (h *History) setStanding(in *Input, p *Position, up *upstream, wanted change.Wanted, hadChange bool) {
 	s := in.State
 	if p.Behind.Reason == verdict.Loading || up.waiting.Reason == verdict.Loading {
 		p.await(lookup.Reading("sources"))
@@ -170,7 +176,7 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 	}
 	p.Follows = p.Follows && in.From.Edge.Awaited
 	p.Standing.To = in.From
-	phase, listed := listing(in)
+	phase, listed := listedPhase(in)
 	if !p.Standing.OnPath {
 		if p.origin.Where == Sought && (listed || !in.From.Edge.IfListed) {
 			p.Standing.Trouble = troubleOf(s)
@@ -196,9 +202,10 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 	case phase == change.Partial && s.Offered.Is(wanted.ExpectedRevision):
 		passedOn = true
 	default:
-		// Once it has had the revision, its work on another one is no matter, unless it may have had that under an earlier spec.
-		hadItWhole := up.through.Name == "" || !h.work.done.IsZero()
-		passedOn = hasHad && (phase <= change.Partial || !wanted.Is(&s.Attempted) && hadItWhole)
+		// Once the object has had the revision, its work on another revision does not matter. The exception is an
+		// object that may have had the revision only under an earlier spec.
+		hadItUnderCurrentSpec := up.through.Name == "" || !h.work.done.IsZero()
+		passedOn = hadChange && (phase <= change.Partial || !wanted.Is(&s.Attempted) && hadItUnderCurrentSpec)
 	}
 	if passedOn {
 		p.Standing.Delivery = p.LinkTo(min(phase, change.Partial)).Delivery
@@ -214,7 +221,8 @@ func (h *History) answer(in *Input, p *Position, up *upstream, wanted change.Wan
 	}
 }
 
-// cannotRender reports whether an object does not know what it has to apply, so that its list may be of an earlier spec.
+// cannotRender reports whether an object cannot work out what to apply, so its list of children may be from an earlier
+// spec.
 func cannotRender(s *deploy.State) bool {
 	return slices.ContainsFunc(s.Faults, func(f deploy.Fault) bool { return f.Of == change.OfBranch }) ||
 		!s.Suspended && slices.ContainsFunc(s.Holds, func(h deploy.Hold) bool { return h.Reason.IsSet() && h.Blocks == deploy.AllWork })

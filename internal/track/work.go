@@ -8,20 +8,20 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// work is when a controller has applied the change. What ran before that ran without the change.
+// work records when a controller applied the change. Pods and Jobs that ran before then ran without the change.
 type work struct {
-	// began and done are of the round of work that has brought the change. Later rounds do not count, since a controller
-	// that only checks for drift looks just as busy.
+	// began and done are the times of the reconciliation that brought the change. Later reconciliations do not count,
+	// since a controller that only checks for drift looks just as busy.
 	began, done time.Time
-	// busySince is when kubewait first saw the round that is under way.
+	// busySince is when kubewait first saw the reconciliation that is in progress.
 	busySince time.Time
-	// witnessed says that the object has been seen before it was done.
-	witnessed bool
+	// seenUnfinished says that kubewait saw the object before the controller had finished applying the change.
+	seenUnfinished bool
 }
 
-// observe gives the position the deliveries of what the object manages. Under expect-revision their times are the
-// cluster's where it has them, so that a wait which starts late gives the same answer. Otherwise nothing says which round
-// of work was the change's, so the first one that kubewait sees is taken for it.
+// observe sets the deliveries that the position passes to the object's children. Under expect-revision the times come
+// from the cluster where possible, so that a wait which starts late gives the same answer. Otherwise nothing says which
+// reconciliation brought the change, so the first reconciliation that kubewait sees is assumed to have brought it.
 func (w *work) observe(in *Input, p *Position, above change.Delivery, upstreamIsDone bool) {
 	own := in.State.Work
 	if p.Verdict.Reason == verdict.Loading || p.Behind.Reason == verdict.Loading {
@@ -42,14 +42,14 @@ func (w *work) observe(in *Input, p *Position, above change.Delivery, upstreamIs
 	switch {
 	case !w.done.IsZero():
 	case p.Stage == change.Awaited || p.Behind.Reason.IsSet() || above.Phase > change.Partial:
-		w.witnessed = w.witnessed || byRevision
+		w.seenUnfinished = w.seenUnfinished || byRevision
 	case busy:
-		w.began, w.witnessed = p.applying.Began, true
+		w.began, w.seenUnfinished = p.applying.Began, true
 	case !byRevision:
-		if w.witnessed {
+		if w.seenUnfinished {
 			w.done = in.Now
 		}
-	case w.witnessed:
+	case w.seenUnfinished:
 		w.began, w.done = cmp.Or(own.Began, p.origin.Since, w.began, in.WaitBegan.Truncate(time.Second)), in.Now
 	default:
 		w.began, w.done = cmp.Or(own.Began, p.origin.Since), own.Done
