@@ -14,12 +14,12 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// memory is what is kept of an Application from one look to the next.
+// memory is what is kept about an Application between judgements.
 type memory struct {
-	// synced is the version that was last seen in sync, and syncedAfter is the ID of the last good sync then.
+	// synced is the version that was last seen in sync. syncedAfter is the ID of the last successful sync at that time.
 	synced      change.Version
 	syncedAfter string
-	looks       looks
+	comparisons comparisonHistory
 	lastSeen    lastSeen
 	// firstHydration is the last successful hydration, as it was when its pair of commits was first seen.
 	firstHydration object.Value
@@ -27,10 +27,11 @@ type memory struct {
 
 func readApplication(v *deploy.View) deploy.State {
 	c, op, kept := v.Custom, lastSync(v), deploy.Remembered[memory](v)
-	left := outOfSync(v, op)
+	unsynced := outOfSync(v, op)
 	compared := versionOf(c, c.Status.Key("sync"), c.Status.Get("sync.comparedTo"))
-	// A revert is Synced while the sync of the commit that it undoes has yet to apply that.
-	inSync := left.areSettled(c) && (!op.running() || op.current)
+	// After a revert, the Application is Synced while the running sync of the reverted commit has yet to apply
+	// anything.
+	inSync := unsynced.areSettled(c) && (!op.running() || op.current)
 
 	s := deploy.State{Offered: compared.Revision, Sources: sources(c, op, compared), Upstream: parents(c, controlPlane(c))}
 	newSpec, hasNewSpec := c.StaleBy(newSpecSigns())
@@ -42,13 +43,13 @@ func readApplication(v *deploy.View) deploy.State {
 	if !s.Stale.Reason.IsSet() {
 		s.Report = kept.withLastInSync(s.Report, lastGoodSync(c, op), inSync)
 	}
-	s = withSync(c, s, op, left)
-	if op.isIdle() && len(left.names) > 0 {
-		s = withNoSync(v, s, op, left)
+	s = withSync(c, s, op, unsynced)
+	if op.isIdle() && len(unsynced.names) > 0 {
+		s = withNoSync(v, s, op, unsynced)
 	}
-	s = withError(v, s, compared, &kept.looks)
+	s = withError(v, s, compared, &kept.comparisons)
 	s = withHydration(c, s, &kept.firstHydration)
-	s.Summary, s.Work = summary(v, left), workOf(op, inSync)
+	s.Summary, s.Work = summary(v, unsynced), workOf(op, inSync)
 	s.Manages = managed(v, op, s.Work.Phase)
 
 	if seen, asked := awaitsRefresh(c); asked {
@@ -66,11 +67,13 @@ func versions(c *custom.Resource, op operation, compared change.Version, inSync 
 	if !inSync {
 		r.Applied = lastGoodSync(c, op)
 	}
-	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests.
+	// Argo CD syncs only when manifests differ, so versions with the same last sync have the same manifests. For the
+	// same reason, a commit that changes only a hook gets no sync, and its hook does not run until someone syncs by
+	// hand.
 	switch {
 	case op.isIdle() && op.succeeded():
 		r.Applied.Manifests = "those of " + op.version.ID
-	case op.isIdle() && inSync: // its last sync has failed, or only the history has that
+	case op.isIdle() && inSync: // the last sync has failed, or is recorded only in status.history
 		r.Applied.Manifests = "those of " + lastGoodSync(c, op).ID + ", and of an attempt at " + op.version.ID
 	}
 	if inSync && op.appliedAll() {
@@ -83,8 +86,9 @@ func versions(c *custom.Resource, op operation, compared change.Version, inSync 
 	return r
 }
 
-// withLastInSync keeps the version that was last in sync as the applied one until another sync succeeds. A commit that
-// changes no manifest gets no sync, so the status forgets it as soon as the Application is out of sync or cannot be compared.
+// withLastInSync reports the version that was last in sync as the applied version, until another sync succeeds. A
+// commit that changes no manifest gets no sync, so the status loses that commit as soon as the Application is out of
+// sync or cannot be compared.
 func (kept *memory) withLastInSync(r change.Report, lastGood change.Version, inSync bool) change.Report {
 	switch {
 	case inSync:
@@ -95,19 +99,19 @@ func (kept *memory) withLastInSync(r change.Report, lastGood change.Version, inS
 	return r
 }
 
-// staleAfterOtherSync says that the status cannot be believed from the end of another revision's sync until the Application
-// has been compared again, since the first comparison may be made from a cache that does not have what that sync has
-// applied. Nothing in the status shows that the cache has caught up, so it is given some time too.
+// staleAfterOtherSync distrusts a Synced status just after a sync of another revision has ended. The status is stale
+// until the Application has been compared again. That comparison may use a cache that lacks what the sync applied, and
+// nothing shows when the cache has caught up, so the status also stays stale for five seconds.
 func staleAfterOtherSync(v *deploy.View, op operation) verdict.Verdict {
 	const cachedFor = 5 * time.Second
 	c := v.Custom
-	if op.running() || op.current && !op.leftOver || c.Status.Get("sync.status").Text() != "Synced" || op.isDryRun() || op.appliedNothing() {
+	if op.running() || op.current && !op.hasExtraFields || c.Status.Get("sync.status").Text() != "Synced" || op.isDryRun() || op.appliedNothing() {
 		return verdict.Verdict{}
 	}
 	finished := timeAt(op.state, "finishedAt")
-	if left := finished.Add(cachedFor).Sub(v.Now); left > 0 || op.awaitsComparison(c) {
+	if remaining := finished.Add(cachedFor).Sub(v.Now); remaining > 0 || op.awaitsComparison(c) {
 		stale := verdict.Pendingf(verdict.StaleStatus, "a sync of %s has just ended, and may have put it out of sync", op.version.Name)
-		stale.Recheck = max(0, left)
+		stale.Recheck = max(0, remaining)
 		return stale
 	}
 	return verdict.Verdict{}
@@ -141,7 +145,7 @@ func sources(c *custom.Resource, op operation, compared change.Version) (list []
 	return list
 }
 
-// placeOf reads an Application's source or a git generator, which has its ref in this field.
+// placeOf reads an Application's source or a git generator. refField names the field that holds the ref.
 func placeOf(spec object.Value, refField string) change.Place {
 	ref := strings.TrimPrefix(strings.TrimPrefix(spec.Key(refField).Text(), "refs/heads/"), "refs/tags/")
 	return change.Place{
@@ -168,7 +172,7 @@ func sourceSpecs(c *custom.Resource) []object.Value {
 	return sourcesIn(c.Root.Key("spec"))
 }
 
-// revisionsOf reads the revision of a comparison, a sync or an entry of the history. With several sources it has several.
+// revisionsOf reads the revisions of a comparison, a sync or a history entry. There is one revision for each source.
 func revisionsOf(at object.Value) []string {
 	texts := []string{at.Key("revision").Text()}
 	for _, each := range at.Key("revisions").List() {
@@ -177,8 +181,9 @@ func revisionsOf(at object.Value) []string {
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
-// versionOf also goes by the tags and chart versions that the sources ask for, which resolve to it, and by the commit
-// that it was hydrated from.
+// versionOf reads the version of a comparison, a sync or a history entry. The version also matches the sources'
+// targetRevision, and the dry commit that it was hydrated from. For a range such as 1.* in git or OCI, Argo CD reports
+// only the commit or the digest, so the tag that the range picked cannot be expected.
 func versionOf(c *custom.Resource, at, compared object.Value) change.Version {
 	resolved := revisionsOf(at)
 	if len(resolved) == 0 {

@@ -22,17 +22,20 @@ type generated struct {
 	object       *object.Object
 	repositories []string
 	controlPlane string
-	// differs is a field that it does not have from the template yet.
+	// differs is the path of a template field that the Application does not have yet.
 	differs string
 }
 
-// setMemory saves decoding each Application again whenever one of them changes. It is of this generation's template.
+// setMemory caches the decoded Applications, so that a change to one Application does not have them all decoded again.
+// It is valid for one metadata.generation of the ApplicationSet.
 type setMemory struct {
 	byUID      map[string]generated
 	generation object.Generation
 }
 
-// readApplicationSet has no revision, since a generator reports none. Its Applications show whether they have the commit.
+// readApplicationSet reports no revision, since a generator reports none. The Applications show whether they have the
+// commit. So a commit that only a generator reads is never seen, and without refresh nothing shows that a generator has
+// yet to create or change an Application.
 func readApplicationSet(v *deploy.View) (s deploy.State) {
 	c := v.Custom
 	apps, access := applicationsOf(v)
@@ -61,7 +64,8 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 	switch failed := c.Current("ErrorOccurred"); {
 	case !failed.True():
 		s = withTemplate(s, apps)
-	case failed.Reason == "ApplicationGenerationFromParamsError": // that is taken for an outage of what the generator asks
+	case failed.Reason == "ApplicationGenerationFromParamsError":
+		// This error is treated as an outage of the service that the generator queries.
 		s.Holds = append(s.Holds, deploy.Stuck(verdict.SourceNotReady, deploy.AllWork, failed.Said(), ""))
 	default:
 		s.Faults = append(s.Faults, deploy.Fault{
@@ -80,7 +84,7 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 	return s
 }
 
-// applicationsOf finds them by their owner, since status.resources is cut short when there are many.
+// applicationsOf finds the set's Applications by owner UID, since status.resources is truncated when there are many.
 func applicationsOf(v *deploy.View) (list []generated, access lookup.Access) {
 	if v.Local || !v.Follow && v.Only.Name == "" || v.Followed.Advisory {
 		return nil, lookup.Denied
@@ -114,8 +118,8 @@ func applicationsOf(v *deploy.View) (list []generated, access lookup.Access) {
 	return list, access
 }
 
-// unlisted looks up by name each Application that the status has and a list lacks. Argo CD's API lists from a cache, and
-// leaves out what the token may not get, which the lookup then makes a gap.
+// unlisted looks up by name each Application that is in status.resources but missing from the list. Argo CD's API lists
+// from a cache, and omits Applications that the token may not get. The lookup reports those as a gap.
 func unlisted(v *deploy.View, query lookup.Query, listed []*object.Object) (more []*object.Object) {
 	isListed := make(map[string]bool, len(listed))
 	for _, o := range listed {
@@ -147,8 +151,8 @@ func readGenerated(set, c *custom.Resource) generated {
 	return app
 }
 
-// withTemplate holds the set back while an Application lacks a part of the template. A set has no observedGeneration, so
-// nothing else shows that it has yet to act on a new one.
+// withTemplate marks the set as stale while an Application lacks a part of the template. An ApplicationSet has no
+// status.observedGeneration, so nothing else shows that its controller has yet to act on a new template.
 func withTemplate(s deploy.State, apps []generated) deploy.State {
 	if i := slices.IndexFunc(apps, func(app generated) bool { return app.differs != "" }); i >= 0 {
 		s.Stale = verdict.Pendingf(verdict.StaleStatus, "application/%s does not have the template's %s yet", apps[i].object.Name, apps[i].differs).
@@ -170,7 +174,7 @@ type generator struct {
 	object.Value
 }
 
-// generatorsIn returns the generators of a list, and those that they combine.
+// generatorsIn returns the generators of a list, including the nested generators of a matrix or a merge.
 func generatorsIn(list object.Value) (all []generator) {
 	for _, entry := range list.List() {
 		for _, kind := range entry.Keys() {
@@ -181,7 +185,8 @@ func generatorsIn(list object.Value) (all []generator) {
 	return all
 }
 
-// awaitsGenerators tests for a request to run the generators. The controller leaves it there if one of them fails.
+// awaitsGenerators tests for a request to run the generators. The controller leaves the annotation in place if a
+// generator fails, so the request does not count while there is an error.
 func awaitsGenerators(c *custom.Resource) (string, bool) {
 	seen, requested := custom.Annotated(refreshSet)(c)
 	return seen, requested && !c.Current("ErrorOccurred").True()

@@ -19,7 +19,7 @@ func Kinds() deploy.Kinds {
 	has := custom.Has
 	return deploy.Kinds{
 		"argoproj.io Application": {
-			// Whether it is in sync and healthy is in its state's summary.
+			// Sync and health are judged through State.Summary, not by this rule.
 			Rule: custom.Rule{
 				Judge:      func(*custom.Resource) verdict.Verdict { return verdict.Metf("it is in sync and healthy") },
 				InProgress: custom.Any{syncing, lastSyncFailed, hasError, custom.Field("status.sourceHydrator.currentOperation.phase", "Hydrating")},
@@ -42,7 +42,7 @@ func awaitsRefresh(c *custom.Resource) (string, bool) {
 	return "it has been asked to refresh, and has not done so yet", c.Object.Annotation(refresh) != ""
 }
 
-// newSpecSigns are those of a status that is not of the Application's present spec.
+// newSpecSigns returns the tests for a status that does not reflect the Application's current spec.
 func newSpecSigns() custom.Any {
 	return custom.Any{
 		awaitsHydration, notHydrated, notCompared("source"), notCompared("sources"), notCompared("destination"), notCompared("ignoreDifferences"),
@@ -52,8 +52,8 @@ func newSpecSigns() custom.Any {
 // freeForm are the fields of a source in which false, 0 and an empty text or list differ from no value.
 var freeForm = []string{"valuesObject", "commonAnnotations", "commonLabels"}
 
-// notCompared tests that a part of the spec differs from the one that the status was compared to. An Application has
-// no observedGeneration, and this is how its controller tells that it has to look again.
+// notCompared tests that a part of the spec differs from status.sync.comparedTo. An Application has no
+// status.observedGeneration, and its controller uses this same test to notice a new spec.
 func notCompared(part string) custom.Test {
 	return func(c *custom.Resource) (string, bool) {
 		spec, compared := c.Root.Key("spec"), c.Status.Get("sync.comparedTo")
@@ -75,7 +75,7 @@ func notCompared(part string) custom.Test {
 	}
 }
 
-// subset compares a source with another that may have more fields.
+// subset checks that a source has all the fields of another source. Extra fields are allowed.
 type subset struct {
 	// ofTemplate says that anything matches a key or a text with {{ in it.
 	ofTemplate bool

@@ -7,7 +7,9 @@ import (
 	"github.com/kubewait/kubewait/internal/custom"
 )
 
-// destination returns the cluster that an Application deploys to, or nil if that is Argo CD's own.
+// destination returns the cluster that an Application deploys to, or nil for Argo CD's own cluster. If cluster-contexts
+// does not map the destination, the Application is judged by the images and the health that are read here. Argo CD
+// calls a Deployment Degraded only at its progressDeadlineSeconds, so a crash shows late.
 func destination(c *custom.Resource, op operation) *custom.Destination {
 	name, server := c.Root.Get("spec.destination.name").Text(), c.Root.Get("spec.destination.server").Text()
 	address := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(server, "/"), ":443"), ".cluster.local")
@@ -23,7 +25,7 @@ func destination(c *custom.Resource, op operation) *custom.Destination {
 	for _, image := range c.Status.Get("summary.images").List() {
 		d.Images = append(d.Images, image.Text())
 	}
-	// While a sync is under way, its health may be that of the manifests that are being replaced.
+	// During a sync, the health may still describe the manifests that are being replaced.
 	d.Degraded = op.isIdle() && c.Status.Get("health.status").Text() == "Degraded"
 	return d
 }

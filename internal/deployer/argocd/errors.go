@@ -16,8 +16,8 @@ import (
 
 const hydrationFailed = "HydrationFailed"
 
-// errorOf returns what says that the spec or the source cannot be used. An Application's conditions have no status:
-// they hold while they are there.
+// errorOf returns the condition or hydration failure which says that the spec or the source cannot be used. An
+// Application's conditions have no status field: a condition is true while it is present.
 func errorOf(c *custom.Resource) object.Condition {
 	hydration := c.Status.Get("sourceHydrator.currentOperation")
 	if hydration.Key("phase").Text() == "Failed" && c.Root.Get("spec.sourceHydrator").Exists() {
@@ -29,8 +29,8 @@ func errorOf(c *custom.Resource) object.Condition {
 }
 
 var (
-	// wrapping is what the controller and gRPC put before the repo server's or the API server's own error.
-	wrapping = regexp.MustCompile(`Failed to load target state: |failed to generate manifest for source 1 of 1: |Manifest generation error \(cached\): |rpc error: code = \w+ desc = |one or more objects failed to apply(?: \(dry run\))?, reason: `)
+	// errorPrefixes matches what the controller and gRPC put before the repo server's or the API server's own error.
+	errorPrefixes = regexp.MustCompile(`Failed to load target state: |failed to generate manifest for source 1 of 1: |Manifest generation error \(cached\): |rpc error: code = \w+ desc = |one or more objects failed to apply(?: \(dry run\))?, reason: `)
 	// destinationDown is in the errors of a cluster that could not be read.
 	destinationDown = regexp.MustCompile(`Failed to load live state|failed to get cluster (info|version)`)
 	// unreachable and unresolved are in the errors of a source that could not be fetched.
@@ -39,29 +39,30 @@ var (
 )
 
 func causeOf(c *custom.Resource, cond object.Condition) string {
-	return c.Object.Quote(wrapping.ReplaceAllString(cond.Message, ""))
+	return c.Object.Quote(errorPrefixes.ReplaceAllString(cond.Message, ""))
 }
 
-// hasError is the test of errorOf.
+// hasError is errorOf as a custom.Test.
 func hasError(c *custom.Resource) (string, bool) {
 	cond := errorOf(c)
 	return fmt.Sprintf("%s (%s)", causeOf(c, cond), cond.Type), cond.Type != ""
 }
 
-// looks is what has been seen of an Application's comparisons with its source. When a commit does not render, the status
-// does not say which commit that was, so all that can be known is when the repository was last read.
-type looks struct {
+// comparisonHistory is what has been seen of an Application's comparisons with its source. When a commit does not
+// render, the status names only the branch or the tag, so all that can be known is when the repository was last read.
+// The error counts as yours if it appears during the wait, or outlasts a refresh or two polls.
+type comparisonHistory struct {
 	// cause is the present error, and readAt is the latest time since which the repository is known to have been read.
 	cause  string
 	readAt time.Time
 	// comparedAt is status.reconciledAt.
 	comparedAt time.Time
-	// good is the last version that could be compared, and goodWith has the sources that it was compared with.
+	// good is the last version that could be compared. goodWith has the sources of that comparison.
 	good     change.Version
 	goodWith object.Value
 }
 
-func (l *looks) observe(v *deploy.View, s *deploy.State, cond object.Condition, cause string) {
+func (l *comparisonHistory) observe(v *deploy.View, s *deploy.State, cond object.Condition, cause string) {
 	c := v.Custom
 	advance := func(t time.Time) {
 		if t.After(l.readAt) {
@@ -76,7 +77,8 @@ func (l *looks) observe(v *deploy.View, s *deploy.State, cond object.Condition, 
 	if _, asked := awaitsRefresh(c); asked || cond.Type == "" || s.Stale.Reason.IsSet() {
 		advance(v.Now)
 	}
-	// A poll may be answered from the repo server's cache, which by default lasts about as long as the time between two.
+	// A poll may be answered from the repo server's cache, which by default lasts about one poll interval. So a new
+	// comparison only shows that the repository has been read since the previous comparison.
 	if at := timeAt(c.Status, "reconciledAt"); at.After(l.comparedAt) {
 		advance(l.comparedAt)
 		l.comparedAt = at
@@ -90,7 +92,7 @@ func (l *looks) observe(v *deploy.View, s *deploy.State, cond object.Condition, 
 }
 
 // withError adds an error of the spec, the source or the destination.
-func withError(v *deploy.View, s deploy.State, compared change.Version, seen *looks) deploy.State {
+func withError(v *deploy.View, s deploy.State, compared change.Version, seen *comparisonHistory) deploy.State {
 	c, cond := v.Custom, errorOf(v.Custom)
 	cause := causeOf(c, cond)
 	seen.observe(v, &s, cond, cause)
@@ -102,7 +104,8 @@ func withError(v *deploy.View, s deploy.State, compared change.Version, seen *lo
 		s.Holds = slices.Insert(s.Holds, 0, deploy.Stuck(reason, deploy.AllWork, cause, ""))
 	}
 	switch dry := c.Status.Get("sourceHydrator.currentOperation.drySHA").Text(); {
-	case unresolved.MatchString(cond.Message): // a revision that does not exist is the fault of a change that names it
+	case unresolved.MatchString(cond.Message):
+		// A revision that does not exist is the fault of the change that names it.
 		outage(verdict.SourceNotReady)
 		fault.Of, fault.Version = change.OfVersion, compared
 	case destinationDown.MatchString(cond.Message):

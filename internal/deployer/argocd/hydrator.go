@@ -11,20 +11,23 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// awaitsHydration tests for a request to the source hydrator. From Argo CD 3.5 a refresh leaves that annotation for good
-// on an Application that has no hydrator.
+// awaitsHydration tests for a request to the source hydrator. From Argo CD 3.5, a refresh leaves the hydrate annotation
+// permanently on an Application that has no hydrator, so the annotation is ignored there.
 func awaitsHydration(c *custom.Resource) (string, bool) {
 	seen, requested := custom.Annotated(hydrate)(c)
 	return seen, requested && c.Root.Get("spec.sourceHydrator").Exists()
 }
 
-// notHydrated tests that the spec differs from the one that the hydrator last worked on, which makes it begin again.
+// notHydrated tests that spec.sourceHydrator differs from the spec of the last hydration, so the hydrator will run
+// again.
 func notHydrated(c *custom.Resource) (string, bool) {
 	spec, last := c.Root.Get("spec.sourceHydrator"), c.Status.Get("sourceHydrator.currentOperation.sourceHydrator")
 	return "the hydrator has not begun on its present spec", spec.Exists() && last.Exists() && !spec.SameAs(last, freeForm...)
 }
 
-// dryCommit returns the commit from which the source hydrator has made this one, or "".
+// dryCommit returns the dry commit from which the source hydrator made a hydrated commit, or "". If the hydrator pushes
+// to hydrateTo and that branch is merged or squashed, nothing ties the new commit to the dry commit, so a wait for the
+// dry commit times out. A fast-forward keeps the hash, and works.
 func dryCommit(c *custom.Resource, hydrated string) string {
 	if last := c.Status.Get("sourceHydrator.lastSuccessfulOperation"); last.Key("hydratedSHA").Text() == hydrated {
 		return last.Key("drySHA").Text()
@@ -32,7 +35,7 @@ func dryCommit(c *custom.Resource, hydrated string) string {
 	return ""
 }
 
-// dryCommits returns those that the hydrator has last seen, worked on and hydrated.
+// dryCommits returns the dry commits that the hydrator has last seen, last worked on and last hydrated.
 func dryCommits(c *custom.Resource) []string {
 	status := c.Status.Key("sourceHydrator")
 	return []string{
@@ -40,7 +43,7 @@ func dryCommits(c *custom.Resource) []string {
 	}
 }
 
-// withHydration adds the two ways in which the hydrator leaves a change alone. first is kept from one look to the next.
+// withHydration adds holds for the two cases in which the hydrator skips a change. first is kept between judgements.
 func withHydration(c *custom.Resource, s deploy.State, first *object.Value) deploy.State {
 	if !c.Root.Get("spec.sourceHydrator").Exists() {
 		return s
@@ -49,14 +52,18 @@ func withHydration(c *custom.Resource, s deploy.State, first *object.Value) depl
 	last := status.Key("lastSuccessfulOperation")
 	hydrated := change.NewRevision(last.Key("drySHA").Text())
 
-	// From Argo CD 3.5 a commit that leaves the Application's paths alone is only noted. So is one that is about to be hydrated.
+	// From Argo CD 3.5, a commit that does not touch the Application's paths is recorded but not hydrated. A commit
+	// that is about to be hydrated looks the same, so a wait for a skipped commit times out.
 	seen := status.Key("lastComparedDryRevision").Text()
 	if seen != "" && seen != hydrated.Text && status.Get("currentOperation.phase").Text() == "Hydrated" {
 		s.Holds = append(s.Holds, deploy.Hold{Blocks: deploy.Fetching, Message: fmt.Sprintf(
 			"the hydrator has seen %s and has not hydrated it; nothing shows whether it is about to or has no need to", change.NewRevision(seen))})
 	}
 
-	// Argo CD hydrates a commit only once. For a second dry source it reports the first one's result as a success.
+	// Argo CD hydrates a commit only once. If drySource changes afterwards, Argo CD reports the earlier result as a
+	// success for the new drySource. This shows only if kubewait saw the earlier result, so a skip before the first
+	// read goes unnoticed and the wait passes. Applications that are hydrated together can look skipped although they
+	// are live.
 	if !last.Key("drySHA").SameAs(first.Key("drySHA")) || !last.Key("hydratedSHA").SameAs(first.Key("hydratedSHA")) {
 		*first = last
 	}

@@ -8,14 +8,14 @@ import (
 	"github.com/kubewait/kubewait/internal/deploy"
 )
 
-// These annotations ask a controller to look. It removes each when it has done so.
+// These annotations ask a controller to refresh. The controller removes each annotation when it has done so.
 const (
 	refresh    = "argocd.argoproj.io/refresh"
 	hydrate    = "argocd.argoproj.io/hydrate"
 	refreshSet = "argocd.argoproj.io/application-set-refresh"
 )
 
-// applicationPoller asks as `argocd app get --refresh` does.
+// applicationPoller requests a refresh in the same way as `argocd app get --refresh`.
 func applicationPoller(c *custom.Resource) *deploy.Poller {
 	_, isRefreshing := awaitsRefresh(c)
 	_, isHydrating := awaitsHydration(c)
@@ -43,8 +43,8 @@ func setPoller(c *custom.Resource) *deploy.Poller {
 	}
 }
 
-// newest is what the last comparison has found. Of several sources it takes a branch, and of several branches one that has
-// moved since the last sync.
+// newest returns what the last comparison has found. With several sources it prefers a source that follows a branch.
+// With several branches it prefers a branch that has moved since the last sync.
 func newest(c *custom.Resource, sources []deploy.Source, hasNewSpec bool) (n deploy.Newest) {
 	specs, compared := sourceSpecs(c), revisionsOf(c.Status.Key("sync"))
 	chosen := 0

@@ -12,19 +12,20 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// cascading starts the name of each finalizer by which Argo CD deletes an Application's resources before the Application.
-const cascading = "resources-finalizer.argocd.argoproj.io"
+// cascadeFinalizer is the prefix of the finalizers that make Argo CD delete an Application's resources before the
+// Application.
+const cascadeFinalizer = "resources-finalizer.argocd.argoproj.io"
 
-// lastSeen is what an Application had when it was last there.
+// lastSeen is what is remembered about an Application for use after it has been deleted.
 type lastSeen struct {
-	// workloads grows only, since Argo CD takes each resource off the list as it deletes it.
+	// workloads only grows, since Argo CD removes each resource from status.resources as it deletes the resource.
 	workloads   []custom.Managed
 	destination *custom.Destination
 	cascades    bool
 }
 
-// remains returns the workloads whose pods have to be gone too under wait-for-old-pods. An Application with no finalizer
-// goes at once and leaves them running.
+// remains returns the workloads whose pods must be deleted too under wait-for-old-pods. An Application with no
+// finalizer is deleted at once and leaves its workloads running, so the wait times out.
 func remains(v *deploy.View) (custom.Management, []verdict.Gap) {
 	if !v.WaitForOldPods {
 		return custom.Management{}, nil
@@ -32,7 +33,7 @@ func remains(v *deploy.View) (custom.Management, []verdict.Gap) {
 	last := &deploy.Remembered[memory](v).lastSeen
 	if c := v.Custom; c != nil && !v.HasGone {
 		last.destination = destination(c, operationOf(c))
-		last.cascades = last.cascades || slices.ContainsFunc(c.Object.Finalizers, func(name string) bool { return strings.HasPrefix(name, cascading) })
+		last.cascades = last.cascades || slices.ContainsFunc(c.Object.Finalizers, func(name string) bool { return strings.HasPrefix(name, cascadeFinalizer) })
 		for _, entry := range c.Status.Key("resources").List() {
 			resource := resourceOf(entry)
 			isKnown := slices.ContainsFunc(last.workloads, func(other custom.Managed) bool { return other.Ref() == resource.Ref() })
@@ -42,13 +43,13 @@ func remains(v *deploy.View) (custom.Management, []verdict.Gap) {
 		}
 	}
 	if !v.WasSeen {
-		const unknown = "it was gone before the wait began, so nothing shows which pods were its own, and without the finalizer " + cascading +
+		const unknown = "it was gone before the wait began, so nothing shows which pods were its own, and without the finalizer " + cascadeFinalizer +
 			" they are still running; wait for them by their namespace or their labels"
 		return custom.Management{}, []verdict.Gap{verdict.Gapf(verdict.NotApplied, unknown)}
 	}
-	m := custom.Management{Required: last.workloads, Destination: last.destination, Exemption: kept{}}
+	m := custom.Management{Required: last.workloads, Destination: last.destination, Exemption: neverDeleted{}}
 	if !last.cascades {
-		m.Advice = "the Application has no finalizer " + cascading + ", so Argo CD leaves its resources running when it is deleted"
+		m.Advice = "the Application has no finalizer " + cascadeFinalizer + ", so Argo CD leaves its resources running when it is deleted"
 	}
 	return m, nil
 }
@@ -61,10 +62,10 @@ func leadsToPods(kind kinds.Resource) bool {
 	return builtin.Pods != nil || builtin.Template != nil
 }
 
-// kept exempts the resources that Argo CD is told never to delete.
-type kept struct{}
+// neverDeleted exempts the resources that Argo CD is told never to delete.
+type neverDeleted struct{}
 
-func (kept) Exempts(_ kinds.Resource, o *object.Object) bool {
+func (neverDeleted) Exempts(_ kinds.Resource, o *object.Object) bool {
 	isKept := strings.Contains(o.Annotation("argocd.argoproj.io/sync-options"), "Delete=false") || o.Annotation("helm.sh/resource-policy") == "keep"
 	return isKept && !o.Terminating()
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// workOf says whether the resources are as the compared revision has them. One that differs again after a whole sync of
-// that revision has drifted, and is not waiting for it.
+// workOf says whether the resources match the compared revision. A resource that differs again after a full sync of
+// that revision has drifted, so the revision still counts as delivered.
 func workOf(op operation, inSync bool) change.Delivery {
 	switch {
 	case inSync || op.isIdle() && op.current && op.appliedAll():
@@ -28,7 +28,7 @@ func workOf(op operation, inSync bool) change.Delivery {
 // managed returns the Application's resources, and the hooks of its sync.
 func managed(v *deploy.View, op operation, work change.Phase) custom.Management {
 	c := v.Custom
-	m := custom.Management{Exemption: unchecked{}, HookFailure: custom.Retried, Destination: destination(c, op)}
+	m := custom.Management{Exemption: healthIgnored{}, HookFailure: custom.Retried, Destination: destination(c, op)}
 	if op.isOpen() {
 		m.Hooks = op.hooks()
 	}
@@ -45,8 +45,9 @@ func managed(v *deploy.View, op operation, work change.Phase) custom.Management 
 		}
 		switch {
 		case entry.Key("hook").True():
-		case status == "": // Argo CD gives none to what it is told to skip
-		case entry.Key("requiresPruning").True() && status != "Unknown": // when nothing renders, all that is there is marked so
+		case status == "": // Argo CD gives no status to a resource that it is told to skip
+		case entry.Key("requiresPruning").True() && status != "Unknown":
+			// When nothing renders, Argo CD marks every live resource as requiresPruning, with the status Unknown.
 			m.Explaining = append(m.Explaining, resource)
 		default:
 			m.Listed = append(m.Listed, resource)
@@ -64,19 +65,21 @@ func resourceOf(entry object.Value) custom.Managed {
 	}
 }
 
-// unchecked exempts the objects that Argo CD is told to leave out of an Application's health.
-type unchecked struct{}
+// healthIgnored exempts the objects that Argo CD is told to leave out of an Application's health.
+type healthIgnored struct{}
 
-func (unchecked) Exempts(_ kinds.Resource, o *object.Object) bool {
+func (healthIgnored) Exempts(_ kinds.Resource, o *object.Object) bool {
 	return o.Annotation("argocd.argoproj.io/ignore-healthcheck") == "true"
 }
 
 // differences are the resources that are out of sync.
 type differences struct {
-	// names are those that hold the wait. kept are those that Prune=false leaves, and excluded counts those of exclude.
+	// names are the resources that hold up the wait. kept are the resources that Prune=false keeps. excluded counts the
+	// resources that the exclude input leaves out.
 	names, kept []string
 	excluded    int
-	// toPrune counts those of names that the source no longer has, and deleting those of them that the last sync has deleted.
+	// toPrune counts the resources in names that the source no longer has. deleting counts how many of them the last
+	// sync has pruned, but that still exist.
 	toPrune, deleting int
 }
 
@@ -126,16 +129,16 @@ func firstFew(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// summary reads the Application's state of sync and its health, and which resources those are due to.
-func summary(v *deploy.View, left differences) (s deploy.Summary) {
+// summary reads the Application's sync status and health, and the resources that cause them.
+func summary(v *deploy.View, unsynced differences) (s deploy.Summary) {
 	c := v.Custom
-	if len(left.kept) > 0 {
-		s.Note = "it is OutOfSync because Prune=false keeps " + firstFew(left.kept)
+	if len(unsynced.kept) > 0 {
+		s.Note = "it is OutOfSync because Prune=false keeps " + firstFew(unsynced.kept)
 	}
 	switch {
-	case len(left.names) > 0:
-		s.Unready = "it is OutOfSync in " + firstFew(left.names)
-	case !left.areSettled(c):
+	case len(unsynced.names) > 0:
+		s.Unready = "it is OutOfSync in " + firstFew(unsynced.names)
+	case !unsynced.areSettled(c):
 		s.Unready = "it is " + cmp.Or(verdict.Brief(c.Status.Get("sync.status").Text()), "not known to be Synced")
 	}
 	health := cmp.Or(verdict.Brief(c.Status.Get("health.status").Text()), "not known to be Healthy")
@@ -166,15 +169,15 @@ func summary(v *deploy.View, left differences) (s deploy.Summary) {
 	return s
 }
 
-// unhealthyResource is one that Argo CD finds fault with, and its words on that.
+// unhealthyResource is a resource that Argo CD reports as not healthy, with Argo CD's message.
 type unhealthyResource struct {
 	ref  object.Ref
 	text string
 }
 
-// unhealthy returns the resources that are not healthy. From Argo CD 3.0, the status has their health only under the
-// setting controller.resource.health.persist. Argo CD's API fills it in from its cache, where it can change while the
-// Application's resourceVersion does not, so that is not read.
+// unhealthy returns the resources that are not healthy. Argo CD 2.x always writes their health into the status. From
+// 3.0 it does so only under the setting controller.resource.health.persist. Without that setting, Argo CD's API fills
+// the health in from its cache, where it can change without a new resourceVersion, so it is ignored.
 func unhealthy(c *custom.Resource) (list []unhealthyResource) {
 	if c.Status.Key("resourceHealthSource").Text() == "appTree" {
 		return nil

@@ -9,13 +9,13 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// steps is what an Application's ApplicationSet does about its syncs.
+// steps says how an Application's ApplicationSet controls its syncs under RollingSync.
 type steps struct {
-	// rolling says that the set starts them, in place of auto-sync, or has yet to be read.
+	// rolling says that the set starts the syncs in place of auto-sync. It is also true while the set is being read.
 	rolling bool
-	// over says that the set is past the step in which it would sync the compared revision. It comes back to that step
-	// only for another revision or another template.
-	over bool
+	// stepPassed says that the set is past the step in which it would sync the compared revision. The set returns to
+	// that step only for another revision or another template.
+	stepPassed bool
 }
 
 // setSteps is the part of an ApplicationSet that each of its Applications reads. It is decoded once for all of them.
@@ -67,18 +67,18 @@ func stepsOf(v *deploy.View) steps {
 	set, _ := object.As[setSteps](found[0])
 	step := set.Status.Applications[v.Name]
 	return steps{
-		rolling: set.Spec.Strategy.Type == "RollingSync",
-		over:    (step.Status == "Progressing" || step.Status == "Healthy") && slices.Equal(step.Revisions, revisionsOf(v.Custom.Status.Key("sync"))),
+		rolling:    set.Spec.Strategy.Type == "RollingSync",
+		stepPassed: (step.Status == "Progressing" || step.Status == "Healthy") && slices.Equal(step.Revisions, revisionsOf(v.Custom.Status.Key("sync"))),
 	}
 }
 
-// lastSync is operationOf with what the ApplicationSet knows. A failed sync with more fields than the source is an
-// earlier one if RollingSync has yet to reach the Application.
+// lastSync is operationOf, corrected by the ApplicationSet's status. A failed sync whose source has extra fields
+// belongs to an earlier spec if RollingSync has yet to reach the Application.
 func lastSync(v *deploy.View) operation {
 	op := operationOf(v.Custom)
-	if op.leftOver && op.failed() && v.Custom.Status.Get("sync.status").Text() == "OutOfSync" {
+	if op.hasExtraFields && op.failed() && v.Custom.Status.Get("sync.status").Text() == "OutOfSync" {
 		set := stepsOf(v)
-		op.current = !set.rolling || set.over
+		op.current = !set.rolling || set.stepPassed
 		op.ofPresentSpec = op.current
 	}
 	return op

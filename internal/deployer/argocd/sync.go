@@ -13,22 +13,22 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// operation is an Application's last sync. It stays in the status until the next one, however old it is.
+// operation is an Application's last sync. It stays in the status until the next sync, however old it is.
 type operation struct {
 	of      *object.Object
 	state   object.Value
 	phase   string
 	started time.Time
 	version change.Version
-	// result has the revisions and the sources that it is of.
+	// result has the sync's revisions and sources.
 	result object.Value
-	// current says that it is of the revision and the source that the rest of the status is about.
+	// current says that the sync is of the same revision and source as status.sync.
 	current bool
-	// ofPresentSpec says that it is of the present source, though perhaps at another revision.
+	// ofPresentSpec says that the sync is of the current source, though perhaps at another revision.
 	ofPresentSpec bool
-	// leftOver says that its source has more fields than the compared one, and that it is current only if they are left
-	// over from an earlier sync.
-	leftOver bool
+	// hasExtraFields says that the sync's source has more fields than the compared source. current then rests on the
+	// assumption that the extra fields are left over from an earlier sync.
+	hasExtraFields bool
 	// requested says that the Application asks for a sync, which may not have begun.
 	requested bool
 }
@@ -48,26 +48,29 @@ func operationOf(c *custom.Resource) operation {
 	differs := sourcesDiffer(result, sync.Key("comparedTo"))
 	op.ofPresentSpec = !differs || op.mayKeepOldFields(sync.Key("comparedTo"))
 	op.current = op.ofPresentSpec && (len(synced) == 0 || len(compared) == 0 || slices.Equal(synced, compared))
-	op.leftOver = op.current && differs
+	op.hasExtraFields = op.current && differs
 	return op
 }
 
-// mayKeepOldFields reports whether the sync can be of a comparison's source though it has more fields. Argo CD clears the
-// last sync's state when it begins one itself. One that an ApplicationSet or kubectl asks for is merged into that state,
-// so its source keeps every field that has ever been removed from the spec.
+// mayKeepOldFields reports whether the sync can be of the compared source although its own source has more fields. Argo
+// CD clears the last sync's state when it starts a sync itself. A sync that an ApplicationSet or kubectl patch requests
+// is merged into the old state, so its source keeps every field that has been removed from the spec.
+//
+// The merge can also keep the marks of an earlier auto-sync or `argocd app sync`. A failed sync that kubectl patch
+// requested then looks like an earlier sync, and the wait can pass with LastSyncFailed.
 func (op operation) mayKeepOldFields(compared object.Value) bool {
 	by, request := op.state.Get("operation.initiatedBy"), op.state.Get("operation.sync")
 	merged := by.Key("username").Text() == "applicationset-controller" || !by.Key("automated").True() && len(sourcesIn(request)) == 0
 	return merged && compared.Key("sources").Empty() && subset{}.firstLacking("source", compared.Key("source"), op.result.Key("source")) == ""
 }
 
-// sourcesDiffer compares those of two syncs or comparisons, as far as both have them.
+// sourcesDiffer compares the sources of two syncs or comparisons. It is false if either has no sources.
 func sourcesDiffer(a, b object.Value) bool {
 	x, y := sourcesIn(a), sourcesIn(b)
 	return len(x) > 0 && len(y) > 0 && !slices.EqualFunc(x, y, func(x, y object.Value) bool { return x.SameAs(y, freeForm...) })
 }
 
-// sourcesIn reads those of a spec, a sync or a comparison. The field source counts only where sources is empty.
+// sourcesIn reads the sources of a spec, a sync or a comparison. The field source counts only if sources is empty.
 func sourcesIn(at object.Value) []object.Value {
 	if only := at.Key("source"); at.Key("sources").Empty() && !only.Empty() {
 		return []object.Value{only}
@@ -115,8 +118,9 @@ func (op operation) backsOff() bool {
 	return op.phase == "Running" && op.state.Key("finishedAt").Exists()
 }
 
-// message leaves out the time of the next attempt, which would make each one read like another error. A failure is that of
-// its first failed resource, since Argo CD's own words may only say that there is one.
+// message returns the sync's message without the time of the next attempt, which would make each retry look like a new
+// error. For a failure it prefers the first failed resource's message, since Argo CD's own may only say that a resource
+// has failed.
 func (op operation) message() string {
 	text, _, _ := strings.Cut(op.state.Key("message").Text(), ". Retrying attempt #")
 	for _, entry := range op.state.Get("syncResult.resources").List() {
@@ -128,20 +132,20 @@ func (op operation) message() string {
 			break
 		}
 	}
-	return op.of.Quote(wrapping.ReplaceAllString(text, ""))
+	return op.of.Quote(errorPrefixes.ReplaceAllString(text, ""))
 }
 
 func (op operation) describeFailure() string {
 	return strings.TrimSuffix("Argo CD has given up its sync: "+op.message(), ": ")
 }
 
-// describeEarlierFailure is for an Application that is in sync, so that no other sync will take this one's place.
+// describeEarlierFailure describes a failed sync of an Application that is in sync, so no new sync will replace it.
 func (op operation) describeEarlierFailure() string {
 	return fmt.Sprintf("its last sync, of %s, has failed, and stays the last until a manifest changes or you sync by hand: %s",
 		cmp.Or(op.version.Name, "an unknown commit"), op.message())
 }
 
-// hooks returns those that are running or have failed, and whose kind can say why.
+// hooks returns the hooks that have not succeeded, if their status can say why: Jobs, Pods and custom resources.
 func (op operation) hooks() (list []custom.Managed) {
 	for _, entry := range op.state.Get("syncResult.resources").List() {
 		hook := resourceOf(entry)

@@ -1,9 +1,9 @@
-// Package flagger judges Flagger's Canary. It is checked against flagger.app/v1beta1: the API types and the scheduler of
-// release 1.36.1, which was also run.
+// Package flagger judges Flagger's Canary. It is checked against flagger.app/v1beta1: the API types and the scheduler
+// of release 1.36.1, which was also run.
 //
-// A Canary names a target, which is the workload that people apply. Flagger runs the target only to analyse a change, and
-// then copies it to NAME-primary, which serves. It looks only at intervals and reports no generation, so its phase may be
-// about the previous change.
+// A Canary names a target, which is the workload that people apply. Flagger runs the target only to analyse a change,
+// and then copies it to NAME-primary, which serves the traffic. Flagger checks the target only once in each
+// analysis.interval and reports no observedGeneration, so the phase may describe the previous change.
 package flagger
 
 import (
@@ -30,7 +30,10 @@ func Kinds() deploy.Kinds {
 	}}
 }
 
-// serves finds a workload's Canary as the owner of its primary. That needs no right beyond the one to read the workload.
+// serves finds a workload's Canary as the owner of its primary, which needs only the permission to read workloads.
+// While the target has pods, the primary is noticed only through Flagger's default labels (app, name or
+// app.kubernetes.io/name). With another label, the Canary has to be named as a target too. Before Flagger has created
+// the primary, the workload is judged alone.
 func serves(v *deploy.View, served deploy.Served) (object.Ref, lookup.Access) {
 	if !served.IsIdle && !served.HasPrimary {
 		return object.Ref{}, lookup.Known
@@ -53,7 +56,7 @@ func isAtRest(c *custom.Resource) bool {
 	return phaseOf(c) == "Initialized" || phaseOf(c) == "Succeeded"
 }
 
-// byPhase is all that a Canary's own status says.
+// byPhase judges a Canary by its own status alone.
 func byPhase(c *custom.Resource) verdict.Verdict {
 	switch phase := phaseOf(c); phase {
 	case "Initialized", "Succeeded":
@@ -93,7 +96,7 @@ func thresholdOf(c *custom.Resource) int64 {
 	return max(threshold, 1)
 }
 
-// read has no version, since that is the target's template.
+// read reports no version, since a Canary's version is its target's pod template.
 func read(v *deploy.View) (s deploy.State) {
 	c := v.Custom
 	s.Manages.Required, s.RunBegan = children(c), runBegan(c)
@@ -123,7 +126,7 @@ func read(v *deploy.View) (s deploy.State) {
 	return s
 }
 
-// children returns the target, and also the primary unless that is still to get the change.
+// children returns the target. It adds the primary unless the primary has yet to get the change.
 func children(c *custom.Resource) []custom.Managed {
 	target, isWorkload := targetOf(c)
 	if !isWorkload {
@@ -155,8 +158,8 @@ func primaryOf(target custom.Managed) custom.Managed {
 	return target
 }
 
-// runBegan is a time after the previous analysis and before this one's events. A failure overwrites the time at which its
-// analysis began, so then it goes back over the checks that have failed.
+// runBegan returns a time after the previous analysis and before the current analysis's events. A failure overwrites
+// the start time of its analysis, so in the phase Failed the start is estimated from the threshold and the interval.
 func runBegan(c *custom.Resource) time.Time {
 	var began time.Time
 	for _, cond := range c.Status.Key("conditions").List() { // Promoted is the only one
@@ -183,24 +186,25 @@ func ready(v *deploy.View) (verdict.Verdict, bool) {
 
 func failure(v *deploy.View) verdict.Verdict { return readRelease(v).failure(v) }
 
-// firstSight is how the Canary stood when the target's present template and config were first seen.
-type firstSight struct {
+// firstObservation is the Canary's state when kubewait first saw the target's current template and config.
+type firstObservation struct {
 	release string
 	at      time.Time
-	// phase, appliedSpec and lookedAt are from its status.
+	// phase, appliedSpec and checkedAt are from the Canary's status.
 	phase, appliedSpec string
-	lookedAt           time.Time
+	checkedAt          time.Time
 }
 
-// failure is an analysis that has failed on the target as it is now. The status names what was analysed only by a hash
-// that depends on Flagger's build. But while the phase is Failed, Flagger writes the target's hash and the time at each
-// look. So a failure from before the wait is of this template once a look has left the hash as it was.
+// failure reports an analysis that has failed on the target's current template and config. The status identifies what
+// was analysed only by a hash that depends on Flagger's build, so kubewait cannot compute it. But while the phase is
+// Failed, Flagger writes the target's hash and the time at each check. So a failure from before the wait belongs to the
+// current template once Flagger has checked again and the hash has not changed.
 func (r *release) failure(v *deploy.View) verdict.Verdict {
-	c, first := v.Custom, deploy.Remembered[firstSight](v)
-	now := firstSight{
+	c, first := v.Custom, deploy.Remembered[firstObservation](v)
+	now := firstObservation{
 		release: r.identity(), at: v.Now, phase: phaseOf(c),
 		appliedSpec: c.Status.Key("lastAppliedSpec").Text() + c.Status.Key("trackedConfigs").String(),
-		lookedAt:    c.Status.Key("lastTransitionTime").Time(),
+		checkedAt:   c.Status.Key("lastTransitionTime").Time(),
 	}
 	if r.isLoading {
 		return verdict.Verdict{}
@@ -209,10 +213,10 @@ func (r *release) failure(v *deploy.View) verdict.Verdict {
 		*first = now
 		return verdict.Verdict{}
 	}
-	hasLookedAgain := now.lookedAt.After(first.lookedAt) && now.lookedAt.After(first.at)
-	// Without the workloads, equal hashes may be those of a revert.
+	hasCheckedAgain := now.checkedAt.After(first.checkedAt) && now.checkedAt.After(first.at)
+	// If the target was not read, equal hashes may mean that it has been reverted to the promoted spec.
 	mayBeReverted := r.target == nil && c.Status.Key("lastAppliedSpec").SameAs(c.Status.Key("lastPromotedSpec"))
-	if !r.hasFailedMeanwhile(v) && (!hasLookedAgain || mayBeReverted || r.isReverted(v)) {
+	if !r.failedDuringWait(v) && (!hasCheckedAgain || mayBeReverted || r.isReverted(v)) {
 		return verdict.Verdict{}
 	}
 	return verdict.Failedf(verdict.Fault("CanaryFailed"), "its analysis has failed, so Flagger has not promoted the change").

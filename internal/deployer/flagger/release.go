@@ -19,7 +19,7 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// release is what Flagger would analyse now, beside what it has promoted.
+// release holds what Flagger would analyse now, and what it has promoted.
 type release struct {
 	isLoading, isAtRest bool
 	// target and primary are the workloads' templates without Flagger's own changes. Each is nil if it was not read.
@@ -55,7 +55,7 @@ func readRelease(v *deploy.View) *release {
 	return r
 }
 
-// template is the target's, which makes the Canary await an expected image as its target does.
+// template returns the target's pod template, so that the Canary waits for an expected image as its target does.
 func template(v *deploy.View) *object.Template {
 	if target, isWorkload := targetOf(v.Custom); isWorkload && v.Follow && v.ReadsImages {
 		if t, _ := readTemplate(v, target); t != nil {
@@ -74,14 +74,16 @@ func readTemplate(v *deploy.View, w custom.Managed) (*object.Template, lookup.Ac
 	return withoutFlaggersChanges(t.Template()), access
 }
 
-// These find Flagger's suffix in a pod's spec. A name may have had it already, so all of them are taken off.
+// These patterns find Flagger's -primary suffix in a pod spec. A name may end in -primary to begin with, so they match
+// every repetition.
 var (
 	suffixes      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:-primary)+"`) })
 	renamedConfig = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("(?:name|secretName)":"[^"]*?)(?:-primary)+"`) })
 )
 
-// withoutFlaggersChanges makes a primary's template comparable with its target's. Flagger appends -primary to the names of
-// config and to some labels, adds one annotation, and leaves out Flux's. It scales a DaemonSet down with a node selector.
+// withoutFlaggersChanges makes a primary's template comparable with its target's. Flagger appends -primary to the names
+// of ConfigMaps and Secrets and to some labels, adds one annotation, and drops Flux's labels and annotations. It scales
+// a DaemonSet down with a node selector.
 func withoutFlaggersChanges(t *object.Template) *object.Template {
 	var spec map[string]json.RawMessage
 	var selector map[string]string
@@ -114,7 +116,7 @@ func withoutFlaggersChanges(t *object.Template) *object.Template {
 	return plain
 }
 
-// checksumOf reads a ConfigMap or a Secret, and sums its data up as Flagger does for status.trackedConfigs.
+// checksumOf reads a ConfigMap or a Secret, and computes the checksum that Flagger puts in status.trackedConfigs.
 func checksumOf(v *deploy.View, label string) (string, lookup.Access) {
 	kindName, name, _ := strings.Cut(label, "/")
 	kind, key := kinds.ConfigMap, object.Key{Namespace: v.Namespace, Name: name}
@@ -160,8 +162,8 @@ func (r *release) templateChanges() []string {
 	return []string{"its pod template"}
 }
 
-// unnoticed lists the changes that will make Flagger start an analysis at its next look. After a failure the template
-// differs from the promoted one in any case, so there only config counts.
+// unnoticed lists the changes that will make Flagger start an analysis at its next check. After a failure the template
+// differs from the promoted template anyway, so only ConfigMaps and Secrets are compared then.
 func (r *release) unnoticed() (changes []string) {
 	if r.isAtRest {
 		changes = r.templateChanges()
@@ -175,9 +177,9 @@ func (r *release) unnoticed() (changes []string) {
 }
 
 // isReverted reports whether the target has gone back to what was promoted, after a failed analysis. Flagger starts no
-// analysis for that, so the phase stays Failed. Config that may not be read is a gap, and is not compared.
+// analysis for a revert, so the phase stays Failed. Config that may not be read is a gap, and is not compared.
 func (r *release) isReverted(v *deploy.View) bool {
-	return !r.isAtRest && !r.isLoading && r.target != nil && r.primary != nil && !r.hasFailedMeanwhile(v) && len(r.unpromoted(v)) == 0
+	return !r.isAtRest && !r.isLoading && r.target != nil && r.primary != nil && !r.failedDuringWait(v) && len(r.unpromoted(v)) == 0
 }
 
 // unpromoted lists how the target's template and config differ from the primary's, once Flagger has begun on them.
@@ -194,9 +196,10 @@ func (r *release) unpromoted(v *deploy.View) []string {
 	return changes
 }
 
-// hasFailedMeanwhile reports whether a Canary in the phase Failed was seen in another one, with this template and config.
-func (r *release) hasFailedMeanwhile(v *deploy.View) bool {
-	first := deploy.Remembered[firstSight](v)
+// failedDuringWait reports whether a Canary in the phase Failed was seen earlier in another phase, with the same
+// template and config.
+func (r *release) failedDuringWait(v *deploy.View) bool {
+	first := deploy.Remembered[firstObservation](v)
 	return first.phase != "" && first.phase != "Failed" && first.release == r.identity()
 }
 

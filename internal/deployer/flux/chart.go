@@ -48,7 +48,9 @@ func (ch *chart) inRepository() bool {
 	return ch.origin.ref.Kind == "GitRepository" || ch.origin.ref.Kind == "Bucket"
 }
 
-// commit is the revision of the repository that the chart was last built from, or "".
+// commit returns the repository revision that the chart was last built from, or "". Flux rebuilds a chart in git only
+// for a new chart version, unless reconcileStrategy is Revision. So by default an edit with no new version is never
+// deployed.
 func (ch *chart) commit() string {
 	if ch.inRepository() {
 		return ch.Status.OriginRevision
@@ -56,8 +58,8 @@ func (ch *chart) commit() string {
 	return ch.Status.Artifact.Metadata.Commit
 }
 
-// feed returns the source whose revisions reach the HelmRelease as they are, or nil if there is none.
-func (ch *chart) feed() *source {
+// revisionSource returns the source whose revisions reach the HelmRelease unchanged, or nil if there is none.
+func (ch *chart) revisionSource() *source {
 	switch {
 	case ch.inRepository():
 		return &ch.origin
@@ -76,7 +78,9 @@ func (ch *chart) rebuilding() bool {
 
 var versionOrDigest = regexp.MustCompile(`^v?\d+\.\d+\.\d+|:`)
 
-// isAttemptedBy reports whether helm-controller has begun on the chart's artifact.
+// isAttemptedBy reports whether helm-controller has started on the chart's artifact. The HelmRelease reports only the
+// version in Chart.yaml. If the tag in a HelmRepository or the version of an ExternalArtifact differs from that
+// version, this is never true, and the wait times out.
 func (ch *chart) isAttemptedBy(c *custom.Resource) bool {
 	revision := ch.Status.Artifact.Revision
 	if revision == "" {
@@ -92,7 +96,7 @@ func (ch *chart) isAttemptedBy(c *custom.Resource) bool {
 		ch.ref.Kind == "ExternalArtifact" && !versionOrDigest.MatchString(revision) // the status does not repeat free text
 }
 
-// behind says why the HelmRelease's status is not of the chart that it is to have.
+// behind says why the HelmRelease's status does not reflect the chart that it should have.
 func (ch *chart) behind(c *custom.Resource) verdict.Verdict {
 	generation, known := c.Status.Key("lastAttemptedGeneration").Int()
 	var v verdict.Verdict
@@ -110,7 +114,8 @@ func (ch *chart) behind(c *custom.Resource) verdict.Verdict {
 	return v
 }
 
-// faults has the failure of the chart's spec, or of the commit that it is built from. An outage is no fault.
+// faults returns a failure that is caused by the chart's spec, or by the commit that the chart is built from. An outage
+// of the source is not a fault.
 func (ch *chart) faults() []deploy.Fault {
 	fault, failed := ch.fault()
 	isBuilt := ch.inRepository() && ch.origin.version().ID != ""
@@ -125,14 +130,15 @@ func (ch *chart) faults() []deploy.Fault {
 	return []deploy.Fault{fault}
 }
 
-// holds says what keeps a new chart from a HelmRelease. None of it blocks an image, which new values can bring too.
+// holds says what keeps a HelmRelease from getting a new chart. No such hold blocks NewImages, since new values can
+// bring an image too.
 func (ch *chart) holds(release *custom.Resource) []deploy.Hold {
 	blocks := deploy.Fetching
 	if release.Current("Ready").Reason == "SourceNotReady" || ch.hasFailed() && !ch.rebuilding() {
 		blocks |= deploy.Applying
 	}
 	ofOrigin := blocks
-	if ch.origin.specIsAtFault() && !ch.Spec.Suspend { // so the chart is of an earlier spec of its source
+	if ch.origin.specIsAtFault() && !ch.Spec.Suspend { // the chart was built from an earlier spec of its source
 		ofOrigin |= deploy.Applying | deploy.Passing
 	}
 	return append(ch.origin.holds(release, "its chart's source", ofOrigin), ch.source.holds(release, "its chart", blocks)...)

@@ -1,6 +1,9 @@
 // Package flux judges Flux's kinds. It is checked against kustomize.toolkit.fluxcd.io/v1, helm.toolkit.fluxcd.io/v2 and
-// source.toolkit.fluxcd.io/v1: the API types and reconcilers of kustomize-controller 186fb3b, helm-controller 0f61a86 and
-// source-controller 39b711b1.
+// source.toolkit.fluxcd.io/v1: the API types and reconcilers of kustomize-controller 186fb3b, helm-controller 0f61a86
+// and source-controller 39b711b1.
+//
+// An edit to a ConfigMap or Secret in valuesFrom or substituteFrom cannot be seen. Flux acts on such an edit only at
+// the next interval, and until then the object looks current.
 package flux
 
 import (
@@ -24,14 +27,14 @@ const (
 // Kinds returns Flux's kinds.
 func Kinds() deploy.Kinds {
 	reconciled := custom.Rule{
-		Current:    inOwnWords("Ready"),
-		InProgress: custom.Any{inOwnWords("Reconciling"), inOwnWords("ArtifactOutdated")},
-		Stale:      append(custom.Any{unanswered}, laggingConditions()...),
+		Current:    conditionWithMessage("Ready"),
+		InProgress: custom.Any{conditionWithMessage("Reconciling"), conditionWithMessage("ArtifactOutdated")},
+		Stale:      append(custom.Any{reconcilePending}, laggingConditions()...),
 		Manages:    custom.Nothing,
 	}
 	// kustomize-controller can refuse a spec as Stalled and leave status.observedGeneration as it was.
 	applied := reconciled
-	applied.Stale = custom.Any{unanswered, ofEarlierSpec("Ready")}
+	applied.Stale = custom.Any{reconcilePending, ofEarlierSpec("Ready")}
 	return deploy.Kinds{
 		"kustomize.toolkit.fluxcd.io Kustomization": {
 			Rule: applied, Read: readKustomization, Reports: deploy.Revisions, Verb: "applied", Listed: deploy.MustBeReady, Remains: remains,
@@ -40,10 +43,10 @@ func Kinds() deploy.Kinds {
 			Rule: reconciled, Read: readRelease, Reports: deploy.Revisions, Verb: "deployed", Listed: deploy.MustBeReady, Remains: remainsOfRelease,
 		},
 		"source.toolkit.fluxcd.io GitRepository OCIRepository HelmChart Bucket ExternalArtifact": {
-			Rule: reconciled, Read: readFetcher, Reports: deploy.Revisions, Verb: "fetched", Listed: deploy.ReadyIfThere,
+			Rule: reconciled, Read: readSourceItself, Reports: deploy.Revisions, Verb: "fetched", Listed: deploy.ReadyIfThere,
 		},
 		"source.toolkit.fluxcd.io HelmRepository": {
-			Rule: reconciled, Ready: onlyData, Read: readFetcher, Reports: deploy.Faults, Listed: deploy.ReadyIfThere,
+			Rule: reconciled, Ready: ociRepositoryReady, Read: readSourceItself, Reports: deploy.Faults, Listed: deploy.ReadyIfThere,
 		},
 		operatorGroup + " ResourceSet FluxInstance": {
 			Rule: reconciled, Read: readResourceSet, Reports: deploy.RelayedRevisions, Listed: deploy.MustBeReady,
@@ -51,15 +54,16 @@ func Kinds() deploy.Kinds {
 	}
 }
 
-// onlyData passes a HelmRepository of the type oci, which is not reconciled.
-func onlyData(v *deploy.View) (verdict.Verdict, bool) {
+// ociRepositoryReady passes a HelmRepository of the type oci, which is not reconciled.
+func ociRepositoryReady(v *deploy.View) (verdict.Verdict, bool) {
 	ready := verdict.Metf("it exists, and its kind reports no readiness")
 	ready.Rule = "built-in"
 	return ready, v.Custom.Root.Get("spec.type").Text() == "oci"
 }
 
-// inOwnWords tests that a condition is True, and says what the controller is doing. Between two tries that is the error.
-func inOwnWords(conditionType string) custom.Test {
+// conditionWithMessage tests that a condition is True, and describes what the controller is doing in Flux's own words.
+// Between two retries, the description is the last error.
+func conditionWithMessage(conditionType string) custom.Test {
 	return func(c *custom.Resource) (string, bool) {
 		seen, holds := custom.Has(conditionType)(c)
 		switch cond, ready := c.Current(conditionType), c.Current("Ready"); {
@@ -74,9 +78,9 @@ func inOwnWords(conditionType string) custom.Test {
 	}
 }
 
-// unanswered tests that a request to reconcile has not been copied to the status yet. A suspended object answers none,
-// nor does one that Flux does not reconcile.
-func unanswered(c *custom.Resource) (string, bool) {
+// reconcilePending tests that a request to reconcile has not been copied to status.lastHandledReconcileAt yet. It is
+// false for an object that is suspended or that Flux does not reconcile, since such an object never answers.
+func reconcilePending(c *custom.Resource) (string, bool) {
 	request := c.Object.Annotation(requestedAt)
 	answers := !isSuspended(c) && c.Root.Get("spec.type").Text() != "oci" && c.Kind.Kind != "ExternalArtifact"
 	return "it has been asked to reconcile, and has not done so yet",
@@ -92,8 +96,9 @@ func laggingConditions() custom.Any {
 	return custom.Any{ofEarlierSpec("Ready"), ofEarlierSpec("Stalled")}
 }
 
-// ofEarlierSpec tests that a condition is True beside a status.observedGeneration that lags. When the spec changes during
-// an upgrade, helm-controller ends that upgrade by writing its conditions with the new generation.
+// ofEarlierSpec tests that a condition is True while status.observedGeneration lags behind metadata.generation. The
+// condition's own observedGeneration cannot be trusted: when the spec changes during an upgrade, helm-controller ends
+// that upgrade by writing its conditions with the new generation.
 func ofEarlierSpec(conditionType string) custom.Test {
 	return func(c *custom.Resource) (string, bool) {
 		lag, stale := c.Stale(c.Observed)
@@ -101,16 +106,16 @@ func ofEarlierSpec(conditionType string) custom.Test {
 	}
 }
 
-// ownState begins the state of any of Flux's objects.
-func ownState(v *deploy.View) (s deploy.State) {
+// baseState returns the part of the state that is common to all Flux objects.
+func baseState(v *deploy.View) (s deploy.State) {
 	if s.Suspended = isSuspended(v.Custom); s.Suspended {
 		s.Holds = []deploy.Hold{suspended("it", deploy.AllWork)}
 	}
 	return s
 }
 
-// workUntil is the work of an object that has no other sign of it than its conditions' times.
-func workUntil(c *custom.Resource, isDone bool) change.Delivery {
+// workFromConditions derives an object's work from the times of its conditions, for kinds that report nothing better.
+func workFromConditions(c *custom.Resource, isDone bool) change.Delivery {
 	ready := c.Current("Ready")
 	if isDone {
 		return change.Delivery{Done: ready.Changed.Time()}
@@ -118,14 +123,14 @@ func workUntil(c *custom.Resource, isDone bool) change.Delivery {
 	return change.Delivery{Phase: change.Underway, Began: cmp.Or(c.Current("Reconciling").Changed, ready.Changed).Time()}
 }
 
-// withPresentFaults ends the state of any of Flux's objects. The faults of an earlier spec are dropped. A request to
-// reconcile that is still open makes nothing stale, since Flux answers it only after the health checks, but it does
-// have a controller that had given up try again.
+// withPresentFaults is the last step in reading any Flux object. It drops the faults of an earlier spec. An open
+// request to reconcile does not make the status stale, since Flux answers only after the health checks. The request
+// does make a stalled controller retry, so it clears GaveUp.
 func withPresentFaults(c *custom.Resource, s deploy.State, staleSigns custom.Any) deploy.State {
 	if stale, isStale := c.StaleBy(staleSigns); isStale {
 		s.Stale, s.Faults = stale, nil
 	}
-	if _, asked := unanswered(c); asked {
+	if _, asked := reconcilePending(c); asked {
 		for i := range s.Faults {
 			s.Faults[i].GaveUp = false
 		}
@@ -152,8 +157,8 @@ func isError(c object.Condition) bool {
 	return c.False() && c.Reason != dependencyNotReady && c.Reason != "HealthCheckCanceled" && !strings.HasPrefix(c.Reason, "Progressing")
 }
 
-// hasNewSpec reports whether the present spec has never worked. Flux's controllers do not move status.observedGeneration
-// on an error that they retry.
+// hasNewSpec reports whether the current spec has never been reconciled successfully. Flux's controllers do not update
+// status.observedGeneration on an error that they retry.
 func hasNewSpec(o *object.Object) bool { return o.Status().Observed.Behind(o.Generation) }
 
 // suspended is the hold of a suspended object, or of one that waits for such an object.

@@ -24,7 +24,7 @@ func snapshots(c *custom.Resource) []object.Value {
 	})
 }
 
-// beforeRelease reports whether Ready says that helm-controller has stopped short of Helm. It sets
+// beforeRelease reports whether Ready says that helm-controller stopped before it ran Helm. The controller sets
 // lastAttemptedRevision only after that point.
 func beforeRelease(ready object.Condition) bool {
 	return ready.False() && slices.Contains([]string{
@@ -35,8 +35,8 @@ func beforeRelease(ready object.Condition) bool {
 
 func readRelease(v *deploy.View) deploy.State {
 	c, ready := v.Custom, v.Custom.Current("Ready")
-	s := ownState(v)
-	s.Report, s.Work = releases(c), workUntil(c, ready.True())
+	s := baseState(v)
+	s.Report, s.Work = releases(c), workFromConditions(c, ready.True())
 	s.Manages = managedByRelease(c, s.Work.Phase)
 	if !v.ReadsObject {
 		return withPresentFaults(c, s, laggingConditions())
@@ -71,10 +71,10 @@ func readRelease(v *deploy.View) deploy.State {
 	return s
 }
 
-// withChart adds where the chart comes from, and which chart there is to be had.
+// withChart adds where the chart comes from, and which chart version is available.
 func withChart(s deploy.State, ch *chart) deploy.State {
 	s.Offered = ch.version().Revision
-	switch src := ch.feed(); {
+	switch src := ch.revisionSource(); {
 	case ch.Spec.Suspend:
 		s.Gaps = append(s.Gaps, verdict.Gapf(verdict.Suspended, "its chart %s is suspended, so a change to that is not waited for", ch.ref))
 	case src != nil:
@@ -86,10 +86,11 @@ func withChart(s deploy.State, ch *chart) deploy.State {
 	return s
 }
 
-// earlyFaults has an error that has come before Helm.
+// earlyFaults returns an error that occurred before helm-controller ran Helm.
 func earlyFaults(c *custom.Resource, ch *chart) []deploy.Fault {
 	ready := c.Current("Ready")
-	// A chart that can be read has its own fault. Without it, only the message tells a chart that fails from a slow one.
+	// If the chart object can be read, it reports its own fault. Otherwise only the message distinguishes a chart that
+	// has failed from a chart that is slow.
 	waits := strings.HasSuffix(ready.Message, "has not been reconciled") || strings.HasSuffix(ready.Message, "does not have an artifact")
 	fault, failed := faultOf(c.Subject, "Ready")
 	if !failed || ready.Reason == "SourceNotReady" && (ch.Object != nil || waits) || ch.rebuilding() {
@@ -111,14 +112,15 @@ func withRelease(c *custom.Resource, s deploy.State, ch *chart) deploy.State {
 			s.Applied.Detail = ", from " + change.NewRevision(commit).String()
 		}
 	}
-	// After a rollback Ready has the reason RollbackSucceeded, and another condition still has the cause. While the next
-	// attempt runs, Ready is Unknown and those are the previous attempt's.
+	// After a rollback, Ready has the reason RollbackSucceeded, and Released or TestSuccess still has the cause. While
+	// the next attempt runs, Ready is Unknown and those two conditions describe the previous attempt.
 	if !isError(ready) && !c.Current("Stalled").True() {
 		return s
 	}
 	fault, _ := faultOf(c.Subject, "Released", "TestSuccess", "Ready")
 	fault.Of, fault.Version = change.OfVersion, s.Attempted
-	if c.Current("Released").False() && s.Attempted.ID == s.Applied.ID { // the newest release is the one before, or the rollback
+	// The upgrade is not the newest release in the history: that is the previous release, or the rollback.
+	if c.Current("Released").False() && s.Attempted.ID == s.Applied.ID {
 		chart, _, _ := strings.Cut(s.Attempted.Name, " (release ")
 		fault.Version.Name, fault.Unapplied = "the upgrade to "+chart, true
 	}
@@ -152,8 +154,9 @@ func releases(c *custom.Resource) (r change.Report) {
 	return r
 }
 
-// managedByRelease follows the inventory, which Flux before 2.8 does not write. While the release is not ready it
-// also follows Helm's own record, which has the hooks and the objects that are new.
+// managedByRelease follows the inventory. It also follows Helm's own record while the release is not ready, since the
+// record has the hooks and the new objects. Flux before 2.8 writes no inventory, so there the record is always needed,
+// and the role must be able to read Secrets in the storage namespace.
 func managedByRelease(c *custom.Resource, phase change.Phase) custom.Management {
 	ready, spec := c.Current("Ready"), c.Root.Key("spec")
 	m := custom.Management{Listed: inventory(c, phase), Rules: healthChecks(c), Destination: destination(c)}

@@ -10,10 +10,12 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// prefix is that of kustomize-controller's labels and annotations.
-const prefix = "kustomize.toolkit.fluxcd.io/"
+// kustomizePrefix is the prefix of kustomize-controller's labels and annotations.
+const kustomizePrefix = "kustomize.toolkit.fluxcd.io/"
 
-// inventory reads status.inventory. It skips an entry that is malformed.
+// inventory reads status.inventory, and skips malformed entries. The inventory can list an object that Flux is told
+// never to create. Nothing in the cluster says so, and the wait for that object is pending until Flux next applies the
+// inventory.
 func inventory(c *custom.Resource, phase change.Phase) (listed []custom.Managed) {
 	for _, entry := range c.Status.Get("inventory.entries").List() {
 		if m, ok := parseInventoryEntry(entry.Key("id").Text(), entry.Key("v").Text()); ok {
@@ -24,8 +26,8 @@ func inventory(c *custom.Resource, phase change.Phase) (listed []custom.Managed)
 	return listed
 }
 
-// parseInventoryEntry reads NAMESPACE_NAME_GROUP_KIND. Only the name can hold an underscore, and two of those stand
-// for a colon.
+// parseInventoryEntry reads NAMESPACE_NAME_GROUP_KIND. Only the name can contain an underscore, and a double underscore
+// stands for a colon.
 func parseInventoryEntry(id, version string) (m custom.Managed, ok bool) {
 	parts := strings.Split(id, "_")
 	n := len(parts)
@@ -37,7 +39,9 @@ func parseInventoryEntry(id, version string) (m custom.Managed, ok bool) {
 	return m, m.Name != "" && m.Kind.Kind != ""
 }
 
-// destination returns the cluster of spec.kubeConfig, or nil. It goes by the name of its Secret or ConfigMap, which is never read.
+// destination returns the cluster of spec.kubeConfig, or nil. The cluster is identified by the name of the Secret or
+// ConfigMap, which kubewait never reads. So nothing checks that the context in cluster-contexts leads to the same
+// cluster.
 func destination(c *custom.Resource) *custom.Destination {
 	config := c.Root.Get("spec.kubeConfig")
 	if !config.Exists() {
@@ -58,9 +62,9 @@ func healthChecks(c *custom.Resource) (rules []custom.Source) {
 	return rules
 }
 
-// marked reports whether an object has a label or an annotation of kustomize-controller, which takes either.
+// marked reports whether an object has a marker of kustomize-controller, which accepts a label or an annotation.
 func marked(o *object.Object, name, value string) bool {
-	return strings.EqualFold(o.Labels[prefix+name], value) || strings.EqualFold(o.Annotation(prefix+name), value)
+	return strings.EqualFold(o.Labels[kustomizePrefix+name], value) || strings.EqualFold(o.Annotation(kustomizePrefix+name), value)
 }
 
 // ignored exempts the objects that kustomize-controller neither applies nor checks.
@@ -72,5 +76,5 @@ func (ignored) Exempts(_ kinds.Resource, o *object.Object) bool {
 
 // appliedBy names the Kustomization that has applied an object. Its name is empty if none has.
 func appliedBy(o *object.Object) reference {
-	return reference{"Kustomization", o.Labels[prefix+"namespace"], o.Labels[prefix+"name"]}
+	return reference{"Kustomization", o.Labels[kustomizePrefix+"namespace"], o.Labels[kustomizePrefix+"name"]}
 }

@@ -19,7 +19,7 @@ func readKustomization(v *deploy.View) deploy.State {
 	if v.ReadsObject {
 		src = readSource(v, referenceIn(c.Root.Get("spec.sourceRef"), v.Namespace))
 	}
-	s, offered := ownState(v), src.version()
+	s, offered := baseState(v), src.version()
 	s.Report = revisions(c, offered)
 	s.Offered, s.Upstream = offered.Revision, upstream(v, &src)
 	if src.access == lookup.Loading && v.ReadsObject {
@@ -41,6 +41,8 @@ func readKustomization(v *deploy.View) deploy.State {
 	s.Faults = append(kustomizationFaults(c, &s, &src), src.specFaults("its source")...)
 	s.Holds = slices.Concat(s.Holds, src.holds(c, "its source", blockedBySource(c, &s, &src)), dependencyHolds(v), healthCheckHolds(c, offered))
 	s.Work = workOf(c, &s, offered)
+	// Flux's health check takes a Job that its TTL has deleted for a success, even if the Job failed. So Ready does not
+	// prove that a listed Job which is gone has succeeded.
 	s.Manages = custom.Management{Listed: inventory(c, s.Work.Phase), Rules: healthChecks(c), Exemption: ignored{}, Destination: destination(c)}
 	if ready.True() {
 		s.Manages.AppliedAt = ready.Changed.Time()
@@ -51,13 +53,16 @@ func readKustomization(v *deploy.View) deploy.State {
 // revisions reads what a Kustomization has applied, and what it is attempting.
 func revisions(c *custom.Resource, offered change.Version) (r change.Report) {
 	applied, attempted := c.Status.Key("lastAppliedRevision").Text(), c.Status.Key("lastAttemptedRevision").Text()
-	// lastAttemptedRevision moves only once the artifact has been fetched and has the path, and after the conditions do.
+	// lastAttemptedRevision is updated only after the artifact has been fetched and the path has been found in it. The
+	// Reconciling condition names the revision sooner.
 	if _, rest, ok := strings.Cut(c.Conditions.Get("Reconciling").Message, " manifests for revision "); ok {
 		attempted, _, _ = strings.Cut(rest, " with a timeout")
 	}
-	// The commit of an OCI artifact is in its source from the start. The Kustomization has it only after the health checks,
-	// and only from Flux 2.5.
+	// The OCIRepository shows an artifact's commit from the start. The Kustomization shows it only after the health
+	// checks, and only from Flux 2.5. With an earlier Flux, the wait must see the artifact while it is the source's
+	// latest.
 	commits := map[string]string{applied: c.Status.Key("lastAppliedOriginRevision").Text()}
+	// status.history exists from Flux 2.7. Without its digests, only git can show that a later commit counts.
 	digests := map[string]string{} // of the manifests
 	history := c.Status.Key("history").List()
 	for _, entry := range slices.Backward(history) {
@@ -82,8 +87,8 @@ func revisions(c *custom.Resource, offered change.Version) (r change.Report) {
 	return r
 }
 
-// kustomizationFaults reads a failed reconciliation. kustomize-controller stalls only on a spec that it refuses, and does so
-// before it looks at a revision.
+// kustomizationFaults reads a failed reconciliation. kustomize-controller sets Stalled only for a spec that it refuses,
+// and does so before it reads a revision, so a stalled fault names no revision.
 func kustomizationFaults(c *custom.Resource, s *deploy.State, src *source) []deploy.Fault {
 	fault, failed := faultOf(c.Subject, "Ready")
 	if !failed || fault.Reason.String() == "ArtifactFailed" && src.Object != nil && src.version().ID == "" { // its source says why
@@ -121,7 +126,7 @@ func healthCheckHolds(c *custom.Resource, offered change.Version) []deploy.Hold 
 
 func isUnknown(c object.Condition) bool { return strings.EqualFold(c.Status, "Unknown") }
 
-// workOf says whether the objects of the inventory are as the present revision and spec have them.
+// workOf says whether the inventory's objects have been applied from the current revision and spec.
 func workOf(c *custom.Resource, s *deploy.State, offered change.Version) change.Delivery {
 	ready, healthy := c.Current("Ready"), c.Current("Healthy")
 	// A new spec is applied with no new revision, and status.observedGeneration moves when that has succeeded.

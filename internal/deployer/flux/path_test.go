@@ -37,7 +37,7 @@ func sourceWith(kind, name, revision string) string {
 func kustomizationAt(name, parent, digit string) string {
 	return fmt.Sprintf(`{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization,
 		metadata: {name: %s, labels: {%sname: %q, %[2]snamespace: shop}}, spec: {sourceRef: {kind: GitRepository, name: repo}}, %[4]s}`,
-		name, prefix, parent, applied(digit, ""))
+		name, kustomizePrefix, parent, applied(digit, ""))
 }
 
 func waitForCommit(t *testing.T, docs ...string) *judge.Wait {

@@ -12,8 +12,9 @@ func (s *source) isReconciled() bool {
 	return s.Object != nil && !s.Spec.Suspend && !s.hasNoArtifacts() && s.ref.Kind != "ExternalArtifact"
 }
 
-// isAsked reports whether the source has a request that its status does not repeat yet.
-func (s *source) isAsked() bool {
+// hasOpenRequest reports whether the source has a request to reconcile that is not in status.lastHandledReconcileAt
+// yet.
+func (s *source) hasOpenRequest() bool {
 	if !s.isReconciled() {
 		return false
 	}
@@ -21,13 +22,13 @@ func (s *source) isAsked() bool {
 	return request != "" && request != s.Status.Answered
 }
 
-// poller asks as `flux reconcile source` does. Any new value is a request.
+// poller requests a fetch in the same way as `flux reconcile source`. Any new value of the annotation is a request.
 func (s *source) poller(v *deploy.View) *deploy.Poller {
 	if !s.isReconciled() {
 		return nil
 	}
 	return &deploy.Poller{
-		Kind: s.Kind, Object: s.Object, IsOpen: s.isAsked(),
+		Kind: s.Kind, Object: s.Object, IsOpen: s.hasOpenRequest(),
 		Annotations: map[string]string{requestedAt: v.Now.UTC().Format(time.RFC3339Nano)},
 	}
 }
@@ -43,8 +44,8 @@ func (s *source) newest() deploy.Newest {
 	return newest
 }
 
-// withPoller adds the source that looks for a new chart. That is the HelmChart's source, unless it is a repository for OCI,
-// which has no index.
+// withPoller adds the source to refresh in order to find a new chart. For a HelmChart that is the chart's own source. A
+// HelmRepository of the type oci has no index to refresh, so there the HelmChart itself is refreshed.
 func (ch *chart) withPoller(v *deploy.View, s deploy.State) deploy.State {
 	s.Poller = ch.origin.poller(v)
 	if ch.ref.Kind != "HelmChart" && ch.origin.Object == nil || ch.origin.hasNoArtifacts() {

@@ -16,14 +16,15 @@ import (
 // notPruned exempts the objects that stay when their Kustomization is deleted.
 type notPruned struct{ owner reference }
 
-// Exempts cannot see the annotations of a ConfigMap or a Secret. Flux asks for every deletion before the Kustomization
-// goes, so it is enough to wait for those that are terminating.
+// Exempts cannot see the annotations of a ConfigMap or a Secret, so it exempts those kinds unless they are terminating.
+// That is enough, since Flux requests every deletion before the Kustomization itself is deleted.
 func (e notPruned) Exempts(kind kinds.Resource, o *object.Object) bool {
 	return !o.Terminating() && (appliedBy(o) != e.owner || ignored{}.Exempts(kind, o) || marked(o, "prune", "disabled") ||
 		kind.Is(kinds.ConfigMap) || kind.Is(kinds.Secret))
 }
 
-// remainsOfRelease returns the objects that go with a HelmRelease, as it last listed them.
+// remainsOfRelease returns the objects that are deleted with a HelmRelease, from its last inventory. It returns none if
+// the HelmRelease has no inventory, or was deleted before the wait began.
 func remainsOfRelease(v *deploy.View) (custom.Management, []verdict.Gap) {
 	last := deploy.Remembered[custom.Management](v)
 	if c := v.Custom; c != nil && !v.HasGone {
@@ -35,12 +36,13 @@ func remainsOfRelease(v *deploy.View) (custom.Management, []verdict.Gap) {
 	return *last, nil
 }
 
-// notUninstalled exempts what Helm keeps, such as CRDs. It has asked for every deletion before the HelmRelease goes.
+// notUninstalled exempts the objects that Helm keeps, such as CRDs. Helm requests every deletion before the HelmRelease
+// is deleted, so an object that is not terminating will stay.
 type notUninstalled struct{}
 
 func (notUninstalled) Exempts(_ kinds.Resource, o *object.Object) bool { return !o.Terminating() }
 
-// remains returns the objects that go with a Kustomization, as it last listed them.
+// remains returns the objects that are deleted with a Kustomization, from its last inventory.
 func remains(v *deploy.View) (custom.Management, []verdict.Gap) {
 	last := deploy.Remembered[custom.Management](v)
 	if c := v.Custom; c != nil && !v.HasGone {
@@ -57,11 +59,12 @@ func remains(v *deploy.View) (custom.Management, []verdict.Gap) {
 	return *last, nil
 }
 
-// stillTerminating is for a Kustomization that went before the wait began. It adds the objects of some common kinds that
-// have its labels and are being deleted. A role that may not list a kind in all namespaces is asked for its own.
+// stillTerminating is for a Kustomization that was deleted before the wait began. It adds the objects of some common
+// kinds that have the Kustomization's labels and are terminating. If the role may not list a kind in all namespaces,
+// only the Kustomization's namespace is listed.
 func stillTerminating(v *deploy.View, known []custom.Managed) []custom.Managed {
 	query := lookup.Query{
-		Labels:  map[string]string{prefix + "name": v.Name, prefix + "namespace": v.Namespace},
+		Labels:  map[string]string{kustomizePrefix + "name": v.Name, kustomizePrefix + "namespace": v.Namespace},
 		Purpose: lookup.Purpose{Optional: true, Followed: true},
 	}
 	candidates := append(deploy.OftenSlowToDelete(), kinds.Of("v1", "Namespace"), v.Kind)

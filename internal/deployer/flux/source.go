@@ -22,7 +22,7 @@ type source struct {
 	sourceFields
 }
 
-// sourceFields are those of all the kinds of source.
+// sourceFields are the fields that kubewait reads from any kind of source.
 type sourceFields struct {
 	Spec struct {
 		URL     string `json:"url"`
@@ -57,7 +57,7 @@ type sourceFields struct {
 func sourceOf(s condition.Subject, ref reference, access lookup.Access) source {
 	found := source{Subject: s, ref: ref, access: access}
 	if s.Object != nil {
-		fields, _ := object.As[sourceFields](s.Object) // one of another form has no artifact
+		fields, _ := object.As[sourceFields](s.Object) // a malformed object has no artifact
 		found.sourceFields = *fields
 	}
 	return found
@@ -89,7 +89,7 @@ func (s *source) feed(taken change.Revision) deploy.Source {
 	}
 }
 
-// follows is deploy.Source.Follows.
+// follows returns the value of deploy.Source.Follows.
 func (s *source) follows() string {
 	ref, built := &s.Spec.Ref, &s.Status.Artifact.Metadata
 	isGit := s.ref.Kind == "GitRepository"
@@ -108,7 +108,7 @@ func (s *source) follows() string {
 	return deploy.AnyRepository
 }
 
-// version is that of the artifact. It also goes by the commit that the artifact was built from.
+// version returns the artifact's version, which also matches the commit that the artifact was built from.
 func (s *source) version() change.Version {
 	artifact := &s.Status.Artifact
 	return change.VersionOf(change.NewRevision(artifact.Revision, artifact.Metadata.Commit, s.Status.OriginRevision))
@@ -117,13 +117,14 @@ func (s *source) version() change.Version {
 // hasNoArtifacts reports whether this is a HelmRepository for OCI, which is only data.
 func (s *source) hasNoArtifacts() bool { return s.Spec.Type == "oci" }
 
-// fault is the error of its last reconciliation.
+// fault returns the error of the source's last reconciliation.
 func (s *source) fault() (fault deploy.Fault, failed bool) {
 	if s.Object == nil || s.Spec.Suspend || s.hasNoArtifacts() {
 		return fault, false
 	}
 	fault, failed = faultOf(s.Subject, "Ready")
-	if s.Spec.Origin.Kind == "HelmRepository" { // the repository's index may only be older than the chart
+	// Flux calls a missing chart version stalled, but the repository's index may only be out of date.
+	if s.Spec.Origin.Kind == "HelmRepository" {
 		fault.GaveUp, fault.Advice = false, "if the chart has just been published, the index has to be read again, which refresh asks for"
 	}
 	return fault, failed
@@ -134,12 +135,13 @@ func (s *source) hasFailed() bool {
 	return failed
 }
 
-// specIsAtFault reports whether a failure is that of a spec that has never worked. Otherwise it is an outage.
+// specIsAtFault reports whether the source has failed on a spec that is stalled or has never worked. Any other failure
+// is an outage.
 func (s *source) specIsAtFault() bool {
 	return s.hasFailed() && (s.Current("Stalled").True() || hasNewSpec(s.Object))
 }
 
-// specFaults is the fault that a source's spec is to the object that it feeds.
+// specFaults reports a bad spec of the source as a fault of the object that uses the source.
 func (s *source) specFaults(role string) []deploy.Fault {
 	fault, _ := s.fault()
 	if !s.specIsAtFault() || s.busy() {
@@ -155,17 +157,19 @@ func (s *source) busy() bool {
 	if s.Object == nil || s.Spec.Suspend || s.hasNoArtifacts() {
 		return false
 	}
-	if s.isAsked() {
+	if s.hasOpenRequest() {
 		return true
 	}
-	// The conditions are written a moment before the artifact, and a HelmChart's name the version that it is about to have.
+	// The conditions are written a moment before status.artifact. A HelmChart's Ready message names the version that
+	// the artifact is about to have.
 	ready := s.Current("Ready")
 	_, built, isChart := strings.Cut(ready.Message, " chart with version '")
 	return !s.hasFailed() &&
 		(!ready.True() || hasNewSpec(s.Object) || isChart && !strings.HasPrefix(built, s.Status.Artifact.Revision+"'"))
 }
 
-// holds says why the source will give the object that it feeds no new artifact, which blocks these steps.
+// holds says why the source cannot give a new artifact to fed, the object that uses it. The holds block the given
+// steps.
 func (s *source) holds(fed *custom.Resource, role string, blocks deploy.Steps) []deploy.Hold {
 	subject := role + " " + s.ref.String()
 	switch fault, failed := s.fault(); {
@@ -179,15 +183,15 @@ func (s *source) holds(fed *custom.Resource, role string, blocks deploy.Steps) [
 	return nil
 }
 
-// readFetcher reads a source that is judged itself. A fetch that fails cannot say what it would have found, so its fault
-// names only a revision that the spec pins.
-func readFetcher(v *deploy.View) deploy.State {
+// readSourceItself reads a source that is judged in its own right. A failed fetch cannot say what it would have found,
+// so the fault names a revision only if the spec pins one.
+func readSourceItself(v *deploy.View) deploy.State {
 	ch := chart{source: sourceOf(v.Subject, reference{v.Kind.Kind, v.Namespace, v.Name}, lookup.Known)}
 	if v.ReadsObject {
 		ch.origin = readSource(v, ch.originRef())
 	}
-	s := ch.withPoller(v, ownState(v))
-	s.Newest.CarriesChanges = true // whoever waits for a source means what that fetches
+	s := ch.withPoller(v, baseState(v))
+	s.Newest.CarriesChanges = true // a wait on a source is for what the source fetches
 	s.Applied, s.Attempted = ch.version(), ch.version()
 	if ch.inRepository() {
 		s.Sources, s.Offered = []deploy.Source{ch.origin.feed(change.NewRevision(ch.commit()))}, ch.origin.version().Revision

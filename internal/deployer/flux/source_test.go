@@ -21,7 +21,7 @@ func belowRoot(t *testing.T, docs ...string) *judge.Wait {
 // releaseOfChart has installed version 1.0.0 of helmchart/chart. It is applied by kustomization/apps.
 var releaseOfChart = fmt.Sprintf(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease,
 	metadata: {name: a, labels: {%sname: apps, %[1]snamespace: shop}}, spec: {chartRef: {kind: HelmChart, name: chart}},
-	status: {%s, lastAttemptedRevision: 1.0.0, history: [{version: 1, status: deployed, chartVersion: 1.0.0}], inventory: {entries: []}}}`, prefix, isReady)
+	status: {%s, lastAttemptedRevision: 1.0.0, history: [{version: 1, status: deployed, chartVersion: 1.0.0}], inventory: {entries: []}}}`, kustomizePrefix, isReady)
 
 func chartFrom(repository, digit string) string {
 	return fmt.Sprintf(`{apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmChart, metadata: {name: chart},

@@ -19,13 +19,14 @@ const operatorGroup = "fluxcd.controlplane.io"
 
 func appliers() []applier {
 	return []applier{
-		{"Kustomization.kustomize.toolkit.fluxcd.io", prefix},
+		{"Kustomization.kustomize.toolkit.fluxcd.io", kustomizePrefix},
 		{"HelmRelease.helm.toolkit.fluxcd.io", "helm.toolkit.fluxcd.io/"},
 		{"ResourceSet." + operatorGroup, "resourceset." + operatorGroup + "/"},
 	}
 }
 
-// upstream returns the edges to what applies the specs of the object and of its sources, and then to its dependencies.
+// upstream returns the edges to the parents that apply the object and its sources, and then to its dependencies. A
+// parent of another tool, such as an Argo CD Application, is not found.
 func upstream(v *deploy.View, sources ...*source) (edges []deploy.Edge) {
 	applied := []condition.Subject{v.Subject}
 	for _, src := range sources {
@@ -49,7 +50,7 @@ func upstream(v *deploy.View, sources ...*source) (edges []deploy.Edge) {
 	return edges
 }
 
-// dependencies returns what spec.dependsOn names. Only a ResourceSet's can be of another kind than its own.
+// dependencies returns the objects in spec.dependsOn. Only a ResourceSet can depend on objects of another kind.
 func dependencies(v *deploy.View) (refs []object.Ref) {
 	for _, entry := range v.Custom.Root.Get("spec.dependsOn").List() {
 		named := referenceIn(entry, v.Namespace)
@@ -59,8 +60,8 @@ func dependencies(v *deploy.View) (refs []object.Ref) {
 	return refs
 }
 
-// dependencyHolds says that the object is waiting for a dependency, and whether that is a suspended one.
-// One that does not exist is no stuck state, since any Kustomization may be about to create it.
+// dependencyHolds says that the object is waiting for a dependency, and whether the dependency is suspended. A missing
+// dependency is not a stuck state, since any Kustomization may be about to create it.
 func dependencyHolds(v *deploy.View) (holds []deploy.Hold) {
 	ready := v.Custom.Current("Ready")
 	if ready.Reason != dependencyNotReady {

@@ -19,17 +19,17 @@ import (
 // releaseName is the annotation that Helm puts on each object of a release.
 const releaseName = "meta.helm.sh/release-name"
 
-// decoded is the last record that was read. Decoding one is slow, and it is still needed when the release is gone.
+// decoded caches the last record that was read. Decoding is slow, and the record is still needed after an uninstall.
 type decoded struct {
 	storage *object.Object
 	record  *Record
 	err     error
-	// undone is the last record that was read of a revision that a rollback has followed.
+	// undone caches the record of the revision that was rolled back.
 	undone *decoded
 }
 
-// load makes the object that stands for a release. It lists the metadata of the release's records, and reads only the
-// newest one whole.
+// load builds the object that stands for a release. It lists the metadata of the release's records, and reads only the
+// newest record in full.
 func load(v *deploy.View) (*object.Object, verdict.Verdict, bool) {
 	kind, records, access := findRecords(v)
 	switch access {
@@ -64,12 +64,12 @@ func load(v *deploy.View) (*object.Object, verdict.Verdict, bool) {
 		return nil, verdict.Verdict{}, true
 	}
 	r.undone = readUndone(v, kind, r, records)
-	r.hooks = openHooks(v, r)
+	r.hooks = unfinishedHooks(v, r)
 	return r.object(v.Key), verdict.Verdict{}, true
 }
 
-// readUndone returns the record of the revision that a rollback has followed. A release that is waited for itself needs
-// that for its images, and one that a HelmRelease is at work on for its hooks.
+// readUndone returns the record of the revision that was rolled back, if the newest revision is a rollback. A release
+// that is a target needs that record's images. A release that a HelmRelease is working on needs its hooks.
 func readUndone(v *deploy.View, kind kinds.Resource, r *release, records []*object.Object) *Record {
 	needed := v.Managed && v.ParentIsAtWork || !v.Managed && v.ReadsImages
 	i := slices.IndexFunc(records, func(o *object.Object) bool { return o.Labels["version"] == strconv.Itoa(r.number-1) })
@@ -84,9 +84,9 @@ func readUndone(v *deploy.View, kind kinds.Resource, r *release, records []*obje
 	return kept.undone.record
 }
 
-// openHooks returns the Jobs and Pods that are running or have failed as hooks of the release. Tests count only while a
-// HelmRelease is at work on it, which also gets the hooks of the revision that it has rolled back.
-func openHooks(v *deploy.View, r *release) []Hook {
+// unfinishedHooks returns the release's hook Jobs and Pods that are running or have failed. While a HelmRelease is
+// working on the release, the result also includes tests, and the hooks of the revision that was rolled back.
+func unfinishedHooks(v *deploy.View, r *release) []Hook {
 	atWork := v.Managed && v.ParentIsAtWork
 	if r.record == nil || r.record.Status == Deployed && !atWork {
 		return nil
@@ -101,7 +101,7 @@ func openHooks(v *deploy.View, r *release) []Hook {
 	})
 }
 
-// read decodes a record unless it has done so already, and reports whether the record has come.
+// read decodes a record unless it is cached, and reports whether the record's Secret or ConfigMap has been fetched.
 func (last *decoded) read(v *deploy.View, kind kinds.Resource, name string) bool {
 	whole, _ := v.Related.Find(lookup.Query{Kind: kind, Namespace: v.Namespace, Name: name, Whole: true, Purpose: purpose(v)})
 	if len(whole) == 1 && last.storage != whole[0] {
@@ -119,15 +119,16 @@ func remains(v *deploy.View) (custom.Management, []verdict.Gap) {
 	}
 	m := custom.Management{Manifest: true}
 	for _, o := range record.Objects {
-		if o.Namespace = cmp.Or(o.Namespace, record.Namespace, v.Namespace); !o.Kept && !madeAgain(v, record, o) {
+		if o.Namespace = cmp.Or(o.Namespace, record.Namespace, v.Namespace); !o.Kept && !wasRecreated(v, record, o) {
 			m.Required = append(m.Required, custom.Managed{Kind: o.Kind, Key: o.Key})
 		}
 	}
 	return m, nil
 }
 
-// remainsWithoutRecord is for a release whose record went before the wait began. It finds the objects of some common
-// kinds that are still being deleted and have the release's annotation, or for pods the usual label.
+// remainsWithoutRecord is for a release whose record was deleted before the wait began, as helm uninstall does unless
+// it is given --keep-history. It finds the objects of some common kinds that are still terminating and have the
+// release's annotation. It finds pods by the label app.kubernetes.io/instance. Objects of other kinds are missed.
 func remainsWithoutRecord(v *deploy.View) (custom.Management, []verdict.Gap) {
 	m := custom.Management{Manifest: true}
 	addTerminating := func(kind kinds.Resource, label, value string) {
@@ -153,8 +154,8 @@ func remainsWithoutRecord(v *deploy.View) (custom.Management, []verdict.Gap) {
 		"by the label app.kubernetes.io/instance; uninstall with --keep-history, or start the wait first")}
 }
 
-// madeAgain reports whether something else has made an object of the same name since the release was uninstalled.
-func madeAgain(v *deploy.View, record *Record, o Object) bool {
+// wasRecreated reports whether something else has created an object of the same name since the release was uninstalled.
+func wasRecreated(v *deploy.View, record *Record, o Object) bool {
 	if record.Status != Uninstalled || record.Deleted.IsZero() {
 		return false
 	}
@@ -179,7 +180,7 @@ func purpose(v *deploy.View) lookup.Purpose {
 	return lookup.Purpose{Input: "helm-release"}
 }
 
-// findRecords looks among Secrets, and then among ConfigMaps, where HELM_DRIVER=configmap keeps the records.
+// findRecords searches Secrets, and then ConfigMaps, where HELM_DRIVER=configmap keeps the records.
 func findRecords(v *deploy.View) (kind kinds.Resource, records []*object.Object, access lookup.Access) {
 	query := lookup.Query{Namespace: v.Namespace, Labels: map[string]string{"owner": "helm", "name": v.Name}}
 	query.Optional = true

@@ -25,7 +25,7 @@ import (
 // Kind stands for a release among the targets. No cluster serves it.
 var Kind = kinds.Resource{Group: "helm.sh", Version: "v3", Kind: "Release", Plural: "releases", Namespaced: true}
 
-// The states of a revision that kubewait acts on. Those that begin with "pending-" mean that Helm is at work.
+// The states of a revision that kubewait acts on. A state that begins with "pending-" means that Helm is still working.
 const (
 	Deployed        = "deployed"
 	Failed          = "failed"
@@ -37,14 +37,15 @@ const (
 // Record is what kubewait reads of one revision.
 type Record struct {
 	Status, Description string
-	// Namespace is that of the objects that name none.
+	// Namespace is the default namespace of the manifest's objects.
 	Namespace string
 	Chart     Chart
 	// Deleted is when the release was uninstalled.
 	Deleted time.Time
-	// Objects are those of the manifest.
+	// Objects are the objects of the manifest.
 	Objects []Object
-	// Hooks are those that this revision has started and that have not succeeded. Those of a deployed one are its tests.
+	// Hooks are the hooks that this revision has started and that have not succeeded. For a deployed revision they are
+	// only its tests.
 	Hooks []Hook
 }
 
@@ -144,7 +145,7 @@ var (
 	errManifest = errors.New("its manifest is not YAML of Kubernetes objects, or is past a limit on manifests")
 )
 
-// Read decodes the record in a Secret, or in a ConfigMap. With whole it also reads the images and the resource
+// Read decodes the record in a Secret or a ConfigMap. If whole is true, it also reads the images and the resource
 // policy of each object.
 func Read(kind kinds.Resource, storage *object.Object, whole bool) (*Record, error) {
 	doc, err := object.As[struct {

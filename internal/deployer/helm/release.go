@@ -33,9 +33,9 @@ type release struct {
 	storage *object.Object
 	// record is nil where the wait needs only the labels.
 	record *Record
-	// hooks are those that can hold the release up.
+	// hooks are the unfinished hooks, which can hold up the release.
 	hooks []Hook
-	// undone is the record of the revision that this one has rolled back, where the wait needs that.
+	// undone is the record of the revision that was rolled back. It is nil unless the wait needs it.
 	undone *Record
 }
 
@@ -74,7 +74,7 @@ func failure(v *deploy.View) verdict.Verdict {
 	return failed
 }
 
-// read has only the number of a release that a HelmRelease manages, since that reports the versions itself.
+// read reports only the number for a release that a HelmRelease manages, since the HelmRelease reports the versions.
 func read(v *deploy.View) (s deploy.State) {
 	r := releaseOf(v)
 	number := strconv.Itoa(r.number)
@@ -106,7 +106,8 @@ func read(v *deploy.View) (s deploy.State) {
 	return s
 }
 
-// imagesOf returns all the images of a manifest, and those of objects that kubewait may not be able to judge.
+// imagesOf returns all the images of a manifest. unjudged are the images of objects that kubewait may not be able to
+// judge.
 func imagesOf(v *deploy.View, record *Record) (images, unjudged []string) {
 	for _, o := range record.Objects {
 		if len(o.Images) == 0 || v.Excludes(object.Ref{Kind: o.Kind, Key: o.Key}) {

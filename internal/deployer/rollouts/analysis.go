@@ -16,7 +16,8 @@ func ownKind(c *custom.Resource, kind, name string) custom.Managed {
 	}
 }
 
-// analyses returns a Rollout's current AnalysisRuns and its Experiment. It is the Rollout that says what their results mean.
+// analyses returns a Rollout's current AnalysisRuns and its Experiment. The Rollout decides what their results mean, so
+// a failed analysis counts only when the Rollout aborts.
 func analyses(c *custom.Resource) custom.Management {
 	m := custom.Management{HookFailure: custom.Weighed}
 	for _, path := range []string{
@@ -31,8 +32,9 @@ func analyses(c *custom.Resource) custom.Management {
 	return m
 }
 
-// measurements returns an Experiment's AnalysisRuns, and for each metric of an AnalysisRun the Jobs of its last failed
-// measurement and of the one that is running. A metric may allow some failures, and one that is a dry run decides nothing.
+// measurements returns an Experiment's AnalysisRuns. For each metric of an AnalysisRun it returns the Jobs of the last
+// failed measurement and of the running measurement. A metric may allow some failures, so a failed Job does not fail
+// the wait by itself. Dry-run metrics are skipped.
 func measurements(c *custom.Resource) custom.Management {
 	m := custom.Management{HookFailure: custom.Weighed}
 	for _, run := range c.Status.Key("analysisRuns").List() {

@@ -48,7 +48,8 @@ func read(v *deploy.View) (s deploy.State) {
 	return s
 }
 
-// pods goes by the hash in the status, which is the previous spec's until the generation is observed.
+// pods finds the current pods by status.currentPodHash. That hash is the previous spec's until the controller has
+// observed the generation, so there are no pods until then.
 func pods(v *deploy.View, why lookup.Purpose) workload.PodSet {
 	r, _ := object.As[rollout](v.Object)
 	if _, behind := v.Custom.StaleStatus(); behind || workloadUnobserved(v) || r.Status.Hash == "" || !v.Follow && why.Input == "" {
@@ -62,18 +63,21 @@ func pods(v *deploy.View, why lookup.Purpose) workload.PodSet {
 	return workload.LabelledPods(workload.Subject{Subject: v.Subject, Key: v.Key, Related: v.Related}, labels, current, why)
 }
 
-// serves finds the Rollout whose workloadRef names a Deployment. Nothing on the Deployment leads to it, so the Rollouts
-// are listed, and only for a Deployment that wants no pods, or whose selector picks the pods of a Rollout.
+// serves finds the Rollout whose workloadRef names a Deployment. The Deployment has no reference to the Rollout, so the
+// namespace's Rollouts have to be listed. That is done only if the Deployment wants no pods, or if its selector matches
+// a Rollout's pods.
 func serves(v *deploy.View, served deploy.Served) (object.Ref, lookup.Access) {
 	if !v.Kind.Is(kinds.Deployment) || !served.IsIdle && !served.HasRolloutPods {
 		return object.Ref{}, lookup.Known
 	}
 	kind, access := v.Related.Resolve(kinds.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Rollout"})
-	if access != lookup.Known { // a cluster without the kind has none, and no verdict is given while the kind is looked up
+	// A cluster without the CRD has no Rollouts. While discovery is still running, the engine gives no verdict anyway.
+	if access != lookup.Known {
 		return object.Ref{}, lookup.Known
 	}
 	why := lookup.Purpose{Optional: true}
-	if served.IsIdle && served.HasRolloutPods { // the Deployment's own status would pass whatever becomes of the change
+	// The Deployment's own status would pass whatever happens to the change, so the Rollout is required.
+	if served.IsIdle && served.HasRolloutPods {
 		why.Input = "the verdict on deployment/" + v.Name
 	}
 	found, access := v.Related.Find(lookup.Query{Kind: kind, Namespace: v.Namespace, Purpose: why})
@@ -116,7 +120,8 @@ func revisions(v *deploy.View, why lookup.Purpose) workload.RevisionHistory {
 	})
 	var current *object.Object
 	i := slices.IndexFunc(replicaSets, func(rs *object.Object) bool { return rs.Labels[hashLabel] == r.Status.Hash })
-	if _, behind := v.Custom.StaleStatus(); i >= 0 && !behind && !workloadUnobserved(v) { // the hash is the previous spec's until then
+	// Until the controller has observed the spec, the hash is the previous spec's.
+	if _, behind := v.Custom.StaleStatus(); i >= 0 && !behind && !workloadUnobserved(v) {
 		current = replicaSets[i]
 	}
 	return workload.ReplicaSetHistory(replicaSets, current, access, "rollout.argoproj.io")

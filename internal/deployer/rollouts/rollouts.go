@@ -47,14 +47,15 @@ func saysInvalidSpec(c *custom.Resource) (string, bool) {
 	return "its message is " + c.Object.Quote(message), strings.HasPrefix(message, "InvalidSpec")
 }
 
-// rolloutReady goes by the phase, which releases before 1.0 lack, and by the counts.
+// rolloutReady judges by status.phase and by the replica counts. Argo Rollouts before 1.0 has no phase.
 func rolloutReady(c *custom.Resource) verdict.Verdict {
 	count := func(name string) int {
 		n, _ := c.Status.Key(name).Int()
 		return int(n)
 	}
 	wanted, updated := int(c.WantedReplicas()), count("updatedReplicas")
-	// A canary runs more pods than replicas. The status does not say which are available, so the old ones are taken to be.
+	// A canary runs more pods than spec.replicas. The status does not say which pods are available, so all the old pods
+	// are assumed to be.
 	available := min(updated, wanted, max(0, count("availableReplicas")-max(0, count("replicas")-updated)))
 	phase, hash := c.Status.Key("phase").Text(), c.Status.Key("currentPodHash").Text()
 	stable, active := c.Status.Key("stableRS").Text(), c.Status.Get("blueGreen.activeSelector").Text()
@@ -91,6 +92,8 @@ func rolloutProgress(c *custom.Resource, counts string) verdict.Verdict {
 			return awaitingPromotion(c, counts, verdict.Brief(reason))
 		}
 	}
+	// Argo Rollouts 1.9 can miss a promotion that comes just as it pauses. The Rollout then stays in the phase Paused,
+	// and the wait at RollingOut, until any edit, such as an annotation, wakes the controller.
 	return verdict.Pendingf(verdict.RollingOut, "%s; it is %s%s", counts, cmp.Or(verdict.Brief(c.Status.Key("phase").Text()), "in progress"), c.OwnWords())
 }
 

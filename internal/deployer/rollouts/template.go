@@ -12,8 +12,9 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// templated has a pod template in a form that stays the same when the controller writes the Rollout back, as it does in
-// each update. That adds empty fields, such as resources, drops some zero values, and spells quantities anew.
+// templated holds a pod template in a canonical form. The controller writes the Rollout back during each update, which
+// adds empty fields such as resources, drops some zero values, and reformats quantities. The canonical form is the same
+// before and after.
 type templated struct{ template *object.Template }
 
 func (t *templated) UnmarshalJSON(data []byte) error {
@@ -26,8 +27,8 @@ func (t *templated) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// dropsZero reports whether a field of a pod's spec is left out when it is false or 0. In the others, such as runAsUser,
-// that value has a meaning.
+// dropsZero reports whether a field of a pod spec is omitted when it is false or 0. In other fields, such as runAsUser,
+// a zero value has a meaning.
 func dropsZero(field string) bool {
 	switch field {
 	case "hostNetwork", "hostPID", "hostIPC", "hostPort", "stdin", "stdinOnce", "tty", "divisor",
@@ -38,7 +39,7 @@ func dropsZero(field string) bool {
 	return false
 }
 
-// canonical returns nil for a field's value that says nothing.
+// canonical normalises a field's value. It returns nil for a value that is equivalent to an absent field.
 func canonical(field string, value any, isQuantity bool) any {
 	isQuantity = isQuantity || slices.Contains([]string{"limits", "requests", "overhead", "sizeLimit", "divisor"}, field)
 	switch node := value.(type) {
