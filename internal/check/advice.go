@@ -36,7 +36,8 @@ func nearSelector(in *Input, selector map[string]string) string {
 			}
 			key := off[0]
 			label, distance := nearestLabel(key+"="+selector[key], have)
-			// With a selector of one label every workload is one label off, so the names have to be alike too.
+			// If the selector has a single label, every workload is one label off. So the label or the workload's name
+			// must also be similar, unless the workload is the only one of its kind.
 			alike := len(selector) > 1 || distance <= 3 || o.Name == in.Key.Name || len(found) == 1
 			if len(off) == 1 && alike && (best == "" || distance < bestDistance) {
 				best, bestDistance = fmt.Sprintf("its selector has %s=%s, and the pods of %s/%s have %s", key, selector[key], kind.Singular(), o.Name, label), distance
@@ -60,7 +61,7 @@ func nearestLabel(wanted string, have map[string]string) (label string, distance
 	return label, suggest.Distance(wanted, label)
 }
 
-// resizeNote says that a Bound claim does not have the size that it asks for yet.
+// resizeNote returns a note if a Bound PVC is still smaller than its spec requests, and "" otherwise.
 func resizeNote(o *object.Object) string {
 	c, _ := object.As[pvc](o)
 	wanted, wantedErr := resource.ParseQuantity(c.Spec.Resources.Requests.Storage)
@@ -75,7 +76,7 @@ func resizeNote(o *object.Object) string {
 	return note + fmt.Sprintf("; to wait for that, use --for='jsonpath={.status.capacity.storage}=%s'", &wanted)
 }
 
-// pvcHint explains a wait on a claim's fields that a resize holds up.
+// pvcHint names a pending resize, which may be why a condition on the PVC's fields does not hold yet.
 func pvcHint(in *Input) string {
 	note, _, _ := strings.Cut(resizeNote(in.Object), ";")
 	return note
@@ -88,8 +89,9 @@ func jobHint(in *Input) string {
 	return ""
 }
 
-// earlierRun says that a Job's result is from before the wait. kubectl apply does not run a Job again.
-func earlierRun(in *Input, result object.Condition) string {
+// earlierRunNote returns a note if the Job finished before the wait began. The user may have expected a new run, but
+// kubectl apply does not run an existing Job again.
+func earlierRunNote(in *Input, result object.Condition) string {
 	const margin = 5 * time.Second // a quick Job can finish between the apply and the wait
 	finished := result.Changed.Time()
 	if in.Local || in.Managed || in.History.tracker.Stage() == change.Applied || finished.IsZero() || finished.After(in.Began.Add(-margin)) {

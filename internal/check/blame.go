@@ -11,16 +11,18 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// This file has no rule of its own on whose a fault is. It gives change.Blame what that needs to know of an object.
+// change.Blame decides whether a fault belongs to the user's change. This file only collects the inputs for that
+// decision.
 
-// deliveryAt returns how the change has come to an object at a stage. That is what its parent says, unless the object may
-// be about to get a change that its parent cannot know of.
+// deliveryAt returns how far the change has been delivered to an object at the given stage. Normally the parent's link
+// says so. An object that looks unrelated to the change counts as Outstanding if it may yet get the change without its
+// parent knowing.
 func deliveryAt(in *Input, stage change.Stage) change.Delivery {
 	d := in.Link.Delivery
 	if stage != change.Unrelated {
 		return d
 	}
-	// Under expect-image alone, only a hook's own image shows that it is not running for the commit before.
+	// Under expect-image alone, a hook without the expected image may still be running for the previous commit.
 	mayBeEarlierHook := in.HookFailure == custom.Retried && in.ExpectsOnlyImages()
 	if mayBeEarlierHook || in.ImageIsNowhere || in.Link.Origin.Where == track.Sought {
 		d.Phase = change.Outstanding
@@ -28,18 +30,19 @@ func deliveryAt(in *Input, stage change.Stage) change.Delivery {
 	return d
 }
 
-// blame says whose the fault of something that runs is, given when that was made and when it last had a try.
+// blame says which change a fault of a pod or a workload belongs to. made is when the object was created, and tried is
+// when it last tried to run.
 func (in *Input) blame(made, tried time.Time) change.Owner {
 	return change.Blame(change.Fault{Of: change.OfRun, Made: made, At: tried}, change.Arrival{Delivery: in.delivery})
 }
 
-// isToBlame reports whether a fault that an object or a pod has at present is the change's.
+// isToBlame reports whether a fault that the object has right now would be blamed on the user's change.
 func (in *Input) isToBlame(o *object.Object) bool {
 	return in.blame(o.Created.Time(), in.Now) == change.Yours
 }
 
-// isOwnFailureToBlame is isToBlame for the judged object. Its own failure is of the version before while a workload below
-// it still awaits the expected image.
+// isOwnFailureToBlame is isToBlame for the judged object. While a workload below the object still awaits the expected
+// image, the object's own failure is blamed on the previous version.
 func (in *Input) isOwnFailureToBlame() bool {
 	arrival := change.Arrival{Delivery: in.delivery}
 	if in.ExpectsOnlyImages() && in.Around.Below().Stage == change.Awaited {
@@ -51,8 +54,8 @@ func (in *Input) isOwnFailureToBlame() bool {
 // isSpecFinal reports whether no parent is about to give the object another spec.
 func (in *Input) isSpecFinal() bool { return in.Link.Delivery.Phase <= change.Partial }
 
-// afterGrace fails an error that a controller retries, once error-grace has passed since the first one. A retry that
-// is under way may succeed, so this is asked only while the error shows.
+// afterGrace turns an error that a controller retries into a failure, once error-grace has passed since the first such
+// error. Call it only while the status shows the error, because a retry that is under way may still succeed.
 func afterGrace(in *Input, of change.Subject, v verdict.Verdict) verdict.Verdict {
 	h := in.History
 	if h.firstErrors == nil {
@@ -65,7 +68,8 @@ func afterGrace(in *Input, of change.Subject, v verdict.Verdict) verdict.Verdict
 	return v
 }
 
-// asHook gives a hook's own failure the weight that it has for the controller that runs it.
+// asHook adjusts a hook's failure to how its controller treats it. A final failure stands, a retried failure gets
+// error-grace, and a failure that the controller may tolerate stays pending.
 func asHook(in *Input, crash verdict.Verdict) verdict.Verdict {
 	if crash.State != verdict.Failed || in.HookFailure == custom.Final {
 		return crash

@@ -41,11 +41,11 @@ func evaluate(in *Input, c condition.Condition) verdict.Verdict {
 		}
 		return c.Evaluate(in.Subject)
 	}
-	return verdict.Verdict{} // the tracker and diagnose judge superseded and stuck
+	return verdict.Verdict{} // the tracker judges superseded, and diagnose judges stuck
 }
 
-// staleByRule reports whether a custom resource shows in its own way that its status describes an earlier spec,
-// or an earlier state of what it is made from.
+// staleByRule reports whether a custom resource's status is out of date, by signs other than observedGeneration: the
+// stale step of its rule, or a deployer's status that lags behind its spec or its sources.
 func staleByRule(in *Input) (verdict.Verdict, bool) {
 	if !in.Kind.Custom() {
 		return verdict.Verdict{}, false
@@ -53,10 +53,10 @@ func staleByRule(in *Input) (verdict.Verdict, bool) {
 	if v, stale := in.Custom.StaleByRule(); stale {
 		return v, true
 	}
-	return in.behind()
+	return in.statusBehind()
 }
 
-// staleStatus is staleByRule with the generation.
+// staleStatus is like staleByRule, but also compares observedGeneration with metadata.generation.
 func staleStatus(in *Input) (verdict.Verdict, bool) {
 	if v, stale := in.Custom.StatusIsStale(); stale {
 		return v, true
@@ -67,14 +67,15 @@ func staleStatus(in *Input) (verdict.Verdict, bool) {
 func judgeReady(in *Input) verdict.Verdict {
 	switch {
 	case beingDeleted(in):
-		return stillThere(in)
+		return notYetDeleted(in)
 	case in.rule.Ready == nil:
 		return verdict.Metf("it exists")
 	}
 	return in.rule.Ready(in)
 }
 
-// beingDeleted reports whether the object is terminating. The result of a Job or a hook stands while it is deleted.
+// beingDeleted reports whether the object is terminating. It is false for a finished Job and for a failed hook pod,
+// whose results still count while they are deleted.
 func beingDeleted(in *Input) bool {
 	return in.Object.Terminating() && in.Object != in.History.finished && (!in.IsHook || in.Object != in.History.failedPod)
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// diagnose adds what is wrong with the object and its pods to a verdict, and fails a pending one on a crash state.
-// It runs for verdicts that are met too, so that restarts are counted from the start of the wait.
+// diagnose adds the problems of the object and its pods to a verdict, and fails a pending verdict on a crash state. It
+// also runs for a verdict that is met, so that restarts are counted from the start of the wait.
 func diagnose(in *Input, v verdict.Verdict) (_ verdict.Verdict, tails []Tail) {
 	var pods workload.PodSet
 	var problems []verdict.Problem
@@ -46,7 +46,7 @@ func diagnose(in *Input, v verdict.Verdict) (_ verdict.Verdict, tails []Tail) {
 	if v.State != verdict.Failed && (in.rule.Pods != nil || in.rule.hasEvents) {
 		v.Notices = append(v.Notices, eventNotices(in, pods.Current, v.Message)...)
 	}
-	return withChanges(explaining(in, v), v, pods), tails
+	return withChanges(explainIfFailed(in, v), v, pods), tails
 }
 
 func judgeCrash(in *Input, v verdict.Verdict, own verdict.Verdict, problems []verdict.Problem) verdict.Verdict {
@@ -55,7 +55,7 @@ func judgeCrash(in *Input, v verdict.Verdict, own verdict.Verdict, problems []ve
 	case own.State == verdict.Failed && in.FailFast:
 		v.State, v.Reason, v.Message, v.KeepsReason = verdict.Failed, own.Reason, own.Message, own.KeepsReason
 		v.Advice = cmp.Or(own.Advice, worst.Advice)
-	case in.FailFast && tooFewLeft(in, problems):
+	case in.FailFast && tooFewViablePods(in, problems):
 		v.State, v.Reason, v.Advice = verdict.Failed, problems[0].Reason, problems[0].Advice
 	case own.Reason.IsSet() && (own.Reason != verdict.RollingOut || !troubled):
 		v.Reason = own.Reason
@@ -64,14 +64,15 @@ func judgeCrash(in *Input, v verdict.Verdict, own verdict.Verdict, problems []ve
 		}
 	case troubled:
 		v.Reason, v.Advice = worst.Reason, cmp.Or(worst.Advice, v.Advice)
-		if in.rule.backends != nil { // the pods are a workload's, which knows more of why they are so
+		if in.rule.backends != nil { // the pods belong to a workload, whose own verdict explains them better
 			v.Reason = v.Reason.AsConsequence()
 		}
 	}
 	return v
 }
 
-// checkBackends counts the restarts behind a Service for stable-for, and says what is wrong with its pods when none serves.
+// checkBackends counts the restarts of a Service's pods for stable-for. If the Service has no ready endpoint, it also
+// adds those pods' problems to the verdict.
 func checkBackends(in *Input, v verdict.Verdict) verdict.Verdict {
 	if in.rule.backends == nil || in.StableFor == 0 && (v.State == verdict.Met || !in.Explain) {
 		return v
@@ -80,7 +81,7 @@ func checkBackends(in *Input, v verdict.Verdict) verdict.Verdict {
 	if access != lookup.Known {
 		return v
 	}
-	in.podJudge().Problems(&in.History.pods, backends, &verdict.Verdict{}) // for their restarts alone
+	in.podJudge().Problems(&in.History.pods, backends, &verdict.Verdict{}) // called only to record restarts
 	if v.Reason == verdict.NoEndpoints {
 		v.Problems = in.podJudge().Describe(backends)
 	}
@@ -105,8 +106,9 @@ func withRestarts(v verdict.Verdict, pods []*object.Object) verdict.Verdict {
 	return v
 }
 
-// withLogs adds the running containers to the problems where their logs matter though they have no fault: for a Job,
-// when fail-on holds, and when log= has not matched.
+// withLogs adds entries for healthy running containers to the problems, so that the report shows their logs. It does so
+// for a Job, when fail-on holds, and when log= has not matched. For a kind that deletes its pods as it fails, it
+// returns the last problems that were seen.
 func withLogs(in *Input, problems []verdict.Problem, pods workload.PodSet, v verdict.Verdict) []verdict.Problem {
 	isJob := in.Kind.Is(kinds.Job)
 	if isJob || len(problems) == 0 && (v.FromFailOn || v.Reason == verdict.LogNotMatched) {
@@ -119,14 +121,14 @@ func withLogs(in *Input, problems []verdict.Problem, pods workload.PodSet, v ver
 	switch {
 	case len(problems) > 0 || len(pods.Current) > 0:
 		h.problems = problems
-	case h.problems == nil && isJob: // its controller is already deleting its pods
+	case h.problems == nil && isJob: // the Job controller is already deleting the pods
 		h.problems = podhealth.RunningContainers(pods.Old, nil, false)
 	}
 	return h.problems
 }
 
-// logsToTail returns the logs to read as they come: to print them under live-logs, and to keep the last lines of a
-// Job's or a hook's, whose pods may be deleted when it fails.
+// logsToTail returns the container logs to stream during the wait. Under live-logs they are printed. For a Job or a
+// hook the last lines are kept, because its pods may be deleted when it fails.
 func logsToTail(in *Input, pods []*object.Object, state verdict.State) (tails []Tail) {
 	keep := in.KeepLogs && (in.Kind.Is(kinds.Job) || in.IsHook) && state == verdict.Pending && in.Explain
 	if !keep && !in.LiveLogs {
@@ -143,8 +145,9 @@ func logsToTail(in *Input, pods []*object.Object, state verdict.State) (tails []
 	return tails
 }
 
-// withChanges adds how the pod template differs from that of the revision before. The history of revisions may cost a
-// request, so it is read only to explain; what was read once is kept for a later pass.
+// withChanges adds how the pod template differs from the previous revision's. Reading the revision history may cost a
+// request, so it is read only once the wait explains itself, or if finding the pods has read it already. The result is
+// kept in the history, so that a later pass can show it too.
 func withChanges(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Verdict {
 	h := in.History
 	if in.rule.Revisions == nil || h.changesOf == "" && !in.Explain && !pods.HistoryRead {
@@ -156,7 +159,7 @@ func withChanges(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Ver
 		if changes, made, ok := history.LastChange(); ok {
 			h.changesOf, h.changes = id, changes
 			if made.Before(changeBegan(in)) && (!history.CurrentIsReused() || !h.wasPending) && in.Managed {
-				h.changes = nil // they are an earlier deploy's
+				h.changes = nil // the differences come from an earlier deploy
 			}
 		}
 	}
@@ -166,15 +169,16 @@ func withChanges(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Ver
 	return v
 }
 
-// changeBegan is the time before which things belong to an earlier change, as far as that can be told. It only decides
-// what a report shows.
+// changeBegan estimates when the change began. Anything older belongs to an earlier change. The estimate only affects
+// what a report shows, and never a verdict.
 func changeBegan(in *Input) time.Time {
-	const usualLead = 5 * time.Minute // of a deploy over the wait for it
+	const usualLead = 5 * time.Minute // how long a deploy is assumed to start before its wait
 	return cmp.Or(in.Link.Origin.Since, in.delivery.Began, in.Began.Add(-usualLead))
 }
 
-// tooFewLeft reports whether so many pods have a fatal problem that the rest cannot meet the wait.
-func tooFewLeft(in *Input, problems []verdict.Problem) bool {
+// tooFewViablePods reports whether so many pods have a fatal problem that the rest cannot meet the wait. Without a
+// quorum, one such pod is enough.
+func tooFewViablePods(in *Input, problems []verdict.Problem) bool {
 	lost := map[string]bool{}
 	for _, p := range problems {
 		if p.Severity == verdict.Fatal {

@@ -10,21 +10,23 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// podRecord is how the pods of one template have fared during the wait.
+// podRecord remembers whether the pods of one template have been ready or have crashed during the wait.
 type podRecord struct {
 	// template is the ID of the pod template.
 	template string
-	// wasReady says that a pod has been ready, and wasUnready that the workload has wanted pods of the change and had no ready one.
+	// wasReady is set once a pod has been ready. wasUnready is set once the change has created a pod, or has failed to
+	// create any.
 	wasReady, wasUnready bool
-	// crash is set from a pod's crash or failure to start until that has cleared.
+	// crash is a pod's crash or failure to start. It is reset to nil when the workload recovers.
 	crash *verdict.Problem
 }
 
-// isUnproven reports whether the pods have given reason to doubt the template.
+// isUnproven reports whether a crash is unresolved, or the change has tried to run pods and none was ever ready.
 func (r *podRecord) isUnproven() bool { return r.crash != nil || r.wasUnready && !r.wasReady }
 
-// holdIfScaledDown keeps a workload from passing because it was scaled to zero while its pods were failing, or before any
-// was ready. That fixes nothing, so it stays pending until it has a new template or ready pods.
+// holdIfScaledDown keeps a workload from passing because it was scaled to zero while its pods were failing, or before
+// any pod was ready. Scaling down fixes nothing, so the workload stays pending until it has a new template or ready
+// pods.
 func holdIfScaledDown(in *Input, v verdict.Verdict) verdict.Verdict {
 	record := &in.History.record
 	if in.rule.Pods == nil || v.Reason == verdict.Loading || v.State == verdict.Met && record.template == "" {
@@ -45,7 +47,8 @@ func holdIfScaledDown(in *Input, v verdict.Verdict) verdict.Verdict {
 	return v
 }
 
-// observe keeps a crash until the workload is ready, or that pod and all that have restarted are.
+// observe updates the record from the current pods. A recorded crash is cleared when the workload is ready, or when the
+// crashed pod and every pod that has restarted have settled or finished.
 func (r *podRecord) observe(in *Input, v verdict.Verdict) {
 	set := podsOf(in, lookup.Purpose{Advisory: true})
 	pods := map[string]*object.Object{}
@@ -59,7 +62,7 @@ func (r *podRecord) observe(in *Input, v verdict.Verdict) {
 	if v.State == verdict.Met || recovered && pods[r.crash.PodUID] != nil {
 		r.crash, r.wasReady = nil, true
 	}
-	// A pod from before the change may be what the change scales down.
+	// Older pods are ignored, because the purpose of the change may be to scale them down.
 	isOfChange := func(pod *object.Object) bool {
 		return !pod.Pod.Finished() && in.blame(pod.Created.Time(), time.Time{}) == change.Yours
 	}

@@ -21,18 +21,20 @@ func judgeCreated(in *Input) verdict.Verdict {
 	return absent(in)
 }
 
+// judgeDeleted is met once the object that was first seen is gone, or has been replaced by an object with a new UID. If
+// for also has create, the object must have been seen before it is deleted.
 func judgeDeleted(in *Input) verdict.Verdict {
 	h := in.History
 	gone := h.gone || h.absentAtFirst && in.AcceptsAbsence()
 	departing := verdict.Verdict{State: verdict.Met}
 	if in.WaitForOldPods {
-		departing = departingPods(in, gone) // asked while the owner is there too, to learn what it owns
+		departing = departingPods(in, gone) // this also runs while the owner exists, to record what it owns
 	}
 	switch {
 	case !gone && in.Object == nil:
 		return absent(in)
 	case !gone:
-		return stillThere(in)
+		return notYetDeleted(in)
 	case departing.State != verdict.Met:
 		return departing
 	case in.Object != nil:
@@ -41,7 +43,7 @@ func judgeDeleted(in *Input) verdict.Verdict {
 	return verdict.Metf("it is gone")
 }
 
-func stillThere(in *Input) verdict.Verdict {
+func notYetDeleted(in *Input) verdict.Verdict {
 	if !in.Object.Terminating() {
 		return verdict.Pendingf(verdict.NotDeleted, "it exists, and its deletion has not been requested")
 	}
@@ -49,7 +51,7 @@ func stillThere(in *Input) verdict.Verdict {
 	if finalizers := in.Object.Finalizers; len(finalizers) > 0 {
 		v.Message += ", held by the finalizers " + strings.Join(finalizers, ", ")
 	}
-	if in.Kind.ID() == "Namespace" { // its controller reports what is left, and which finalizers hold that
+	if in.Kind.ID() == "Namespace" { // its conditions name the remaining objects and their finalizers
 		for _, c := range in.Object.Status().Conditions {
 			if c.True() {
 				v.Message += "; " + c.Message
@@ -59,8 +61,8 @@ func stillThere(in *Input) verdict.Verdict {
 	return v
 }
 
-// departingPods is met when no pod of the deleted object is left. Owners are matched by kind and name, since they
-// may have gone before the wait began; what belongs to a successor of the same name does not count.
+// departingPods is met when no pod of the deleted object is left. Owner references are matched by kind and name,
+// because the owners may have been deleted before the wait began. Pods of a new object with the same name do not count.
 func departingPods(in *Input, gone bool) verdict.Verdict {
 	if !in.Kind.Namespaced && !in.Kind.Custom() {
 		return verdict.Metf("it owns no pods")
@@ -94,7 +96,7 @@ func departingPods(in *Input, gone bool) verdict.Verdict {
 // ownerWalk is one walk from a deleted object down to its pods.
 type ownerWalk struct {
 	*Input
-	// successor holds the UIDs of a new object with the same name, and of what that one owns.
+	// successor holds the UID of a new object with the same name, and the UIDs of the objects that it owns.
 	successor map[string]bool
 	loading   bool
 }
@@ -118,7 +120,8 @@ func (d *ownerWalk) ownedBySuccessor(o *object.Object) bool {
 	return slices.ContainsFunc(o.Owners, func(owner object.Owner) bool { return d.successor[owner.UID] })
 }
 
-// stays reports whether a pod is meant to stay: it is the successor's, or its ReplicaSet was orphaned by --cascade=orphan.
+// stays reports whether a pod is not going to be deleted: it belongs to the new object with the same name, or its
+// ReplicaSet was orphaned by --cascade=orphan.
 func (d *ownerWalk) stays(pod *object.Object) bool {
 	if owner := pod.Controller(); owner.Kind == "ReplicaSet" && d.Kind.Is(kinds.Deployment) && !pod.Terminating() {
 		sets, _ := d.Related.Find(lookup.Query{Kind: kinds.ReplicaSet, Namespace: pod.Namespace, Name: owner.Name})

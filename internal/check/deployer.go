@@ -12,7 +12,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// judgeDeployer gives the verdict on an object that takes a change from elsewhere and applies it.
+// judgeDeployer gives the verdict on a deployer: an object, such as a Kustomization or an Application, whose controller
+// fetches a change and applies it.
 func judgeDeployer(in *Input) Output {
 	h, isUpstream := in.History, in.Link.IsUpstream()
 	in.state = readState(in)
@@ -23,29 +24,29 @@ func judgeDeployer(in *Input) Output {
 		h.path = &track.History{}
 	}
 	h.sawWork = h.sawWork || in.state.Work.Phase != change.Delivered
-	in.at = h.path.Locate(&track.Input{
+	in.position = h.path.Locate(&track.Input{
 		State: in.state, Reports: in.rule.reports, Want: expectationOf(in, &in.state.Report),
 		From: in.Link, IsTarget: !in.Managed, Around: in.Around, FollowsDependencies: in.Follow && in.Explain && !in.Deletes(),
 		ImageIsNowhere: in.ImageIsNowhere, WaitBegan: in.Began, Now: in.Now,
 		Refresh: in.Refresh, IsLatest: in.isLatest, IsSearched: in.IsSearched,
 	}, &h.tracker)
 	if in.isLatest && in.rule.reports == deploy.Revisions {
-		in.expect(in.at.Expected)
+		in.expect(in.position.Expected)
 	}
-	in.state.Gaps = append(in.state.Gaps, in.at.Gaps...)
+	in.state.Gaps = append(in.state.Gaps, in.position.Gaps...)
 
 	var out Output
 	if isUpstream {
 		out = judgeUpstream(in)
 	} else {
-		out = judgeAtStage(in, &in.state.Report, in.at.Observation)
+		out = judgeAtStage(in, &in.state.Report, in.position.Observation)
 	}
 	out = withRefresh(in, out)
 	out.RunBegan, out.Changes = in.state.RunBegan, append(out.Changes, in.state.Changes...)
-	out.Questions, out.Standing, out.Seen = in.at.Questions, in.at.Standing, h.path.Seen()
-	for _, link := range in.at.Upstream {
+	out.Questions, out.Standing, out.Seen = in.position.Questions, in.position.Standing, h.path.Seen()
+	for _, link := range in.position.Upstream {
 		child := Child{Kind: link.Edge.To.Kind, Key: link.Edge.To.Key, Role: verdict.Required, Origin: Managed, OtherImages: true, Dispensable: true}
-		child.Link, child.IsSearched = link, in.at.SearchesUpstream
+		child.Link, child.IsSearched = link, in.position.SearchesUpstream
 		if link.Edge.Awaited {
 			child.Role = verdict.CanFail
 		}
@@ -54,14 +55,14 @@ func judgeDeployer(in *Input) Output {
 	return out
 }
 
-// readState asks the deployer what the object shows, and keeps the edges that can be followed.
+// readState reads the object's deploy.State, and drops the upstream edges that cannot be followed.
 func readState(in *Input) *deploy.State {
 	s := in.rule.deployer.Read(in.view())
 	if in.rule.Template != nil {
 		s.Report = templateReport(in)
 	}
 	if in.Object.Terminating() && in.rule.Virtual != nil && !in.Expects() {
-		s.Applied.ID = "" // the wait must not be pinned to a revision that is being uninstalled, since a new one may follow
+		s.Applied.ID = "" // do not pin the wait to a revision that is being uninstalled, since a new install may follow
 	}
 	self := object.Ref{Kind: in.Kind.Ref(), Key: in.Key}
 	s.Upstream = slices.DeleteFunc(s.Upstream, func(edge deploy.Edge) bool {
@@ -76,9 +77,10 @@ func readState(in *Input) *deploy.State {
 	return &s
 }
 
-// judgeUpstream asks of an upstream object only that it has applied the change, unless a controller is waiting for it.
+// judgeUpstream judges an object upstream of a target. Such an object only has to have applied the change. It must also
+// be ready if a controller waits for it, as Flux does for a dependency.
 func judgeUpstream(in *Input) (out Output) {
-	at := in.at
+	at := in.position
 	switch {
 	case in.Link.Edge.Awaited || at.Standing.To != in.Link:
 		out = judgeAtStage(in, &in.state.Report, at.Observation)
@@ -104,17 +106,17 @@ func judgeUpstream(in *Input) (out Output) {
 	return out
 }
 
-// behind says why a deployer's status is not of its present spec and sources, and whether that is so.
-func (in *Input) behind() (verdict.Verdict, bool) {
-	if in.at == nil {
+// statusBehind reports whether a deployer's status lags behind its spec or its sources. The verdict says why.
+func (in *Input) statusBehind() (verdict.Verdict, bool) {
+	if in.position == nil {
 		return verdict.Verdict{}, false
 	}
-	return in.at.Behind, in.at.Behind.Reason.IsSet()
+	return in.position.Behind, in.position.Behind.Reason.IsSet()
 }
 
-// withObstacles adds to a deployer's verdict its faults, and what else holds the change up.
+// withObstacles adds the deployer's faults to its verdict, along with anything else that holds the change up.
 func withObstacles(in *Input, v verdict.Verdict) verdict.Verdict {
-	at := in.at
+	at := in.position
 	switch {
 	case v.State == verdict.Failed && at.Stage != change.Failed, v.Reason == verdict.Loading, v.Reason == verdict.FailOnGrace:
 		return v
@@ -142,7 +144,8 @@ func withObstacles(in *Input, v verdict.Verdict) verdict.Verdict {
 	return withStuck(in, v, verdict.Verdict{Reason: at.Hold.Reason, Message: at.Hold.Message, Advice: at.Hold.Advice}, at.Hold.Counts)
 }
 
-// withGrace is the verdict on a fault of the change, under fail-fast and error-grace.
+// withGrace returns the verdict for a fault that is blamed on the change. Under fail-fast a fault that is retried fails
+// after error-grace. Without fail-fast the verdict stays pending.
 func withGrace(in *Input, fault *track.Fault) verdict.Verdict {
 	if in.FailFast {
 		return afterGrace(in, fault.Of, fault.Verdict)
@@ -152,7 +155,8 @@ func withGrace(in *Input, fault *track.Fault) verdict.Verdict {
 	return v
 }
 
-// withOtherFault names an error that does not end the wait, unless the object is stuck on that same error.
+// withOtherFault appends an error that does not end the wait to the message, unless the message or the object's hold
+// already has that error.
 func withOtherFault(v verdict.Verdict, separator string, at *track.Position) verdict.Verdict {
 	if other := at.Other; other.Cause != "" && !verdict.Repeats(v.Message+at.Hold.Message, other.Cause) {
 		v.Message += separator + other.Subject + ": " + other.Cause
@@ -160,7 +164,8 @@ func withOtherFault(v verdict.Verdict, separator string, at *track.Position) ver
 	return v
 }
 
-// deployed says what a deployer has done, and what its source has fetched. It is nil for any other kind.
+// deployed says what a deployer has applied, and what its source has fetched. It returns nil for a kind that reports no
+// revision.
 func deployed(in *Input) *verdict.Deployed {
 	if !in.rule.ReportsRevision() {
 		return nil
@@ -170,11 +175,11 @@ func deployed(in *Input) *verdict.Deployed {
 	if verb != "" && d.Version != "" && !s.AtWork {
 		d.Done = verb + " " + d.Version
 	}
-	if in.at.IsRelayed {
-		d.Version = strings.TrimSuffix(in.at.Expected.String()+" with "+d.Version, " with ")
+	if in.position.IsRelayed {
+		d.Version = strings.TrimSuffix(in.position.Expected.String()+" with "+d.Version, " with ")
 	}
 	for _, source := range s.Sources {
-		if source.Label != "" && source.Revision.Is(in.at.Want.Revision) {
+		if source.Label != "" && source.Revision.Is(in.position.Want.Revision) {
 			d.Source, d.Fetched = source.Label, "fetched "+source.Revision.String()
 		}
 	}

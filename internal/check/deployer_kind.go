@@ -12,7 +12,7 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// deployerKind makes the table's entry of what a deployer says about a kind.
+// deployerKind converts a deployer's description of a kind into an entry of the Table.
 func deployerKind(d deploy.Kind) Kind {
 	kind := customKind(d.Rule)
 	if d.Virtual != nil {
@@ -51,7 +51,8 @@ func deployerKind(d deploy.Kind) Kind {
 	return kind
 }
 
-// customWorkloadReady also asks of the new revision's pods what it would of a Deployment's.
+// customWorkloadReady is customReady, plus the check that a Deployment gets: the new revision's pods must have been
+// Ready for long enough.
 func customWorkloadReady(in *Input) verdict.Verdict {
 	v := customReady(in)
 	if v.State != verdict.Met {
@@ -60,7 +61,7 @@ func customWorkloadReady(in *Input) verdict.Verdict {
 	return awaitCurrentPods(in, v)
 }
 
-// view is all that a deployer is shown of a judgement.
+// view returns the part of the input that a deployer package may see.
 func (in *Input) view() *deploy.View {
 	scope := deploy.Scope{
 		ReadsObject: in.ReadsObject(), ReadsImages: len(in.ExpectImages) > 0,
@@ -78,7 +79,8 @@ func (in *Input) view() *deploy.View {
 	}
 }
 
-// loadVirtual makes the object of a virtual kind. It gives a verdict and false if there is nothing to judge.
+// loadVirtual builds the object of a virtual kind, such as a Helm release. If there is nothing to judge, it returns a
+// verdict and false.
 func loadVirtual(in *Input) (*object.Object, verdict.Verdict, bool) {
 	o, v, ok := in.rule.deployer.Load(in.view())
 	switch h := in.History; {
@@ -91,21 +93,22 @@ func loadVirtual(in *Input) (*object.Object, verdict.Verdict, bool) {
 	return o, v, ok
 }
 
-// uninstallFails is false where an uninstall may be a step on the way to the expected change. A manifest does not show
-// whether a tag has an expected digest, so then only a revision that was seen under way is taken for the change.
+// uninstallFails reports whether an uninstall during the wait fails the wait. It does not while the uninstall may be a
+// step toward the expected change. A manifest does not show whether a tag has the expected digest, so under a digest a
+// revision counts as the change only if the wait saw it being applied.
 func uninstallFails(in *Input) bool {
 	h := in.History
-	if in.Managed || in.Deletes() { // a HelmRelease reports its own
+	if in.Managed || in.Deletes() { // a parent HelmRelease reports its own failures
 		return false
 	}
 	return !in.Expects() || h.tracker.Stage() > change.Awaited && (h.sawWork || in.ExpectRevision.IsSet() || !in.ExpectImages.HasDigest())
 }
 
-// alone is the neighbourhood of an object that is judged with no others.
-type alone struct{}
+// noNeighbours implements track.Neighbours for an object that is judged on its own.
+type noNeighbours struct{}
 
-func (alone) Upstream(deploy.Edge) track.Standing { return track.Standing{} }
+func (noNeighbours) Upstream(deploy.Edge) track.Standing { return track.Standing{} }
 
-func (alone) Asked(*deploy.Poller) track.Answer { return track.Answer{} }
+func (noNeighbours) Asked(*deploy.Poller) track.Answer { return track.Answer{} }
 
-func (alone) Below() track.Below { return track.Below{} }
+func (noNeighbours) Below() track.Below { return track.Below{} }

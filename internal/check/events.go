@@ -18,12 +18,13 @@ import (
 // maxPodsWithEvents is how many of an object's pods have their events read.
 const maxPodsWithEvents = 20
 
-// warningsOf returns the Warning events of an object, oldest first. They are read only once the wait has to explain itself.
+// warningsOf returns the Warning events of an object, oldest first. Events are read only once Input.Explain is set.
 func warningsOf(in *Input, o *object.Object) []*object.Event {
 	if !in.Explain || o.Namespace == "" || o.UID == "" {
 		return nil
 	}
-	// Only the stuck states of a kind that has pods are read from events.
+	// Events are required only under fail-on: stuck for a kind with pods, since some of those stuck states show only in
+	// events.
 	why := lookup.Purpose{Advisory: true, Optional: in.rule.Pods == nil || !slices.ContainsFunc(in.FailOn, condition.Is[condition.Stuck])}
 	found, _ := in.Related.Find(lookup.Query{Kind: kinds.Event, Namespace: o.Namespace, About: o.UID, Purpose: why})
 	slices.SortFunc(found, func(a, b *object.Object) int {
@@ -36,15 +37,16 @@ func warningsOf(in *Input, o *object.Object) []*object.Event {
 	return events
 }
 
-// unreadyPods returns the first of the pods that are not Ready, by name.
+// unreadyPods returns the pods that are not Ready, sorted by name and limited to maxPodsWithEvents.
 func unreadyPods(pods []*object.Object) []*object.Object {
 	unready := slices.DeleteFunc(slices.Clone(pods), func(pod *object.Object) bool { return pod.Pod.Ready() })
 	slices.SortFunc(unready, func(a, b *object.Object) int { return cmp.Compare(a.Name, b.Name) })
 	return unready[:min(len(unready), maxPodsWithEvents)]
 }
 
-// eventNotices returns the warnings of the object and of its pods, but for what it has said. Those that differ only in a pod's name or in
-// numbers, such as an address, share a topic.
+// eventNotices turns the Warning events of the object and its unready pods into notices. It skips events that the
+// message in said already quotes. Events that differ only in a pod's name or in numbers, such as an address, share a
+// topic, and so are printed once.
 func eventNotices(in *Input, pods []*object.Object, said string) (notices []verdict.Notice) {
 	// An event from well before the wait belongs to an earlier change.
 	since := in.Began.Add(-time.Minute)

@@ -43,12 +43,14 @@ func (r *Rules) Excludes(kind kinds.Resource, name string, catalog *kinds.Catalo
 	})
 }
 
-// excludesChild reports whether exclude leaves out, or may yet leave out, an object that the judged one lists.
+// excludesChild reports whether exclude leaves out an object that the judged object lists. It also returns true while
+// discovery of the object's kind is still loading.
 func (in *Input) excludesChild(ref object.Ref) bool {
 	if len(in.Exclude) == 0 {
 		return false
 	}
-	// Only discovery knows a custom kind's short names. No wait passes while it is awaited.
+	// Only discovery knows a custom kind's short names. Returning true is safe, because no wait passes while discovery
+	// is loading.
 	if !in.Local {
 		if _, access := in.Related.Resolve(ref.Kind); access == lookup.Loading {
 			return true

@@ -11,8 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// failOn returns a failed verdict if a fail-on condition holds, and a pending one with a reason while that is within
-// fail-on-grace.
+// failOn returns a failed verdict if a fail-on condition has held for fail-on-grace. If the condition has held for less
+// time, the verdict is pending with the reason FailOnGrace. Otherwise the verdict has no reason.
 func failOn(in *Input) verdict.Verdict {
 	var none verdict.Verdict
 	for i, c := range in.FailOn {
@@ -42,8 +42,8 @@ func readsOnlyTheObject(c condition.Condition) bool {
 	return !needsObject(c) || condition.Is[condition.Status](c) || condition.Is[condition.Field](c)
 }
 
-// FailOnApplies reports whether a fail-on condition of the wait can hold for an object of a kind. stuck counts for all
-// kinds, since nothing is left unchecked in one that cannot get stuck.
+// FailOnApplies reports whether a fail-on condition can ever hold for an object of the kind. It is always true for
+// stuck, because a kind that cannot get stuck leaves nothing unchecked.
 func (r *Rules) FailOnApplies(c condition.Condition, kind *Kind) bool {
 	hasPods := kind.Pods != nil || kind.mayOwnPods && kind.deployer == nil
 	switch c.(type) {
@@ -55,15 +55,16 @@ func (r *Rules) FailOnApplies(c condition.Condition, kind *Kind) bool {
 	return true
 }
 
-// inFailOnGrace reports whether a fail-on condition may still clear. The object cannot pass until it has.
+// inFailOnGrace reports whether a fail-on condition that holds is still within fail-on-grace. The object cannot pass
+// until the condition clears.
 func inFailOnGrace(in *Input, heldFor time.Duration, what string) (verdict.Verdict, bool) {
 	v := verdict.Pendingf(verdict.FailOnGrace, "fail-on holds, for less than fail-on-grace (%s) so far: %s", in.FailOnGrace, what)
 	v.Recheck = in.FailOnGrace - heldFor
 	return v, v.Recheck > 0 && !in.Once
 }
 
-// evaluateFailOn is evaluate with the meanings that fail-on gives: one pod's log is enough, and an object that was
-// never there has not been deleted.
+// evaluateFailOn is like evaluate, with two differences for fail-on: log= holds when any one pod matches, and delete
+// does not hold for an object that never existed.
 func evaluateFailOn(in *Input, c condition.Condition) verdict.Verdict {
 	switch c := c.(type) {
 	case condition.Log:

@@ -19,7 +19,7 @@ import (
 // MaxDepth is how many levels of managed objects are followed below a target.
 const MaxDepth = 5
 
-// Child is an object that the judged one manages, or one that is upstream of it.
+// Child is an object that the judged object manages, or an object upstream of the judged object.
 type Child struct {
 	Kind kinds.Ref
 	object.Key
@@ -31,29 +31,31 @@ type Child struct {
 	Optional bool
 	// OtherImages is set when the child is known to use none of the expected repositories.
 	OtherImages bool
-	// Dispensable children hold nothing up if they are not there.
+	// Dispensable children do not hold up the parent if they do not exist.
 	Dispensable bool
-	// Exemption, if it is set, can make the child one that only explains.
+	// Exemption, if set, recognises a child that the controller is told to leave alone. Such a child is only shown.
 	Exemption custom.Exemption
 	Inherited
 }
 
 // Inherited is what a parent passes to the judgement of its child.
 type Inherited struct {
-	// Link says where the change comes from, and how far it has come on its way to the child.
+	// Link says where the change comes from, and how far the ancestors have delivered it.
 	Link track.Link
 	// Generations is the sum of the ancestors' metadata.generation. A change resets the child's history.
 	Generations int64
-	// HealthChecks are the parent's own readiness rules for what it manages.
+	// HealthChecks are the readiness rules that the parent declares for its children, as in Flux's healthCheckExprs.
 	HealthChecks *custom.Set
-	// Witness is set for a child that is judged only to explain Summary, which is its parent's word for its health.
+	// Witness is set for a child that is judged only to explain Summary. Summary is the parent's overall health as its
+	// controller reports it, such as Degraded.
 	Witness Witness
 	Summary string
 	// IsSearched is as in track.Input.
 	IsSearched bool
-	// Serves marks the object that serves for its parent, which is a workload.
+	// Serves marks a child that runs the pods on behalf of its parent workload, such as a Flagger Canary.
 	Serves bool
-	// IsCause marks the child in which its parent keeps the cause of its own state.
+	// IsCause marks a child whose status has the cause of the parent's state, such as a Certificate's
+	// CertificateRequest.
 	IsCause bool
 	// IsHook marks a hook. HookFailure and AppliedAt are as in custom.Management.
 	IsHook      bool
@@ -61,8 +63,9 @@ type Inherited struct {
 	AppliedAt   time.Time
 }
 
-// ForChildren returns the rules for the objects that a wait's targets manage. Those have to be ready, or under delete
-// to be gone. Of fail-on, only the conditions about pods apply to them, and only if the child can fail its parent.
+// ForChildren returns the rules for the objects that a wait's targets manage. A child must be ready, or under delete
+// must be gone. A child inherits only the fail-on conditions log=, unschedulable and stuck, and only if its role lets
+// it fail its parent.
 func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	child := *r
 	child.For, child.ForAny, child.Managed = []condition.Condition{condition.Ready{}}, nil, true
@@ -79,22 +82,23 @@ func (r *Rules) ForChildren(role verdict.Role, ofSelection bool) *Rules {
 	return &child
 }
 
-// follows reports whether what the object manages is judged. It is not while that may be of another version.
+// follows reports whether the object's children are judged. They are not while the object's status may list the
+// children of another version.
 func (in *Input) follows(stage change.Stage) bool {
 	if in.Custom == nil || in.Local || in.AcceptsAbsence() || beingDeleted(in) {
 		return false
 	}
-	if in.rule.reports >= deploy.Faults { // its state says whether its status is stale
-		return in.at.Follows
+	if in.rule.reports >= deploy.Faults { // for these deployers, package track decides whether the status is stale
+		return in.position.Follows
 	}
 	_, stale := staleStatus(in)
 	return !stale && stage != change.Awaited && stage != change.Replaced
 }
 
-// withChildren adds the objects that this one manages. They gate the wait under `ready` and under an expectation,
-// and otherwise only explain it.
+// withChildren adds the objects that the judged object manages. gates is set under `ready` and under an expectation,
+// where the children can hold up or fail the wait. Otherwise the children only explain the wait.
 func withChildren(in *Input, out Output, gates bool) Output {
-	in = explaining(in, out.Verdict)
+	in = explainIfFailed(in, out.Verdict)
 	if out.State == verdict.Unchecked || !gates && !in.Explain {
 		return out
 	}
@@ -104,14 +108,14 @@ func withChildren(in *Input, out Output, gates bool) Output {
 	}
 	var context string
 	if d := m.Destination; d != nil {
-		if !gates { // a cluster that is down would end a wait that does not depend on it
+		if !gates { // an unreachable cluster must not end a wait that does not depend on it
 			return out
 		}
 		if context = in.contextAt(d); context == "" {
-			return withReported(in, out, d)
+			return withReportedHealth(in, out, d)
 		}
 	}
-	if h := in.History; !slices.Equal(m.Rules, h.ruleSources) { // they are compiled once for each generation
+	if h := in.History; !slices.Equal(m.Rules, h.ruleSources) { // compile the rules only when they change
 		var err error
 		h.ruleSources = m.Rules
 		if h.rules, err = custom.CompileRules(m.Rules); err != nil {
@@ -149,7 +153,8 @@ func withChildren(in *Input, out Output, gates bool) Output {
 	return out
 }
 
-// manages returns what the object manages, by its deployer, the user's rule or its own.
+// manages returns what the object manages. The deployer's state comes first, then the user's rule, then the built-in
+// rule.
 func (in *Input) manages() custom.Management {
 	if in.state != nil {
 		return in.state.Manages
@@ -160,23 +165,25 @@ func (in *Input) manages() custom.Management {
 	return in.Custom.Manages()
 }
 
-// followsChildren is follow, which cannot leave out the only objects that can have the expected revision.
+// followsChildren reports whether children are followed. follow: false is overridden when only the children can show
+// the expected revision.
 func (in *Input) followsChildren() bool { return in.Follow || in.relaysRevision() }
 
 func (in *Input) relaysRevision() bool {
 	return in.rule.reports == deploy.RelayedRevisions && in.ExpectRevision.IsSet() && !in.Managed
 }
 
-// linkTo returns what the object tells a child, given how far its controller has come with that child.
+// linkTo returns the link to pass to a child. phase is how far the object's controller has got with applying that
+// child.
 func (in *Input) linkTo(phase change.Phase) track.Link {
-	if in.at != nil {
-		return in.at.LinkTo(phase)
+	if in.position != nil {
+		return in.position.LinkTo(phase)
 	}
 	return track.Link{Origin: in.Link.Origin, Revision: in.Link.Revision, Delivery: in.Link.Delivery.Join(change.Delivery{Phase: phase})}
 }
 
-// withRemains adds the objects that have to go with this one.
-func withRemains(in *Input, out Output) Output {
+// withObjectsToDelete adds, under for: delete, the children that must be gone before a deployer counts as deleted.
+func withObjectsToDelete(in *Input, out Output) Output {
 	if in.rule.deployer == nil || in.rule.deployer.Remains == nil || !in.onlyDeletes() {
 		return out
 	}
@@ -195,7 +202,7 @@ func withRemains(in *Input, out Output) Output {
 	var context string
 	if d := m.Destination; d != nil {
 		if context = in.contextAt(d); context == "" {
-			out.Gaps = append(out.Gaps, unfollowed(d))
+			out.Gaps = append(out.Gaps, otherClusterGap(d))
 			return out
 		}
 	}
@@ -226,9 +233,9 @@ func namedChild(in *Input, m custom.Management, managed custom.Managed, role ver
 	return child
 }
 
-// namedChildren are those that the resource itself names.
+// namedChildren returns the children that the resource names in its spec or status.
 func namedChildren(in *Input, m custom.Management) (children []Child) {
-	if in.at == nil || in.at.HooksCount {
+	if in.position == nil || in.position.HooksCount {
 		for _, hook := range m.Hooks {
 			child := namedChild(in, m, hook, verdict.CanFail)
 			child.Optional, child.IsHook, child.HookFailure = true, true, m.HookFailure
@@ -255,8 +262,8 @@ func namedChildren(in *Input, m custom.Management) (children []Child) {
 	return children
 }
 
-// foundChildren are those that have to be looked up, by their labels or by their owner. cut says that there are
-// owners past the depth limit.
+// foundChildren returns the children that have to be looked up by labels or by owner reference. cut is set if the chain
+// of owners continues past MaxDepth.
 func foundChildren(in *Input, m custom.Management, why lookup.Purpose, ready bool) (children []Child, cut bool) {
 	if len(m.DeploymentLabels) > 0 {
 		query := lookup.Query{Kind: kinds.Deployment, Namespace: in.Key.Namespace, Labels: m.DeploymentLabels, Purpose: why}
@@ -266,7 +273,7 @@ func foundChildren(in *Input, m custom.Management, why lookup.Purpose, ready boo
 		}
 	}
 	if m.ExplainedBy.Kind != "" && !ready {
-		children = append(children, causes(in, m.ExplainedBy)...)
+		children = append(children, causeChildren(in, m.ExplainedBy)...)
 	}
 	if !m.ByOwner {
 		return children, false

@@ -13,7 +13,7 @@ func ownedChild(kind kinds.Resource, o *object.Object, role verdict.Role) Child 
 	return Child{Kind: kind.Ref(), Key: o.Key(), Role: role, Origin: Managed, Optional: true}
 }
 
-// ownedKind is a kind that an operator's resource may own, and the role that such an object has.
+// ownedKind is a kind that a custom resource may own, with the role that an owned object of that kind gets.
 type ownedKind struct {
 	kind kinds.Resource
 	role verdict.Role
@@ -21,7 +21,9 @@ type ownedKind struct {
 	intermediary bool
 }
 
-// ownedChildren returns the workloads, pods, Jobs and claims that the object owns, directly or through other owners.
+// ownedChildren returns the workloads, pods, Jobs and PVCs that the object owns in its namespace, directly or through
+// other owners. Each UID is visited once, so a cycle of owners is harmless. cut is set if the chain of owners continues
+// past MaxDepth.
 func ownedChildren(in *Input, why lookup.Purpose, ready bool) (children []Child, cut bool) {
 	candidates := ownedKinds(in, why, ready)
 	owners, seen := []string{in.Object.UID}, map[string]bool{in.Object.UID: true}
@@ -37,7 +39,8 @@ func ownedChildren(in *Input, why lookup.Purpose, ready bool) (children []Child,
 					case seen[o.UID] || o.Terminating():
 					case candidate.intermediary:
 						next = append(next, o.UID)
-					case o.Pod != nil && o.Pod.Finished(): // an operator's old task, which is no crash state
+					// A finished pod is an operator's old task, and must not fail the wait.
+					case o.Pod != nil && o.Pod.Finished():
 						children = append(children, ownedChild(candidate.kind, o, verdict.Explains))
 					default:
 						children = append(children, ownedChild(candidate.kind, o, candidate.role))
@@ -58,8 +61,10 @@ func ownedQuery(in *Input, why lookup.Purpose, candidate ownedKind) lookup.Query
 	return query
 }
 
-// ownedKinds returns the kinds to look through. Nothing says which kinds an operator makes, so the kinds between it and
-// its workloads are found from below: they are those that own a workload in the namespace.
+// ownedKinds returns the kinds to search for owned objects, and stops searching at about maxKinds. Kubernetes does not
+// record which kinds an operator creates. So the kinds between a resource and its workloads are found from below, in
+// the owner references of the namespace's workloads. Pods are searched only while the resource is not ready, so a pod
+// that the resource owns directly can fail the wait only then.
 func ownedKinds(in *Input, why lookup.Purpose, ready bool) []ownedKind {
 	const maxKinds = 30
 	list := []ownedKind{{kind: kinds.Deployment, role: verdict.Required}, {kind: kinds.StatefulSet, role: verdict.Required}, {kind: kinds.DaemonSet, role: verdict.Required}}
@@ -77,7 +82,8 @@ func ownedKinds(in *Input, why lookup.Purpose, ready bool) []ownedKind {
 	for i := 0; i < len(list) && len(list) < maxKinds; i++ {
 		for _, ref := range in.Related.OwnerKinds(ownedQuery(in, why, list[i])) {
 			kind, access := in.Related.Resolve(ref)
-			// A Job's pods are the Job's to judge, and an object of the judged kind is listed only if one owns another.
+			// A Job is no intermediary, because its pods are judged with the Job. The judged kind is an intermediary
+			// only if its objects may own each other.
 			skipped := access != lookup.Known || !kind.Namespaced || kind.Is(kinds.Job) || kind.Is(kinds.Secret) || kind.Is(in.Kind) && !ownsOwnKind(in, why)
 			if !skipped && !slices.ContainsFunc(list, func(other ownedKind) bool { return other.kind.Is(kind) }) {
 				list = append(list, ownedKind{kind: kind, role: list[i].role, intermediary: true})
@@ -88,8 +94,8 @@ func ownedKinds(in *Input, why lookup.Purpose, ready bool) []ownedKind {
 }
 
 // ownsOwnKind reports whether a workload in the namespace belongs to another object of the judged kind, which the
-// judged object might own in turn. A yes is remembered, or each of many such objects would be judged again whenever
-// another one gets a workload.
+// judged object might own in turn. A true result is cached in the history. Otherwise every object of the kind would be
+// judged again whenever any of them gets a workload.
 func ownsOwnKind(in *Input, why lookup.Purpose) bool {
 	for _, kind := range []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
 		if in.History.mayOwnItsKind {
@@ -104,8 +110,9 @@ func ownsOwnKind(in *Input, why lookup.Purpose) bool {
 	return in.History.mayOwnItsKind
 }
 
-// causes returns the newest objects of a kind that the judged object owns. The older ones are of earlier attempts.
-func causes(in *Input, ref kinds.Ref) (children []Child) {
+// causeChildren returns the newest objects of the given kind that the judged object owns. Older objects belong to
+// earlier attempts.
+func causeChildren(in *Input, ref kinds.Ref) (children []Child) {
 	kind, access := in.Related.Resolve(ref)
 	if access != lookup.Known {
 		return nil

@@ -14,37 +14,42 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// History is what verdicts on one object need to know of its past. The zero value is an object not yet looked at.
+// History is what the judgements of one object remember from one to the next. The zero value is an object that has not
+// been observed yet.
 type History struct {
-	looked bool
-	// absentAtFirst marks an object that was not there at the first look.
+	wasObserved bool
+	// absentAtFirst is set if the object did not exist when it was first observed.
 	absentAtFirst bool
-	// wasPending marks one that has been seen not to meet the wait.
+	// wasPending is set once the object has been pending for a reason other than Loading.
 	wasPending bool
-	// readyAtFirst has the UIDs of the pods that were ready when its pods were first read. It is kept only for the tag latest.
+	// readyAtFirst says, by UID, which pods were ready when the object's pods were first read. It is kept only when the
+	// expected image has the tag latest.
 	readyAtFirst map[string]bool
-	// awaited marks one that has been seen before the expected change was applied to it.
+	// awaited is set once the object has been seen without the expected change.
 	awaited bool
-	// decoded is a deployer's object as it was last judged.
+	// decoded caches the decoded form of a deployer's last version.
 	decoded *custom.Resource
 	// path is how the change has come through a deployer. It is nil for any other kind.
 	path *track.History
-	// firstErrors has when an error that is retried was first seen, for each subject of an error. A retry does not clear
-	// it, and a success does.
+	// firstErrors has, for each subject, when an error that the controller retries was first seen. The map survives
+	// retries, and is cleared when the object's verdict is met.
 	firstErrors map[change.Subject]time.Time
-	// installed marks a virtual object that has been seen other than terminating, and sawWork one seen being applied.
+	// installed is set once a virtual object has been seen to exist and not be terminating. sawWork is set once a
+	// deployer has been seen applying a change.
 	installed, sawWork bool
-	// uid is the first incarnation's, and gone says that it has been seen to go.
+	// uid is the UID that the object had when it was first seen. gone is set once that object is deleted or replaced.
 	uid        string
 	seen, gone bool
 
-	// running says that a Job was seen alive and without a result; finished is its last version with one.
+	// running is set for a Job that was seen without a result. finished is the last version of the Job that had a
+	// result.
 	running  bool
 	finished *object.Object
-	// failedPod is the last version of a Pod that has failed, for a hook that its delete policy then removes.
+	// failedPod is the last version of a failed Pod. It is kept because a hook's delete policy may delete the Pod.
 	failedPod *object.Object
 
-	// quotaHeld says that terminating pods held the quota at the last look, and quotaAllowance is the time given for that.
+	// quotaHeld is set if terminating pods held the quota at the last judgement. quotaAllowance is the extra grace that
+	// a ReplicaFailure gets because of those pods.
 	quotaHeld      bool
 	quotaAllowance time.Duration
 
@@ -52,42 +57,45 @@ type History struct {
 	record podRecord
 	// since is when each of the object's own recoverable states was first seen.
 	since map[string]time.Time
-	// problems outlive their pods, which a Job's controller deletes as it fails.
+	// problems are the pods' last problems. They are kept because the Job controller deletes the pods when the Job
+	// fails.
 	problems   []verdict.Problem
 	tracker    change.Tracker
 	rejections rejections
-	// changes are how the pod template with the ID changesOf differs from that of the revision before.
+	// changes are the differences from the previous revision, for the pod template whose ID is changesOf.
 	changes   []string
 	changesOf string
-	// memory belongs to the object's deployer. Unlike the rest, no work by a parent clears it.
+	// memory is private to the object's deployer package. Resume keeps it even when the parent has changed.
 	memory deploy.Memory
-	// rules are compiled from ruleSources, which are the object's own for what it manages.
+	// rules are compiled from ruleSources, the readiness rules that the object declares for its children.
 	ruleSources []custom.Source
 	rules       *custom.Set
 	// mayOwnItsKind is the result of ownsOwnKind.
 	mayOwnItsKind bool
-	// owned holds "Kind/name" of what a departing object owned, which may go before its pods do.
+	// owned holds "Kind/name" of a deleted object and of what it owned, since those owners may be gone before their
+	// pods are.
 	owned map[string]bool
 }
 
-// Dropped is the history of a child that its parent has stopped listing, as it does while its status is stale.
+// Dropped is the history of a child that its parent has stopped listing, as a parent does while its status is stale.
 type Dropped struct {
 	history History
 	under   Inherited
 }
 
-// Drop returns what has to be kept of a child in case it is listed again. It reports false if there is nothing.
+// Drop returns what to keep of a child in case its parent lists it again. It reports false if nothing needs to be kept.
 func (h *History) Drop(under Inherited, passes bool) (Dropped, bool) {
 	return Dropped{*h, under}, !passes || h.record.isUnproven() || !h.memory.IsEmpty()
 }
 
-// Resume returns the history of a child that is listed again. A parent that has neither a new spec nor anything to apply,
-// as after a refresh, does not start a grace over or lose a deleted hook's result.
+// Resume returns the history of a child that is listed again. If the parent passes down the same values as before, as
+// after a refresh, the whole history is kept, so that no grace period restarts and no deleted hook's result is lost.
+// Otherwise only the pod record and the deployer's memory are kept.
 func (d Dropped) Resume(under Inherited) History {
 	if d.under != under {
 		return History{record: d.history.record, memory: d.history.memory}
 	}
-	d.history.running = false // a Job may have ended and gone unseen
+	d.history.running = false // a Job may have finished and been deleted while it was not watched
 	return d.history
 }
 
@@ -100,14 +108,14 @@ func (h *History) Gone() bool { return h.gone }
 // Running reports whether the object is a Job that has been seen without a result.
 func (h *History) Running() bool { return h.running }
 
-// Disruptions counts what starts stable-for over: restarts of the current pods' containers, and Ready pods that were
-// lost. It never goes down.
+// Disruptions counts the events that restart stable-for: container restarts in the current pods, and Ready pods that
+// were lost. The count never decreases.
 func (h *History) Disruptions() int { return h.pods.Disruptions() }
 
 // Saw records a version of the object, or with nil its absence.
 func (h *History) Saw(kind kinds.Resource, o *object.Object) {
-	if !h.looked {
-		h.looked, h.absentAtFirst = true, o == nil
+	if !h.wasObserved {
+		h.wasObserved, h.absentAtFirst = true, o == nil
 	}
 	if o == nil {
 		h.gone = h.seen
@@ -125,8 +133,8 @@ func (h *History) Saw(kind kinds.Resource, o *object.Object) {
 	}
 }
 
-// sawResult keeps a Job's result for when the Job is gone. One that was already being deleted by hand when it was first
-// seen is the previous deploy's, and counts for nothing.
+// sawResult keeps a Job's result for use after the Job is deleted. A finished Job without a TTL that was already
+// terminating when first seen is left from the previous deploy, so its result is ignored.
 func (h *History) sawResult(o *object.Object, result object.Condition) {
 	known := h.running || h.finished != nil && h.finished.UID == o.UID
 	switch {
@@ -137,13 +145,13 @@ func (h *History) sawResult(o *object.Object, result object.Condition) {
 	}
 }
 
-// has reports whether the state held when it was last asked about.
+// has reports whether the state held at the last call of lasted.
 func (h *History) has(state string) bool {
 	_, holds := h.since[state]
 	return holds
 }
 
-// lasted returns how long the state has been seen, and forgets it when it no longer holds.
+// lasted records whether a state holds, and returns how long it has held without a break.
 func (h *History) lasted(state string, holds bool, now time.Time) time.Duration {
 	if !holds {
 		delete(h.since, state)

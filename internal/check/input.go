@@ -29,9 +29,9 @@ const (
 	Managed
 )
 
-// Input is all that one judgement goes by.
+// Input is everything that one judgement depends on.
 type Input struct {
-	// Subject has no Object if that is known not to exist.
+	// Subject.Object is nil if the object is known not to exist.
 	condition.Subject
 	*Rules
 	Kinds  *Table
@@ -44,25 +44,27 @@ type Input struct {
 	Related    lookup.Related
 	// Catalog is nil until discovery has answered.
 	Catalog *kinds.Catalog
-	// Through is set for an Application that is read through Argo CD's API. It names the context that has what the
-	// Application manages, in whichever cluster that is.
+	// Through is set for an Application that is read through Argo CD's API. It names the context from which the
+	// Application's children are read, whichever cluster they are in.
 	Through string
 	// IsInTree says that the object has been read from an Application's resource tree.
 	IsInTree bool
 	// Depth is 0 for a target, and counts the levels below it for a child.
 	Depth int
 	Inherited
-	// Around has the answers of the objects that the last judgement led to. It is nil for an object that is judged alone.
+	// Around gives the state of the children and upstream objects that the last judgement named. It is nil for an
+	// object that is judged on its own.
 	Around track.Neighbours
 	// ImageIsNowhere says that no object of the wait uses the repository of an expected image yet.
 	ImageIsNowhere bool
-	// Others says whether something else of the wait, which the object's containers may need, is still starting.
+	// Others says whether a Job or a StatefulSet of the same wait, which the object's containers may depend on, is
+	// still starting.
 	Others podhealth.Startup
-	// Declared is what the object's manifest says of it, for one from manifests.
+	// Declared is what the manifest says about the object, if the object comes from the input manifests.
 	Declared object.Declared
 	// Optional objects are judged only while they exist.
 	Optional bool
-	// Explain is set once the wait has gone on for long enough to be worth requests that only explain it.
+	// Explain is set once the wait has run long enough to justify requests that only explain it, such as for events.
 	Explain bool
 	// History is kept by the caller from one judgement of the object to the next.
 	History *History
@@ -72,14 +74,15 @@ type Input struct {
 	// Custom is the object, if it is a custom resource.
 	Custom *custom.Resource
 	rule   *Kind
-	// state is what a deployer shows, and at is where the change stands in it. They are nil for any other kind.
-	state *deploy.State
-	at    *track.Position
-	// isLatest says that the wait expects change.Latest, and ExpectRevision is what that has come to for this object.
+	// state is what a deployer reports, and position is how far the change has got in it. Both are nil for other kinds.
+	state    *deploy.State
+	position *track.Position
+	// isLatest is set if the wait expects change.Latest. ExpectRevision then holds the revision that Latest resolves to
+	// for this object.
 	isLatest bool
-	// hasHiddenPods says that a rule has asked for the object's pods, and that its resource tree leaves them out.
+	// hasHiddenPods is set if a rule has asked for the object's pods, and Argo CD's resource tree leaves them out.
 	hasHiddenPods bool
-	// delivery is how the change has come to the object itself and to its pods.
+	// delivery is how far the change has been delivered to the object and its pods.
 	delivery change.Delivery
 }
 
@@ -87,22 +90,23 @@ type Input struct {
 type Output struct {
 	verdict.Verdict
 	Progress change.Progress
-	// Object is the one that was judged in place of the input's: one that was made for a virtual kind, or the last
-	// version of a Job or a hook that is gone.
+	// Object is set if something other than the input's object was judged: the object built for a virtual kind, or the
+	// last version of a deleted Job or hook.
 	Object *object.Object
-	// Children are for the caller to judge too, in place of those of the last judgement.
+	// Children are the objects that the caller must judge too. They replace the children of the last judgement.
 	Children []Child
 	Tails    []Tail
-	// Pods are the object's own, for a report.
+	// Pods are the object's pods. They are set only under report-only.
 	Pods []*object.Object
-	// Startup is set for an object that the containers of others may need.
+	// Startup is set for a Job or a StatefulSet, which other objects' containers may depend on.
 	Startup podhealth.Startup
-	// Standing is an upstream object's answer to the one after it. Seen is where a child has seen the expected revision.
+	// Standing tells the next object downstream whether the change comes through this object, and whether it is
+	// applied. Seen tells the parent in which source this object has seen the expected revision.
 	Standing track.Standing
 	Seen     track.Origin
-	// Refresh is an object whose controller is to be asked to look.
+	// Refresh is an object whose controller should be asked to check its source now.
 	Refresh *deploy.Poller
-	// NeedsRefresh says that the wait would have been quicker with that input.
+	// NeedsRefresh is set if the input refresh would have made the wait quicker.
 	NeedsRefresh bool
 	// Questions are for git. The object has to be judged again when they are answered.
 	Questions []change.Question

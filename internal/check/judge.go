@@ -21,10 +21,10 @@ func Judge(in Input) Output {
 	}
 	in.inheritRevision()
 	if in.Around == nil {
-		in.Around = alone{}
+		in.Around = noNeighbours{}
 	}
 	if in.Witness != NoWitness {
-		return testimony(&in, judge(&in).Verdict)
+		return witnessVerdict(&in, judge(&in).Verdict)
 	}
 	return judge(&in)
 }
@@ -49,12 +49,12 @@ func judge(in *Input) Output {
 		in.Object = h.failedPod
 	}
 	if in.Object == nil {
-		return withRemains(in, judgeAbsent(in))
+		return withObjectsToDelete(in, judgeAbsent(in))
 	}
 	if in.Kind.Custom() {
 		in.Custom = readCustom(in)
 	}
-	out := withRemains(in, judgeObject(in))
+	out := withObjectsToDelete(in, judgeObject(in))
 	if in.IsReport {
 		pods := podsOf(in, lookup.Purpose{Optional: true})
 		out.Pods = slices.Concat(pods.Current, pods.Old)
@@ -65,7 +65,8 @@ func judge(in *Input) Output {
 	return out
 }
 
-// readCustom decodes a custom resource. A deployer is judged again whenever its neighbours answer, so its last version is kept.
+// readCustom decodes a custom resource. A deployer is judged again whenever a child or an upstream object changes, so
+// its decoded form is cached.
 func readCustom(in *Input) *custom.Resource {
 	if in.rule.deployer == nil {
 		return custom.Read(in.Subject, in.rule.custom)
@@ -77,8 +78,9 @@ func readCustom(in *Input) *custom.Resource {
 	return h.decoded
 }
 
-// judgeAbsent leaves out a listed object that is absent just after its controller has applied the whole list. The
-// controller must have been told not to create it, which shows nowhere in the cluster.
+// judgeAbsent judges an object that does not exist. A listed child is left out if it is still missing after its
+// controller applied the whole list during the wait. The controller must have been told not to create the child, and
+// nothing else in the cluster shows that.
 func judgeAbsent(in *Input) Output {
 	neverSeen := !in.History.Seen() && !in.Deletes() && !in.AppliedAt.IsZero()
 	if neverSeen && !in.AppliedAt.Before(in.Began.Truncate(time.Second)) {
@@ -92,8 +94,8 @@ func judgeAbsent(in *Input) Output {
 	return out
 }
 
-// withoutObject is the output for an object that cannot be judged. One that fails by being gone keeps its last stage,
-// so that the failure is not taken for that of an object that the change has yet to reach.
+// withoutObject is the output when there is no object to judge. An object that fails because it was deleted keeps its
+// last stage, so that the failure is not ignored as if the change had yet to reach the object.
 func withoutObject(in *Input, v verdict.Verdict) Output {
 	out := Output{Verdict: v}
 	if v.State == verdict.Failed {
@@ -102,8 +104,8 @@ func withoutObject(in *Input, v verdict.Verdict) Output {
 	return out
 }
 
-// judgeObject goes in this order: the expected change, fail-on, the wanted conditions, crash states, and children. So
-// fail-on beats a condition that holds, and a condition that holds beats a crash state.
+// judgeObject checks, in this order: the expected change, fail-on, the wanted conditions, crash states, and children.
+// So fail-on beats a condition that holds, and a condition that holds beats a crash state.
 func judgeObject(in *Input) Output {
 	if v, isOut := leftOut(in); isOut && (in.Object.Terminating() || !failOn(in).Reason.IsSet()) {
 		return Output{Verdict: v}
@@ -115,12 +117,15 @@ func judgeObject(in *Input) Output {
 	return judgeAtStage(in, &report, in.History.tracker.Observe(expectationOf(in, &report), &report))
 }
 
-// judgeAtStage asks the wait's conditions of an object that has the change, or that the change is not about.
+// judgeAtStage evaluates the wait's conditions if the object has the change, or if the change is not about the object.
+// At any other stage, the stage itself gives the verdict.
 func judgeAtStage(in *Input, report *change.Report, seen change.Observation) (out Output) {
 	h := in.History
 	supersededFor := h.lasted("Superseded", seen.BrokePin, in.Now)
 	in.delivery = deliveryAt(in, seen.Stage)
 	finished := in.Object.Pod != nil && in.Object.Pod.Finished() || in.Object == h.finished
+	// A Job or a pod that finished without the change is the previous run. A selection leaves it out, and the wait for
+	// a named object continues.
 	if seen.Stage == change.Awaited && in.Origin == Selected && finished {
 		return Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is an earlier run: " + seen.Verdict.Message}}
 	}
@@ -135,7 +140,7 @@ func judgeAtStage(in *Input, report *change.Report, seen change.Observation) (ou
 		out.Verdict = stageVerdict(in, seen, supersededFor)
 		h.awaited = h.awaited || out.Reason != verdict.Loading
 	}
-	if in.at != nil {
+	if in.position != nil {
 		out.Verdict = withObstacles(in, out.Verdict)
 	}
 	if in.follows(seen.Stage) {
@@ -155,7 +160,8 @@ func judgeAtStage(in *Input, report *change.Report, seen change.Observation) (ou
 	return out
 }
 
-// judgeConditions also reports whether the wait needs the object to be ready, and so needs its children to be.
+// judgeConditions evaluates fail-on, for and for-any, and then the crash states. readyDecides is set if the wait needs
+// the object to be ready, in which case its children must be ready too.
 func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecides bool) {
 	trigger := failOn(in)
 	v, readyDecides := wantedVerdict(in)
@@ -171,7 +177,8 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 	switch {
 	case in.Object == nil:
 		return Output{Verdict: v}, false
-	// A paused object is waited for if it has the expected change, which it is not running, or if its new pods crash.
+	// A paused or suspended child is skipped. It is still waited for if its spec has the expected change, or if its
+	// current pods crash.
 	case in.Managed && (v.Reason == verdict.Paused || v.Reason == verdict.Suspended) && seen.Stage == change.Unrelated && !hasFaultyPods(in):
 		if in.Custom != nil && in.Custom.Root.Get("spec.suspend").True() {
 			v.Reason = verdict.Suspended
@@ -184,9 +191,9 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 		out.Startup = startupOf(in, v)
 	}
 	out.Verdict = v
-	out, isServed := withServer(in, out, seen.Stage)
+	out, isServed := withServingObject(in, out, seen.Stage)
 	v = out.Verdict
-	// A workload that expect-image is not about may be what the change scales down.
+	// A workload that expect-image is not about may be scaled to zero, since that may be part of the change.
 	if !isServed && (seen.Stage == change.Applied || in.WantsHealth() && len(in.ExpectImages) == 0) {
 		v = holdIfScaledDown(in, v)
 	}
@@ -210,8 +217,8 @@ func judgeConditions(in *Input, seen change.Observation) (out Output, readyDecid
 	return withSecretMaker(in, out), readyDecides
 }
 
-// explaining returns the input for what follows a verdict. A failure is explained at once.
-func explaining(in *Input, v verdict.Verdict) *Input {
+// explainIfFailed returns the input with Explain set if the verdict has failed, so that a failure is explained at once.
+func explainIfFailed(in *Input, v verdict.Verdict) *Input {
 	if in.Explain || v.State != verdict.Failed {
 		return in
 	}

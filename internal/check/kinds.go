@@ -13,7 +13,7 @@ import (
 const builtin = "builtin"
 
 func builtinKinds() Kinds {
-	replicated := Kind{Ready: decoded(rolloutReady), Failure: workloadFailure, Listed: deploy.MustBeReady, stuck: creatorStuck}
+	replicated := Kind{Ready: decoded(rolloutReady), Failure: workloadFailure, Listed: deploy.MustBeReady, stuck: podsOrCreationStuck}
 	deployment, replicaSet := replicated, replicated
 	deployment.intermediaries, deployment.stuck = []kinds.Resource{kinds.ReplicaSet}, podsStuck
 	replicaSet.stuck, replicaSet.Listed = podsStuck, deploy.MustHaveImage
@@ -28,20 +28,20 @@ func builtinKinds() Kinds {
 				"kubewait allows for that if manifests has its TTL and other objects too",
 		},
 		"builtin Pod":     {Ready: podReady, Failure: podFailure, Listed: deploy.OnlyExplains, stuck: podsStuck},
-		"builtin CronJob": {blemish: cronJobBlemish, Listed: deploy.MustHaveImage, intermediaries: []kinds.Resource{kinds.Job}},
+		"builtin CronJob": {healthIssue: cronJobHealthIssue, Listed: deploy.MustHaveImage, intermediaries: []kinds.Resource{kinds.Job}},
 		"builtin Ingress": {Ready: decoded(ingressReady), Listed: deploy.OnlyExplains, address: loadBalancerAddress, hasEvents: true},
 		"builtin Service": {
 			Ready: decoded(serviceReady), Listed: deploy.OnlyExplains, backends: servicePods, address: loadBalancerAddress, hasEvents: true,
 		},
 		"builtin PersistentVolumeClaim": {
-			Ready: decoded(pvcReady), Listed: deploy.OnlyExplains, stuck: pvcStuck, hint: pvcHint, blemish: pvcBlemish, hasEvents: true,
+			Ready: decoded(pvcReady), Listed: deploy.OnlyExplains, stuck: pvcStuck, hint: pvcHint, healthIssue: pvcHealthIssue, hasEvents: true,
 		},
 		"builtin PersistentVolume":          {Ready: inPhase("Available", "Bound")},
 		"builtin Namespace":                 {Ready: inPhase("Active")},
 		"builtin CustomResourceDefinition":  {Ready: hasCondition("Established")},
 		"builtin APIService":                {Ready: hasCondition("Available")},
 		"builtin Node":                      {Ready: hasCondition("Ready")},
-		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, Listed: deploy.MustBeReady, stuck: autoscalerStuck, blemish: autoscalerBlemish},
+		"builtin HorizontalPodAutoscaler":   {Ready: autoscalerReady, Listed: deploy.MustBeReady, stuck: autoscalerStuck, healthIssue: autoscalerHealthIssue},
 		"builtin CertificateSigningRequest": {Ready: signingRequestReady, Failure: signingRequestFailure},
 		"builtin Secret":                    {Ready: secretReady},
 		"builtin PodDisruptionBudget":       {Ready: budgetReady},
@@ -50,7 +50,7 @@ func builtinKinds() Kinds {
 	}
 }
 
-// readWorkloadWith has the kind's pods and templates read by these functions.
+// readWorkloadWith sets the kind's functions for pods, templates, revisions and status from w.
 func (rule *Kind) readWorkloadWith(w workload.Kind) {
 	if w.Pods != nil {
 		rule.Pods = func(in *Input, why lookup.Purpose) workload.PodSet { return w.Pods(in.workload(), why) }
@@ -67,7 +67,7 @@ func (rule *Kind) readWorkloadWith(w workload.Kind) {
 	}
 }
 
-// decoded gives a rule the object as a struct. An object that does not fit the kind's schema is never ready.
+// decoded wraps a rule so that it gets the object decoded into a T. An object that cannot be decoded is never ready.
 func decoded[T any](rule func(*Input, *T) verdict.Verdict) func(*Input) verdict.Verdict {
 	return func(in *Input) verdict.Verdict {
 		v, err := object.As[T](in.Object)

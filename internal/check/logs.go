@@ -20,7 +20,7 @@ func judgeLogged(in *Input, pattern *regexp.Regexp) verdict.Verdict {
 		case podLogged(in, pod, pattern, lookup.Purpose{Input: "log=", Advisory: true}):
 			matched++
 			candidates++
-		case pod == in.Object || pod.Pod.Status.Phase != "Failed": // a failed one is replaced
+		case pod == in.Object || pod.Pod.Status.Phase != "Failed": // a workload replaces a failed pod
 			candidates++
 		}
 	}
@@ -39,7 +39,8 @@ func judgeLogged(in *Input, pattern *regexp.Regexp) verdict.Verdict {
 	return v
 }
 
-// loggedByAnyPod is `log=` under fail-on, where one pod's line is enough.
+// loggedByAnyPod is `log=` under fail-on, where one pod's line is enough. The logs are not advisory here, so the wait
+// cannot pass before every log has been read.
 func loggedByAnyPod(in *Input, pattern *regexp.Regexp) verdict.Verdict {
 	if in.Object != nil {
 		for _, pod := range podsOf(in, lookup.Purpose{Input: "log="}).Current {

@@ -14,7 +14,7 @@ import (
 // ClusterContexts has the kubeconfig context of each other cluster that a controller deploys to.
 type ClusterContexts map[string]string
 
-// destinationKey makes the ways to write one name, or one server's address, equal.
+// destinationKey normalises a cluster's name or server address, so that different spellings compare equal.
 func destinationKey(name string) string {
 	return strings.TrimSuffix(strings.TrimRight(strings.TrimPrefix(strings.ToLower(name), "https://"), "/"), ":443")
 }
@@ -28,7 +28,7 @@ func (c ClusterContexts) With(destination, context string) ClusterContexts {
 	return c
 }
 
-// For returns the context of the first of a cluster's names that has one.
+// For returns the context of the first name that is in the map. The names all refer to one cluster.
 func (c ClusterContexts) For(names ...string) (context string, found bool) {
 	for _, name := range names {
 		if context, found = c[destinationKey(name)]; found {
@@ -44,8 +44,8 @@ func (in *Input) contextAt(d *custom.Destination) string {
 	return cmp.Or(in.Through, mapped)
 }
 
-// unfollowed is the gap of what an object manages in a cluster that has no context.
-func unfollowed(d *custom.Destination) verdict.Gap {
+// otherClusterGap is the gap for children in a cluster that cluster-contexts does not name.
+func otherClusterGap(d *custom.Destination) verdict.Gap {
 	return verdict.Gapf(verdict.OtherCluster, "it deploys to another cluster, so what it manages is not checked; %s follows it there", mappingFor(d))
 }
 
@@ -53,9 +53,10 @@ func mappingFor(d *custom.Destination) string {
 	return "cluster-contexts: " + verdict.Brief(d.Names[len(d.Names)-1]) + "=CONTEXT"
 }
 
-// withReported judges what an object manages in another cluster by what its controller reports of that.
-func withReported(in *Input, out Output, d *custom.Destination) Output {
-	out.Gaps = append(out.Gaps, unfollowed(d))
+// withReportedHealth handles children in a cluster that kubewait cannot read. It relies on the health and the images
+// that the controller reports for them.
+func withReportedHealth(in *Input, out Output, d *custom.Destination) Output {
+	out.Gaps = append(out.Gaps, otherClusterGap(d))
 	out.Note = cmp.Or(out.Note, "it deploys to another cluster, so it is judged by what its controller reports")
 	if len(in.ExpectImages) > 0 && !d.ListsImages {
 		out.Notices = append(out.Notices, verdict.Notice{Warning: true, Text: fmt.Sprintf(
@@ -66,7 +67,8 @@ func withReported(in *Input, out Output, d *custom.Destination) Output {
 	switch {
 	case out.State == verdict.Failed:
 		return out
-	case images.Stage == change.Applied && out.State == verdict.Met: // only its health shows that those pods serve
+	// Only the object's reported health shows that the pods with the image serve.
+	case images.Stage == change.Applied && out.State == verdict.Met:
 		if ready := in.rule.Ready(in); ready.State != verdict.Met {
 			out.State, out.Reason, out.Message = verdict.Pending, ready.Reason, ready.Message
 		}
@@ -75,7 +77,7 @@ func withReported(in *Input, out Output, d *custom.Destination) Output {
 	case images.Verdict.Reason.IsSet():
 		out.Message += "; " + images.Verdict.Message
 	}
-	// While a parent is still applying a change, the object may be about to get the spec that mends it.
+	// Degraded does not count while a parent is still applying a change, because the new spec may fix the object.
 	degraded := d.Degraded && out.State == verdict.Pending && images.Stage != change.Awaited && in.isSpecFinal() &&
 		(!in.Expects() || in.state.Work.Phase == change.Delivered)
 	lasted := in.History.lasted("Degraded", degraded, in.Now)
@@ -93,10 +95,11 @@ func withReported(in *Input, out Output, d *custom.Destination) Output {
 	return out
 }
 
-// inContext returns a child as one of another cluster.
+// inContext returns the child, placed in another cluster's context.
 func (child Child) inContext(context string) Child {
-	// A source of the same name there is another object. An object that is missing there may show a wrong mapping, so it
-	// is not taken for one that its controller ignores.
+	// The source object is cleared, because a source with the same name in that cluster is a different object.
+	// AppliedAt is cleared, because a missing child may mean a wrong cluster-contexts mapping, and must not be left out
+	// as ignored by its controller.
 	child.Context, child.Link.Origin.Place.Object, child.AppliedAt = context, "", time.Time{}
 	return child
 }

@@ -29,14 +29,14 @@ func podsOf(in *Input, why lookup.Purpose) workload.PodSet {
 	return set
 }
 
-// hasAvailablePods goes by a workload's status. If a resource tree has none of those pods, Argo CD leaves them out, since it
-// writes the tree before it calls the Application healthy.
+// hasAvailablePods reports whether a workload's status counts available pods. Argo CD writes the resource tree before
+// it calls an Application healthy. So if the tree has none of those pods, Argo CD is hiding them.
 func hasAvailablePods(in *Input) bool {
 	w, _ := object.As[workload.Replicated](in.Object)
 	return in.rule.Pods != nil && w.Status.Available+w.Status.NodesAvailable > 0
 }
 
-// workload is the object as the workload package takes it.
+// workload converts the input for package workload.
 func (in *Input) workload() workload.Subject {
 	return workload.Subject{Subject: in.Subject, Key: in.Key, Related: in.Related, IsOneOfMany: in.Origin != Named}
 }
@@ -50,7 +50,7 @@ func namePods(pods []*object.Object) string {
 	return fmt.Sprintf("pod/%s and %d more", first.Name, len(pods)-1)
 }
 
-// podJudge returns what the verdicts on the object's pods go by.
+// podJudge returns a podhealth.Judge with this judgement's settings.
 func (in *Input) podJudge() *podhealth.Judge {
 	return &podhealth.Judge{
 		MaxRestarts: in.MaxRestarts, NoProbeDelay: in.NoProbeDelay, Grace: in.grace(),

@@ -10,15 +10,15 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// autoscalerReady asks that the controller has looked and has found the target, and that the target has the minimum. An
-// HPA reports no generation, and its metrics come late.
+// autoscalerReady requires that the HPA has a condition, that it has found its target, and that the target has
+// minReplicas ready. It requires no more, because an HPA reports no observedGeneration and its metrics come late.
 func autoscalerReady(in *Input) verdict.Verdict {
 	conditions := autoscalerConditions(in.Object)
 	if len(conditions) == 0 {
 		return verdict.Pendingf(verdict.NotObserved, "its controller has not reported a condition yet")
 	}
 	switch v := autoscalerStuck(in, workload.PodSet{}); {
-	case v.Reason.IsSet() && in.Origin == Managed: // an inventory can keep one long after its target has gone
+	case v.Reason.IsSet() && in.Origin == Managed: // an inventory can list an HPA long after its target was deleted
 		return verdict.Metf("its controller has seen it").WithNote(v.Message)
 	case v.Reason.IsSet():
 		return v
@@ -65,8 +65,9 @@ type autoscaler struct {
 	} `json:"status"`
 }
 
-// belowMinimum is pending while the autoscaler's target has fewer ready replicas than its minimum. An autoscaler leaves a
-// target that wants no pods alone. Of a target that kubewait cannot count the pods of, the autoscaler's own count stands.
+// belowMinimum is pending while the HPA's target has fewer ready replicas than minReplicas. A target that is scaled to
+// zero passes, because an HPA does not scale it. If kubewait cannot count the target's pods, the HPA's
+// status.currentReplicas is used.
 func belowMinimum(in *Input) verdict.Verdict {
 	a, _ := object.As[autoscaler](in.Object)
 	target, minimum, have := a.Spec.Target, *cmp.Or(a.Spec.Minimum, new(1)), a.Status.Replicas

@@ -26,7 +26,7 @@ func generalKind() Kind {
 	}
 }
 
-// customKind is the entry of a custom resource whose status this rule reads.
+// customKind is the Table entry of a custom resource that has the given rule.
 func customKind(rule custom.Rule) Kind {
 	kind := generalKind()
 	kind.custom, kind.mayOwnPods = &rule, rule.Manages == nil
@@ -39,8 +39,8 @@ func customKind(rule custom.Rule) Kind {
 	return kind
 }
 
-// withUserRule replaces a kind's readiness and its own failures. Its pods are judged as before, and so are its children
-// unless the rule says otherwise.
+// withUserRule returns a copy of the kind whose readiness and own failures come from the user's rule. Pods are still
+// judged in the kind's usual way. So are children, unless the rule sets follow or explainedBy.
 func (rule Kind) withUserRule(user *custom.Rule) *Kind {
 	rule.user = user
 	rule.Ready = func(in *Input) verdict.Verdict { return settledReady(in, custom.Read(in.Subject, user)) }
@@ -48,8 +48,9 @@ func (rule Kind) withUserRule(user *custom.Rule) *Kind {
 	return &rule
 }
 
-// customFailure leaves a GitOps object's failures to the faults of its state under an expectation, since those say more
-// of whose they are.
+// customFailure returns the failure that a custom resource's rule finds, unless the status is stale. Under an
+// expectation it returns nothing for a GitOps object. The faults in the object's deploy.State are used instead, because
+// they show which change caused them.
 func customFailure(in *Input) verdict.Verdict {
 	if _, stale := staleByRule(in); stale || in.Expects() && in.rule.reports >= deploy.Faults {
 		return verdict.Verdict{}
@@ -57,11 +58,11 @@ func customFailure(in *Input) verdict.Verdict {
 	return failureAfterGrace(in, in.Custom)
 }
 
-// failureAfterGrace gives error-grace to a failure that can clear. It has cleared once it has stayed away for as long as
-// the kind's status takes to settle.
+// failureAfterGrace applies error-grace to a failure that can clear. The grace restarts only after the failure has been
+// absent for the rule's settle time.
 func failureAfterGrace(in *Input, c *custom.Resource) verdict.Verdict {
 	crash := c.Failure()
-	if in.IsCause && crash.Reason != verdict.InvalidInput { // its owner may be about to try again with another object
+	if in.IsCause && crash.Reason != verdict.InvalidInput { // the owner may be about to retry with a new object
 		crash.State = verdict.Pending
 	}
 	mayClear := crash.State == verdict.Pending && crash.Reason.IsSet()
@@ -78,7 +79,8 @@ func failureAfterGrace(in *Input, c *custom.Resource) verdict.Verdict {
 	return crash
 }
 
-// settledReady holds a pass back until the kind's status has settled. A single look takes the status as it is.
+// settledReady keeps a ready resource pending until it has been ready for the rule's settle time. With timeout: 0 or
+// local, the status is taken as it is.
 func settledReady(in *Input, c *custom.Resource) verdict.Verdict {
 	v := c.Ready()
 	if c.Settle() == 0 || in.Once || in.Local {
@@ -92,13 +94,13 @@ func settledReady(in *Input, c *custom.Resource) verdict.Verdict {
 	return v
 }
 
-// acceptanceDelay is how long a status that only accepts the spec must stay so to be taken as final.
+// acceptanceDelay is how long a status that only says Accepted or Synced must stay unchanged before it counts as ready.
 const acceptanceDelay = 20 * time.Second
 
-// customReady adds to the custom package's verdict what needs the time, or the resource's pods.
+// customReady takes the verdict of package custom, and adds the checks that need a clock or the resource's pods.
 func customReady(in *Input) verdict.Verdict {
 	if _, stale := in.Custom.StaleStatus(); !stale {
-		if v, isBehind := in.behind(); isBehind {
+		if v, isBehind := in.statusBehind(); isBehind {
 			return v
 		}
 	}
@@ -125,7 +127,8 @@ func customReady(in *Input) verdict.Verdict {
 	return v
 }
 
-// checkCustomPods holds back a resource whose status is known to run ahead of its pods.
+// checkCustomPods keeps a resource pending until its pods are ready and have the new image. It applies to kinds whose
+// status is known to report ready before the pods are.
 func checkCustomPods(in *Input, v verdict.Verdict) verdict.Verdict {
 	want := in.Custom.PodCheck()
 	if len(want.Labels) == 0 {

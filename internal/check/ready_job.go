@@ -19,7 +19,7 @@ func jobReady(in *Input, j *workload.Job) verdict.Verdict {
 	var v verdict.Verdict
 	switch result := workload.JobResult(in.Object); {
 	case result.Type == "Complete":
-		v = verdict.Metf("it is complete").WithNote(earlierRun(in, result))
+		v = verdict.Metf("it is complete").WithNote(earlierRunNote(in, result))
 	case result.Type == "Failed":
 		v = verdict.Pendingf(verdict.Fault("JobFailed"), "it has failed: %s (%s)", result.Said(), result.Reason)
 	case j.Spec.Suspend:
@@ -31,12 +31,14 @@ func jobReady(in *Input, j *workload.Job) verdict.Verdict {
 	return v
 }
 
-// goneJob is the verdict on a Job that is not there and has left no result, where that says more than "not found".
+// goneJob gives the verdict on a Job that does not exist and whose result was never seen. A child Job, or a Job with a
+// TTL in its manifest, is assumed to have succeeded, and leaves a gap. A Job that was seen running can fail as
+// JobVanished. goneJob reports false if the usual handling of a missing object applies.
 func goneJob(in *Input) (verdict.Verdict, bool) {
 	h := in.History
 	switch stage := h.tracker.Stage(); {
 	case h.finished != nil:
-	case h.running && (stage == change.Awaited || stage == change.Replaced): // the expected run is to take its place
+	case h.running && (stage == change.Awaited || stage == change.Replaced): // the Job with the change will replace it
 	case (in.Managed || in.Declared.HasTTL) && !in.Optional && !h.running:
 		const note = "it is a Job that is gone, so it is taken to have succeeded"
 		return verdict.Metf("it is not there").WithNote(note).WithGap(verdict.JobVanished, note), true
@@ -46,9 +48,9 @@ func goneJob(in *Input) (verdict.Verdict, bool) {
 	return verdict.Verdict{}, false
 }
 
-// jobFailure does not wait for Failed, which comes only when all the Job's pods have ended. FailureTarget is set as
-// soon as the Job is certain to fail, while its pods may still be terminating. A wait that Failed could meet ignores
-// FailureTarget.
+// jobFailure fails on the FailureTarget condition as well as on Failed. Kubernetes sets FailureTarget as soon as the
+// Job is certain to fail, and Failed only when all its pods have ended. FailureTarget is ignored under for-any and
+// condition=Failed, where a failed Job may meet the wait.
 func jobFailure(in *Input) verdict.Verdict {
 	result := workload.JobResult(in.Object)
 	failed := result.Type == "Failed" && in.Object == in.History.finished
@@ -58,5 +60,5 @@ func jobFailure(in *Input) verdict.Verdict {
 	if !failed {
 		return verdict.Verdict{}
 	}
-	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has failed: %s (%s)", result.Said(), result.Reason).WithAdvice(earlierRun(in, result))
+	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has failed: %s (%s)", result.Said(), result.Reason).WithAdvice(earlierRunNote(in, result))
 }

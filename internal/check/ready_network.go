@@ -51,6 +51,8 @@ func loadBalancerAddress(in *Input) string {
 	return x.address()
 }
 
+// ingressReady requires only an address in the status. It does not check that the address answers. A missing backend
+// Service is a gap, and does not hold up the wait.
 func ingressReady(in *Input, ingress *exposed) verdict.Verdict {
 	if ingress.address() == "" {
 		v := verdict.Pendingf(verdict.NoAddress, "it has no address")
@@ -78,7 +80,8 @@ func backendServices(ingress *object.Object) (names []string) {
 		}
 	}
 	for _, backend := range backends {
-		// With this port, the AWS load balancer controller takes the name for one of its annotations.
+		// With the port name use-annotation, the AWS load balancer controller reads the name as an annotation's, not a
+		// Service's.
 		name, annotation := backend.Get("service.name").Text(), backend.Get("service.port.name").Text() == "use-annotation"
 		if len(validation.IsDNS1123Label(name)) == 0 && !annotation && !slices.Contains(names, name) {
 			names = append(names, name)
@@ -129,7 +132,8 @@ func checkEndpoints(in *Input, service *exposed) verdict.Verdict {
 	return v
 }
 
-// selectsIdleWorkload reports whether a Service selects the template of some workloads, and none of those wants a pod.
+// selectsIdleWorkload reports whether the selector matches the pod template of at least one workload, and every such
+// workload wants zero pods.
 func selectsIdleWorkload(in *Input, selector map[string]string) (isIdle bool) {
 	selects := labels.SelectorFromValidatedSet(selector).Matches
 	for _, kind := range []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet} {
@@ -148,7 +152,8 @@ func selectsIdleWorkload(in *Input, selector map[string]string) (isIdle bool) {
 	return isIdle
 }
 
-// checkTargetPorts finds a named targetPort that no container declares. Its Service has ready endpoints without that port.
+// checkTargetPorts looks for a named targetPort that no container declares. Such a Service still has ready endpoints,
+// but they lack that port.
 func checkTargetPorts(in *Input, service *exposed, served map[string]bool) verdict.Verdict {
 	v := verdict.Metf("it has a ready endpoint")
 	for _, port := range service.Spec.Ports {
@@ -189,8 +194,8 @@ type endpoint struct {
 	} `json:"conditions"`
 }
 
-// serves goes by serving too, since under publishNotReadyAddresses every endpoint is ready. The API reads a missing
-// value as true.
+// serves checks the serving condition as well as ready, because under publishNotReadyAddresses every endpoint is ready.
+// The API defines a missing value of either as true.
 func (p endpoint) serves() bool {
 	c := p.Conditions
 	return (c.Ready == nil || *c.Ready) && (c.Serving == nil || *c.Serving) && !c.Terminating

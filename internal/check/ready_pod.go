@@ -44,8 +44,8 @@ func podReady(in *Input) verdict.Verdict {
 	return verdict.Verdict{State: verdict.Met, Message: "it is Ready"}
 }
 
-// podOutdated reports whether a Ready pod is about to be restarted or replaced, so that its readiness says nothing of
-// the change that is on its way.
+// podOutdated reports whether a Ready pod is about to be restarted or replaced. The readiness of such a pod says
+// nothing about the change.
 func podOutdated(in *Input) (verdict.Verdict, bool) {
 	pod := in.Object.Pod
 	// The kubelet stops all the containers that have a new image before it starts one of them.
@@ -74,8 +74,8 @@ func restartedAfter(pod *object.Pod, t time.Time) bool {
 	return false
 }
 
-// ownerIsUpdating holds back a selected pod while its workload replaces its pods. Between two replacements all the
-// pods that exist can be Ready.
+// ownerIsUpdating keeps a selected pod pending while its workload is rolling out. Between two replacements every
+// existing pod can be Ready, so the selection would otherwise pass too early.
 func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
 	kind, owner := workloadOfPod(in)
 	if owner == nil || owner.Terminating() {
@@ -96,7 +96,7 @@ func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
 		updated = w.Status.NodesUpdated
 		updating = updated < toUpdate && w.Meta.Annotations.TemplateGeneration != "1"
 	}
-	// A selector that picks only some of the workload's pods, and a quorum, do not ask for the whole update.
+	// The whole rollout need not finish under a quorum, or if the selector picks only some of the workload's pods.
 	wholeWorkload := in.Quorum.N == 0 && in.Selector != nil && in.Selector.Matches(labels.Set(w.Spec.Template.Meta.Labels))
 	if replaced || updating && wholeWorkload && !w.Spec.Paused {
 		return verdict.Pendingf(verdict.RollingOut, "its %s %s is being updated, and %d of %d pods are new", kind.Kind, owner.Name, updated, wanted), true
@@ -132,7 +132,9 @@ func podFailure(in *Input) verdict.Verdict {
 	return verdict.Verdict{}
 }
 
-// leftOut picks the pods of a selection that will never be Ready, and do not count against it.
+// leftOut reports whether a pod of a selection will never be Ready and so is not counted: it is terminating, it has
+// failed and has a controller, or it has succeeded under condition=Ready. Under wait-for-old-pods, a terminating pod
+// stays pending instead.
 func leftOut(in *Input) (verdict.Verdict, bool) {
 	if in.Origin != Selected || in.Object == nil || in.Object.Pod == nil || in.Deletes() ||
 		!in.wants(condition.Is[condition.Ready]) && !in.wants(condition.Is[condition.Status]) {
@@ -142,7 +144,7 @@ func leftOut(in *Input) (verdict.Verdict, bool) {
 	v := verdict.Verdict{State: verdict.LeftOut}
 	switch {
 	case in.Object.Terminating() && in.WaitForOldPods:
-		return stillThere(in), true
+		return notYetDeleted(in), true
 	case in.Object.Terminating():
 		v.Message = "it is terminating"
 	case status.Phase == "Succeeded" && slices.ContainsFunc(in.For, condition.IsTrue("Ready")):

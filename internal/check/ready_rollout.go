@@ -13,7 +13,7 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// rolloutReady is `ready` for a workload: what its status says, and then what only its pods can show.
+// rolloutReady is `ready` for a workload. It checks the status first, and then the pods.
 func rolloutReady(in *Input, w *workload.Replicated) verdict.Verdict {
 	v := in.rule.status(in, w)
 	if quorum, ok := podQuorum(in); ok {
@@ -29,8 +29,8 @@ func rolloutReady(in *Input, w *workload.Replicated) verdict.Verdict {
 	return v
 }
 
-// checkPods holds back a workload whose status is complete until each of its pods has been seen ready for long enough.
-// Counting them is what keeps a pod cache that lags, and so is empty, from passing.
+// checkPods keeps a workload whose status is complete pending until its pods have been Ready for long enough. It counts
+// the pods, so that a pod cache that lags and is still empty cannot pass.
 func checkPods(in *Input, w *workload.Replicated, v verdict.Verdict) verdict.Verdict {
 	pods := podsOf(in, lookup.Purpose{})
 	if pods.Access == lookup.Denied {
@@ -52,7 +52,8 @@ func checkPods(in *Input, w *workload.Replicated, v verdict.Verdict) verdict.Ver
 	return v
 }
 
-// awaitCurrentPods holds back a custom workload whose status is met until its pods have been ready for long enough.
+// awaitCurrentPods keeps a custom workload whose status is ready pending until its pods have been Ready for long
+// enough.
 func awaitCurrentPods(in *Input, v verdict.Verdict) verdict.Verdict {
 	pods := slices.DeleteFunc(podsOf(in, lookup.Purpose{}).Current, func(pod *object.Object) bool { return pod.Pod.Finished() })
 	switch count := in.podJudge().CountReady(pods); {
@@ -94,7 +95,7 @@ func checkOldPodsGone(in *Input, v verdict.Verdict) verdict.Verdict {
 	}
 	var left []*object.Object
 	for _, pod := range pods.Old {
-		// A partition and OnDelete keep old pods on purpose, and an evicted one stays until it is collected.
+		// A partition and OnDelete keep old pods on purpose, and an evicted pod stays until it is garbage collected.
 		if pod.Terminating() || in.Kind.Kind == "Deployment" && !pod.Pod.Finished() {
 			left = append(left, pod)
 		}
@@ -105,7 +106,8 @@ func checkOldPodsGone(in *Input, v verdict.Verdict) verdict.Verdict {
 	return v
 }
 
-// workloadFailure reads a passed progress deadline, and pods that the controller cannot create.
+// workloadFailure reports ProgressDeadlineExceeded and ReplicaFailure. A deadline that passes during the wait fails at
+// once. A deadline that had already passed, and a ReplicaFailure, get error-grace.
 func workloadFailure(in *Input) verdict.Verdict {
 	deadline, replicas := in.Current("Progressing"), in.Current("ReplicaFailure")
 	exceeded := deadline.Reason == "ProgressDeadlineExceeded"
@@ -133,9 +135,10 @@ func workloadFailure(in *Input) verdict.Verdict {
 	return crash
 }
 
-// quotaAllowance is how much longer than error-grace a ReplicaFailure is tolerated, because the workload's own
-// terminating pods hold the quota or have held it. held is set while they do. The controller's retries back off in
-// that time, so it gets twice as long again to try once more.
+// quotaAllowance returns how much longer than error-grace a ReplicaFailure is tolerated, when the workload's own
+// terminating pods have used up the quota. held is set while such pods exist. The controller backs off while it is
+// refused, so the allowance is three times the time that the quota was held: that time itself, and twice as much for
+// the next retry.
 func quotaAllowance(in *Input, failure object.Condition, failedFor time.Duration) (allowance time.Duration, held bool) {
 	h := in.History
 	if !failure.True() || !strings.Contains(failure.Message, "exceeded quota") {

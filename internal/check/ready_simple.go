@@ -45,7 +45,7 @@ func signingRequestReady(in *Input) verdict.Verdict {
 	return verdict.Pendingf(verdict.NotReady, "it has not been approved").WithAdvice("kubectl certificate approve " + in.Key.Name)
 }
 
-// signingRequestFailure reads the conditions that can never be removed.
+// signingRequestFailure fails on Denied and Failed, which the API never lets anyone remove.
 func signingRequestFailure(in *Input) verdict.Verdict {
 	for _, kind := range []string{"Denied", "Failed"} {
 		if c := in.Object.Status().Conditions.Get(kind); c.True() {
@@ -104,7 +104,8 @@ type storage struct {
 
 func pvcReady(in *Input, c *pvc) verdict.Verdict {
 	v := inPhase("Bound")(in).WithNote(resizeNote(in.Object))
-	// The scheduler names a node once a pod uses the claim; from then on it is the provisioner that is awaited.
+	// The scheduler sets this annotation once a pod uses the PVC. From then on the PVC waits for the provisioner, and
+	// must become Bound.
 	consumed := in.Object.Annotation("volume.kubernetes.io/selected-node") != ""
 	if in.Object.Status().Phase != "Pending" || c.Spec.StorageClass == "" || c.Spec.Volume != "" || consumed {
 		return v

@@ -7,11 +7,11 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// refreshHintAfter is how long a wait without refresh goes on before it says that this input would help.
+// refreshHintAfter is how long a wait without refresh runs before it suggests that input.
 const refreshHintAfter = 10 * time.Second
 
-// inheritRevision settles what change.Latest means for the object. A child has it from its parent, and of the targets it
-// is only about those that take revisions from a source.
+// inheritRevision resolves change.Latest for the object. A child takes the revision from its parent. A target keeps
+// Latest only if it gets revisions from a source, and otherwise expects no revision.
 func (in *Input) inheritRevision() {
 	switch in.isLatest = in.ExpectRevision.IsLatest; {
 	case !in.isLatest:
@@ -22,19 +22,20 @@ func (in *Input) inheritRevision() {
 	}
 }
 
-// expect gives this judgement another revision than the wait's.
+// expect overrides the expected revision for this judgement only.
 func (in *Input) expect(revision change.ExpectedRevision) {
 	rules := *in.Rules
 	rules.ExpectRevision = revision
 	in.Rules = &rules
 }
 
-// withRefresh has a controller that lacks the change asked to look, or else tells the user that it could be.
+// withRefresh requests a refresh of a controller that has not seen the change yet. Without the input refresh, it
+// suggests that input after refreshHintAfter.
 func withRefresh(in *Input, out Output) Output {
 	switch {
-	case in.at.Asks:
+	case in.position.Asks:
 		out.Refresh = in.state.Poller
-	case !in.at.LacksChange || in.Refresh || in.Once || out.State == verdict.Failed || in.at.Hold.Reason.IsSet():
+	case !in.position.LacksChange || in.Refresh || in.Once || out.State == verdict.Failed || in.position.Hold.Reason.IsSet():
 	case in.Now.Sub(in.Began) < refreshHintAfter:
 		out.RecheckIn(refreshHintAfter - in.Now.Sub(in.Began))
 	default:

@@ -27,12 +27,12 @@ type Rules struct {
 	// MaxRestarts is negative for no limit.
 	MaxRestarts int
 	ErrorGrace  time.Duration
-	// StableFor makes a pass rest on the pods' restart counts as well.
+	// StableFor, if set, makes a pass depend on the pods' restart counts too.
 	StableFor time.Duration
 	// ExpectImages and ExpectRevision are the change that the wait is for.
 	ExpectImages   change.Images
 	ExpectRevision change.ExpectedRevision
-	// Refresh has the controllers on the path asked to look.
+	// Refresh asks the controllers on the change's path to check their sources now.
 	Refresh bool
 	Follow  bool
 	Exclude []Exclusion
@@ -48,9 +48,10 @@ type Rules struct {
 	Strict bool
 	// Managed is set in the rules for children.
 	Managed bool
-	// Once is a single look, in which nothing can clear. Local is one with no cluster.
+	// Once is set for a single check (timeout: 0 or local), in which no state has time to clear. Local is set if there
+	// is no cluster.
 	Once, Local bool
-	// IsReport is a single look that is to show all the objects and their pods, whatever their state.
+	// IsReport is report-only: a single check that shows all the objects and their pods, whatever their state.
 	IsReport bool
 }
 
@@ -94,7 +95,7 @@ func (r *Rules) Expects() bool { return r.ExpectRevision.IsSet() || len(r.Expect
 // ExpectsOnlyImages reports whether the change is named by its images alone, so that only workloads can show it.
 func (r *Rules) ExpectsOnlyImages() bool { return !r.ExpectRevision.IsSet() && len(r.ExpectImages) > 0 }
 
-// WantsHealth reports whether the wait is for something that a crash stands in the way of: fail-fast's "auto".
+// WantsHealth reports whether the wait is for a condition that a crash prevents. fail-fast: auto is on for such a wait.
 func (r *Rules) WantsHealth() bool {
 	return r.wants(condition.Is[condition.Ready]) || r.wants(condition.IsTrue("Ready")) || r.wants(condition.IsTrue("Available")) || r.wants(condition.IsTrue("Complete"))
 }
@@ -103,16 +104,17 @@ func (r *Rules) grace() verdict.Grace {
 	return verdict.Grace{Length: r.ErrorGrace, FailFast: r.FailFast, Once: r.Once}
 }
 
-// Deletes reports whether the objects' going can meet the wait.
+// Deletes reports whether for or for-any has delete.
 func (r *Rules) Deletes() bool { return r.wants(condition.Is[condition.Delete]) }
 
-// AcceptsAbsence reports whether an object that was never there meets the wait. It cannot meet an expectation.
+// AcceptsAbsence reports whether an object that never existed meets the wait. Such an object never meets a wait with an
+// expectation.
 func (r *Rules) AcceptsAbsence() bool {
 	isOther := func(c condition.Condition) bool { return !condition.Is[condition.Delete](c) }
 	return r.Deletes() && !r.Expects() && !slices.ContainsFunc(r.For, isOther)
 }
 
-// onlyDeletes reports whether nothing but the objects' going can meet the wait.
+// onlyDeletes reports whether deletion is the only way to meet the wait.
 func (r *Rules) onlyDeletes() bool { return r.AcceptsAbsence() && len(r.ForAny) == 0 }
 
 // ReadsWhole reports whether a condition may read any field of an object.
@@ -162,7 +164,8 @@ func (q Quorum) String() string {
 	return strconv.Itoa(q.N)
 }
 
-// podQuorum is the quorum of the object's own pods, which only a named workload has.
+// podQuorum returns the quorum to apply to the object's own pods. In a selection the quorum counts objects instead, so
+// podQuorum reports false.
 func podQuorum(in *Input) (Quorum, bool) {
 	if in.Quorum.N == 0 || in.Origin == Selected || in.rule.status == nil {
 		return Quorum{}, false

@@ -11,7 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// secretMaker is a kind whose controller writes a Secret. The Secret has the name in a field, or else the object's own.
+// secretMaker is a kind whose controller writes a Secret. The Secret's name is in nameField, and defaults to the
+// object's own name.
 type secretMaker struct{ kind, nameField string }
 
 func secretMakers() []secretMaker {
@@ -22,7 +23,8 @@ func secretMakers() []secretMaker {
 	}
 }
 
-// withSecretMaker goes on from a pod that lacks a Secret to the object that is to write it, which knows why it has not.
+// withSecretMaker handles a pod that cannot mount a missing Secret. It adds the object that should write the Secret as
+// a child, because that object's status says why the Secret is missing.
 func withSecretMaker(in *Input, out Output) Output {
 	if out.LacksSecret == "" || !in.Follow || in.Depth >= MaxDepth {
 		return out

@@ -10,13 +10,14 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// withServer has a workload judged through the object that serves for it, such as a Flagger Canary or a Rollout with a
-// workloadRef. The workload's own pods can still fail it, but that it wants none, or that they are ready, proves nothing.
-// It reports whether there is such an object.
-func withServer(in *Input, out Output, stage change.Stage) (_ Output, isServed bool) {
-	isLiveAsked := stage == change.Applied || in.WantsHealth()
+// withServingObject handles a workload whose traffic is served by another object's pods, as with a Flagger Canary or a
+// Rollout with a workloadRef. It adds that object as a required child, and reports whether there is one. The workload's
+// own pods can still fail the wait. But neither zero replicas nor ready pods in the workload show that the change is
+// serving.
+func withServingObject(in *Input, out Output, stage change.Stage) (_ Output, isServed bool) {
+	mustBeServing := stage == change.Applied || in.WantsHealth()
 	mayBeServed := in.Kind.Is(kinds.Deployment) || in.Kind.Is(kinds.DaemonSet)
-	if !mayBeServed || !isLiveAsked || !in.Follow || in.Local || in.Witness != NoWitness || in.Depth >= MaxDepth {
+	if !mayBeServed || !mustBeServing || !in.Follow || in.Local || in.Witness != NoWitness || in.Depth >= MaxDepth {
 		return out, false
 	}
 	w, why := in.workload(), lookup.Purpose{Optional: true}
@@ -24,23 +25,23 @@ func withServer(in *Input, out Output, stage change.Stage) (_ Output, isServed b
 	if served == (deploy.Served{}) { // as for most workloads
 		return out, false
 	}
-	for _, serves := range in.Kinds.servers {
+	for _, serves := range in.Kinds.servingFinders {
 		server, access := serves(in.view(), served)
 		if access == lookup.Denied && (stage == change.Applied || served.HasRolloutPods) {
 			out.Verdict = out.WithGap(verdict.Forbidden, "another object may serve for it, and that may not be read")
 		}
 		if server.IsValid() && !in.excludesChild(server) {
-			return through(in, out, server), true
+			return addServingObject(in, out, server), true
 		}
 	}
 	return out, false
 }
 
-func through(in *Input, out Output, server object.Ref) Output {
+func addServingObject(in *Input, out Output, server object.Ref) Output {
 	child := Child{Kind: server.Kind, Key: server.Key, Role: verdict.Required, Origin: Managed}
 	child.Link, child.Generations, child.Serves = in.linkTo(change.Delivered), in.Generations, true
 	out.Children = append(out.Children, child)
-	out.Serving, out.Changes = nil, nil // its own history is not that of what serves
+	out.Serving, out.Changes = nil, nil // the workload's own revisions are not the ones that serve
 	if out.State == verdict.Met {
 		out.Message, out.Note = "it is served through "+server.String(), ""
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// checkServing holds back a pass while an object that is to run pods has the expected change, and does not run it. So
-// no condition, such as create or Available, can stand in for that. With ready set, the kind's own rule has already
-// asked for ready pods.
+// checkServing keeps an object pending if its spec has the expected change but no pod runs the change yet. So a
+// condition such as create or Available cannot pass on the spec alone. ready is set if the kind's readiness rule has
+// been checked already.
 func checkServing(in *Input, images change.ImageMatch, ready bool, v verdict.Verdict) verdict.Verdict {
 	switch {
 	case in.rule.Virtual != nil && !ready:
@@ -40,13 +40,14 @@ func wantedPods(in *Input) int {
 	}
 	w, _ := object.As[workload.Replicated](in.Object)
 	wanted, _ := w.Wanted(in.Kind.Kind)
-	if _, behind := controllerBehind(in); behind && in.Kind.Is(kinds.DaemonSet) { // it has not counted its nodes
+	// The controller has not counted the nodes yet.
+	if _, behind := controllerBehind(in); behind && in.Kind.Is(kinds.DaemonSet) {
 		return max(1, wanted)
 	}
 	return wanted
 }
 
-// servesOrHasRun reports whether a Pod or a Job is Ready on its present spec, or has run that to an end.
+// servesOrHasRun reports whether a Pod or a Job is Ready with its current spec, or has finished running that spec.
 func servesOrHasRun(in *Input) bool {
 	if pod := in.Object.Pod; pod != nil {
 		_, outdated := podOutdated(in)
@@ -63,8 +64,8 @@ func servesOrHasRun(in *Input) bool {
 	return j.Status.Ready+j.Status.Succeeded+j.Status.Failed > 0 || workload.JobResult(in.Object).Type != ""
 }
 
-// checkServingPods needs a Ready pod with the expected image, or a quorum of them. A wait for health also needs the pods
-// with another image to be gone, unless a partition or a quorum asks for only some.
+// checkServingPods requires one Ready pod with the change, or a quorum of such pods. If the wait is for health (see
+// WantsHealth), pods with another image must also be gone, unless a partition or a quorum asks for only some pods.
 func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict.Verdict) verdict.Verdict {
 	if ready && in.rule.status == nil {
 		return v
@@ -76,10 +77,10 @@ func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict
 		needed, all = quorum.Of(wanted), false
 	}
 	pods := podsOf(in, lookup.Purpose{})
-	serving, outdated := sortByChange(in, images, pods)
+	serving, outdated := servingAndOutdated(in, images, pods)
 	updated := max(w.Status.Updated, w.Status.NodesUpdated)
 	unread := pods.Access == lookup.Denied || in.rule.status == nil && !in.Follow
-	if _, behind := in.Unobserved(); unread && !behind { // its old pods are taken to be the available ones
+	if _, behind := in.Unobserved(); unread && !behind { // use the status, and assume that every old pod is available
 		if in.rule.Revision == nil {
 			updated = w.Status.Replicas
 		}
@@ -103,10 +104,11 @@ func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict
 	return pending.WithCountsOf(v)
 }
 
-// sortByChange counts the Ready pods that have the change, and returns the running ones that have another image.
-func sortByChange(in *Input, images change.ImageMatch, pods workload.PodSet) (serving int, outdated []*object.Object) {
+// servingAndOutdated counts the Ready pods that have the change, and returns the running pods that have another image.
+func servingAndOutdated(in *Input, images change.ImageMatch, pods workload.PodSet) (serving int, outdated []*object.Object) {
 	for i, pod := range slices.Concat(pods.Current, pods.Old) {
-		// A webhook may have rewritten a current pod's images. A bare ReplicaSet has no revisions to tell its pods by.
+		// A pod of the current revision counts whatever its images, since a webhook may have rewritten them. Images are
+		// compared for old pods, and for a kind without revisions, such as a bare ReplicaSet.
 		current := i < len(pods.Current)
 		expected, other := current, false
 		if !current || in.rule.Revision == nil {
@@ -128,7 +130,7 @@ func sortByChange(in *Input, images change.ImageMatch, pods workload.PodSet) (se
 	return serving, outdated
 }
 
-// withServing adds what a workload that is not ready still serves.
+// withServing adds the images that the Ready pods still run to the verdict on a workload that is not ready.
 func withServing(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Verdict {
 	if in.rule.Revisions == nil {
 		return v

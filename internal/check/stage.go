@@ -23,7 +23,8 @@ func expectationOf(in *Input, r *change.Report) change.Expectation {
 	}
 	expects := len(want.Images) > 0 || want.Revision.IsSet()
 	switch {
-	case in.Managed || in.ExpectRevision.IsSet() && !expects: // a deployer may rewrite it on the way to the change
+	// A deployer may rewrite the object before the change arrives.
+	case in.Managed || in.ExpectRevision.IsSet() && !expects:
 	case r.Applied.Number > 0 && (expects || in.wants(condition.Is[condition.Ready])):
 		want.OnChange = change.Pin
 	case in.rule.ReportsRevision():
@@ -35,8 +36,8 @@ func expectationOf(in *Input, r *change.Report) change.Expectation {
 	return want
 }
 
-// stageVerdict is the verdict on an object that the wait's conditions are not asked of, because they would be asked of
-// another version than the expected one.
+// stageVerdict is the verdict on an object that is at another version than the expected one. The wait's conditions are
+// not evaluated for such an object.
 func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duration) verdict.Verdict {
 	v := seen.Verdict
 	switch {
@@ -47,7 +48,7 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 		for i := range v.Problems {
 			v.Problems[i].Earlier = true
 		}
-	case seen.BrokePin && !in.rule.ReportsRevision(): // it is fail-on: superseded that pins a workload
+	case seen.BrokePin && !in.rule.ReportsRevision(): // a workload is pinned only by fail-on: superseded
 		if pending, waiting := inFailOnGrace(in, supersededFor, seen.Change); waiting {
 			return pending
 		}
@@ -56,12 +57,13 @@ func stageVerdict(in *Input, seen change.Observation, supersededFor time.Duratio
 	return v
 }
 
-// changeGaps returns what is left open about the change though the object has it.
+// changeGaps returns the gaps about the change: the reasons why an object that seems to have the change may be running
+// something else.
 func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.Gap {
 	var gaps []verdict.Gap
 	var expected string
-	if in.at != nil {
-		gaps, expected = in.state.Gaps, in.at.Want.Revision.Text
+	if in.position != nil {
+		gaps, expected = in.state.Gaps, in.position.Want.Revision.Text
 	}
 	add := func(reason verdict.Reason, format string, args ...any) {
 		gaps = append(gaps, verdict.Gapf(reason, format, args...))
@@ -85,8 +87,9 @@ func changeGaps(in *Input, r *change.Report, seen change.Observation) []verdict.
 	return gaps
 }
 
-// differingImage returns an image that the object's manifest gives a container, and the other one that this has. Where
-// expect-image is about the container, that decides.
+// differingImage finds a container whose live image differs from the image in the manifest, and returns both images. A
+// mirror's name for the same image is no difference. A container whose repository expect-image names is skipped, since
+// expect-image decides there.
 func differingImage(in *Input) (given, live string) {
 	var have map[string]string
 	switch {
@@ -111,8 +114,8 @@ func differingImage(in *Input) (given, live string) {
 	return "", ""
 }
 
-// keepsEarlierPod reports whether a workload still has a pod that was ready at the first look, as when it is only being
-// scaled up.
+// keepsEarlierPod reports whether a workload still has a pod that was ready when its pods were first read, as when the
+// workload is only being scaled up.
 func keepsEarlierPod(in *Input) bool {
 	if in.rule.Revisions == nil {
 		return false

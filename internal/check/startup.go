@@ -11,22 +11,23 @@ import (
 	"github.com/kubewait/kubewait/internal/workload"
 )
 
-// startupOf says whether the object is something that other containers may be waiting for, given its verdict. That is a Job
-// that is running, or a StatefulSet with no ready pod, as long as it has no fault of its own.
+// startupOf says whether other containers may be waiting for the object to start. That is so for a running Job and for
+// a StatefulSet with no ready pod, unless the verdict v shows a fault in the object itself.
 func startupOf(in *Input, v verdict.Verdict) (s podhealth.Startup) {
 	isStarting, hasFault := false, v.Reason.Depth() >= verdict.Faulty
 	switch {
 	case in.Kind.Is(kinds.Job):
 		result := workload.JobResult(in.Object)
 		isStarting, s.DoneAt = result.Type == "" && v.Reason != verdict.Suspended, result.Changed.Time()
-		// A Job's own retries are no fault of it: a migration's first tries fail while the database starts.
+		// A Job's retries do not count as a fault, because a migration's first tries fail while the database starts.
 		if worst, _ := v.WorstProblem(); worst.ExitCode != nil && worst.Severity <= verdict.Reported {
 			hasFault = false
 		}
 	case in.Kind.Is(kinds.StatefulSet) && wantedPods(in) > 0:
 		set := podsOf(in, lookup.Purpose{Advisory: true, Optional: true})
 		w, _ := object.As[workload.Replicated](in.Object)
-		// Two StatefulSets that both crash must not excuse each other between their crashes.
+		// A StatefulSet whose pods have restarted does not count as starting. Otherwise two crashing StatefulSets would
+		// each excuse the other's crashes.
 		isStarting = w.Status.Ready == 0 && !slices.ContainsFunc(set.Current, hasRestarted)
 		for _, pod := range slices.Concat(set.Current, set.Old) {
 			if since := pod.Pod.Status.Conditions.Get("Ready").Changed.Time(); pod.Pod.Ready() && (s.DoneAt.IsZero() || since.Before(s.DoneAt)) {

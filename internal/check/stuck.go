@@ -20,14 +20,17 @@ import (
 )
 
 const (
-	// stuckNotice is how long a stuck state must last to get a warning, since objects that are applied together arrive in any order.
+	// stuckNotice is how long a stuck state must last to get a warning, since objects that are applied together arrive
+	// in any order.
 	stuckNotice = 3 * time.Second
-	// slowestStart is how long an old pod that has no fault of its own may take to become Ready before it counts as broken.
+	// slowestStart is how long an old pod that has no fault of its own may take to become Ready before it counts as
+	// broken.
 	slowestStart = 5 * time.Minute
 )
 
-// judgeStuck looks for a state that will not clear until someone acts. It becomes the verdict's reason, and gets a
-// warning. It ends the wait only under fail-on: stuck, since another controller may yet supply what is missing.
+// judgeStuck looks for a state that will not clear until someone acts. The state becomes the verdict's reason, and gets
+// a warning. It ends the wait only under fail-on: stuck, because another controller may still supply what is missing,
+// as when cert-manager writes a volume's Secret.
 func judgeStuck(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Verdict {
 	if in.rule.stuck == nil {
 		return v
@@ -35,8 +38,9 @@ func judgeStuck(in *Input, v verdict.Verdict, pods workload.PodSet) verdict.Verd
 	return withStuck(in, v, in.rule.stuck(in, pods), in.delivery.Phase != change.Outstanding)
 }
 
-// withStuck only names a state that does not count, as when a parent may be about to fix it. Its clock is then neither
-// started nor cleared, since Flux passes through that phase in each of its retries.
+// withStuck adds a stuck state to the verdict. counts is false when the state may not be final, as when a parent may be
+// about to fix it. The state is then only named, and its timer is neither started nor reset, because Flux passes
+// through that phase in every retry.
 func withStuck(in *Input, v, stuck verdict.Verdict, counts bool) verdict.Verdict {
 	if v.RecheckIn(stuck.Recheck); !stuck.Reason.IsSet() {
 		in.History.lasted("Stuck", false, in.Now)
@@ -71,7 +75,7 @@ func withStuck(in *Input, v, stuck verdict.Verdict, counts bool) verdict.Verdict
 	return v
 }
 
-// podsStuck is the stuck states of a kind that has pods.
+// podsStuck looks for a missing volume source, and for pods that the kubelet keeps rejecting.
 func podsStuck(in *Input, pods workload.PodSet) verdict.Verdict {
 	if pods.Access != lookup.Known {
 		return verdict.Verdict{}
@@ -90,8 +94,9 @@ func podsStuck(in *Input, pods workload.PodSet) verdict.Verdict {
 	return podsRejected(in, pods)
 }
 
-// creatorStuck is podsStuck for the kinds that report only in an event that they cannot create pods.
-func creatorStuck(in *Input, pods workload.PodSet) verdict.Verdict {
+// podsOrCreationStuck adds two checks to podsStuck: a FailedCreate event, which is the only sign that a StatefulSet, a
+// DaemonSet or a Job cannot create pods, and a StatefulSet that waits for a broken old pod.
+func podsOrCreationStuck(in *Input, pods workload.PodSet) verdict.Verdict {
 	if v := podsStuck(in, pods); v.Reason.IsSet() || pods.Access != lookup.Known {
 		return v
 	}
@@ -101,8 +106,8 @@ func creatorStuck(in *Input, pods workload.PodSet) verdict.Verdict {
 	return heldByOldPod(in, pods)
 }
 
-// jobStuck finds a pod whose work has failed, and that another container keeps from ending. Its Job counts the failure
-// only when the pod has ended.
+// jobStuck finds a pod in which one container has failed while a sidecar keeps running. The Job controller counts the
+// failure only when the whole pod has ended.
 func jobStuck(in *Input, pods workload.PodSet) verdict.Verdict {
 	for _, pod := range unreadyPods(pods.Current) {
 		var failed, running string
@@ -120,7 +125,7 @@ func jobStuck(in *Input, pods workload.PodSet) verdict.Verdict {
 				WithAdvice("make the sidecar an init container with restartPolicy: Always, so that it ends with the Job")
 		}
 	}
-	return creatorStuck(in, pods)
+	return podsOrCreationStuck(in, pods)
 }
 
 // quotedName returns NAME from `KIND "NAME" not found`.
@@ -152,7 +157,8 @@ func volumeStuck(in *Input, pod *object.Object) verdict.Verdict {
 			if event.Reason != "FailedMount" || !found {
 				continue
 			}
-			// The kubelet tries again only every two minutes in the end, so the event can outlast its cause.
+			// The kubelet backs off to one retry in two minutes, so the event can outlast its cause. Check that the
+			// object is still missing.
 			there, access := in.Related.Find(lookup.Query{Kind: kind, Namespace: pod.Namespace, Name: name, Purpose: lookup.Purpose{Advisory: true, Optional: true}})
 			if access == lookup.Known && len(there) == 0 || access == lookup.Denied && !pod.Pod.Status.Conditions.Get("PodReadyToStartContainers").True() {
 				v := missing(kind.Kind, name)
@@ -166,7 +172,7 @@ func volumeStuck(in *Input, pod *object.Object) verdict.Verdict {
 	return verdict.Verdict{}
 }
 
-// pvcsStuck looks at the claims of a pod that cannot be scheduled until they are bound.
+// pvcsStuck checks for a missing StorageClass when a pod cannot be scheduled because its PVCs are unbound.
 func pvcsStuck(in *Input, pod *object.Object, unscheduled object.Condition) verdict.Verdict {
 	if !in.Explain || !strings.Contains(unscheduled.Message, "unbound") {
 		return verdict.Verdict{}
@@ -203,15 +209,15 @@ func classMissing(in *Input, o *object.Object, why lookup.Purpose) verdict.Verdi
 
 // rejections is what has been seen of pods that the kubelet would not admit.
 type rejections struct {
-	// template is the ID of the pod template that they were of.
+	// template is the ID of the rejected pods' template.
 	template string
-	// last is the newest such pod, and repeated is set once there has been another before it.
+	// last is the newest rejected pod. repeated is set once a second pod has been rejected.
 	last     *object.Object
 	repeated bool
 }
 
-// podsRejected finds a workload whose pods the kubelet refuses again and again. The controller deletes or replaces
-// each, so the history has to remember them.
+// podsRejected finds a workload whose pods the kubelet rejects repeatedly. The controller deletes or replaces each
+// rejected pod, so the history has to remember them.
 func podsRejected(in *Input, pods workload.PodSet) verdict.Verdict {
 	h := &in.History.rejections
 	if id, _ := templateOf(in); id != h.template {
@@ -243,7 +249,7 @@ func podsRejected(in *Input, pods workload.PodSet) verdict.Verdict {
 	return verdict.Pendingf(verdict.Fault(cmp.Or(status.Reason, "PodRejected")), "the kubelet keeps rejecting its pods: %s", verdict.Cut(strings.TrimPrefix(status.Message, "Pod was rejected: "), 300))
 }
 
-// cannotCreate goes by a FailedCreate event that is newer than all the object's pods, while it has too few of them.
+// cannotCreate reports a workload that has too few pods, and a FailedCreate event that is newer than all of them.
 func cannotCreate(in *Input, pods workload.PodSet) verdict.Verdict {
 	all := slices.Concat(pods.Current, pods.Old)
 	if _, behind := controllerBehind(in); behind || !lacksPods(in, all) || slices.ContainsFunc(all, (*object.Object).Terminating) {
@@ -254,7 +260,8 @@ func cannotCreate(in *Input, pods workload.PodSet) verdict.Verdict {
 		outdated := in.blame(at, in.Now) != change.Yours || slices.ContainsFunc(all, func(pod *object.Object) bool { return !pod.Created.Time().Before(at) })
 		if event.Reason == "FailedCreate" && !outdated {
 			message := event.Said()
-			if _, cause, found := strings.Cut(message, "is forbidden: "); found { // what comes before has a generated name
+			// The text before this has a generated name.
+			if _, cause, found := strings.Cut(message, "is forbidden: "); found {
 				message = cause
 			}
 			return verdict.Pendingf(verdict.Fault("FailedCreate"), "it cannot create pods: %s", verdict.Cut(message, 500))
@@ -274,7 +281,8 @@ func lacksPods(in *Input, pods []*object.Object) bool {
 	return running < wanted
 }
 
-// heldByOldPod finds the update that a StatefulSet never starts, because it first waits for a broken old pod to be Ready.
+// heldByOldPod finds a StatefulSet whose update never starts, because the controller first waits for a broken old pod
+// to be Ready.
 func heldByOldPod(in *Input, pods workload.PodSet) (none verdict.Verdict) {
 	w, _ := object.As[workload.Replicated](in.Object)
 	_, toUpdate := w.Wanted(in.Kind.Kind)

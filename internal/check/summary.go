@@ -12,22 +12,24 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// A controller such as Argo CD sums up the health of all that it manages in one word, and often does not say which
-// resource that word is due to. kubewait then looks at the resources that the wait does not otherwise need, as witnesses.
+// A controller such as Argo CD reports the health of all that it manages as one summary, such as Degraded, and often
+// does not say which resource caused it. To find the cause, kubewait also judges the resources that the wait does not
+// otherwise need. Those resources are called witnesses.
 
 // Witness says why a child is judged only to explain its parent's summary.
 type Witness int
 
 const (
-	// NoWitness is any other child.
+	// NoWitness is an ordinary child.
 	NoWitness Witness = iota
-	// Suspect holds its parent up if it is not healthy.
+	// Suspect is a witness that keeps its parent pending while the witness is unhealthy.
 	Suspect
-	// Excluded is one that exclude names, so it holds nothing up.
+	// Excluded is a witness that exclude names. It can explain the summary, but never keeps its parent pending.
 	Excluded
 )
 
-// ForWitnesses returns the rules by which a witness is asked whether it is healthy as it stands.
+// ForWitnesses returns the rules for a witness. They ask only whether the witness is healthy now, with no expectation
+// and no children.
 func (r *Rules) ForWitnesses() *Rules {
 	witness := r.ForChildren(verdict.Explains, true)
 	witness.ExpectImages, witness.ExpectRevision = nil, change.ExpectedRevision{}
@@ -35,8 +37,8 @@ func (r *Rules) ForWitnesses() *Rules {
 	return witness
 }
 
-// withSummary holds back an object that is otherwise ready while its controller's summary is bad, unless all that
-// explains the summary is something that does not hold the wait.
+// withSummary keeps an otherwise ready object pending while its controller's health summary is bad. The object passes
+// if the only causes found do not matter to the wait, such as an excluded child.
 func withSummary(in *Input, v verdict.Verdict) verdict.Verdict {
 	summary := in.state.Summary
 	if summary.Unready != "" {
@@ -58,7 +60,7 @@ func withSummary(in *Input, v verdict.Verdict) verdict.Verdict {
 	return v
 }
 
-// withWitnesses adds the witnesses to an object's children, once none of those that the wait needs explains its summary.
+// withWitnesses adds witnesses to the children when the summary is bad although every required child is ready.
 func withWitnesses(in *Input, m custom.Management, children []Child) []Child {
 	if in.state == nil || in.state.Summary.Health == "" {
 		return children
@@ -79,7 +81,7 @@ func withWitnesses(in *Input, m custom.Management, children []Child) []Child {
 			continue
 		case in.excludesChild(managed.Ref()):
 			child.Witness = Excluded
-		case kind.Listed == deploy.MustBeReady && kind.blemish == nil || kind.Listed == deploy.ReadyIfThere:
+		case kind.Listed == deploy.MustBeReady && kind.healthIssue == nil || kind.Listed == deploy.ReadyIfThere:
 			continue
 		default:
 			child.Witness = Suspect
@@ -89,18 +91,20 @@ func withWitnesses(in *Input, m custom.Management, children []Child) []Child {
 	return children
 }
 
-// testimony turns the verdict on a witness into what it says of its parent's summary. It is pending if the witness holds
-// the parent up, met if it has nothing to say, and left out with a note if it explains the summary and holds nothing up.
-func testimony(in *Input, v verdict.Verdict) Output {
+// witnessVerdict converts the verdict on a witness into its effect on the parent. The result is pending if the witness
+// holds the parent up, and met if the witness is not a cause of the summary. It is left out, with a note, if the
+// witness explains the summary but does not matter to the wait.
+func witnessVerdict(in *Input, v verdict.Verdict) Output {
 	label := object.Ref{Kind: in.Kind.Ref(), Key: in.Key}.String()
 	isEarlier := false
-	if v.State == verdict.Met && in.rule.blemish != nil {
-		var blemish verdict.Verdict
-		if blemish, isEarlier = in.rule.blemish(in); blemish.Reason.IsSet() {
-			v = blemish
+	if v.State == verdict.Met && in.rule.healthIssue != nil {
+		var healthIssue verdict.Verdict
+		if healthIssue, isEarlier = in.rule.healthIssue(in); healthIssue.Reason.IsSet() {
+			v = healthIssue
 		}
 	}
-	// A status that kubewait cannot read accuses nothing, and no controller holds it against a Service that it has no pods.
+	// A status that kubewait cannot interpret is not taken for the cause. Neither is a Service without endpoints, which
+	// no controller counts as unhealthy.
 	unknown := v.Reason == verdict.NoStatus || v.Reason == verdict.UnknownStatus || v.Reason == verdict.OnlyAccepted
 	switch {
 	case v.Reason == verdict.Loading:
@@ -118,11 +122,11 @@ func testimony(in *Input, v verdict.Verdict) Output {
 	return Output{Verdict: v}
 }
 
-// mayExplain reports whether a witness that is pending for this reason can be why its parent has its summary. If it cannot,
-// the cause is something else, so the witness excuses nothing.
+// mayExplain reports whether a witness that is pending for this reason could have caused the parent's summary. If not,
+// something else is the cause, and the witness must not let the parent pass.
 func mayExplain(in *Input, reason verdict.Reason) bool {
 	switch in.Summary {
-	case "Degraded": // kubewait does not know which states of a custom resource its parent takes for failures
+	case "Degraded": // any state of a custom resource may count as a failure for its parent
 		return reason.Depth() >= verdict.Faulty || in.Kind.Custom()
 	case "Progressing":
 		return reason != lastRunFailed
@@ -136,8 +140,9 @@ func mayExplain(in *Input, reason verdict.Reason) bool {
 
 var lastRunFailed = verdict.Fault("LastRunFailed")
 
-// cronJobBlemish finds a last run that has failed. A CronJob's status has only the times of its runs.
-func cronJobBlemish(in *Input) (_ verdict.Verdict, isEarlier bool) {
+// cronJobHealthIssue reports a CronJob whose last run has not succeeded. The status has no results, so it compares
+// lastScheduleTime with lastSuccessfulTime.
+func cronJobHealthIssue(in *Input) (_ verdict.Verdict, isEarlier bool) {
 	c, _ := object.As[struct {
 		Status struct {
 			Active    []struct{}       `json:"active"`
@@ -149,26 +154,27 @@ func cronJobBlemish(in *Input) (_ verdict.Verdict, isEarlier bool) {
 	if !scheduled.After(c.Status.Succeeded.Time()) {
 		return verdict.Verdict{}, false
 	}
-	// With no time for the change, the start of the wait stands for it.
+	// If the time of the change is unknown, the start of the wait is used.
 	arrival := change.Arrival{Delivery: in.delivery}
 	arrival.Began = cmp.Or(in.Link.Origin.Since, arrival.Began, in.Began)
 	arrival.Done = arrival.Began
 	isEarlier = change.Blame(change.Fault{Of: change.OfRun, Made: scheduled, At: scheduled}, arrival) != change.Yours
 	if len(c.Status.Active) > 0 {
-		// Nothing shows whether the run before this one has failed, so either summary may be due to it.
+		// The status does not show whether the previous run failed, so this CronJob may explain Degraded as well as
+		// Progressing.
 		return verdict.Pendingf(verdict.Fault("NotComplete"), "its last run, of %s, has yet to succeed", c.Status.Scheduled), isEarlier
 	}
 	return verdict.Pendingf(lastRunFailed, "its last run has failed, at %s", c.Status.Scheduled), isEarlier
 }
 
-func autoscalerBlemish(in *Input) (v verdict.Verdict, isEarlier bool) {
+func autoscalerHealthIssue(in *Input) (v verdict.Verdict, isEarlier bool) {
 	if note := autoscalerReady(in).Note; note != "" {
 		v = verdict.Pendingf(verdict.Fault("NotReady"), "%s", note)
 	}
 	return v, false
 }
 
-func pvcBlemish(in *Input) (v verdict.Verdict, isEarlier bool) {
+func pvcHealthIssue(in *Input) (v verdict.Verdict, isEarlier bool) {
 	if phase := in.Object.Status().Phase; phase != "Bound" {
 		v = verdict.Pendingf(verdict.NotReady, "it is %s, and is bound only when a pod first uses it", phase)
 	}

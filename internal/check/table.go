@@ -18,9 +18,10 @@ import (
 type Kind struct {
 	// Ready says whether the object's present revision is done. Without it, an object is ready when it exists.
 	Ready func(*Input) verdict.Verdict
-	// Failure reads the crash states that the object itself reports. One that may still clear is pending with a reason.
+	// Failure reads the crash states that the object itself reports. A state that may still clear is pending with a
+	// reason.
 	Failure func(*Input) verdict.Verdict
-	// Listed is what an object of the kind does to one that lists it in an inventory.
+	// Listed says how an object of the kind affects a parent that lists it in an inventory.
 	Listed deploy.Listing
 	// Pods finds the object's pods, and Template is its pod template.
 	Pods     func(*Input, lookup.Purpose) workload.PodSet
@@ -33,19 +34,19 @@ type Kind struct {
 	// AbsentAdvice says why an object of the kind may be missing.
 	AbsentAdvice string
 
-	// deployer is set for a kind that takes a change from elsewhere and applies it, and reports is what that reports.
+	// deployer is set for a kind that fetches a change and applies it. reports says how much that kind's status tells.
 	deployer *deploy.Kind
 	reports  deploy.Reports
 	// custom is the rule for a custom resource's status. It is nil where the general rule applies.
 	custom *custom.Rule
-	// user is the rule that takes the place of that one, or of a built-in kind's readiness.
+	// user is a rule from the user or from healthCheckExprs. It replaces custom, or a built-in kind's readiness.
 	user *custom.Rule
 	// stuck finds a state that will not clear until someone acts, and gives it as a reason.
 	stuck func(*Input, workload.PodSet) verdict.Verdict
-	// blemish says what a controller's summary may hold against an object that is ready, and whether that is from before
-	// the change.
-	blemish func(*Input) (_ verdict.Verdict, isEarlier bool)
-	// hint says at once why the object may not meet the wait.
+	// healthIssue finds a reason why a controller such as Argo CD may count a ready object as unhealthy. isEarlier is
+	// set if that reason is from before the change.
+	healthIssue func(*Input) (_ verdict.Verdict, isEarlier bool)
+	// hint returns a likely reason why the object will not meet the wait. The hint is printed immediately.
 	hint func(*Input) string
 	// backends finds the pods that serve the object without belonging to it. Their crash states end no wait.
 	backends func(*Input, lookup.Purpose) ([]*object.Object, lookup.Access)
@@ -59,7 +60,8 @@ type Kind struct {
 	status func(*Input, *workload.Replicated) verdict.Verdict
 	// hasEvents is set for kinds without pods whose Warning events are worth printing during a wait.
 	hasEvents bool
-	// keepsProblems kinds delete their pods as they fail, so the pods' last problems are remembered.
+	// keepsProblems is set for kinds that delete their pods when they fail, so that the pods' last problems are
+	// remembered.
 	keepsProblems bool
 }
 
@@ -72,7 +74,8 @@ func (rule *Kind) ReadsStatus() bool { return rule.custom != nil && !rule.custom
 // HasStaticRule reports whether a custom kind has a rule that asks only that an object exists.
 func (rule *Kind) HasStaticRule() bool { return rule.custom != nil && rule.custom.IsStatic() }
 
-// Kinds has kinds by an API group and its kinds' names, separated by spaces.
+// Kinds maps keys such as "builtin StatefulSet DaemonSet" to entries. A key is an API group followed by kind names,
+// separated by spaces.
 type Kinds map[string]Kind
 
 type kindKey struct{ group, name string }
@@ -80,13 +83,13 @@ type kindKey struct{ group, name string }
 // Table is every kind that kubewait knows.
 type Table struct {
 	byKey map[kindKey]*Kind
-	// builtinRules are read as their kinds are met, and byRule has the entry that each has been given.
+	// builtinRules are loaded when their kind is first needed. byRule caches the entry for each loaded rule.
 	builtinRules custom.Builtin
 	byRule       sync.Map
 	// workloads are the custom kinds that have pods, as a Deployment does.
 	workloads []kinds.Ref
-	// servers find the object that serves for a workload.
-	servers        []func(*deploy.View, deploy.Served) (object.Ref, lookup.Access)
+	// servingFinders find the object that serves on behalf of a workload, such as a Flagger Canary.
+	servingFinders []func(*deploy.View, deploy.Served) (object.Ref, lookup.Access)
 	virtual        []kinds.Resource
 	general, plain Kind
 }
@@ -98,7 +101,7 @@ func NewTable(deployers ...deploy.Kinds) *Table {
 		for key, kind := range family {
 			t.add(key, deployerKind(kind))
 			if kind.Serves != nil {
-				t.servers = append(t.servers, kind.Serves)
+				t.servingFinders = append(t.servingFinders, kind.Serves)
 			}
 		}
 	}
@@ -124,7 +127,8 @@ func (t *Table) add(text string, kind Kind) {
 	}
 }
 
-// For returns a kind's own entry, or else that of its built-in rule, or else the general one.
+// For returns the entry for a kind. A custom kind gets its entry in Go if it has one, then an entry for its built-in
+// rule, and otherwise the entry for the general rule.
 func (t *Table) For(kind kinds.Resource) *Kind {
 	if !kind.Custom() {
 		return cmp.Or(t.byKey[kindKey{builtin, kind.Kind}], &t.plain)

@@ -11,7 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// templateReport is the report of a pod, or of a kind with a pod template. Its version is that template.
+// templateReport builds the change.Report of a pod, or of a kind with a pod template. The reported version is the
+// template.
 func templateReport(in *Input) (r change.Report) {
 	applied := &r.Applied
 	if in.rule.Revision != nil {
@@ -41,8 +42,8 @@ func templateReport(in *Input) (r change.Report) {
 	return r
 }
 
-// templateOf identifies the pod template, and returns its images. A Pod and a Job go by their images alone, since
-// controllers add to their specs, and a Job's labels hold its UID.
+// templateOf returns an ID for the pod template, and its images. The ID of a Pod or a Job is made from the images
+// alone, because controllers add to their specs, and a Job's labels hold its UID.
 func templateOf(in *Input) (id string, images []string) {
 	switch {
 	case in.Object.Pod != nil:
@@ -56,7 +57,8 @@ func templateOf(in *Input) (id string, images []string) {
 	return strings.Join(images, " "), images
 }
 
-// controllerBehind is Unobserved for the kinds whose controller numbers their revisions.
+// controllerBehind reports whether the controller has yet to observe metadata.generation. It is always false for a kind
+// without revisions.
 func controllerBehind(in *Input) (verdict.Verdict, bool) {
 	if in.rule.Revisions == nil {
 		return verdict.Verdict{}, false

@@ -50,7 +50,7 @@ func schemeFor(hasTLS bool) string {
 	return "http"
 }
 
-// isHost is false for a wildcard, which nobody can open.
+// isHost reports whether name is an IP address or a DNS name. It is false for a wildcard, which a browser cannot open.
 func isHost(name string) bool {
 	return net.ParseIP(name) != nil || len(validation.IsDNS1123Subdomain(name)) == 0
 }
@@ -62,13 +62,13 @@ func inBrackets(host string) string {
 	return host
 }
 
-// covers reports whether a name, which may be empty or start with a wildcard, is one for a host.
+// covers reports whether name matches host. An empty name matches every host, and a name may start with a wildcard.
 func covers(name, host string) bool {
 	suffix, isWildcard := strings.CutPrefix(name, "*")
 	return name == "" || name == host || isWildcard && strings.HasSuffix(host, suffix)
 }
 
-// entryPath is the first of some paths, unless the root is served too or the path is a pattern.
+// entryPath returns the first path. It returns "" if the root is served too, or if the first path is a pattern.
 func entryPath(paths []string) string {
 	if len(paths) == 0 || slices.Contains(paths, "/") || slices.Contains(paths, "") || strings.ContainsAny(paths[0], `*()[]{}|$^?+\`) {
 		return ""
@@ -101,7 +101,7 @@ func ingressURL(in *Input) url.URL {
 	return url.URL{Scheme: schemeFor(hasTLS), Host: cmp.Or(host, inBrackets(loadBalancerAddress(in))), Path: entryPath(paths)}
 }
 
-// httpRouteURL takes the scheme and the port from the route's Gateway. If that may not be read, it is taken to have HTTPS.
+// httpRouteURL takes the scheme and the port from the route's Gateway. If the Gateway cannot be read, it assumes HTTPS.
 func httpRouteURL(in *Input) url.URL {
 	spec := in.Custom.Root.Key("spec")
 	var paths []string
@@ -136,7 +136,7 @@ func httpRouteURL(in *Input) url.URL {
 	return address
 }
 
-// listenerOf returns a listener that a route attaches to, one for HTTPS if there is any, and its Gateway.
+// listenerOf returns a listener that the route attaches to, and its Gateway. It prefers HTTPS to HTTP.
 func listenerOf(in *Input, host string) (listener, gateway object.Value) {
 	kind := kinds.Resource{Group: in.Kind.Group, Version: in.Kind.Version, Kind: "Gateway", Plural: "gateways", Namespaced: true}
 	for _, parent := range in.Custom.Root.Get("spec.parentRefs").List() {
