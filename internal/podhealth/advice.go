@@ -7,7 +7,7 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// adviceFor says what usually mends a container's problem, where its state tells that.
+// adviceFor returns the usual fix for a container's problem, or "" if the container's state suggests none.
 func adviceFor(p verdict.Problem) string {
 	detail := strings.ToLower(p.Detail)
 	says := func(words ...string) bool {

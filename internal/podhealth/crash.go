@@ -12,14 +12,17 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Problems judges every container of the pods and moves their histories on. The timers that it sets go to v.
+// Problems returns the problems of the pods' containers, worst first, and updates h. Init containers and sidecars are
+// judged, and ephemeral debug containers are not. If a grace period is running, Problems sets a recheck on v.
 func (j *Judge) Problems(h *History, pods []*object.Object, v *verdict.Verdict) []verdict.Problem {
 	knownPods, before := h.pods, h.containers
-	h.pods, h.containers = make(map[string]bool, len(pods)), nil // only what is seen again is kept, so churn leaves nothing behind
+	// Rebuild the maps, so that deleted pods leave no entries.
+	h.pods, h.containers = make(map[string]bool, len(pods)), nil
 	var problems []verdict.Problem
 	for _, pod := range pods {
 		found := len(problems)
-		// An older pod may come into view late: by a label, a rollback, or a generation that is observed only now.
+		// A pod from before the wait can first show up later: through a label change, a rollback, or a generation that
+		// the controller observes late.
 		_, known := knownPods[pod.UID]
 		first := !known && !pod.Created.Time().After(j.Began)
 		h.pods[pod.UID] = pod.Pod.Ready()
@@ -44,21 +47,23 @@ func (j *Judge) Problems(h *History, pods []*object.Object, v *verdict.Verdict) 
 			if stoppedAfterOthers(pod.Pod, run) {
 				p.Severity = verdict.Routine
 			}
-			if hasExited := state == down || state == starting; hasExited && p.Severity > verdict.Reported && j.Others.excuses(at) {
+			if hasExited := state == exited || state == starting; hasExited && p.Severity > verdict.Reported && j.Others.excuses(at) {
 				p.Severity, p.Advice = verdict.Reported, j.Others.advice()
 			}
+			// If a deployer applies the change during the wait, an older pod fails the wait only by a run that begins
+			// afterwards. The change may have fixed the pod's ConfigMap.
 			fault := change.Fault{Of: change.OfRun, Made: pod.Created.Time(), At: at}
 			if owner := change.Blame(fault, change.Arrival{Delivery: j.Delivery}); owner != change.Yours {
 				p.Earlier = fault.Made.Before(j.Began) && (!j.IsHook || owner == change.Earlier)
 				p.Severity = min(p.Severity, verdict.Reported)
 			}
-			// Containers that wait for an init container in trouble add nothing to what that one says.
+			// ContainerCreating is left out if the pod already has a problem, such as a failing init container.
 			if state != healthy && (p.Reason != verdict.ContainerCreating || len(problems) == found) {
 				problems = append(problems, p)
 			}
 		}
 		if p, ok := podProblem(pod); ok && (len(problems) == found || p.Detail != "") {
-			problems = slices.Insert(problems, found, p) // an eviction is the cause of its containers' ends
+			problems = slices.Insert(problems, found, p) // first, since an eviction is why the containers ended
 		}
 	}
 	for uid, wasReady := range knownPods {
@@ -70,8 +75,11 @@ func (j *Judge) Problems(h *History, pods []*object.Object, v *verdict.Verdict) 
 	return problems
 }
 
+// newContainerHistory starts a container's history. first is set on first sight of a pod from before the wait. If such
+// a container is healthy, its earlier restarts do not count. If it is already in a crash loop, the loop gets
+// error-grace, but fails the wait at once when the container restarts and crashes again.
 func (j *Judge) newContainerHistory(run object.Run, state containerState, first bool) *containerHistory {
-	past := &containerHistory{inherited: -1}
+	past := &containerHistory{loopAtStart: -1}
 	if !first {
 		return past
 	}
@@ -79,14 +87,14 @@ func (j *Judge) newContainerHistory(run object.Run, state containerState, first 
 	switch {
 	case state == healthy:
 		past.earlierRestarts = run.Restarts
-	case run.Restarts > j.MaxRestarts || run.Restarts == j.MaxRestarts && (state == down || state == notStarted && run.Restarts > 0):
-		past.inherited = run.Restarts
+	case run.Restarts > j.MaxRestarts || run.Restarts == j.MaxRestarts && (state == exited || state == notStarted && run.Restarts > 0):
+		past.loopAtStart = run.Restarts
 	}
 	return past
 }
 
-// setSeverity decides how bad a container's state is, given how long it has lasted and how often it has restarted. It
-// returns when the container last had the chance to do better: the start of its last run, or now if it cannot start.
+// setSeverity sets p.Severity from the container's state, how long the state has lasted, and the restart count. It
+// returns the time to blame the problem by: the start of the last run for a crash loop, and otherwise now.
 func (j *Judge) setSeverity(
 	p *verdict.Problem, state containerState, pod *object.Object, run object.Run, past *containerHistory, v *verdict.Verdict,
 ) (triedAt time.Time) {
@@ -100,16 +108,16 @@ func (j *Judge) setSeverity(
 	restartsCount := j.MaxRestarts >= 0 && pod.Controller().Kind != "Job" && !pod.Pod.Finished() &&
 		(pod.Pod.Spec.RestartPolicy != "Never" || run.Restarts > 0 || run.Spec.RestartPolicy != "")
 	looping := restartsCount && run.Restarts-past.earlierRestarts >= j.MaxRestarts
-	ran := state == down || state == notStarted && p.ExitCode != nil
+	ran := state == exited || state == notStarted && p.ExitCode != nil
 	// The first restart comes with no back-off, so the crash before it can pass unseen.
-	missed := state == starting && restartsCount && run.Restarts-past.earlierRestarts > j.MaxRestarts && past.inherited < 0
+	missedCrash := state == starting && restartsCount && run.Restarts-past.earlierRestarts > j.MaxRestarts && past.loopAtStart < 0
 
 	switch {
 	case pod.Pod.Finished():
 	case state == unusable:
 		p.Severity = verdict.Fatal
-	case ran && looping && past.inherited != run.Restarts || missed && run.Last.Terminated != nil:
-		if missed {
+	case ran && looping && past.loopAtStart != run.Restarts || missedCrash && run.Last.Terminated != nil:
+		if missedCrash {
 			*p, _ = exitProblem(verdict.Problem{Pod: p.Pod, PodUID: p.PodUID, Container: p.Container, Restarts: p.Restarts, Logs: verdict.PreviousLogs},
 				fmt.Sprintf("container %q", run.Name), pod.Pod, run.Last.Terminated)
 		}
@@ -122,16 +130,18 @@ func (j *Judge) setSeverity(
 		if j.Grace.IsOver(j.Now.Sub(past.since), v) {
 			p.Severity, p.Advice = verdict.Fatal, j.Grace.Advice()
 		}
-	case state == healthy || state == down || run.State.Running != nil:
-		past.since = time.Time{} // it has started; between attempts it is only "being created", which clears nothing
+	case state == healthy || state == exited || run.State.Running != nil:
+		// The container has started; ContainerCreating between attempts does not reset the timer.
+		past.since = time.Time{}
 	}
-	if ran && looping || missed {
+	if ran && looping || missedCrash {
 		return lastRunBegan(run)
 	}
 	return j.Now
 }
 
-// lastRunBegan is when the container's latest run that has ended began, or failed to.
+// lastRunBegan returns when the container's last terminated run started. If that run never started, it returns when the
+// attempt ended.
 func lastRunBegan(run object.Run) time.Time {
 	end := cmp.Or(run.State.Terminated, run.Last.Terminated, &object.Termination{})
 	if began, ok := end.Started(); ok {
@@ -140,7 +150,8 @@ func lastRunBegan(run object.Run) time.Time {
 	return end.FinishedAt.Time()
 }
 
-// stoppedAfterOthers reports whether a container is a sidecar that the kubelet has stopped because the pod's work had ended.
+// stoppedAfterOthers reports whether a container is a sidecar that the kubelet has stopped because the pod's work had
+// ended.
 func stoppedAfterOthers(pod *object.Pod, run object.Run) bool {
 	if !run.Init || !run.Lasting() || run.State.Terminated == nil || pod.Spec.RestartPolicy == "Always" {
 		return false
@@ -148,7 +159,7 @@ func stoppedAfterOthers(pod *object.Pod, run object.Run) bool {
 	return pod.Finished() || !slices.ContainsFunc(pod.Status.Containers, func(c object.ContainerStatus) bool { return c.State.Terminated == nil })
 }
 
-// Describe gives the problems of pods that are not judged, so none of them is fatal.
+// Describe returns the problems of pods that are only shown, and cannot fail the wait. No severity is above Reported.
 func (j *Judge) Describe(pods []*object.Object) []verdict.Problem {
 	problems := j.Problems(&History{}, pods, &verdict.Verdict{})
 	for i := range problems {

@@ -8,7 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Judge has what the verdicts on one object's pods go by.
+// Judge holds the settings for judging one object's pods.
 type Judge struct {
 	// MaxRestarts is negative for no limit.
 	MaxRestarts  int
@@ -16,15 +16,15 @@ type Judge struct {
 	Grace        verdict.Grace
 	// Began is the start of the wait. It and Now are by the API server's clock.
 	Began, Now time.Time
-	// Delivery is how the change has come to the pods' owner.
+	// Delivery is how far the change has been delivered to the pods' owner.
 	Delivery change.Delivery
 	// Others is the state of the wait's other objects that the containers may need.
 	Others Startup
-	// IsHook says that the pods are a hook's, which is listed only while it belongs to the present sync.
+	// IsHook is set if the pods belong to a hook. A hook is a child only while it belongs to the current sync.
 	IsHook bool
 }
 
-// History is what is kept of one object's pods from one look to the next. The zero value has seen none.
+// History is what is remembered of one object's pods from one judgement to the next. The zero value has seen no pods.
 type History struct {
 	// pods has the UID of each current pod, and whether it is Ready.
 	pods        map[string]bool
@@ -39,13 +39,16 @@ type containerKey struct{ pod, name string }
 
 // containerHistory is kept only for containers that have restarted or are in trouble.
 type containerHistory struct {
-	// earlierRestarts came before the wait, to a container that was Ready when it began. They do not count.
+	// earlierRestarts is the restart count of a container that was healthy when the wait began. Those restarts do not
+	// count toward max-restarts.
 	earlierRestarts int
-	// inherited is the restart count of a crash loop that was there when the wait began, and else -1.
-	inherited int
-	restarts  int
+	// loopAtStart is the restart count of a container that was in a crash loop when the wait began. It is -1 for any
+	// other container.
+	loopAtStart int
+	restarts    int
 	// since is when a recoverable crash state was first seen.
 	since time.Time
-	// cause is the last ErrImagePull message, which ImagePullBackOff replaces with one that may not say why.
+	// cause is the last ErrImagePull message. It is kept because the ImagePullBackOff message that follows may not give
+	// the cause.
 	cause string
 }

@@ -10,14 +10,15 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// sortProblems puts the worst first. Of one pod's containers, the one that exited first is the likely cause.
+// sortProblems puts the worst problem first. Within a pod, ties go to the container that exited first, which is the
+// likely cause.
 func sortProblems(problems []verdict.Problem) {
 	slices.SortStableFunc(problems, func(a, b verdict.Problem) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Restarts, a.Restarts), cmp.Compare(a.Pod, b.Pod), cmp.Compare(a.EndedAt, b.EndedAt))
 	})
 }
 
-// containerState is a kind of container state.
+// containerState classifies a container's status.
 type containerState int
 
 const (
@@ -25,11 +26,11 @@ const (
 	starting
 	unusable   // no retry can help
 	notStarted // the kubelet retries
-	down       // it ran and ended
+	exited     // it ran and ended
 )
 
-// inspect reads one container's status. A container that crashes at once is `terminated` for most of its back-off,
-// and only briefly CrashLoopBackOff, so both count as down.
+// inspect reads one container's status. A container that crashes at once is `terminated` for most of its back-off, and
+// only briefly in CrashLoopBackOff, so both states count as exited.
 func inspect(pod *object.Object, run object.Run) (verdict.Problem, containerState) {
 	if run.Ready && run.State.Running != nil {
 		return verdict.Problem{}, healthy
@@ -94,7 +95,7 @@ func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Ter
 	if end.ExitCode >= 0 {
 		p.ExitCode, p.Summary = &end.ExitCode, fmt.Sprintf("%s exited with code %d", who, end.ExitCode)
 	}
-	state := down
+	state := exited
 	switch {
 	case end.Reason == "OOMKilled":
 		p.Reason, p.Summary = verdict.OOMKilled, p.Summary+", out of memory"
@@ -109,7 +110,7 @@ func exitProblem(p verdict.Problem, who string, pod *object.Pod, end *object.Ter
 	return p, state
 }
 
-// podProblem is what is wrong with a pod as a whole, where no container says more.
+// podProblem returns a problem of the pod as a whole: it has failed, is not scheduled, or has an unmet readiness gate.
 func podProblem(pod *object.Object) (verdict.Problem, bool) {
 	p := verdict.Problem{Pod: pod.Name, PodUID: pod.UID, Severity: verdict.Reported, Finished: pod.Pod.Finished()}
 	status := &pod.Pod.Status
@@ -144,7 +145,8 @@ func NotScheduled(pod *object.Object) object.Condition {
 	return object.Condition{}
 }
 
-// RunningContainers returns those that have no known problem, for their logs.
+// RunningContainers returns a NoFault entry for each started container that is not in known, so that a report can show
+// its log. Unless onlyRunning is set, terminated containers are included.
 func RunningContainers(pods []*object.Object, known []verdict.Problem, onlyRunning bool) (problems []verdict.Problem) {
 	hasProblem := map[containerKey]bool{}
 	for _, p := range known {

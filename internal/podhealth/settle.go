@@ -8,17 +8,22 @@ import (
 )
 
 const (
-	// longestProof is how long a container that has crashed must run, at most, to count as ready.
-	longestProof = time.Minute
-	// unprobedProof times no-probe-delay is how long one with no readiness probe must run after a crash, and at most on a
-	// busy node. There the kubelet can report a container as running for over ten seconds after it has exited.
-	unprobedProof = 4
-	// exitLag times the lag with which a kubelet reported a start is allowed for its report of an exit.
-	exitLag = 3
+	// maxUptimeAfterCrash caps how long a container must run after a crash before it counts as ready.
+	maxUptimeAfterCrash = time.Minute
+	// unprobedDelayFactor multiplies no-probe-delay for a container without a readiness probe. The product is how long
+	// the container must run after a crash, and the longest that it must run on a busy node. A busy kubelet can report
+	// a container as running for over ten seconds after it has exited.
+	unprobedDelayFactor = 4
+	// exitLagFactor estimates how late a kubelet may report an exit, as a multiple of how late it reported the start. A
+	// node that falls behind only after the start can still hide an exit for longer. Only a readiness probe rules that
+	// out.
+	exitLagFactor = 3
 )
 
-// StillStarting reports whether a Ready pod has a container that has not run for long enough to be trusted: one with
-// no readiness probe, or one that has crashed. The verdict's Recheck is how much longer the pod needs.
+// StillStarting reports whether a Ready pod has a container that has not run long enough to be trusted. Kubernetes
+// calls a container without a readiness probe Ready as soon as it starts, so such a container must run for
+// no-probe-delay. A container that has crashed must outlive its last run by that delay. The verdict's Recheck is how
+// much longer the pod needs. A single check (timeout: 0 or local) cannot wait, and so skips this test.
 func (j *Judge) StillStarting(pod *object.Object) (v verdict.Verdict, starting bool) {
 	if j.Grace.Once {
 		return v, false
@@ -27,28 +32,29 @@ func (j *Judge) StillStarting(pod *object.Object) (v verdict.Verdict, starting b
 		if run.State.Running == nil || !run.Lasting() {
 			continue
 		}
-		// startedAt is cut to the second, and is by the node's clock. It cannot be later than when kubewait heard of it.
+		// startedAt is truncated to the second, and comes from the node's clock. Round it up, but not past the time
+		// when kubewait received this version of the pod.
 		started := run.State.Running.StartedAt.Time().Add(time.Second)
 		if !pod.Seen.IsZero() && pod.Seen.Before(started) {
 			started = pod.Seen
 		}
 		ran := j.Now.Sub(started)
-		// The first second of the lag may be no more than what was cut from startedAt.
+		// Up to a second of the lag may come from the truncation of startedAt.
 		lag := max(0, run.State.Running.ReportLag-time.Second)
-		left := min(j.NoProbeDelay+exitLag*lag, unprobedProof*j.NoProbeDelay) - ran
+		left := min(j.NoProbeDelay+exitLagFactor*lag, unprobedDelayFactor*j.NoProbeDelay) - ran
 		if run.Spec.ReadinessProbe == nil && j.NoProbeDelay > 0 && left > v.Recheck {
 			v = verdict.Pendingf(verdict.Starting, "a container with no readiness probe is not yet known to have run for %s", j.NoProbeDelay).
 				WithAdvice("add a readiness probe, or lower no-probe-delay")
 			v.Recheck = left
 		}
 		last, crashed := pod.Pod.LastCrash(run)
-		proof := last + j.NoProbeDelay
+		uptime := last + j.NoProbeDelay
 		if run.Spec.ReadinessProbe == nil {
-			proof = max(proof, unprobedProof*j.NoProbeDelay)
+			uptime = max(uptime, unprobedDelayFactor*j.NoProbeDelay)
 		}
-		if proof = min(proof, longestProof); crashed && proof-ran > v.Recheck {
-			v = verdict.Pendingf(verdict.Starting, "container %q has restarted after a run of %s, and has not yet stayed up for %s", run.Name, last, proof)
-			v.Recheck = proof - ran
+		if uptime = min(uptime, maxUptimeAfterCrash); crashed && uptime-ran > v.Recheck {
+			v = verdict.Pendingf(verdict.Starting, "container %q has restarted after a run of %s, and has not yet stayed up for %s", run.Name, last, uptime)
+			v.Recheck = uptime - ran
 		}
 	}
 	return v, v.Recheck > 0
@@ -67,7 +73,7 @@ type ReadyCount struct {
 	Starting verdict.Verdict
 }
 
-// CountReady counts the pods that are not terminating.
+// CountReady counts the Ready pods that are not terminating.
 func (j *Judge) CountReady(pods []*object.Object) (count ReadyCount) {
 	for _, pod := range pods {
 		if pod.Terminating() || !pod.Pod.Ready() {

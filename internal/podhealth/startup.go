@@ -2,8 +2,9 @@ package podhealth
 
 import "time"
 
-// Startup is the state of what other containers often cannot run without: a database that has no ready pod yet, or a Job
-// that migrates it. Many applications exit until that is there.
+// Startup is the state of the objects that other containers often depend on: a StatefulSet, such as a database, that
+// has no ready pod yet, or a Job, such as a migration. Many applications exit until those objects are done, so such
+// exits do not end the wait.
 type Startup struct {
 	// Awaited names an object that is still starting, and has no fault.
 	Awaited string
@@ -11,7 +12,7 @@ type Startup struct {
 	DoneAt time.Time
 }
 
-// excuses reports whether a run that began at this time may have crashed only for want of what was starting.
+// excuses reports whether a run that began at this time may have crashed only because a dependency was still starting.
 func (s Startup) excuses(runBegan time.Time) bool {
 	return s.Awaited != "" || runBegan.Before(s.DoneAt)
 }

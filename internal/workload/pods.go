@@ -53,7 +53,7 @@ func (set *PodSet) add(pods []*object.Object, currentRevision bool) {
 	}
 }
 
-// keepCurrent moves the current pods for which isCurrent is false to the old ones.
+// keepCurrent moves each pod for which isCurrent is false from Current to Old.
 func (set *PodSet) keepCurrent(isCurrent func(*object.Object) bool) {
 	all := set.Current
 	set.Current = nil
@@ -62,7 +62,7 @@ func (set *PodSet) keepCurrent(isCurrent func(*object.Object) bool) {
 	}
 }
 
-// LabelledPods returns the pods with these labels. Those that also have the labels of the present revision are current.
+// LabelledPods returns the pods that have labels. The pods that also have the labels in revision are current.
 func LabelledPods(s Subject, labels, revision map[string]string, why lookup.Purpose) PodSet {
 	set := PodSet{Access: lookup.Known}
 	set.add(set.find(s, lookup.Query{Kind: kinds.Pod, Namespace: s.Namespace, Labels: labels, Purpose: why}), true)
@@ -70,7 +70,7 @@ func LabelledPods(s Subject, labels, revision map[string]string, why lookup.Purp
 	return set
 }
 
-// NoPods is the pods of an object that is known to have none that can be judged.
+// NoPods is an empty PodSet that is known to be complete.
 func NoPods() PodSet { return PodSet{Access: lookup.Known} }
 
 func podItself(s Subject, _ lookup.Purpose) PodSet {
@@ -102,8 +102,8 @@ func statefulSetPods(s Subject, why lookup.Purpose) PodSet {
 	return set
 }
 
-// daemonSetPods goes by the revision hash of the newest template generation. After a rollback, pods of an earlier
-// generation have that hash too, and are current again.
+// daemonSetPods takes the revision hash from the pods of the newest template generation, and counts every pod with that
+// hash as current. After a rollback, pods of an earlier generation have that hash too.
 func daemonSetPods(s Subject, why lookup.Purpose) PodSet {
 	w, _ := object.As[Replicated](s.Object)
 	set, query := PodSet{Access: lookup.Known}, podQuery(s, w, why)
@@ -128,7 +128,8 @@ func deploymentPods(s Subject, why lookup.Purpose) PodSet {
 	_, set.Wanted = w.Wanted(s.Kind.Kind)
 	query := podQuery(s, w, why)
 	byName := set.find(s, query)
-	// Among many Deployments that have finished, their ReplicaSets are a third of what would be read, and add nothing.
+	// Skip the ReplicaSets if the rollout has finished. In a wait for many Deployments they would be a third of all
+	// that is read, and would add nothing.
 	if s.IsOneOfMany && w.rolledOut(s, set.Wanted) && (set.Access == lookup.Loading || set.Access == lookup.Known && allReadyInLastRollout(s, byName, set.Wanted)) {
 		set.add(byName, true)
 		return set
@@ -153,8 +154,9 @@ func (w *Replicated) rolledOut(s Subject, wanted int) bool {
 	return !behind && w.Status.Replicas == wanted && w.Status.Updated == wanted && w.Status.Available == wanted
 }
 
-// allReadyInLastRollout reports whether the pods are all that a Deployment wants, are Ready, and belong to the ReplicaSet
-// that its Progressing condition names. The name matters because the pods may have been read before the Deployment.
+// allReadyInLastRollout reports whether there are exactly the wanted number of pods, all Ready and all owned by the
+// ReplicaSet that the Progressing condition names. The owner is checked because the pods may have been read before the
+// Deployment was.
 func allReadyInLastRollout(s Subject, pods []*object.Object, wanted int) bool {
 	progressed := s.Current("Progressing").Message
 	return len(pods) == wanted && !slices.ContainsFunc(pods, func(pod *object.Object) bool {
@@ -166,8 +168,9 @@ func replicaSetQuery(s Subject, w *Replicated, why lookup.Purpose) lookup.Query 
 	return lookup.Query{Kind: kinds.ReplicaSet, Namespace: s.Namespace, Owner: s.Object.UID, Labels: w.Spec.Selector.MatchLabels, Purpose: why}
 }
 
-// currentReplicaSet finds it as the controller does: it is the oldest with the Deployment's template. The revision
-// annotation is no guide, since it names the previous one while a Deployment is paused, or while Recreate drains it.
+// currentReplicaSet returns the oldest ReplicaSet with the Deployment's template, as the Deployment controller does.
+// The revision annotation is only a fallback, because it names the previous ReplicaSet while the Deployment is paused,
+// or while Recreate scales that ReplicaSet down.
 func currentReplicaSet(s Subject, w *Replicated, replicaSets []*object.Object) *object.Object {
 	slices.SortFunc(replicaSets, func(a, b *object.Object) int {
 		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Name, b.Name))

@@ -10,11 +10,13 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// PrimarySuffix is what Flagger appends to the name of a workload, and to one of its labels, in the copy that serves.
+// PrimarySuffix is what Flagger appends to a workload's name, and to one label value, in its primary: the copy of the
+// workload that serves traffic.
 const PrimarySuffix = "-primary"
 
-// podQuery finds the pods of a Deployment or a DaemonSet by its name. Nothing on a workload shows that Flagger serves for
-// it, so the same request also fetches the pods of its primary, if it has one.
+// podQuery finds the pods of a Deployment or a DaemonSet by the workload's name. Nothing on a workload shows that
+// Flagger manages it, so the same request also fetches the pods of its primary, if there is one. Only Flagger's default
+// selector labels are tried. With another label, the user has to name the Canary as a target too.
 func podQuery(s Subject, w *Replicated, why lookup.Purpose) lookup.Query {
 	labels := w.Spec.Selector.MatchLabels
 	query := lookup.Query{Kind: kinds.Pod, Namespace: s.Namespace, Owner: s.Kind.Kind + "/" + s.Name, Labels: labels, Purpose: why}
@@ -27,7 +29,7 @@ func podQuery(s Subject, w *Replicated, why lookup.Purpose) lookup.Query {
 	return query
 }
 
-// HasPrimary reports whether a workload with this one's name and PrimarySuffix has pods. It costs no request of its own.
+// HasPrimary reports whether the workload NAME-primary has pods. It shares podQuery's request.
 func HasPrimary(s Subject, why lookup.Purpose) bool {
 	w, _ := object.As[Replicated](s.Object)
 	query := podQuery(s, w, why)

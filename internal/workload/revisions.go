@@ -16,7 +16,8 @@ type revision struct {
 	object   *object.Object
 	number   int64
 	template *object.Template
-	// renumbered is set when the controller has noted that the entry had another number before.
+	// renumbered is set if the revision-history annotation shows that the ReplicaSet had another revision number
+	// before.
 	renumbered bool
 }
 
@@ -28,16 +29,16 @@ type RevisionHistory struct {
 	Access  lookup.Access
 }
 
-// CurrentIsReused reports whether the current revision is an earlier one that has been taken up again. A controller
-// then gives that entry the highest number, and makes no new one.
+// CurrentIsReused reports whether the workload has returned to an earlier template, as in a rollback. The controller
+// then gives the existing revision the highest number, and creates no new revision.
 func (h RevisionHistory) CurrentIsReused() bool {
 	return h.current != nil && (h.current.renumbered || slices.ContainsFunc(h.all, func(other revision) bool {
 		return other.number > h.current.number || other.object.Created > h.current.object.Created
 	}))
 }
 
-// LastChange returns how the present template differs from that of the revision before, and when its revision was made.
-// It reports false if there are not two revisions.
+// LastChange returns how the current template differs from the previous revision's, and when the current revision was
+// created. It reports false if either revision is missing.
 func (h RevisionHistory) LastChange() (changes []string, made time.Time, ok bool) {
 	previous := h.previous()
 	if h.current == nil || previous == nil {
@@ -103,7 +104,8 @@ func workloadTemplate(s Subject) *object.Template {
 	return &w.Spec.Template
 }
 
-// ownReplicaSetTemplate leaves out a ReplicaSet that has a controller, which keeps those of old revisions on purpose.
+// ownReplicaSetTemplate returns an empty template for a ReplicaSet that has a controller, because a Deployment keeps
+// the ReplicaSets of old revisions on purpose.
 func ownReplicaSetTemplate(s Subject) *object.Template {
 	if s.Object.Controller().UID != "" {
 		return &object.Template{}

@@ -9,7 +9,7 @@ import (
 // counts is what a workload's status says of its pods.
 type counts struct {
 	total, updated, available int
-	// of names the rollout in a message.
+	// of is a suffix for messages, such as " in rollout 3".
 	of string
 }
 
@@ -45,7 +45,7 @@ func (c counts) judge(s Subject, w *Replicated) verdict.Verdict {
 		v.Wanted = wanted
 		return v
 	}
-	// A status does not say which revision its available pods are of, so old ones are taken to be available.
+	// The status does not say which revision the available pods belong to, so every old pod is assumed to be available.
 	old := max(0, c.total-c.updated)
 	ready := max(0, c.available-max(0, old-(wanted-toUpdate)))
 	progress := fmt.Sprintf("%d of %d pods are ready", ready, wanted)

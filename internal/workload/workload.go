@@ -14,7 +14,7 @@ type Subject struct {
 	condition.Subject
 	object.Key
 	Related lookup.Related
-	// IsOneOfMany says that it was not named, so that the wait may be for thousands like it.
+	// IsOneOfMany is set if the user did not name the workload, so the wait may cover thousands of workloads.
 	IsOneOfMany bool
 }
 
@@ -26,7 +26,7 @@ type Kind struct {
 	// Revision names the template's revision, and Revisions reads the history of templates.
 	Revision  func(Subject) string
 	Revisions func(Subject, lookup.Purpose) RevisionHistory
-	// Status says how far the controller has come with the pods of a kind that keeps a number of them running.
+	// Status judges a rollout by the replica counts in the workload's status.
 	Status func(Subject, *Replicated) verdict.Verdict
 }
 
@@ -93,7 +93,8 @@ type labelSelector struct {
 	MatchLabels map[string]string `json:"matchLabels"`
 }
 
-// Wanted returns the number of pods, and toUpdate how many of them must be of the current revision.
+// Wanted returns how many pods the workload wants, and how many of them must be of the current revision. A partition
+// lowers toUpdate, and under OnDelete it is 0.
 func (w *Replicated) Wanted(kind string) (wanted, toUpdate int) {
 	switch {
 	case kind == "DaemonSet":
