@@ -18,7 +18,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// MaxExpressionCost is the limit of one evaluation, in CEL's own units. The API server allows a validation rule the same.
+// MaxExpressionCost is the limit of one evaluation, in CEL's own units. The API server has the same limit for a
+// validation rule.
 const MaxExpressionCost = 1_000_000
 
 // Expression is `cel=EXPR`.
@@ -40,7 +41,8 @@ func parseExpression(text string) (Condition, error) {
 	if text == "" {
 		return nil, errors.New("give an expression, as in cel=status.readyReplicas >= 3")
 	}
-	// Not the lists and sets extensions: their quadratic functions are charged only after they have run.
+	// The lists and sets extensions are left out, because CEL charges the cost of their quadratic functions only after
+	// they have run.
 	env, err := NewEnvironment()
 	if err != nil {
 		return nil, err
@@ -59,7 +61,7 @@ func parseExpression(text string) (Condition, error) {
 	return e, nil
 }
 
-// NewEnvironment has what every expression may use, and the options.
+// NewEnvironment returns a CEL environment with the given options and the extensions that every expression may use.
 func NewEnvironment(options ...cel.EnvOption) (*cel.Env, error) {
 	return cel.NewEnv(append(options, cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings())...)
 }
@@ -169,8 +171,9 @@ func Variables(fields map[string]any) map[string]any {
 	return variables
 }
 
-// Misuse tells an expression that cannot work from one that reads a field that is not there yet. It returns the rest of
-// a sentence about the first kind, and "" for the second. cel-go gives these errors no types.
+// Misuse tells a broken expression from an expression that reads a field that is not set yet. For a broken expression
+// it returns the rest of a sentence about it, and otherwise "". It matches the error's text, because cel-go gives these
+// errors no types.
 func Misuse(out ref.Val, err error, readsNull bool) string {
 	_, isCostly := errors.AsType[interpreter.EvalCancelledError](err)
 	switch {
@@ -184,7 +187,8 @@ func Misuse(out ref.Val, err error, readsNull bool) string {
 	return ""
 }
 
-// IsOrHasNull reports whether a field may be of the wrong type only because it is not filled in yet.
+// IsOrHasNull reports whether a value is missing or may contain a null. A type error on such a value may only mean that
+// it is not filled in yet.
 func IsOrHasNull(v object.Value) bool { return !v.Exists() || strings.Contains(v.String(), "null") }
 
 func (e *Expression) saw(o object.Value) string {

@@ -80,7 +80,8 @@ func Parse(text string) (Condition, error) {
 	return c, nil
 }
 
-// unquote drops the quotes that a shell would have, since an action's input gets a command line's text as it is.
+// unquote removes surrounding quotes, as a shell would. Users paste command lines into an action's input, where no
+// shell removes the quotes.
 func unquote(text string) string {
 	for _, quote := range []string{`'`, `"`} {
 		if len(text) >= 2 && strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) {

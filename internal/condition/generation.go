@@ -11,12 +11,13 @@ import (
 type statusReads struct {
 	// status is set when it reads anything under status but observedGeneration.
 	status bool
-	// generation is set when it compares the generations itself.
+	// generation is set when the expression reads metadata.generation, and so is assumed to check for a stale status
+	// itself.
 	generation bool
 }
 
-// stale reports whether the part of the status that a condition reads describes an earlier spec. A status condition
-// that the text names in quotes goes by its own generation.
+// stale reports whether the part of the status that a JSONPath or an expression reads describes an earlier spec. If the
+// text quotes the type of a status condition, that condition's own observedGeneration decides.
 func (r statusReads) stale(s Subject, text string) (verdict.Verdict, bool) {
 	if !r.status || r.generation || s.IgnoreGeneration {
 		return verdict.Verdict{}, false

@@ -12,7 +12,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// path is `jsonpath=PATH[=VALUE]` or `jsonpath={PATH}!=VALUE`.
+// path is `jsonpath=PATH[=VALUE]` or `jsonpath={PATH}!=VALUE`. Every selected value must equal VALUE, or differ from
+// it. A missing field or index is pending for = and for != alike.
 type path struct {
 	form
 	text     string
@@ -76,7 +77,8 @@ func (p *path) compile() (err error) {
 	return p.compiled.Parse(p.text)
 }
 
-// pathReads looks at the first steps of a path. One that starts with .. or * can reach the status too.
+// pathReads says whether a path reads the status, from its first two steps. A path that starts with .. or * can reach
+// the status too.
 func pathReads(root *jsonpath.ListNode) statusReads {
 	list, ok := root.Nodes[0].(*jsonpath.ListNode)
 	if !ok || len(list.Nodes) == 0 {
@@ -93,7 +95,7 @@ func pathReads(root *jsonpath.ListNode) statusReads {
 	return statusReads{status: field(0) == "" || field(0) == "status" && field(1) != "observedGeneration"}
 }
 
-// supported refuses what the parser accepts and evaluation would fail on for ever.
+// supported rejects syntax that the parser accepts, but that would fail at every evaluation.
 func supported(node jsonpath.Node) error {
 	var children []jsonpath.Node
 	switch n := node.(type) {

@@ -31,7 +31,8 @@ func StaleStatus(format string, args ...any) verdict.Verdict {
 		WithAdvice("check that its controller is running; ignore-generation accepts a status that lags")
 }
 
-// Unobserved is Stale for kinds that always report a generation once their controller has seen them.
+// Unobserved is like Stale, for kinds whose controller always writes status.observedGeneration. A missing
+// observedGeneration then means that the controller has not seen the object.
 func (s Subject) Unobserved() (verdict.Verdict, bool) {
 	observed := s.Object.Status().Observed
 	if !observed.Known || observed.N == 0 {
@@ -48,7 +49,8 @@ func (s Subject) StatusIsStale() (verdict.Verdict, bool) {
 	return s.Stale(observedBy(status.Conditions.Get("Ready"), status.Observed))
 }
 
-// Current returns one of the object's conditions, or a zero one if it is missing or describes an earlier spec.
+// Current returns the condition of the given type. It returns a zero condition if the condition is missing or describes
+// an earlier spec.
 func (s Subject) Current(kind string) object.Condition {
 	status := s.Object.Status()
 	c := status.Conditions.Get(kind)

@@ -16,14 +16,16 @@ import (
 
 const rulesFile = "rules.yaml"
 
-// Builtin has the rules in the folder rules. It reads a group's file when it first meets one of the group's kinds.
+// Builtin has the rules embedded in package rules. It reads an API group's file when a kind of that group is first
+// needed. Some operators report no observedGeneration, so just after an edit their previous status can pass. stable-for
+// covers the time that they take to react.
 type Builtin struct {
 	mutex    sync.Mutex
 	byFolder map[string]*Set
 }
 
-// For returns the built-in rule for a kind, or nil. It looks in the folder of the kind's group, and then in those of
-// the groups above it.
+// For returns the built-in rule for a kind, or nil. It searches the folder of the kind's API group, and then the
+// folders of its parent domains: serving.knative.dev, then knative.dev.
 func (b *Builtin) For(kind kinds.Resource) *Rule {
 	for group := strings.ToLower(kind.Group); group != ""; _, group, _ = strings.Cut(group, ".") {
 		if rule := b.folder(group).For(kind); rule != nil {
@@ -43,8 +45,8 @@ func (b *Builtin) folder(group string) *Set {
 	if b.byFolder == nil {
 		b.byFolder = map[string]*Set{}
 	}
-	// Most groups have no folder, and a test shows that every file is valid.
-	set, _ = newSet(builtinSources(group), addCode)
+	// The error is ignored, because a test checks that every file is valid. A group without a folder gets an empty set.
+	set, _ = newSet(builtinSources(group), addRelated)
 	b.byFolder[group] = set
 	return set
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// machinesAreChanging tests for an upgrade or a resize in Cluster API, through which a cluster stays Ready and Provisioned.
-// v1beta1 keeps the newer conditions under status.v1beta2.
+// machinesAreChanging tests for an upgrade or a resize in Cluster API. A Cluster stays Ready and Provisioned during
+// both. v1beta1 keeps the newer conditions under status.v1beta2.
 func machinesAreChanging(c *Resource) (string, bool) {
 	for _, cond := range slices.Concat(c.Conditions, object.ConditionsOf(c.Status.Get("v1beta2.conditions"))) {
 		atWork := cond.True() && hasWord("RollingOut ScalingUp ScalingDown Remediating", cond.Type)
-		// An upgrade that an annotation defers is as far as it is meant to go.
+		// An upgrade that the user has deferred with an annotation is not waited for.
 		behind := cond.False() && !strings.HasSuffix(cond.Reason, "Deferred") &&
 			hasWord("TopologyReconciled MachinesUpToDate ControlPlaneMachinesUpToDate WorkerMachinesUpToDate", cond.Type)
 		if atWork || behind {

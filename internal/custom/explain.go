@@ -14,7 +14,8 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// explainer says in sentences why an expression came out as it did, so that a rule needs no message of its own.
+// explainer says in sentences why an expression is true or false, so that a rule needs no message of its own. It cannot
+// explain the inside of a loop, so a rule should wrap a loop in says().
 type explainer struct {
 	resource *Resource
 	// state has the value of each term.
@@ -23,7 +24,8 @@ type explainer struct {
 	isReady bool
 }
 
-// sentences describe the terms that decided. The minor ones are of guards, and are used only if there are no others.
+// sentences describe the terms that decided an expression. Minor sentences describe guards, such as has(x), and are
+// used only if there is no major sentence.
 type sentences struct{ major, minor []string }
 
 func sentence(text string) sentences {
@@ -106,16 +108,17 @@ func (x explainer) explain(e ast.Expr, holds bool) sentences {
 	return x.describe(e)
 }
 
-// explainOperands takes the operands that came out as the whole did.
+// explainOperands explains the operands of && or || that have the same value as the whole term.
 func (x explainer) explainOperands(operator string, operands []ast.Expr, holds bool) (all sentences) {
 	for _, operand := range operands {
 		if x.holds(operand) != holds {
 			continue
 		}
 		part := x.explain(operand, holds)
-		// Of alternatives that all fail, one may be a guard, as in !guard || test, or a condition of another release.
-		isAside := isCallOf(operand, operators.LogicalNot) || strings.HasPrefix(part.String(), noCondition)
-		if isAside && operator == operators.LogicalOr && !holds {
+		// When every operand of || is false, two kinds are minor: a guard, as in !guard || test, and a missing
+		// condition, which may exist only in another version of the operator.
+		isMinor := isCallOf(operand, operators.LogicalNot) || strings.HasPrefix(part.String(), noCondition)
+		if isMinor && operator == operators.LogicalOr && !holds {
 			part = part.asMinor()
 		}
 		all = all.and(part)
@@ -126,7 +129,8 @@ func (x explainer) explainOperands(operator string, operands []ast.Expr, holds b
 	return all
 }
 
-// compareCounts words a comparison of a count in the status with the number that is wanted.
+// compareCounts describes a comparison of a count in the status with the wanted number, as in "it has 1 of 3 ready
+// replicas". It returns "" for any other comparison.
 func (x explainer) compareCounts(left, right ast.Expr) string {
 	have, isCount := x.value(left).(types.Int)
 	wanted, isWanted := x.value(right).(types.Int)
@@ -137,7 +141,8 @@ func (x explainer) compareCounts(left, right ast.Expr) string {
 	return fmt.Sprintf("it has %d of %d %s", have, wanted, fields[0].words())
 }
 
-// describe names what a term reads: the conditions whose types it quotes, or else its fields.
+// describe gives the values that a term reads: its fields, and for a list of conditions the conditions whose types the
+// term quotes.
 func (x explainer) describe(e ast.Expr) sentences {
 	c := x.resource
 	var parts []string
@@ -152,7 +157,7 @@ func (x explainer) describe(e ast.Expr) sentences {
 		}
 	}
 	described := sentence(strings.Join(slices.Compact(parts), ", and "))
-	// Neither a guard nor a field that is not there is a reason for an object to be ready.
+	// A has() test or a missing field is never given as the reason why an object is ready.
 	isReported := func(f field) bool { return f[0] != "spec" && f[0] != "metadata" && f.in(c).Exists() }
 	if x.isReady && (isPresenceTest(e) || !slices.ContainsFunc(fieldsIn(e), isReported)) {
 		return sentences{}

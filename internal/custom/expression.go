@@ -32,8 +32,8 @@ func newExpression(field, source string) *expression {
 	return &expression{field: field, source: source, compile: sync.OnceValues(func() (compiled, error) { return compile(source) })}
 }
 
-// compile leaves out the type check, which the user's rules have had already and the built-in ones get in a test. It
-// uses CEL's Pratt parser, because the default one takes 3 ms to start.
+// compile skips the type check: checkExpressions has checked the user's rules, and a test checks the built-in rules. It
+// uses CEL's Pratt parser, because the default parser takes 3 ms to start.
 func compile(source string) (compiled, error) {
 	env, err := environment()
 	if err != nil {
@@ -67,7 +67,8 @@ func (e *expression) ask(c *Resource) verdict.Verdict {
 	}
 	out, details, err := code.program.Eval(variablesOf(c))
 	holds := err == nil && out.Value() == true
-	// A built-in rule is not to blame for an object that has a field of an odd type.
+	// A type error is invalid input only in a user's rule. In a built-in rule it means that the object has a field of
+	// an unexpected type.
 	if c.rule.userName != "" && !holds {
 		if misuse := condition.Misuse(out, err, readsNull(c, code.root)); misuse != "" {
 			return verdict.Failedf(verdict.InvalidInput, "%s %s", e.field, misuse)
@@ -100,7 +101,7 @@ func (e *expression) ask(c *Resource) verdict.Verdict {
 	return verdict.Pendingf(verdict.NotReady, "%s", message)
 }
 
-// text evaluates a rule's message. It is empty if that reads a field that is not there.
+// text evaluates a rule's message. It returns "" if the expression fails, as when it reads a missing field.
 func (e *expression) text(c *Resource) string {
 	code, err := e.compile()
 	if err != nil {
@@ -118,7 +119,7 @@ func readsNull(c *Resource, root ast.Expr) bool {
 	return slices.ContainsFunc(fieldsIn(root), func(f field) bool { return condition.IsOrHasNull(f.in(c)) })
 }
 
-// checkExpressions finds the faults that show without an object.
+// checkExpressions finds the errors in a rule's expressions that can be found without an object.
 func (s *Source) checkExpressions() error {
 	fields := s.fields()
 	for _, name := range []string{"stale", "inProgress", "failed", "error", "paused", "current", "message"} {
@@ -135,7 +136,8 @@ func (s *Source) checkExpressions() error {
 	return nil
 }
 
-// check takes every name in the expression for one of the object's top-level fields, as Flux does.
+// check parses and type-checks an expression. As in Flux, every identifier is taken for a top-level field of the
+// object.
 func check(text string, result *cel.Type) error {
 	const usage = "a rule reads the object's top-level fields, as in status.phase == 'Serving'"
 	if len(text) > condition.MaxLength {
@@ -164,7 +166,7 @@ func check(text string, result *cel.Type) error {
 		case slices.Contains(loopVariables, name):
 		case name == "self":
 			return fmt.Errorf("there is no self; %s", usage)
-		case unicode.IsUpper(rune(name[0])): // as a field that is not there, it would keep the expression from ever holding
+		case unicode.IsUpper(rune(name[0])): // an unquoted string would read as a missing field, and never match
 			return fmt.Errorf("%s needs quotes; %s", name, usage)
 		}
 		if nearest, typo := suggest.Nearest(name, []string{"status", "metadata"}); typo && nearest != name && name != "state" {

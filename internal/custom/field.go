@@ -12,7 +12,7 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// field is the way from the top of an object to one of its fields.
+// field is the path from the root of an object to one of its fields.
 type field []string
 
 func fieldAt(path string) field { return strings.Split(path, ".") }
@@ -25,7 +25,7 @@ func (f field) in(c *Resource) object.Value {
 	return value
 }
 
-// words names the field for a person, as "current phase" does status.currentPhase.
+// words names the field for a message: status.currentPhase becomes "current phase".
 func (f field) words() string {
 	names := f
 	if len(f) > 1 && slices.Contains([]string{"spec", "status", "metadata"}, f[0]) {
@@ -54,7 +54,7 @@ func (f field) subject() string {
 	return "its " + f.words()
 }
 
-// isCount reports whether the field is named as a number of things in the status is, such as readyReplicas.
+// isCount reports whether the field is in the status and has a plural name, such as readyReplicas.
 func (f field) isCount() bool {
 	name := strings.ToLower(f[len(f)-1])
 	return f[0] == "status" && strings.HasSuffix(name, "s") && !strings.HasSuffix(name, "status") && !strings.HasSuffix(name, "ss")
@@ -79,7 +79,7 @@ func (f field) describe(c *Resource) string {
 	return f.subject() + " is " + cmp.Or(c.Object.Quote(value.Text()), "set")
 }
 
-// fieldsIn returns the longest chains of fields that a term reads, but for those of a loop's own variable.
+// fieldsIn returns the full field paths that a term reads, except paths that start at a loop variable.
 func fieldsIn(root ast.Expr) (fields []field) {
 	isInChain := map[int64]bool{}
 	loopVariables := []string{resourceVariable}

@@ -13,7 +13,8 @@ import (
 	"github.com/kubewait/kubewait/internal/condition"
 )
 
-// function is a test in Go that an expression can call. One that takes a text has withText, and any other has test.
+// function is a test in Go that an expression can call. withText is set if the function takes a string argument, and
+// test is set otherwise.
 type function struct {
 	test     Test
 	withText func(string) Test
@@ -39,11 +40,11 @@ func (f function) call(c *Resource, text ref.Val) (seen string, holds bool) {
 	return f.withText(string(argument))(c)
 }
 
-// says is the function that gives a term its own words: says(TEST, 'a sentence').
+// says names the CEL function that attaches a message to a term: says(TEST, 'a sentence').
 const says = "says"
 
-// resourceVariable holds the judged object. A function in CEL sees only its arguments, so a macro makes this the first
-// one. No expression can spell its name.
+// resourceVariable holds the judged object. A CEL function sees only its arguments, so a macro inserts this variable as
+// the first argument. The name is not a valid identifier, so no expression can refer to it.
 const resourceVariable = "@resource"
 
 type resourceValue struct {

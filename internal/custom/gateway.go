@@ -39,7 +39,8 @@ func parentsAccept(c *Resource) (string, bool) {
 	for _, ref := range refs {
 		where := "its parent " + verdict.Brief(ref.Key("name").Text())
 		entries := slices.DeleteFunc(c.Status.Key("parents").List(), func(entry object.Value) bool { return !c.sameParent(ref, entry.Key("parentRef")) })
-		// A controller writes all of a Gateway's entries at once, so those of this generation are its whole answer.
+		// A controller writes all of a Gateway's entries at once. So if every matching entry is stale, the Gateway's
+		// entries of the current generation are used instead.
 		current := slices.DeleteFunc(c.Status.Key("parents").List(), func(entry object.Value) bool {
 			return isStale(entry) || entry.Get("parentRef.name").Text() != ref.Key("name").Text()
 		})
@@ -71,8 +72,8 @@ func (c *Resource) sameParent(spec, status object.Value) bool {
 	})
 }
 
-// entryRule is what the conditions in one entry of a list must say. Each field has types of condition, separated by
-// spaces: those that must be True, those that must be if they are there, and those that must not be.
+// entryRule is what the conditions in one entry of a list must say. Each field is a space-separated list of condition
+// types. needed types must be True, ifPresent types must be True if they exist, and never types must not be True.
 type entryRule struct{ needed, ifPresent, never string }
 
 // check returns what is wrong with an entry, as the end of a sentence about it.
@@ -98,7 +99,7 @@ func (r entryRule) check(c *Resource, entry object.Value) (fault string) {
 	return ""
 }
 
-// each tests every entry of a list in the status, which must have one.
+// each tests every entry of a list in the status. An empty list fails the test.
 func each(list string, want entryRule) Test {
 	return func(c *Resource) (string, bool) {
 		entries := c.Status.Key(list).List()

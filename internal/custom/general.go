@@ -12,7 +12,7 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// findings is what the parts of a status say for readiness and against it.
+// findings collects the signs of readiness (pro) and of trouble (con) in a status.
 type findings struct {
 	pro, con []string
 	// accepted is a condition that says only that the controller has taken the spec.
@@ -27,8 +27,10 @@ func (f *findings) add(good bool, format string, args ...any) {
 	}
 }
 
-// general is the rule for a kind that has none of its own. A Ready condition decides, but for a few vetoes. Without
-// one, the resource is ready when its status has a sign of readiness and no sign of trouble.
+// general is the rule for a kind that has no rule of its own. A Ready condition decides, unless one of a few signs of
+// trouble vetoes it. Without a Ready condition, the status needs a sign of readiness and no sign of trouble. Only the
+// words in words.go count, so a phase that is a sentence proves nothing. general never fails a wait, because it cannot
+// know which states are final.
 func (c *Resource) general() verdict.Verdict {
 	var f findings
 	ready := c.Conditions.Get("Ready")
@@ -36,12 +38,12 @@ func (c *Resource) general() verdict.Verdict {
 		f.add(ready.True() && !hasWord(troublePhases, ready.Reason), "it has %s", ready)
 	}
 	c.weighConditions(c.Conditions, &f)
-	for _, name := range []string{"parents", "ancestors", "ingress"} { // as Gateway API has them, for each parent
+	for _, name := range []string{"parents", "ancestors", "ingress"} { // conditions per parent, as in Gateway API
 		for _, entry := range c.Status.Key(name).List() {
 			if list := object.ConditionsOf(entry.Key("conditions")); len(c.Conditions) == 0 && entry.Key("conditions").Exists() {
 				if c.weighConditions(list, &f); len(list) == 0 {
 					f.add(false, "an entry of status.%s has no conditions yet", name)
-				} else if f.accepted.True() { // in that convention nothing follows Accepted
+				} else if f.accepted.True() { // in Gateway API, Accepted is the final state
 					f.add(true, "it has %s", f.accepted)
 				}
 			}
@@ -68,7 +70,7 @@ func (c *Resource) general() verdict.Verdict {
 		WithAdvice(c.offerRule())
 }
 
-// Inferred adds the gap of a pass that no Ready condition and no rule for the kind stands behind.
+// Inferred adds the NoRule gap to a pass that rests on no Ready condition, unless the kind has a rule.
 func (c *Resource) Inferred(v verdict.Verdict) verdict.Verdict {
 	if c.hasRule {
 		return v
@@ -78,8 +80,8 @@ func (c *Resource) Inferred(v verdict.Verdict) verdict.Verdict {
 
 func (c *Resource) weighConditions(list object.Conditions, f *findings) {
 	ready := list.Get("Ready").True()
-	// Beside a condition that sums up the whole, those on parts are the controller's own business.
-	summed := ready || list.Get("Available").True() || list.Get("Healthy").True() || list.Get("Succeeded").True()
+	// If a condition on the whole resource is True, unmet conditions on its parts are ignored.
+	wholeIsHealthy := ready || list.Get("Available").True() || list.Get("Healthy").True() || list.Get("Succeeded").True()
 	for _, cond := range list {
 		name := cond.Type[strings.LastIndexAny(cond.Type, "/.")+1:] // without a prefix such as "ACK."
 		lag, stale := c.Stale(cond.Observed)
@@ -87,15 +89,15 @@ func (c *Resource) weighConditions(list object.Conditions, f *findings) {
 		ofTheWhole := accepts || hasWord(doneTypes, name) || hasWord(c.Kind.Kind+"Ready", name)
 		switch {
 		case name == "Progressing":
-			if progressHoldsBack(cond, ready) && (!stale || !summed) {
+			if progressHoldsBack(cond, ready) && (!stale || !wholeIsHealthy) {
 				f.add(false, "it has %s", cond)
 			}
 		case hasWord(troubleTypes, name) || !ready && namesTrouble(name):
-			if cond.True() && (!stale || !summed) {
+			if cond.True() && (!stale || !wholeIsHealthy) {
 				f.add(false, "it has %s", cond)
 			}
 		case !cond.True():
-			missing := !summed && cond.Status != "" && (ofTheWhole || endsInWord(partEndings, name))
+			missing := !wholeIsHealthy && cond.Status != "" && (ofTheWhole || endsInWord(partEndings, name))
 			if missing || cond.False() && hasWord(vetoTypes, name) {
 				f.add(false, "it has %s", cond)
 			}
@@ -116,7 +118,8 @@ func progressHoldsBack(cond object.Condition, ready bool) bool {
 	return cond.True() && !finished || cond.False() && endsInWord(failedEndings, cond.Reason) || !ready && cond.Status == "Unknown"
 }
 
-// runsToCompletion reports whether a kind's name says that Running is not yet done.
+// runsToCompletion reports whether the kind is named like a Job, a Run or a Backup, for which Running does not mean
+// ready.
 func (c *Resource) runsToCompletion() bool {
 	kind := c.Kind.Kind
 	return endsInWord(runKinds, kind) && !strings.Contains(kind, "Cron") && !strings.Contains(kind, "Scheduled")
@@ -132,7 +135,7 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 			f.add(true, "status.%s is %q", name, phase)
 		case hasWord(troublePhases, phase) || !ready && (hasWord(runningPhases, phase) || namesTrouble(phase)):
 			f.add(false, "status.%s is %q%s", name, c.Object.Quote(phase), c.OwnWords())
-		case name == "phase": // it may be a step on the way
+		case name == "phase": // an unknown phase may be an intermediate step
 			understood = false
 		}
 	}
@@ -150,7 +153,7 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 			f.add(false, "status.%s is %s", name, c.errorIn(name, v))
 		}
 	}
-	if !understood && !ready { // beside a phase that is not understood, nothing else is proof
+	if !understood && !ready { // an unknown phase cancels every other sign of readiness
 		f.pro, f.accepted = nil, object.Condition{}
 	}
 }
@@ -187,7 +190,8 @@ func (c *Resource) offerRule() string {
 	return fmt.Sprintf(`if this state means ready, give rules this line: - {apiVersion: %s, kind: %s, current: "%s"}`, c.Kind.APIVersion(), c.Kind.Kind, current)
 }
 
-// isCrossplaneResource reports whether the object is a managed or a composite resource, whose Synced comes before its Ready.
+// isCrossplaneResource reports whether the object is a Crossplane managed or composite resource. Such a resource is
+// Synced before it is Ready.
 func (c *Resource) isCrossplaneResource() bool {
 	return slices.ContainsFunc([]string{"forProvider", "compositionRef", "compositionSelector", "crossplane"}, func(name string) bool {
 		return c.Root.Key("spec").Key(name).Exists()

@@ -90,7 +90,7 @@ func (c *Resource) weighVersions(f *findings) {
 		{"spec.version", "status.version"}, {"spec.version", "status.currentVersion"},
 		{"status.targetVersion", "status.currentVersion"}, {"status.desiredVersion", "status.currentVersion"},
 	} {
-		// 8.0 may stand for 8.0.35. A version of another form altogether is the operator's own.
+		// A wanted 8.0 matches 8.0.35. Versions in different formats are not compared.
 		wanted, have := versionOf(c.Root.Get(pair[0])), versionOf(c.Root.Get(pair[1]))
 		comparable := wanted != "" && have != "" && strings.Count(wanted, ".") <= strings.Count(have, ".")
 		if comparable && !strings.HasPrefix(have+".", wanted+".") && !c.IgnoreGeneration {

@@ -12,7 +12,7 @@ import (
 type Managed struct {
 	Kind kinds.Ref
 	object.Key
-	// Phase says how far the controller has come with this object in what it is applying.
+	// Phase says how far the controller has got with applying this object.
 	Phase change.Phase
 	// Optional objects are judged only while they exist.
 	Optional bool
@@ -25,11 +25,11 @@ func (m Managed) Ref() object.Ref { return object.Ref{Kind: m.Kind, Key: m.Key} 
 
 // Management is what a custom resource manages.
 type Management struct {
-	// Listed objects are those of an inventory. Their kind decides whether they must be ready.
+	// Listed objects come from an inventory. Each object's kind decides whether it must be ready.
 	Listed []Managed
 	// Required objects must be ready, whatever their kind.
 	Required []Managed
-	// Hooks can fail the resource while it is not ready itself. They are judged only while they exist.
+	// Hooks can fail the resource, but only while the resource is not ready. They are judged only while they exist.
 	Hooks []Managed
 	// HookFailure says what it means when one of the hooks fails.
 	HookFailure HookFailure
@@ -37,8 +37,8 @@ type Management struct {
 	Explaining []Managed
 	// Exemption finds the listed objects that the controller is told to leave alone. They are only shown.
 	Exemption Exemption
-	// AppliedAt is when the controller last made sure that the listed objects exist, if it also lists some that it is
-	// told never to create.
+	// AppliedAt is when the controller last applied all the listed objects. It is set only for a controller whose list
+	// can include objects that it is told never to create.
 	AppliedAt time.Time
 	// DeploymentLabels pick Deployments in the resource's namespace that must be ready.
 	DeploymentLabels map[string]string
@@ -46,28 +46,29 @@ type Management struct {
 	Rules []Source
 	// ByOwner asks for what the resource owns, by owner references.
 	ByOwner bool
-	// ExplainedBy is the kind of an object that the resource owns and keeps the cause of its state in. The newest such
-	// object explains the resource while that is not ready, and can fail it.
+	// ExplainedBy is the kind of an owned object whose status has the cause of the resource's state. While the resource
+	// is not ready, the newest such object explains the resource, and can fail it.
 	ExplainedBy kinds.Ref
-	// Manifest says that the listed objects are the resource's own manifest. Then all of them have to be ready,
-	// whatever their kind, and also under follow: false.
+	// Manifest is set if the listed objects are the resource's own manifest, as for a Helm release. All of them must
+	// then be ready, whatever their kind, even under follow: false.
 	Manifest bool
-	// OnlyExplains says that the resource has failed for good, so that the listed objects can only say why.
+	// OnlyExplains is set if the resource has failed for good. The listed objects are then only shown, to explain the
+	// failure.
 	OnlyExplains bool
-	// Advice says why the required objects may never go, under a wait for the resource's deletion.
+	// Advice says why the required objects may never be deleted. It is shown under for: delete.
 	Advice string
-	// Destination is set if what it manages is in another cluster.
+	// Destination is set if the managed objects are in another cluster.
 	Destination *Destination
 }
 
 // Destination is another cluster that a controller deploys to, and what the controller reports from there.
 type Destination struct {
-	// Names are those that the cluster goes by, the most specific first. There is at least one.
+	// Names are the cluster's names and addresses, the most specific first. There is at least one.
 	Names []string
-	// Images are those of the pods there, if ListsImages says that the controller lists them.
+	// Images are the images of the pods in that cluster. ListsImages is false if the controller does not report them.
 	Images      []string
 	ListsImages bool
-	// Degraded says that something there has failed, and that the controller is not at work on it.
+	// Degraded is set if something in that cluster has failed, and the controller is not working on it.
 	Degraded bool
 	// Unhealthy names what is not healthy, if the controller says.
 	Unhealthy string
@@ -78,15 +79,16 @@ type Destination struct {
 type HookFailure int
 
 const (
-	// Final is a failure that the controller does not try again.
+	// Final means that the controller does not retry the hook.
 	Final HookFailure = iota
-	// Retried is one that the controller may try again, so it gets error-grace.
+	// Retried means that the controller may retry the hook, so the failure gets error-grace.
 	Retried
-	// Weighed is one that the controller may tolerate, so only the controller's own verdict counts.
+	// Weighed means that the controller may tolerate the failure, so only the controller's own verdict counts.
 	Weighed
 )
 
-// Exemption tells from an object's own metadata that its controller leaves it alone. Its values must be comparable.
+// Exemption recognises, from an object's metadata, that its controller is told to leave it alone. Implementations must
+// be comparable with ==.
 type Exemption interface {
 	Exempts(kinds.Resource, *object.Object) bool
 }
@@ -107,7 +109,7 @@ type PodCheck struct {
 	Labels map[string]string
 	// Ready is how many of the pods must be Ready.
 	Ready int
-	// Image is the one that a container named Container must have.
+	// Image is the image that the container named Container must have.
 	Container, Image string
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// outline shows a field of a status that kubewait does not know. Such a status can hold a password, so the outline has the
-// names of the fields, and only those values that are plain words.
+// outline summarises a field of a status that kubewait has no rule for. Such a status can hold a password, so the
+// outline shows field names, and shows a value only if it is a plain word.
 func outline(name string, v object.Value) string {
 	var parts []string
 	switch items := v.List(); {
@@ -35,7 +35,8 @@ func outline(name string, v object.Value) string {
 	return "(" + strings.Join(parts, ", ") + ")"
 }
 
-// errorIn shows a field that holds an error or a list of errors: by the first one's message, or else in outline.
+// errorIn formats a field that holds an error or a list of errors. It gives the first error's message, or an outline if
+// there is no message.
 func (c *Resource) errorIn(name string, v object.Value) string {
 	first := append(v.List(), v)[0]
 	return cmp.Or(c.Object.Quote(cmp.Or(first.Text(), first.Key("message").Text())), verdict.Brief(outline(name, v)))

@@ -10,8 +10,9 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// addCode gives a few built-in rules the objects that their kinds lead to, where owner references do not show those.
-func addCode(rule *Rule) {
+// addRelated adds to a few built-in rules the Go functions that find their children or pods, where owner references are
+// not enough.
+func addRelated(rule *Rule) {
 	if rule.IsStatic() {
 		rule.Manages = Nothing
 	}
@@ -29,7 +30,8 @@ func addCode(rule *Rule) {
 	}
 }
 
-// revisionDeployment picks the Deployment of one Knative revision. Those of earlier revisions may stay, broken or not.
+// revisionDeployment selects the Deployment of one Knative revision. The Deployments of earlier revisions may remain,
+// and may be broken.
 func revisionDeployment(revision string) Management {
 	if revision == "" || len(validation.IsValidLabelValue(revision)) > 0 {
 		return Management{}
@@ -41,7 +43,8 @@ func knativeManages(c *Resource) Management {
 	return revisionDeployment(c.Status.Key("latestCreatedRevisionName").Text())
 }
 
-// inferenceServiceManages allows for Knative mode, in which it owns the Deployments of its earlier revisions too.
+// inferenceServiceManages follows only the newest revision in Knative mode, where an InferenceService also owns the
+// Deployments of earlier revisions.
 func inferenceServiceManages(c *Resource) Management {
 	if revision := c.Status.Get("components.predictor.latestCreatedRevision").Text(); revision != "" {
 		return revisionDeployment(revision)
@@ -49,8 +52,8 @@ func inferenceServiceManages(c *Resource) Management {
 	return Management{ByOwner: true}
 }
 
-// subscriptionManages names the ClusterServiceVersion, which owns the operator's Deployments. During an upgrade the
-// installed one is being replaced.
+// subscriptionManages names the ClusterServiceVersion, which owns the operator's Deployments. It prefers currentCSV,
+// because installedCSV is being replaced during an upgrade. If the upgrade awaits approval, it uses installedCSV.
 func subscriptionManages(c *Resource) Management {
 	installed, current := c.Status.Key("installedCSV").Text(), c.Status.Key("currentCSV").Text()
 	name := cmp.Or(current, installed)
@@ -63,7 +66,8 @@ func subscriptionManages(c *Resource) Management {
 	}}}
 }
 
-// postgresPods asks for the image, which shows in a Cluster's status before it does in the pods.
+// postgresPods requires the pods to have the image in the Cluster's status, because the status shows a new image before
+// the pods have it.
 func postgresPods(c *Resource) PodCheck {
 	return PodCheck{Labels: map[string]string{"cnpg.io/cluster": c.Object.Name}, Container: "postgres", Image: c.Status.Key("image").Text()}
 }

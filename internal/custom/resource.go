@@ -25,7 +25,7 @@ type Resource struct {
 	hasRule bool
 	// acceptsStale is the input ignore-generation. IgnoreGeneration can also come from the rule.
 	acceptsStale bool
-	// judged is kept once the rule has been applied.
+	// judged caches the result of the rule.
 	judged *judgement
 }
 
@@ -57,8 +57,8 @@ func (c *Resource) HasRule() bool { return c.hasRule }
 // Settle is how long the status must stay as it is to count.
 func (c *Resource) Settle() time.Duration { return c.rule.Settle }
 
-// Ready says whether the object is ready, which rule says so, and why. An object that has failed is only pending here,
-// since it is Failure that ends a wait.
+// Ready says whether the object is ready, which rule says so, and why. Ready returns pending for a failed object,
+// because only Failure ends a wait.
 func (c *Resource) Ready() verdict.Verdict {
 	j := c.judge()
 	if j.isFailure && j.Reason != verdict.InvalidInput {
@@ -67,7 +67,7 @@ func (c *Resource) Ready() verdict.Verdict {
 	return j.Verdict
 }
 
-// Failure is failed for a state that is final, and pending with a reason for one that may clear.
+// Failure returns a failed verdict for a final state, and a pending verdict with a reason for a state that may clear.
 func (c *Resource) Failure() verdict.Verdict {
 	if j := c.judge(); j.isFailure {
 		return j.Verdict
@@ -92,7 +92,8 @@ func (c *Resource) judge() judgement {
 	return j
 }
 
-// applyRule is the one evaluator of every rule: the general one, the built-in ones, the user's and Flux's.
+// applyRule evaluates every sort of rule: general, built-in, the user's and Flux's. Stalled=True fails the object under
+// the general and built-in rules, but not under the user's or Flux's.
 func (c *Resource) applyRule() judgement {
 	rule := &c.rule
 	if v, stale := c.StaleByRule(); stale {
@@ -102,7 +103,8 @@ func (c *Resource) applyRule() judgement {
 		return judgement{v, true}
 	}
 	if v, stale := c.StatusIsStale(); stale {
-		// Some controllers move their generation only with a success, so what they say may be about the new spec.
+		// Some controllers update observedGeneration only after a success, so their message may already be about the
+		// new spec.
 		if words := c.OwnWords(); words != "" && rule.message != nil {
 			v.Message += "; its controller last said" + words
 		}
@@ -133,7 +135,8 @@ func (c *Resource) applyRule() judgement {
 	return judgement{v, v.Reason == verdict.InvalidInput}
 }
 
-// decideBy gives the object this state if the step holds. A step that cannot work decides too, as invalid input.
+// decideBy gives the object the state and the reason if the step holds. A step that cannot be evaluated also decides,
+// as InvalidInput.
 func (c *Resource) decideBy(step Step, state verdict.State, reason verdict.Reason) (j judgement, decided bool) {
 	if step == nil {
 		return j, false
@@ -176,7 +179,7 @@ func (c *Resource) stalled() (verdict.Verdict, bool) {
 	}
 	v := verdict.Failedf(verdict.Fault("Stalled"), "its controller has given up: %s", stalled.Why())
 	ready := c.Current("Ready")
-	if released := c.Current("Released"); released.False() { // after Flux's rollback, Ready only says that this has succeeded
+	if released := c.Current("Released"); released.False() { // after a Flux rollback, Ready describes only the rollback
 		ready = released
 	}
 	if ready.False() && ready.Message != stalled.Message {
@@ -188,10 +191,11 @@ func (c *Resource) stalled() (verdict.Verdict, bool) {
 // StaleStatus reports whether the status describes an earlier spec, by its generation or by the kind's own signs.
 func (c *Resource) StaleStatus() (verdict.Verdict, bool) { return c.StaleBy(c.rule.Stale) }
 
-// StaleByRule is StaleStatus without the generation, which a condition may have its own of.
+// StaleByRule is like StaleStatus, but ignores status.observedGeneration, because a condition may carry its own
+// observedGeneration.
 func (c *Resource) StaleByRule() (verdict.Verdict, bool) { return c.staleBySigns(c.rule.Stale) }
 
-// StaleBy is StaleStatus with other signs than the rule's.
+// StaleBy is like StaleStatus, but uses signs in place of the rule's Stale step.
 func (c *Resource) StaleBy(signs Step) (verdict.Verdict, bool) {
 	if v, stale := c.StatusIsStale(); stale {
 		return v, true
@@ -212,7 +216,8 @@ func (c *Resource) staleBySigns(signs Step) (verdict.Verdict, bool) {
 	return verdict.Verdict{}, false
 }
 
-// withoutStatus also covers the defaults that a schema fills in, which no controller wrote.
+// withoutStatus reports whether no controller has written a status. A status with only an observedGeneration of 0 or
+// less is a default from the CRD's schema, and counts as none.
 func (c *Resource) withoutStatus() bool {
 	return c.Status.Empty() || len(c.Status.Keys()) == 1 && c.Observed.Known && c.Observed.N <= 0
 }
@@ -232,7 +237,8 @@ func (c *Resource) OfferStaticRule() string {
 	return fmt.Sprintf(form, c.Kind.APIVersion(), c.Kind.Kind)
 }
 
-// OwnWords is the operator's free-text explanation after a colon, if it gives one. A rule's message says where that is.
+// OwnWords returns ": " and the operator's free-text explanation, or "" if there is none. The rule's message
+// expression, if there is one, selects the text.
 func (c *Resource) OwnWords() string {
 	text := cmp.Or(c.Status.Key("message").Text(), c.Status.Key("failureMessage").Text(), c.Status.Key("reason").Text())
 	if c.rule.message != nil {

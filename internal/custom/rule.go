@@ -6,27 +6,29 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Rule is all that kubewait knows of one custom kind. Most are compiled from a Source, and a deployer writes its own in
-// Go. The steps are asked in the order of their fields, and the first that holds decides. Any of them may be nil.
+// Rule is all that kubewait knows of one custom kind. Most rules are compiled from a Source, and deployers write theirs
+// in Go. The steps are evaluated in the order of the fields, and the first step that holds decides. Any step may be
+// nil.
 type Rule struct {
 	// Stale finds a status that describes an earlier spec, where no observedGeneration shows that.
 	Stale Step
 	// InProgress keeps the object pending, whatever else it shows.
 	InProgress Step
 	Failures   []Failure
-	// Paused is the usual signs of a pause for a rule in Go that leaves it nil.
+	// Paused holds when the object is paused. If a rule in Go leaves it nil, isPaused is used.
 	Paused Step
 	// Current holds when the object is ready. Judge takes its place where the verdict needs more than a yes or a no.
 	Current Step
 	Judge   func(*Resource) verdict.Verdict
 
-	// Settle is how long a status must stay as it is to count, for a controller that writes a wrong one for an instant.
+	// Settle is how long a status must stay unchanged to count. It is for a controller that briefly writes a wrong
+	// status.
 	Settle time.Duration
 	// Deploys marks a kind that runs the application, so that it must be ready when a deployer lists it.
 	Deploys bool
-	// Pods says what the object's pods must show, where its status runs ahead of them.
+	// Pods says what to check in the object's pods, for a kind whose status reports ready before the pods are.
 	Pods func(*Resource) PodCheck
-	// Manages says what the object manages. Without it, that is what the object owns.
+	// Manages says what the object manages. If it is nil, the object's children are found by owner references.
 	Manages func(*Resource) Management
 
 	// ignoresGeneration is for a kind whose observedGeneration does not say which spec the status is of.

@@ -14,7 +14,8 @@ import (
 
 // Set is a list of rules for different kinds. A nil one has none.
 type Set struct {
-	// byName has the rules that name one kind, in lower case, and patterns has the others.
+	// byName has the rules for a single kind, keyed by KIND.GROUP in lower case. patterns has the rules with a
+	// wildcard.
 	byName   map[string]*Rule
 	patterns []*Rule
 	refs     []kinds.Ref
@@ -30,7 +31,7 @@ func CompileRules(sources []Source) (*Set, error) {
 	return newSet(sources, func(rule *Rule) { rule.userName = rule.source.name() })
 }
 
-// newSet compiles no expression. That is done when it is first asked.
+// newSet builds a set, and calls finish on each rule. Expressions are compiled only when they are first evaluated.
 func newSet(sources []Source, finish func(*Rule)) (*Set, error) {
 	set, named := &Set{byName: map[string]*Rule{}}, map[string]bool{}
 	for _, source := range sources {
@@ -127,7 +128,8 @@ func (s *Set) Refs() []kinds.Ref {
 	return s.refs
 }
 
-// For returns the rule for a kind, or else that of the longest pattern that covers it, or nil.
+// For returns the rule that names the kind, or else the rule with the longest matching pattern, or nil. The API version
+// is ignored, so a rule applies to every version of its kind.
 func (s *Set) For(kind kinds.Resource) (found *Rule) {
 	if s == nil || len(s.byName)+len(s.patterns) == 0 {
 		return nil

@@ -61,7 +61,7 @@ func (s *Source) Line() int {
 	return s.node.Line
 }
 
-// faultIn names the field of the rule that an error is in, and its line.
+// faultIn prefixes an error with the rule's field and that field's line.
 func (s *Source) faultIn(field string, err error) error {
 	line := s.Line()
 	if line == 0 {
@@ -89,7 +89,8 @@ func ParseRules(text []byte) ([]Source, error) {
 			return nil, fmt.Errorf("%s; %s, and %s", strings.TrimPrefix(err.Error(), "yaml: "), advice, rulesForm)
 		}
 		list := doc.Content[0]
-		for _, name := range []string{"spec", "healthCheckExprs"} { // a Kustomization, or its list with the key above it
+		// Also accept a whole Kustomization, or its healthCheckExprs key.
+		for _, name := range []string{"spec", "healthCheckExprs"} {
 			for key, value := range yamlnode.Pairs(list) {
 				if key.Value == name {
 					list = value

@@ -9,7 +9,7 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Test is a step in Go. It says what it saw, and whether that is what it looks for.
+// Test is a Step written in Go. It returns a description of what it saw, and whether the test holds.
 type Test func(*Resource) (seen string, holds bool)
 
 func (t Test) ask(c *Resource) verdict.Verdict {
@@ -97,7 +97,7 @@ func Annotated(name string) Test {
 	}
 }
 
-// Says gives a test other words for when it holds.
+// Says replaces the description that a test gives when it holds.
 func Says(t Test, words string) Test {
 	return func(c *Resource) (string, bool) {
 		if seen, ok := t(c); !ok {

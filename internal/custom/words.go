@@ -12,7 +12,8 @@ const (
 	// troubleTypes are the conditions that hold a resource back while they are True, also beside Ready=True.
 	troubleTypes = `Degraded Failed Failure Error ReconcileError InvalidSpec NotReady Fallback Hibernation Reconciling
 		Updating Upgrading Disrupting`
-	// vetoTypes do so while they are False: the last change was not applied, or what was applied does not work.
+	// vetoTypes hold a resource back while they are False: the last change was not applied, or what was applied does
+	// not work.
 	vetoTypes = `Available Healthy Succeeded Synced ResourceSynced Reconciled ReconcileSuccess Valid Accepted Installed UpToDate`
 	// doneTypes stand for the whole resource where it has no Ready condition.
 	doneTypes = `Ready Available Healthy Succeeded Successful Success Complete Completed Running Active Deployed Established
@@ -21,12 +22,13 @@ const (
 	// acceptedTypes say only that the controller has taken the spec.
 	acceptedTypes = `Synced Accepted Admitted Valid Configured`
 
-	// These are compared with the last word of a name in CamelCase. finishedEndings are those of the reasons with which
-	// Progressing is done, and partEndings those of the conditions that a part has to meet.
+	// The endings are compared with the last word of a CamelCase name. finishedEndings end the reasons that mean
+	// Progressing is done. partEndings end the types of the conditions on a part of a resource. failedEndings end the
+	// names that mean a failure.
 	finishedEndings = `Ready Available Healthy Complete Completed Succeeded Successful Success Reconciled Deployed`
 	partEndings     = `Ready Available Healthy Synced Valid Accepted Resolved Refs Installed Deployed`
 	failedEndings   = `Error Failed Failure Degraded Invalid Unhealthy Terminal Exceeded Aborted NotReady`
-	// phaseEndings are those of the fields that may hold the phase of a part, such as dbState.
+	// phaseEndings end the names of fields that may hold the phase of a part, such as dbState.
 	phaseEndings = `Phase State Status Health`
 
 	phaseFields = `phase state status health healthStatus health.status health.state currentState currentStatus
@@ -43,7 +45,8 @@ const (
 	troublePhases = `Failed Failure Error Invalid Degraded Unhealthy Unavailable NotReady Unknown Red Yellow Down Offline Stopped Paused
 		Suspended Pending Progressing InProgress Reconciling Creating Updating Upgrading Provisioning Initializing
 		Installing Deploying Starting Restarting Scaling Waiting Deleting Terminating`
-	// partPhases do so in a part of a resource that has no Ready=True. A part that is switched off does not.
+	// partPhases hold a resource back when one of its parts has them, unless the resource has Ready=True. Stopped and
+	// the like are not listed, since a part may be switched off on purpose.
 	partPhases = `Failed Failure Error Degraded Unhealthy Red NotReady Pending Initializing Creating`
 )
 

@@ -1,4 +1,4 @@
-// Package diff says how two pod templates differ. It names variables, and never shows their values.
+// Package diff says how two pod templates differ. It names environment variables, and never shows their values.
 package diff
 
 import (
@@ -40,11 +40,11 @@ type container struct {
 	} `json:"resources"`
 }
 
-// named is a variable or a volume, in its whole form.
+// named is an environment variable or a volume, with all its fields.
 type named map[string]jsontext.Value
 
 func (n named) name() (name string) {
-	_ = object.Unmarshal(n["name"], &name) // one with no name is compared under the empty one
+	_ = object.Unmarshal(n["name"], &name) // an entry without a name is compared under ""
 	return name
 }
 
@@ -54,12 +54,13 @@ func read(t *object.Template) (spec podSpec) {
 	return spec
 }
 
-// same compares by meaning, since a ControllerRevision has the fields in another order than its workload does.
+// same compares JSON values and not bytes, because a ControllerRevision orders fields differently from its workload.
 func same(a, b jsontext.Value) bool {
 	return bytes.Equal(a, b) || object.ParseValue(a).SameAs(object.ParseValue(b))
 }
 
-// Templates lists what differs from one template to the next: images, commands, variables, resources, probes and volumes.
+// Templates lists what differs from one template to the next: images, commands, variables, resources, probes and
+// volumes.
 func Templates(before, after *object.Template) (changes []string) {
 	old, now := read(before), read(after)
 	for _, c := range now.Containers {
@@ -114,7 +115,8 @@ func containerChanges(old, now container) (changes []string) {
 	})...)
 }
 
-// shorten keeps the new image whole unless its repository is the old one's and is long.
+// shorten returns only the new image's tag if the repository is unchanged and contains a slash. Otherwise it returns
+// the whole image.
 func shorten(old, now string) string {
 	if i := strings.LastIndex(now, ":"); i > 0 && strings.Contains(now[:i], "/") && strings.HasPrefix(old, now[:i+1]) && !strings.Contains(now, "@") {
 		return now[i+1:]
@@ -164,7 +166,8 @@ func differing(pairs map[string][2]jsontext.Value) (names []string) {
 	return names
 }
 
-// otherFields names the rest of the pod's spec that differs, such as nodeSelector, and the annotations that do.
+// otherFields names the other fields of the pod spec that differ, such as nodeSelector, and the annotations that
+// differ.
 func otherFields(before, after *object.Template) (changes []string) {
 	var old, now named
 	_, _ = object.Unmarshal(before.Spec, &old), object.Unmarshal(after.Spec, &now) // as in read

@@ -15,7 +15,7 @@ import (
 // maxProblems is how many different problems are given for one object.
 const maxProblems = 3
 
-// Describe gives the status that a result holds by itself. Gather adds what needs requests.
+// Describe builds the status from the result alone. Gather then adds the evidence that needs requests.
 func Describe(res result.Result) status.Status {
 	s := status.Status{
 		SchemaVersion: status.SchemaVersion, Result: res.Outcome, Reason: res.Reason.String(), Message: res.Message,
@@ -46,7 +46,8 @@ func appendWarnings(warnings []string, o result.Object) []string {
 	return warnings
 }
 
-// priority puts the blamed target first, then those that failed, and then the others by how deep their reasons go.
+// priority ranks objects for a report: the blamed target or a cause first, then failed objects, and then the rest by
+// the depth of their reasons.
 func priority(o result.Object) int {
 	const failed, blamed = 100, 1000
 	switch {
@@ -66,7 +67,8 @@ func refOf(o result.Object) status.Ref {
 	return ref
 }
 
-// StateOf gives a state as it is published. One that was not checked is met, and has a note.
+// StateOf converts a state to its published form. An Unchecked object is published as met, and its note says that it
+// was not checked.
 func StateOf(state verdict.State) string {
 	switch {
 	case state.Passes():
@@ -115,7 +117,8 @@ type folded struct {
 	alike int
 }
 
-// fold keeps the first, and so the worst, of problems that differ only in their pod and their restarts.
+// fold merges problems that have the same container name, reason and exit code. It keeps the first problem of each
+// group, which is the worst, and at most maxProblems groups.
 func fold(problems []verdict.Problem) []folded {
 	code := func(p verdict.Problem) int { return *cmp.Or(p.ExitCode, new(-1)) }
 	var folds []folded

@@ -18,7 +18,7 @@ import (
 
 const maxEvents = 5
 
-// Reader fetches evidence from one cluster. Its methods are called at the same time.
+// Reader fetches evidence from one cluster. Its methods are called concurrently.
 type Reader interface {
 	// Pod returns a whole pod.
 	Pod(ctx context.Context, key object.Key) (*object.Object, error)
@@ -38,7 +38,7 @@ type finding struct {
 	in    result.Context
 }
 
-// Pair is one object as the result has it, and as the status does.
+// Pair joins an object's entry in the result to its entry in the status.
 type Pair struct {
 	Result *result.Object
 	Status *status.Object
@@ -70,8 +70,8 @@ func pairUp(results []result.Object, statuses []status.Object) (pairs []Pair) {
 	return pairs
 }
 
-// Gather adds logs and events to the status that Describe gave for the result. readers has one for each context, by its name.
-// What has not come when ctx ends is left out.
+// Gather adds logs and events to the status that Describe built from the result. readers has a Reader for each context,
+// by the context's name. Evidence that has not arrived when ctx ends is left out.
 func Gather(ctx context.Context, readers map[string]Reader, res result.Result, s *status.Status, logLines int) {
 	defer addLogLine(s)
 	var requests []func() finding
@@ -80,7 +80,8 @@ func Gather(ctx context.Context, readers map[string]Reader, res result.Result, s
 		case o.Last == nil && o.Reason == verdict.NotFound:
 			requests = append(requests, func() finding {
 				hint := findNear(ctx, reader, o)
-				if hint != "" && (o.Kind.Is(kinds.Job) || o.Kind.Custom()) { // its own hint may say that it has gone, or is yet to be made
+				// Keep the object's own hint, which may say that it was deleted or is yet to be created.
+				if hint != "" && (o.Kind.Is(kinds.Job) || o.Kind.Custom()) {
 					hint = strings.TrimSuffix(hint+"; or "+p.Status.Hint, "; or ")
 				}
 				return finding{apply: func() { p.Status.Hint = cmp.Or(hint, p.Status.Hint) }}
@@ -133,7 +134,8 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 		requests = append(requests, func() finding {
 			tail := cluster.Tail{Namespace: o.Namespace, Pod: f.Pod, PodUID: f.PodUID, Container: f.Container, Previous: f.Logs == verdict.PreviousLogs, Lines: logLines}
 			lines, err := reader.LogTail(ctx, tail)
-			if len(lines) == 0 && f.Restarts > 0 && !errors.Is(err, cluster.ErrForbidden) { // it may have restarted since the verdict
+			// The container may have restarted since the verdict, so try its other log.
+			if len(lines) == 0 && f.Restarts > 0 && !errors.Is(err, cluster.ErrForbidden) {
 				tail.Previous = !tail.Previous
 				lines, err = reader.LogTail(ctx, tail)
 			}
@@ -146,7 +148,8 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 			events = slices.DeleteFunc(events, func(e object.Event) bool {
 				return o.Stage == change.Awaited || e.Time().Before(o.ChangeBegan) || e.Time().Before(o.RunBegan)
 			})
-			if o.Kind.Custom() && uid == o.Last.UID { // its controller's events only repeat its status, so they are not missed
+			// A custom resource's events only repeat its status, so an error in reading them is ignored.
+			if o.Kind.Custom() && uid == o.Last.UID {
 				err = nil
 				for i := range events {
 					events[i].Message = o.Last.Quote(events[i].Message)
@@ -158,7 +161,8 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 	return requests
 }
 
-// addEvents keeps the newest warnings. FailedBinding, and a restart for a failed liveness probe, are Normal and count too.
+// addEvents keeps the newest Warning events. It also keeps Normal events that show a failure, such as FailedBinding or
+// a restart after a failed liveness probe.
 func addEvents(out *status.Object, events []object.Event) {
 	for _, event := range events {
 		e := status.Event{Reason: event.Reason, Message: event.Said(), Count: event.Times()}

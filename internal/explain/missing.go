@@ -11,8 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/suggest"
 )
 
-// FindMeant says what the user may have meant by a target that has not appeared, or by the namespace of a selection. It gives
-// "" if it finds nothing.
+// FindMeant says what the user may have meant by a target that has not appeared, or by the namespace of a selection. It
+// gives "" if it finds nothing.
 func FindMeant(ctx context.Context, reader Reader, o *result.Object) string {
 	if o.Name == "" {
 		return findNamespace(ctx, reader, o.Namespace)
@@ -23,15 +23,16 @@ func FindMeant(ctx context.Context, reader Reader, o *result.Object) string {
 	return ""
 }
 
-// findNear looks for what the user may have meant by an object that does not exist. It gives "" if it finds nothing,
-// or may not look.
+// findNear suggests what the user may have meant by an object that does not exist: a similar name, or another
+// namespace. It returns "" if it finds nothing, or may not list the objects.
 func findNear(ctx context.Context, reader Reader, o *result.Object) string {
 	scope, nameOf := cluster.Scope{Kind: o.Kind, Namespace: o.Namespace}, func(m object.Meta) string { return m.Name }
 	switch {
 	case o.Virtual != nil:
 		scope.Kind, scope.Selector = o.Virtual.Storage, o.Virtual.Selector
 		nameOf = func(m object.Meta) string { return m.Labels[o.Virtual.NameLabel] }
-	case o.Kind.Version == "" || o.Kind.Is(kinds.Secret): // the kind is not served, or its other objects are not kubewait's to list
+	// The kind is not served, or is Secret, which kubewait does not list to make a suggestion.
+	case o.Kind.Version == "" || o.Kind.Is(kinds.Secret):
 		return findNamespace(ctx, reader, o.Namespace)
 	}
 	found, _ := reader.Metadata(ctx, scope)

@@ -10,7 +10,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// nextCommand is safe to paste into a shell.
+// nextCommand returns a command with which the user can investigate the object, or "". The command is safe to paste
+// into a shell.
 func nextCommand(o result.Object, folds []folded) string {
 	kubectl := "kubectl" + o.Context.Flag("--context")
 	if o.Namespace != "" {

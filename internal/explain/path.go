@@ -8,7 +8,7 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// addPath says what the object has done for the change, and when.
+// addPath fills in the object's step on the path of the change: what the object has done, and when.
 func addPath(out *status.Object, o result.Object) {
 	step := status.Step{Label: out.Label, Text: o.Own.Message, State: status.Pending, After: out.Elapsed}
 	if len(o.Children) > 0 {
@@ -20,7 +20,8 @@ func addPath(out *status.Object, o result.Object) {
 			step.After = status.Seconds(max(reached.After, o.DoneAfter))
 		}
 	}
-	// A controller that has applied the change has done its part, though it reports its children's trouble as its own.
+	// A deployer that has applied the change counts as met on the path, even if its status reports a child's trouble as
+	// its own.
 	passedOn := len(o.Children) > 0 && o.Children[0].IsCause && o.Own.Stage == change.Applied && o.Deployed != nil && o.Deployed.Done != ""
 	switch {
 	case o.Own.State == verdict.Failed:

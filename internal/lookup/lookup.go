@@ -1,4 +1,4 @@
-// Package lookup is how a rule asks for the objects that it needs beyond the one that it judges.
+// Package lookup lets a rule ask for objects other than the judged object, such as its pods.
 package lookup
 
 import (
@@ -9,20 +9,21 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Related looks up what a verdict needs beyond the object itself. Asking is what makes the caller watch it.
+// Related looks up the other objects that a verdict needs. A lookup also makes the engine watch those objects.
 type Related interface {
 	Find(Query) ([]*object.Object, Access)
-	// Count is how many objects the query's Owner has, or 0 if that is not known. It does not read them.
+	// Count returns how many objects the query's Owner has, or 0 if that is not known. It is cheaper than Find, because
+	// it returns no objects.
 	Count(Query) int
 	// OwnerKinds returns the kinds that own the objects of the query's kind and namespace.
 	OwnerKinds(Query) []kinds.Ref
-	// Resolve looks a kind up. One that the server does not have is Denied.
+	// Resolve looks a kind up in discovery. The access is Denied for a kind that the server does not serve.
 	Resolve(kinds.Ref) (kinds.Resource, Access)
 	// Logged reports whether a line of the container's log has matched.
 	Logged(pod *object.Object, run object.Run, pattern *regexp.Regexp, why Purpose) (bool, Access)
 }
 
-// Nothing is a Related that may read nothing.
+// Nothing is a Related that denies every lookup.
 type Nothing struct{}
 
 // Find implements Related.
@@ -60,15 +61,15 @@ type Query struct {
 	Name      string
 	// About finds the Warning events of the object with this UID.
 	About string
-	// Owner is one of the objects' object.Meta.OwnerKeys. Beside it, Labels only narrow what is fetched.
+	// Owner is a key from object.Meta.OwnerKeys. When Owner is set, Labels only narrow what is fetched.
 	Owner  string
 	Labels map[string]string
-	// Or, beside Owner, is a second value for one of the Labels. The objects that have it are fetched too.
+	// Or is a second value for one of the Labels, and is used only with Owner. Objects with that value are fetched too.
 	Or Label
-	// Membership, beside Owner, says that the verdict goes only by which objects there are, and by whether they are being
-	// deleted or have finished.
+	// Membership is used only with Owner. It says that the verdict depends only on which objects exist, and on whether
+	// they are terminating or finished.
 	Membership bool
-	// Whole asks for the data of a Secret or a ConfigMap, of which only the metadata is read otherwise.
+	// Whole asks for the data of a Secret or a ConfigMap. Otherwise only its metadata is read.
 	Whole bool
 	Purpose
 }
@@ -80,11 +81,11 @@ type Label struct{ Key, Value string }
 type Purpose struct {
 	// Advisory objects explain a wait or fail it early; a pass never depends on them.
 	Advisory bool
-	// Input names the input that cannot do without them.
+	// Input names the user's input that cannot work without the objects, such as "quorum".
 	Input string
-	// Optional objects are done without, and with no warning, if they may not be read.
+	// Optional objects are skipped without a warning if reading them is forbidden.
 	Optional bool
-	// Followed objects are those that the judged one manages. One warning covers all of those that may not be read.
+	// Followed objects are children of the judged object. All the children that may not be read share one warning.
 	Followed bool
 }
 

@@ -11,7 +11,7 @@ type Gap struct {
 	Message string
 }
 
-// The reasons that only gaps have. Paused, Suspended and RolledBack are those of gaps too.
+// The reasons that only gaps have. Gaps also use some reasons from reason.go, such as Paused, Suspended and RolledBack.
 var (
 	Forbidden        = Fault("Forbidden")
 	OtherCluster     = Fault("OtherCluster")

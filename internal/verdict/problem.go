@@ -5,7 +5,7 @@ type Problem struct {
 	Pod, PodUID string
 	Container   string
 	Reason      Reason
-	// Summary says it in a phrase, and Detail is the cluster's own message.
+	// Summary describes the problem in a phrase, and Detail is the cluster's own message.
 	Summary, Detail string
 	ExitCode        *int
 	Restarts        int
@@ -14,7 +14,7 @@ type Problem struct {
 	Severity Severity
 	// EndedAt is when the container exited, in RFC 3339.
 	EndedAt string
-	// Advice says what usually mends the problem.
+	// Advice says what usually fixes the problem.
 	Advice string
 	// Earlier says that the pod may be of the version that the change replaces.
 	Earlier bool
@@ -22,7 +22,7 @@ type Problem struct {
 	Finished bool
 }
 
-// IsCrash reports whether the problem is that of a pod that is still trying to run, and crashes or cannot start.
+// IsCrash reports whether a pod that has not finished crashes or cannot start.
 func (p Problem) IsCrash() bool { return p.Reason.Depth() >= Faulty && !p.Finished }
 
 // Logs picks a run of a container.

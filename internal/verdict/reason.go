@@ -23,10 +23,11 @@ func (r Reason) AsConsequence() Reason { return Reason{r.word, Consequence} }
 // Depth returns the reason's rank.
 func (r Reason) Depth() Depth { return r.depth }
 
-// Depth says how near a reason is to a root cause. Of several objects that are not ready, the deepest is reported.
+// Depth says how near a reason is to a root cause. When several objects are not ready, the object with the deepest
+// reason is reported.
 type Depth int
 
-// The depths, from the shallowest. A RootCause is a fault that causes those of other objects.
+// The depths, from the shallowest. A RootCause is a fault that causes faults in other objects.
 const (
 	Consequence Depth = iota
 	InProgress
@@ -42,9 +43,10 @@ var (
 	Loading     = Reason{"Loading", Consequence}
 	NoEndpoints = Reason{"NoEndpoints", Consequence}
 	NoAddress   = Reason{"NoAddress", Consequence}
-	// AwaitingOthers is an object that the change has to come to through others, whose own reasons say more.
+	// AwaitingOthers is an object that waits for other objects to pass the change on. Their reasons say more.
 	AwaitingOthers = Reason{"AwaitingChange", Consequence}
-	// Unexplained is a controller's bad summary of objects that all look ready, as it is until the controller has caught up.
+	// Unexplained is an object whose controller reports bad health although all its children look ready. Usually the
+	// controller has not caught up yet.
 	Unexplained = Reason{"NotReady", Consequence}
 	// AwaitingPods is an object that needs more pods of a workload, whose own reason says more.
 	AwaitingPods = Reason{"NotReady", Consequence}
@@ -52,7 +54,7 @@ var (
 	NoFault = Reason{"NoFault", Consequence}
 )
 
-// Reasons that say only that the object is not there yet.
+// Reasons that say only that the object has not met the wait yet.
 var (
 	RollingOut        = Reason{"RollingOut", InProgress}
 	NotReady          = Reason{"NotReady", InProgress}
@@ -78,8 +80,8 @@ var (
 	StaleStatus   = Reason{"StaleStatus", Held}
 	NoStatus      = Reason{"NoStatus", Held}
 	UnknownStatus = Reason{"UnknownStatus", Held}
-	// OnlyAccepted is a status that says no more than that the controller has taken the spec. That is all that some
-	// kinds ever report, and the first of several steps for others.
+	// OnlyAccepted is a status that says only that the controller has accepted the spec. Some kinds never report more,
+	// and for other kinds it is the first of several steps.
 	OnlyAccepted           = Reason{"OnlyAccepted", Held}
 	Paused                 = Reason{"Paused", Held}
 	Suspended              = Reason{"Suspended", Held}
@@ -97,7 +99,7 @@ var (
 	Unschedulable  = Reason{"Unschedulable", Missing}
 )
 
-// Stuck states of a GitOps object, in which the change cannot get to it.
+// Stuck states in which the change cannot reach a GitOps object.
 var (
 	SourceNotReady       = Reason{"SourceNotReady", Missing}
 	DestinationNotReady  = Reason{"DestinationNotReady", Missing}
@@ -106,7 +108,7 @@ var (
 	BlockedByEarlierSync = Reason{"BlockedByEarlierSync", Missing}
 )
 
-// Faults that the code acts on. Fault makes the others.
+// Faults that other code compares against. Any other fault is made with Fault where it is found.
 var (
 	Superseded                 = Reason{"Superseded", Faulty}
 	RolledBack                 = Reason{"RolledBack", Faulty}
@@ -117,7 +119,8 @@ var (
 	CreateContainerConfigError = Reason{"CreateContainerConfigError", Faulty}
 	// FailOnGrace is an object for which a fail-on condition holds, and has not held for fail-on-grace yet.
 	FailOnGrace = Reason{"FailOnGrace", Faulty}
-	// InvalidInput is a fault in an input. Some show only when a condition meets an object.
+	// InvalidInput is an error in the user's input. Some such errors show only when a condition is evaluated on an
+	// object.
 	InvalidInput = Reason{"InvalidInput", Faulty}
 	// BadReleaseRecord is a release whose record cannot be read. It ends the wait with an error.
 	BadReleaseRecord = Reason{"BadReleaseRecord", Faulty}

@@ -18,7 +18,8 @@ func Count(n int, noun string) string {
 // Brief cuts a value from the cluster to a length that fits in a message.
 func Brief(text string) string { return Cut(text, 200) }
 
-// Cut shortens text to that many characters. It hides credentials first, since half of one could not be recognised later.
+// Cut shortens text to limit characters. It hides credentials first, because a credential that is cut in half could not
+// be recognised later.
 func Cut(text string, limit int) string {
 	if text = quote.Scrub(text); len(text) <= limit {
 		return text
@@ -26,10 +27,11 @@ func Cut(text string, limit int) string {
 	return fmt.Sprintf("%.*s…", limit, text)
 }
 
-// LongClause is how many bytes at the end of an error tell it from others.
+// LongClause is how many bytes at the end of an error message are enough to identify the error.
 const LongClause = 60
 
-// Repeats reports whether a text has an error already. Controllers wrap each other's errors, so only the end is compared.
+// Repeats reports whether text already contains the error message. Controllers wrap each other's errors, so only the
+// end of the message is compared.
 func Repeats(text, message string) bool {
 	return strings.Contains(text, message[max(0, len(message)-LongClause):])
 }

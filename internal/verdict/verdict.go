@@ -26,10 +26,10 @@ const (
 	States
 )
 
-// Passes reports whether an object in this state lets the object that manages it be met.
+// Passes reports whether a child in this state lets its parent be met.
 func (s State) Passes() bool { return s == Met || s == Unchecked }
 
-// Role is what an object's verdict does to that of the object that manages it.
+// Role says how a child's verdict affects its parent's.
 type Role int
 
 const (
@@ -37,11 +37,12 @@ const (
 	Explains Role = iota
 	// CanFail means that the object can fail its parent while the parent is not ready itself.
 	CanFail
-	// Required means that the object must be ready too, and that its failure is its parent's.
+	// Required means that the object must be ready too, and that its failure fails its parent.
 	Required
 )
 
-// Verdict is the judgement of one object at one moment. Its text holds no times, so it changes only when the cluster does.
+// Verdict is the judgement of one object at one moment. Its text holds no times, so it changes only when the cluster
+// does.
 type Verdict struct {
 	State   State
 	Reason  Reason
@@ -71,13 +72,13 @@ type Verdict struct {
 	Recheck time.Duration
 	// FromFailOn marks a failure that a fail-on condition caused. A quorum does not tolerate those.
 	FromFailOn bool
-	// LooksFailed marks a pass of an object whose status still tells of an earlier failure, so that a controller which
-	// sums up its health calls it degraded.
+	// LooksFailed marks a pass of an object whose status still shows an earlier failure. A parent's controller, such as
+	// Argo CD, may report Degraded because of that status.
 	LooksFailed bool
-	// KeepsReason marks a failure whose reason and message stand, though a child's failure explains it.
+	// KeepsReason marks a failure that keeps its own reason and message, even when a child's failure explains it.
 	KeepsReason bool
-	// Witnessed marks a fail-on condition that has been seen to hold on the object itself. That is final, whatever
-	// the object shows next, so it is the one failure that is not confirmed.
+	// Witnessed marks a fail-on condition that was seen to hold on the object itself. That failure is final whatever
+	// the object shows next, so it is the only failure that the engine does not confirm with a new list.
 	Witnessed bool
 }
 
@@ -92,11 +93,11 @@ type Live struct {
 	Deployed *Deployed
 	// Arrived names the expected change once the object has it, as in "image nginx:2".
 	Arrived string
-	// Later names a later commit that stands for the expected one, and that one.
+	// Later names both commits when a later commit counts as the expected commit.
 	Later string
-	// RunBegan, if it is set, is the time before which its events are of an earlier change.
+	// RunBegan, if set, is when the object's current run began. Older events belong to an earlier change.
 	RunBegan time.Time
-	// Changes are how its pod template differs from that of the rollout before.
+	// Changes are how the pod template differs from the previous revision's.
 	Changes []string
 }
 
@@ -104,11 +105,12 @@ type Live struct {
 type Deployed struct {
 	// Version names what it has applied, as in "commit 4f2a9c1", and Done is as in "synced commit 4f2a9c1".
 	Version, Done string
-	// Source names an object that has fetched the expected revision for it, and Fetched says so.
+	// Source names the source object that has fetched the expected revision, and Fetched is as in "fetched commit
+	// 4f2a9c1".
 	Source, Fetched string
 }
 
-// Message says what it has done in a sentence, or is "" if that is not known.
+// Message says in a sentence what the deployer has done. It returns "" if that is not known.
 func (d *Deployed) Message() string {
 	if d.Done == "" {
 		return ""
@@ -119,7 +121,7 @@ func (d *Deployed) Message() string {
 // Notice is a fact about an object that is worth a line of log.
 type Notice struct {
 	Warning bool
-	// Topic tells notices apart that are each given once. Without one, the text does.
+	// Topic identifies a notice, so that each notice is printed once. If Topic is empty, Text identifies the notice.
 	Topic, Text string
 }
 
@@ -156,14 +158,15 @@ func (v Verdict) WithCountsOf(other Verdict) Verdict {
 	return v
 }
 
-// RecheckIn has the object judged again after d, unless it will be sooner.
+// RecheckIn schedules another judgement after d, unless an earlier judgement is already scheduled.
 func (v *Verdict) RecheckIn(d time.Duration) {
 	if d > 0 && (v.Recheck == 0 || d < v.Recheck) {
 		v.Recheck = d
 	}
 }
 
-// WorstProblem returns the first of the pods' problems, unless healthy pods pass through that state too.
+// WorstProblem returns the first of the pods' problems. It reports false if there is no problem, or if the first is
+// Routine.
 func (v *Verdict) WorstProblem() (Problem, bool) {
 	if len(v.Problems) == 0 || v.Problems[0].Severity == Routine {
 		return Problem{}, false
