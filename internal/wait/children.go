@@ -12,39 +12,43 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// parentage is what a member has when another member has led to it: one that manages it, or one that it is upstream of.
-type parentage struct {
+// childInfo links a child member to its parent. The parent either manages the child, or is downstream of the child on
+// the change's path.
+type childInfo struct {
 	parent *member
 	check.Child
 	// depth is 1 for a target's child, and position is its index among its parent's children.
 	depth, position int
 	// exempt is set while the child's Exemption holds for its object.
 	exempt bool
-	// standing and seen are as in check.Output, from its last judgement.
+	// standing and seen are check.Output's Standing and Seen from the child's last judgement.
 	standing track.Standing
 	seen     track.Origin
-	// crashGeneration is its parent's generation when the child was seen in a crash state. It is nil once the child passes.
+	// crashGeneration is the parent's metadata.generation when the child was seen in a crash state. It is reset to nil
+	// when the child passes.
 	crashGeneration *object.Generation
 }
 
-// subtree is what a member has when it manages others. Its verdict is then its own combined with theirs.
+// subtree is the state of a member that has children. Such a member's verdict combines the verdict on its own object
+// with the children's verdicts.
 type subtree struct {
 	own       check.Output
 	ownUnread unreadInputs
 	children  []*member
 	summaries summaries
 	below     track.Below
-	// cause is the child whose failure or whose reason is the member's.
+	// cause is the child from which the member takes its failure or its reason.
 	cause *member
-	// holder is the child that a report goes on to. That is the cause or, while the change is under way, any that is not ready.
-	holder *member
+	// blocker is the child that reports show as blocking the member. It is the cause if there is one, and otherwise,
+	// while the change is under way, a child that is not ready.
+	blocker *member
 	// descendants has each object below a target once, however many parents list it. Only a target's subtree has it.
 	descendants map[childKey]*member
-	// When two parents list the same child, the first one judges it. waitingParents are the others, which are judged
-	// again if the first drops it. Only a target's subtree has them.
+	// When two parents list the same child, the child belongs to the parent that listed it first. waitingParents are
+	// the other parents, which are judged again when a child is dropped. Only a target's subtree has this field.
 	waitingParents map[*member]struct{}
-	// dropped has the histories of descendants that are no longer listed, as all are while a parent's
-	// status is stale. Only a target's subtree has it.
+	// dropped keeps the histories of descendants that are no longer listed, because a parent lists no children while
+	// its status is stale. Only a target's subtree has this field.
 	dropped map[identity]check.Dropped
 }
 
@@ -52,7 +56,8 @@ type subtree struct {
 type childKey struct {
 	identity
 	role verdict.Role
-	// before is the member that needs this one's answer, as its upstream or as its witness. No other shares it.
+	// before is the parent of an upstream member or a witness. Such a child answers that parent alone, so it is not
+	// shared with other parents.
 	before   *member
 	relation deploy.Relation
 }
@@ -65,33 +70,33 @@ type childRules struct {
 }
 
 func (m *member) root() *member {
-	for m.of != nil {
-		m = m.of.parent
+	for m.asChild != nil {
+		m = m.asChild.parent
 	}
 	return m
 }
 
 func (m *member) depth() int {
-	if m.of == nil {
+	if m.asChild == nil {
 		return 0
 	}
-	return m.of.depth
+	return m.asChild.depth
 }
 
-// role is the member's effect on its parent. It is no stronger than its parent's own.
+// role is the member's effect on its parent's verdict. A child's role is never stronger than its parent's role.
 func (m *member) role() verdict.Role {
-	if m.of == nil {
+	if m.asChild == nil {
 		return verdict.Required
 	}
-	if m.of.exempt {
+	if m.asChild.exempt {
 		return verdict.Explains
 	}
-	return m.of.Role
+	return m.asChild.Role
 }
 
 func (m *member) rules() *check.Rules {
 	r := m.run
-	if m.of == nil {
+	if m.asChild == nil {
 		return &r.Rules
 	}
 	key := childRules{m.role(), m.root().selection != nil, m.isWitness()}
@@ -107,7 +112,7 @@ func (m *member) rules() *check.Rules {
 
 func (m *member) keyOf(child check.Child) childKey {
 	id := identity{m.contextOf(child), child.Kind.Guess().ID(), child.Key}
-	if child.Witness != check.NoWitness || child.Link.IsUpstream() && (m.of == nil || m.isUpstream()) {
+	if child.Witness != check.NoWitness || child.Link.IsUpstream() && (m.asChild == nil || m.isUpstream()) {
 		return childKey{identity: id, before: m, relation: child.Link.Edge.Relation}
 	}
 	return childKey{identity: id, role: child.Role}
@@ -129,7 +134,8 @@ func (m *member) setChildren(listed []check.Child) {
 	kept := map[*member]bool{}
 	var children []*member
 	for _, given := range listed {
-		if given.Context != "" && m.role() == verdict.Explains { // a cluster that is down would end the wait
+		// A member that only explains is not followed into another cluster, since an outage there would end the wait.
+		if given.Context != "" && m.role() == verdict.Explains {
 			continue
 		}
 		given.Role = min(given.Role, m.role())
@@ -138,7 +144,8 @@ func (m *member) setChildren(listed []check.Child) {
 		switch {
 		case kept[child] || key.before == nil && m.descendsFrom(key.identity):
 			continue
-		case key.before == nil && given.Link.IsUpstream() && top.descendants[childKey{identity: key.identity, role: verdict.Required}] != nil: // it is judged there
+		// The upstream object is already judged as a required child elsewhere in the tree.
+		case key.before == nil && given.Link.IsUpstream() && top.descendants[childKey{identity: key.identity, role: verdict.Required}] != nil:
 			top.waitingParents[m] = struct{}{}
 			continue
 		case child == nil:
@@ -148,11 +155,11 @@ func (m *member) setChildren(listed []check.Child) {
 				child.history = top.dropped[key.identity].Resume(given.Inherited)
 				delete(top.dropped, key.identity)
 			}
-		case child.of.parent != m:
+		case child.asChild.parent != m:
 			top.waitingParents[m] = struct{}{}
 			continue
-		case child.of.Child != given:
-			child.of.Child, child.target.Optional = given, given.Optional
+		case child.asChild.Child != given:
+			child.asChild.Child, child.target.Optional = given, given.Optional
 			m.run.engine.mark(child)
 		}
 		kept[child], children = true, append(children, child)
@@ -169,42 +176,42 @@ func (m *member) setChildren(listed []check.Child) {
 	m.tree.children = children
 }
 
-// noteCrash remembers that a child that was found by its owner or its labels is crashing.
+// noteCrash records whether an optional child, such as a child found by ownerReferences or labels, is crashing.
 func (m *member) noteCrash(v verdict.Verdict) {
 	switch {
-	case m.of == nil || !m.of.Optional || m.of.parent.last == nil:
-	case v.State.Passes() && m.of.crashGeneration != nil:
-		m.of.crashGeneration = nil
-		m.of.parent.markAfterRest() // it may now take the place of a sibling that was deleted
+	case m.asChild == nil || !m.asChild.Optional || m.asChild.parent.last == nil:
+	case v.State.Passes() && m.asChild.crashGeneration != nil:
+		m.asChild.crashGeneration = nil
+		m.asChild.parent.markAfterRest() // this child may replace a deleted sibling
 	case v.State.Passes():
 	case m.object != nil && !m.object.Terminating() && (v.State == verdict.Failed || slices.ContainsFunc(v.Problems, verdict.Problem.IsCrash)):
-		m.of.crashGeneration = new(m.of.parent.last.Generation)
+		m.asChild.crashGeneration = new(m.asChild.parent.last.Generation)
 	}
 }
 
-// deletedWhileCrashing reports whether a child has to hold its parent up though it is no longer listed. Deleting what
-// crashes mends nothing, unless the parent has a new spec or has made something in its place.
+// deletedWhileCrashing reports whether a child that is no longer listed must still block its parent. Deleting a
+// crashing child fixes nothing, unless the parent has a new spec or has created a replacement.
 func (m *member) deletedWhileCrashing(siblings []*member) bool {
-	of := m.of
+	of := m.asChild
 	if of.crashGeneration == nil || m.role() != verdict.Required || m.object != nil && !m.object.Terminating() ||
 		*of.crashGeneration != of.parent.last.Generation {
 		return false
 	}
 	return !slices.ContainsFunc(siblings, func(other *member) bool {
 		isNew := other.last == nil || other.last.Created > m.last.Created
-		return other.of.Kind == of.Kind && other.of.crashGeneration == nil && isNew
+		return other.asChild.Kind == of.Kind && other.asChild.crashGeneration == nil && isNew
 	})
 }
 
 // descendsFrom reports whether the member or one of its ancestors is this object, as when a Kustomization lists itself.
 func (m *member) descendsFrom(id identity) bool {
-	return id == m.identity() || m.of != nil && m.of.parent.descendsFrom(id)
+	return id == m.identity() || m.asChild != nil && m.asChild.parent.descendsFrom(id)
 }
 
 func (m *member) newChild(given check.Child) *member {
 	child := &member{
 		run: m.run, context: m.contextOf(given), target: &target{Target: Target{Kind: given.Kind, Optional: given.Optional}, run: m.run},
-		origin: given.Origin, key: given.Key, of: &parentage{parent: m, Child: given, depth: m.depth() + 1},
+		origin: given.Origin, key: given.Key, asChild: &childInfo{parent: m, Child: given, depth: m.depth() + 1},
 	}
 	child.isBeingRead = child.context.isTree()
 	m.run.engine.mark(child)
@@ -214,9 +221,9 @@ func (m *member) newChild(given check.Child) *member {
 func (m *member) dropFrom(top *subtree) {
 	m.releaseOwn()
 	m.releaseReads()
-	m.state = leftState
-	key := m.of.parent.keyOf(m.of.Child)
-	if history, lasts := m.history.Drop(m.of.Inherited, m.verdict.State.Passes()); lasts && key.before == nil {
+	m.state = removedState
+	key := m.asChild.parent.keyOf(m.asChild.Child)
+	if history, lasts := m.history.Drop(m.asChild.Inherited, m.verdict.State.Passes()); lasts && key.before == nil {
 		top.dropped[key.identity] = history
 	}
 	delete(top.descendants, key)
@@ -244,28 +251,29 @@ func (m *member) walk(visit func(*member)) {
 	}
 }
 
-// resolveChild finds the resource of a child's kind. It reports false, with a verdict, while it cannot.
+// resolveChild finds the API resource for a child's kind. While the kind cannot be resolved, it returns false and the
+// verdict to use instead.
 func (m *member) resolveChild() (v verdict.Verdict, ok bool) {
 	d := &m.context.discovery
 	if m.kind.Kind != "" && (m.stream == nil || m.stream.State() != cache.Unserved) {
 		return v, true
 	}
-	if m.kind.Kind != "" && m.role() == verdict.Required { // its CRD may have gone, or may serve another version now
+	if m.kind.Kind != "" && m.role() == verdict.Required { // the CRD may be deleted, or serve another version
 		d.want()
-		d.tell(m)
+		d.markOnAnswer(m)
 	}
-	kind, access := m.Resolve(m.of.Kind)
+	kind, access := m.Resolve(m.asChild.Kind)
 	switch {
 	case access == lookup.Loading:
 		return verdict.Pendingf(verdict.Loading, "its kind has not been looked up"), false
 	case access == lookup.Denied:
 		if m.rules().Deletes() {
-			return verdict.Metf("it is gone, as the server has no kind %s", m.of.Kind), false
+			return verdict.Metf("it is gone, as the server has no kind %s", m.asChild.Kind), false
 		}
-		if m.role() == verdict.Required { // its CRD may be on its way
+		if m.role() == verdict.Required { // the CRD may not be installed yet
 			d.want()
 		}
-		return verdict.Pendingf(verdict.NotFound, "the server has no kind %s", m.of.Kind), false
+		return verdict.Pendingf(verdict.NotFound, "the server has no kind %s", m.asChild.Kind), false
 	case kind != m.kind:
 		if !kind.Namespaced {
 			m.key.Namespace = ""

@@ -8,14 +8,14 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// markCombine has a member's verdict combined again with its children's, after the members that are due have been judged.
+// markCombine queues a member to have its verdict combined with its children's, after the dirty members are judged.
 func (e *Engine) markCombine(m *member) {
 	if m.enqueue(forCombining) {
 		e.uncombined[m.depth()] = append(e.uncombined[m.depth()], m)
 	}
 }
 
-// combineAll goes from the deepest parents up, so that each is combined once.
+// combineAll combines the queued parents, deepest first, so that each parent is combined only once.
 func (e *Engine) combineAll() {
 	for depth := len(e.uncombined) - 1; depth >= 0; depth-- {
 		for _, m := range e.uncombined[depth] {
@@ -28,8 +28,9 @@ func (e *Engine) combineAll() {
 	}
 }
 
-// combine gives the verdict on a member and what it manages. The member is met when it and all its required children
-// are. It fails with a child that can fail it, and while it is pending it has the reason of its deepest cause.
+// combine returns the verdict on a member together with its children. The member is met when its own object and all its
+// required children are met. It fails when a child that can fail it has failed. While pending, it takes the reason of
+// its deepest cause.
 func (m *member) combine() (verdict.Verdict, change.Progress, unreadInputs) {
 	t := m.tree
 	own := summary{progress: t.own.Progress, unread: t.ownUnread}
@@ -37,16 +38,18 @@ func (m *member) combine() (verdict.Verdict, change.Progress, unreadInputs) {
 	progress := all.progress
 	m.noteBelow(t.summaries.all())
 	t.cause = cmp.Or(all.failed, all.deepest)
-	if t.cause == nil && all.accused != nil && v.Reason == verdict.NotReady && all.accused.verdict.Reason != verdict.Loading {
-		t.cause = all.accused
+	if t.cause == nil && all.unhealthyWitness != nil && v.Reason == verdict.NotReady && all.unhealthyWitness.verdict.Reason != verdict.Loading {
+		t.cause = all.unhealthyWitness
 	}
-	if v.State == verdict.Failed && all.failed == nil && t.cause != nil && (t.cause.verdict.Reason == verdict.AwaitingChange || t.cause.of.Serves) {
-		t.cause = nil // a child that only lacks the change does not explain why, nor does one that waits for this member
+	if v.State == verdict.Failed && all.failed == nil && t.cause != nil && (t.cause.verdict.Reason == verdict.AwaitingChange || t.cause.asChild.Serves) {
+		// A child does not explain the member's own failure if the child only lacks the change, or if it serves for the
+		// member and so waits for it.
+		t.cause = nil
 	}
 	v = m.withCause(v, all.failed != nil, all.required)
 	underWay := (progress.Stage == change.Applying || progress.Stage >= change.Applied) && (v.Reason == verdict.NotReady || v.Reason == verdict.RollingOut)
-	if t.holder = t.cause; t.cause == nil && underWay && t.own.Advice == "" {
-		t.holder = all.deepest
+	if t.blocker = t.cause; t.cause == nil && underWay && t.own.Advice == "" {
+		t.blocker = all.deepest
 	}
 	return v, progress, all.unread
 }
@@ -88,7 +91,7 @@ func (m *member) withCause(v verdict.Verdict, childFailed bool, required [verdic
 		}
 	case childFailed:
 		v.State, v.Reason, v.Advice, v.FromFailOn = verdict.Failed, cause.verdict.Reason, "", cause.verdict.FromFailOn
-	case v.State == verdict.Met || cause.isWitness() || cause.of.IsCause || cause.verdict.Reason.Depth() > v.Reason.Depth():
+	case v.State == verdict.Met || cause.isWitness() || cause.asChild.IsCause || cause.verdict.Reason.Depth() > v.Reason.Depth():
 		v.State, v.Reason, v.Advice = verdict.Pending, cause.verdict.Reason, ""
 	default:
 		t.cause = nil

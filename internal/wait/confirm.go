@@ -12,11 +12,13 @@ import (
 )
 
 const (
-	// recent is how long a list counts as a view of the present.
-	recent = time.Second
-	// together is how close first lists must be to count as one look.
-	together = 50 * time.Millisecond
-	// maxRepeats bounds the rounds that are repeated because an object changed, since some objects change all the time.
+	// maxListAge is how long after a list its result still counts as current.
+	maxListAge = time.Second
+	// maxListSpread is how close in time the first lists must be to count as one snapshot of the cluster. Over a link
+	// that is slower than this, children are listed too long after their parents, so the verdict is confirmed.
+	maxListSpread = 50 * time.Millisecond
+	// maxRepeats limits how often a confirmation is repeated because an object changed, since some objects change all
+	// the time.
 	maxRepeats = 3
 )
 
@@ -36,19 +38,21 @@ func (f *refresh) answered() bool {
 	return !slices.ContainsFunc(f.streams, func(s *cache.Stream) bool { return s.Round < f.round && s.State() < cache.Denied && !s.Matched })
 }
 
-// confirmation is a second look at a verdict. Watches can lag behind each other or go silent, so the streams together
-// may show a state that the cluster was never in. Before kubewait reports a verdict that depends on several streams or
-// on a timer, it reads those streams again and checks that the verdict still holds.
+// confirmation is a second check of a verdict. Watches can lag behind each other or go silent, so the streams together
+// may show a state that the cluster was never in, and a timer can run out unnoticed on a silent connection. Before
+// kubewait reports a verdict that depends on several streams or on a timer, it lists those streams again and checks
+// that the verdict still holds. As a result, no verdict is given while a stream that it depends on is down.
 type confirmation struct {
 	outcome result.Outcome
 	refresh
-	// epoch is the cache's when the refresh was asked for.
+	// epoch is the cache's epoch when the refresh was requested.
 	epoch int
 	// repeats counts the rounds before this one.
 	repeats int
 }
 
-// streamFailed starts a confirmation over when one of its streams fails, since the others' answers would be old by its end.
+// streamFailed restarts a confirmation when one of its streams fails, since the lists of the other streams would be
+// stale by the time the failed stream recovers.
 func (r *run) streamFailed(s *cache.Stream) {
 	if r.confirming != nil && slices.Contains(r.confirming.streams, s) {
 		r.keepWaiting()
@@ -74,8 +78,8 @@ func (r *run) confirm(outcome result.Outcome, dependsOn func() []*cache.Stream) 
 	case c == nil:
 		c = &confirmation{outcome: outcome, refresh: refresh{round: clock.NewRound()}, epoch: clock.Epoch()}
 	case len(streams) > 1 && c.repeats < maxRepeats && slices.ContainsFunc(streams, func(s *cache.Stream) bool { return s.ChangeEpoch > c.epoch }):
-		// If no object changed between the two lists, they show one consistent state of the cluster. One did change,
-		// so the streams are listed once more.
+		// Two rounds of lists show one consistent state of the cluster only if no object changed between them. An
+		// object did change, so the streams are listed again.
 		c.round, c.epoch, c.repeats = clock.NewRound(), clock.Epoch(), c.repeats+1
 	}
 	r.confirming, c.streams = c, streams
@@ -83,31 +87,31 @@ func (r *run) confirm(outcome result.Outcome, dependsOn func() []*cache.Stream) 
 	return c.answered()
 }
 
-// justRead reports whether a verdict needs no second look: it has just come from the one stream that it depends on, or
-// from the first lists.
+// justRead reports whether a verdict needs no confirmation. That is the case if the verdict has just come from the only
+// stream that it depends on, or from first lists that the server answered at nearly the same time.
 func (r *run) justRead(outcome result.Outcome, streams []*cache.Stream) bool {
 	e := r.engine
 	if len(streams) == 1 && streams[0].EventEpoch == e.clock.Epoch() && !streams[0].MayBeBehind() {
 		return true
 	}
-	// An object that was read before its parent may have been given a new spec in between, however close the lists were.
+	// A target is read before its upstream objects, and may get a new spec in between, however close the lists are.
 	if r.phase == phaseFirstLook && r.hasUpstream() {
 		return false
 	}
 	for _, s := range streams {
-		if r.phase != phaseFirstLook || s.State() == cache.Replaying || s.HeardAt.After(s.ListedAt) || e.now.Sub(s.ListedAt) > recent {
+		if r.phase != phaseFirstLook || s.State() == cache.Replaying || s.HeardAt.After(s.ListedAt) || e.now.Sub(s.ListedAt) > maxListAge {
 			return false
 		}
 	}
-	// No watch runs yet, so what changed between an early list and a late one has not been heard of.
+	// No watch is running yet, so a change between an early list and a late list would be missed.
 	var times []time.Time
-	for s := range r.streamsOfOneLook(outcome) {
+	for s := range r.streamsOfSnapshot(outcome) {
 		if slices.Contains(streams, s) {
 			times = append(times, s.ListedAt.Add(-s.ListAge))
 		}
 	}
 	slices.SortFunc(times, time.Time.Compare)
-	return len(times) == 0 || times[len(times)-1].Sub(times[0]) <= together
+	return len(times) == 0 || times[len(times)-1].Sub(times[0]) <= maxListSpread
 }
 
 // hasUpstream reports whether the change comes to a target through another object.
@@ -126,9 +130,10 @@ type streamSet map[*cache.Stream]bool
 
 func (set streamSet) inOrder() []*cache.Stream { return cache.InOrder(maps.Keys(set)) }
 
-// streamsOfOneLook are those whose first lists must come together. A pass leaves out the pods and ReplicaSets that only
-// double-check a workload's status, since they come a round trip after it and the status was true without them.
-func (r *run) streamsOfOneLook(outcome result.Outcome) streamSet {
+// streamsOfSnapshot returns the streams whose first lists must be close in time. For a pass, it leaves out the pods and
+// ReplicaSets that only double-check a workload's status. Their lists come a round trip after the workload's, and the
+// status is valid without them, so allowing the delay saves a confirmation.
+func (r *run) streamsOfSnapshot(outcome result.Outcome) streamSet {
 	counts := func(rd read) bool {
 		kind := rd.Stream.Scope.Kind
 		return outcome != result.Met || rd.purpose.Input != "" || rd.purpose.Followed || !kind.Is(kinds.Pod) && !kind.Is(kinds.ReplicaSet)
@@ -169,7 +174,7 @@ func (r *run) streamsOfFailure(m *member) []*cache.Stream {
 	if m.selection != nil {
 		set = r.selectionStreams()
 	}
-	// The objects on the way down to the cause are read again too, since they say that it is still theirs.
+	// The cause's ancestors are listed again too, to check that the cause is still their descendant.
 	for ; m.failedByChild(); m = m.tree.cause {
 		m.addStreamsOfFailure(set)
 	}
@@ -177,7 +182,8 @@ func (r *run) streamsOfFailure(m *member) []*cache.Stream {
 	return set.inOrder()
 }
 
-// addStreamsOfFailure also adds those of what is upstream, which says that no other spec is on its way.
+// addStreamsOfFailure adds the streams that the member's failure depends on. They include the streams of its upstream
+// members, which show that no newer spec is about to be applied.
 func (m *member) addStreamsOfFailure(set streamSet) {
 	m.addStreams(set, neededForFailure)
 	for child := range m.children {
@@ -187,13 +193,14 @@ func (m *member) addStreamsOfFailure(set streamSet) {
 	}
 }
 
-// neededForFailure is every object that the verdict has read. A line of a log cannot be undone, and an optional read
-// that has stopped working is done without.
+// neededForFailure reports whether a read must be repeated to confirm a failure. Logs are left out, since a logged line
+// cannot be undone. Optional reads that have stopped working are left out too.
 func neededForFailure(rd read) bool {
 	return rd.Stream.Log == nil && rd.Stream.Loaded() && (!rd.purpose.Optional || rd.Stream.Readable())
 }
 
-// neededForPass leaves out a log that has matched, since no later line can undo that.
+// neededForPass reports whether a read must be repeated to confirm a pass. Advisory reads are left out. A log that has
+// matched is left out too, since no later line can undo the match.
 func neededForPass(rd read) bool { return !rd.purpose.Advisory && !rd.Stream.Matched }
 
 func (m *member) addStreams(set streamSet, include func(read) bool) {

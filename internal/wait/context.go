@@ -12,23 +12,23 @@ import (
 	"github.com/kubewait/kubewait/internal/result"
 )
 
-// kubeContext is all that the engine keeps of the cluster of one kubeconfig context. It is made when a wait first needs
-// that cluster.
+// kubeContext is the engine's state for the cluster of one kubeconfig context. It is created when a wait first needs
+// that cluster, so a context that no wait needs gets no request.
 type kubeContext struct {
 	result.Context
 	engine    *Engine
 	namespace string
-	// server is nil when all the objects are saved ones.
+	// server is nil when all the objects come from files.
 	server    cluster.Cluster
 	cache     *cache.Cache
 	discovery discovery
 	refresher refresher
-	// neededAt is when it was made, from which connect-timeout counts.
+	// neededAt is when the context was created. connect-timeout counts from this time.
 	neededAt time.Time
 	outage
 }
 
-// context returns the context of that name, which must be one of the plan's. No name stands for the top-level one.
+// context returns the named context, which must be in the plan. An empty name means the top-level context.
 func (e *Engine) context(name string) *kubeContext {
 	name = cmp.Or(name, e.plan.Context.Name)
 	if k := e.byName[name]; k != nil {
@@ -69,8 +69,9 @@ func (k *kubeContext) note(level result.Level, format string, args ...any) {
 	k.engine.note(level, "%s", k.Says(fmt.Sprintf(format, args...)))
 }
 
-// inCommands gives the context to the kubectl command in a piece of advice, so that it cannot change another cluster.
-func (k *kubeContext) inCommands(advice string) string {
+// withContextFlag adds --context to the kubectl commands in a piece of advice, so that a user who pastes a command does
+// not change the wrong cluster.
+func (k *kubeContext) withContextFlag(advice string) string {
 	if k.Name == "" || !strings.Contains(advice, "kubectl ") {
 		return advice
 	}

@@ -13,22 +13,24 @@ import (
 )
 
 const (
-	// lastLook is how long past the deadline the server may take to show that nothing was missed.
-	lastLook = 3 * time.Second
+	// finalListTimeout is how long past the deadline the server may take to answer the lists that show that no change
+	// was missed. It is part of the 5 seconds after timeout within which kubewait has to exit.
+	finalListTimeout = 3 * time.Second
 	// logPatience is how long a log must have been failing at the deadline for the result to be an error.
 	logPatience = 2 * time.Second
 )
 
-// checkDeadline ends a run at its deadline. The result is a timeout if the server shows that nothing was missed, and
-// otherwise an error. A server that is known to be slow is asked that much earlier.
+// checkDeadline ends a run at its deadline. Silent streams are listed again first. The result is a timeout if the
+// server answers, and an error if it does not, since the cached state may be stale. For a server that is known to be
+// slow, the lists start that much earlier.
 func (r *run) checkDeadline() {
 	e := r.engine
 	askAt, slowest := r.deadline, time.Duration(0)
 	for _, k := range r.contexts {
 		slowest = max(slowest, k.cache.Health.Slowest)
 	}
-	if slowest > recent {
-		askAt = askAt.Add(-slowest - recent)
+	if slowest > maxListAge {
+		askAt = askAt.Add(-slowest - maxListAge)
 	}
 	if !e.due(askAt) {
 		return
@@ -40,7 +42,7 @@ func (r *run) checkDeadline() {
 	failedAgain := slices.IndexFunc(silent, func(s *cache.Stream) bool {
 		return s.State() == cache.Lost && (s == e.context(s.Context()).cache.Discovery || s.LostAt.After(r.deadline))
 	})
-	late := e.due(r.deadline.Add(lastLook))
+	late := e.due(r.deadline.Add(finalListTimeout))
 	switch {
 	case failedAgain >= 0:
 		e.unreachable(silent[failedAgain])
@@ -51,7 +53,8 @@ func (r *run) checkDeadline() {
 	}
 }
 
-// refreshSilent returns the streams that have shown nothing since shortly before a time, and has each read again, once.
+// refreshSilent returns the streams that are failing, or that have sent nothing since shortly before the given time. It
+// requests one more list of each.
 func (r *run) refreshSilent(since time.Time) (silent []*cache.Stream) {
 	e := r.engine
 	if r.lastRound == 0 {
@@ -59,14 +62,14 @@ func (r *run) refreshSilent(since time.Time) (silent []*cache.Stream) {
 	}
 	for _, s := range r.streamsOfPass() {
 		failing := s.State() == cache.Lost || s.State() == cache.Unserved && !e.context(s.Context()).cache.Health.Reached
-		if s.Log == nil && (failing || s.HeardAt.Before(since.Add(-recent))) {
+		if s.Log == nil && (failing || s.HeardAt.Before(since.Add(-maxListAge))) {
 			s.Refresh(r.lastRound)
 			silent = append(silent, s)
 		}
 	}
 	for _, k := range r.contexts {
 		d := k.cache.Discovery
-		if k.discovery.inFlight && (d.State() != cache.Live || d.HeardAt.Before(since.Add(-lastLook))) && r.awaitsKind(k) {
+		if k.discovery.inFlight && (d.State() != cache.Live || d.HeardAt.Before(since.Add(-finalListTimeout))) && r.awaitsKind(k) {
 			silent = append(silent, d)
 		}
 	}
@@ -78,8 +81,8 @@ func (r *run) awaitsKind(k *kubeContext) bool {
 		k == r.context && slices.ContainsFunc(r.targets, func(t *target) bool { return t.kind != nil && t.kind.resources == nil })
 }
 
-// timeOut gives the timeout, unless what the wait lacks may be in something that cannot be read: an expected image in
-// objects that are forbidden, or a line in a log.
+// timeOut ends the run with a timeout. The result is an error instead if the wait may only lack something that cannot
+// be read: an expected image in a forbidden object, or a line in an unreadable log.
 func (r *run) timeOut() {
 	e := r.engine
 	// A workload whose pods may not be read still shows its images in its template.

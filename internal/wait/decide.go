@@ -13,8 +13,8 @@ import (
 
 // decide judges the member's own object.
 func (m *member) decide() (out check.Output) {
-	if m.of != nil {
-		if v, ok := m.resolveChild(); !ok && !m.excluded() && (!m.of.Dispensable || v.Reason != verdict.NotFound) {
+	if m.asChild != nil {
+		if v, ok := m.resolveChild(); !ok && !m.excluded() && (!m.asChild.Dispensable || v.Reason != verdict.NotFound) {
 			return check.Output{Verdict: v}
 		}
 	}
@@ -22,25 +22,25 @@ func (m *member) decide() (out check.Output) {
 		m.releaseOwn()
 		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "exclude names it"}}
 	}
-	if m.isUpstream() && m.of.parent.descendsFrom(m.identity()) {
+	if m.isUpstream() && m.asChild.parent.descendsFrom(m.identity()) {
 		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is on the path already"}}
 	}
 	m.readOwn()
 	switch {
-	case m.state == leftState:
+	case m.state == removedState:
 		return out
-	case m.isUnseen():
+	case m.isProbablyHidden():
 		gap := m.context.gapFor(m.kind, m.key.Name)
 		return check.Output{Verdict: verdict.Skipped(gap.Reason, gap.Message)}
-	case m.of != nil && m.of.Dispensable && (m.source == forbidden && !m.leavesGapIfForbidden() || m.kind.Kind == "" || m.known() && m.object == nil):
+	case m.asChild != nil && m.asChild.Dispensable && (m.source == forbidden && !m.leavesGapIfForbidden() || m.kind.Kind == "" || m.known() && m.object == nil):
 		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is not there, or may not be read"}}
 	case m.source == forbidden:
 		return check.Output{Verdict: verdict.Skipped(verdict.Forbidden, "it may not be read")}
 	case !m.known():
 		return check.Output{Verdict: m.notRead()}
 	}
-	if m.of != nil && m.of.Exemption != nil {
-		m.of.exempt = m.object != nil && m.of.Exemption.Exempts(m.kind, m.object)
+	if m.asChild != nil && m.asChild.Exemption != nil {
+		m.asChild.exempt = m.object != nil && m.asChild.Exemption.Exempts(m.kind, m.object)
 	}
 	out = check.Judge(m.input())
 	m.last = cmp.Or(out.Object, m.last)
@@ -51,45 +51,46 @@ func (m *member) decide() (out check.Output) {
 	switch v := &out.Verdict; {
 	case v.State.Passes() && m.collecting.required:
 		v.State, v.Reason, v.Message = verdict.Pending, verdict.Loading, "its pods, logs or other related objects have not all been read"
-	case v.Reason == verdict.NotFound && m.of != nil && m.of.crashGeneration != nil && m.role() == verdict.Required:
+	case v.Reason == verdict.NotFound && m.asChild != nil && m.asChild.crashGeneration != nil && m.role() == verdict.Required:
 		v.Message = "it was deleted while it was crashing, and nothing has taken its place"
 	case v.Reason == verdict.NotFound && m.target.Optional:
 		*v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a hook that is not there"}
 	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:
 		v.Message = m.target.kind.whyMissing()
 	}
-	m.allowForHidden(&out.Verdict)
+	m.noteMayBeForbidden(&out.Verdict)
 	return out
 }
 
 func (m *member) notRead() verdict.Verdict {
 	m.state = unreadState
 	if k := m.target.kind; k != nil && k.state != kindUnknown && k.resources == nil {
-		m.state, m.collecting.firstAnswer = missingState, k.doubt == ""
+		m.state, m.collecting.firstAnswer = missingState, k.failedGroup == ""
 		return verdict.Pendingf(verdict.NotFound, "%s", k.whyMissing())
 	}
-	m.collecting = unreadInputs{required: true, firstAnswer: m.stream == nil || m.stream.State() != cache.Lost && (m.of == nil || m.stream.State() != cache.Unserved)}
+	m.collecting = unreadInputs{required: true, firstAnswer: m.stream == nil || m.stream.State() != cache.Lost && (m.asChild == nil || m.stream.State() != cache.Unserved)}
 	return verdict.Pendingf(verdict.Loading, "it has not been read")
 }
 
-// leavesGapIfForbidden reports whether a pass has to say that the child could not be read.
+// leavesGapIfForbidden reports whether a pass must list the child as unchecked if the child may not be read.
 func (m *member) leavesGapIfForbidden() bool {
 	if m.isWitness() {
-		return m.of.Witness == check.Suspect
+		return m.asChild.Witness == check.Suspect
 	}
 	if m.isUpstream() {
 		return m.role() == verdict.Required
 	}
-	return m.role() != verdict.Explains && !m.of.Dispensable
+	return m.role() != verdict.Explains && !m.asChild.Dispensable
 }
 
-// excluded reports whether exclude leaves the member out. It never leaves out an object that targets names.
+// excluded reports whether the exclude input leaves the member out. An object that is named in targets is never
+// excluded.
 func (m *member) excluded() bool {
 	r := m.run
 	return len(r.Exclude) > 0 && m.origin != check.Named && !m.isWitness() && r.Excludes(m.resource(), m.key.Name, m.context.discovery.catalog)
 }
 
-// resource is the member's kind, or a guess at it while the server has not shown it.
+// resource is the member's kind, or a guess at the kind until discovery has resolved it.
 func (m *member) resource() kinds.Resource {
 	if m.kind.Kind == "" {
 		return m.target.Kind.Guess()
@@ -113,11 +114,11 @@ func (m *member) input() check.Input {
 	if m.selection != nil && r.Fields == "" {
 		in.Selector = r.Selector
 	}
-	if below := m.below(); below != nil {
+	if below := m.treeContext(); below != nil {
 		in.Through = below.Name
 	}
-	if m.of != nil {
-		in.Depth, in.Inherited = m.of.depth, m.of.Inherited
+	if m.asChild != nil {
+		in.Depth, in.Inherited = m.asChild.depth, m.asChild.Inherited
 	}
 	return in
 }

@@ -14,12 +14,12 @@ import (
 
 const (
 	discoveryInterval = time.Second
-	// absenceDelay is how long a kind must stay missing before it is believed gone, if it was served before or the
-	// server has just come back. A starting server lists its CRDs late.
+	// absenceDelay is how long a kind must stay missing from discovery before it counts as removed. The delay applies
+	// if the kind was served before or the server has had an outage, because a starting server lists its CRDs late.
 	absenceDelay = 3 * time.Second
 )
 
-// discovery is the requests for the server's kinds, and what they have shown of the targets' kinds.
+// discovery is the state of one cluster's API discovery, and of the targets' kinds that depend on it.
 type discovery struct {
 	// wanted says that another answer is needed, and inFlight that one has been asked for.
 	wanted, inFlight bool
@@ -43,7 +43,7 @@ const (
 	kindAbsent
 )
 
-// kindState is a kind as the user gave it, and what the cluster makes of it.
+// kindState is a kind as the user gave it, and the resources that it resolves to in one cluster.
 type kindState struct {
 	ref     kinds.Ref
 	targets []*target
@@ -51,8 +51,10 @@ type kindState struct {
 	// resources are what the kind last resolved to. They are kept when it goes missing.
 	resources    []kinds.Resource
 	missingSince time.Time
-	// doubt is an API group that fails discovery, and may hold the kind or more kinds of the category.
-	doubt string
+	// failedGroup is an API group whose discovery fails, and which may hold the kind or more kinds of the category.
+	// While it is set, the kind never counts as absent, so its targets do not count as deleted. Targets that cannot be
+	// in the group are not held up.
+	failedGroup string
 }
 
 func (d *discovery) want() { d.wanted = true }
@@ -66,7 +68,7 @@ func (d *discovery) mayServe(ref kinds.Ref) bool {
 	return unsure || d.catalog.Serves(ref)
 }
 
-func (d *discovery) tell(m *member) {
+func (d *discovery) markOnAnswer(m *member) {
 	if d.waiting == nil {
 		d.waiting = map[*member]struct{}{}
 	}
@@ -85,8 +87,8 @@ func (d *discovery) stateOf(ref kinds.Ref) *kindState {
 }
 
 func (k *kindState) whyMissing() string {
-	if k.doubt != "" {
-		return fmt.Sprintf("the kind %s is not known, and the API group %s, which may hold it, fails discovery", k.ref, k.doubt)
+	if k.failedGroup != "" {
+		return fmt.Sprintf("the kind %s is not known, and the API group %s, which may hold it, fails discovery", k.ref, k.failedGroup)
 	}
 	return fmt.Sprintf("the server has no kind %s", k.ref)
 }
@@ -98,7 +100,8 @@ func (k *kindState) serve(resources []kinds.Resource) {
 	}
 }
 
-// resolveBuiltinKinds binds the targets that need no discovery, and asks for it if others are left.
+// resolveBuiltinKinds binds the targets whose kinds are known without discovery, and requests discovery if any other
+// kind remains.
 func (k *kubeContext) resolveBuiltinKinds() {
 	for _, kind := range k.discovery.kinds {
 		if found := k.engine.plan.Kinds.Resolve(kind.ref); found != nil {
@@ -122,7 +125,7 @@ func (k *kubeContext) discovered(catalog *kinds.Catalog) {
 	k.cache.Discovery.Heard()
 	d.catalog, d.inFlight, k.engine.urgent = catalog, false, true
 	for _, kind := range d.kinds {
-		unsure := kind.resources == nil || kind.doubt != "" || len(k.unservedStreams(kind)) > 0
+		unsure := kind.resources == nil || kind.failedGroup != "" || len(k.unservedStreams(kind)) > 0
 		if unsure && slices.ContainsFunc(kind.targets, func(t *target) bool { return t.run.phase != phaseMet }) {
 			k.resolve(kind)
 		}
@@ -138,7 +141,7 @@ func (k *kubeContext) hasStayedUnserved(s *cache.Stream) bool {
 	return s.State() == cache.Unserved && k.engine.now.Sub(s.UnservedSince) >= absenceDelay
 }
 
-// warnIfUnserved names a stream that keeps answering 404, unless discovery explains that.
+// warnIfUnserved warns about a stream that keeps answering 404 although discovery lists its kind.
 func (k *kubeContext) warnIfUnserved(s *cache.Stream) {
 	if k.hasStayedUnserved(s) && k.discovery.catalog != nil && k.discovery.catalog.Serves(s.Scope.Kind.Ref()) {
 		k.note(result.Warning, "%s; retrying", missingPermission(s))
@@ -158,11 +161,12 @@ func (k *kubeContext) unservedStreams(kind *kindState) (streams []*cache.Stream)
 func (k *kubeContext) resolve(kind *kindState) {
 	catalog := k.discovery.catalog
 	found := catalog.Resolve(kind.ref)
-	kind.doubt = ""
-	if kind.ref == Everything { // a group that fails discovery is passed over, since that is nearly always the metrics API
-		found = k.engine.kindsThatRun(catalog)
+	kind.failedGroup = ""
+	// --all ignores a group that fails discovery, since that group is nearly always the metrics API.
+	if kind.ref == Everything {
+		found = k.engine.kindsForAll(catalog)
 	} else if group, ok := catalog.Doubt(kind.ref); ok && len(found) != 1 {
-		kind.doubt = group
+		kind.failedGroup = group
 		k.discovery.want()
 		k.note(result.Warning, "discovery of the API group %s fails, and it may hold %s; retrying", group, kind.ref)
 	}
@@ -170,8 +174,8 @@ func (k *kubeContext) resolve(kind *kindState) {
 		k.kindNotListed(kind)
 		return
 	}
-	for _, s := range k.unservedStreams(kind) { // one kind of a category may have gone
-		if s.State() == cache.Unserved && !slices.ContainsFunc(found, s.Scope.Kind.Is) && kind.doubt == "" {
+	for _, s := range k.unservedStreams(kind) { // one kind of a category may have been removed
+		if s.State() == cache.Unserved && !slices.ContainsFunc(found, s.Scope.Kind.Is) && kind.failedGroup == "" {
 			s.ConfirmAbsent()
 		}
 	}
@@ -181,12 +185,12 @@ func (k *kubeContext) resolve(kind *kindState) {
 func (k *kubeContext) kindNotListed(kind *kindState) {
 	k.discovery.want()
 	firstAnswer := kind.state == kindUnknown
-	if kind.missingSince.IsZero() || kind.doubt != "" {
+	if kind.missingSince.IsZero() || kind.failedGroup != "" {
 		kind.missingSince = k.engine.now
 	}
 	mayComeBack := kind.resources != nil || !k.cache.Health.BackAt.IsZero()
 	kind.state = kindMissing
-	if kind.doubt == "" && (!mayComeBack || k.engine.now.Sub(kind.missingSince) >= absenceDelay) {
+	if kind.failedGroup == "" && (!mayComeBack || k.engine.now.Sub(kind.missingSince) >= absenceDelay) {
 		kind.state = kindAbsent
 	}
 	for _, s := range k.unservedStreams(kind) {
@@ -204,21 +208,22 @@ func (k *kubeContext) kindNotListed(kind *kindState) {
 	}
 }
 
-// reportUnknownKind warns of a kind that is not served. Under delete a mistyped one would pass at once, so it is refused.
+// reportUnknownKind warns about a kind that is not served. Under for: delete, a mistyped kind would pass at once, so a
+// likely typo is invalid input.
 func (k *kubeContext) reportUnknownKind(kind *kindState) {
 	nearest, typo := k.discovery.catalog.Nearest(kind.ref)
-	// A custom kind in a manifest was served once, and may have gone with its CRD.
+	// A custom kind in a manifest is not a typo: it may have been removed with its CRD.
 	deletes := slices.ContainsFunc(kind.targets, func(t *target) bool { return t.run.AcceptsAbsence() && (!t.Manifest || !kind.ref.Guess().Custom()) })
-	// Reports call a Helm release by that name, which other APIs have for a kind too.
+	// Reports show a Helm release as release/NAME, so users may type that. Other APIs also have a kind of that name.
 	isRelease := kind.ref.APIVersion == "" && strings.TrimSuffix(strings.ToLower(kind.ref.Kind), "s") == "release"
 	switch {
-	case isRelease && kind.doubt == "":
+	case isRelease && kind.failedGroup == "":
 		k.engine.abort(result.Invalid, verdict.InvalidInput, k.Says("targets: the server has no kind release; for a Helm release give "+
 			"helm-release, or the target release.helm.sh/NAME, and for a kind whose CRD is still to come add its API group"))
 	case typo && deletes:
 		k.engine.abort(result.Invalid, verdict.InvalidInput,
 			k.Says(fmt.Sprintf("targets: the server has no kind %q, so for: delete would pass at once; did you mean %q?", kind.ref.Kind, nearest)))
-	case kind.doubt == "":
+	case kind.failedGroup == "":
 		k.note(result.Warning, "the server has no kind %q at present; the nearest that it serves is %q", kind.ref.String(), nearest)
 	}
 }

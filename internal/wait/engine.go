@@ -14,9 +14,10 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Sources are what the engine asks. No call to one blocks.
+// Sources are the engine's connections to the outside. None of their methods blocks.
 type Sources struct {
-	// Clusters has the cluster of each of the plan's contexts, by its name. It is empty when all the objects are saved ones.
+	// Clusters has the cluster of each of the plan's contexts, by context name. It is empty when all the objects come
+	// from files.
 	Clusters map[string]cluster.Cluster
 	// Gateway, if it is set, takes the place of the top-level context's cluster.
 	Gateway cluster.Gateway
@@ -24,7 +25,8 @@ type Sources struct {
 	Git Git
 	// Web is needed if a wait has URLs.
 	Web Web
-	// Missing, if it is set, is told of a target that has not appeared for a while. For a selection it has only a namespace.
+	// Missing, if it is set, is called for a target that has not appeared after a while. For a selection, the argument
+	// has only a context and a namespace.
 	Missing func(result.Object)
 }
 
@@ -32,17 +34,17 @@ type Sources struct {
 type Engine struct {
 	plan    Plan
 	sources Sources
-	// contexts are those that have been needed so far.
+	// contexts are the contexts that have been needed so far.
 	contexts []*kubeContext
 	byName   map[string]*kubeContext
 	clock    cache.Clock
 	// whole is set when a condition or the printer may read any field of a target.
-	whole bool
-	runs  []*run
-	sites []*site
+	whole     bool
+	runs      []*run
+	urlChecks []*urlCheck
 
 	start, now time.Time
-	// wakeAt is the earliest time that the last step found to be still ahead.
+	// wakeAt is the earliest future time at which the last step asked to run again.
 	wakeAt time.Time
 	timers timers
 	// urgent says that a step must come before the next event, or a state that holds for a moment could be missed.
@@ -56,21 +58,23 @@ type Engine struct {
 	serials uint32
 	// uncombined are the parents whose children have new verdicts, by depth.
 	uncombined [check.MaxDepth + 1][]*member
-	// halt cuts a step short, and leaves it without a result. Costly expressions on many objects can make a step long.
+	// halt reports whether to abandon the current step without a result. Costly expressions on many objects can make a
+	// step long.
 	halt func() bool
 
-	// changes are the targets in which a verdict has changed since the last Progress, which was at reportedAt.
+	// changes are the targets with a verdict that has changed since the last Progress, which was sent at reportedAt.
 	reportedAt time.Time
 	changes    []*member
 	notes      []result.Note
 	noted      map[string]bool
 	noteCounts [result.Warning + 1]int
-	// unchecked are the gaps of the waits that have ended, and listed has each of them.
+	// unchecked are the gaps of the waits that have ended. listed holds the same gaps as a set.
 	unchecked []result.Unchecked
 	listed    map[result.Unchecked]bool
-	// doubts are the warnings about commits that git could not place, which matter only if the wait does not pass.
-	doubts []string
-	// blamed is the target that the result is about, if it is about one.
+	// gitWarnings are warnings about commits that git could not compare with the expected commit. They are shown only
+	// if the wait does not pass.
+	gitWarnings []string
+	// blamed is the target that caused the result, or nil.
 	blamed  *member
 	refusal *refusal
 	// unmetAt is when a wait with a timeout of 0 was first known not to be met.
@@ -166,7 +170,7 @@ func (e *Engine) bindSelections() {
 	}
 }
 
-// judgeDirty takes the members in the order in which they have joined, so that the same events give the same log.
+// judgeDirty judges the dirty members in the order in which they joined, so that the same events give the same log.
 func (e *Engine) judgeDirty() (finished bool) {
 	slices.SortFunc(e.dirty, func(a, b *member) int { return cmp.Compare(a.serial, b.serial) })
 	for i := 0; i < len(e.dirty); i++ {
@@ -197,8 +201,9 @@ func (e *Engine) stepRuns() {
 	if e.checkRefusal(); allMet {
 		e.finish(result.Result{Outcome: result.Met})
 	}
-	// Every wait has its look first, so that a failure or a refusal in one of them is the result.
-	if unmet != nil && e.result == nil && e.refusal == nil && len(e.dirty) == 0 && e.othersHaveLooked(e.unmetAt) {
+	// The other waits get time to judge their first lists, so that a failure or a refusal in any of them takes
+	// precedence over a wait that is merely not met.
+	if unmet != nil && e.result == nil && e.refusal == nil && len(e.dirty) == 0 && e.otherRunsHaveListed(e.unmetAt) {
 		e.finish(unmet.timedOut(false))
 	}
 }
@@ -218,7 +223,7 @@ func (e *Engine) wakeBy(at time.Time) {
 	}
 }
 
-// mark has a member judged in the next step.
+// mark queues a member to be judged in the next step.
 func (e *Engine) mark(m *member) {
 	if m.serial == 0 {
 		e.serials++
@@ -229,7 +234,7 @@ func (e *Engine) mark(m *member) {
 	}
 }
 
-// markAll has each member that a test picks judged in the next step.
+// markAll queues every member for which picks returns true, including descendants.
 func (e *Engine) markAll(picks func(*member) bool) {
 	for _, r := range e.runs {
 		for m := range r.members {
@@ -261,16 +266,16 @@ func (e *Engine) abort(outcome result.Outcome, reason verdict.Reason, message st
 	e.finish(result.Result{Outcome: outcome, Reason: reason, Message: message})
 }
 
-// Cancel ends the wait where it stands.
+// Cancel ends the wait at once, with the verdicts as they are.
 func (e *Engine) Cancel(now time.Time) *result.Result {
 	e.setTime(now)
 	e.finish(result.Cancellation())
 	return e.result
 }
 
-// readsWhole reports whether a stream keeps every field. Other objects than targets need not, but are read in the same
-// way so that they can share streams with those. The data of a Secret or a ConfigMap is read only with
-// judged set, which says that a condition or a rule is asked of the object itself.
+// readsWhole reports whether a stream of this kind keeps every field. Only targets need every field, but other objects
+// are read in the same way so that they can share the targets' streams. The data of a Secret or a ConfigMap is read
+// only if judged is set, which means that a condition or a rule is evaluated on that object.
 func (e *Engine) readsWhole(kind kinds.Resource, judged bool) bool {
 	hasRule := e.plan.Waits[0].KindRules.For(kind) != nil // all the waits have the same rules
 	return (e.whole || hasRule) && (judged || !kind.Is(kinds.Secret) && !kind.Is(kinds.ConfigMap))

@@ -11,7 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// onStream applies an event to its stream, unless that has been stopped, and has the result judged before the next event.
+// onStream applies an event to its stream, unless the stream has been stopped, and requests a step before the next
+// event.
 func (k *kubeContext) onStream(id cluster.ID, apply func(*cache.Stream)) {
 	if s := k.cache.Stream(id); s != nil {
 		apply(s)
@@ -73,7 +74,7 @@ func (k *kubeContext) targetDenied(s *cache.Stream) {
 	k.refuse(verdict.Forbidden, text)
 }
 
-// missingPermission says what a denied stream would have needed, or that the stream is refused with a 404.
+// missingPermission describes the permission that a denied stream lacks, or the 404 that an unserved stream gets.
 func missingPermission(s *cache.Stream) string {
 	switch {
 	case s.State() == cache.Denied && errors.Is(s.Err, cluster.ErrForbidden):

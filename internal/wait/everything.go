@@ -12,13 +12,15 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Everything is the kind of the target that stands for all that runs in a namespace. Messages show it as the user gave it.
+// Everything is the pseudo-kind of the --all target, which selects all that runs in a namespace. Its Kind is the flag's
+// spelling, since messages print it. Like any selection, it cannot know of an object that has not been created yet.
 var Everything = kinds.Ref{Kind: "--all"}
 
 func (t *target) isEverything() bool { return t.Kind == Everything }
 
-// kindsThatRun are the workloads, Jobs and pods, and the namespaced custom kinds that have a rule.
-func (e *Engine) kindsThatRun(catalog *kinds.Catalog) []kinds.Resource {
+// kindsForAll returns the kinds that --all selects: workloads, Jobs, pods, and namespaced custom kinds that have a
+// rule.
+func (e *Engine) kindsForAll(catalog *kinds.Catalog) []kinds.Resource {
 	found := []kinds.Resource{kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.ReplicaSet, kinds.Job, kinds.Pod}
 	for _, entry := range catalog.Entries {
 		if entry.Namespaced && e.hasRule(entry.Resource) && !slices.ContainsFunc(found, entry.Is) {
@@ -32,9 +34,11 @@ func (e *Engine) hasRule(kind kinds.Resource) bool {
 	return kind.Custom() && (e.plan.Waits[0].KindRules.For(kind) != nil || e.plan.Kinds.For(kind).ReadsStatus())
 }
 
-// isPartOfAnother reports whether an object is left to its owner. Owners keep their finished runs and earlier attempts, which
-// would fail the wait. A workload is never left to its owner, since that may not be followed.
-func (sel *selection) isPartOfAnother(o *object.Object) bool {
+// isLeftToOwner reports whether --all skips an object because the object's owner is judged instead. Owners keep their
+// finished runs and earlier attempts, which would otherwise fail the wait. The leftover pod of a failed `helm test` is
+// skipped for the same reason. A failed Job with no such owner fails the wait, however old it is. A workload is never
+// skipped, since the wait may not follow the workload's owner down to it.
+func (sel *selection) isLeftToOwner(o *object.Object) bool {
 	kind := sel.kind
 	switch {
 	case sel.run.Deletes(): // an object can outlast its owner
@@ -47,35 +51,37 @@ func (sel *selection) isPartOfAnother(o *object.Object) bool {
 			return owners != nil && owners.state != selectionDenied
 		})
 	case kind.Is(kinds.Job) || kind.Custom():
-		return slices.ContainsFunc(o.Owners, sel.keepsItsRuns)
+		return slices.ContainsFunc(o.Owners, sel.ownerKeepsOldRuns)
 	}
 	return false
 }
 
-// keepsItsRuns reports whether an owner is of a kind that the wait is for, or of one that only schedules runs, as a CronJob
-// does. A custom kind of that sort has a rule that reads no status.
-func (sel *selection) keepsItsRuns(owner object.Owner) bool {
+// ownerKeepsOldRuns reports whether the Jobs and custom resources of an owner are skipped. They are skipped if the wait
+// selects the owner's kind, or if that kind only schedules runs, as a CronJob does. A custom kind counts as a scheduler
+// if its rule reads no status.
+func (sel *selection) ownerKeepsOldRuns(owner object.Owner) bool {
 	r, kind := sel.run, kinds.Of(owner.APIVersion, owner.Kind)
 	return r.selections[kind.ID()] != nil || kind.Is(kinds.CronJob) || r.engine.plan.Kinds.For(kind).HasStaticRule()
 }
 
-// cannotBeListed reports whether a wait for everything goes on without a kind. A report does not wait for a custom kind whose
-// list fails, as it does while a conversion webhook is down.
+// cannotBeListed reports whether --all has to skip the selection's kind because its list is forbidden. report-only also
+// skips a custom kind whose list fails, as happens while a conversion webhook is down.
 func (sel *selection) cannotBeListed(s *cache.Stream) bool {
 	failsInReport := sel.run.IsReport && sel.kind.Custom() && s.State() == cache.Lost && !s.Loaded()
 	return sel.target.isEverything() && (s.State() == cache.Denied || failsInReport)
 }
 
-// goOnWithout leaves out a kind that cannot be listed, unless no kind may be.
-func (sel *selection) goOnWithout(s *cache.Stream) {
+// skipKind leaves out a kind that cannot be listed. If no kind at all can be listed, the wait ends with an error.
+func (sel *selection) skipKind(s *cache.Stream) {
 	sel.subscription.Cancel()
 	sel.state = selectionDenied
 	if s.State() == cache.Lost {
 		sel.listError = s.Err
 	}
 	for _, other := range sel.target.selections {
-		if other.kind.Is(kinds.ReplicaSet) || other.kind.Is(kinds.Pod) { // those that were left to this kind now stand for it
-			other.takeInAll()
+		// The pods and ReplicaSets that the skipped kind owns must be judged by themselves.
+		if other.kind.Is(kinds.ReplicaSet) || other.kind.Is(kinds.Pod) {
+			other.addAllFromStream()
 		}
 	}
 	if !slices.ContainsFunc(sel.target.selections, func(other *selection) bool { return other.state != selectionDenied }) {
@@ -84,7 +90,7 @@ func (sel *selection) goOnWithout(s *cache.Stream) {
 	}
 }
 
-// unlistedKinds has a gap for each kind that may not be listed, and gives one warning for all of them.
+// unlistedKinds returns a gap for each kind that could not be listed. The forbidden kinds share one warning.
 func (r *run) unlistedKinds() (gaps []result.Unchecked) {
 	var names []string
 	for _, t := range r.selecting {
@@ -111,8 +117,8 @@ func (r *run) unlistedKinds() (gaps []result.Unchecked) {
 
 func (r *run) isForEverything() bool { return slices.ContainsFunc(r.selecting, (*target).isEverything) }
 
-// managedByOthers returns the objects that a wait for everything reports below another, and so not by themselves. Two
-// deployers can list each other, so a deployer is always reported.
+// managedByOthers returns the objects that --all reports below their parent, and therefore not at the top level. A
+// deployer is always reported at the top level, since two deployers can list each other.
 func (r *run) managedByOthers() map[identity]bool {
 	if !r.isForEverything() {
 		return nil
@@ -120,7 +126,7 @@ func (r *run) managedByOthers() map[identity]bool {
 	managed := map[identity]bool{}
 	for top := range r.members {
 		top.walk(func(m *member) {
-			if m != top && m.role() == verdict.Required && !m.isUpstream() && !m.of.Serves && !m.isDeployer() {
+			if m != top && m.role() == verdict.Required && !m.isUpstream() && !m.asChild.Serves && !m.isDeployer() {
 				managed[m.identity()] = true
 			}
 		})
@@ -128,7 +134,7 @@ func (r *run) managedByOthers() map[identity]bool {
 	return managed
 }
 
-// allPods returns every pod that a wait for everything has seen, whoever owns it.
+// allPods returns every pod that --all has seen, whatever its owner.
 func (r *run) allPods() (pods []result.Pod) {
 	sel := r.selections[kinds.Pod.ID()]
 	if !r.isForEverything() || sel == nil || sel.subscription.Stream == nil {

@@ -58,7 +58,8 @@ func (r *run) describeUnused(want change.Image) string {
 		found := byRepository[repositories[slices.IndexFunc(repositories, mirrored.Covers)]]
 		return fmt.Sprintf("%s; there is %s, and %s matches that path under any registry", text, found, mirrored.Text)
 	}
-	// The same last part under another registry or project is nearer than any spelling.
+	// A repository with the same last path element, under another registry or project, is a better suggestion than a
+	// similar spelling.
 	nearest, _ := suggest.Nearest(want.Repository, repositories)
 	if i := slices.IndexFunc(repositories, func(name string) bool { return path.Base(name) == path.Base(want.Repository) }); i >= 0 {
 		nearest = repositories[i]
@@ -76,8 +77,9 @@ func (e *Engine) checkExpectations() {
 	}
 }
 
-// mayFollowMore reports whether a target is not far enough along for all that it manages to have been judged.
-func (r *run) mayFollowMore() bool {
+// mayHaveUnjudgedChildren reports whether some target may have children that have not been judged yet, because it is
+// still waiting on a deployer.
+func (r *run) mayHaveUnjudgedChildren() bool {
 	for m := range r.members {
 		v := &m.verdict
 		inDeployer := v.Reason.IsSet() && !v.State.Passes() && m.deepestCause().isDeployer()
@@ -88,8 +90,9 @@ func (r *run) mayFollowMore() bool {
 	return false
 }
 
-// unnamedCommits says, after a semicolon, what the GitOps targets of waits with no expectation have passed on.
-func (e *Engine) unnamedCommits() string {
+// judgedCommitsSuffix returns a suffix for the message of a pass. The suffix names the commits at which GitOps targets
+// passed in waits that expect no revision or image. It is empty if there are no such targets.
+func (e *Engine) judgedCommitsSuffix() string {
 	const maxNamed = 3
 	var versions []string
 	for _, r := range e.runs {

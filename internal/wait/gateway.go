@@ -14,20 +14,22 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Through a cluster.Gateway, which is Argo CD's API, the top-level context has only Applications and ApplicationSets. Each
-// Application has a context of its own for what it manages, since two of them can have objects of the same name in different
-// clusters. None of these contexts shows a whole cluster, so an object that one lacks may still exist.
+// Through a cluster.Gateway, which is Argo CD's API, the top-level context has only Applications and ApplicationSets.
+// Each Application has its own context for the objects that it manages, since two Applications can have objects of the
+// same name in different clusters. None of these contexts shows a whole cluster, so an object that is missing from a
+// context may still exist.
 
 const outsideTree = "Argo CD's API shows only the objects in an Application's resource tree"
 
-// isPartial reports whether the context is a gateway's, or that of one of its Applications.
+// isPartial reports whether the context is read through a gateway, and so shows only part of a cluster.
 func (k *kubeContext) isPartial() bool { return k.ArgoCD != "" }
 
-// isTree reports whether the context is that of an Application.
+// isTree reports whether the context is an Application's resource tree.
 func (k *kubeContext) isTree() bool { return k.Application.Name != "" }
 
-// below returns the context in which a gateway shows what the member manages, or nil if there is none.
-func (m *member) below() *kubeContext {
+// treeContext returns the context of the member's resource tree, or nil if the member is not an Application that is
+// read through a gateway.
+func (m *member) treeContext() *kubeContext {
 	top, e := m.context, m.run.engine
 	if !top.isPartial() || top.isTree() {
 		return nil
@@ -39,25 +41,25 @@ func (m *member) below() *kubeContext {
 	if e.byName[name] == nil {
 		k := &kubeContext{engine: e, server: server, Context: result.Context{Name: name, ArgoCD: top.ArgoCD, Application: m.key}}
 		k.cache = cache.New(name, server, &e.clock)
-		k.cache.Health, k.cache.NamesAlone = top.cache.Health, true // they have one server, and so one outage
+		k.cache.Health, k.cache.NamesAlone = top.cache.Health, true // same server, so same outages
 		e.addContext(k)
 	}
 	return e.byName[name]
 }
 
-// contextOf returns that of one of the member's children.
+// contextOf returns the context that a child of the member is read from.
 func (m *member) contextOf(child check.Child) *kubeContext {
 	if child.Context != "" {
 		return m.run.use(child.Context)
 	}
-	if below := m.below(); below != nil && !m.run.engine.sources.Gateway.Serves(child.Kind.Guess()) {
+	if below := m.treeContext(); below != nil && !m.run.engine.sources.Gateway.Serves(child.Kind.Guess()) {
 		return m.run.use(below.Name)
 	}
 	return m.context
 }
 
-// ownerToNarrowBy returns the UID by which a gateway can pick the few objects that a query needs, each of which takes a request.
-// Pods are picked by their labels.
+// ownerToNarrowBy returns the owner by which a gateway can narrow a query. Narrowing matters because a gateway needs
+// one request for each object. Pods are narrowed by their labels instead.
 func (k *kubeContext) ownerToNarrowBy(q lookup.Query) string {
 	if !k.isPartial() {
 		return ""
@@ -69,14 +71,15 @@ func (k *kubeContext) ownerToNarrowBy(q lookup.Query) string {
 	return q.About
 }
 
-// cannotShow reports whether a query that has found nothing may have missed something. What an object in a tree owns is
-// in the tree too, unless Argo CD leaves its kind out, as it does by default with EndpointSlices.
-func (m *member) cannotShow(q lookup.Query) bool {
+// mayBeHidden reports whether a query that found nothing may have missed objects that the gateway does not show. If a
+// pass needs the query, it also records a gap. A resource tree includes the objects that its objects own, unless Argo
+// CD excludes their kind, as it does by default with EndpointSlices.
+func (m *member) mayBeHidden(q lookup.Query) bool {
 	if !m.context.isPartial() || q.Name == "" && !q.Kind.Is(kinds.EndpointSlice) {
 		return false
 	}
 	if !q.Advisory && !q.Optional && m.role() == verdict.Required {
-		m.unseen = m.context.gapFor(q.Kind, q.Name)
+		m.hiddenGap = m.context.gapFor(q.Kind, q.Name)
 	}
 	return true
 }
@@ -92,17 +95,19 @@ func (k *kubeContext) gapFor(kind kinds.Resource, name string) verdict.Gap {
 	return verdict.Gapf(verdict.Forbidden, "the token lacks `%s, get` for %s, or that does not exist", kind.Plural, label)
 }
 
-// isUnseen reports whether a child that has never been seen is more likely hidden than missing: it is upstream, or its parent
-// has applied it. An Application's own resources belong in its tree, and so does what was found by its owner.
-func (m *member) isUnseen() bool {
-	if !m.context.isPartial() || m.of == nil || m.of.Optional || m.object != nil || m.history.Seen() || !m.known() {
+// isProbablyHidden reports whether a child that has never been seen is more likely hidden by the gateway than missing.
+// That is assumed if the child is upstream, or if its parent has already applied it. It is not assumed for an
+// Application's own resources or for children found by ownerReferences, which a resource tree always shows.
+func (m *member) isProbablyHidden() bool {
+	if !m.context.isPartial() || m.asChild == nil || m.asChild.Optional || m.object != nil || m.history.Seen() || !m.known() {
 		return false
 	}
-	isListedByApplication := m.context.isTree() && m.of.parent.context != m.context
-	return !isListedByApplication && m.leavesGapIfForbidden() && (m.isUpstream() || m.of.Link.Delivery.Phase == change.Delivered)
+	isListedByApplication := m.context.isTree() && m.asChild.parent.context != m.context
+	return !isListedByApplication && m.leavesGapIfForbidden() && (m.isUpstream() || m.asChild.Link.Delivery.Phase == change.Delivered)
 }
 
-// emptySelection is the gap of a pass on a selection that has never had an Application.
+// emptySelection returns a gap if a selection through a gateway has never matched anything, since Argo CD lists only
+// the Applications that the token may get.
 func (r *run) emptySelection() (gaps []result.Unchecked) {
 	if r.context.isPartial() && len(r.selecting) > 0 && !r.appeared {
 		text := fmt.Sprintf("nothing was seen to match %s, and Argo CD lists only what the token may get", r.describe())
@@ -111,10 +116,10 @@ func (r *run) emptySelection() (gaps []result.Unchecked) {
 	return gaps
 }
 
-// allowForHidden amends the verdict on an Application that has never been seen, since the API gives the same answer for one
-// that does not exist and for one that the token may not get.
-func (m *member) allowForHidden(v *verdict.Verdict) {
-	if m.history.Seen() || m.below() == nil {
+// noteMayBeForbidden amends the verdict on an Application that has never been seen. Argo CD's API gives the same answer
+// whether the Application does not exist or the token may not get it.
+func (m *member) noteMayBeForbidden(v *verdict.Verdict) {
+	if m.history.Seen() || m.treeContext() == nil {
 		return
 	}
 	const either = "it does not exist, or the token lacks `applications, get` in its project"

@@ -10,15 +10,15 @@ import (
 	"github.com/kubewait/kubewait/internal/result"
 )
 
-// Git says how commits relate to an expected one.
+// Git says how commits relate to the expected commit.
 type Git interface {
-	// Ask has questions answered, unless they have been asked before. The last one is the most urgent.
+	// Ask queues the questions that have not been asked before. The last question is the most urgent.
 	Ask(...change.Question)
 	Answers() <-chan change.Answer
 }
 
-// ask holds the member's verdict back until git has answered.
-func (m *member) ask(questions []change.Question) {
+// askGit sends questions to git, and keeps the member from passing until git has answered.
+func (m *member) askGit(questions []change.Question) {
 	if len(questions) > 0 {
 		m.run.engine.sources.Git.Ask(questions...)
 		m.await(lookup.Purpose{}, false)
@@ -35,22 +35,22 @@ func (e *Engine) Learn(answer change.Answer) {
 			answer.Commit, answer.Expected, answer.Doubt)
 		if r.ExpectRevision.Later.AllowsAny() {
 			e.note(result.Warning, "%s", text)
-		} else { // most such commits are only the previous one, or another repository's, and stand in nobody's way
-			e.doubts = append(e.doubts, text)
+		} else { // usually the previous commit or another repository's, which does not block the wait
+			e.gitWarnings = append(e.gitWarnings, text)
 		}
 	}
 	e.markAll((*member).isDeployer)
 }
 
-// warnOfDoubts gives the warnings that Learn has held back, for a wait that has not passed.
-func (e *Engine) warnOfDoubts() {
-	for _, text := range e.doubts {
+// emitGitWarnings emits the warnings that Learn held back. It is called when the wait has not passed.
+func (e *Engine) emitGitWarnings() {
+	for _, text := range e.gitWarnings {
 		e.note(result.Warning, "%s", text)
 	}
 }
 
-// withLaterCommits adds to a result's message the later commits that have stood for an expected one. Of a wait that
-// has failed, it names only those on the way to the cause.
+// withLaterCommits returns the result's message, followed by the later commits that were accepted in place of the
+// expected commit. For a failed wait, it names only the commits of objects on the path to the cause.
 func withLaterCommits(res *result.Result) string {
 	const maxNamed = 2
 	parts := []string{res.Message}

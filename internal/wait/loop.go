@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// overrun is how long after the look at the deadline a step may still be judging.
+	// overrun is how much longer than finalListTimeout a step may keep judging past the deadline before it is halted.
 	overrun = 500 * time.Millisecond
 	// maxUnjudged is how many events about related objects are taken in before they are judged.
 	maxUnjudged = 500
@@ -23,7 +23,7 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
 	e.reportedAt = time.Now() // the inputs may have taken long to read
-	latest := e.start.Add(e.plan.Timeout() + lastLook + overrun)
+	latest := e.start.Add(e.plan.Timeout() + finalListTimeout + overrun)
 	e.halt = func() bool { return ctx.Err() != nil || time.Now().After(latest) }
 	var answers <-chan change.Answer
 	if e.sources.Git != nil {

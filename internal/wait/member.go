@@ -25,8 +25,8 @@ const (
 	seenState
 	// finalState means that the verdict can no longer change, so the member is not judged again.
 	finalState
-	// leftState means that the member is no longer part of its wait.
-	leftState
+	// removedState means that the member is no longer part of its wait.
+	removedState
 )
 
 // queue is a set of the engine's queues.
@@ -51,9 +51,9 @@ type member struct {
 	queued    queue
 	serial    uint32 // the order in which members are judged within a step
 
-	// of is nil for a target or a selected object, and tree is nil for a member that has never had children.
-	of   *parentage
-	tree *subtree
+	// asChild is nil for a target or a selected object. tree is nil for a member that has never had children.
+	asChild *childInfo
+	tree    *subtree
 
 	ownStream
 	// object is nil while the object is absent, and last is its last version.
@@ -65,28 +65,29 @@ type member struct {
 	// verdict and progress cover the member and what it manages.
 	verdict  verdict.Verdict
 	progress change.Progress
-	// reads is what the last verdict looked at, beyond the member's own object.
+	// reads are the lookups that the last verdict made, beyond the member's own object.
 	reads []read
 	// objectsRead is the size of the largest of those reads, or their number if that is more.
 	// Until restsUntil, routine changes are only collected.
 	objectsRead int
 	restsUntil  time.Time
-	// unread is what the last verdict could not look at yet. collecting gathers that while a verdict is being made.
+	// unread says which inputs the last verdict was still waiting for. collecting gathers the same during a judgement.
 	unread, collecting unreadInputs
-	// isBeingRead lasts until the first verdict on an object in a resource tree, whose reads can take seconds if it is one
-	// of many. Each read that only explains would be one more request, so none is made until then.
+	// isBeingRead is set until the first verdict on an object in an Argo CD resource tree. Reading a large tree can
+	// take seconds, so reads that only explain, which cost one request each, are put off until then.
 	isBeingRead bool
-	// readsBelow says that the last judgement has asked what its children have come to.
+	// readsBelow is set if the last judgement called Below, and so depends on the children's verdicts.
 	readsBelow bool
-	// refusal is a permission that a pass would have needed. readPods is set once pods have been read for a verdict.
+	// refusal describes a missing permission that a pass would have needed. readPods is set once pods have been read
+	// for a verdict.
 	refusal  string
 	readPods bool
-	// unseen is something that a pass would have needed, and that a gateway does not show.
-	unseen verdict.Gap
+	// hiddenGap is the gap for an object that a pass would have needed, and that a gateway does not show.
+	hiddenGap verdict.Gap
 	// arrived names the expected change, and arrivedAt is when that was first seen.
 	arrived   string
 	arrivedAt time.Time
-	// timeline is nil for a member that no expectation is about.
+	// timeline is nil for a member that the expected change does not apply to.
 	timeline *timeline
 	// decidedAt is when the verdict last changed its state, and wakeAt is when the member's timer is due.
 	decidedAt, wakeAt time.Time
@@ -96,7 +97,8 @@ type member struct {
 type unreadInputs struct {
 	// required is set while something that a pass would depend on has not been read.
 	required bool
-	// firstAnswer is set while a first request has neither succeeded nor failed, even one that would only explain.
+	// firstAnswer is set while a first request has neither succeeded nor failed, even if the request would only explain
+	// the verdict.
 	firstAnswer bool
 	// grace is set while a fail-on condition holds and may still clear.
 	grace bool
@@ -104,7 +106,7 @@ type unreadInputs struct {
 	appearance bool
 }
 
-// enqueue records that the member is in a queue, and reports whether it was not before.
+// enqueue records that the member is in a queue, and reports whether it was newly added.
 func (m *member) enqueue(q queue) bool {
 	was := m.queued&q != 0
 	m.queued |= q
@@ -135,11 +137,12 @@ func (m *member) release() {
 	})
 }
 
-// judge gives the member its own verdict. One that has children gets its whole verdict when they have been judged.
+// judge computes the verdict on the member's own object. A member with children gets its combined verdict later, after
+// the children have been judged.
 func (m *member) judge() {
 	r, e := m.run, m.run.engine
 	m.releaseReads()
-	m.readsBelow, m.unseen = false, verdict.Gap{}
+	m.readsBelow, m.hiddenGap = false, verdict.Gap{}
 	if m.collecting = (unreadInputs{}); m.source != forbidden {
 		m.refusal = ""
 	}
@@ -147,18 +150,18 @@ func (m *member) judge() {
 	out := m.decide()
 	m.pods = out.Pods
 	m.rest(out.Verdict)
-	m.ask(out.Questions)
-	m.refresh(&out)
-	m.answer(&out)
+	m.askGit(out.Questions)
+	m.requestRefresh(&out)
+	m.reportToParent(&out)
 	if m.refusal != "" {
 		out.Gaps = slices.Insert(out.Gaps, 0, verdict.Gap{Reason: verdict.Forbidden, Message: m.refusal})
 	}
-	if m.unseen.Reason.IsSet() {
-		out.Gaps = append(out.Gaps, m.unseen)
+	if m.hiddenGap.Reason.IsSet() {
+		out.Gaps = append(out.Gaps, m.hiddenGap)
 	}
-	out.Hint, out.Advice = m.context.inCommands(out.Hint), m.context.inCommands(out.Advice)
+	out.Hint, out.Advice = m.context.withContextFlag(out.Hint), m.context.withContextFlag(out.Advice)
 	v := out.Verdict
-	if m.state == leftState {
+	if m.state == removedState {
 		return
 	}
 	if m.isBeingRead && v.Reason != verdict.Loading {
@@ -191,11 +194,12 @@ func (m *member) judge() {
 	e.markCombine(m)
 }
 
-// announce passes on what a verdict has to tell the user at once.
+// announce emits a verdict's hints and notices, and aborts the wait if the verdict shows invalid input or a bad Helm
+// release record.
 func (m *member) announce(v verdict.Verdict) {
 	e := m.run.engine
 	switch {
-	case v.Reason == verdict.InvalidInput && m.of == nil:
+	case v.Reason == verdict.InvalidInput && m.asChild == nil:
 		e.abort(result.Invalid, v.Reason, v.Message)
 	case v.Reason == verdict.InvalidInput && m.role() == verdict.Required && m.run.KindRules.For(m.kind) != nil:
 		e.abort(result.Invalid, v.Reason, v.Message)
@@ -218,13 +222,13 @@ func (m *member) announce(v verdict.Verdict) {
 		m.arrived, m.arrivedAt = v.Arrived, e.now
 		if m.run.phase == phaseFirstLook {
 			m.arrivedAt = e.start
-		} else if m.of == nil || v.Deployed == nil { // the path tells of the deployers below a target
+		} else if m.asChild == nil || v.Deployed == nil { // a child deployer is reported in the change's path
 			e.note(result.Event, "%s: %s has arrived", m.label(), v.Arrived)
 		}
 	}
 }
 
-// publish makes a verdict the member's own, and passes it on to its parent or to the run's tally.
+// publish stores the member's verdict, and passes it on to the parent or to the run's tally.
 func (m *member) publish(v verdict.Verdict, progress change.Progress, unread unreadInputs) {
 	r, e := m.run, m.run.engine
 	progress = progress.WithConditionsMet(v.State == verdict.Met)
@@ -236,11 +240,11 @@ func (m *member) publish(v verdict.Verdict, progress change.Progress, unread unr
 	if stopsPassing && r.phase == phaseExplaining {
 		e.mark(m) // its last judgement was not asked to explain
 	}
-	if m.of != nil {
+	if m.asChild != nil {
 		m.verdict, m.progress, m.unread = v, progress, unread
 		m.noteStage()
-		m.of.parent.summariseAgain(m)
-		e.markCombine(m.of.parent)
+		m.asChild.parent.summariseAgain(m)
+		e.markCombine(m.asChild.parent)
 		return
 	}
 	if stopsPassing {

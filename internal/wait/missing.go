@@ -7,17 +7,18 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// missingAfter is how long a target has to be missing before a mistyped name is looked for. Most appear sooner.
+// missingAfter is how long a target must be missing before kubewait checks for a mistyped name. Most targets appear
+// sooner.
 const missingAfter = 5 * time.Second
 
-// tellOfMissing passes the first few targets that have never appeared to Sources.Missing, once.
-func (r *run) tellOfMissing() {
+// reportMissing passes the first few targets that have never appeared to Sources.Missing, once.
+func (r *run) reportMissing() {
 	const maxTold = 3
 	e := r.engine
-	if r.hasToldOfMissing || e.sources.Missing == nil || r.Once || !r.targetMissing() || !e.due(e.start.Add(missingAfter)) {
+	if r.hasReportedMissing || e.sources.Missing == nil || r.Once || !r.targetMissing() || !e.due(e.start.Add(missingAfter)) {
 		return
 	}
-	r.hasToldOfMissing = true
+	r.hasReportedMissing = true
 	told := 0
 	for m := range r.membersInOrder {
 		if m.unread.appearance && m.verdict.State == verdict.Pending && told < maxTold {

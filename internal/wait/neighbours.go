@@ -9,20 +9,21 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// A member's judgement can go by those of the members that it has led to: what is upstream of it, and what it manages.
-// Those are judged after it, so it is judged again whenever an answer that it has asked for changes.
+// A member's judgement can depend on the judgements of its children: the objects upstream of it, and the objects that
+// it manages. Children are judged after their parent, so the parent is judged again whenever a child's answer that it
+// has used changes.
 
-// isUpstream reports whether the member is judged for one that comes after it on the change's path.
-func (m *member) isUpstream() bool { return m.of != nil && m.of.Link.IsUpstream() }
+// isUpstream reports whether the member comes before its parent on the change's path.
+func (m *member) isUpstream() bool { return m.asChild != nil && m.asChild.Link.IsUpstream() }
 
-// isWitness reports whether the member is judged only to explain its parent's summary.
-func (m *member) isWitness() bool { return m.of != nil && m.of.Witness != check.NoWitness }
+// isWitness reports whether the member is judged only to explain the overall health that its parent reports.
+func (m *member) isWitness() bool { return m.asChild != nil && m.asChild.Witness != check.NoWitness }
 
 // Upstream implements track.Neighbours.
 func (m *member) Upstream(edge deploy.Edge) track.Standing {
 	for child := range m.children {
-		if to := child.of.Link.Edge; to.Relation == edge.Relation && to.To == edge.To {
-			return child.of.standing
+		if to := child.asChild.Link.Edge; to.Relation == edge.Relation && to.To == edge.To {
+			return child.asChild.standing
 		}
 	}
 	return track.Standing{}
@@ -37,41 +38,44 @@ func (m *member) Below() track.Below {
 	return m.tree.below
 }
 
-// answer keeps what a judgement has to tell the member's parent.
-func (m *member) answer(out *check.Output) {
-	if m.of == nil {
+// reportToParent stores the parts of a judgement that the member's parent reads, and marks the parent if an upstream
+// member's Standing has changed.
+func (m *member) reportToParent(out *check.Output) {
+	if m.asChild == nil {
 		return
 	}
-	m.of.seen = out.Seen
+	m.asChild.seen = out.Seen
 	if !m.isUpstream() {
 		return
 	}
-	if out.State == verdict.LeftOut && m.refusal != "" { // without its source, it is not known to be off the path
+	// If the member's source may not be read, the member cannot be ruled out as part of the change's path.
+	if out.State == verdict.LeftOut && m.refusal != "" {
 		out.Verdict = verdict.Skipped(verdict.Forbidden, m.refusal)
 	}
-	if out.Standing.To != m.of.Link && (out.State == verdict.LeftOut || out.State == verdict.Unchecked) {
-		out.Standing = track.Standing{To: m.of.Link}
+	if out.Standing.To != m.asChild.Link && (out.State == verdict.LeftOut || out.State == verdict.Unchecked) {
+		out.Standing = track.Standing{To: m.asChild.Link}
 	}
-	if out.Standing != m.of.standing {
-		m.of.standing = out.Standing
-		m.run.engine.mark(m.of.parent)
+	if out.Standing != m.asChild.standing {
+		m.asChild.standing = out.Standing
+		m.run.engine.mark(m.asChild.parent)
 	}
 }
 
-// noteBelow keeps what the member's children have come to.
+// noteBelow stores the summary of the member's children for Below. If the summary has changed and the last judgement
+// used it, the member is judged again.
 func (m *member) noteBelow(all *summary) {
 	passing := all.required[verdict.Met] + all.required[verdict.Unchecked]
 	below := track.Below{
 		Stage: all.progress.Stage, Ready: passing > 0 && all.required[verdict.Pending]+all.required[verdict.Failed] == 0,
-		Accused: all.accused != nil,
+		Accused: all.unhealthyWitness != nil,
 	}
 	for _, image := range m.run.ExpectImages {
 		isShown := slices.Contains(all.progress.Shown, image.Repository)
 		below.ShowsImage = below.ShowsImage || isShown
 		below.LacksImage = below.LacksImage || !isShown && slices.Contains(all.progress.Items, image.Repository)
 	}
-	if all.finder != nil {
-		below.Origin = all.finder.of.seen
+	if all.sawRevision != nil {
+		below.Origin = all.sawRevision.asChild.seen
 	}
 	if excuse := all.excuse; excuse != nil && excuse.isWitness() {
 		below.Excuse = excuse.verdict.Note
@@ -84,8 +88,9 @@ func (m *member) noteBelow(all *summary) {
 	m.tree.below = below
 }
 
-// noteImageIsNowhere keeps whether an expected image's repository is one that no object uses yet. Until one does, any
-// object may be about to get it. It reports whether that has changed, and then has the members judged again.
+// noteImageIsNowhere records whether some expected image has a repository that no object uses yet. While that is so,
+// any object may be about to get the image. When the answer changes, the unmet members are marked, and the result says
+// whether there were any.
 func (r *run) noteImageIsNowhere() (changed bool) {
 	_, unused := r.unusedImage()
 	if nowhere := unused && r.neverSeen == 0; nowhere != r.imageIsNowhere {
@@ -94,7 +99,7 @@ func (r *run) noteImageIsNowhere() (changed bool) {
 	return changed
 }
 
-// markUnmet has each member that does not pass judged again, and reports whether there is one.
+// markUnmet marks every member that does not pass, and reports whether there were any.
 func (r *run) markUnmet() (found bool) {
 	for m := range r.members {
 		m.walk(func(m *member) {

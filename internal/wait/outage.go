@@ -14,28 +14,29 @@ import (
 
 var unreachable = verdict.Fault("Unreachable")
 
-// outageNotice is how long a fault must last to be worth a line of log. It is also the longest that one cluster's first
-// answers are awaited when another cluster has decided the result.
+// outageNotice is how long a fault must last before it is logged. It is also the longest time to wait for one cluster's
+// first answers after another cluster has decided the result.
 const outageNotice = 2 * time.Second
 
 // errNoAnswer stands for a request that neither failed nor was answered.
 var errNoAnswer = errors.New("no answer came; check the address, any proxy, and that a credential plugin is not waiting")
 
-// outage is what the engine has made of a cluster that does not answer.
+// outage is the engine's record of a cluster that does not answer.
 type outage struct {
 	outageReported bool
-	// silent is set while one of several clusters has never answered, and is overdue.
+	// silent is set while the cluster is one of several, and has not answered within outageNotice of being needed.
 	silent bool
 }
 
-// checkHealth reports the start and the end of an outage, and ends the wait at connect-timeout.
+// checkHealth reports the start and the end of an outage. It ends the wait with an error if the cluster has not been
+// reached within connect-timeout. Until then, waits in other clusters continue and can fail the step.
 func (k *kubeContext) checkHealth() {
 	e, h := k.engine, k.cache.Health
 	if k.server == nil || k.isTree() || !k.isNeeded() {
 		return
 	}
 	silent := k.IsOneOfSeveral && !h.Reached && e.due(k.neededAt.Add(outageNotice))
-	if silent && !k.silent { // its first answers no longer hold back a failure in another cluster
+	if silent && !k.silent { // stop delaying a failure in another cluster for this cluster's first answers
 		e.markAll(func(m *member) bool { return m.context == k })
 	}
 	k.silent = silent
@@ -66,8 +67,8 @@ func (e *Engine) unreachable(s *cache.Stream) {
 	e.abort(result.Error, unreachable, k.Says(fmt.Sprintf("%s: %v", what, cause)))
 }
 
-// refusal is an error of one cluster that no retry can mend. It ends the wait once the waits that do not read from that
-// cluster have had their first look, so that the result says how those stand.
+// refusal is an error from one cluster that no retry can fix. It ends the wait after the waits that do not use that
+// cluster have judged their first lists, so that the result includes their state.
 type refusal struct {
 	result.Result
 	by *kubeContext
@@ -83,17 +84,18 @@ func (k *kubeContext) refuse(reason verdict.Reason, message string) {
 }
 
 func (e *Engine) checkRefusal() {
-	if e.refusal != nil && e.othersHaveLooked(e.refusal.at) {
+	if e.refusal != nil && e.otherRunsHaveListed(e.refusal.at) {
 		e.finish(e.refusal.Result)
 	}
 }
 
-// othersHaveLooked reports whether a result that was decided at a time need not wait for the other runs any longer.
-func (e *Engine) othersHaveLooked(decidedAt time.Time) bool {
-	return !slices.ContainsFunc(e.runs, (*run).isLooking) || e.due(decidedAt.Add(outageNotice))
+// otherRunsHaveListed reports whether a result that was decided at decidedAt can be given: no other run is waiting for
+// lists, or outageNotice has passed.
+func (e *Engine) otherRunsHaveListed(decidedAt time.Time) bool {
+	return !slices.ContainsFunc(e.runs, (*run).awaitsLists) || e.due(decidedAt.Add(outageNotice))
 }
 
-// isRefused reports whether the run reads from a cluster that has refused, so that it can have no verdict.
+// isRefused reports whether the run reads from the cluster that caused the refusal. Such a run can have no verdict.
 func (r *run) isRefused() bool {
 	return r.engine.refusal != nil && slices.Contains(r.contexts, r.engine.refusal.by)
 }

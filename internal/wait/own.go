@@ -15,11 +15,11 @@ import (
 // ownStream is where a member reads its own object from.
 type ownStream struct {
 	source source
-	// stream is nil until the cache has granted one.
+	// stream is nil until the cache has granted a stream.
 	stream *cache.Stream
 	// changes and refreshes are the member's subscriptions, when it reads by name.
 	changes, refreshes cache.Subscription
-	// trustedFrom is the refresh that the stream must have answered before an absence in it is believed.
+	// trustedFrom is the refresh round that the stream must have answered before a missing object counts as deleted.
 	trustedFrom int
 }
 
@@ -30,11 +30,12 @@ const (
 	byName source = iota
 	// bySelection gets the object's versions from the member's selection.
 	bySelection
-	// byNameAlone reads just this name, to learn what became of an object that has left a selection's stream.
+	// byNameAlone reads just this name, to learn whether an object that left a selection's stream was deleted or only
+	// stopped matching.
 	byNameAlone
 	// saved is an object from a file.
 	saved
-	// synthesized is an object that its rule makes from others, as a Helm release is made from its records.
+	// synthesized is an object that its rule builds from other objects, as a Helm release is built from its records.
 	synthesized
 	// forbidden is a child that may not be read, and is skipped.
 	forbidden
@@ -57,7 +58,7 @@ func (o *ownSubscriber) ObjectChanged(version *object.Object, gone bool) bool {
 
 func (o *ownSubscriber) StreamChanged() { o.run.engine.mark((*member)(o)) }
 
-// readFrom has the member read its object from another source, or as another version of its kind.
+// readFrom switches the member to another source, or to another version of its kind.
 func (m *member) readFrom(from source, kind kinds.Resource) {
 	m.releaseOwn()
 	m.source, m.kind = from, kind
@@ -97,15 +98,15 @@ func (m *member) readOwn() {
 func (m *member) subscribeOwn() {
 	e := m.run.engine
 	need := cache.Need{Scope: cluster.Scope{Kind: m.kind, Namespace: m.key.Namespace, Name: m.key.Name}, Alone: m.source == byNameAlone}
-	need.Whole = e.readsWhole(m.kind, m.of == nil || m.run.KindRules.For(m.kind) != nil) ||
-		m.of != nil && m.kind.Is(kinds.Pod) && m.of.HealthChecks.For(m.kind) != nil
+	need.Whole = e.readsWhole(m.kind, m.asChild == nil || m.run.KindRules.For(m.kind) != nil) ||
+		m.asChild != nil && m.kind.Is(kinds.Pod) && m.asChild.HealthChecks.For(m.kind) != nil
 	need.Next = e.podsToPrefetch(m.rules(), need.Scope)
 	s := m.context.cache.Serve(need, (*ownSubscriber)(m))
 	if s == nil {
 		return
 	}
 	switch denied := s.State() == cache.Denied; {
-	case denied && m.of != nil:
+	case denied && m.asChild != nil:
 		m.source = forbidden
 		m.denied(s, lookup.Purpose{Optional: !m.leavesGapIfForbidden()})
 		return
@@ -116,7 +117,7 @@ func (m *member) subscribeOwn() {
 	m.stream, m.changes = s, s.Subscribe(cache.Named(m.key), (*ownSubscriber)(m))
 	switch o := s.Get(m.key); {
 	case m.last != nil && s.Loaded() && (o == nil || m.source == byNameAlone):
-		// Another stream has shown the object, and this one may be behind it.
+		// Another stream has shown the object, and this stream may lag behind, so it is listed again.
 		m.trustedFrom, m.refreshes = e.clock.NewRound(), s.Subscribe(cache.Refreshes(), (*ownSubscriber)(m))
 		s.Refresh(m.trustedFrom)
 	case o != nil:
@@ -125,8 +126,8 @@ func (m *member) subscribeOwn() {
 	}
 }
 
-// podsToPrefetch is the cache.Need.Next of some objects. Only Deployments have one, since they are what a namespace
-// has many of.
+// podsToPrefetch returns the pods to list alongside a scope, for cache.Need.Next. Only Deployments get a prefetch,
+// since they are the workload that a namespace has many of.
 func (e *Engine) podsToPrefetch(rules *check.Rules, of cluster.Scope) (pods cluster.Scope) {
 	if of.Kind.Is(kinds.Deployment) && of.Namespace != "" && !rules.Once && slices.ContainsFunc(rules.For, condition.Is[condition.Ready]) {
 		pods = cluster.Scope{Kind: kinds.Pod, Namespace: of.Namespace, Whole: e.readsWhole(kinds.Pod, false)}
@@ -134,7 +135,8 @@ func (e *Engine) podsToPrefetch(rules *check.Rules, of cluster.Scope) (pods clus
 	return pods
 }
 
-// known reports whether m.object can be believed. A stream that has not been listed looks just like a deleted object.
+// known reports whether m.object can be trusted. Nothing is judged before a consistent list has covered it, because an
+// object that has not been listed yet looks just like a deleted object.
 func (m *member) known() bool {
 	switch {
 	case m.source == saved || m.source == synthesized:

@@ -9,9 +9,10 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// restAfter is how long routine changes are collected after a judgement that has read this many objects. To judge an
-// owner of n objects again at each of their changes would cost n² in all. With a rest that grows with n, it costs a
-// fixed share of the time.
+// restAfter returns the length of a rest: how long routine changes are batched after a judgement that read this many
+// objects. Judging an owner of n objects again on each of their changes would cost n² in total. A rest that grows with
+// n keeps the cost to a fixed share of the time. The price is that a new child, a pod's change, or a pass that depends
+// on pods alone can show up to one rest later.
 func restAfter(objectsRead int) time.Duration {
 	const fewObjects, longestRest = 100, 5 * time.Second
 	if objectsRead < fewObjects {
@@ -20,8 +21,8 @@ func restAfter(objectsRead int) time.Duration {
 	return min(longestRest, time.Duration(objectsRead)*time.Millisecond)
 }
 
-// rest begins a member's rest after a judgement. It is short if only the objects that it has read keep it from passing,
-// as when a workload's status has come before the last of its pods.
+// rest starts a member's rest after a judgement. The rest is shorter if the member's own object passes and only related
+// objects block it, as when a workload's status arrives before its last pod's update.
 func (m *member) rest(v verdict.Verdict) {
 	e := m.run.engine
 	d := e.restAfter(m.objectsRead)
@@ -35,7 +36,7 @@ func (m *member) isResting() bool { return m.run.engine.now.Before(m.restsUntil)
 
 func (m *member) isDeployer() bool { return m.run.engine.plan.Kinds.For(m.kind).ReportsRevision() }
 
-// markAfterRest has a member judged when its rest is over, or sooner if its wait is about to end.
+// markAfterRest queues a member to be judged when its rest is over, or sooner if its wait is about to end.
 func (m *member) markAfterRest() {
 	e := m.run.engine
 	if !m.isResting() {
@@ -46,10 +47,11 @@ func (m *member) markAfterRest() {
 	e.setTimer(m, m.restsUntil.Sub(e.now))
 }
 
-// mustSee reports whether a change to an object that the member has read cannot wait for the end of a rest, since it may be
-// over by then. That is so for a container that has exited and is not ready again. While stable-for runs, it is so for
-// anything but a pod that is still Ready.
-func (m *member) mustSee(o *object.Object, gone bool) bool {
+// isUrgentChange reports whether a change to a related object must be judged at once, because the state may be gone by
+// the end of a rest. That applies to a container that has exited and is not ready again. While stable-for runs, it
+// applies to every change except that of a pod that is still Ready. Each such judgement costs as much as the member has
+// related objects.
+func (m *member) isUrgentChange(o *object.Object, gone bool) bool {
 	isStablePeriod := !m.run.heldSince.IsZero()
 	if o.Pod == nil || gone || o.Terminating() {
 		return isStablePeriod
@@ -62,29 +64,34 @@ func (m *member) mustSee(o *object.Object, gone bool) bool {
 	return isStablePeriod && !o.Pod.Ready()
 }
 
-// isRoutine reports whether a new version of the member's own object can be judged after a rest: it has the same spec, and
-// taken by itself the same state and reason. A deployer's revisions may show only for a moment, so they must be seen.
+// isRoutine reports whether a new version of the member's own object can wait until the end of a rest. It can if the
+// spec is unchanged and judgeAlone gives the same state and reason. A deployer's updates are never routine, since a
+// revision may show in its status only for a moment. So each new status of a deployer costs as much as the deployer has
+// children.
 func (m *member) isRoutine(o *object.Object) bool {
 	last := m.object
 	if last == nil || o.UID != last.UID || o.Generation != last.Generation || o.Deleted != last.Deleted || m.isDeployer() {
 		return false
 	}
 	was, is := m.judgeAlone(last), m.judgeAlone(o)
-	if !m.run.heldSince.IsZero() && is.State != verdict.Met { // a condition that needs its pods hides the others
+	// judgeAlone cannot read pods, and a condition that is pending on pods would hide a change to another condition.
+	// stable-for must not miss such a change.
+	if !m.run.heldSince.IsZero() && is.State != verdict.Met {
 		return false
 	}
 	return was.State == is.State && was.Reason == is.Reason
 }
 
-// judgeAlone is the verdict on a version of the member's object with no history and no other objects. It is never reported.
+// judgeAlone is the verdict on a version of the member's object with no history and no other objects. It is never
+// reported.
 func (m *member) judgeAlone(o *object.Object) verdict.Verdict {
 	in := m.input()
 	in.Object, in.History, in.Related, in.Around = o, &check.History{}, lookup.Nothing{}, nil
 	return check.Judge(in).Verdict
 }
 
-// catchUp has the postponed members judged if the run may be about to pass, fail, time out or start stable-for, and reports
-// whether it has. So none of those rests on a verdict that is behind the cache.
+// catchUp marks the postponed members if the run may be about to pass, fail, time out or start stable-for, and reports
+// whether it did. This keeps those decisions from using a verdict that is older than the cache.
 func (r *run) catchUp() bool {
 	if len(r.postponed) == 0 {
 		return false

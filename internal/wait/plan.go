@@ -1,5 +1,9 @@
-// Package wait tracks a set of objects until their conditions hold. Engine is a state machine with no I/O and no
-// clock; Run is the one goroutine around it.
+// Package wait tracks a set of objects until their conditions hold. Engine is a state machine with no I/O and no clock;
+// Run is the one goroutine around it.
+//
+// A run is one wait in progress, and a member is one object that a run judges. A run's first look is its judgement of
+// the first lists. A witness is a child that is judged only to explain the health that its parent reports. A gap is
+// something that a verdict could not check.
 package wait
 
 import (
@@ -18,7 +22,9 @@ import (
 type Plan struct {
 	Waits []Wait
 	Kinds *check.Table
-	// Context is the top-level one, and OtherContexts are those that the waits and cluster-contexts name besides.
+	// Context is the top-level context. OtherContexts are the additional contexts that the waits and cluster-contexts
+	// name. kubewait cannot check that a context in cluster-contexts leads to the controller's destination. In a wrong
+	// cluster, the wait times out on missing objects, or judges objects that have the same names.
 	Context        Context
 	OtherContexts  []Context
 	ConnectTimeout time.Duration
@@ -38,7 +44,7 @@ type Context struct {
 type Wait struct {
 	check.Rules
 	Targets []Target
-	// Context is the name of the one that has the targets. It is empty for the top-level one.
+	// Context is the name of the context that the targets are in. It is empty for the top-level context.
 	Context       string
 	Namespace     string
 	AllNamespaces bool
@@ -46,10 +52,11 @@ type Wait struct {
 	Selector labels.Selector
 	Fields   string
 	MinCount int
-	// URLs have to answer once the objects hold, with ExpectText if that is set. A wait may have them alone.
+	// URLs must answer once the objects meet the conditions, and contain ExpectText if it is set. A wait may have URLs
+	// and no targets.
 	URLs       []*url.URL
 	ExpectText string
-	// IsAfterOthers holds the URLs back until the plan's other waits have passed. It is for the last wait alone.
+	// IsAfterOthers delays the URLs until the plan's other waits have passed. Only the last wait may set it.
 	IsAfterOthers bool
 	// Timeout is unused when Rules.Once is set. AppearTimeout is 0 for none.
 	Timeout, AppearTimeout time.Duration
@@ -60,7 +67,7 @@ type Target struct {
 	Kind            kinds.Ref
 	Namespace, Name string
 	Manifest        bool
-	// Declared is what its manifest says of it.
+	// Declared is what the target's manifest says about it.
 	Declared object.Declared
 	// Optional targets are judged only while they exist.
 	Optional bool

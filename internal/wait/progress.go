@@ -16,7 +16,7 @@ type Observer interface {
 }
 
 const (
-	// progressDelay lets a burst of changes, or a wait that is over at once, pass without a line for each.
+	// progressDelay batches a burst of changes into one Progress, and keeps a wait that ends at once from printing any.
 	progressDelay = 200 * time.Millisecond
 	// idleProgress keeps a live view's clock moving.
 	idleProgress = time.Second
@@ -24,15 +24,15 @@ const (
 	maxRows = 50
 )
 
-// Report tells the observer what is new after a Step. It returns the time of the next Step, which is the one that it is
-// given unless progress is due sooner.
+// Report tells the observer what is new after a Step. It returns the time of the next Step: wakeAt, or an earlier time
+// if a Progress is due sooner.
 func (e *Engine) Report(observer Observer, wakeAt time.Time) time.Time {
 	for _, note := range e.notes {
 		observer.Note(note)
 	}
 	e.notes = nil
 	reportAt := e.reportedAt.Add(idleProgress)
-	if len(e.changes) > 0 || slices.ContainsFunc(e.sites, func(s *site) bool { return s.isNews }) {
+	if len(e.changes) > 0 || slices.ContainsFunc(e.urlChecks, func(s *urlCheck) bool { return s.rowChanged }) {
 		reportAt = e.reportedAt.Add(progressDelay)
 	}
 	if !e.now.Before(reportAt) && e.result == nil {
@@ -51,8 +51,8 @@ func (e *Engine) progress() result.Progress {
 	p := result.Progress{Elapsed: now.Sub(e.start)}
 	for _, m := range e.changes {
 		m.queued &^= forProgress
-		if holder := m.holder(); m.state != leftState && holder.verdict.Reason != verdict.Loading {
-			p.Changed = append(p.Changed, m.rowOf(holder))
+		if blocker := m.blocker(); m.state != removedState && blocker.verdict.Reason != verdict.Loading {
+			p.Changed = append(p.Changed, m.rowOf(blocker))
 		}
 	}
 	e.changes = nil
@@ -67,7 +67,7 @@ func (e *Engine) progress() result.Progress {
 		}
 	}
 	p.Rows, p.HeldBy = e.rows(p.Total > maxRows)
-	e.addSitesTo(&p)
+	e.addURLsTo(&p)
 	return p
 }
 
@@ -81,22 +81,22 @@ func (m *member) noteProgress(v verdict.Verdict) {
 	}
 }
 
-// holder returns the object that holds the member up, which may be itself.
-func (m *member) holder() *member {
-	for m.tree != nil && m.tree.holder != nil && !m.verdict.State.Passes() {
-		m = m.tree.holder
+// blocker returns the descendant that blocks the member, or the member itself.
+func (m *member) blocker() *member {
+	for m.tree != nil && m.tree.blocker != nil && !m.verdict.State.Passes() {
+		m = m.tree.blocker
 	}
 	return m
 }
 
-// rowOf is a target's line of progress, which is about the object that holds it up.
-func (m *member) rowOf(holder *member) result.Row {
-	o := holder.describe()
+// rowOf returns a target's line of progress, which describes the object that blocks the target.
+func (m *member) rowOf(blocker *member) result.Row {
+	o := blocker.describe()
 	if o.State != verdict.Met {
 		o.Message = o.Own.Message
 	}
 	row := o.Row()
-	if v := &m.verdict; holder != m && v.Wanted > 1 {
+	if v := &m.verdict; blocker != m && v.Wanted > 1 {
 		row.Text += fmt.Sprintf("; %s has %d of %d objects done", m.label(), v.Ready, v.Wanted)
 	}
 	row.Target = m.key.Namespace + " " + m.label()
@@ -116,7 +116,7 @@ func (e *Engine) rows(skipMet bool) (rows []result.Row, heldBy result.Row) {
 				return rows[:maxRows], heldBy
 			}
 			if m.verdict.State == verdict.Pending && heldBy.Label == "" {
-				heldBy = m.rowOf(m.holder())
+				heldBy = m.rowOf(m.blocker())
 			}
 			if state := m.verdict.State; state != verdict.LeftOut && (state != verdict.Met || !skipMet) {
 				rows = m.appendRows(rows)
@@ -126,7 +126,8 @@ func (e *Engine) rows(skipMet bool) (rows []result.Row, heldBy result.Row) {
 	return rows[:min(len(rows), maxRows)], heldBy
 }
 
-// appendRows adds the member and, below it, the children that are not met. Its own row has the count of those that are.
+// appendRows adds the member's row, and below it the rows of its children that are not met. The member's own row counts
+// the children that are met.
 func (m *member) appendRows(rows []result.Row) []result.Row {
 	rows = append(rows, m.row())
 	for child := range m.children {

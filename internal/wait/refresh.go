@@ -19,21 +19,22 @@ const (
 	// The pause before an object is asked again doubles from firstRefreshPause to longestRefreshPause.
 	firstRefreshPause   = 5 * time.Second
 	longestRefreshPause = time.Minute
-	// maxOpenRequests is how many controllers' answers are awaited at once in a cluster. One that takes longer than
-	// slowAnswer no longer holds the others back.
+	// maxOpenRequests is how many refresh requests may be unanswered at once in a cluster. A request that is older than
+	// slowAnswer does not count towards the limit.
 	maxOpenRequests = 5
 	slowAnswer      = 10 * time.Second
-	// maxNamedRequests is how many requests the log tells of.
+	// maxNamedRequests is how many requests are logged.
 	maxNamedRequests = 5
 )
 
-// refresher has the requests to a cluster's controllers. All the members of all the waits share them.
+// refresher tracks the requests that the refresh input sends to a cluster's controllers. All the members of all the
+// waits share the requests.
 type refresher struct {
 	byObject map[polledObject]*request
 	// open are the requests that count towards maxOpenRequests, and queued are the members that wait for their turn.
 	open   []*request
 	queued []*member
-	// named counts the requests that the log has told of.
+	// named counts the requests that have been logged.
 	named int
 }
 
@@ -42,19 +43,20 @@ type polledObject struct {
 	object.Key
 }
 
-// request is all that has been asked of one object.
+// request is the state of the refresh requests for one object.
 type request struct {
 	label string
-	// sentAt is when it was last asked, and pause is how long after that it may be asked again.
+	// sentAt is when the last request was sent, and pause is the least time before the next request.
 	sentAt time.Time
 	pause  time.Duration
-	// isOpen lasts from then until the answer. version is the resourceVersion that the patch has made, once that is known.
+	// isOpen is set from sentAt until the controller answers. version is the resourceVersion that the patch produced,
+	// once the API server has returned it.
 	isOpen  bool
 	version string
 	answers []answer
-	// refusal says why it cannot be asked.
+	// refusal says why the object cannot be refreshed.
 	refusal string
-	// isImpossible says that no permission would help, since the API has no way to ask.
+	// isImpossible says that no permission would help, since Argo CD's API cannot refresh this kind.
 	isImpossible bool
 	// readers are judged again when the API server has taken or refused the patch.
 	readers []*member
@@ -77,8 +79,9 @@ func (r *refresher) requestFor(p *deploy.Poller) *request {
 	return r.byObject[key]
 }
 
-// Asked implements track.Neighbours. A version of the object answers a request if it has come after the patch and has no
-// open request. Another wait may have replaced the request meanwhile, and then the answer to that one does as well.
+// Asked implements track.Neighbours. A version of the object answers a request if it is no older than the patch and
+// shows no pending request. If another wait has overwritten the request meanwhile, the answer to the newer request
+// counts too.
 func (m *member) Asked(p *deploy.Poller) (a track.Answer) {
 	k := m.context
 	req, version := k.refresher.requestFor(p), p.Object.ResourceVersion
@@ -89,7 +92,7 @@ func (m *member) Asked(p *deploy.Poller) (a track.Answer) {
 		req.answers = append(req.answers, answer{version, req.sentAt})
 		k.closeRequest(req)
 	}
-	for _, each := range req.answers { // the member's stream may lag behind the one that has shown an answer
+	for _, each := range req.answers { // the member's stream may lag behind the stream that showed the answer
 		if object.IsAtLeast(version, each.version) {
 			a.AskedAt = k.cache.ServerTime(each.sentAt)
 		}
@@ -98,8 +101,9 @@ func (m *member) Asked(p *deploy.Poller) (a track.Answer) {
 	return a
 }
 
-// refresh asks a controller to look, if it is time for that. Otherwise the member is judged again when it is.
-func (m *member) refresh(out *check.Output) {
+// requestRefresh asks a controller to poll its source, if a request is due. Otherwise the member is judged again when
+// the next request is due.
+func (m *member) requestRefresh(out *check.Output) {
 	k, e, p := m.context, m.run.engine, out.Refresh
 	if m.role() == verdict.Explains {
 		return
@@ -116,10 +120,13 @@ func (m *member) refresh(out *check.Output) {
 	switch {
 	case req.refusal != "":
 		m.reportRefusal(req)
-	case req.isOpen || p.IsOpen: // a request from before the wait may be answered by a look from before the push
+	// Wait for the pending request. If that request predates the wait, its answer may come from a poll before the push,
+	// so a new request follows it.
+	case req.isOpen || p.IsOpen:
 	case e.now.Before(req.sentAt.Add(req.pause)):
 		e.setTimer(m, req.sentAt.Add(req.pause).Sub(e.now))
-	case !req.sentAt.IsZero() && m.run.deadline.Sub(e.now) < lastLook: // the timeout would blame the controller for an open request
+	// Send no repeat just before the deadline, or the timeout would blame the controller for not answering.
+	case !req.sentAt.IsZero() && m.run.deadline.Sub(e.now) < finalListTimeout:
 	case len(r.open) >= maxOpenRequests:
 		if !slices.Contains(r.queued, m) {
 			r.queued = append(r.queued, m)
@@ -137,9 +144,11 @@ func (m *member) refresh(out *check.Output) {
 	}
 }
 
-// reportRefusal ends a wait that has nothing else to go by.
+// reportRefusal tells the user that a refresh request was refused. The wait ends with an error only if it expects no
+// revision or image, since it then has no other way to identify the change.
 func (m *member) reportRefusal(req *request) {
-	if req.isImpossible { // refresh is that API's default, so a pass says what it has left unchecked
+	// refresh is on by default with Argo CD's API, so this is no warning. A pass reports what was not checked.
+	if req.isImpossible {
 		m.context.note(result.Event, "%s", req.refusal)
 		return
 	}
@@ -157,7 +166,7 @@ func (k *kubeContext) annotated(ev cluster.Annotated) {
 	switch {
 	case errors.Is(ev.Err, cluster.ErrForbidden):
 		req.refusal = fmt.Sprintf("no permission to patch %s in namespace %s, which refresh needs", ev.Kind, ev.Key.Namespace)
-	case errors.Is(ev.Err, cluster.ErrGone): // a parent may be about to make it again
+	case errors.Is(ev.Err, cluster.ErrGone): // a parent may be about to recreate the object
 	case errors.Is(ev.Err, errors.ErrUnsupported):
 		req.refusal, req.isImpossible = "Argo CD's API cannot ask "+req.label+" to look, so its controller looks by itself", true
 	case ev.Err != nil:
@@ -175,7 +184,8 @@ func (k *kubeContext) annotated(ev cluster.Annotated) {
 	k.engine.urgent = true
 }
 
-// closeRequest lets the queued members have their turn. One of them takes it, and the others queue again.
+// closeRequest frees the request's slot and marks the next queued members. The first to be judged takes the slot, and
+// the others queue again.
 func (k *kubeContext) closeRequest(req *request) {
 	r := &k.refresher
 	req.isOpen = false

@@ -29,7 +29,7 @@ type read struct {
 type relatedSubscriber member
 
 func (r *relatedSubscriber) ObjectChanged(o *object.Object, gone bool) bool {
-	if m := (*member)(r); m.mustSee(o, gone) {
+	if m := (*member)(r); m.isUrgentChange(o, gone) {
 		m.run.engine.mark(m)
 	} else {
 		m.markAfterRest()
@@ -43,7 +43,7 @@ func (m *member) subscribe(s *cache.Stream, key cache.Key, why lookup.Purpose) {
 	m.reads = append(m.reads, read{s.Subscribe(key, (*relatedSubscriber)(m)), why})
 }
 
-// releaseReads cancels the last verdict's subscriptions. The next verdict makes those that it needs again.
+// releaseReads cancels the last verdict's subscriptions. The next judgement subscribes again to what it needs.
 func (m *member) releaseReads() {
 	for i := range m.reads {
 		m.reads[i].Cancel()
@@ -68,7 +68,7 @@ func (m *member) Find(q lookup.Query) ([]*object.Object, lookup.Access) {
 		return q.Namespace != "" && o.Namespace != q.Namespace || q.Owner == "" && !o.HasLabels(q.Labels)
 	})
 	m.objectsRead = max(m.objectsRead, len(found), len(m.reads))
-	if len(found) == 0 && m.cannotShow(q) {
+	if len(found) == 0 && m.mayBeHidden(q) {
 		return nil, lookup.Denied
 	}
 	return found, lookup.Known
@@ -103,10 +103,11 @@ func (m *member) Resolve(ref kinds.Ref) (kinds.Resource, lookup.Access) {
 			return found[0], lookup.Known
 		}
 	}
-	if m.context.isTree() && ref.APIVersion != "" { // a tree may not have the kind yet, and shows an object whatever its plural is
+	// A resource tree may not have the kind yet. A guess is enough, since the tree finds objects without their plural.
+	if m.context.isTree() && ref.APIVersion != "" {
 		return ref.Guess(), lookup.Known
 	}
-	d.tell(m)
+	d.markOnAnswer(m)
 	if d.catalog != nil {
 		return kinds.Resource{}, lookup.Denied
 	}
@@ -135,7 +136,7 @@ func (m *member) open(q lookup.Query, key cache.Key) (*cache.Stream, lookup.Acce
 	case s.State() == cache.Denied:
 		m.denied(s, q.Purpose)
 		return nil, lookup.Denied
-	case s.State() == cache.Unserved && m.goesOnWithout(s, q.Purpose):
+	case s.State() == cache.Unserved && m.skipsUnserved(s, q.Purpose):
 		// If the kind was never served, a pass is confirmed by another 404.
 		m.subscribe(s, key, lookup.Purpose{Advisory: q.Advisory || s.Loaded(), Optional: true})
 		return nil, lookup.Denied
@@ -149,10 +150,10 @@ func (m *member) open(q lookup.Query, key cache.Key) (*cache.Stream, lookup.Acce
 	return s, lookup.Known
 }
 
-// goesOnWithout reports whether a verdict does without a stream that answers 404. A kind that discovery lacks too has no
-// objects. One that discovery lists is treated as forbidden after absenceDelay. Objects that have been read are given up
-// only with their CRD.
-func (m *member) goesOnWithout(s *cache.Stream, why lookup.Purpose) bool {
+// skipsUnserved reports whether a verdict skips a followed or optional stream that answers 404. If discovery lacks the
+// kind too, as on a server with no apps group, the kind has no objects. If discovery lists the kind, it is treated as
+// forbidden after absenceDelay. A stream that already has objects is skipped only if its CRD has been removed.
+func (m *member) skipsUnserved(s *cache.Stream, why lookup.Purpose) bool {
 	listed, lasted := m.context.discovery.mayServe(s.Scope.Kind.Ref()), m.context.hasStayedUnserved(s)
 	switch {
 	case !why.Followed && !why.Optional || why.Input != "":
@@ -204,7 +205,8 @@ func (m *member) Logged(pod *object.Object, run object.Run, pattern *regexp.Rege
 	return false, lookup.Known
 }
 
-// tail has a log read. A pod that was serving before the wait has its log shown from the start of the wait.
+// tail starts or continues streaming a container's log. For a long-running pod that was created over a minute before
+// the wait, the log is shown from the start of the wait.
 func (m *member) tail(t check.Tail) {
 	e, pod, run := m.run.engine, t.Pod, t.Run
 	if m.run.Local {
@@ -227,7 +229,8 @@ func (m *member) noCluster(why lookup.Purpose, what string) lookup.Access {
 	return lookup.Denied
 }
 
-// denied goes on without a permission, unless the wait cannot do without it. A report always goes on.
+// denied handles a missing permission. It ends the wait with an error if the wait needs the permission, and otherwise
+// warns, unless the read is optional. report-only never ends for a missing permission.
 func (m *member) denied(s *cache.Stream, why lookup.Purpose) {
 	mayRefuse := !m.run.IsReport
 	switch {
@@ -240,7 +243,7 @@ func (m *member) denied(s *cache.Stream, why lookup.Purpose) {
 	case m.isUpstream():
 		text := fmt.Sprintf("%s; %s is not waited for, though the change may come through it", missingPermission(s), m.label())
 		m.run.engine.noteOnce(m.context.Says("upstream"), result.Warning, m.context.Says(text))
-	case why.Followed || m.of != nil:
+	case why.Followed || m.asChild != nil:
 		text := fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",
 			missingPermission(s), m.root().label())
 		m.run.engine.noteOnce(m.context.Says("following"), result.Warning, m.context.Says(text))
@@ -252,7 +255,8 @@ func (m *member) denied(s *cache.Stream, why lookup.Purpose) {
 	}
 }
 
-// whyNeeded says why a pass without a stream's objects would be wrong, or is "" if it would only leave them unchecked.
+// whyNeeded says why it would be wrong to pass without a stream's objects. It returns "" if the objects can simply be
+// reported as unchecked.
 func (m *member) whyNeeded(s *cache.Stream) string {
 	unready := func(m *member) bool {
 		return m.history.Seen() && !m.verdict.State.Passes() && m.verdict.State != verdict.LeftOut
@@ -261,9 +265,9 @@ func (m *member) whyNeeded(s *cache.Stream) string {
 	switch {
 	case (own || m.readPods && s.Scope.Kind.Is(kinds.Pod) && m.rules().WantsHealth()) && unready(m):
 		return m.label() + " was not done when it was last seen: " + m.verdict.Message
-	case own && m.of != nil && m.of.Serves:
-		return m.label() + " serves for " + m.of.parent.label()
-	case own && len(m.run.ExpectImages) > 0 && !m.of.OtherImages && m.run.engine.plan.Kinds.For(m.kind).Listed >= deploy.MustBeReady:
+	case own && m.asChild != nil && m.asChild.Serves:
+		return m.label() + " serves for " + m.asChild.parent.label()
+	case own && len(m.run.ExpectImages) > 0 && !m.asChild.OtherImages && m.run.engine.plan.Kinds.For(m.kind).Listed >= deploy.MustBeReady:
 		return m.label() + " may have the expected image"
 	}
 	for child := range m.children {

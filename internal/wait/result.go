@@ -47,7 +47,7 @@ func (m *member) describe() result.Object {
 	return o
 }
 
-// report is the member's verdict with those of all that it manages.
+// report is the member's verdict, with the verdicts of all its descendants.
 func (m *member) report() result.Object {
 	o := m.describe()
 	for child := range m.children {
@@ -56,7 +56,7 @@ func (m *member) report() result.Object {
 			continue
 		}
 		described := child.report()
-		described.IsCause = child == m.tree.holder
+		described.IsCause = child == m.tree.blocker
 		o.Children = append(o.Children, described)
 	}
 	if i := slices.IndexFunc(o.Children, func(child result.Object) bool { return child.IsCause }); i > 0 {
@@ -66,7 +66,7 @@ func (m *member) report() result.Object {
 	return o
 }
 
-// causeInOneLine names an object's deepest cause, and gives what that says.
+// causeInOneLine returns the label and the message of an object's deepest cause.
 func causeInOneLine(o result.Object) string {
 	path := o.Cause()
 	var text string
@@ -112,7 +112,7 @@ func (e *Engine) finish(res result.Result) {
 			}
 			res.Objects = append(res.Objects, m.report())
 		}
-		for _, s := range r.sites {
+		for _, s := range r.urlChecks {
 			res.Objects = append(res.Objects, s.describe(e))
 		}
 		if r.IsReport {
@@ -122,17 +122,18 @@ func (e *Engine) finish(res result.Result) {
 	}
 	if res.Outcome == result.Met {
 		res.Reason, res.Message = conditionsMet, metMessage(res.Objects)
-		res.Message += e.unnamedCommits()
+		res.Message += e.judgedCommitsSuffix()
 		e.warnOfEmptyWaits()
 	} else {
-		e.warnOfDoubts()
+		e.emitGitWarnings()
 	}
 	res.Message = withLaterCommits(&res)
 	dropRepeatedProblems(res.Objects)
 	e.result = &res
 }
 
-// dropRepeatedProblems takes a pod's problem from each Service that selects the pod, if another object shows it too.
+// dropRepeatedProblems removes a pod's problem from each Service that selects the pod, if another object reports the
+// same pod.
 func dropRepeatedProblems(objects []result.Object) {
 	shown := map[string]bool{}
 	var services []*result.Object
@@ -182,10 +183,10 @@ func (r *run) failure(m *member) result.Result {
 	return result.Result{Outcome: result.Failed, Reason: o.Reason, Message: message}
 }
 
-// timedOut describes a run that is not met, by its deepest cause. With early set it was appear-timeout that ran out.
+// timedOut describes a run that is not met, by its deepest cause. early means that appear-timeout ran out.
 func (r *run) timedOut(early bool) result.Result {
 	res := result.Result{Outcome: result.Timeout, Timeout: r.engine.plan.limit(r.Wait)}
-	if r.siteTimedOut(&res) {
+	if r.urlTimedOut(&res) {
 		return res
 	}
 	var deepest *member
@@ -224,12 +225,12 @@ func (r *run) timedOut(early bool) result.Result {
 func (r *run) shortfall() (reason verdict.Reason, message string) {
 	n := r.matching()
 	for _, t := range r.selecting {
-		if k := t.kind; k.resources == nil || k.state == kindAbsent || k.doubt != "" && r.Deletes() {
+		if k := t.kind; k.resources == nil || k.state == kindAbsent || k.failedGroup != "" && r.Deletes() {
 			return verdict.NotFound, k.whyMissing()
 		}
 	}
-	// An object that is missing, or has not been followed yet, may be the one with the image.
-	if image, unused := r.unusedImage(); unused && r.neverSeen == 0 && (n > 0 || len(r.selecting) == 0) && !r.mayFollowMore() {
+	// An object that is missing, or has not been followed yet, may turn out to have the image.
+	if image, unused := r.unusedImage(); unused && r.neverSeen == 0 && (n > 0 || len(r.selecting) == 0) && !r.mayHaveUnjudgedChildren() {
 		return verdict.AwaitingChange, r.describeUnused(image)
 	}
 	switch {
@@ -237,7 +238,7 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 		return notStable, fmt.Sprintf("the conditions hold, but have not held unbroken for stable-for (%s)", r.StableFor)
 	case r.holds():
 		return notConfirmed, "the conditions did not hold long enough to be confirmed"
-	case r.objectsHold(): // an address says itself why it does not hold
+	case r.objectsHold(): // each URL has its own message
 		return notAnswering, ""
 	case r.conditionsHold() && r.ExpectRevision.IsGiven() && r.items[change.RevisionItem].reached == 0:
 		return verdict.AwaitingChange, fmt.Sprintf("%s is expected, and no object that is judged says what it has applied", r.ExpectRevision)
@@ -260,7 +261,7 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 // describe gives the selections as they would be typed, or else the first target.
 func (r *run) describe() string {
 	if len(r.targets) == 0 {
-		return r.sites[0].describe(r.engine).Name
+		return r.urlChecks[0].describe(r.engine).Name
 	}
 	if len(r.selecting) == 0 {
 		o := r.targets[0].member.describe()
@@ -292,10 +293,11 @@ func (r *run) where() string {
 	return "in namespace " + t.namespace()
 }
 
-// warnOfEmptyWaits warns of a pass that judged nothing. Under delete that is what was asked for.
+// warnOfEmptyWaits warns about a wait that passed without judging any object. Under for: delete, having no objects is
+// the goal, so there is no warning.
 func (e *Engine) warnOfEmptyWaits() {
 	for _, r := range e.runs {
-		if r.byName[verdict.Met]+r.bySelector[verdict.Met]+len(r.sites) == 0 && !r.Deletes() {
+		if r.byName[verdict.Met]+r.bySelector[verdict.Met]+len(r.urlChecks) == 0 && !r.Deletes() {
 			r.context.note(result.Warning, "the wait passed without judging any object: its selection is empty, or all that it names was skipped")
 		}
 	}

@@ -14,9 +14,10 @@ type phase int
 const (
 	// phaseFirstLook lasts until the first lists have been judged. Their verdict may need no confirmation.
 	phaseFirstLook phase = iota
-	// phaseWaiting means that the first look gave no result, so the streams are watched.
+	// phaseWaiting means that the first lists gave no result, so the streams are watched.
 	phaseWaiting
-	// phaseExplaining means that the wait has gone on for explainAfter, so it also reads what can only explain it.
+	// phaseExplaining means that the wait has lasted for explainAfter, so it also reads events and other objects that
+	// only explain why it is pending.
 	phaseExplaining
 	// phaseMet means that the wait has passed. It stays met while the plan's other waits go on.
 	phaseMet
@@ -31,12 +32,12 @@ type run struct {
 	engine   *Engine
 	phase    phase
 	deadline time.Time
-	// context has the targets. contexts also has those that they have been followed into.
+	// context is the context of the targets. contexts also includes the contexts of their descendants.
 	context  *kubeContext
 	contexts []*kubeContext
 
-	targets []*target
-	sites   []*site
+	targets   []*target
+	urlChecks []*urlCheck
 	// selecting are the targets that have no name.
 	selecting  []*target
 	byIdentity map[identity]*member
@@ -47,7 +48,7 @@ type run struct {
 	// postponed are the members with changes that are to be judged after their rest.
 	postponed map[*member]struct{}
 
-	hasToldOfMissing bool
+	hasReportedMissing bool
 	// imageIsNowhere is as in check.Input.
 	imageIsNowhere bool
 
@@ -57,7 +58,7 @@ type run struct {
 	confirming *confirmation
 	// secondLook is nil unless the timeout is 0 and the first lists came far apart.
 	secondLook *secondLook
-	// lastRound is the refresh at the deadline, once that has been asked for.
+	// lastRound is the refresh round that was requested at the deadline, or 0 before then.
 	lastRound int
 }
 
@@ -67,7 +68,7 @@ func newRun(e *Engine, w *Wait) *run {
 	if len(w.Targets) > 0 { // a wait for addresses alone needs no cluster
 		r.use(w.Context)
 	}
-	r.addSites()
+	r.addURLChecks()
 	r.byIdentity, r.selections = map[identity]*member{}, map[string]*selection{}
 	r.blamed, r.items, r.childRules = map[*member]struct{}{}, map[string]reach{}, map[childRules]*check.Rules{}
 	for _, t := range w.Targets {
@@ -86,31 +87,31 @@ func (r *run) join(m *member) {
 }
 
 func (r *run) leave(m *member) {
-	if m.state != leftState {
+	if m.state != removedState {
 		r.count(m, -1)
 		m.release()
-		m.walk(func(m *member) { m.state = leftState })
+		m.walk(func(m *member) { m.state = removedState })
 	}
 }
 
-// step ends the run if it can. A failure comes before a pass, and a pass before the deadline. It reports
-// whether the run has a timeout of 0 and is not met, which the engine acts on.
+// step ends the run if it can. A failure takes precedence over a pass, and a pass over the deadline. step reports
+// whether the run has a timeout of 0 and is not met; the engine then decides when to end it.
 func (r *run) step() (unmet bool) {
-	if r.noteImageIsNowhere() || r.tellOfStartups() || r.catchUp() {
+	if r.noteImageIsNowhere() || r.propagateStartups() || r.catchUp() {
 		return false
 	}
 	e := r.engine
 	r.appeared = r.appeared || r.matching() > 0
-	r.askSites()
-	r.tellOfMissing()
+	r.requestURLs()
+	r.reportMissing()
 	culprit, stable := r.culprit(), r.updateStability()
 	switch {
-	case r.IsReport && !r.firstLookDone(): // a report is of all the objects, and not only of the first that fails
+	case r.IsReport && !r.firstLookDone(): // a report covers all objects, not only the first to fail
 	case culprit != nil:
 		r.fail(culprit)
 	case stable:
 		r.pass()
-	case r.Once && r.firstLookDone() && !r.awaitsSites():
+	case r.Once && r.firstLookDone() && !r.awaitsURLs():
 		unmet = r.isUnmetAtOnce()
 	case r.AppearTimeout > 0 && r.targetMissing() && r.firstLookDone() && e.due(e.start.Add(r.AppearTimeout)):
 		r.giveUpOnMissing()
@@ -123,6 +124,8 @@ func (r *run) step() (unmet bool) {
 	return unmet
 }
 
+// fail ends the wait once the culprit's failure is confirmed. A fail-on condition on the object itself needs no
+// confirmation, since fail-on asks whether the condition ever held.
 func (r *run) fail(culprit *member) {
 	if culprit.verdict.Witnessed || r.confirm(result.Failed, func() []*cache.Stream { return r.streamsOfFailure(culprit) }) {
 		r.engine.finish(r.failure(culprit))
@@ -169,7 +172,7 @@ func (r *run) startExplaining() {
 
 func (r *run) restartStability() { r.heldSince = time.Time{} }
 
-// updateStability reports whether the conditions hold, and have for stable-for.
+// updateStability reports whether the conditions hold, and have held for all of stable-for.
 func (r *run) updateStability() bool {
 	e := r.engine
 	if !r.holds() {
@@ -191,5 +194,5 @@ func (r *run) updateStability() bool {
 		}
 	}
 	end := r.heldSince.Add(r.StableFor)
-	return e.due(end) && r.sitesHaveAnsweredSince(end)
+	return e.due(end) && r.urlsHaveAnsweredSince(end)
 }

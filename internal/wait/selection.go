@@ -14,8 +14,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// maxVerified is how many objects of a selection that is being deleted are each looked up by name when they go.
-// A larger selection shares one unfiltered stream instead.
+// maxVerified is the largest selection under for: delete whose objects are each looked up by name when they leave the
+// filtered stream. A larger selection shares one unfiltered stream instead.
 const maxVerified = 100
 
 type selectionState int
@@ -25,9 +25,9 @@ const (
 	selectionUnread selectionState = iota
 	// selectionOpen means that objects join and leave.
 	selectionOpen
-	// selectionClosed means that no more objects join: `delete` is about those that matched at the first look.
+	// selectionClosed means that no more objects join: for: delete applies to the objects that the first list matched.
 	selectionClosed
-	// selectionDenied means that a wait for everything goes on without a kind that it cannot list.
+	// selectionDenied means that --all skips the kind, because the kind cannot be listed.
 	selectionDenied
 )
 
@@ -39,7 +39,7 @@ type selection struct {
 	state        selectionState
 	subscription cache.Subscription
 	members      map[object.Key]*member
-	// listError is set at selectionDenied if the cause is no missing permission.
+	// listError is why the list failed in selectionDenied. It is nil if the cause is a missing permission.
 	listError error
 	// sorted is the result of inOrder, until a member joins or leaves.
 	sorted []*member
@@ -52,7 +52,7 @@ func (sel *selection) inOrder() []*member {
 	return sel.sorted
 }
 
-// bind starts the selection, or moves it to another version of its kind when a CRD stops serving one.
+// bind starts the selection, or moves it to another version of its kind when a CRD stops serving the current version.
 func (sel *selection) bind(kind kinds.Resource) {
 	sel.kind = kind
 	sel.subscription.Cancel()
@@ -75,7 +75,7 @@ func (sel *selection) StreamChanged() {
 	e.unbound, e.urgent = append(e.unbound, sel), true
 }
 
-// subscribe finds the selection a stream if it has none that may be read, and takes in the first list.
+// subscribe gets a stream for the selection if it has no usable stream, and processes the first list.
 func (sel *selection) subscribe() {
 	r, e := sel.run, sel.run.engine
 	if r.phase == phaseMet || sel.state == selectionDenied || sel.state == selectionClosed && sel.subscription.Stream == nil {
@@ -88,7 +88,7 @@ func (sel *selection) subscribe() {
 		case s == nil:
 			return
 		case sel.cannotBeListed(s):
-			sel.goOnWithout(s)
+			sel.skipKind(s)
 			return
 		case s.State() == cache.Denied:
 			r.context.targetDenied(s)
@@ -100,10 +100,10 @@ func (sel *selection) subscribe() {
 				m.stream = s
 			}
 		}
-		sel.takeInAll()
+		sel.addAllFromStream()
 		sel.avoidLookups()
 	} else if sel.cannotBeListed(s) {
-		sel.goOnWithout(s)
+		sel.skipKind(s)
 		return
 	}
 	if sel.state == selectionUnread && sel.subscription.Stream.Loaded() {
@@ -111,7 +111,7 @@ func (sel *selection) subscribe() {
 	}
 }
 
-func (sel *selection) takeInAll() {
+func (sel *selection) addAllFromStream() {
 	if s := sel.subscription.Stream; s != nil {
 		for _, o := range s.Find(cache.All()) {
 			sel.ObjectChanged(o, false)
@@ -128,8 +128,8 @@ func (sel *selection) firstListRead() {
 	sel.avoidLookups()
 }
 
-// avoidLookups moves the members of a large closed selection to an unfiltered stream. A filtered watch itself shows that
-// a pod is deleted, so pods need no lookups.
+// avoidLookups moves the members of a large closed selection to an unfiltered stream. A filtered watch itself shows
+// that a pod is deleted, so pods need no lookups.
 func (sel *selection) avoidLookups() {
 	if sel.state == selectionClosed && sel.filtered() && len(sel.members) > maxVerified && !sel.kind.Is(kinds.Pod) {
 		sel.subscription.Cancel()
@@ -139,14 +139,15 @@ func (sel *selection) avoidLookups() {
 	}
 }
 
-// filtered reports whether the server filters the stream. It then reports an object that stops matching as deleted.
+// filtered reports whether the server filters the stream by a selector. A filtered watch reports an object that stops
+// matching as deleted.
 func (sel *selection) filtered() bool {
 	scope := sel.subscription.Stream.Scope
 	return scope.Selector != "" || scope.Fields != ""
 }
 
 func (sel *selection) matches(o *object.Object) bool {
-	return sel.isInScope(o) && (!sel.target.isEverything() || !sel.isPartOfAnother(o))
+	return sel.isInScope(o) && (!sel.target.isEverything() || !sel.isLeftToOwner(o))
 }
 
 func (sel *selection) isInScope(o *object.Object) bool {
@@ -183,8 +184,9 @@ func (sel *selection) add(o *object.Object) {
 	m.saw(o, false)
 }
 
-// verified is called when a member that left the filtered stream has been looked up by name. Under delete it stays
-// on that name. Otherwise it leaves if it only stopped matching, and is judged as deleted if it is gone.
+// verified is called when a member that left the filtered stream has been looked up by name. Under for: delete, the
+// member keeps watching its name. Otherwise the member is dropped if its object only stopped matching, and is judged as
+// deleted if the object is gone.
 func (sel *selection) verified(m *member) {
 	if sel.run.Deletes() {
 		return

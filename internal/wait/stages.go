@@ -12,18 +12,19 @@ import (
 // timeline is when a member was seen at each stage of the expected change. It is only for reports.
 type timeline struct {
 	stages []result.Reached
-	// fetchedAfter is when its source was seen to have the expected revision.
+	// fetchedAfter is when the member's source was first seen to have the expected revision.
 	fetchedAfter time.Duration
-	// done is the last thing that a deployer has done, which was first seen doneAfter.
+	// done is the last action that a deployer has reported, and doneAfter is when that action was first seen.
 	done      string
 	doneAfter time.Duration
-	// isAtWork is set while any other object with children is not ready itself. Its doneAfter is when that last ended.
-	isAtWork bool
-	// passedDown is the stage that its children have last been given.
+	// isProgressing is set while a parent that is not a deployer does not pass by itself. For such a parent, doneAfter
+	// is when the flag was last cleared.
+	isProgressing bool
+	// passedDown is the stage that the member's children last inherited.
 	passedDown change.Stage
 }
 
-// trackedStage is how far an expectation that is about the member itself has come.
+// trackedStage is the stage of the expected change in the member's own object, capped at Applied.
 func (m *member) trackedStage() change.Stage {
 	if m.tree != nil {
 		return min(m.tree.own.Progress.Stage, change.Applied)
@@ -31,15 +32,17 @@ func (m *member) trackedStage() change.Stage {
 	return min(m.progress.Stage, change.Applied)
 }
 
-// ownStage is the member's stage apart from its children. A child that no expectation is about has it from its parent.
+// ownStage is the member's stage, ignoring its children. A child that the expected change does not apply to inherits
+// the stage from its parent.
 func (m *member) ownStage() change.Stage {
-	if stage := m.trackedStage(); stage != change.Unrelated || m.of == nil {
+	if stage := m.trackedStage(); stage != change.Unrelated || m.asChild == nil {
 		return stage
 	}
-	return m.of.parent.stageOfChildren()
+	return m.asChild.parent.stageOfChildren()
 }
 
-// stageOfChildren is what the member's children take from it. A deployer that has been applied has yet to apply them.
+// stageOfChildren is the stage that the member's children inherit. A child deployer that has its new spec may not have
+// applied its own resources yet, so they stay at Applying until the deployer passes.
 func (m *member) stageOfChildren() change.Stage {
 	stage := m.ownStage()
 	isBusy := m.trackedStage() == change.Unrelated && m.verdict.Deployed != nil && m.tree != nil && !m.tree.own.State.Passes()
@@ -49,7 +52,7 @@ func (m *member) stageOfChildren() change.Stage {
 	return stage
 }
 
-// stage is the lowest of the member's and its children's.
+// stage is the lowest stage among the member and its children.
 func (m *member) stage() change.Stage {
 	if m.progress.Stage != change.Unrelated {
 		return m.progress.Stage
@@ -57,7 +60,7 @@ func (m *member) stage() change.Stage {
 	return change.Progress{Stage: m.ownStage()}.WithConditionsMet(m.verdict.State == verdict.Met).Stage
 }
 
-// noteStage records the stages of a new verdict. Serving is the only one that can be taken back.
+// noteStage adds the stages of a new verdict to the timeline. Serving is the only stage that can be removed again.
 func (m *member) noteStage() {
 	own, whole := m.ownStage(), m.stage()
 	if whole == change.Unrelated || m.verdict.Reason == verdict.Loading {
@@ -75,9 +78,9 @@ func (m *member) noteStage() {
 			t.done, t.doneAfter = d.Done, elapsed
 		}
 	} else if m.tree != nil && !m.tree.own.State.Passes() {
-		t.isAtWork = true
-	} else if t.isAtWork {
-		t.isAtWork, t.doneAfter = false, elapsed
+		t.isProgressing = true
+	} else if t.isProgressing {
+		t.isProgressing, t.doneAfter = false, elapsed
 	}
 	t.stages = slices.DeleteFunc(t.stages, func(r result.Reached) bool { return r.Stage == change.Serving && whole != change.Serving })
 	if own == change.Unrelated { // only its children show the change
@@ -97,13 +100,14 @@ func (m *member) noteStage() {
 	}
 }
 
-// changeBegan is when the change came to the member or to an object above it, if that has been seen to await it.
+// changeBegan is when the change reached the member or one of its ancestors. It is zero unless that object was first
+// seen awaiting the change.
 func (m *member) changeBegan() (began time.Time) {
-	if m.of != nil {
-		began = m.of.parent.changeBegan()
+	if m.asChild != nil {
+		began = m.asChild.parent.changeBegan()
 	}
 	if t := m.timeline; t != nil && began.IsZero() && len(t.stages) > 1 && t.stages[0].Stage == change.Awaited {
-		// The event of a quick controller can be written before the status that shows the change.
+		// A fast controller can write an Event before it writes the status that shows the change.
 		const lead = 2 * time.Second
 		return m.run.engine.start.Add(t.stages[1].After - lead)
 	}

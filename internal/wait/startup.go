@@ -8,13 +8,16 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// startups keeps what a run's containers may be waiting for, such as a database, and which members that matters to.
+// startups tracks the members that are still starting, such as a database or a migration Job. Other containers may
+// crash until those members are done, so the crash rules need to know about them.
 type startups struct {
-	// starting has the name of each such member. queue has them in the order in which they began, with some that have ended.
+	// starting has the name of each member that is starting. queue lists the members in the order in which they began,
+	// and may still include members that are done.
 	starting map[*member]string
 	queue    []*member
 	doneAt   time.Time
-	// others is what the members have been told, and crashing are those that have to be judged again when that changes.
+	// others is the value that judgements are given as check.Input.Others. crashing are the members to judge again when
+	// the value changes.
 	others   podhealth.Startup
 	crashing map[*member]struct{}
 }
@@ -23,7 +26,7 @@ func newStartups() startups {
 	return startups{starting: map[*member]string{}, crashing: map[*member]struct{}{}}
 }
 
-// noteStartup takes a member's new judgement.
+// noteStartup records from a new judgement whether the member is starting, and whether it is crashing.
 func (s *startups) noteStartup(m *member, own podhealth.Startup, problems []verdict.Problem) {
 	if m.role() == verdict.Explains {
 		return
@@ -51,12 +54,13 @@ func (s *startups) noteDone(at time.Time) {
 	}
 }
 
-// tellOfStartups has the crashing members judged again if what is starting has changed, and reports whether there are any.
-func (r *run) tellOfStartups() (marked bool) {
+// propagateStartups updates r.others. If the value has changed, it marks the crashing members and reports whether there
+// were any.
+func (r *run) propagateStartups() (marked bool) {
 	var awaited string
 	for len(r.queue) > 0 && awaited == "" {
 		first := r.queue[0]
-		if r.starting[first] != "" && first.state == leftState { // as a hook is when it ends
+		if r.starting[first] != "" && first.state == removedState { // for example, a hook that has ended
 			r.noteEnd(first)
 		}
 		if awaited = r.starting[first]; awaited == "" {

@@ -19,14 +19,15 @@ type tally struct {
 	neverSeen int
 	// blamed are the members that have failed, and the left-out pods of a Job that has failed.
 	blamed map[*member]struct{}
-	// named and selected count the members that the expected change is about, and items do so for each of its items.
+	// named and selected count the members that the expected change applies to. items has the same counts for each
+	// expected image and revision.
 	named, selected reach
 	items           map[string]reach
 	// appeared is set once the selections have had a member.
 	appeared bool
 }
 
-// reach counts the members that a change is about, and those of them in which it is serving or that have failed.
+// reach counts the members that a change applies to, and how many of them are serving the change or have failed.
 type reach struct{ reached, serving, failed int }
 
 func (c reach) add(m *member, n int) reach {
@@ -90,7 +91,7 @@ func (r *run) selectionsRead() (read, served bool) {
 	for _, t := range r.selecting {
 		k := t.kind
 		served = served && k.resources != nil && k.state != kindAbsent
-		read = read && (k.resources != nil || k.state == kindAbsent) && (k.doubt == "" || !r.Deletes()) && !slices.ContainsFunc(t.selections, isUnread)
+		read = read && (k.resources != nil || k.state == kindAbsent) && (k.failedGroup == "" || !r.Deletes()) && !slices.ContainsFunc(t.selections, isUnread)
 	}
 	return read, served
 }
@@ -140,7 +141,7 @@ func (r *run) culprit() *member {
 func (r *run) firstLookDone() bool {
 	for _, t := range r.selecting {
 		k := t.kind
-		if k.state == kindUnknown || k.resources == nil && k.state == kindMissing && k.doubt == "" || slices.ContainsFunc(t.selections, isUnread) {
+		if k.state == kindUnknown || k.resources == nil && k.state == kindMissing && k.failedGroup == "" || slices.ContainsFunc(t.selections, isUnread) {
 			return false
 		}
 	}

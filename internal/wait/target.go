@@ -22,7 +22,7 @@ type target struct {
 	selections []*selection
 }
 
-// identity tells objects of all kinds and clusters apart, so that one that is given twice counts once.
+// identity identifies an object across kinds and clusters, so that an object that is given twice counts once.
 type identity struct {
 	context *kubeContext
 	kind    string
@@ -64,7 +64,7 @@ func (t *target) namespaceFor(kind kinds.Resource) string {
 	return t.namespace()
 }
 
-// resources are the target's kinds. They are nil while only discovery can tell.
+// resources returns the target's kinds, or nil if they depend on discovery that has not resolved them yet.
 func (t *target) resources() []kinds.Resource {
 	if t.kind != nil && (t.kind.resources != nil || t.Kind.APIVersion == "") {
 		return t.kind.resources
@@ -114,7 +114,7 @@ func (t *target) selectAll(resources []kinds.Resource) {
 // members yields the run's members in no order.
 func (r *run) members(yield func(*member) bool) {
 	for _, t := range r.targets {
-		if t.member != nil && t.member.state != leftState && !yield(t.member) {
+		if t.member != nil && t.member.state != removedState && !yield(t.member) {
 			return
 		}
 		for _, sel := range t.selections {
@@ -127,10 +127,11 @@ func (r *run) members(yield func(*member) bool) {
 	}
 }
 
-// membersInOrder yields the run's members in the order of its targets, and those of a selection by name.
+// membersInOrder yields the run's members in the order of its targets. A selection's members are sorted by namespace
+// and name.
 func (r *run) membersInOrder(yield func(*member) bool) {
 	for _, t := range r.targets {
-		if t.member != nil && t.member.state != leftState && !yield(t.member) {
+		if t.member != nil && t.member.state != removedState && !yield(t.member) {
 			return
 		}
 		for _, sel := range t.selections {

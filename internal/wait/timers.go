@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// timer has a member judged again when its verdict may have changed with no event.
+// timer schedules a judgement for a time at which a member's verdict may change without any event.
 type timer struct {
 	at     time.Time
 	member *member
@@ -26,7 +26,8 @@ func (t *timers) Pop() any {
 	return top
 }
 
-// setTimer has a member judged again after a delay, unless it will be sooner. A delay of 0 sets none.
+// setTimer schedules a judgement of the member after a delay, unless an earlier timer is set. A delay of 0 sets no
+// timer.
 func (e *Engine) setTimer(m *member, delay time.Duration) {
 	if at := e.now.Add(delay); delay > 0 && (m.wakeAt.IsZero() || at.Before(m.wakeAt)) {
 		m.wakeAt = at

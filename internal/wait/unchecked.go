@@ -15,16 +15,16 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// recordGaps lists what a run that is about to pass has left unchecked. Under strict it fails the run for that, and
-// then reports false.
+// recordGaps records what a run that is about to pass has left unchecked. Under strict, any gap fails the run, and
+// recordGaps returns false.
 func (r *run) recordGaps() (passes bool) {
 	e := r.engine
 	var list []result.Unchecked
 	for _, gap := range r.unappliedInputs() {
 		list = append(list, result.Unchecked{Gap: gap})
 	}
-	list = slices.Concat(list, r.unlistedKinds(), r.unnamedChanges(), r.emptySelection())
-	var owners []*member // of the gaps in list that are about an object
+	list = slices.Concat(list, r.unlistedKinds(), r.missingExpectationGaps(), r.emptySelection())
+	var owners []*member // the members that have gaps
 	for m := range r.members {
 		if m.verdict.State == verdict.Met && len(m.gaps(nil)) > 0 {
 			owners = append(owners, m)
@@ -39,7 +39,7 @@ func (r *run) recordGaps() (passes bool) {
 		if !e.listed[u] {
 			e.listed[u], e.unchecked = true, append(e.unchecked, u)
 		}
-		if u.Reason != verdict.Forbidden || r.context.isPartial() { // a request that was refused has had its warning
+		if u.Reason != verdict.Forbidden || r.context.isPartial() { // a forbidden request has already been warned about
 			e.note(result.Warning, "not checked (%s): %s", u.Reason, u)
 		}
 	}
@@ -59,7 +59,8 @@ func (r *run) recordGaps() (passes bool) {
 	return false
 }
 
-// gaps appends those of the member and of the children that it waits for, with one for each object and reason.
+// gaps appends the gaps of the member and of the descendants that it waits for, with one gap for each object and
+// reason.
 func (m *member) gaps(list []result.Unchecked) []result.Unchecked {
 	if m.role() != verdict.Required && !m.isWitness() || !m.verdict.State.Passes() {
 		return list
@@ -77,7 +78,8 @@ func (m *member) gaps(list []result.Unchecked) []result.Unchecked {
 
 // unappliedInputs finds the rules that match no kind, and the fail-on conditions that none of the objects can meet.
 func (r *run) unappliedInputs() (gaps []verdict.Gap) {
-	for _, ref := range r.KindRules.Refs() { // all the waits share the rules, so any of their clusters may have the kind
+	// All the waits share the rules, so any of their clusters may have the kind.
+	for _, ref := range r.KindRules.Refs() {
 		if !slices.ContainsFunc(r.engine.contexts, func(k *kubeContext) bool { return k.discovery.mayServe(ref) }) {
 			name := strings.TrimSpace(ref.APIVersion + " " + ref.Kind)
 			gaps = append(gaps, verdict.Gapf(verdict.NotApplied, "the rule for %s matches no kind that the server has", name))
@@ -115,8 +117,9 @@ func needsExpectation(kind kinds.Resource) verdict.Gap {
 		"expect-revision, expect-image or refresh", kind.Kind)
 }
 
-// unnamedChanges is checkStrictExpectation for a wait for everything, in which only the objects show whether it applies.
-func (r *run) unnamedChanges() (gaps []result.Unchecked) {
+// missingExpectationGaps does the check of checkStrictExpectation for --all, where only the selected objects show
+// whether the wait includes a GitOps object.
+func (r *run) missingExpectationGaps() (gaps []result.Unchecked) {
 	if !r.Strict || r.Expects() || r.AcceptsAbsence() || !r.isForEverything() {
 		return nil
 	}
@@ -128,7 +131,8 @@ func (r *run) unnamedChanges() (gaps []result.Unchecked) {
 	return gaps
 }
 
-// checkStrictExpectation refuses a strict wait for a GitOps object that names no change.
+// checkStrictExpectation refuses a strict wait that has a GitOps target but expects no change, since such a target is
+// also ready on the previous commit.
 func (r *run) checkStrictExpectation() {
 	e := r.engine
 	if !r.Strict || r.Expects() || r.AcceptsAbsence() || r.phase == phaseMet {

@@ -17,7 +17,9 @@ import (
 )
 
 const (
-	// An address holds after this many good answers in a row, since one may come from a new pod and the next from an old one.
+	// A URL passes after this many good answers in a row, since one answer may come from a new pod and the next from an
+	// old pod. Even a full streak can come from new pods while old pods still serve, so only a wait on the workload
+	// proves that a rollout is complete.
 	answersNeeded  = 3
 	answerInterval = time.Second
 	// slowestAnswer is how long one answer may take.
@@ -26,63 +28,66 @@ const (
 
 var notAnswering = verdict.NewReason("URLNotReady", verdict.InProgress)
 
-// Web asks the addresses of the waits. Its answers go to Engine.Hear.
+// Web sends the requests to the waits' URLs. Its answers go to Engine.Hear.
 type Web interface {
 	Ask(web.Question)
 	Answers() <-chan web.Answer
 }
 
-// site is one address of one wait.
-type site struct {
+// urlCheck is the state of one URL of one wait.
+type urlCheck struct {
 	id      int
 	address *url.URL
 	// isAsked is set while the rest of the wait holds, and isOpen while a request has not been answered.
 	isAsked, isOpen bool
-	// isOutdated marks an open request from before the rest of the wait last stopped holding.
+	// isOutdated is set if the rest of the wait stopped holding after the open request was sent. The request's answer
+	// is then ignored.
 	isOutdated bool
-	// streak counts the good answers in a row. lastGood and lastBad are what the latest of each has said.
+	// streak counts the good answers in a row. lastGood and lastBad describe the latest good and bad answers.
 	streak            int
 	lastGood, lastBad string
 	answeredAt        time.Time
 	heldAt            time.Time
-	// isNews is set when its row has changed since the last Progress.
-	isNews bool
+	// rowChanged is set when its row has changed since the last Progress.
+	rowChanged bool
 }
 
-func (s *site) holds() bool { return s.streak >= answersNeeded }
+func (s *urlCheck) holds() bool { return s.streak >= answersNeeded }
 
-func (r *run) addSites() {
+func (r *run) addURLChecks() {
 	for _, address := range r.URLs {
-		s := &site{id: len(r.engine.sites), address: address}
-		r.sites, r.engine.sites = append(r.sites, s), append(r.engine.sites, s)
+		s := &urlCheck{id: len(r.engine.urlChecks), address: address}
+		r.urlChecks, r.engine.urlChecks = append(r.urlChecks, s), append(r.engine.urlChecks, s)
 	}
 }
 
-func (r *run) sitesHold() bool {
-	return !slices.ContainsFunc(r.sites, func(s *site) bool { return !s.holds() })
+func (r *run) urlsHold() bool {
+	return !slices.ContainsFunc(r.urlChecks, func(s *urlCheck) bool { return !s.holds() })
 }
 
-// sitesHaveAnsweredSince keeps a request that hangs from counting as time in which an address has held.
-func (r *run) sitesHaveAnsweredSince(at time.Time) bool {
-	return !slices.ContainsFunc(r.sites, func(s *site) bool { return s.answeredAt.Before(at) })
+// urlsHaveAnsweredSince reports whether every URL has answered since the given time. It keeps a hanging request from
+// counting towards stable-for.
+func (r *run) urlsHaveAnsweredSince(at time.Time) bool {
+	return !slices.ContainsFunc(r.urlChecks, func(s *urlCheck) bool { return s.answeredAt.Before(at) })
 }
 
-// awaitsOthers reports whether the run's addresses are for after the plan's other waits, and one of those has not passed.
+// awaitsOthers reports whether the run's URLs must still wait for another of the plan's waits to pass.
 func (r *run) awaitsOthers() bool {
 	return r.IsAfterOthers && slices.ContainsFunc(r.engine.runs, func(other *run) bool { return other != r && other.phase != phaseMet })
 }
 
-// askSites asks each address a second after its last answer, for as long as the objects hold.
-func (r *run) askSites() {
+// requestURLs requests each URL a second after its last answer, for as long as the objects meet the conditions.
+func (r *run) requestURLs() {
 	e := r.engine
-	for _, s := range r.sites {
+	for _, s := range r.urlChecks {
 		s.isAsked = r.objectsHold() && !r.awaitsOthers()
 		switch {
 		case !s.isAsked:
 			s.streak, s.isOutdated = 0, s.isOpen
 		case !s.isOpen && e.due(s.answeredAt.Add(answerInterval)):
 			limit := slowestAnswer
-			if s.lastBad == "" && s.lastGood == "" { // so that a short timeout can say how far a slow answer had come
+			// The first request ends before the deadline, so that a short timeout can report how far the request got.
+			if s.lastBad == "" && s.lastGood == "" {
 				limit = min(limit, max(answerInterval, r.deadline.Sub(e.now)-answerInterval/2))
 			}
 			s.isOpen = true
@@ -91,9 +96,9 @@ func (r *run) askSites() {
 	}
 }
 
-// Hear takes the answer of an address.
+// Hear records the answer from a URL.
 func (e *Engine) Hear(answer web.Answer, now time.Time) {
-	s := e.sites[answer.ID]
+	s := e.urlChecks[answer.ID]
 	isOutdated := s.isOutdated
 	s.isOpen, s.isOutdated, s.answeredAt = false, false, now
 	switch {
@@ -101,20 +106,21 @@ func (e *Engine) Hear(answer web.Answer, now time.Time) {
 	case answer.Holds:
 		s.streak, s.lastGood = s.streak+1, answer.Said
 		if s.streak == answersNeeded {
-			s.heldAt, s.isNews = now, true
+			s.heldAt, s.rowChanged = now, true
 		}
 	default:
-		s.streak, s.lastBad, s.isNews = 0, answer.Said, true
+		s.streak, s.lastBad, s.rowChanged = 0, answer.Said, true
 	}
 }
 
-// awaitsSites reports whether a single look has yet to learn whether its addresses hold. One bad answer settles that.
-func (r *run) awaitsSites() bool {
-	return r.objectsHold() && !r.sitesHold() && !slices.ContainsFunc(r.sites, func(s *site) bool { return s.lastBad != "" })
+// awaitsURLs reports whether a wait with a timeout of 0 still needs answers from its URLs. One bad answer ends such a
+// wait.
+func (r *run) awaitsURLs() bool {
+	return r.objectsHold() && !r.urlsHold() && !slices.ContainsFunc(r.urlChecks, func(s *urlCheck) bool { return s.lastBad != "" })
 }
 
-// describe gives an address as one more of the result's objects.
-func (s *site) describe(e *Engine) result.Object {
+// describe returns the URL as an object of the result.
+func (s *urlCheck) describe(e *Engine) result.Object {
 	o := result.Object{Kind: kinds.URL, Key: object.Key{Name: quote.Address(s.address)}, Role: verdict.Required, Elapsed: e.now.Sub(e.start)}
 	switch {
 	case !s.isAsked:
@@ -133,21 +139,21 @@ func (s *site) describe(e *Engine) result.Object {
 	return o
 }
 
-// siteTimedOut describes a run that only an address holds up, and reports whether it is one.
-func (r *run) siteTimedOut(res *result.Result) bool {
-	i := slices.IndexFunc(r.sites, func(s *site) bool { return s.isAsked && !s.holds() })
+// urlTimedOut reports whether only a URL blocks the run, and if so fills in the result's reason and message.
+func (r *run) urlTimedOut(res *result.Result) bool {
+	i := slices.IndexFunc(r.urlChecks, func(s *urlCheck) bool { return s.isAsked && !s.holds() })
 	if i < 0 {
 		return false
 	}
-	o := r.sites[i].describe(r.engine)
+	o := r.urlChecks[i].describe(r.engine)
 	res.Reason, res.Message = o.Reason, fmt.Sprintf("timed out waiting for the condition on %s: %s", o.Name, o.Message)
 	return true
 }
 
-// addSitesTo adds the addresses to a Progress. A body that has the time in it would be news each second, so the meaning
-// of a row leaves the body out.
-func (e *Engine) addSitesTo(p *result.Progress) {
-	for _, s := range e.sites {
+// addURLsTo adds the URLs to a Progress. A row's Meaning leaves out the response body, since a body that contains the
+// time would count as a change every second.
+func (e *Engine) addURLsTo(p *result.Progress) {
+	for _, s := range e.urlChecks {
 		o := s.describe(e)
 		row := o.Row()
 		row.Target = o.Name
@@ -156,10 +162,10 @@ func (e *Engine) addSitesTo(p *result.Progress) {
 		if o.State == verdict.Met {
 			p.Met++
 		}
-		if s.isNews && s.isAsked {
+		if s.rowChanged && s.isAsked {
 			p.Changed = append(p.Changed, row)
 		}
-		s.isNews = false
+		s.rowChanged = false
 		if s.isAsked && len(p.Rows) < maxRows {
 			p.Rows = append(p.Rows, row)
 		}
