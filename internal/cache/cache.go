@@ -26,7 +26,8 @@ type Cache struct {
 	// Discovery has no objects. It holds the state of the requests for the server's kinds.
 	Discovery *Stream
 	Health    *Health
-	// NamesAlone gives each need that has a name a stream of its own, for a source that reads objects one by one anyway.
+	// NamesAlone gives each need that names an object its own stream. It is for a source that reads objects one by one
+	// anyway, as Argo CD's API does.
 	NamesAlone bool
 
 	source cluster.Cluster
@@ -37,7 +38,8 @@ type Cache struct {
 	streams map[cluster.ID]*Stream
 	logs    map[logKey]*Stream
 	planner
-	// idle streams have no subscriber, and unwatched ones have a list and no watch yet.
+	// idle has the streams with no subscriber, and unwatched has the streams that are listed but not watched yet. The
+	// values say since when.
 	idle, unwatched map[*Stream]time.Time
 }
 
@@ -97,7 +99,7 @@ func (c *Cache) newStream() *Stream {
 	return s
 }
 
-// Maintain stops idle streams and starts the watches that are due, which with watchAll is all of them. It returns
+// Maintain stops idle streams and starts the watches that are due. With watchAll, every watch is due. Maintain returns
 // when it should be called again, or the zero time.
 func (c *Cache) Maintain(watchAll bool) (next time.Time) {
 	due := func(at time.Time) bool {
@@ -109,7 +111,7 @@ func (c *Cache) Maintain(watchAll bool) (next time.Time) {
 	clear(c.abandoned)
 	for _, s := range InOrder(maps.Keys(c.idle)) {
 		switch {
-		case len(s.subscribers) > 0 || s.NeedsReplacing(): // those are kept so as not to be tried again
+		case len(s.subscribers) > 0 || s.NeedsReplacing(): // a refused stream is kept, so that it is not retried
 			delete(c.idle, s)
 		case s.transient || due(c.idle[s].Add(idleLimit)):
 			c.stop(s)

@@ -16,24 +16,25 @@ import (
 const (
 	// maxMerged is how many label sets are merged into one selector. Past that the stream is left unfiltered.
 	maxMerged = 8
-	// maxNamedSecrets is how many Secrets of a namespace are each read by name. Past that, one list of metadata serves them.
+	// maxNamedSecrets is how many Secrets of a namespace are each read by name. Past that, one metadata-only list
+	// serves them all.
 	maxNamedSecrets = 32
 	// manyNamespaces is how many namespaces must need a kind at once for one list across the cluster to be tried.
 	manyNamespaces = 10
 )
 
-// Need is some objects of one kind. Whoever has the need filters by namespace, name and labels again, so any wider
-// stream can serve it.
+// Need is a request for some objects of one kind. The caller filters by namespace, name and labels again, so any wider
+// stream can serve the need.
 type Need struct {
 	cluster.Scope
-	// Labels is the selector as pairs, where it is nothing more than that.
+	// Labels is the selector as key-value pairs, if the selector has only equality terms.
 	Labels map[string]string
-	// Or is a second value for one of the Labels, which the selector has too.
+	// Or is an alternative value for one of the Labels. The selector matches either value.
 	Or lookup.Label
 	// Alone asks for a stream of just this name, which is stopped as soon as it has no subscriber.
 	Alone bool
-	// Next, if it is set, is the unfiltered scope in which each of the objects will then need some others, as a
-	// Deployment needs its pods. For many objects it is listed alongside them, which saves a round trip.
+	// Next, if it is set, is the unfiltered scope that these objects will need next, as Deployments need their pods. If
+	// many objects are needed, Next is listed at the same time, which saves a round trip.
 	Next cluster.Scope
 }
 
@@ -48,12 +49,14 @@ func (n Need) WithSelector() Need {
 // planner decides which streams serve which needs.
 type planner struct {
 	served map[cluster.Scope]*Stream
-	// narrowed has the filtered stream of each kind and namespace that has one, by the unfiltered scope.
+	// narrowed has the filtered stream, if any, of each kind and namespace. The key is the unfiltered scope.
 	narrowed map[cluster.Scope]*Stream
-	// prefetched has the streams that were opened for a Need.Next, until needs in their scope show whether they are wanted.
+	// prefetched has the streams that were opened for a Need.Next. A stream stays here until a need in its scope claims
+	// it or stops it.
 	prefetched map[cluster.Scope]*Stream
-	// abandoned has the listed shortcuts that have failed since the last Maintain, by the cluster-wide scope. Their objects stand
-	// in for those of the streams that replace them until these are listed, so that no subscriber loses what it has seen.
+	// abandoned has the shortcuts that were listed and have failed since the last Maintain, by cluster-wide scope.
+	// Their objects fill the replacement streams until those streams are listed, so that subscribers do not see the
+	// objects disappear.
 	abandoned map[cluster.Scope]*Stream
 	requests  []request
 }
@@ -74,8 +77,9 @@ func clusterWide(s cluster.Scope) cluster.Scope {
 	return unfiltered(s)
 }
 
-// Serve returns the stream that covers a need. If there is none it queues the need, so that all the needs of one step can
-// share streams, and Grant tells the subscriber to ask again. It then returns a shortcut that has just been abandoned, or nil.
+// Serve returns the stream that covers a need. If no stream does, Serve queues the need, so that all the needs of one
+// step can share streams, and Grant later tells the subscriber to ask again. Meanwhile Serve returns nil, or a
+// just-abandoned shortcut that covered the need.
 func (c *Cache) Serve(n Need, subscriber Subscriber) *Stream {
 	s := c.serving(n)
 	if s == nil {
@@ -84,7 +88,8 @@ func (c *Cache) Serve(n Need, subscriber Subscriber) *Stream {
 	return s
 }
 
-// serving skips a denied stream where a narrower one may be allowed: RBAC can grant one namespace, or one name.
+// serving returns the existing stream that covers a need, or nil. It skips a denied stream if a narrower stream may be
+// allowed, since RBAC can grant a single namespace or a single name.
 func (c *Cache) serving(n Need) *Stream {
 	scopes := []cluster.Scope{n.Scope, unfiltered(n.Scope), clusterWide(n.Scope)}
 	if c.NamesAlone && n.Name != "" {
@@ -133,8 +138,9 @@ func (c *Cache) lacking(requests []request, groupOf func(cluster.Scope) cluster.
 	return groups
 }
 
-// openAcrossNamespaces tries one list for a kind that many namespaces need. If that fails, or the cluster
-// has far more of the kind than is needed, the stream is abandoned and the needs come back for each namespace.
+// openAcrossNamespaces tries a shortcut: one cluster-wide list for a kind that many namespaces need. If the list or its
+// watch fails, or the cluster has far more objects than are needed, the shortcut is abandoned and each namespace is
+// read by itself from then on.
 func (c *Cache) openAcrossNamespaces(needs []Need) {
 	namespaces := map[string]bool{}
 	for _, n := range needs {
@@ -154,7 +160,7 @@ func (c *Cache) openAcrossNamespaces(needs []Need) {
 // stream for all the needs that come later.
 func (c *Cache) openInNamespace(needs []Need) {
 	wide := unfiltered(needs[0].Scope)
-	// Secrets are read by name or by label, so that those of other applications are never sent to kubewait.
+	// Secrets are read by name or by label, so that other applications' Secrets are never sent to kubewait.
 	separately := wide.Kind.Is(kinds.Secret) && (wide.Whole || len(needs) <= maxNamedSecrets)
 	if s := c.served[wide]; s != nil && s.state == Denied {
 		separately = true
@@ -202,8 +208,8 @@ func (c *Cache) prefetch(scope cluster.Scope) {
 	}
 }
 
-// claimOrOpen returns a new stream, or the one that was prefetched for the scope. If the needs have turned out to be
-// narrower, that one is stopped, so that they never wait for objects that they do not read.
+// claimOrOpen returns the stream that was prefetched for the scope, or else a new stream. If the scope is narrower than
+// the prefetch, the prefetched stream is stopped, so that the needs never wait for objects that they do not read.
 func (c *Cache) claimOrOpen(scope cluster.Scope) *Stream {
 	if s := c.prefetched[unfiltered(scope)]; s != nil {
 		if delete(c.prefetched, s.Scope); s.Scope == scope && c.abandoned[clusterWide(scope)] == nil {
@@ -214,7 +220,8 @@ func (c *Cache) claimOrOpen(scope cluster.Scope) *Stream {
 	return c.open(scope)
 }
 
-// merge returns a selector that matches what each need does, by the label keys that they all have.
+// merge returns one selector that matches the objects of all the needs. It uses only the label keys that the needs
+// share.
 func merge(needs []Need) string {
 	var terms []string
 	for _, key := range slices.Sorted(maps.Keys(needs[0].Labels)) {

@@ -17,8 +17,8 @@ type Key struct {
 	membership bool
 }
 
-// Membership narrows a key from OwnedBy, for a subscriber that depends only on which objects there are. It hears when
-// one comes or goes, gets other owners, begins to be deleted or, as a pod, finishes.
+// Membership narrows a key from OwnedBy, for a subscriber that depends only on which objects exist. The subscriber is
+// notified when an object is created or deleted, changes owners, gets a deletionTimestamp, or is a pod that finishes.
 func (k Key) Membership() Key {
 	k.membership = true
 	return k
@@ -53,10 +53,10 @@ const (
 // All picks every object.
 func All() Key { return Key{} }
 
-// None picks no object. Its subscribers hear only of the stream's state, and of new kinds in OwnerKinds.
+// None picks no object. Its subscribers are notified only of the stream's state, and of new kinds in OwnerKinds.
 func None() Key { return Key{index: index{by: noObjects}} }
 
-// Refreshes picks no object. Its subscribers hear of every list.
+// Refreshes picks no object. Its subscribers are notified of every list.
 func Refreshes() Key { return Key{index: index{by: everyList}} }
 
 // Named picks one object.
@@ -108,8 +108,8 @@ type store struct {
 	ownerKinds []kinds.Ref
 }
 
-// Loaded reports whether the stream has been listed, or has an abandoned shortcut's objects. Until then it looks just as if
-// all its objects were deleted.
+// Loaded reports whether the stream has been listed, or holds an abandoned shortcut's objects. A stream that is not
+// loaded looks as if all its objects were deleted.
 func (s *Stream) Loaded() bool { return s.objects != nil }
 
 // Get returns one object, or nil.
@@ -162,7 +162,8 @@ func (s *Stream) addEntry(key Key, o *object.Object) {
 	s.entries[key][o.Key()] = o
 }
 
-// put stores an object, or with gone removes it, and tells its subscribers. It reports whether it matters to any.
+// put stores an object, or removes it if gone is set, and notifies its subscribers. It reports whether any subscriber
+// depends on the object.
 func (s *Stream) put(o *object.Object, gone bool) (matters bool) {
 	name := o.Key()
 	o.Arrive(s.cache.ServerTime(s.cache.clock.now), s.objects[name])

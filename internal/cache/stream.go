@@ -11,7 +11,7 @@ import (
 type State int
 
 const (
-	// Opening means that the first answer has not come. Any contents are those of an abandoned shortcut.
+	// Opening means that the first answer has not come. Any contents were copied from an abandoned shortcut.
 	Opening State = iota
 	// Live means that the contents were read, and that changes arrive as they happen.
 	Live
@@ -25,14 +25,15 @@ const (
 	Absent
 	// Denied means that the objects or the log may not be read. It is final.
 	Denied
-	// Abandoned means that a shortcut has failed, and that its subscribers have to ask for their needs again. It is final.
+	// Abandoned means that a shortcut has failed, and that its subscribers have to ask for their needs again. It is
+	// final.
 	Abandoned
 	// Stopped means that nobody needed the stream any more. It is final.
 	Stopped
 )
 
-// Stream is the cached contents of one list and watch, or the search of one log. The methods in this file are all
-// of its transitions.
+// Stream is the cached contents of one list and watch, or the search of one log. The methods in this file are its state
+// transitions.
 type Stream struct {
 	ID    cluster.ID
 	Scope cluster.Scope
@@ -45,11 +46,11 @@ type Stream struct {
 	Verb string
 	// LostSince is the first failure since the stream last worked, and LostAt is the latest.
 	LostSince, LostAt time.Time
-	// UnservedSince is the first of the 404s that the stream has last had in a row.
+	// UnservedSince is when the latest unbroken series of 404s began.
 	UnservedSince time.Time
-	// HeardAt is the last time that the server showed what is there now, and ListedAt is that of the last full read.
+	// HeardAt is when the server last sent current data for the stream. ListedAt is when the last full list arrived.
 	HeardAt, ListedAt time.Time
-	// ListAge is how old that read was when it had all arrived.
+	// ListAge is how old the last list was when it had fully arrived.
 	ListAge time.Duration
 	// ChangedAt is when its objects were first read, or last seen to change.
 	ChangedAt time.Time
@@ -59,8 +60,8 @@ type Stream struct {
 	GapAt time.Time
 	// Round is the last refresh that has been answered.
 	Round int
-	// EventEpoch is the cache's epoch at the last list, or the last change that a subscriber depends on.
-	// ChangeEpoch counts only the changes.
+	// EventEpoch is the cache's epoch at the last list, or at the last change that a subscriber depends on. ChangeEpoch
+	// is the epoch at the last such change, so a list that changes nothing does not advance it.
 	EventEpoch, ChangeEpoch int
 
 	cache *Cache
@@ -97,8 +98,8 @@ func (s *Stream) State() State { return s.state }
 // NeedsReplacing reports whether a subscriber has to ask for its need again, which a narrower stream may serve.
 func (s *Stream) NeedsReplacing() bool { return s.state == Denied || s.state == Abandoned }
 
-// Readable reports whether a refresh of the stream can be expected to succeed. For a stream that has never had anything
-// but 404, another one is success: it has no contents that could be old.
+// Readable reports whether a refresh of the stream can be expected to succeed. If a stream has only ever had 404s,
+// another 404 counts as success, since the stream has no contents that could be stale.
 func (s *Stream) Readable() bool {
 	return s.state == Live || s.state == Replaying || s.state == Absent || s.state == Unserved && !s.Loaded()
 }
@@ -121,7 +122,7 @@ func (s *Stream) become(state State) {
 	s.state = state
 }
 
-// Heard records an answer that shows what is there now.
+// Heard records that the server has sent current data for the stream.
 func (s *Stream) Heard() {
 	s.become(Live)
 	s.HeardAt, s.cache.Health.Reached = s.cache.clock.now, true
@@ -171,7 +172,8 @@ func (s *Stream) Searched(matched bool, round int) {
 
 // Failed records a request that failed and is being retried.
 func (s *Stream) Failed(err error) {
-	// Subscribers go on using objects that were read, so they are told only when there is nothing to go on with.
+	// Subscribers keep using the cached objects, so they are notified only if the stream has never been listed, or is a
+	// log.
 	notify := s.state == Opening || s.Log != nil
 	s.become(Lost)
 	s.Err, s.LostAt, s.cache.Health.LastErr = err, s.cache.clock.now, err
@@ -180,7 +182,7 @@ func (s *Stream) Failed(err error) {
 	}
 }
 
-// Resumed records that a lost watch goes on from its last event.
+// Resumed records that a lost watch has resumed from its last event.
 func (s *Stream) Resumed() { s.become(Replaying) }
 
 // Deny records that the stream may not be read, or that a shortcut has failed.
@@ -211,7 +213,7 @@ func (s *Stream) NotServed(round int) {
 	}
 }
 
-// ConfirmAbsent empties a stream whose kind discovery does not list either.
+// ConfirmAbsent empties a stream that answers 404, once discovery agrees that its kind is not served.
 func (s *Stream) ConfirmAbsent() {
 	s.become(Absent)
 	s.replace(nil)
@@ -226,7 +228,7 @@ func (s *Stream) MayBeBehind() bool {
 // IsRefreshing reports whether a refresh has yet to be answered.
 func (s *Stream) IsRefreshing() bool { return s.askedRound > s.Round }
 
-// Refresh has the stream read again, unless that was asked for in this round or a later one.
+// Refresh requests a new read of the stream, unless a read was already requested for this round or a later round.
 func (s *Stream) Refresh(round int) {
 	if s.askedRound < round {
 		s.askedRound = round

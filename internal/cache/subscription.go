@@ -11,14 +11,14 @@ type Subscriber interface {
 	StreamChanged()
 }
 
-// Subscription keeps a stream running. The zero value is one that has been cancelled.
+// Subscription keeps a stream running. The zero value is a cancelled subscription.
 type Subscription struct {
 	Stream     *Stream
 	key        Key
 	subscriber Subscriber
 }
 
-// Subscribe has the subscriber told of changes to the objects that a key picks.
+// Subscribe notifies the subscriber of changes to the objects that a key picks.
 func (s *Stream) Subscribe(key Key, subscriber Subscriber) Subscription {
 	s.ensureIndex(key.index)
 	if s.subscribers[key] == nil {
@@ -28,7 +28,7 @@ func (s *Stream) Subscribe(key Key, subscriber Subscriber) Subscription {
 	return Subscription{s, key, subscriber}
 }
 
-// Cancel ends the subscription. A stream that is left with none is stopped by a later call of Maintain.
+// Cancel ends the subscription. A stream that has no subscriptions left is stopped by a later call of Maintain.
 func (sub *Subscription) Cancel() {
 	s := sub.Stream
 	if s == nil {

@@ -18,31 +18,32 @@ type ID int
 type Cluster interface {
 	// List starts a stream of objects with a consistent list, which is retried through any fault.
 	List(ID, Scope)
-	// Watch lets a stream go on from its list to a watch. A wait that ends at its first look never calls it.
+	// Watch lets a stream continue from its list to a watch. A wait that its first lists decide never calls Watch.
 	Watch(ID)
 	// Search starts a stream that reads a log until a line matches.
 	Search(ID, Log)
-	// Refresh has a stream read its objects or its log again, and report this round with the answer.
+	// Refresh makes a stream read its objects or its log again. The answer carries the given round.
 	Refresh(id ID, round int)
 	// Stop ends a stream. Answers that are already on their way may still arrive.
 	Stop(ID)
 	// Discover asks for one Discovered event.
 	Discover()
-	// Tail has a container's log read as it is written. It is called again whenever the container is judged.
+	// Tail streams a container's log as it is written. It is called again whenever the container is judged.
 	Tail(Container)
-	// Annotate asks for one Annotated event. It is the only write, and is retried through any fault that may pass.
-	// Its error is errors.ErrUnsupported if the API has no way to ask that kind.
+	// Annotate patches an object's annotations, and answers with one Annotated event. It is the only write, and is
+	// retried after temporary faults. The event's error is errors.ErrUnsupported if the API cannot refresh that kind.
 	Annotate(Annotation)
 }
 
-// Gateway is Argo CD's API. It serves only Argo CD's kinds, and shows other objects below the Application that manages them.
+// Gateway is Argo CD's API. It serves only Argo CD's kinds, and shows other objects below the Application that manages
+// them.
 type Gateway interface {
 	Cluster
 	Address() string
-	// Serves reports whether it has the objects of a kind itself.
+	// Serves reports whether the gateway serves a kind directly, and not only within an Application's resource tree.
 	Serves(kinds.Resource) bool
-	// Below returns the cluster as one of its objects shows it, and the name that the events of that cluster carry. It
-	// returns nil for a kind that shows none.
+	// Below returns an Application's resource tree as a Cluster, and the context name that the tree's events carry. It
+	// returns nil for a kind that has no resource tree.
 	Below(kinds.Resource, object.Key) (name string, below Cluster)
 }
 
@@ -58,7 +59,8 @@ type Scope struct {
 	Kind             kinds.Resource
 	Namespace, Name  string
 	Selector, Fields string
-	// Owner is set only through a Gateway. It is one of the objects' object.Meta.OwnerKeys, or the UID that events are about.
+	// Owner narrows the scope through a Gateway, and is otherwise empty. It is a key from object.Meta.OwnerKeys, or for
+	// events the UID of the involved object.
 	Owner string
 	// Whole keeps every field of the objects. Otherwise a pod keeps what the rules read, and a Secret or a ConfigMap
 	// keeps its metadata.
@@ -67,8 +69,9 @@ type Scope struct {
 	Limit int
 }
 
-// IsShortcut reports whether narrower streams could serve the same needs. A shortcut is not retried: it is Denied
-// when it is over its limit, and on any failure but a watch that has expired.
+// IsShortcut reports whether the scope is a shortcut: one cluster-wide list in place of the lists of many namespaces. A
+// shortcut is not retried, since each namespace can be read by itself instead. It is Denied when it is over its limit,
+// and on any failure except an expired watch.
 func (s Scope) IsShortcut() bool { return s.Limit > 0 }
 
 // Log is one container's log, across its restarts, and the line that is looked for.
@@ -79,15 +82,15 @@ type Log struct {
 	Finished bool
 }
 
-// Container is one whose log is tailed, and its present state.
+// Container is a container whose log is tailed, with its present state.
 type Container struct {
 	Namespace, Pod, PodUID, Name string
 	Restarts                     int
-	// Running is set while it writes its log, and Finished when it never will again.
+	// Running is set while the container runs, and Finished when it will never run again.
 	Running, Finished bool
 	// RunsToCompletion is set for a Job's container, whose last lines are kept.
 	RunsToCompletion bool
-	// Since is where its log is started from. It is zero for the whole log.
+	// Since is the time from which the log is read. It is zero for the whole log.
 	Since time.Time
 }
 
@@ -101,8 +104,8 @@ type Tail struct {
 var (
 	// ErrLogUnavailable is wrapped by the error of a log that the kubelet does not have at present.
 	ErrLogUnavailable = errors.New("the log is not available")
-	// ErrForbidden starts the error of a request for evidence, or of an Annotation, that lacks a permission. The
-	// error of a Denied stream may start with it too, and then says all that there is to say.
+	// ErrForbidden is wrapped, as a prefix, by the error of an Annotation or a request for evidence that lacks a
+	// permission. If a Denied stream's error wraps it, that error is a complete message and is shown as it is.
 	ErrForbidden = errors.New("no permission")
 	// ErrGone is the error of an Annotation whose object has been deleted.
 	ErrGone = errors.New("the object is gone")

@@ -10,7 +10,7 @@ import (
 // Event is an answer from the cluster. It is one of the types in this file.
 type Event interface{ isEvent() }
 
-// From is an event of the cluster of a named kubeconfig context.
+// From wraps an event with the name of the kubeconfig context that it comes from.
 type From struct {
 	Context string
 	Event
@@ -23,12 +23,12 @@ type List struct {
 	Round int
 	// Gap says that changes since the last event may have been missed. Polled says that the stream has no watch.
 	Gap, Polled bool
-	// IsLossy says that the stream's changes come from a cache, which can lag behind the cluster and drop some. That cache
-	// also says which objects the list has, but each of them has been read from the cluster.
+	// IsLossy says that the stream's changes come from a cache, as Argo CD's do, which can lag behind the cluster and
+	// drop changes. That cache also decides which objects the list has, but each object has been read from the cluster.
 	IsLossy bool
 	// Skew is how far the API server's clock is ahead of this machine's, and Took is how long the read took.
 	Skew, Took time.Duration
-	// Age is how long ago the server began to answer. A large list shows the objects as they were then.
+	// Age is how long ago the server began to answer. A large list shows the objects as they were at that time.
 	Age time.Duration
 }
 
@@ -61,7 +61,7 @@ type Lost struct {
 	Err error
 }
 
-// Resumed says that a lost watch goes on from its last event.
+// Resumed says that a lost watch has resumed from its last event.
 type Resumed struct{ ID ID }
 
 // Denied says that the objects, or the log, may not be read, or that a shortcut has failed. It is final.
@@ -84,7 +84,7 @@ type Discovered struct {
 	Namespace string
 }
 
-// Annotated answers an Annotation, with the object's version that has it or with why it was refused.
+// Annotated answers an Annotation, with the resourceVersion of the patched object or with an error.
 type Annotated struct {
 	Kind            kinds.Resource
 	Key             object.Key
@@ -92,7 +92,7 @@ type Annotated struct {
 	Err             error
 }
 
-// Aborted says that a request failed in a way that no retry can mend.
+// Aborted says that a request failed in a way that no retry can fix.
 type Aborted struct {
 	Fault Fault
 	Err   error
@@ -101,7 +101,7 @@ type Aborted struct {
 // Fault says why a request was aborted.
 type Fault string
 
-// The faults that waiting does not cure.
+// The faults that retrying does not fix.
 const (
 	BadCertificate   Fault = "BadCertificate"
 	BadFieldSelector Fault = "BadFieldSelector"

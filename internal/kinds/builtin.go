@@ -26,7 +26,7 @@ var (
 	StorageClass       = Resource{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass", Plural: "storageclasses"}
 )
 
-// URL stands for an address of the input url among the objects of a result.
+// URL is the pseudo-kind under which a result lists each address of the url input.
 var URL = Resource{Kind: "URL"}
 
 // builtin lists kinds that every supported cluster serves in one version: apiVersion, kind, plural, scope, short names.

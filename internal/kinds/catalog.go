@@ -79,7 +79,8 @@ func (c *Catalog) Resolve(ref Ref) []Resource {
 	return category
 }
 
-// manifestKind prefers the manifest's own version, and else takes the one that is served.
+// manifestKind resolves a manifest's apiVersion and kind. If that version is not served, it takes the preferred
+// version.
 func (c *Catalog) manifestKind(ref Ref) []Resource {
 	group, version := ref.groupVersion()
 	var found []Resource
@@ -92,7 +93,8 @@ func (c *Catalog) manifestKind(ref Ref) []Resource {
 	return found
 }
 
-// Serves reports whether the catalog has a kind of a manifest's form, or with no Kind any kind of that API group.
+// Serves reports whether the catalog has ref's API group and kind, in any version. ref must have an APIVersion. An
+// empty Kind matches any kind of the group.
 func (c *Catalog) Serves(ref Ref) bool {
 	group, _ := ref.groupVersion()
 	return slices.ContainsFunc(c.Entries, func(e Entry) bool {
@@ -105,7 +107,7 @@ func leftExtensions(r Resource) bool {
 	return r.Group == "apps" || r.Group == "networking.k8s.io" || r.Group == "policy"
 }
 
-// Doubt returns a failed API group that ref may belong to, if there is one.
+// Doubt returns an API group whose discovery failed and that ref may belong to, if there is such a group.
 func (c *Catalog) Doubt(ref Ref) (group string, ok bool) {
 	_, rest, qualified := strings.Cut(ref.String(), ".")
 	_, afterVersion, _ := strings.Cut(rest, ".")

@@ -23,7 +23,8 @@ func (r Resource) Ref() Ref { return Ref{APIVersion: r.APIVersion(), Kind: r.Kin
 // Virtual is a kind that no cluster serves, such as a Helm release. Its objects are made from records of another kind.
 type Virtual struct {
 	Resource
-	// Storage is the kind of the records, and Selector picks one for each object. NameLabel has the object's name.
+	// Storage is the kind of the records. Selector selects one record for each object, and NameLabel is the label that
+	// holds the object's name.
 	Storage             Resource
 	Selector, NameLabel string
 	// Command shows an object to the user. It is a format that takes the namespace and the name.
@@ -59,7 +60,8 @@ func (r Resource) Custom() bool {
 	return true
 }
 
-// Of is the resource of an object that no cluster has been asked about.
+// Of returns the resource for an apiVersion and a kind without discovery. For a kind that is not built in, the plural
+// and the scope are guesses.
 func Of(apiVersion, kind string) Resource {
 	ref := Ref{APIVersion: apiVersion, Kind: kind}
 	if found := Builtin().Resolve(ref); len(found) == 1 {

@@ -24,7 +24,7 @@ type patched struct {
 	} `json:"metadata"`
 }
 
-// Annotate implements cluster.Cluster. It is the only write that kubewait has.
+// Annotate implements cluster.Cluster. It is the only write that kubewait makes.
 func (c *Client) Annotate(a cluster.Annotation) {
 	var patch annotationPatch
 	patch.Metadata.Annotations = a.Values

@@ -1,4 +1,7 @@
 // Package kube is the client of the Kubernetes API. It only ever sends GET, apart from the patch in annotate.go.
+//
+// client-go provides the kubeconfig, TLS and credentials. Its informers are not used, because an informer's first list
+// may be stale, its back-off reaches a minute, and it retries a 403 for ever.
 package kube
 
 import (
@@ -18,7 +21,7 @@ import (
 	"github.com/kubewait/kubewait/internal/version"
 )
 
-// Client implements cluster.Cluster, whose methods are for one goroutine, and explain.Reader.
+// Client implements cluster.Cluster and explain.Reader. The cluster.Cluster methods must be called from one goroutine.
 type Client struct {
 	*transport.Client
 	// pluginPipe is the standard error of the credential plugin, if there is one.
@@ -36,7 +39,8 @@ type Listeners struct {
 	Tails transport.TailOptions
 }
 
-// tokenReporter sees the credentials that client-go adds, such as those from a plugin or from a rotated file.
+// tokenReporter reports the credentials that client-go adds to requests, such as a token from a plugin or from a
+// rotated file.
 type tokenReporter struct {
 	http.RoundTripper
 	report func(string)
@@ -68,7 +72,7 @@ func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, err
 		config.BearerToken, config.BearerTokenFile = "", ""
 	}
 	if s.fromData { // there is no file to keep a refreshed token in
-		config.AuthConfigPersister = forgetful{}
+		config.AuthConfigPersister = noopPersister{}
 	}
 	settings, pluginPipe, err := transportConfig(config, listeners.PluginOutput)
 	if err != nil {
@@ -100,12 +104,12 @@ func newPool(settings *clientgo.Config) (*http.Transport, error) {
 	if settings.Proxy != nil {
 		pool.Proxy = settings.Proxy
 	}
-	if settings.DialHolder != nil { // a plugin's, which closes connections when its certificate changes
+	if settings.DialHolder != nil { // a credential plugin's dialer, which closes connections on a new certificate
 		pool.DialContext = settings.DialHolder.Dial
 	}
 	return pool, nil
 }
 
-type forgetful struct{}
+type noopPersister struct{}
 
-func (forgetful) Persist(map[string]string) error { return nil }
+func (noopPersister) Persist(map[string]string) error { return nil }

@@ -15,8 +15,9 @@ import (
 	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// aggregated asks for all groups in one answer, and takes the list of groups from a server that cannot give that.
-// client-go's discovery client is not used: it links every typed API, and hides which groups failed.
+// aggregated is the Accept header for aggregated discovery, which returns all groups in one answer. An older server
+// falls back to the plain list of groups. client-go's discovery client is not used: it links every typed API, and its
+// mapper hides which groups failed.
 const aggregated = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList," +
 	"application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList,application/json"
 
@@ -104,7 +105,7 @@ func (c *Client) readIndex(ctx context.Context, path string) (catalog kinds.Cata
 	return catalog, nil
 }
 
-// readGroups asks each group and version for its kinds, as servers without aggregated discovery need.
+// readGroups asks each group and version for its kinds. It is for servers without aggregated discovery.
 func (c *Client) readGroups(ctx context.Context, groups []metav1.APIGroup) (catalog kinds.Catalog) {
 	var parts []*kinds.Catalog
 	var all sync.WaitGroup

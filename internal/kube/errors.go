@@ -18,7 +18,7 @@ import (
 // kubernetes implements transport.API.
 type kubernetes struct{}
 
-// Refusal also reads an error in a watch, which has its code only in the body.
+// Refusal implements transport.API. It also parses a watch's ERROR event, whose status code is only in the body.
 func (kubernetes) Refusal(code int, _ http.Header, body []byte) *transport.Refusal {
 	var status metav1.Status
 	if json.Unmarshal(body, &status, object.Tolerant()) != nil || status.Kind != "Status" {
@@ -38,15 +38,15 @@ func (kubernetes) Diagnose(d transport.Diagnosis) transport.Diagnosis {
 		d.Remedy = "check certificate-authority, or the kubeconfig's, against the server's certificate"
 	case d.Fault == cluster.Unauthorized:
 		d.Remedy = "the credentials were refused: check that the token or certificate is for this cluster and has not expired"
-	case strings.HasPrefix(text, "getting credentials:"): // client-go gives these no type
+	case strings.HasPrefix(text, "getting credentials:"): // client-go has no error type for these
 		d.Fault, d.Remedy = cluster.CredentialPlugin, "install the kubeconfig's credential plugin on the PATH, and check that it runs by itself"
 		d.IsFinal = strings.Contains(text, "not found") || strings.Contains(text, "no such file")
 	}
-	if strings.HasPrefix(text, "getting credentials: decoding stdout") { // the parser's words can quote the plugin's token
+	if strings.HasPrefix(text, "getting credentials: decoding stdout") { // the parse error can quote the token
 		d.Err = errors.New("getting credentials: what the plugin prints is no ExecCredential of the kubeconfig's apiVersion")
 	}
 	return d
 }
 
-// objectNotFound tells a 404 for an object from one for an unknown kind or path, which names no object.
+// objectNotFound reports whether err is a 404 for an object. A 404 for an unknown kind or path names no object.
 func objectNotFound(err error) bool { return transport.IsOwn(err, http.StatusNotFound) }

@@ -14,8 +14,8 @@ import (
 	"github.com/kubewait/kubewait/internal/files"
 )
 
-// unbounded reports whether client-go, which reads a file to its end, must not be given this one: a pipe, a device or
-// a file past the limit.
+// unbounded reports whether a path is a pipe, a device or a file over the size limit. client-go must not be given such
+// a path, since it reads files to the end with no limit.
 func unbounded(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > files.MaxBytes)
@@ -61,8 +61,8 @@ func parseFile(path string, data []byte) (*api.Config, error) {
 	return file, nil
 }
 
-// prepareContext checks the addresses and paths of the chosen context. It reads, within the limit, those certificates, keys
-// and tokens that are unbounded.
+// prepareContext checks the addresses and paths of the chosen context. If the path of a certificate, key or token is
+// unbounded, prepareContext reads it within the size limit and inlines the data.
 func prepareContext(file *api.Config, overrides *clientcmd.ConfigOverrides) error {
 	var faults []error
 	inline := func(path *string, into *[]byte) {

@@ -31,9 +31,9 @@ type Settings struct {
 	Context string
 	// Name is the context's name in events and in reports. It is set only if an input names a context.
 	Name string
-	// InCluster is set when the pod's own service account is used, for want of a kubeconfig.
+	// InCluster is set when there is no kubeconfig, so the pod's own service account is used.
 	InCluster bool
-	// Given are the credentials that came in inputs, and Stored those of kubeconfig files.
+	// Given are the credentials that came in inputs. Stored are the credentials from kubeconfig files.
 	Given, Stored []string
 
 	rest     *rest.Config
@@ -41,7 +41,8 @@ type Settings struct {
 }
 
 // InContext returns the connection to another context of the same kubeconfig. It drops the server and the credentials
-// that the inputs give, which are another cluster's, and keeps whom to impersonate.
+// that the inputs give, so that one cluster's token is never sent to another cluster. Impersonation (--as and related
+// flags) applies to every context.
 func (c Connection) InContext(name string) Connection {
 	user := c.Overrides.AuthInfo
 	c.Overrides = clientcmd.ConfigOverrides{CurrentContext: name, AuthInfo: api.AuthInfo{
@@ -75,7 +76,8 @@ func (c Connection) Load() (Settings, error) {
 	}
 	var loader clientcmd.ClientConfig
 	if api.IsConfigEmpty(file) && s.Name+c.Kubeconfig+c.KubeconfigData+os.Getenv(clientcmd.RecommendedConfigPathEnvVar) == "" {
-		// Only when no kubeconfig was given may the pod's own cluster be used: on a CI runner that is the wrong one.
+		// The in-cluster config is used only if no kubeconfig was given, since a CI runner's own cluster is usually not
+		// the cluster that was deployed to.
 		s.InCluster = overrides.ClusterInfo.Server == ""
 		loader = clientcmd.NewNonInteractiveDeferredLoadingClientConfig(&clientcmd.ClientConfigLoadingRules{}, &overrides)
 	} else {
@@ -96,7 +98,7 @@ func (c Connection) Load() (Settings, error) {
 
 func (c Connection) read() (*api.Config, *clientcmd.ClientConfigLoadingRules, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.MigrationRules = nil // those would write to the home folder
+	rules.MigrationRules = nil // migration would write to the home folder
 	if c.KubeconfigData != "" {
 		if c.Kubeconfig != "" {
 			return nil, nil, errors.New("kubeconfig and kubeconfig-data are both set; give one")
@@ -108,7 +110,7 @@ func (c Connection) read() (*api.Config, *clientcmd.ClientConfigLoadingRules, er
 		strings.HasPrefix(path, "YXBpVmVyc2lvb") { // "apiVersion" in base64
 		return nil, nil, errors.New("kubeconfig: this is a file's text and not its path; give it as kubeconfig-data")
 	}
-	if rest, ok := strings.CutPrefix(c.Kubeconfig, "~/"); ok { // no shell has seen an action's input
+	if rest, ok := strings.CutPrefix(c.Kubeconfig, "~/"); ok { // no shell expands ~ in an action's input
 		home, _ := os.UserHomeDir()
 		c.Kubeconfig = filepath.Join(home, rest)
 	}

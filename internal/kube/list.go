@@ -17,10 +17,12 @@ import (
 	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// pageSize bounds what the server has to hold for one response. Items are decoded as they arrive, whatever it is.
+// pageSize bounds what the server has to hold for one response. The client decodes items as they arrive, whatever the
+// page size.
 const pageSize = "2500"
 
-// shortcutSilence is how long the list of a shortcut may send nothing before it is given up.
+// shortcutSilence is how long a shortcut's list (see cluster.Scope.IsShortcut) may send nothing before it is abandoned.
+// Other lists may take any time while data keeps arriving.
 const shortcutSilence = 2 * time.Second
 
 var (
@@ -28,13 +30,14 @@ var (
 	errOverLimit     = errors.New("the list has far more objects than the wait needs")
 )
 
-// These ask for the metadata alone, of one object or of each event of a watch, and of a list.
+// These Accept headers ask for metadata only. The first is for one object or a watch, and the second is for a list.
 const (
 	acceptMetadata     = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"
 	acceptMetadataList = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 )
 
-// accept returns the given header if the objects' data is not needed, so that it never leaves the server.
+// accept returns the given metadata-only header for Secrets and ConfigMaps whose data is not needed, so that the data
+// never leaves the server. Otherwise it returns "".
 func (w *watcher) accept(metadata string) string {
 	if !w.scope.Whole && (w.scope.Kind.Is(kinds.Secret) || w.scope.Kind.Is(kinds.ConfigMap)) {
 		return metadata
@@ -49,7 +52,8 @@ type snapshot struct {
 	answeredAt time.Time
 }
 
-// list gives no resourceVersion, which makes it a consistent read: a cached one could show the previous rollout.
+// list reads all pages. It sends no resourceVersion, which makes the read consistent: a list from the server's cache
+// could show the previous rollout.
 func (w *watcher) list(ctx context.Context) (snapshot, error) {
 	var got snapshot
 	query := w.query()
@@ -64,7 +68,7 @@ func (w *watcher) list(ctx context.Context) (snapshot, error) {
 		case limited && next != "":
 			return got, errOverLimit
 		case transport.Code(err) == http.StatusGone && query.Has("continue"):
-			got, query = snapshot{}, w.query() // too slow for pages: take it whole
+			got, query = snapshot{}, w.query() // the continue token expired, so list again without pages
 		case err != nil || next == "":
 			return got, err
 		default:
@@ -107,7 +111,7 @@ func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (ne
 	if err := json.UnmarshalRead(r, &page, object.Tolerant()); err != nil {
 		return "", err
 	}
-	if !page.Items.WereThere { // or any 200 would read as "all deleted"
+	if !page.Items.WereThere { // otherwise any 200 would read as "all deleted"
 		return "", errNotKubernetes
 	}
 	got.version = page.Meta.Version

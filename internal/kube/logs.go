@@ -18,7 +18,7 @@ import (
 	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// logGone starts what the kubelet sends, with a 200, in place of the log of a container that has been removed.
+// logGone is the start of the text that the kubelet sends, with status 200, instead of the log of a removed container.
 const logGone = "unable to retrieve container logs for"
 
 // LogsForbidden implements transport.Logs.

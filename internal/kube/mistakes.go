@@ -15,8 +15,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 )
 
-// The errors of client-go and of its parsers quote the kubeconfig, credentials and all. So none of them is passed on:
-// this file says in its own words where a kubeconfig is wrong, and how.
+// Errors from client-go and its parsers quote the kubeconfig, including credentials, so they are never shown. This file
+// builds its own messages that say where a kubeconfig is wrong, and how.
 
 var errNoKubeconfig = errors.New("it does not have the form of a kubeconfig")
 
@@ -61,7 +61,8 @@ func valueOf(mapping *yaml.Node, name string) *yaml.Node {
 	return &yaml.Node{}
 }
 
-// entryMistake finds a name that one of the lists has twice, or a field that client-go refuses when it stands alone.
+// entryMistake looks in a kubeconfig list for a duplicate name, or for a field that client-go rejects. It finds the
+// field by loading each field by itself.
 func entryMistake(list string, entries []*yaml.Node) error {
 	noun := strings.TrimSuffix(list, "s")
 	var names []string
@@ -73,7 +74,7 @@ func entryMistake(list string, entries []*yaml.Node) error {
 		names = append(names, name)
 		for field := range slices.Chunk(valueOf(entry, noun).Content, 2) {
 			alone := map[string][]map[string]*yaml.Node{list: {{noun: {Kind: yaml.MappingNode, Content: field}}}}
-			data, _ := yaml.Marshal(alone) // what cannot be written is not found to be the mistake
+			data, _ := yaml.Marshal(alone) // a field that cannot be marshalled is not reported
 			if _, err := clientcmd.Load(data); err != nil {
 				return fmt.Errorf("on line %d, the %s %.100q has a value of the wrong form in %.40s; "+
 					"check for a placeholder that was not filled in, missing quotes or broken base64", field[0].Line, noun, name, field[0].Value)
@@ -99,7 +100,8 @@ func checkAddresses(cluster *api.Cluster) error {
 	return nil
 }
 
-// checkPath refuses a path that cannot be opened. It is not shown, since it may be the credential itself in the wrong field.
+// checkPath refuses a path that cannot be opened. The error leaves the path out, since the value may be the credential
+// itself in the wrong field.
 func checkPath(field, path, inlineField string) error {
 	_, err := os.Stat(path)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && path != "" {

@@ -12,8 +12,9 @@ import (
 	"k8s.io/client-go/transport"
 )
 
-// transportConfig gives a credential plugin a pipe for its standard error, which it returns too. client-go hands a plugin
-// os.Stderr, where it could forge a CI command, and where one that hangs would keep the step's log open.
+// transportConfig builds the transport settings, with a credential plugin's standard error redirected to a pipe. It
+// also returns the pipe. By default client-go gives the plugin os.Stderr, where the plugin could forge a CI command, or
+// keep the step's log open by hanging.
 func transportConfig(config *rest.Config, pluginOutput func(string)) (_ *transport.Config, pipe os.FileInfo, _ error) {
 	if config.ExecProvider == nil {
 		settings, err := config.TransportConfig()
@@ -31,13 +32,13 @@ func transportConfig(config *rest.Config, pluginOutput func(string)) (_ *transpo
 	stderr := os.Stderr
 	defer func() { os.Stderr = stderr }()
 	os.Stderr = w
-	pipe, _ = w.Stat() // without it, a plugin is only not ended
+	pipe, _ = w.Stat() // on failure, EndPlugin just does nothing
 	settings, err := config.TransportConfig()
 	return settings, pipe, err
 }
 
-// EndPlugin kills a credential plugin that is still running, and whatever that has started. client-go does not give the
-// process away, so it is found in Linux's /proc, as the child of this one that has the plugin's pipe.
+// EndPlugin kills a credential plugin that is still running, and the plugin's descendants. client-go does not expose
+// the process, so EndPlugin searches Linux's /proc for the child process whose standard error is the plugin's pipe.
 func (c *Client) EndPlugin() {
 	if c.pluginPipe == nil {
 		return
@@ -59,7 +60,7 @@ func (c *Client) EndPlugin() {
 	}
 }
 
-// childProcesses returns the IDs of all processes, by that of their parent.
+// childProcesses returns the IDs of all processes, grouped by their parent's ID.
 func childProcesses() map[int][]int {
 	children := map[int][]int{}
 	paths, _ := filepath.Glob("/proc/[0-9]*/status") // the pattern is well formed

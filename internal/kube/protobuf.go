@@ -10,7 +10,8 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// protobufType is the API server's binary encoding. It writes a list of pods several times faster than it does JSON.
+// protobufType is the API server's binary encoding. The server encodes a list of pods several times faster in protobuf
+// than in JSON.
 const protobufType = "application/vnd.kubernetes.protobuf"
 
 // messageReader reads the fields of a message as they arrive. Every field of the messages that it is used for is
@@ -33,7 +34,7 @@ func (m *messageReader) next() (number uint64, size int64, err error) {
 	return tag >> 3, int64(length), nil
 }
 
-// value is valid until the next call.
+// value reads the next size bytes. The result is valid until the next call.
 func (m *messageReader) value(size int64) ([]byte, error) {
 	const largestObject = 64 << 20
 	if size > largestObject {
@@ -46,7 +47,8 @@ func (m *messageReader) value(size int64) ([]byte, error) {
 	return m.buffer, nil
 }
 
-// readPods reads one page of a PodList, which follows a magic number in field 2 of a runtime.Unknown.
+// readPods reads one page of a PodList. The body is a magic number and then a runtime.Unknown, whose field 2 holds the
+// list.
 func readPods(body io.Reader, got *snapshot) (next string, err error) {
 	envelope := &messageReader{Reader: bufio.NewReader(body)}
 	if magic, err := envelope.value(4); err != nil || string(magic) != "k8s\x00" {
@@ -69,7 +71,7 @@ func readPods(body io.Reader, got *snapshot) (next string, err error) {
 func readPodList(list *io.LimitedReader, got *snapshot) (next string, err error) {
 	for m := (&messageReader{Reader: bufio.NewReaderSize(list, 64<<10)}); ; {
 		number, size, err := m.next()
-		if errors.Is(err, io.EOF) && list.N == 0 { // a list that was cut between two pods must not read as a shorter one
+		if errors.Is(err, io.EOF) && list.N == 0 { // a list truncated between two pods must not look complete
 			return next, nil
 		}
 		var data []byte

@@ -15,9 +15,11 @@ import (
 )
 
 const (
-	// watchSeconds has the server end each watch before transport.MaxSilence, so that only a dead one runs into that.
+	// watchSeconds makes the server end each watch before transport.MaxSilence, so that only a dead connection reaches
+	// that limit.
 	watchSeconds = "20"
-	// watchHeaderWait is how much longer than a list a watch may take to begin. A proxy that buffers never lets it.
+	// watchHeaderWait is how long to wait for a watch's response headers, on top of twice the last list's duration.
+	// Behind a proxy that buffers responses, the headers never arrive.
 	watchHeaderWait = 5 * time.Second
 )
 
@@ -57,8 +59,9 @@ func (w *watcher) watch(t transport.Turn) error {
 	return err
 }
 
-// checkQuietWatch lists after a watch that brought nothing, not even the bookmark with which the API server ends one.
-// If the objects have changed, something on the way drops watch events, so the watcher polls.
+// checkQuietWatch lists again after a watch that delivered nothing, not even the bookmark that the API server sends at
+// the end of a watch. If the objects have changed, a proxy is dropping watch events, so the watcher switches to
+// polling.
 func (w *watcher) checkQuietWatch(t transport.Turn) error {
 	before := w.digest
 	err := w.read(t)

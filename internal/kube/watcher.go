@@ -25,7 +25,7 @@ const (
 	firstUpgradeDelay, longestUpgradeDelay = 5 * time.Second, time.Minute
 )
 
-// method is how a watcher reads, from the best to what the narrowest role allows.
+// method is how a watcher reads. The values go from the most efficient to the one that needs the fewest permissions.
 type method int
 
 const (
@@ -34,22 +34,23 @@ const (
 	pollingGet
 )
 
-// watcher keeps the engine's cache of one scope true: a consistent list, and then a watch from that list's version.
+// watcher keeps the engine's cache of one scope up to date, with a consistent list and then a watch from that list's
+// resourceVersion. It polls instead if watches are forbidden, or are broken or silenced by a proxy.
 type watcher struct {
 	transport.Retrier
 	scope  cluster.Scope
 	method method
-	// version is where a watch goes on from. It is empty when a list is needed.
+	// version is the resourceVersion that the next watch starts from. It is empty when a list is needed.
 	version string
 	// answered is the last round that a list has reported.
 	answered int
-	// down is set while the engine takes the stream for lost.
+	// down is set while the engine considers the stream lost.
 	down bool
-	// listFailed is set once a list has. Pods are then asked for as JSON, since a proxy may know nothing else.
+	// listFailed is set once a list has failed. Pods are then requested as JSON, since a proxy may not handle protobuf.
 	listFailed bool
 	// listTook is how long the last list took.
 	listTook time.Duration
-	// digest sums up the objects of the last list. It is 0 once a watch has reported a change to them.
+	// digest is a checksum of the last list's objects. It is reset to 0 when a watch reports a change.
 	digest uint64
 
 	// upgradeAt is when a watcher that polls tries to watch again, and downgrades counts how often it has had to poll.
@@ -62,7 +63,7 @@ func (c *Client) List(id cluster.ID, scope cluster.Scope) {
 	c.Start(id, (&watcher{Retrier: transport.Retrier{Client: c.Client, ID: id}, scope: scope}).take)
 }
 
-// take makes one list or one watch, with the pause after it, and reports whether to go on.
+// take runs one list or one watch, including any pause after it, and reports whether the stream continues.
 func (w *watcher) take(t transport.Turn) (again bool) {
 	verb, err := "list", error(nil)
 	switch listed := w.HasWorked && t.Round <= w.answered && !w.down; {
@@ -95,13 +96,13 @@ func (w *watcher) poll(t transport.Turn) error {
 	return w.read(t)
 }
 
-// downgrade has the watcher poll for a while. A refusal or a broken watch may be temporary.
+// downgrade switches the watcher to polling for a limited time, since a refusal or a broken watch may be temporary.
 func (w *watcher) downgrade(to method) {
 	w.method, w.upgradeAt = to, time.Now().Add(min(longestUpgradeDelay, firstUpgradeDelay<<min(w.downgrades, 10)))
 	w.downgrades++
 }
 
-// tryWatching goes back to a watch. If that fails the watcher polls as before, and the engine hears nothing of it.
+// tryWatching switches back to a watch. If the watch fails, the watcher polls as before, and the engine is not told.
 func (w *watcher) tryWatching(t transport.Turn) {
 	previous := w.method
 	w.method = watching
@@ -115,7 +116,7 @@ func (w *watcher) tryWatching(t transport.Turn) {
 // recover decides what a failure means, pauses if it is to be retried, and reports whether to go on.
 func (w *watcher) recover(t transport.Turn, verb string, err error) (again bool) {
 	c := w.Client
-	// When a list has just worked, a 403 for its watch is the role's doing and needs no retries.
+	// If a list has just worked, a 403 for the watch means that the role lacks the watch verb, so it is not retried.
 	refused := transport.Code(err) == http.StatusMethodNotAllowed || verb == "watch" && transport.Code(err) == http.StatusForbidden && !w.down || w.Forbidden(err)
 	switch {
 	case w.scope.IsShortcut() && (verb != "watch" || transport.Code(err) != http.StatusGone): // any watch can expire
@@ -147,7 +148,8 @@ func (w *watcher) recover(t transport.Turn, verb string, err error) (again bool)
 	if transport.Code(err) == http.StatusGone || strings.Contains(err.Error(), "Too large resource version") {
 		w.version = ""
 	}
-	// Some proxies pass lists and break watches. While the server is down this list fails too, and the watch keeps its place.
+	// Some proxies pass lists but break watches, so every second failure of a watch is followed by a list. If the
+	// server is down, this list fails too, and the watch keeps its resourceVersion.
 	if verb == "watch" && w.version != "" && w.Failures >= 2 && w.Failures%2 == 0 && transport.RefusalOf(err).RetryAfter == 0 {
 		failures := w.Failures
 		_ = w.read(t)
@@ -190,7 +192,8 @@ func (w *watcher) read(t transport.Turn) error {
 		Objects: got.objects, Round: t.Round, Gap: w.down, Polled: w.method != watching,
 		Skew: w.Client.Skew(), Took: w.listTook, Age: time.Since(got.answeredAt),
 	}})
-	// Failures are forgotten only when a watch has held, so that one that never does is not retried at full speed.
+	// A successful list does not reset the failure count while watching. Only a working watch does, so that a watch
+	// that always fails is not retried at full speed.
 	failures := w.Failures
 	w.Succeeded()
 	if w.method == watching {

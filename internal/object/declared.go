@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Declared is what a manifest says of an object that runs pods, beyond its name.
+// Declared is what a manifest says about an object that runs pods, beyond the object's name.
 type Declared struct {
 	// Images has the image of each container, by the container's name.
 	Images map[string]string
@@ -13,7 +13,7 @@ type Declared struct {
 	HasTTL bool
 }
 
-// declaredSpec has just the fields that Declared needs, of a pod's spec or of any spec that leads to one.
+// declaredSpec has the fields that Declared needs. It decodes a pod's spec, or any spec that contains a pod template.
 type declaredSpec struct {
 	Containers     []declaredContainer `json:"containers"`
 	InitContainers []declaredContainer `json:"initContainers"`
@@ -31,7 +31,7 @@ type declaredContainer struct {
 	Image string `json:"image"`
 }
 
-// ReadDeclared reads the manifest of an object. What is malformed, or of a kind that runs no pods, declares nothing.
+// ReadDeclared reads an object's manifest. A malformed manifest, or a kind that runs no pods, declares nothing.
 func ReadDeclared(kind string, data []byte) (d Declared) {
 	if !slices.Contains([]string{"Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Rollout"}, kind) {
 		return d
@@ -52,7 +52,7 @@ func (s *declaredSpec) images() map[string]string {
 	return images
 }
 
-// ImagesByContainer is as for a PodSpec.
+// ImagesByContainer returns the images of the template's containers and init containers, by container name.
 func (t *Template) ImagesByContainer() map[string]string {
 	var spec declaredSpec
 	_ = Unmarshal(t.Spec, &spec) // a malformed spec has no containers

@@ -16,8 +16,9 @@ func Tolerant() json.Options {
 	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// Unmarshal decodes JSON into v. Files written by hand have `version: 1` and `status: True` where the API has
-// strings, so any scalar is taken for a string, on a slower second pass that an API server's output never needs.
+// Unmarshal decodes JSON into v. Files written by hand have `version: 1` and `status: True` where the API has strings.
+// So if decoding fails, a slower second pass accepts any scalar as a string. An API server's output never needs that
+// pass.
 func Unmarshal[T any](data []byte, v *T) error {
 	if json.Unmarshal(data, v, Tolerant()) == nil {
 		return nil
@@ -40,7 +41,8 @@ func scalarAsString(dec *jsontext.Decoder, s *string) error {
 	return err
 }
 
-// span is where a member's value stands in the JSON text that is being decoded, from the end of its name on.
+// span is the position of a field's value in the JSON text that is being decoded. It starts at the end of the field's
+// name, so it includes the colon.
 type span struct{ start, end int64 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.

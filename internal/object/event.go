@@ -33,8 +33,9 @@ func (o *Object) Event() *Event {
 	return event
 }
 
-// Said is the message, fit to be shown. A controller's can quote a pod that was refused. The braces in the events of a pod,
-// a Service or a claim hold a taint, a probe's output or a cloud's answer, so they stay.
+// Said returns the message in a form that is safe to show. Quoted data is removed, since a controller's event can quote
+// the spec of a rejected pod. The events of a Pod, a Service or a PersistentVolumeClaim are kept whole, since their
+// braces hold a taint, a probe's output or a cloud provider's answer.
 func (e *Event) Said() string {
 	if kind := e.Subject.Kind; kind == "Pod" || kind == "Service" || kind == "PersistentVolumeClaim" {
 		return strings.TrimSpace(e.Message)

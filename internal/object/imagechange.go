@@ -22,8 +22,8 @@ func (o *Object) mayHaveNewImage() bool {
 	return false
 }
 
-// ReportsSpecImage reports whether the status names the image that the spec does. A runtime may also report another
-// name of the same image, so a difference alone does not prove that the container is of an earlier spec.
+// ReportsSpecImage reports whether the container's status names the same image as its spec. A runtime may report
+// another name for the same image, so a difference alone does not prove that the container runs an earlier image.
 func (r Run) ReportsSpecImage() bool {
 	if _, digest, pinned := strings.Cut(r.Spec.Image, "@"); pinned {
 		return strings.HasSuffix(r.ImageID, digest) || strings.HasSuffix(r.Image, digest)
@@ -36,8 +36,9 @@ func (p *Pod) ReplacedBy() time.Time {
 	return p.ImageWrittenAt.Time().Add(time.Duration(p.Spec.GracePeriod)*time.Second + time.Minute)
 }
 
-// NeverRun returns the images that a finished pod was given after its containers had started. One that ran on past
-// ReplacedBy was not affected by that write, so the node only knows its image by another name.
+// NeverRun returns the images that were written to a finished pod's spec after its containers had started, and so never
+// ran. A container that kept running past ReplacedBy is left out: the write did not affect it, so the node merely knows
+// its image by another name.
 func (p *Pod) NeverRun() (images []string) {
 	if !p.Finished() || p.ImageWrittenAt == "" {
 		return nil
@@ -57,8 +58,8 @@ type managedFields struct {
 	Fields jsontext.Value `json:"fieldsV1"`
 }
 
-// lastImageWrite is the latest write, after the pod's creation, by a manager that owns one of its images. That of a
-// debug container does not count, since adding one restarts nothing.
+// lastImageWrite returns the time of the latest write, after the pod's creation, by a field manager that owns a
+// container image. An ephemeral container's image does not count, since adding that container restarts nothing.
 func (o *Object) lastImageWrite(entries []managedFields) (latest Timestamp) {
 	for _, entry := range entries {
 		if entry.Time <= o.Created || !bytes.Contains(entry.Fields, []byte(`"f:image"`)) {

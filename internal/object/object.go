@@ -20,7 +20,7 @@ type Object struct {
 	Meta
 	// Pod is set for pods, which are numerous enough to be decoded once and have their JSON dropped.
 	Pod *Pod
-	// NamesServiceAccount is set for a Secret that may be one for a service account's token.
+	// NamesServiceAccount is set for a Secret that may hold a service account's token.
 	NamesServiceAccount bool
 	// Seen is when this version arrived, by the API server's clock.
 	Seen time.Time
@@ -104,7 +104,7 @@ func (m *Meta) HasLabels(wanted map[string]string) bool {
 	return true
 }
 
-// IsAtLeast reports whether a resourceVersion is known to be no older than another of the same kind.
+// IsAtLeast reports whether version is known to be no older than other. Both must be resourceVersions of the same kind.
 func IsAtLeast(version, other string) bool {
 	order, err := resourceversion.CompareResourceVersion(version, other)
 	return err == nil && order >= 0
@@ -116,9 +116,10 @@ const TemplateHashLabel = "pod-template-hash"
 // RolloutHashLabel is what Argo Rollouts puts on the pods of a Rollout, in place of TemplateHashLabel.
 const RolloutHashLabel = "rollouts-pod-template-hash"
 
-// OwnerKeys are the names under which the object is found by its owners: its controller's UID, and for each owner
+// OwnerKeys returns the index keys under which owners find the object: the controller's UID, and for each owner
 // "Kind/name", AnyOwner and OwnerKind. A Deployment's ReplicaSet is named NAME-HASH, so a pod is also found by its
-// Deployment's name, even when both of those are gone. A Rollout's pod is also found by that kind.
+// Deployment's name, even after the Deployment and the ReplicaSet are deleted. A Rollout's pod is also found by
+// OwnerKind("Rollout").
 func (m *Meta) OwnerKeys() []string {
 	var keys []string
 	for _, owner := range m.Owners {
@@ -216,7 +217,7 @@ func As[T any](o *Object) (*T, error) {
 	return v, nil
 }
 
-// With gives an object that kubewait has made itself the value that As returns for T.
+// With sets the value that As returns for T. It is for objects that kubewait builds itself, which have no JSON.
 func With[T any](o *Object, v *T) *Object {
 	o.views = append(o.views, v)
 	return o

@@ -20,9 +20,10 @@ type Pod struct {
 		InitContainers []ContainerStatus `json:"initContainerStatuses"`
 		Containers     []ContainerStatus `json:"containerStatuses"`
 	} `json:"status"`
-	// ImageWrittenAt is when an image in the spec may have been changed. It is empty if none can have been.
+	// ImageWrittenAt is when an image in the spec may have been changed in place. It is empty if no image can have
+	// changed.
 	ImageWrittenAt Timestamp `json:"-"`
-	// helmHook is the annotation, and is read only for a failed pod with no owner.
+	// helmHook is the helm.sh/hook annotation. It is read only for a failed pod with no owner.
 	helmHook string
 }
 
@@ -90,7 +91,8 @@ type Waiting struct {
 // Running says since when a container has been running.
 type Running struct {
 	StartedAt Timestamp `json:"startedAt"`
-	// ReportLag is how long after StartedAt the start was reported. It is zero if the pod's first version had it.
+	// ReportLag is how long after StartedAt the start was reported. It is zero if the container was already running
+	// when the pod was first seen.
 	ReportLag time.Duration `json:"-"`
 }
 
@@ -103,13 +105,14 @@ type Termination struct {
 	Message    string    `json:"message"`
 }
 
-// Started returns when the run began, and reports false for a container that could not start, which has the Unix epoch.
+// Started returns when the run began. It reports false for a container that could not start, whose startedAt is the
+// Unix epoch.
 func (t *Termination) Started() (time.Time, bool) {
 	started := t.StartedAt.Time()
 	return started, started.Unix() > 0
 }
 
-// Run is a container's spec beside its status.
+// Run pairs a container's spec with its status.
 type Run struct {
 	*ContainerStatus
 	Spec Container
@@ -135,7 +138,8 @@ func (p *Pod) Runs() iter.Seq[Run] {
 	}
 }
 
-// measureReportLag sets the ReportLag of each run that is new in this version, and keeps that of the others.
+// measureReportLag sets the ReportLag of each container that has started since the previous version of the pod. The
+// other running containers keep their previous value.
 func (p *Pod) measureReportLag(now time.Time, previous *Pod) {
 	for run := range p.Runs() {
 		running := run.State.Running
@@ -151,7 +155,7 @@ func (p *Pod) measureReportLag(now time.Time, previous *Pod) {
 	}
 }
 
-// Lasting reports whether the container stays beside the others, unlike an init container that runs once.
+// Lasting reports whether the container is a regular container or a sidecar, and not an init container that runs once.
 func (r Run) Lasting() bool { return !r.Init || r.Spec.RestartPolicy == "Always" }
 
 // Completed reports whether the container is an init container that has succeeded, and so will not run again.
@@ -169,12 +173,14 @@ const helmHook = "helm.sh/hook"
 
 func (o *Object) mayBeHelmHook() bool { return o.Pod.Status.Phase == "Failed" && len(o.Owners) == 0 }
 
-// IsFailedHelmTest reports whether this is a pod that a failed `helm test` has left. It stays until the next one.
+// IsFailedHelmTest reports whether this is a pod that a failed `helm test` left behind. The pod stays until the next
+// `helm test`.
 func (o *Object) IsFailedHelmTest() bool {
 	return o.Pod != nil && strings.HasPrefix(o.Pod.helmHook, "test")
 }
 
-// LastCrash returns how long the container's previous run lasted. A run that a change of image ended is no crash.
+// LastCrash returns how long the container's previous run lasted. A run that ended because the image was changed does
+// not count as a crash.
 func (p *Pod) LastCrash(run Run) (lasted time.Duration, crashed bool) {
 	last := run.Last.Terminated
 	if last == nil || p.ImageWrittenAt != "" && last.StartedAt <= p.ImageWrittenAt && p.ImageWrittenAt <= last.FinishedAt {

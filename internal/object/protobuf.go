@@ -7,8 +7,9 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
-// The field numbers below are those of generated.proto in k8s.io/api/core/v1 and in apimachinery's meta/v1. Reading
-// them by hand keeps the API types, and their start-up time, out of the binary.
+// The field numbers below come from generated.proto in k8s.io/api/core/v1 and in apimachinery's meta/v1. The generated
+// types are not used, because they would link the whole core API, slow down start-up, and decode fields that no rule
+// reads. A test compares this decoder with the JSON decoder on a real server.
 
 var errProtobuf = errors.New("a pod's protobuf is malformed")
 
@@ -24,7 +25,7 @@ func (f field) text() string { return string(f.data) }
 // integer reads an int32 or an int64, both of which are written with their sign extended.
 func (f field) integer() int { return int(int64(f.n)) }
 
-// generation is unknown at 0, which JSON leaves out.
+// generation treats 0 as unknown, to match JSON, which omits a zero.
 func (f field) generation() Generation { return Generation{N: int64(f.n), Known: f.n != 0} }
 
 // wire reads protobuf messages, and remembers whether any was malformed.
@@ -92,7 +93,7 @@ func DecodePod(message []byte) (*Object, error) {
 		case 2:
 			w.each(f.data, func(f field) { w.podSpec(&o.Pod.Spec, f) })
 		case 3:
-			if n := w.count(f.data, 2); n > 0 { // a slice that grows by itself would leave as much garbage again
+			if n := w.count(f.data, 2); n > 0 { // preallocate, since growing would double the garbage
 				o.Pod.Status.Conditions = make(Conditions, 0, n)
 			}
 			w.each(f.data, func(f field) { w.podStatus(o.Pod, f) })

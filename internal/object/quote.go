@@ -7,8 +7,8 @@ import (
 	"github.com/kubewait/kubewait/internal/quote"
 )
 
-// Quote makes a controller's message about the object fit to be shown. It also hides the Helm values and the variables
-// that the object's own spec holds. The object may be nil.
+// Quote returns a controller's message about the object in a form that is safe to show. It also hides the Helm values
+// and the variables in the object's own spec. The object may be nil.
 func (o *Object) Quote(message string) string {
 	if o == nil || message == "" {
 		return quote.Message(message)

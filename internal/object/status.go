@@ -52,11 +52,11 @@ type Condition struct {
 	// Changed is lastUpdateTime where the kind has one, and else lastTransitionTime. It is not read for pods.
 	Changed Timestamp `json:"-"`
 
-	// of is the object, for one of its own conditions.
+	// of is the object that the condition belongs to, if known. Said hides that object's secrets.
 	of *Object
 }
 
-// About returns the condition as one of this object's, whose secrets are then hidden in its message.
+// About returns a copy of the condition that belongs to o, so that Said hides o's secrets.
 func (c Condition) About(o *Object) Condition {
 	c.of = o
 	return c
@@ -120,7 +120,7 @@ func ConditionsOf(field Value) Conditions {
 	return list
 }
 
-// Get returns the condition of that type, in any letter case. A missing one has an empty Type.
+// Get returns the condition of that type, in any letter case. A missing condition has an empty Type.
 func (list Conditions) Get(kind string) Condition {
 	for _, c := range list {
 		if strings.EqualFold(c.Type, kind) {

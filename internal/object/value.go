@@ -12,7 +12,8 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// Value is a place in an unstructured object. Every method takes any shape, so an odd field reads as a missing one.
+// Value is a field of an unstructured object. Every method accepts any JSON type, so a field of an unexpected type
+// reads as missing.
 type Value struct{ v any }
 
 // ValueOf wraps decoded JSON.
@@ -113,10 +114,11 @@ func ParseValue(data []byte) (v Value) {
 	return v
 }
 
-// SameAs reports whether two values are equal for a Go struct with omitempty, which cannot tell a zero field from a missing one.
-// Fields with one of the names in freeForm hold JSON that no struct describes. There only null and {} are the same as nothing.
+// SameAs reports whether two values would be equal as Go structs with omitempty, where a zero field equals a missing
+// field. The fields named in freeForm hold arbitrary JSON. Inside those fields, only null and {} equal a missing field.
 func (v Value) SameAs(other Value, freeForm ...string) bool {
-	return reflect.DeepEqual(v.v, other.v) || v.sameAs(other, freeForm, false) // most are equal, which is much quicker to see
+	// Most values are identical, and DeepEqual finds that much faster.
+	return reflect.DeepEqual(v.v, other.v) || v.sameAs(other, freeForm, false)
 }
 
 // SameJSON is SameAs for values inside a free-form field.
