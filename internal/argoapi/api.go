@@ -20,7 +20,7 @@ import (
 	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// MaxAnswerBytes is the limit for one answer, one item of a list, and one message of a stream.
+// MaxAnswerBytes is the size limit for one response, one item of a list, and one message of a stream.
 const MaxAnswerBytes = 32 << 20
 
 var (
@@ -29,20 +29,22 @@ var (
 	errNotArgoCD = errors.New("the answer is not from Argo CD's API")
 )
 
-// fault is how the API writes an error, as a whole answer or in a stream.
-type fault struct {
+// apiError is the JSON form of an Argo CD error, either as a whole response or as a message in a stream.
+type apiError struct {
 	Code     int    `json:"code"`
 	GRPCCode int    `json:"grpc_code"`
 	HTTPCode int    `json:"http_code"`
 	Message  string `json:"message"`
 }
 
-// refusal tells apart the errors that Argo CD only passes on.
-func (f fault) refusal(code int) *transport.Refusal {
+// refusal converts the error. It gives a different status code to errors that Argo CD only passes on from an
+// Application or from the cluster, since they say nothing about kubewait's request.
+func (f apiError) refusal(code int) *transport.Refusal {
 	refusal := &transport.Refusal{Code: code, Message: quote.Message(f.Message), IsOwn: f.Code+f.GRPCCode > 0}
 	_, treeError, _ := strings.Cut(f.Message, "resource tree: ")
 	switch {
-	// An Application that cannot be compared may have no tree. The message is then its conditions, which can quote Helm values.
+	// An Application that Argo CD cannot compare may have no resource tree. The message then lists the Application's
+	// conditions, which can quote Helm values.
 	case strings.Contains(treeError, "ComparisonError") || strings.Contains(treeError, "InvalidSpecError"):
 		refusal.Code, refusal.Message = http.StatusNotFound, "the Application has an error, and no resource tree"
 	case code == http.StatusUnauthorized && strings.HasPrefix(f.Message, "error "):
@@ -55,16 +57,16 @@ func (f fault) refusal(code int) *transport.Refusal {
 type api struct{}
 
 func (api) Refusal(code int, header http.Header, body []byte) *transport.Refusal {
-	var whole fault
+	var whole apiError
 	var streamed struct {
-		Error fault `json:"error"`
+		Error apiError `json:"error"`
 	}
 	_ = json.Unmarshal(body, &whole, object.Tolerant()) // a proxy's page leaves both empty
 	_ = json.Unmarshal(body, &streamed, object.Tolerant())
 	refusal := cmp.Or(streamed.Error, whole).refusal(code)
 	to, err := url.Parse(header.Get("Location"))
 	switch {
-	case code >= 300 && code < 400 && err == nil: // its query may have a session's state
+	case code >= 300 && code < 400 && err == nil: // the Location's query may hold session state
 		refusal.Message = "the answer is a redirect to " + quote.Address(to)
 	case !refusal.IsOwn && strings.Contains(header.Get("Content-Type"), "html"):
 		refusal.Message = errHTML.Error()
@@ -103,10 +105,12 @@ func (api) Diagnose(d transport.Diagnosis) transport.Diagnosis {
 	return d
 }
 
-// isForbidden reports whether Argo CD itself has refused, as it does too for an Application that does not exist.
+// isForbidden reports whether err is a 403 from Argo CD itself, and not from a proxy. Argo CD also answers 403 for an
+// Application that does not exist.
 func isForbidden(err error) bool { return transport.IsOwn(err, http.StatusForbidden) }
 
-// open sends a request. Argo CD's web page and a proxy's sign-in form both come with a 200.
+// open sends a request, and rejects a response that is neither JSON nor an event stream. The status code is not enough,
+// since Argo CD's web page and a proxy's sign-in form both come with a 200.
 func open(ctx context.Context, s *transport.Server, r transport.Request) (*transport.Response, error) {
 	res, err := s.Get(ctx, r)
 	if err != nil || strings.Contains(res.ContentType, "json") || strings.Contains(res.ContentType, "event-stream") {
@@ -119,13 +123,13 @@ func open(ctx context.Context, s *transport.Server, r transport.Request) (*trans
 	return nil, errNotArgoCD
 }
 
-// bounded fails with errOversized once more than MaxAnswerBytes have been read since it was last renewed.
-type bounded struct {
+// limitedReader fails with errOversized once more than MaxAnswerBytes have been read since the last reset.
+type limitedReader struct {
 	io.Reader
 	count int
 }
 
-func (b *bounded) Read(p []byte) (int, error) {
+func (b *limitedReader) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
 	if b.count += n; b.count > MaxAnswerBytes {
 		return 0, errOversized
@@ -133,9 +137,9 @@ func (b *bounded) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (b *bounded) renew() { b.count = 0 }
+func (b *limitedReader) reset() { b.count = 0 }
 
-// get reads one answer.
+// get sends a request and decodes the JSON response.
 func get[T any](ctx context.Context, s *transport.Server, r transport.Request) (T, error) {
 	var doc T
 	res, err := open(ctx, s, r)
@@ -143,12 +147,12 @@ func get[T any](ctx context.Context, s *transport.Server, r transport.Request) (
 		return doc, err
 	}
 	defer res.Close()
-	err = json.UnmarshalRead(&bounded{Reader: res}, &doc, object.Tolerant())
+	err = json.UnmarshalRead(&limitedReader{Reader: res}, &doc, object.Tolerant())
 	return doc, err
 }
 
-// eachMessage yields the messages of a stream, until it ends or yield returns false. It asks for server-sent events, as
-// Argo CD's web page does, since proxies are set up to pass those on at once.
+// eachMessage yields the messages of a stream, until the stream ends or yield returns false. It asks for server-sent
+// events, as Argo CD's web page does, since proxies are usually set up not to buffer that content type.
 func eachMessage[T any](ctx context.Context, s *transport.Server, r transport.Request, yield func(*T) bool) error {
 	r.Accept = "text/event-stream"
 	res, err := open(ctx, s, r)
@@ -164,8 +168,8 @@ func eachMessage[T any](ctx context.Context, s *transport.Server, r transport.Re
 			continue
 		}
 		var message struct {
-			Result *T     `json:"result"`
-			Error  *fault `json:"error"`
+			Result *T        `json:"result"`
+			Error  *apiError `json:"error"`
 		}
 		if err := json.Unmarshal(line, &message, object.Tolerant()); err != nil {
 			return cmp.Or(lines.Err(), errNotArgoCD)

@@ -20,31 +20,32 @@ import (
 // MaxListed is the limit for the items of one list.
 const MaxListed = 50_000
 
-// List implements cluster.Cluster. An Application's events only repeat its status, so they are not read.
+// List implements cluster.Cluster. Any kind other than Application and ApplicationSet is listed as empty. That includes
+// events, since an Application's events only repeat its status.
 func (c *Client) List(id cluster.ID, scope cluster.Scope) {
 	if c.Serves(scope.Kind) {
 		follow(c.Client, id, scope, c)
 	} else {
-		follow(c.Client, id, scope, nothing{})
+		follow(c.Client, id, scope, emptySource{})
 	}
 }
 
-// nothing is a source with no objects.
-type nothing struct{}
+// emptySource is a source with no objects.
+type emptySource struct{}
 
-func (nothing) index(context.Context, *follower) (index, error) { return nil, nil }
-func (nothing) forbidden(cluster.Scope) error                   { return cluster.ErrForbidden }
+func (emptySource) index(context.Context, *follower) (index, error) { return nil, nil }
+func (emptySource) forbidden(cluster.Scope) error                   { return cluster.ErrForbidden }
 
-func (nothing) get(context.Context, cluster.Scope, object.Key) (*object.Object, error) {
+func (emptySource) get(context.Context, cluster.Scope, object.Key) (*object.Object, error) {
 	return nil, nil
 }
 
-func (nothing) watch(ctx context.Context, _ *follower) error {
+func (emptySource) watch(ctx context.Context, _ *follower) error {
 	<-ctx.Done()
 	return nil
 }
 
-// parameters leaves out those that have no value, since the API takes an empty name for one to match.
+// parameters builds a query. It leaves out empty values, since the API would filter on an empty name.
 func parameters(values map[string]string) url.Values {
 	query := url.Values{}
 	for name, value := range values {
@@ -70,6 +71,7 @@ func (c *Client) forbidden(scope cluster.Scope) error {
 	return fmt.Errorf("%w in Argo CD for `%s, get`", cluster.ErrForbidden, scope.Kind.Plural)
 }
 
+// get reads an Application or an ApplicationSet. Argo CD serves an ApplicationSet from its cache, so it may be stale.
 func (c *Client) get(ctx context.Context, scope cluster.Scope, key object.Key) (*object.Object, error) {
 	data, err := get[jsontext.Value](ctx, c.Server, requestFor(scope.Kind, key))
 	switch {
@@ -80,8 +82,8 @@ func (c *Client) get(ctx context.Context, scope cluster.Scope, key object.Key) (
 	case scope.Kind.Is(applicationSet) || !isForbidden(err) && !transport.IsOwn(err, http.StatusBadRequest):
 		return nil, err
 	}
-	// A 403 is also the answer for an Application that does not exist, and for one that the server could not read from
-	// the cluster. A 400 is that for one whose project does not exist. The list tells those apart.
+	// Argo CD also answers 403 for an Application that does not exist, and for an Application that it could not read
+	// from the cluster. It answers 400 if the Application's project does not exist. Listing tells these cases apart.
 	listed, listErr := c.listed(ctx, key, scope.Whole)
 	switch {
 	case listErr != nil || listed == nil:
@@ -92,7 +94,7 @@ func (c *Client) get(ctx context.Context, scope cluster.Scope, key object.Key) (
 	return listed, nil
 }
 
-// decode refuses any other answer than the object, which would otherwise pass for one with no status.
+// decode decodes the requested object. It rejects any other JSON, which would look like an object with no status.
 func decode(data []byte, scope cluster.Scope, key object.Key) (*object.Object, error) {
 	o, err := object.Decode(data, scope.Kind, scope.Whole)
 	if err != nil || o.Name != key.Name {
@@ -101,7 +103,8 @@ func decode(data []byte, scope cluster.Scope, key object.Key) (*object.Object, e
 	return o, nil
 }
 
-// listed returns an Application as the server's cache has it, or nil.
+// listed returns an Application from the server's cache, or nil. Nil means that the Application does not exist or that
+// the token may not get it; the API does not tell the two apart.
 func (c *Client) listed(ctx context.Context, key object.Key, whole bool) (found *object.Object, err error) {
 	err = c.eachListed(ctx, cluster.Scope{Kind: application, Namespace: key.Namespace, Name: key.Name, Whole: whole}, func(o *object.Object) {
 		if o.Key() == key {
@@ -111,7 +114,7 @@ func (c *Client) listed(ctx context.Context, key object.Key, whole bool) (found 
 	return found, err
 }
 
-// eachListed yields the objects of a scope that the token may get, as they arrive.
+// eachListed yields the objects of a scope as they arrive. Argo CD silently omits objects that the token may not get.
 func (c *Client) eachListed(ctx context.Context, scope cluster.Scope, yield func(*object.Object)) error {
 	query := parameters(map[string]string{namespaceParameter(scope.Kind): scope.Namespace, "name": scope.Name, "selector": scope.Selector})
 	res, err := open(ctx, c.Server, transport.Request{Path: "/api/v1/" + scope.Kind.Plural, Query: query})
@@ -123,12 +126,12 @@ func (c *Client) eachListed(ctx context.Context, scope cluster.Scope, yield func
 		Meta  *struct{}       `json:"metadata"`
 		Items transport.Items `json:"items"`
 	}
-	body, count := &bounded{Reader: res}, 0
+	body, count := &limitedReader{Reader: res}, 0
 	list.Items.Each = func(item jsontext.Value) error {
 		if count++; count > MaxListed {
 			return fmt.Errorf("%w: the list has more than %d items", errOversized, MaxListed)
 		}
-		body.renew()
+		body.reset()
 		o, err := object.Decode(item, scope.Kind, scope.Whole)
 		if err == nil {
 			yield(o)
@@ -138,7 +141,7 @@ func (c *Client) eachListed(ctx context.Context, scope cluster.Scope, yield func
 	if err := json.UnmarshalRead(body, &list, object.Tolerant()); err != nil {
 		return err
 	}
-	if list.Meta == nil && !list.Items.WereThere { // or any 200 would read as "all deleted"
+	if list.Meta == nil && !list.Items.WereThere { // otherwise any JSON with a 200 would mean "all deleted"
 		return errNotArgoCD
 	}
 	return nil
@@ -154,7 +157,7 @@ func (c *Client) index(ctx context.Context, f *follower) (index, error) {
 	return listed, err
 }
 
-// change is a message of the stream of Applications, or of that of ApplicationSets.
+// change is one message of the Application stream or of the ApplicationSet stream.
 type change struct {
 	Type        string         `json:"type"`
 	Application jsontext.Value `json:"application"`
@@ -167,17 +170,17 @@ func (c *Client) watch(ctx context.Context, f *follower) error {
 	if scope.Kind.Is(applicationSet) {
 		query["appNamespace"], query["appSetNamespace"] = "", scope.Namespace
 	}
-	if scope.Name+scope.Selector == "" { // with any version, the stream does not start with every object that there is
+	if scope.Name+scope.Selector == "" { // any resourceVersion stops the stream from first sending every object
 		query["resourceVersion"] = "1"
 	}
-	isThere := false
+	hasObjects := false
 	for _, last := range f.known {
-		isThere = isThere || last.sent != nil
+		hasObjects = hasObjects || last.sent != nil
 	}
 	return subscription[change]{
 		request:         transport.Request{Path: "/api/v1/stream/" + scope.Kind.Plural, Query: parameters(query)},
-		startsWithState: isThere && query["resourceVersion"] == "" && scope.Kind.Is(application),
-		take:            f.takeChange,
+		startsWithState: hasObjects && query["resourceVersion"] == "" && scope.Kind.Is(application),
+		handle:          f.handleChange,
 		poll: func(ctx context.Context) error {
 			if scope.Name != "" {
 				return f.reread(ctx, []object.Key{f.key()}, nil)
@@ -191,8 +194,9 @@ func (c *Client) watch(ctx context.Context, f *follower) error {
 	}.run(ctx, c)
 }
 
-// takeChange passes on the object in a message, since a revision may show only for a moment.
-func (f *follower) takeChange(ctx context.Context, message *change) error {
+// handleChange sends the engine the object in a stream message without reading it again, since the status may show a
+// revision only for a moment. A deletion is confirmed with a read.
+func (f *follower) handleChange(ctx context.Context, message *change) error {
 	data := message.Application
 	if f.scope.Kind.Is(applicationSet) {
 		data = message.Set
@@ -207,12 +211,14 @@ func (f *follower) takeChange(ctx context.Context, message *change) error {
 	case message.Type == "DELETED":
 		return f.reread(ctx, []object.Key{o.Key()}, index{o.Key(): o.ResourceVersion})
 	case !object.IsAtLeast(last.version, o.ResourceVersion):
-		f.tell(o.Key(), o, "")
+		f.sendChange(o.Key(), o, "")
 	}
 	return nil
 }
 
-// Annotate implements cluster.Cluster. Argo CD sets the annotation itself, and answers when its controller has removed it.
+// Annotate implements cluster.Cluster. Argo CD sets the refresh annotation itself, and responds once its controller has
+// removed the annotation. The request is a GET that needs only the permission `applications, get`. The API cannot
+// refresh an ApplicationSet.
 func (c *Client) Annotate(a cluster.Annotation) {
 	c.RunAnnotation(a, func(ctx context.Context) (resourceVersion string, err error) {
 		if !a.Kind.Is(application) {
@@ -234,8 +240,8 @@ func (c *Client) Annotate(a cluster.Annotation) {
 	})
 }
 
-// whyNotRefreshed explains a 403 for an Application that the token could get a moment ago. Either it has gone, or the cluster
-// has refused Argo CD's own patch, which no permission of the token would mend.
+// whyNotRefreshed explains a 403 for an Application that the token could get a moment ago. Either the Application has
+// been deleted, or the cluster has refused Argo CD's own patch. Giving the token more permissions would fix neither.
 func (c *Client) whyNotRefreshed(ctx context.Context, key object.Key, cause error) error {
 	listed, err := c.listed(ctx, key, false)
 	if listed == nil {
@@ -265,7 +271,7 @@ func (c *Client) Warnings(context.Context, string, []string) (map[string][]objec
 	return nil, nil
 }
 
-// Pod implements explain.Reader. Pods are read only below an Application.
+// Pod implements explain.Reader. Pods are read only through an Application's Resources.
 func (c *Client) Pod(context.Context, object.Key) (*object.Object, error) {
 	return nil, errors.ErrUnsupported
 }

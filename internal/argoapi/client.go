@@ -1,9 +1,9 @@
 // Package argoapi reads a cluster through Argo CD's API. It only ever sends GET. It is checked against the server's source
 // at 2.14.21, 3.4.3 and 3.5.1.
 //
-// The API shows Applications and ApplicationSets, and below each Application the objects of its resource tree. Its lists,
-// trees and streams come from caches, so they only say which objects there are and when to look at one again. The objects
-// themselves are read one by one, with requests that Argo CD passes on to the cluster.
+// The API shows Applications and ApplicationSets, and for each Application the objects in its resource tree. Its lists,
+// trees and streams come from caches, so kubewait uses them to learn which objects exist and when to read an object
+// again. The objects themselves are read one by one, with requests that Argo CD passes on to the cluster.
 package argoapi
 
 import (
@@ -28,7 +28,7 @@ var (
 	applicationSet = kinds.Resource{Group: "argoproj.io", Version: "v1alpha1", Kind: "ApplicationSet", Plural: "applicationsets", Namespaced: true}
 )
 
-// Kinds are those that can be targets.
+// Kinds returns the kinds that can be targets through Argo CD's API.
 var Kinds = sync.OnceValue(func() *kinds.Catalog {
 	return &kinds.Catalog{Entries: []kinds.Entry{
 		{Resource: application, Aliases: []string{"app", "apps"}},
@@ -36,15 +36,16 @@ var Kinds = sync.OnceValue(func() *kinds.Catalog {
 	}}
 })
 
-// Client implements cluster.Gateway, whose methods are for one goroutine, and explain.Reader.
+// Client implements cluster.Gateway and explain.Reader. The Gateway methods must be called from a single goroutine.
 type Client struct {
 	*transport.Client
 	ctx   context.Context
 	tails transport.TailOptions
-	// resources has the client of each Application that the engine has needed, by the name of its context.
+	// resources holds a client for each Application that the engine has needed, keyed by context name.
 	resources map[string]*Resources
-	// streamsArrive is set while streams are seen to come through at once. A proxy that buffers holds them back.
-	streamsArrive atomic.Bool
+	// streamsUnbuffered is true while stream messages are seen to arrive promptly. A buffering proxy delays them, and
+	// subscriptions then poll every pollInterval.
+	streamsUnbuffered atomic.Bool
 }
 
 // Connect prepares a client, without a request. Its streams end with ctx.
@@ -57,7 +58,7 @@ func Connect(ctx context.Context, s Settings, events chan<- cluster.Event, tails
 		API: api{}, Base: s.base, Pool: pool, Authenticated: withHeader{pool, header}, Compress: true,
 		PollsPerSecond: pollsPerSecond, Events: events,
 	})
-	c.Client = server.Client("", nil, tails) // logs are read only below an Application
+	c.Client = server.Client("", nil, tails) // logs are read only through an Application's Resources
 	return c
 }
 
@@ -76,8 +77,8 @@ func (w withHeader) RoundTrip(r *http.Request) (*http.Response, error) {
 	return w.next.RoundTrip(r)
 }
 
-// Discover implements cluster.Cluster. The request is for the namespace of Argo CD itself, which has the Applications that
-// name none. The server tells it only to someone who is signed in.
+// Discover implements cluster.Cluster. The kinds are fixed, so the request only fetches Argo CD's own namespace, which
+// is the default namespace for Applications. The server reveals that namespace only to a client that is signed in.
 func (c *Client) Discover() {
 	c.RunDiscovery(func(ctx context.Context) (cluster.Discovered, error) {
 		settings, err := get[struct {
@@ -104,5 +105,5 @@ func (c *Client) Below(kind kinds.Resource, key object.Key) (name string, below 
 	return name, c.resources[name]
 }
 
-// Resources returns the client of each Application that has been followed, by the name of its context.
+// Resources returns the client of each Application that has been followed, keyed by context name.
 func (c *Client) Resources() map[string]*Resources { return c.resources }

@@ -13,9 +13,10 @@ import (
 	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// eventsOf reads the events of an object in the tree. The API gives those of one object at a time, and has no stream of them.
+// eventsOf reads the events of an object in the tree. The API returns events for one object at a time, and cannot
+// stream them.
 func (r *Resources) eventsOf(ctx context.Context, uid string) ([]*object.Object, error) {
-	tree, err := r.anyTree(ctx)
+	tree, err := r.cachedTree(ctx)
 	if err != nil || tree.byUID[uid] == nil {
 		return nil, err
 	}
@@ -23,8 +24,8 @@ func (r *Resources) eventsOf(ctx context.Context, uid string) ([]*object.Object,
 	list, err := get[struct {
 		Items []jsontext.Value `json:"items"`
 	}](ctx, r.Server, r.request("", "/events", map[string]string{"resourceUID": uid, "resourceName": n.Name, "resourceNamespace": n.Namespace}))
-	if err != nil && !isNotShown(err) {
-		return nil, r.unlessDeleted(ctx, err)
+	if err != nil && !isAbsent(err) {
+		return nil, r.ignoreIfAppDeleted(ctx, err)
 	}
 	events := make([]*object.Object, len(list.Items))
 	for i, item := range list.Items {
@@ -58,7 +59,8 @@ func (r *Resources) Warnings(ctx context.Context, namespace string, uids []strin
 	return bySubject, nil
 }
 
-// followEvents polls the Warning events of the scope's owner, less and less often: what keeps a pod from starting shows early.
+// followEvents polls the Warning events of the scope's owner. The interval grows, since the events that explain why a
+// pod cannot start come early.
 func (r *Resources) followEvents(id cluster.ID, scope cluster.Scope) {
 	const longestPause = 30 * time.Second
 	retry, pause := transport.Retrier{Client: r.Client, ID: id}, pollInterval
@@ -79,7 +81,7 @@ func (r *Resources) followEvents(id cluster.ID, scope cluster.Scope) {
 			retry.Succeeded()
 			transport.Sleep(t.Interruptible, pause)
 			pause = min(pause*3/2, longestPause)
-			_ = r.AwaitPoll(t.Interruptible) // a refresh does not wait for its turn
+			_ = r.AwaitPoll(t.Interruptible) // a refresh from the engine skips the rate limit
 		}
 		return true
 	})

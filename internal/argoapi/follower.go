@@ -16,39 +16,41 @@ import (
 	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// index has the resourceVersion of some objects, as one of Argo CD's caches has it.
+// index maps objects to their resourceVersion in one of Argo CD's caches.
 type index map[object.Key]string
 
 // source is where a follower's objects come from.
 type source interface {
-	// index says which objects a scope may have.
+	// index lists the objects that may be in the follower's scope.
 	index(context.Context, *follower) (index, error)
-	// get reads an object from the cluster. It gives nil for one that the API does not show.
+	// get reads an object from the cluster. It returns nil if the API does not show the object.
 	get(context.Context, cluster.Scope, object.Key) (*object.Object, error)
 	// watch tells the follower of changes, until ctx ends or a request fails.
 	watch(context.Context, *follower) error
-	// forbidden names what a 403 that lasts is due to. It wraps cluster.ErrForbidden.
+	// forbidden returns the error for a persistent 403, which names the missing permission. The error wraps
+	// cluster.ErrForbidden.
 	forbidden(cluster.Scope) error
 }
 
-// follower keeps the engine's cache of one scope true. When the engine asks, it reads every object from the cluster. In
-// between it reads an object again only when an index has a later resourceVersion of it.
+// follower keeps the engine's cache of one scope up to date. When the engine asks for a list, the follower reads every
+// object from the cluster. Between lists it reads an object again only if an index shows a later resourceVersion.
 type follower struct {
 	transport.Retrier
 	source   source
 	scope    cluster.Scope
 	selector labels.Selector
 	fields   fields.Selector
-	known    map[object.Key]known
-	// answered is the last round that a list has reported, and down is set while the engine takes the stream for lost.
+	known    map[object.Key]lastRead
+	// answered is the last refresh round that a list has answered. down is true from a failure until the next
+	// successful list, while the engine considers the stream lost.
 	answered int
 	down     bool
 }
 
-// known is what has last been read of one object.
-type known struct {
+// lastRead is the result of the last read of one object.
+type lastRead struct {
 	version string
-	// sent is the version that the engine has. It is nil if the object is gone, or is not in the scope.
+	// sent is the copy that the engine has. It is nil if the object has been deleted, or is not in the scope.
 	sent *object.Object
 }
 
@@ -57,15 +59,15 @@ func follow(c *transport.Client, id cluster.ID, scope cluster.Scope, from source
 	f := &follower{Retrier: transport.Retrier{Client: c, ID: id}, source: from, scope: scope}
 	f.selector, _ = labels.Parse(scope.Selector) // the engine has made both from parsed selectors
 	f.fields, _ = fields.ParseSelector(scope.Fields)
-	c.Start(id, f.take)
+	c.Start(id, f.runTurn)
 }
 
 func (f *follower) key() object.Key {
 	return object.Key{Namespace: f.scope.Namespace, Name: f.scope.Name}
 }
 
-// take makes one list or one watch, with the pause after a failure, and reports whether to go on.
-func (f *follower) take(t transport.Turn) (again bool) {
+// runTurn runs one list or one watch, and pauses if that fails. It reports whether to run another turn.
+func (f *follower) runTurn(t transport.Turn) (again bool) {
 	var err error
 	switch {
 	case !f.HasWorked || f.down || t.Round > f.answered:
@@ -91,7 +93,7 @@ func (f *follower) take(t transport.Turn) (again bool) {
 	}
 	f.down = true
 	f.Pause(t.Ctx, t.Interruptible, err)
-	_ = f.Client.AwaitPoll(t.Interruptible) // each object has a follower, and all of them fail together
+	_ = f.Client.AwaitPoll(t.Interruptible) // rate-limit the retries, since all the followers fail together
 	return true
 }
 
@@ -109,7 +111,7 @@ func (f *follower) list(t transport.Turn) (err error) {
 		return err
 	}
 	var objects []*object.Object
-	f.known = map[object.Key]known{}
+	f.known = map[object.Key]lastRead{}
 	for key, o := range found {
 		if f.remember(key, o, listed[key]); f.known[key].sent != nil {
 			objects = append(objects, o)
@@ -124,7 +126,7 @@ func (f *follower) list(t transport.Turn) (err error) {
 	return nil
 }
 
-// catchUp reads the objects of which an index has a later version, and those that have left it.
+// catchUp reads again each object that has a later resourceVersion in the index, or that is no longer in the index.
 func (f *follower) catchUp(ctx context.Context, listed index) error {
 	var stale []object.Key
 	for key, version := range listed {
@@ -140,17 +142,18 @@ func (f *follower) catchUp(ctx context.Context, listed index) error {
 	return f.reread(ctx, stale, listed)
 }
 
-// reread reads some objects, and tells the engine of those that have changed.
+// reread reads the given objects, and sends the engine any changes.
 func (f *follower) reread(ctx context.Context, keys []object.Key, listed index) error {
 	found, err := f.getAll(ctx, keys)
 	for key, o := range found {
-		f.tell(key, o, listed[key])
+		f.sendChange(key, o, listed[key])
 	}
 	return err
 }
 
-// tell gives the engine a version of an object, or with nil its absence, unless it has that.
-func (f *follower) tell(key object.Key, o *object.Object, listedVersion string) {
+// sendChange sends the engine a new version of an object, or its deletion if o is nil. It sends nothing if the engine
+// is already up to date.
+func (f *follower) sendChange(key object.Key, o *object.Object, listedVersion string) {
 	before := f.known[key].sent
 	f.remember(key, o, listedVersion)
 	now := f.known[key].sent
@@ -162,15 +165,16 @@ func (f *follower) tell(key object.Key, o *object.Object, listedVersion string) 
 	}
 }
 
-// remember keeps the index's version of an object that is gone, so that it is not asked for again while the index lags.
+// remember records a read. For a deleted object it records the index's resourceVersion, so that the object is not
+// requested again while the index lags.
 func (f *follower) remember(key object.Key, o *object.Object, listedVersion string) {
 	switch {
 	case o == nil:
-		f.known[key] = known{version: listedVersion}
+		f.known[key] = lastRead{version: listedVersion}
 	case f.matches(&o.Meta):
-		f.known[key] = known{version: o.ResourceVersion, sent: o}
+		f.known[key] = lastRead{version: o.ResourceVersion, sent: o}
 	default:
-		f.known[key] = known{version: o.ResourceVersion}
+		f.known[key] = lastRead{version: o.ResourceVersion}
 	}
 }
 

@@ -21,9 +21,9 @@ type login struct {
 	Insecure  bool   `yaml:"insecure"`
 	Plaintext bool   `yaml:"plain-text"`
 	RootPath  string `yaml:"grpc-web-root-path"`
-	// Core marks a login that goes by a kubeconfig, and has no server.
+	// Core marks a login made with --core, which uses a kubeconfig and no Argo CD server.
 	Core bool `yaml:"core"`
-	// These are base64 in the file, and PEM text once it has been read.
+	// ClientCertificate and ClientKey are base64 in the file. readLogin decodes them to PEM text.
 	ClientCertificate string `yaml:"client-certificate-data"`
 	ClientKey         string `yaml:"client-certificate-key-data"`
 
@@ -57,8 +57,8 @@ func loginPath(environment map[string]string) string {
 	return filepath.Join(folder, "config")
 }
 
-// readLogin returns the login for an address, or with none the current one. It never returns another server's, whose
-// token must not be sent to this one.
+// readLogin returns the saved login for an address, or the current context's login if the address is empty. It never
+// returns another server's login, since a token must not be sent to a different host. An expired token is not renewed.
 func readLogin(environment map[string]string, address string) (found login, err error) {
 	path := loginPath(environment)
 	data, err := files.Read(path)
@@ -69,7 +69,7 @@ func readLogin(environment map[string]string, address string) (found login, err 
 		return found, fmt.Errorf("the file of argocd login: %w", err)
 	}
 	var file loginFile
-	if yaml.Unmarshal(data, &file) != nil { // the parser's words can quote a token
+	if yaml.Unmarshal(data, &file) != nil { // the parser's error can quote a token
 		return found, fmt.Errorf("the file of argocd login, %s, is not valid YAML of that form; run argocd login again", path)
 	}
 	var server, user string
@@ -96,7 +96,7 @@ func readLogin(environment map[string]string, address string) (found login, err 
 	return found, nil
 }
 
-// hostOf makes the ways to write one server's address equal.
+// hostOf normalises an address to its host, so that different spellings of one server compare equal.
 func hostOf(address string) string {
 	base, err := parseAddress(address, false, "")
 	if err != nil {
@@ -106,6 +106,6 @@ func hostOf(address string) string {
 }
 
 func fromBase64(text string) string {
-	data, _ := base64.StdEncoding.DecodeString(text) // what is left of broken text is refused as a certificate
+	data, _ := base64.StdEncoding.DecodeString(text) // invalid base64 fails later, as an invalid certificate
 	return string(data)
 }

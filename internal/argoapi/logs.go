@@ -11,7 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// logEntry is a line of a log. One with no pod is the error from opening the log, or with Last the end of it.
+// logEntry is one line of a log. An entry with Last set marks the end of the log. Any other entry with no pod holds the
+// error from opening the log.
 type logEntry struct {
 	Content string    `json:"content"`
 	Time    time.Time `json:"timeStampStr"`
@@ -19,7 +20,7 @@ type logEntry struct {
 	Last    bool      `json:"last"`
 }
 
-// LogsForbidden implements transport.Logs.
+// LogsForbidden implements transport.Logs. Argo CD 2.x does not require this permission by default.
 func (r *Resources) LogsForbidden(string) error {
 	return fmt.Errorf("%w in Argo CD for `logs, get`", cluster.ErrForbidden)
 }
@@ -31,7 +32,7 @@ func (r *Resources) ReadLog(ctx context.Context, q transport.LogQuery, yield fun
 		"previous": strconv.FormatBool(q.Previous), "follow": strconv.FormatBool(q.Request.Lasting),
 	}
 	if !q.Since.IsZero() {
-		const margin = 10 * time.Second // for the node's clock, which may not be Argo CD's
+		const margin = 10 * time.Second // the node's clock may differ from Argo CD's
 		values["sinceSeconds"] = strconv.Itoa(max(1, int((time.Since(q.Since) + r.Skew() + margin).Seconds())))
 	} else if q.LastLines > 0 {
 		values["tailLines"] = strconv.Itoa(q.LastLines)
@@ -39,7 +40,7 @@ func (r *Resources) ReadLog(ctx context.Context, q transport.LogQuery, yield fun
 	request, address := q.Request, r.request("", "/pods/"+q.Pod+"/logs", values)
 	request.Path, request.Query = address.Path, address.Query
 
-	outcome := transport.ErrPodGone // the answer for a pod that is not in the tree is empty
+	outcome := transport.ErrPodGone // Argo CD sends no entries for a pod that is not in the tree
 	err := eachMessage(ctx, r.Server, request, func(entry *logEntry) bool {
 		outcome = nil
 		switch {
@@ -54,7 +55,7 @@ func (r *Resources) ReadLog(ctx context.Context, q transport.LogQuery, yield fun
 		return yield(entry.Time, []byte(entry.Content[:min(len(entry.Content), transport.LongestLogLine)]))
 	})
 	switch {
-	// For a container that has been removed, the kubelet sends a line with no time, and Argo CD gives up on that.
+	// For a removed container, the kubelet sends a line with no timestamp, which Argo CD fails to parse.
 	case strings.HasPrefix(transport.RefusalOf(err).Message, "parsing time"):
 		return cluster.ErrLogUnavailable
 	case err != nil:

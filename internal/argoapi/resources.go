@@ -28,15 +28,16 @@ func newResources(gateway *Client, name string, application object.Key) *Resourc
 	return r
 }
 
-// request is one for a path below the Application's.
+// request builds a request for a path under the Application's URL.
 func (r *Resources) request(prefix, path string, values map[string]string) transport.Request {
 	query := parameters(values)
 	query.Set("appNamespace", r.application.Namespace)
 	return transport.Request{Path: "/api/v1" + prefix + "/applications/" + r.application.Name + path, Query: query}
 }
 
-// unlessDeleted drops a 403 that is due to the Application having gone, so that its objects are no longer shown either.
-func (r *Resources) unlessDeleted(ctx context.Context, err error) error {
+// ignoreIfAppDeleted returns nil for a 403 that is caused by the Application having been deleted, so that the
+// Application's objects are reported as absent too. It returns any other error.
+func (r *Resources) ignoreIfAppDeleted(ctx context.Context, err error) error {
 	if !isForbidden(err) {
 		return err
 	}
@@ -59,7 +60,7 @@ func (r *Resources) List(id cluster.ID, scope cluster.Scope) {
 // Discover implements cluster.Cluster. It gives the kinds that the tree has.
 func (r *Resources) Discover() {
 	r.RunDiscovery(func(ctx context.Context) (cluster.Discovered, error) {
-		tree, err := r.anyTree(ctx)
+		tree, err := r.cachedTree(ctx)
 		if err != nil {
 			return cluster.Discovered{}, err
 		}
@@ -67,7 +68,7 @@ func (r *Resources) Discover() {
 	})
 }
 
-func (r *Resources) tellOfNewKinds(last, next *snapshot) {
+func (r *Resources) announceNewKinds(last, next *snapshot) {
 	for kind := range next.byKind {
 		if last.byKind[kind] == nil {
 			r.Send(cluster.Discovered{Catalog: next.catalog})
@@ -76,15 +77,16 @@ func (r *Resources) tellOfNewKinds(last, next *snapshot) {
 	}
 }
 
-// anyTree reads the tree only if it never has been.
-func (r *Resources) anyTree(ctx context.Context) (*snapshot, error) {
+// cachedTree returns the latest snapshot of the tree, and makes a request only if there is no snapshot yet.
+func (r *Resources) cachedTree(ctx context.Context) (*snapshot, error) {
 	if tree := r.tree.current(); tree != nil {
 		return tree, nil
 	}
 	return r.tree.read(ctx)
 }
 
-// Annotate implements cluster.Cluster. The API cannot ask the controller of an object in the tree, such as Flux.
+// Annotate implements cluster.Cluster. The API has no way to request a refresh of an object in the tree, such as a Flux
+// source.
 func (r *Resources) Annotate(a cluster.Annotation) {
 	r.RunAnnotation(a, func(context.Context) (string, error) { return "", errors.ErrUnsupported })
 }
@@ -112,16 +114,17 @@ func (r *Resources) get(ctx context.Context, scope cluster.Scope, key object.Key
 		"group": kind.Group, "version": kind.Version, "kind": kind.Kind, "namespace": key.Namespace, "resourceName": key.Name,
 	}))
 	switch {
-	case isNotShown(err):
+	case isAbsent(err):
 		return nil, nil
 	case err != nil:
-		return nil, r.unlessDeleted(ctx, err)
+		return nil, r.ignoreIfAppDeleted(ctx, err)
 	}
 	return decode([]byte(answer.Manifest), scope, key)
 }
 
-// isNotShown reports whether an object is not in the tree, or is still there and has gone from the cluster.
-func isNotShown(err error) bool {
+// isAbsent reports whether err means that an object is not in the tree, or is still in the tree but has been deleted
+// from the cluster.
+func isAbsent(err error) bool {
 	return transport.IsOwn(err, http.StatusBadRequest) || transport.IsOwn(err, http.StatusNotFound)
 }
 
@@ -129,7 +132,7 @@ func (r *Resources) watch(ctx context.Context, f *follower) error {
 	leave := r.tree.join()
 	defer leave()
 	for {
-		tree, err := r.anyTree(ctx)
+		tree, err := r.cachedTree(ctx)
 		if err == nil {
 			err = f.catchUp(ctx, tree.index(f))
 		}
@@ -153,7 +156,7 @@ func (r *Resources) Pod(ctx context.Context, key object.Key) (*object.Object, er
 	return pod, err
 }
 
-// Metadata implements explain.Reader. The tree has too little of a namespace to say what else is in it.
+// Metadata implements explain.Reader. It is unsupported, since the tree shows only a part of a namespace.
 func (r *Resources) Metadata(context.Context, cluster.Scope) ([]object.Meta, error) {
 	return nil, errors.ErrUnsupported
 }

@@ -20,16 +20,18 @@ import (
 
 // Connection is how the user said to reach Argo CD.
 type Connection struct {
-	// Server, Token and CertificateAuthority are the inputs. Insecure is kubectl's flag for that.
+	// Server, Token and CertificateAuthority are the inputs. Insecure is kubectl's --insecure-skip-tls-verify.
 	Server, Token, CertificateAuthority string
 	Insecure                            bool
 	// Environment has the variables of the argocd command.
 	Environment map[string]string
 }
 
-// Settings are a Connection, filled in from the argocd command's variables and then from its file.
+// Settings are a resolved Connection. Each setting comes from the inputs, else from the argocd command's environment
+// variables, else from the file that `argocd login` wrote.
 type Settings struct {
-	// Given are the credentials that came in inputs and variables, and Stored those of the file.
+	// Given holds the credentials from inputs and variables, and Stored the credentials from the login file. Both are
+	// hidden in all output.
 	Given, Stored []string
 
 	base   *url.URL
@@ -37,14 +39,14 @@ type Settings struct {
 	tls    *tls.Config
 }
 
-// options are the flags in ARGOCD_OPTS that say how to connect.
+// options are the flags in ARGOCD_OPTS that say how to connect. Other flags are ignored.
 type options struct {
 	insecure, plaintext                   bool
 	authority, certificate, key, rootPath string
 	headers                               []string
 }
 
-// parseOptions never quotes the text in an error, since a header is a credential.
+// parseOptions parses ARGOCD_OPTS. Its error never quotes the text, since a header can be a credential.
 func parseOptions(text string) (o options, err error) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -65,7 +67,8 @@ func parseOptions(text string) (o options, err error) {
 
 func trim(text string) string { return strings.Trim(text, "\uFEFF\"' \t\r\n") }
 
-// Load makes no request. The credentials in Settings are set even with an error.
+// Load resolves the settings without making a request. Given and Stored are set even if it returns an error, so that
+// the caller can hide those credentials.
 func (c Connection) Load() (s Settings, err error) {
 	token := cmp.Or(trim(c.Token), trim(c.Environment["ARGOCD_AUTH_TOKEN"]))
 	if scheme, rest, ok := strings.Cut(token, " "); ok && strings.EqualFold(scheme, "Bearer") {
@@ -100,7 +103,7 @@ func (c Connection) Load() (s Settings, err error) {
 	case token == "":
 	case s.header.Get("Authorization") == "":
 		s.header.Set("Authorization", "Bearer "+token)
-	default: // that header is a proxy's, and Argo CD also takes its token from this cookie
+	default: // the Authorization header is for a proxy; Argo CD also accepts its token in this cookie
 		s.header.Add("Cookie", "argocd.token="+token)
 	}
 	s.tls, err = c.tlsConfig(opts, saved)
@@ -124,8 +127,8 @@ func (s *Settings) parseHeaders(given []string) (http.Header, error) {
 	return header, nil
 }
 
-// parseAddress takes a scheme and a path in the address before those of the settings. The error does not quote it, since
-// it may have a password.
+// parseAddress returns the base URL. A scheme or a path in the address overrides plaintext and rootPath. The error does
+// not quote the address, which may contain a password.
 func parseAddress(address string, plaintext bool, rootPath string) (*url.URL, error) {
 	switch {
 	case strings.Contains(address, "://"):
@@ -148,7 +151,7 @@ func parseAddress(address string, plaintext bool, rootPath string) (*url.URL, er
 func (c Connection) tlsConfig(opts options, saved login) (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	name, authority := "certificate-authority", c.CertificateAuthority
-	if authority == "" { // the input wins over settings that turn the check off
+	if authority == "" { // the certificate-authority input overrides settings that turn verification off
 		name, authority = "ARGOCD_OPTS: --server-crt", opts.authority
 		config.InsecureSkipVerify = c.Insecure || opts.insecure || saved.Insecure && authority == ""
 	}
@@ -168,14 +171,14 @@ func (c Connection) tlsConfig(opts options, saved login) (*tls.Config, error) {
 	certificateText, certificateErr := pemOf(certificate)
 	keyText, keyErr := pemOf(key)
 	pair, err := tls.X509KeyPair(certificateText, keyText)
-	if cmp.Or(certificateErr, keyErr, err) != nil { // the path of a key may be the key itself
+	if cmp.Or(certificateErr, keyErr, err) != nil { // not wrapped: the "path" in the error may be the key itself
 		return nil, errors.New("ARGOCD_OPTS: --client-crt and --client-crt-key have to name a PEM certificate and its key")
 	}
 	config.Certificates = []tls.Certificate{pair}
 	return config, nil
 }
 
-// pemOf takes PEM text, or the path of a file with that.
+// pemOf returns PEM text, given either the text itself or the path of a file.
 func pemOf(textOrPath string) ([]byte, error) {
 	if strings.Contains(textOrPath, "-----BEGIN") {
 		return []byte(textOrPath), nil

@@ -15,7 +15,7 @@ import (
 	"github.com/kubewait/kubewait/internal/transport"
 )
 
-// node is an object in an Application's resource tree. One that has yet to be made has no UID.
+// node is an object in an Application's resource tree. An object that has not been created yet has no UID.
 type node struct {
 	Group           string   `json:"group"`
 	Version         string   `json:"version"`
@@ -39,7 +39,7 @@ type treeAnswer struct {
 	Nodes []node `json:"nodes"`
 }
 
-// snapshot is one version of a tree. It is not changed once it has been made.
+// snapshot is one immutable version of a tree.
 type snapshot struct {
 	byKind  map[schema.GroupKind]map[object.Key]*node
 	byUID   map[string]*node
@@ -58,7 +58,7 @@ func newSnapshot(nodes []node) *snapshot {
 		kind := schema.GroupKind{Group: n.Group, Kind: n.Kind}
 		if s.byKind[kind] == nil {
 			s.byKind[kind] = map[object.Key]*node{}
-			plural, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(n.Version)) // it serves only for messages and for exclude
+			plural, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(n.Version)) // used only in messages and by exclude
 			s.catalog.Entries = append(s.catalog.Entries, kinds.Entry{Resource: kinds.Resource{
 				Group: n.Group, Version: n.Version, Kind: n.Kind, Plural: plural.Resource, Namespaced: n.Namespace != "",
 			}})
@@ -74,7 +74,7 @@ func (s *snapshot) ofKind(kind kinds.Resource) map[object.Key]*node {
 	return s.byKind[schema.GroupKind{Group: kind.Group, Kind: kind.Kind}]
 }
 
-// index has the nodes that may be in a follower's scope.
+// index returns the nodes that may be in a follower's scope.
 func (s *snapshot) index(f *follower) index {
 	listed, nodes := index{}, s.ofKind(f.scope.Kind)
 	if f.scope.Name != "" {
@@ -93,16 +93,18 @@ func (s *snapshot) index(f *follower) index {
 	return listed
 }
 
-// tree is an Application's resource tree, which all of its followers share.
+// tree is an Application's resource tree, which all of its followers share. The tree lacks objects that Argo CD does
+// not track, such as what a Flux Kustomization in the Application applies. It also lacks pods if the project's
+// namespaceResourceWhitelist leaves out Pod or ReplicaSet.
 type tree struct {
 	resources *Resources
-	// reading lets one request for the tree go at a time. readAt is when the last one that has succeeded was sent.
+	// reading allows one request for the tree at a time. readAt is when the last successful request was sent.
 	reading chan struct{}
 	readAt  time.Time
 
 	mu     sync.Mutex
 	latest *snapshot
-	// watchers counts the followers that watch, and isStreaming is set while a goroutine serves them.
+	// watchers counts the followers that are watching. isStreaming is true while the watch goroutine runs.
 	watchers    int
 	isStreaming bool
 }
@@ -114,7 +116,7 @@ func (t *tree) current() *snapshot {
 	return t.latest
 }
 
-// read returns a snapshot that was asked for no sooner than this call. Calls at the same time share one request.
+// read returns a snapshot from a request that was sent after read was called. Concurrent calls share a request.
 func (t *tree) read(ctx context.Context) (*snapshot, error) {
 	askedAt := time.Now()
 	select {
@@ -128,7 +130,7 @@ func (t *tree) read(ctx context.Context) (*snapshot, error) {
 	}
 	sentAt := time.Now()
 	answer, err := get[treeAnswer](ctx, t.resources.Server, t.resources.request("", "/resource-tree", nil))
-	if err = t.resources.unlessDeleted(ctx, err); err != nil && !isNotShown(err) {
+	if err = t.resources.ignoreIfAppDeleted(ctx, err); err != nil && !isAbsent(err) {
 		return nil, err
 	}
 	t.readAt = sentAt
@@ -143,7 +145,7 @@ func (t *tree) publish(nodes []node) *snapshot {
 	t.mu.Unlock()
 	if last != nil {
 		close(last.replaced)
-		t.resources.tellOfNewKinds(last, next)
+		t.resources.announceNewKinds(last, next)
 	}
 	return next
 }
@@ -164,11 +166,12 @@ func (t *tree) join() (leave func()) {
 	}
 }
 
-// watch reports no failure. The Application's own stream shows an outage, and each follower's next list any other fault.
+// watch keeps the tree up to date while any follower is watching. It does not report failures: the Application's own
+// stream shows an outage, and each follower's next list shows any other error.
 func (t *tree) watch(ctx context.Context) {
 	s := subscription[treeAnswer]{
 		request: t.resources.request("/stream", "/resource-tree", nil),
-		take: func(_ context.Context, answer *treeAnswer) error {
+		handle: func(_ context.Context, answer *treeAnswer) error {
 			t.publish(answer.Nodes)
 			return nil
 		},
@@ -184,7 +187,8 @@ func (t *tree) watch(ctx context.Context) {
 	}
 }
 
-// isWatched reports whether any follower watches. If none does, the next one has to start a new stream.
+// isWatched reports whether any follower is watching. If not, it clears isStreaming, so that the next call of join
+// starts a new goroutine.
 func (t *tree) isWatched() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()

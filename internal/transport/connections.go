@@ -7,7 +7,8 @@ import (
 	"sync"
 )
 
-// The most requests that are open at once. Over HTTP/1.1 each takes a connection; over HTTP/2 they share one.
+// The limits on concurrent requests. Over HTTP/1.1 each request takes a connection, and over HTTP/2 they share
+// connections. Watches and followed logs beyond the limit are polled instead.
 const (
 	maxShortHTTP1, maxShortHTTP2     = 16, 100
 	maxWatchesHTTP1, maxWatchesHTTP2 = 64, 1000
@@ -34,8 +35,8 @@ type limits struct {
 	http2                bool
 }
 
-// connections bounds the requests that are open at once. It lets the first request connect alone, so that the others
-// know the protocol, and over HTTP/2 share its connection and its TLS handshake.
+// connections limits concurrent requests. The first request connects alone, so that later requests know the protocol
+// and, over HTTP/2, reuse its connection and its TLS handshake.
 type connections struct {
 	probe slots
 	// connected is closed when limits has been set.
@@ -78,8 +79,8 @@ func (c *connections) gotConn(info httptrace.GotConnInfo) {
 	})
 }
 
-// known returns the limits. Before the first connection they have no slots.
-func (c *connections) known() limits {
+// currentLimits returns the limits, which have no slots before the first connection.
+func (c *connections) currentLimits() limits {
 	select {
 	case <-c.connected:
 		return c.limits

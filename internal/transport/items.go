@@ -6,10 +6,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Items hands over a list's items one by one, so that the whole response is never in memory.
+// Items decodes a list's items one by one and passes each to Each, so that the whole response is never in memory.
 type Items struct {
 	Each func(jsontext.Value) error
-	// WereThere is set if the list has had the field, even if it was null.
+	// WereThere is true if the response had an items field, even if the field was null.
 	WereThere bool
 }
 

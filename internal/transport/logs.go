@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// The limiter of log requests lets no more than 50 through in any second.
+	// The rate and the burst together allow at most 50 log requests in any second.
 	logsPerSecond, logBurst = 40, 10
-	// LongestLogLine is how much of a line is read.
+	// LongestLogLine is how many bytes of a line are read, and so how much of a line `log=` can match.
 	LongestLogLine = 1 << 20
 	// maxTailBytes is how much of the end of a log is kept as evidence.
 	maxTailBytes = 1_000_000
-	// quietLogHTTP1 and quietLogHTTP2 are how long a followed log may be quiet before it is opened again. HTTP/2 has
-	// pings to tell a dead connection, so it can wait longer.
+	// quietLogHTTP1 and quietLogHTTP2 are how long a followed log may be quiet before it is reopened. HTTP/2 detects a
+	// dead connection with pings, so its limit can be longer.
 	quietLogHTTP1, quietLogHTTP2 = 45 * time.Second, 5 * time.Minute
 )
 
@@ -27,9 +27,10 @@ var ErrPodGone = fmt.Errorf("%w: the pod is gone", cluster.ErrLogUnavailable)
 
 // Logs is how an API gives a container's log.
 type Logs interface {
-	// ReadLog yields lines without their ends, until yield returns false.
+	// ReadLog yields lines without their line endings, until yield returns false.
 	ReadLog(ctx context.Context, query LogQuery, yield func(at time.Time, line []byte) bool) error
-	// LogsForbidden names the permission that a 403 for a log is due to. It wraps cluster.ErrForbidden.
+	// LogsForbidden returns the error for a 403 on a log, which names the missing permission. The error wraps
+	// cluster.ErrForbidden.
 	LogsForbidden(namespace string) error
 }
 
@@ -37,9 +38,10 @@ type Logs interface {
 type LogQuery struct {
 	Namespace, Pod, Container string
 	Previous                  bool
-	// Request has the limits of the read, and is Lasting if the log is to be followed.
+	// Request holds the timeouts of the read. Request.Lasting asks to follow the log.
 	Request Request
-	// Since leaves out the lines before the second that it is in. If it is zero, LastLines can ask for only the end.
+	// Since skips earlier lines, and is rounded down to a whole second. If Since is zero, LastLines can limit the read
+	// to the end of the log.
 	Since     time.Time
 	LastLines int
 	// IsTimed asks for the time of each line.
@@ -57,16 +59,16 @@ const (
 	previousRun
 )
 
-// logReader reads one container's log in several requests, each from where the last one ended.
+// logReader reads one container's log in several requests. Each request resumes where the previous request ended.
 type logReader struct {
 	namespace, pod, container string
 	// since is the time of the latest line that has been read, in whichever run of the container.
 	since time.Time
-	// lastLines, if it is not 0, starts the first read at that many lines before the end.
+	// lastLines, unless it is 0, limits the first read to that many lines at the end of the log.
 	lastLines int
 }
 
-// read yields the lines since the last read. The API takes whole seconds, so the lines of the last second come again.
+// read yields the lines since the last read. The API takes whole seconds, so the last second's lines are repeated.
 func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield func(at time.Time, line []byte) bool) error {
 	query := LogQuery{
 		Namespace: l.namespace, Pod: l.pod, Container: l.container, Previous: mode == previousRun,
@@ -74,7 +76,7 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 	}
 	if mode == following {
 		silence := quietLogHTTP1
-		if c.connections.known().http2 {
+		if c.connections.currentLimits().http2 {
 			silence = quietLogHTTP2
 		}
 		query.Request = Request{Lasting: true, Silence: silence, HeaderWait: silence} // a quiet log may send no headers until its first line
@@ -90,8 +92,8 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 	})
 }
 
-// LogTail implements explain.Reader. It keeps the last maxTailBytes. For a container that is gone it gives the lines that
-// were kept, if any were.
+// LogTail implements explain.Reader. It returns at most the last maxTailBytes of a log. If the container has been
+// deleted, it returns the lines that a tailer kept, if there are any.
 func (c *Client) LogTail(ctx context.Context, tail cluster.Tail) ([]string, error) {
 	const maxRead = 32 << 20
 	var lines []string

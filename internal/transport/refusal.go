@@ -11,7 +11,8 @@ import (
 type Refusal struct {
 	Code    int
 	Message string
-	// IsOwn marks the API's own answer about what was asked for. Any other may be a proxy's, or be about an unknown path.
+	// IsOwn is true if the API itself produced the error, about the requested resource. Otherwise the error may come
+	// from a proxy, or be about an unknown path.
 	IsOwn bool
 	// RetryAfter is the pause that the server has asked for, or 0.
 	RetryAfter time.Duration
@@ -25,7 +26,7 @@ func (r *Refusal) Error() string {
 	return text
 }
 
-// RefusalOf returns the refusal that an error wraps. For any other error it has the code 0.
+// RefusalOf returns the Refusal that an error wraps, or the zero Refusal.
 func RefusalOf(err error) Refusal {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return *refusal

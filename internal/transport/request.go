@@ -19,7 +19,7 @@ import (
 // MaxSilence is how long a response may send nothing. HTTP/1.1 has no other way to tell that a connection is dead.
 const MaxSilence = 25 * time.Second
 
-// ErrSilent is the error of a request that has run into its HeaderWait or its Silence.
+// ErrSilent is the error of a request that has exceeded its HeaderWait or its Silence.
 var ErrSilent = errors.New("the connection went silent")
 
 // Request is one GET, unless it has a MergePatch.
@@ -29,7 +29,8 @@ type Request struct {
 	Accept string
 	// MergePatch is set only for an annotation through the Kubernetes API.
 	MergePatch []byte
-	// Lasting requests are watches and followed logs. Their callers bound how many are open.
+	// Lasting marks a long-running request, such as a watch or a followed log. It takes no slot for short requests, so
+	// the caller must limit how many are open.
 	Lasting bool
 	// HeaderWait and Silence replace MaxSilence, for the response's headers and for each read of its body.
 	HeaderWait, Silence time.Duration
@@ -70,7 +71,7 @@ func (s *Server) Get(ctx context.Context, r Request) (*Response, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	dog := &watchdog{ctx: ctx, silence: cmp.Or(r.Silence, MaxSilence)}
 	dog.timer = time.AfterFunc(cmp.Or(r.HeaderWait, MaxSilence), func() {
-		s.options.Pool.CloseIdleConnections() // what silenced one connection has probably silenced those too
+		s.options.Pool.CloseIdleConnections() // the idle connections are probably dead too
 		cancel(ErrSilent)
 	})
 	answer, err := s.do(ctx, r) //nolint:bodyclose // Response.Close does
@@ -114,7 +115,7 @@ func (s *Server) do(ctx context.Context, r Request) (*http.Response, error) {
 	sentAt := time.Now()
 	answer, err := s.http.Do(sent)
 	if err != nil {
-		return nil, cmp.Or(context.Cause(ctx), errors.Unwrap(err), err) // the url.Error around it repeats the address
+		return nil, cmp.Or(context.Cause(ctx), errors.Unwrap(err), err) // unwrap the url.Error, which repeats the address
 	}
 	s.answered.Store(true)
 	if answer.StatusCode == http.StatusOK || answer.StatusCode == http.StatusNotFound { // other errors may come from a proxy with a clock of its own
@@ -123,8 +124,8 @@ func (s *Server) do(ctx context.Context, r Request) (*http.Response, error) {
 	return answer, nil
 }
 
-// check turns an answer other than 200 into an error. It also unpacks the body above the watchdog, since one read of
-// a slowly arriving gzip stream can take longer than MaxSilence.
+// check turns a response other than 200 into an error. It also adds gzip decompression. The watchdog stays below the
+// gzip reader, since one read of a slowly arriving gzip stream can take longer than MaxSilence.
 func (s *Server) check(answer *http.Response, res *Response) error {
 	fromAPI := answer.StatusCode == http.StatusOK && strings.HasPrefix(res.ContentType, "application/") || answer.StatusCode == http.StatusTooManyRequests
 	if fromAPI && !s.reached.Swap(true) {
@@ -148,8 +149,8 @@ func (s *Server) check(answer *http.Response, res *Response) error {
 	return refused
 }
 
-// measureSkew compares the server's clock with this machine's. Date is cut to the second, so one that fits between
-// the request and its answer means that the clocks agree.
+// measureSkew compares the server's clock with this machine's. The Date header is truncated to the second, so the
+// clocks are taken to agree if that second overlaps the time between the request and its response.
 func (s *Server) measureSkew(header string, sent, received time.Time) {
 	switch date, err := http.ParseTime(header); {
 	case err != nil:

@@ -24,10 +24,10 @@ const (
 type Retrier struct {
 	Client *Client
 	ID     cluster.ID
-	// Failures counts those since the last success, and HasWorked is set by the first success.
+	// Failures counts the failures since the last success. HasWorked is set by the first success.
 	Failures  int
 	HasWorked bool
-	// refusedAt is the first failure since the last success that may be final.
+	// refusedAt is when the current run of possibly permanent failures began. It is zero if there is no such run.
 	refusedAt time.Time
 }
 
@@ -42,14 +42,15 @@ func (r *Retrier) refusalOutlastedGrace() bool {
 	return time.Since(r.refusedAt) >= refusalGrace
 }
 
-// Forbidden reports whether err is a 403 to be believed. A server that has just started refuses everything until it
-// has read its roles.
+// Forbidden reports whether err is a 403 that should be treated as final. An API server that has just started refuses
+// everything until it has loaded its RBAC roles. So a 403 is retried for refusalGrace if this stream has worked before,
+// or if the server failed recently.
 func (r *Retrier) Forbidden(err error) bool {
 	mayBeStarting := r.HasWorked || time.Since(time.Unix(0, r.Client.lastFaultAt.Load())) < 2*refusalGrace
 	return Code(err) == http.StatusForbidden && (!mayBeStarting || r.refusalOutlastedGrace())
 }
 
-// Failed reports a failure to the engine, and returns false if there is no use in trying again.
+// Failed reports a failure to the engine, and returns false if retrying is pointless.
 func (r *Retrier) Failed(cause error) (again bool) {
 	c := r.Client
 	d := c.options.API.Diagnose(c.diagnose(cause))
@@ -72,7 +73,8 @@ func (r *Retrier) Failed(cause error) (again bool) {
 // Diagnosis is what a failure means.
 type Diagnosis struct {
 	Err error
-	// Fault is set for a failure that waiting does not cure. Unless IsFinal is set too, it is retried for refusalGrace.
+	// Fault is set for a failure that waiting will not fix. The request is still retried for refusalGrace, unless
+	// IsFinal is set too.
 	Fault   cluster.Fault
 	IsFinal bool
 	Remedy  string
@@ -96,7 +98,8 @@ func (s *Server) diagnose(err error) Diagnosis {
 	return d
 }
 
-// Pause waits before the next try. Cancelling interruptible cuts it short, except where the server has asked for the pause.
+// Pause waits before the next retry. Cancelling interruptible ends the pause early, unless the server has sent
+// Retry-After.
 func (r *Retrier) Pause(ctx, interruptible context.Context, err error) {
 	delay := min(longestDelay, firstDelay<<min(r.Failures, 10))
 	r.Failures++
@@ -106,7 +109,8 @@ func (r *Retrier) Pause(ctx, interruptible context.Context, err error) {
 	Sleep(interruptible, delay)
 }
 
-// RunDiscovery answers cluster.Cluster.Discover with what read gives, which is retried through any fault that may pass.
+// RunDiscovery implements cluster.Cluster.Discover. It calls read in the background, retries temporary failures, and
+// sends the result to the engine.
 func (c *Client) RunDiscovery(read func(context.Context) (cluster.Discovered, error)) {
 	retry := Retrier{Client: c}
 	go repeat(c.ctx, func(ctx context.Context) bool {
@@ -124,7 +128,8 @@ func (c *Client) RunDiscovery(read func(context.Context) (cluster.Discovered, er
 	})
 }
 
-// RunAnnotation answers cluster.Cluster.Annotate with what ask gives, which is retried through any fault that may pass.
+// RunAnnotation implements cluster.Cluster.Annotate. It calls ask in the background, retries temporary failures, and
+// sends the result to the engine.
 func (c *Client) RunAnnotation(a cluster.Annotation, ask func(context.Context) (resourceVersion string, err error)) {
 	retry := Retrier{Client: c}
 	go repeat(c.ctx, func(ctx context.Context) (again bool) {
@@ -133,7 +138,7 @@ func (c *Client) RunAnnotation(a cluster.Annotation, ask func(context.Context) (
 		case err == nil, errors.Is(err, cluster.ErrGone), errors.Is(err, errors.ErrUnsupported):
 		case retry.Forbidden(err):
 			err = fmt.Errorf("%w: %w", cluster.ErrForbidden, err)
-		case mayPass(Code(err)):
+		case isRetryable(Code(err)):
 			retry.Pause(ctx, ctx, err)
 			return true
 		}
@@ -142,13 +147,13 @@ func (c *Client) RunAnnotation(a cluster.Annotation, ask func(context.Context) (
 	})
 }
 
-// mayPass reports whether an annotation that has failed is worth another try. The code is 0 if there was no answer. The
-// streams decide whether a 401 is final, and a 403 comes here only from a server that may be starting.
-func mayPass(code int) bool {
-	passing := []int{
+// isRetryable reports whether a failed annotation request should be retried. The code is 0 if there was no response. A
+// 401 is retried because the streams decide whether it is final. A 403 gets here only if the server may be starting.
+func isRetryable(code int) bool {
+	retryable := []int{
 		0, http.StatusUnauthorized, http.StatusForbidden, http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests,
 	}
-	return code >= http.StatusInternalServerError || slices.Contains(passing, code)
+	return code >= http.StatusInternalServerError || slices.Contains(retryable, code)
 }
 
 func repeat(ctx context.Context, turn func(context.Context) (again bool)) {

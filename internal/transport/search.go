@@ -16,7 +16,7 @@ type searcher struct {
 	pattern *regexp.Regexp
 	// finished is set for a container that will not run again.
 	finished bool
-	// answered is the last round that has been reported.
+	// answered is the last refresh round that has been answered.
 	answered int
 	// idleTurns counts the turns since a line was last read.
 	idleTurns int
@@ -28,11 +28,12 @@ func (c *Client) Search(id cluster.ID, log cluster.Log) {
 		Retrier: Retrier{Client: c, ID: id}, pattern: log.Pattern, finished: log.Finished,
 		logReader: logReader{namespace: log.Namespace, pod: log.Pod, container: log.Container},
 	}
-	c.Start(id, s.take)
+	c.Start(id, s.runTurn)
 }
 
-// take reads the log to its present end, which a followed log never shows, and then follows it if there is room.
-func (s *searcher) take(t Turn) (again bool) {
+// runTurn reads the log to its current end, and then follows the log if a slot is free. The first read is separate
+// because a followed log never signals that the reader has caught up.
+func (s *searcher) runTurn(t Turn) (again bool) {
 	c, since := s.Client, s.since
 	matched, err := s.search(t.Ctx, toTheEnd)
 	switch {
@@ -70,9 +71,10 @@ func (s *searcher) take(t Turn) (again bool) {
 	return true
 }
 
-// follow reports whether a line matched. It ignores a fault, which the next turn meets again.
+// follow follows the log, and reports whether a line matched. It ignores errors, since the next turn's first read will
+// report any error that persists.
 func (s *searcher) follow(t Turn) (matched bool) {
-	slot := s.Client.connections.known().logs
+	slot := s.Client.connections.currentLimits().logs
 	if !slot.tryTake() {
 		return false
 	}

@@ -19,11 +19,11 @@ import (
 	"github.com/kubewait/kubewait/internal/quote"
 )
 
-// API is what is particular to one kind of server.
+// API is the error handling that differs between the Kubernetes API and Argo CD's API.
 type API interface {
 	// Refusal reads an answer whose status is not 200.
 	Refusal(code int, header http.Header, body []byte) *Refusal
-	// Diagnose is given what is known of a failure from HTTP and TLS alone, and adds what the API knows.
+	// Diagnose refines a diagnosis that was made from HTTP and TLS alone.
 	Diagnose(Diagnosis) Diagnosis
 }
 
@@ -31,13 +31,13 @@ type API interface {
 type Options struct {
 	API  API
 	Base *url.URL
-	// Pool has the connections, and Authenticated sends a request through it with the credentials.
+	// Pool holds the connections. Authenticated adds the credentials to a request and sends it through Pool.
 	Pool          *http.Transport
 	Authenticated http.RoundTripper
 	Compress      bool
 	// PollsPerSecond bounds the requests of all the streams that have to poll.
 	PollsPerSecond int
-	// Events gets the answers, and Context is the name that they carry.
+	// Events receives the events for the engine, and Context is the context name that they carry.
 	Events  chan<- cluster.Event
 	Context string
 }
@@ -50,7 +50,7 @@ type Server struct {
 
 	connections        *connections
 	polls, logRequests *rate.Limiter
-	// answered is set by the first response of any kind, and reached by the first that is from the API.
+	// answered is set by the first response of any kind, and reached by the first response from the API itself.
 	answered, reached atomic.Bool
 	// lastFaultAt is in Unix nanoseconds, and skew is how far the server's clock is ahead of this machine's.
 	lastFaultAt, skew atomic.Int64
@@ -68,7 +68,8 @@ func NewServer(ctx context.Context, options Options) *Server {
 	}
 }
 
-// NewPool is client-go's transport with quicker HTTP/2 pings: its own takes 45 seconds to notice a dead connection.
+// NewPool returns a transport like client-go's, but with faster HTTP/2 pings. client-go's transport takes 45 seconds to
+// notice a dead connection.
 func NewPool(config *tls.Config) *http.Transport {
 	return &http.Transport{
 		Proxy: utilnet.NewProxierWithNoProxyCIDR(http.ProxyFromEnvironment), TLSClientConfig: config, TLSHandshakeTimeout: 10 * time.Second,
@@ -78,7 +79,7 @@ func NewPool(config *tls.Config) *http.Transport {
 	}
 }
 
-// Address is the server's, without any credentials in it.
+// Address returns the server's URL without any credentials.
 func (s *Server) Address() string { return quote.Address(s.options.Base) }
 
 // Skew is how far the server's clock is ahead of this machine's.
@@ -87,9 +88,9 @@ func (s *Server) Skew() time.Duration { return time.Duration(s.skew.Load()) }
 // AwaitPoll waits until a stream that polls may make its next request.
 func (s *Server) AwaitPoll(ctx context.Context) error { return s.polls.Wait(ctx) }
 
-// ReserveWatch takes one of the connections that watches may hold. If none is left, the caller has to poll.
+// ReserveWatch takes a slot for a watch. If no slot is free, the caller has to poll.
 func (s *Server) ReserveWatch() (release func(), isFree bool) {
-	slot := s.connections.known().watches
+	slot := s.connections.currentLimits().watches
 	return slot.release, slot.tryTake()
 }
 
@@ -103,11 +104,11 @@ func (s *Server) send(context string, ev cluster.Event) {
 	}
 }
 
-// Client has the streams of one of the engine's contexts. It implements the methods of cluster.Cluster that are the same
-// for every API, and like those it is for one goroutine.
+// Client holds the streams of one of the engine's contexts. It implements the methods of cluster.Cluster that are the
+// same for every API. Those methods must be called from a single goroutine.
 type Client struct {
 	*Server
-	// name is that of the context, which events carry.
+	// name is the context's name, which is added to each event.
 	name    string
 	logs    Logs
 	streams map[cluster.ID]*stream

@@ -20,17 +20,17 @@ type stream struct {
 	interrupt context.CancelFunc
 }
 
-// Turn is what one request of a stream's goroutine needs to know.
+// Turn is the state of a stream at the start of one iteration of its goroutine.
 type Turn struct {
-	// Ctx ends when the stream is stopped. Interruptible also ends when the engine asks for something.
+	// Ctx ends when the stream is stopped. Interruptible also ends when the engine asks for a watch or a refresh.
 	Ctx, Interruptible context.Context
-	// Round is the last refresh that the engine has asked for, and MayWatch is set once it has asked for a watch.
+	// Round is the last refresh that the engine has asked for. MayWatch is true once the engine has asked for a watch.
 	Round    int
 	MayWatch bool
 }
 
-// Start runs take again and again in a goroutine, until it returns false or the stream is stopped.
-func (c *Client) Start(id cluster.ID, take func(Turn) (again bool)) {
+// Start calls runTurn in a loop in a new goroutine, until runTurn returns false or the stream is stopped.
+func (c *Client) Start(id cluster.ID, runTurn func(Turn) (again bool)) {
 	ctx, stop := context.WithCancel(c.ctx)
 	s := &stream{stop: stop, interrupt: func() {}}
 	c.streams[id] = s
@@ -41,7 +41,7 @@ func (c *Client) Start(id cluster.ID, take func(Turn) (again bool)) {
 		t := Turn{Ctx: ctx, Interruptible: interruptible, Round: s.round, MayWatch: s.mayWatch}
 		s.interrupt = interrupt
 		s.mu.Unlock()
-		return take(t)
+		return runTurn(t)
 	})
 }
 

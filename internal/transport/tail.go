@@ -15,7 +15,7 @@ import (
 const (
 	// maxKeptTails is how many running containers have their last lines kept when live-logs is off.
 	maxKeptTails = 10
-	// maxTails is how many containers are remembered in all, and maxKeptBytes how much of each one's log.
+	// maxTails is how many containers are tailed in all. maxKeptBytes is how much of each container's log is kept.
 	maxTails, maxKeptBytes = 1000, 256 << 10
 	longestShownLine       = 16 << 10
 )
@@ -25,9 +25,9 @@ type TailOptions struct {
 	// Print gets each line once, from several goroutines. It returns false when it wants no more of that container.
 	// It is nil unless live-logs is on.
 	Print func(pod, container, line string) (more bool)
-	// Warn is told of a log that may not be read.
+	// Warn is called once if reading a log for live-logs is forbidden.
 	Warn func(string)
-	// Keep is how many of a Job's last lines are kept.
+	// Keep is how many of a Job's last lines are kept, in case its pod is deleted before the report.
 	Keep int
 }
 
@@ -37,7 +37,8 @@ type tailKey struct{ podUID, container string }
 type tailer struct {
 	client *Client
 	reader logReader
-	// seen counts the lines of each timestamp in the last second that was read, which the next request sends again.
+	// seen counts the lines with each timestamp in the last second that was read. The next request repeats that second,
+	// and the counts let the tailer skip the duplicates.
 	seen map[int64]int
 	// printing is cleared when Print wants no more.
 	printing bool
@@ -135,19 +136,20 @@ func (t *tailer) run() {
 		}
 	}
 	if t.printing {
-		_ = t.turn(t.client.ctx, t.state(), false) // the wait is over, so there is no later try
+		_ = t.turn(t.client.ctx, t.state(), false) // the wait is over, so an error cannot be retried
 	}
 }
 
-// turn reads the rest of a run that has ended since the last turn, and then the present run.
+// turn reads the current run's log. If the container has restarted since the last turn, it first reads the rest of the
+// previous run's log.
 func (t *tailer) turn(ctx context.Context, state cluster.Container, follow bool) error {
 	if state.Restarts > t.readRestarts {
-		_ = t.read(ctx, previousRun) // the kubelet may have removed it
+		_ = t.read(ctx, previousRun) // the kubelet may have removed the previous log
 		if ctx.Err() == nil {
 			t.readRestarts = state.Restarts
 		}
 	}
-	if slot := t.client.connections.known().logs; follow && slot.tryTake() {
+	if slot := t.client.connections.currentLimits().logs; follow && slot.tryTake() {
 		defer slot.release()
 		return t.read(ctx, following)
 	}
@@ -186,7 +188,8 @@ func (t *tailer) keep(line string) {
 	}
 }
 
-// FinishTails has the tailers read their logs to the end, and waits for them until ctx ends. The engine must have stopped.
+// FinishTails tells the tailers to read their logs to the end, and waits for them until ctx ends. The engine must have
+// stopped.
 func (c *Client) FinishTails(ctx context.Context) {
 	c.tails.finish()
 	for _, t := range c.tails.byKey {

@@ -1,4 +1,6 @@
-// Package web asks the addresses of the input url. It has a client of its own, so no cluster credential can reach them.
+// Package web sends GET requests to the addresses in the url input. It has its own HTTP client, so no cluster
+// credential can reach those addresses. The client follows redirects, so without expect-text a sign-in page passes. It
+// obeys the proxy variables and SSL_CERT_FILE, and sends an address's user and password as basic authentication.
 package web
 
 import (
@@ -19,7 +21,8 @@ import (
 	"github.com/kubewait/kubewait/internal/version"
 )
 
-// MaxBodyBytes is how much of an answer is read.
+// MaxBodyBytes is how much of a response body is read and searched. A body of unknown length that reaches this size
+// does not pass.
 const MaxBodyBytes = 1 << 20
 
 // Question is one request.
@@ -27,17 +30,17 @@ type Question struct {
 	// ID comes back in the answer.
 	ID      int
 	Address *url.URL
-	// Text, unless it is empty, has to be in the body.
+	// Text, unless it is empty, has to occur in the body. Any substring counts, so 1.4.2 is found in 1.4.20.
 	Text string
 	// Limit is how long the whole answer may take.
 	Limit time.Duration
 }
 
-// Answer is what has come of a Question.
+// Answer is the result of a Question. Holds is true for a complete 2xx response that contains the Text.
 type Answer struct {
 	ID    int
 	Holds bool
-	// Said is the status or the error, and for an answer that does not hold the start of its body.
+	// Said describes the HTTP status or the error. If Holds is false, it also has the start of the body.
 	Said string
 }
 
@@ -48,17 +51,17 @@ type Client struct {
 	answers chan Answer
 }
 
-// New returns a client whose requests end with ctx. Each is sent on a new connection, since a load balancer would send
-// those of one connection to the same pod.
+// New returns a client whose requests end with ctx. Each request uses a new connection, since a load balancer would
+// send all the requests on one connection to the same pod.
 func New(ctx context.Context) *Client {
 	pool := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableKeepAlives: true}
 	return &Client{ctx: ctx, http: &http.Client{Transport: pool}, answers: make(chan Answer)}
 }
 
-// Answers has one for each call of Ask.
+// Answers returns a channel that gets one Answer for each call of Ask.
 func (c *Client) Answers() <-chan Answer { return c.answers }
 
-// Ask does not block.
+// Ask sends the request in the background.
 func (c *Client) Ask(q Question) {
 	go func() {
 		answer := c.get(q)
@@ -80,7 +83,7 @@ func (c *Client) get(q Question) Answer {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return Answer{Said: fmt.Sprintf("it gave no answer within %s", limit)}
-	case err != nil: // the url.Error around it repeats the whole address
+	case err != nil: // unwrap the url.Error, which repeats the whole address
 		return Answer{Said: "it gave no answer: " + verdict.Brief(hide(cmp.Or(errors.Unwrap(err), err).Error(), q.Address))}
 	}
 	defer func() { _ = response.Body.Close() }()
@@ -107,7 +110,8 @@ func (c *Client) get(q Question) Answer {
 	return Answer{Said: strings.TrimSuffix(said+": "+startOf(body, q.Address), ": ")}
 }
 
-// startOf gives the first words of a body on one line. It scrubs more than it keeps, so that no secret is cut in half.
+// startOf returns the first words of a body on one line. It scrubs secrets before it shortens the text, since a secret
+// that is cut in half would not be recognised.
 func startOf(body []byte, asked *url.URL) string {
 	const scrubbed = 8 << 10
 	text := strings.ToValidUTF8(string(body[:min(len(body), scrubbed)]), "?")
