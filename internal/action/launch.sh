@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Finds kubewait and becomes it, since the runner signals only this process. In order: the binary that the user names,
-# the release of this action's own version, a build of this action's source. It needs bash, and then either curl, tar
-# and sha256sum or shasum, or Go.
+# Finds kubewait and execs it, since the runner sends signals only to this process. It tries, in order: the binary that
+# the user names, the release of this action's own version, and a build of this action's source. It needs bash, and then
+# either curl, tar and sha256sum or shasum, or Go. Inputs reach the binary as environment variables, never as script
+# text.
 set -euo pipefail
 
 token=${INPUT_GITHUB_TOKEN:-${WORKFLOW_TOKEN:-}}
@@ -10,7 +11,8 @@ unset INPUT_GITHUB_TOKEN WORKFLOW_TOKEN # kubewait and its credential plugins ha
 root=${GITHUB_ACTION_PATH//\\//}
 version=$(tr -d '[:space:]' <"$root/internal/version/VERSION")
 
-# end RESULT REASON MESSAGE CODE: sets the outputs that the binary would have. MESSAGE is never a user's text.
+# end RESULT REASON MESSAGE CODE: writes the outputs that the binary would have written, and exits. MESSAGE is not
+# escaped, so it must never contain a user's text.
 end() {
   {
     printf 'result=%s\nreason=%s\nmessage=%s\nmatched=[]\nfailed=[]\nunchecked=[]\nvalues={}\ncount=0\n' "$1" "$2" "$3"
@@ -20,14 +22,16 @@ end() {
   exit "$4"
 }
 
-# interruptible COMMAND...: bash runs a trap only between commands, or in `wait`.
+# interruptible COMMAND...: runs a command so that a signal can interrupt it. Bash runs a trap only between commands, or
+# during `wait`.
 interruptible() {
   "$@" &
   wait $!
 }
 trap 'kill $! 2>/dev/null || true; end cancelled Cancelled "the wait was cancelled" 130' INT TERM
 
-# Both streams go to the step's log. As one, they keep their order, which the runner's commands depend on.
+# Standard output and standard error both go to the step's log. Merging them keeps their order, which workflow commands
+# depend on.
 start() { exec "$1" >&2; }
 
 if [[ -n ${KUBEWAIT_BINARY:-} || -n ${INPUT_BINARY:-} ]]; then
@@ -64,8 +68,9 @@ fetch_public() {
   get checksums.txt "$release/checksums.txt" && get "$archive" "$release/$archive" && is_release
 }
 
-# In a private repository and on Enterprise Server, assets come only through the API. The token goes by a file, to stay
-# out of the process list, and curl does not send it on to another host.
+# In a private repository and on Enterprise Server, assets can be downloaded only through the API. The token is passed
+# in a file to keep it out of the process list, and curl does not forward it to another host. This function and
+# fetch_through_connect have been tested only against a stand-in server.
 fetch_by_api() {
   local api=${GITHUB_API_URL:-}/repos/$repository/releases name id
   [[ -n $token && -n ${GITHUB_API_URL:-} ]] || return 1
@@ -79,22 +84,23 @@ fetch_by_api() {
   is_release
 }
 
-# Under GitHub Connect the action comes from github.com, and the job's own server does not have it. Anyone may own the
-# same name there, so that is asked only for kubewait's own repository, or for an archive whose checksum is pinned.
+# Under GitHub Connect the action comes from github.com, and the job's own server does not have the release. Anyone
+# could own a repository of the same name on github.com. So github.com is tried, with no token, only for kubewait's own
+# repository or for an archive whose checksum is pinned.
 fetch_through_connect() {
   [[ $GITHUB_SERVER_URL != https://github.com ]] || return 1
   [[ -n $pinned ]] || grep -qixF OWNER/kubewait <<<"$repository" || return 1
   fetch_public https://github.com
 }
 
-# The runner unpacks an action at _actions/OWNER/REPOSITORY/REF; `uses: ./` is elsewhere. In a composite, the
-# github.action_repository context can name another action.
+# The runner unpacks an action at _actions/OWNER/REPOSITORY/REF; `uses: ./` is elsewhere. The path is parsed because, in
+# a composite action, the github.action_repository context can name another action.
 repository='' ref=''
 if [[ $root =~ /_actions/([^/]+/[^/]+)/(.+)$ ]]; then repository=${BASH_REMATCH[1]} ref=${BASH_REMATCH[2]%/}; fi
 archive=kubewait_${version}_${os}_$arch.tar.gz
 
-# A release's assets can be replaced, and its checksums.txt with them. So a pin by commit takes only an archive whose
-# checksum is in that commit, and otherwise builds that commit's source.
+# A release's assets can be replaced, including its checksums.txt. So an action that is pinned to a commit accepts only
+# an archive whose checksum is in that commit. If the commit has no such checksum, its source is built.
 pinned=
 if [[ $ref =~ ^[0-9a-fA-F]{40,64}$ ]]; then
   pinned=$(tr -d '\r' <"$root/internal/action/checksums.txt" | awk -v name="$archive" '$2 == name { print $1 }')
@@ -117,10 +123,12 @@ if [[ $version != *-dev && -n $os && -n $arch && -n $repository ]]; then
     rm -f "$work/header"
   fi
   if [[ -n $fetched ]]; then
+    # A checksum mismatch is an error, and never a reason to fall back to a build.
     [[ $(sha256 <"$work/$archive") == "${pinned:-$(awk -v name="$archive" '$2 == name { print $1 }' "$work/checksums.txt")}" ]] ||
       end error ChecksumMismatch "the download of $archive does not match the checksum in its ${pinned:+commit, which pins the }release, so it is not run" 4
     (cd "$work" && tar -xzf "$archive" "kubewait$suffix")
-    # Jobs can share the cache, so a file takes its name only when it is whole. A read-only cache is no error.
+    # Jobs can share the cache, so each file is copied under a temporary name and then renamed. A read-only cache is not
+    # an error.
     for file in "kubewait$suffix" "$archive"; do
       { mkdir -p "$cache" && cp "$work/$file" "$cache/${work##*/}" && mv "$cache/${work##*/}" "$cache/$file"; } 2>/dev/null || true
     done

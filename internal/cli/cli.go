@@ -30,7 +30,7 @@ type Process struct {
 	Stdout, Stderr io.Writer
 }
 
-// ExitCode is the process's exit code for an outcome. An outcome that it does not know is an error, and never a pass.
+// ExitCode returns the process's exit code for an outcome. An unknown outcome gives the code for an error, never 0.
 func ExitCode(outcome result.Outcome) int {
 	switch outcome {
 	case result.Met:
@@ -84,7 +84,7 @@ func Run(ctx context.Context, p Process) int {
 	in.log = report.NewLog(in.stderr, in.environment, bool(in.config.Quiet || in.config.ReportOnly))
 	in.warn(in.config.Warnings...)
 	if err != nil {
-		return in.publish(in.refuse(err))
+		return in.publish(in.invalidResult(err))
 	}
 	return in.publish(in.wait(ctx))
 }
@@ -105,17 +105,18 @@ func (in *invocation) warn(warnings ...string) {
 	}
 }
 
-func (in *invocation) early(outcome result.Outcome, reason verdict.Reason, message string) (result.Result, status.Status) {
+func (in *invocation) earlyResult(outcome result.Outcome, reason verdict.Reason, message string) (result.Result, status.Status) {
 	res := result.Result{Outcome: outcome, Reason: reason, Message: message, Elapsed: time.Since(in.start)}
 	return res, explain.Describe(res)
 }
 
-func (in *invocation) refuse(err error) (result.Result, status.Status) {
-	return in.early(result.Invalid, verdict.InvalidInput, err.Error())
+func (in *invocation) invalidResult(err error) (result.Result, status.Status) {
+	return in.earlyResult(result.Invalid, verdict.InvalidInput, err.Error())
 }
 
 func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
-	// Standard input, a URL and even a kubeconfig can hang, and cannot all be interrupted: they are left behind.
+	// Reading standard input, a URL or even a kubeconfig can hang, and not all of those reads can be interrupted. So
+	// prepare runs in a goroutine, which is abandoned on a timeout or a signal. The timeout covers this reading too.
 	limit := cmp.Or(time.Duration(in.config.Timeout), time.Duration(in.config.ConnectTimeout), time.Minute)
 	ready := make(chan prepared, 1)
 	go func() { ready <- prepare(ctx, in.config, in.Stdin) }()
@@ -123,16 +124,16 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	case in.prepared = <-ready:
 	case <-ctx.Done():
 	case <-time.After(time.Until(in.start.Add(max(limit, time.Second)))):
-		return in.early(result.Timeout, verdict.Fault("InputNotRead"), fmt.Sprintf(
+		return in.earlyResult(result.Timeout, verdict.Fault("InputNotRead"), fmt.Sprintf(
 			"timed out after %s while reading the inputs; check that standard input is closed, and that each URL in manifests answers", limit))
 	}
 	if ctx.Err() != nil {
 		res := result.Cancellation()
-		return in.early(res.Outcome, res.Reason, res.Message)
+		return in.earlyResult(res.Outcome, res.Reason, res.Message)
 	}
 	in.log.Hide(slices.Concat(in.settings.Given, in.argo.Given, config.URLPasswords(&in.plan)), append(in.settings.Stored, in.argo.Stored...))
 	if in.err != nil {
-		return in.refuse(in.err)
+		return in.invalidResult(in.err)
 	}
 	for _, note := range in.notes {
 		in.log.Note(note)
@@ -144,7 +145,7 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 		sources.Git = history
 	}
 	if !in.plan.HasTargets() {
-		in.log.Note(result.Note{Text: in.opening() + ", with no cluster"})
+		in.log.Note(result.Note{Text: in.describeTimeout() + ", with no cluster"})
 	}
 	if bool(in.config.Local) || !in.plan.HasTargets() {
 		res := wait.New(in.plan, sources, in.start).Run(ctx, nil, in.log)
@@ -163,7 +164,7 @@ func (in *invocation) wait(ctx context.Context) (result.Result, status.Status) {
 	}
 	connected, err := connect(clientCtx, events, &sources)
 	if err != nil {
-		return in.early(result.Error, verdict.Fault("BadCredentials"), err.Error())
+		return in.earlyResult(result.Error, verdict.Fault("BadCredentials"), err.Error())
 	}
 	defer connected.close()
 	sources.Missing = in.hintAtTypo(ctx, connected.clients())

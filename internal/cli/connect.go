@@ -24,9 +24,9 @@ type client interface {
 	FinishTails(context.Context)
 }
 
-// connected is the transport of a wait.
+// connected is a wait's connection, either to clusters or to Argo CD.
 type connected interface {
-	// clients returns one for each context that may have been read, by its name.
+	// clients returns a client for each context that may have been read, keyed by context name.
 	clients() map[string]client
 	close()
 }
@@ -62,11 +62,11 @@ func (argoCD) close() {}
 func (in *invocation) connectToArgoCD(ctx context.Context, events chan<- cluster.Event, sources *wait.Sources) (connected, error) {
 	gateway := argoapi.Connect(ctx, in.argo, events, in.tailOptions(result.Context{}))
 	sources.Gateway = gateway
-	in.log.Note(result.Note{Text: in.opening() + " through Argo CD at " + gateway.Address()})
+	in.log.Note(result.Note{Text: in.describeTimeout() + " through Argo CD at " + gateway.Address()})
 	return argoCD{gateway}, nil
 }
 
-// connectToClusters makes a client for each context. None makes a request until a wait needs its cluster.
+// connectToClusters makes a client for each context. A client makes no request until a wait needs its cluster.
 func (in *invocation) connectToClusters(ctx context.Context, events chan<- cluster.Event, sources *wait.Sources) (connected, error) {
 	clients := clusters{}
 	for _, settings := range in.contexts {
@@ -84,7 +84,7 @@ func (in *invocation) connectToClusters(ctx context.Context, events chan<- clust
 		if i := slices.IndexFunc(in.plan.Waits, func(w wait.Wait) bool {
 			return cmp.Or(w.Context, in.plan.Context.Name) == settings.Name && len(w.Targets) > 0
 		}); i >= 0 {
-			in.open(settings, client.Address(), cmp.Or(in.config.Namespace, in.plan.Waits[i].Namespace, settings.Namespace))
+			in.logCluster(settings, client.Address(), cmp.Or(in.config.Namespace, in.plan.Waits[i].Namespace, settings.Namespace))
 		}
 	}
 	return clients, nil
@@ -98,7 +98,7 @@ func (in *invocation) tailOptions(named result.Context) transport.TailOptions {
 	return options
 }
 
-func (in *invocation) opening() string {
+func (in *invocation) describeTimeout() string {
 	text := fmt.Sprintf("waiting up to %s", in.plan.Timeout())
 	if in.config.Timeout == 0 {
 		text = "checking once"
@@ -109,9 +109,9 @@ func (in *invocation) opening() string {
 	return text
 }
 
-// open says which cluster a wait is on, since a wrong one looks just like objects that are not there yet.
-func (in *invocation) open(settings kube.Settings, server, namespace string) {
-	text := in.opening() + fmt.Sprintf(" on %s, namespace %s", server, namespace)
+// logCluster logs which cluster a wait uses, since the wrong cluster looks just like objects that do not exist yet.
+func (in *invocation) logCluster(settings kube.Settings, server, namespace string) {
+	text := in.describeTimeout() + fmt.Sprintf(" on %s, namespace %s", server, namespace)
 	if settings.Context != "" {
 		text += ", context " + settings.Context
 	}

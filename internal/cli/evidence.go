@@ -16,27 +16,29 @@ import (
 const (
 	// evidenceBudget is how long logs, events and the files of diagnostics-dir may take. A busy node needs seconds for a log.
 	evidenceBudget = 10 * time.Second
-	// cancelledBudget is how long they may take after a signal. A cancelled job is to end promptly, with its outputs written.
+	// cancelledBudget replaces evidenceBudget for a cancelled wait, which must end promptly with its outputs written.
 	cancelledBudget = 2 * time.Second
-	// evidenceNotice is how long they may take before the log says why it is silent.
+	// evidenceNotice is how long fetching evidence may take before a log line explains the delay.
 	evidenceNotice = 2500 * time.Millisecond
-	// latestEvidence is how long after the timeout they may still be fetched.
-	latestEvidence = 4500 * time.Millisecond
-	// tailsBudget is how long the last lines of live logs may hold up a result, which can be a pass.
+	// evidenceAfterTimeout is how long past the timeout evidence may still be fetched. So whatever hangs, kubewait has
+	// written its reports and exited within 5 seconds of the timeout, provided that its output is being read.
+	evidenceAfterTimeout = 4500 * time.Millisecond
+	// tailsBudget is how long to wait for the last lines of live-logs. It is short because it also delays a pass.
 	tailsBudget = 2 * time.Second
 )
 
-// evidenceTime returns how long the evidence for a result may take, when that much time has passed since the start.
+// evidenceTime returns how long fetching evidence may take. passed is the time since kubewait started. The deadline is
+// based on the timeout of the wait that timed out, or else on the longest timeout.
 func evidenceTime(res result.Result, longestTimeout, passed time.Duration) time.Duration {
-	left := cmp.Or(res.Timeout, longestTimeout) + latestEvidence - passed
+	left := cmp.Or(res.Timeout, longestTimeout) + evidenceAfterTimeout - passed
 	if res.Outcome == result.Cancelled {
 		return min(left, cancelledBudget)
 	}
 	return min(left, evidenceBudget)
 }
 
-// collectEvidence finishes the live logs, adds logs and events to the status, and fills diagnostics-dir. There are no
-// clients under local.
+// collectEvidence finishes the live logs, adds logs and events to the status, and fills diagnostics-dir. A signal stops
+// the collection, unless that signal cancelled the wait itself. With the local input, clients is empty.
 func (in *invocation) collectEvidence(ctx context.Context, clients map[string]client, res result.Result, s *status.Status) {
 	if res.Outcome == result.Cancelled {
 		ctx = context.WithoutCancel(ctx)
@@ -90,12 +92,13 @@ func (in *invocation) diagnosticsOptions() diagnostics.Options {
 	return diagnostics.Options{Dir: in.config.DiagnosticsDir, Logs: in.config.LogLines > 0, Clean: in.log.Sanitiser().Text}
 }
 
-// isReport reports whether an outcome is that of a look under report-only, which says nothing of the step's success.
+// isReport reports whether report-only is set and the check completed. The step then exits 0 whatever the outcome.
 func (in *invocation) isReport(outcome result.Outcome) bool {
 	return bool(in.config.ReportOnly) && (outcome == result.Met || outcome == result.Timeout || outcome == result.Failed)
 }
 
-// survey gathers the evidence of any wait, for the outputs, and beside that the events and logs of every object.
+// survey collects the evidence for report-only: the usual evidence for the outputs, and in parallel the events and logs
+// of every object.
 func (in *invocation) survey(ctx context.Context, readers map[string]explain.Reader, res result.Result, s *status.Status) {
 	var gathering sync.WaitGroup
 	if len(readers) > 0 && res.Outcome != result.Met {

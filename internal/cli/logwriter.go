@@ -16,8 +16,8 @@ const (
 	maxQueuedWrites = 10000
 )
 
-// logWriter keeps a log that nobody reads from holding up the wait. While the reader keeps up, a write returns when it
-// is done, so the log keeps its order with standard output.
+// logWriter keeps the wait from blocking when nothing reads standard error. While the reader keeps up, Write returns
+// only after the data is written, so the log stays in order with standard output.
 type logWriter struct {
 	out io.Writer
 	// wrote gets a signal after each write to out.
@@ -65,7 +65,7 @@ func (w *logWriter) drain() {
 	}
 }
 
-// flush reports whether everything has been written. It gives up when nothing has been for that long.
+// flush waits for the queue to empty, and reports whether it did. It gives up if no write completes within patience.
 func (w *logWriter) flush(patience time.Duration) bool {
 	for {
 		w.mu.Lock()

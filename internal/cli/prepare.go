@@ -14,22 +14,24 @@ import (
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
-// prepared is the inputs made ready for a wait, with no request to the cluster.
+// prepared holds the inputs after they have been read and validated, which needs no request to the cluster.
 type prepared struct {
 	plan    wait.Plan
 	notes   []result.Note
 	printer *printer.Printer
-	// settings are those of the top-level context. contexts has those of each context that may be read.
+	// settings is for the top-level context. contexts has the settings of every context that may be read.
 	settings kube.Settings
 	contexts []kube.Settings
-	// argo takes the place of both for a wait through Argo CD's API.
+	// argo replaces settings and contexts for a wait through Argo CD's API.
 	argo argoapi.Settings
 	err  error
 }
 
 func prepare(ctx context.Context, c *config.Config, stdin io.Reader) (p prepared) {
 	var connectionErr error
-	switch { // first, for the credentials that no message may show; its error comes after those of other inputs
+	// The connection is loaded first, so that its credentials can be hidden in every message. Errors in other inputs
+	// take precedence over connectionErr.
+	switch {
 	case c.ThroughArgoCD():
 		p.argo, connectionErr = c.ArgoConnection().Load()
 	case !bool(c.Local):
@@ -42,7 +44,7 @@ func prepare(ctx context.Context, c *config.Config, stdin io.Reader) (p prepared
 		return p
 	}
 	p.plan, p.notes, p.err = c.Plan(ctx, stdin)
-	p.plan.Whole = p.printer.Whole() || bool(c.ReportOnly) && c.DiagnosticsDir != "" // a report saves the pods that it has read
+	p.plan.Whole = p.printer.Whole() || bool(c.ReportOnly) && c.DiagnosticsDir != "" // report-only saves whole pods
 	switch {
 	case p.err != nil || bool(c.Local) || !p.plan.HasTargets():
 	case c.ThroughArgoCD():
@@ -53,11 +55,12 @@ func prepare(ctx context.Context, c *config.Config, stdin io.Reader) (p prepared
 	return p
 }
 
-// loadContexts resolves the contexts that the inputs name. topErr is the error of the top-level one, which matters only
-// if a wait is in that context or an input names it.
+// loadContexts resolves the contexts that the inputs name. topErr is the error from loading the top-level context. It
+// is returned only if a wait uses that context or an input names it.
 func (p *prepared) loadContexts(c *config.Config, topErr error) error {
 	top := &p.settings
-	// With another server, the current context is not the one that an entry means by that name.
+	// If --server or --cluster overrides the current context, an entry that names that context means the original. The
+	// top-level context then does not take the name, so that the two are loaded separately.
 	if len(c.Contexts) > 0 && c.Server+c.Overrides.Context.Cluster == "" {
 		top.Name = cmp.Or(top.Name, top.Context)
 	}

@@ -21,14 +21,14 @@ type publication struct {
 	status status.Status
 	// written are the writers that have been given the status.
 	written []writer
-	// faults are the errors of writing that the result does not mention.
+	// faults are the write errors that the result does not mention.
 	faults []error
 }
 
 type writer func(*status.Status) (warnings []string, err error)
 
-// publish writes the result everywhere that it goes. Files come first, since the reader of a stream may be gone or
-// not be reading, and the verdict last, where a person looks.
+// publish writes the result to every destination. Files come first, since the reader of a stream may have exited or
+// stalled. The verdict comes last, at the end of the log, where a person looks.
 func (in *invocation) publish(res result.Result, s status.Status) int {
 	p := &publication{invocation: in, result: res, status: s}
 	p.warn(s.Warnings...)
@@ -57,8 +57,8 @@ func (in *invocation) publish(res result.Result, s status.Status) int {
 	return ExitCode(p.status.Result)
 }
 
-// recordFault turns a pass into an error, since later steps cannot read it, and corrects what has been written.
-// Any other result stays as it is.
+// recordFault handles an error in writing a report or the output. A pass becomes an error, since later steps cannot
+// read the result, and the files written so far are written again. Any other result stays as it is.
 func (p *publication) recordFault(reason string, err error) {
 	switch {
 	case err == nil:
@@ -68,7 +68,7 @@ func (p *publication) recordFault(reason string, err error) {
 		p.result.Message = err.Error()
 		p.status.Result, p.status.Reason, p.status.Message = result.Error, reason, p.log.Sanitiser().Line(err.Error())
 		for _, write := range p.written {
-			_, _ = write(&p.status) // one that failed before fails again
+			_, _ = write(&p.status) // a writer that failed before fails again
 		}
 	}
 }
@@ -77,13 +77,13 @@ func (p *publication) render() ([]byte, error) {
 	if !slices.ContainsFunc(p.result.Objects, func(o result.Object) bool { return o.State == verdict.Met }) {
 		return nil, nil // there is no printer if the inputs were refused
 	}
-	if bool(p.config.ReportOnly) && p.config.Output == "" { // the report has a line for each
+	if bool(p.config.ReportOnly) && p.config.Output == "" { // the report already lists each object
 		return nil, nil
 	}
 	var out bytes.Buffer
 	err := p.printer.Print(&out, func(yield func(result.Object) bool) {
 		for _, o := range p.result.Objects {
-			if o.Kind == kinds.URL { // kubectl could do nothing with its line
+			if o.Kind == kinds.URL { // a URL is not a name that kubectl accepts
 				continue
 			}
 			o.Name, o.Kind.Kind, o.Kind.Group = report.Word(o.Name), report.Word(o.Kind.Kind), report.Word(o.Kind.Group)
@@ -107,11 +107,12 @@ func (p *publication) print(data []byte) (err error) {
 	return err
 }
 
-// writeStdout waits for a slow reader, but not past a signal. If the log is stalled too, it does not wait past the timeout.
+// writeStdout waits for a slow reader of standard output until a signal arrives. If standard error is stalled too, it
+// waits only until the timeout.
 func (p *publication) writeStdout(data []byte) error {
 	var deadline <-chan time.Time
 	if !p.stderr.flush(flushPatience) {
-		if p.printer.Whole() && report.OnGitHub(p.environment) { // the line that turns the runner's commands off has not gone out
+		if p.printer.Whole() && report.OnGitHub(p.environment) { // the stop-commands line has not been written yet
 			return errors.New("output: nothing is reading the step's log")
 		}
 		deadline = time.After(time.Until(p.start.Add(cmp.Or(p.result.Timeout, p.plan.Timeout()))))

@@ -24,7 +24,7 @@ const deployersHeading = `
 # still takes the place of their readiness.
 `
 
-// rulesHelp prints the built-in rule for a kind, or with no name lists the kinds that have one.
+// rulesHelp returns the text of a kind's built-in rule. If name is empty, it lists the kinds that have a rule.
 func rulesHelp(name string) (string, error) {
 	var builtin custom.Builtin
 	written, inGo := byGroup(builtin.Names()), byGroup(deployer.Table().Deployers())
@@ -56,7 +56,7 @@ func rulesHelp(name string) (string, error) {
 	return rule.Text(kind)
 }
 
-// isNameOf takes a kind or its plural, as a CRD's name has it, with or without the group.
+// isNameOf reports whether typed names the kind. It accepts the kind or its plural, with or without the group.
 func isNameOf(kindAndGroup, typed string) bool {
 	kind, group, _ := strings.Cut(strings.ToLower(kindAndGroup), ".")
 	typedKind, typedGroup, hasGroup := strings.Cut(strings.ToLower(typed), ".")
@@ -64,7 +64,7 @@ func isNameOf(kindAndGroup, typed string) bool {
 	return (typedKind == kind || typedKind == plural.Resource) && (!hasGroup || typedGroup == group)
 }
 
-// distance compares only the kinds' names if no group was typed.
+// distance is the edit distance between two names. It ignores the group if the user typed no group.
 func distance(typed, name string) int {
 	if !strings.Contains(typed, ".") {
 		name, _, _ = strings.Cut(name, ".")

@@ -9,7 +9,8 @@ import (
 	"github.com/kubewait/kubewait/internal/wait"
 )
 
-// ThroughArgoCD reports whether the waits read through Argo CD's API. The argocd command's variables alone never make them.
+// ThroughArgoCD reports whether the waits read through Argo CD's API. The argocd command's environment variables, such
+// as ARGOCD_SERVER, never switch this on by themselves.
 func (c *Config) ThroughArgoCD() bool { return bool(c.ArgoCD) || c.ArgoCDServer != "" }
 
 // ArgoConnection is how the inputs and the variables say to reach Argo CD.
@@ -21,7 +22,7 @@ func (c *Config) ArgoConnection() argoapi.Connection {
 }
 
 // checkForArgoCD refuses a wait for what Argo CD's API cannot show.
-func checkForArgoCD(e *placed, w *wait.Wait) error {
+func checkForArgoCD(e *locatedEntry, w *wait.Wait) error {
 	if w.Local {
 		return invalid("local", "it reads no cluster, so it cannot stand beside argocd or argocd-server")
 	}

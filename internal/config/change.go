@@ -61,8 +61,8 @@ func (e *Entry) addExpectations(r *check.Rules) error {
 	return nil
 }
 
-// warnOfMergeCommit warns of a commit that no controller will see. On a pull request, GitHub runs a job on a merge that is
-// on no branch.
+// warnOfMergeCommit warns if expect-revision is a commit that no controller will see. On a pull request, GITHUB_SHA is
+// a merge commit that is on no branch.
 func (c *Config) warnOfMergeCommit(expected change.ExpectedRevision) (notes []result.Note) {
 	event, digits := c.environment["GITHUB_EVENT_NAME"], expected.GitName()
 	isPullRequest := strings.HasPrefix(event, "pull_request") && event != "pull_request_target"
@@ -73,13 +73,14 @@ func (c *Config) warnOfMergeCommit(expected change.ExpectedRevision) (notes []re
 	return notes
 }
 
-// useHelmSettings has a wait for a release look where helm itself would, unless the inputs say where.
-func (c *Config) useHelmSettings(e *placed, w *wait.Wait) (err error) {
+// useHelmSettings applies HELM_NAMESPACE and HELM_KUBECONTEXT to a wait for a Helm release, as helm would. The inputs
+// take precedence.
+func (c *Config) useHelmSettings(e *locatedEntry, w *wait.Wait) (err error) {
 	if !slices.ContainsFunc(w.Targets, func(t wait.Target) bool { return t.Kind == helm.Kind.Ref() }) {
 		return nil
 	}
 	if w.Namespace == "" {
-		if w.Namespace, err = tidyNamespace(strings.TrimSpace(c.environment["HELM_NAMESPACE"])); err != nil {
+		if w.Namespace, err = normaliseNamespace(strings.TrimSpace(c.environment["HELM_NAMESPACE"])); err != nil {
 			return fmt.Errorf("HELM_NAMESPACE: %w", err)
 		}
 	}

@@ -10,13 +10,13 @@ import (
 // NamedContext is a kubeconfig context that an input names.
 type NamedContext struct {
 	Name string
-	// Locate adds to an error where the context is named.
+	// Locate prefixes an error with the input, line or variable that names the context.
 	Locate func(error) error
 }
 
-// clusterContexts reads the input of that name.
+// clusterContexts parses the cluster-contexts input.
 func (c *Config) clusterContexts() (contexts check.ClusterContexts, err error) {
-	if c.ThroughArgoCD() { // it reaches every cluster by itself
+	if c.ThroughArgoCD() { // Argo CD reaches every cluster itself
 		return nil, nil
 	}
 	locate := func(err error) error { return &inputError{"cluster-contexts", err} }

@@ -24,7 +24,7 @@ type Kubectl struct {
 
 func (c *Config) readFlags(declared []Input, args []string) error {
 	err := c.parseFlags(declared, args, false)
-	if err != nil { // read past the fault, for the paths of the reports
+	if err != nil { // parse again, skipping unknown flags, to find the paths of the reports
 		_ = c.parseFlags(declared, args, true)
 	}
 	return err
@@ -64,7 +64,7 @@ func (c *Config) parseFlags(declared []Input, args []string, lenient bool) error
 			}
 		}
 		c.given.set(in, items...)
-		c.noteSpelling(in, "--"+in.Name, given[i]...)
+		c.trackEmptyExpectation(in, "--"+in.Name, given[i]...)
 		if in.Name == "url" && slices.ContainsFunc(given[i], func(text string) bool { return strings.TrimSpace(text) == "" }) {
 			err = cmp.Or(err, errEmptyURL)
 		}
@@ -96,7 +96,7 @@ func (k *Kubectl) bind(flags *pflag.FlagSet) {
 	*k = Kubectl{}
 	connection := pflag.NewFlagSet("", pflag.ContinueOnError)
 	clientcmd.BindOverrideFlags(&k.Overrides, connection, clientcmd.RecommendedConfigOverrideFlags(""))
-	flags.AddFlagSet(connection) // it skips those that are inputs
+	flags.AddFlagSet(connection) // AddFlagSet skips flags that are already defined as inputs
 	flags.StringVar(&k.Template, "template", "", "")
 	flags.BoolVar(&k.AllowMissingKeys, "allow-missing-template-keys", true, "")
 	flags.BoolVar(&k.ShowManagedFields, "show-managed-fields", false, "")
@@ -110,7 +110,7 @@ func (k *Kubectl) bind(flags *pflag.FlagSet) {
 		return nil
 	})
 
-	// These tune kubectl itself, and are accepted so that any line of its works.
+	// These flags only tune kubectl itself. They are accepted and ignored, so that any `kubectl wait` line works.
 	flags.StringP("v", "v", "", "")
 	for _, name := range []string{"cache-dir", "kuberc", "log-flush-frequency", "profile", "profile-output", "vmodule"} {
 		flags.String(name, "", "")

@@ -8,8 +8,8 @@ import (
 	"github.com/kubewait/kubewait/internal/check"
 )
 
-// Entry holds the inputs of one wait: the top level's, or an entry of waits. Those tagged `inherit` pass from the top
-// level to the entries. Those tagged `expectation` switch a check on, so they may not be given empty.
+// Entry holds the inputs of one wait, which is either the top level or an entry of waits. An entry inherits the fields
+// tagged `inherit` from the top level. Fields tagged `expectation` switch a check on, so an empty value is an error.
 type Entry struct {
 	Targets       List   `env:"targets" group:"What to wait for" help:"What to wait for: deploy/web job/migrate, deploy web api, or kinds such as deploy,sts with a selector or all"`
 	Manifests     List   `env:"manifests" short:"f" help:"Files, folders, globs, URLs or - that name the objects: YAML, JSON or kind/name lines"`
@@ -85,8 +85,8 @@ type Inputs struct {
 	Quiet          Bool   `env:"quiet" short:"q" help:"Print no progress: only warnings, and why a wait did not pass"`
 }
 
-// None is the value of an expectation that is left out. It is the default in the action and the component, which pass on
-// every input, so that they can tell one that is left out from one that has come out empty.
+// None is the value that leaves an expectation unset. The GitHub action and the GitLab component always pass every
+// input, so they use None as the default. An omitted input can then be told from a variable that expanded to nothing.
 const None = "none"
 
 // Input describes one input, for flags, action.yml and the docs.
@@ -94,9 +94,9 @@ type Input struct {
 	Name, Short, Default, Help string
 	// Group is the heading in --help that starts at this input.
 	Group string
-	// List inputs take an item a line, and Switch ones need no value on the command line.
+	// A List input takes one item on each line. A Switch input needs no value on the command line.
 	List, Switch bool
-	// IsExpectation marks an input that is refused when it is given empty, and takes None for leaving it out.
+	// IsExpectation marks an input for which an empty value is an error, and None means unset.
 	IsExpectation bool
 
 	field              string

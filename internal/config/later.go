@@ -10,9 +10,10 @@ import (
 
 const laterInput = "allow-later-commits"
 
-// allowLaterCommits says of each wait's expected commit which later ones will do in its place. Under auto it starts no
-// git: the checkout is first looked at when another commit is seen.
-func (c *Config) allowLaterCommits(ctx context.Context, entries []placed, waits []wait.Wait) error {
+// allowLaterCommits sets, for each wait, which later commits are accepted in place of the expected commit. With auto it
+// does not run git: the checkout is opened only when the cluster shows a different commit. A checkout's settings can
+// name programs to run, so auto uses only a checkout that git itself trusts. With true, any owner is accepted.
+func (c *Config) allowLaterCommits(ctx context.Context, entries []locatedEntry, waits []wait.Wait) error {
 	checkout := git.At(c.Checkout)
 	var unused error
 	for i, e := range entries {

@@ -19,7 +19,7 @@ type Config struct {
 	Inputs
 	Kubectl
 	Help, Version bool
-	// RulesHelp asks for the list of built-in rules, or for the one of the kind that RuleKind names.
+	// RulesHelp asks for the list of built-in rules or, if RuleKind is set, for that kind's rule.
 	RulesHelp bool
 	RuleKind  string
 	// Completion is the shell whose completion script is asked for, or "?" if none is named.
@@ -27,14 +27,15 @@ type Config struct {
 	Warnings   []string
 	// Kustomizations is set by Plan: the folders in manifests that were probably meant for the kustomize input.
 	Kustomizations []string
-	// Contexts is set by Plan: those that the entries of waits and cluster-contexts name.
+	// Contexts is set by Plan: the contexts named by entries of waits, by cluster-contexts or by HELM_KUBECONTEXT.
 	Contexts []NamedContext
-	// Git is set by Plan if a later commit may count for an expected one.
+	// Git is set by Plan if a later commit may be accepted in place of the expected commit.
 	Git *git.Checkout
 
 	// given is the inputs' text by name, which the entries of waits inherit from.
 	given values
-	// blank has the spelling in which an expectation was given empty, unless one that ranks higher has a value.
+	// blank maps each expectation that was given empty to the flag, action input or variable that gave it. A value from
+	// a source with higher precedence removes the entry.
 	blank map[string]string
 	// environment has the variables, some of which are a CI system's or Helm's.
 	environment map[string]string
@@ -43,7 +44,8 @@ type Config struct {
 // values maps input names to their text. An input that is unset is not in it.
 type values map[string]string
 
-// set stores one spelling of an input. A list may have several items, each with several lines.
+// set stores an input's value from one source, unless the value is empty. A list keeps all the items, and any other
+// input keeps the last item.
 func (v values) set(in Input, items ...string) {
 	var kept []string
 	for _, item := range items {
@@ -68,15 +70,17 @@ func (in Input) isNone(text string) bool {
 	return in.IsExpectation && strings.EqualFold(strings.Trim(text, "\uFEFF\"' \t\r\n"), None)
 }
 
-// isEmptyExpectation reports whether the text of one spelling would switch a check off without a word.
+// isEmptyExpectation reports whether the input is an expectation and the text is empty, which would silently switch the
+// check off.
 func (in Input) isEmptyExpectation(text string) bool {
 	return in.IsExpectation && len(items(List{strings.TrimPrefix(text, "\uFEFF")})) == 0
 }
 
 const emptyAdvice = "so any version would pass; check what fills it, or give " + None + " if that is meant"
 
-// noteSpelling records how an input has been given. Spellings have to come from the lowest rank to the highest.
-func (c *Config) noteSpelling(in Input, spelling string, texts ...string) {
+// trackEmptyExpectation updates c.blank for one source of an input: a variable, an action input or a flag. It must be
+// called in order of precedence, lowest first.
+func (c *Config) trackEmptyExpectation(in Input, spelling string, texts ...string) {
 	switch {
 	case slices.ContainsFunc(texts, in.isEmptyExpectation):
 		c.blank[in.Name] = spelling
@@ -110,8 +114,8 @@ func (in Input) ActionVariable() string { return "INPUT_" + in.upper() }
 
 func (in Input) upper() string { return strings.ToUpper(strings.ReplaceAll(in.Name, "-", "_")) }
 
-// Load reads the inputs: flags first, then action inputs, then variables. With an error it still returns those that
-// it could read, so that the reports can be written.
+// Load reads the inputs. Flags override action inputs, which override KUBEWAIT_ variables. On an error it still returns
+// the inputs that it could read, so that the reports can be written.
 func Load(args []string, environment map[string]string) (*Config, error) {
 	c := &Config{given: values{}, blank: map[string]string{}, environment: environment}
 	if c.readCommand(args) {
@@ -128,7 +132,7 @@ func Load(args []string, environment map[string]string) (*Config, error) {
 			if name != in.Variable() {
 				name = "the input " + in.Name
 			}
-			c.noteSpelling(in, name, text)
+			c.trackEmptyExpectation(in, name, text)
 		}
 	}
 	c.warnOfUnknown(declared, environment)
@@ -142,7 +146,7 @@ func Load(args []string, environment map[string]string) (*Config, error) {
 
 func parse[T Inputs | Entry](into *T, given values) error {
 	err := env.ParseWithOptions(into, env.Options{Environment: given})
-	if fault, ok := errors.AsType[env.ParseError](err); ok { // it names the Go field
+	if fault, ok := errors.AsType[env.ParseError](err); ok { // the error names the Go field, not the input
 		declared := Declared()
 		name := declared[slices.IndexFunc(declared, func(in Input) bool { return in.field == fault.Name })].Name
 		return &inputError{name, fmt.Errorf("%q: %w", given[name], fault.Err)}
@@ -163,7 +167,7 @@ func invalid(input, format string, args ...any) error {
 }
 
 func (c *Config) warnOfUnknown(declared []Input, environment map[string]string) {
-	known := []string{"KUBEWAIT_BINARY"} // the action's launcher reads that one
+	known := []string{"KUBEWAIT_BINARY"} // read by the action's launcher
 	for _, in := range declared {
 		known = append(known, in.Variable())
 	}
@@ -175,8 +179,8 @@ func (c *Config) warnOfUnknown(declared []Input, environment map[string]string) 
 	}
 }
 
-// readCommand reports whether the arguments ask for something other than a wait. Beside other arguments these words
-// are kinds, as they are to kubectl.
+// readCommand reports whether the arguments are a command, such as help or version, and not a wait. With other
+// arguments, those words are read as kinds, as `kubectl wait` would read them.
 func (c *Config) readCommand(args []string) bool {
 	if (len(args) == 2 || len(args) == 3) && strings.EqualFold(args[0], "help") && strings.EqualFold(args[1], "rules") {
 		c.RulesHelp, c.RuleKind = true, strings.TrimSpace(strings.Join(args[2:], ""))

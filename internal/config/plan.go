@@ -31,8 +31,8 @@ const (
 	MaxLogLines = 5000
 )
 
-// Plan checks the inputs against each other, compiles the conditions and reads the manifests, which can block.
-// The notes tell of inputs that are probably mistakes, and of what the manifests held that is not waited for.
+// Plan checks the inputs against each other, compiles the conditions and reads the manifests, which can block. The
+// notes describe inputs that are probably mistakes, and documents in the manifests that were skipped.
 func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, notes []result.Note, err error) {
 	if c.LogLines > MaxLogLines {
 		return plan, nil, invalid("log-lines", "%d is past the limit of %d", c.LogLines, MaxLogLines)
@@ -95,21 +95,21 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 	return plan, notes[:min(len(notes), maxNotes)], nil
 }
 
-// entries returns the top level's wait, if it has one, and those of waits.
-func (c *Config) entries() ([]placed, error) {
+// entries returns the top level's wait, if there is one, and the entries of waits.
+func (c *Config) entries() ([]locatedEntry, error) {
 	entries, err := parseWaits(string(c.Waits), c.given)
-	top := placed{Entry: c.Entry}
+	top := locatedEntry{Entry: c.Entry}
 	switch {
 	case err != nil:
 		return nil, err
 	case len(entries) == 0:
 		top.All = top.All || c.ReportOnly && Bool(!top.hasObjects() && len(top.URL) == 0)
-		return []placed{top}, nil
+		return []locatedEntry{top}, nil
 	case top.hasObjects():
 		return slices.Insert(entries, 0, top), nil
 	case len(top.URL) > 0:
 		return append(entries, top), nil
-	case top.asksOfObjects() || top.ExpectText != "":
+	case top.needsObjects() || top.ExpectText != "":
 		return nil, errors.New("waits: its entries inherit no condition, selector or expected change, and the top level has no targets for those; move them into the entries")
 	}
 	return entries, nil
@@ -127,13 +127,13 @@ func (c *Config) compile(e *Entry) (w wait.Wait, err error) {
 	if err := e.addURLs(&w); err != nil || !e.hasObjects() && len(w.URLs) > 0 {
 		return w, err
 	}
-	// A single look cannot wait for an answer, and a deletion needs none.
+	// A single check cannot wait for a refresh to finish, and a wait for deletion needs no refresh.
 	refreshes := bool(e.Refresh.Value) || !e.Refresh.Set && c.ThroughArgoCD()
 	if w.Refresh = refreshes && !w.Once && !w.Deletes(); w.Refresh && !w.ExpectRevision.IsSet() {
 		w.ExpectRevision = change.Latest()
 	}
 	w.LiveLogs, w.KeepLogs = bool(c.LiveLogs), c.LogLines > 0
-	if w.Namespace, err = tidyNamespace(e.Namespace); err != nil {
+	if w.Namespace, err = normaliseNamespace(e.Namespace); err != nil {
 		return w, &inputError{"namespace", err}
 	}
 	if w.Selector, w.Fields, err = e.selectors(); err != nil {
@@ -213,10 +213,10 @@ func (e *Entry) selectors() (labels.Selector, string, error) {
 	return selector, strings.Join(terms, ","), nil
 }
 
-func selects(t wait.Target) bool { return t.Name == "" }
+func isSelection(t wait.Target) bool { return t.Name == "" }
 
 func (e *Entry) checkTargets(w *wait.Wait) error {
-	selection := slices.IndexFunc(w.Targets, selects)
+	selection := slices.IndexFunc(w.Targets, isSelection)
 	switch narrowed := len(e.Selector)+len(e.FieldSelector) > 0; {
 	case len(w.Targets)+len(e.HelmRelease) == 0 && !e.hasManifests():
 		return invalid("targets", "there is nothing to wait for; give targets, as in deploy/web, or manifests, helm-release, all, url or waits")
@@ -239,8 +239,8 @@ func (e *Entry) hasObjects() bool { return e.hasTargets() || bool(e.All) }
 // hasTargets reports whether the entry says which objects or kinds it is for.
 func (e *Entry) hasTargets() bool { return len(e.Targets)+len(e.HelmRelease) > 0 || e.hasManifests() }
 
-// asksOfObjects reports whether the entry has an input that means nothing without objects.
-func (e *Entry) asksOfObjects() bool {
+// needsObjects reports whether the entry has a condition, a selector or an expected change, all of which need objects.
+func (e *Entry) needsObjects() bool {
 	return len(e.For)+len(e.ForAny)+len(e.FailOn)+len(e.Selector)+len(e.FieldSelector)+len(e.ExpectImage)+len(e.ExpectRevision) > 0
 }
 
@@ -257,14 +257,15 @@ func (e *Entry) addManifests(ctx context.Context, reader *manifest.Reader, w *wa
 	if err != nil || len(found) == 0 {
 		return err
 	}
-	if !w.Selector.Empty() && len(e.Targets) == 0 { // as in kubectl, it picks among the manifests' objects
+	if !w.Selector.Empty() && len(e.Targets) == 0 { // as in kubectl, the selector filters the manifests' objects
 		found = slices.DeleteFunc(found, func(m manifest.Entry) bool { return !w.Selector.Matches(labels.Set(m.Labels)) })
 		if len(found) == 0 {
 			return invalid("selector", "%q matches no object in the manifests", w.Selector)
 		}
 	}
-	// Only the manifests' other objects show that they have been applied, and so that a missing Job has been there.
-	hasLasting := slices.ContainsFunc(found, func(m manifest.Entry) bool {
+	// A missing Job with a TTL may have finished and been deleted, or may never have been created. Only a permanent
+	// object from the same manifests can show that they were applied. Without such an object, the TTL is ignored.
+	hasPermanentObject := slices.ContainsFunc(found, func(m manifest.Entry) bool {
 		return !m.Hook && !m.Workload.HasTTL && !w.Excludes(kinds.Of(m.APIVersion, m.Kind), m.Name, nil)
 	})
 	for _, m := range found {
@@ -272,10 +273,10 @@ func (e *Entry) addManifests(ctx context.Context, reader *manifest.Reader, w *wa
 			Kind: kinds.Ref{APIVersion: m.APIVersion, Kind: m.Kind}, Namespace: m.Namespace, Name: m.Name, Manifest: true, Optional: m.Hook,
 			Declared: m.Workload,
 		}
-		t.Declared.HasTTL = t.Declared.HasTTL && hasLasting
+		t.Declared.HasTTL = t.Declared.HasTTL && hasPermanentObject
 		switch {
 		case !w.Local:
-			err = tidy(&t)
+			err = normaliseTarget(&t)
 		case m.JSON == nil:
 			err = errors.New("is only a name, and local needs the whole object, as from kubectl get -o yaml")
 		default:

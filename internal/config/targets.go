@@ -57,15 +57,15 @@ func parseTargets(line string) ([]wait.Target, error) {
 		}
 	}
 	for i := range targets {
-		if err := tidy(&targets[i]); err != nil {
+		if err := normaliseTarget(&targets[i]); err != nil {
 			return nil, malformed(err.Error())
 		}
 	}
 	return targets, nil
 }
 
-// tidy checks the parts of a target that go into a URL, and folds letter case where it cannot matter.
-func tidy(t *wait.Target) (err error) {
+// normaliseTarget validates the parts of a target that go into a URL, and lower-cases names that cannot have capitals.
+func normaliseTarget(t *wait.Target) (err error) {
 	kind := strings.ToLower(t.Kind.Kind)
 	if kind == "" || kind[0] == '.' || kind[0] == '-' || t.Kind.APIVersion != "" && strings.Contains(kind, ".") ||
 		strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
@@ -74,21 +74,22 @@ func tidy(t *wait.Target) (err error) {
 	if len(t.Name) > 253 || t.Name == "." || t.Name == ".." || strings.ContainsAny(t.Name, "/%") {
 		return fmt.Errorf("has %q, which cannot be a name", t.Name)
 	}
-	// Only these kinds allow more than a DNS name. For the others, such a name could never appear, and is always "deleted".
-	free := slices.ContainsFunc([]string{"role", "csr", "certificatesigningrequest", "pdb", "poddisruptionbudget", "event", "ipaddress", "identit", "user", "group", "imagestream"},
+	// Only these kinds allow names that are not DNS names. For any other kind an invalid name is refused, since the
+	// object could never appear and a wait for its deletion would always pass.
+	allowsAnyName := slices.ContainsFunc([]string{"role", "csr", "certificatesigningrequest", "pdb", "poddisruptionbudget", "event", "ipaddress", "identit", "user", "group", "imagestream"},
 		func(word string) bool { name, _, _ := strings.Cut(kind, "."); return strings.Contains(name, word) })
-	if !free {
+	if !allowsAnyName {
 		if t.Name = strings.ToLower(t.Name); strings.Trim(t.Name, "abcdefghijklmnopqrstuvwxyz0123456789.-:_") != "" {
 			return fmt.Errorf("has %q, which cannot be a name (for a pattern, use a selector)", t.Name)
 		}
 	}
-	if t.Namespace, err = tidyNamespace(t.Namespace); err != nil {
+	if t.Namespace, err = normaliseNamespace(t.Namespace); err != nil {
 		return fmt.Errorf("has a bad namespace: %w", err)
 	}
 	return nil
 }
 
-func tidyNamespace(name string) (string, error) {
+func normaliseNamespace(name string) (string, error) {
 	if name = strings.ToLower(name); name != "" && len(validation.IsDNS1123Label(name)) > 0 {
 		return "", fmt.Errorf("%q cannot be a namespace; use letters, digits and hyphens, as in my-shop", name)
 	}

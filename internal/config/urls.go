@@ -13,7 +13,7 @@ const MaxURLs = 100
 
 var errEmptyURL = errors.New("url is empty, so no address would be asked; check what fills it, or leave it out")
 
-// commaBeforeAddress leaves alone the commas that a path or a query has.
+// commaBeforeAddress splits comma-separated addresses, and leaves alone the commas in a path or a query.
 var commaBeforeAddress = strings.NewReplacer(",http://", " http://", ",https://", " https://")
 
 // addURLs reads url and expect-text. An address is never quoted in an error, since it may have a password or a token.
@@ -35,7 +35,7 @@ func (e *Entry) addURLs(w *wait.Wait) error {
 		return invalid("expect-text", "it is looked for in the answers of url, and that is empty; check what fills it")
 	case len(w.URLs) > 0 && w.Local:
 		return invalid("url", "local judges saved objects, and asks no address")
-	case len(w.URLs) > 0 && !e.hasObjects() && e.asksOfObjects():
+	case len(w.URLs) > 0 && !e.hasObjects() && e.needsObjects():
 		return invalid("url", "there are no targets for the conditions, the selector or the expected change; add those, or use expect-text")
 	}
 	return nil

@@ -9,10 +9,10 @@ import (
 	"time"
 )
 
-// List is an input with an item a line. Its items are joined by itemSeparator on their way to the parser.
+// List is an input with one item on each line. Its items are joined by itemSeparator on their way to the parser.
 type List []string
 
-// itemSeparator can be in no argument and no variable.
+// itemSeparator is NUL, which cannot occur in an argument or an environment variable.
 const itemSeparator = "\x00"
 
 // UnmarshalText implements encoding.TextUnmarshaler.
@@ -39,7 +39,7 @@ func (b *Bool) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Auto is a Bool that can be left to kubewait.
+// Auto is a Bool that also accepts "auto", for which Set is false.
 type Auto struct {
 	Set   bool
 	Value Bool
@@ -56,7 +56,7 @@ func (a *Auto) UnmarshalText(text []byte) error {
 // Duration is Go's form or bare seconds, and is not negative.
 type Duration time.Duration
 
-// Deadline is a Duration for which a negative one means a week, as in kubectl.
+// Deadline is like Duration, but a negative value means a week, as in kubectl.
 type Deadline time.Duration
 
 var errDuration = errors.New("use a duration such as 90s, 5m or 1h30m, or a number of seconds")

@@ -22,14 +22,14 @@ const (
 
 const waitsForm = "write a list, as in\n- targets: deploy/web\n  for: ready"
 
-// placed is a wait's inputs, and where in waits they stand. The top level's has no line.
-type placed struct {
+// locatedEntry is a wait's inputs, with their line numbers in the waits input. line is 0 for the top-level wait.
+type locatedEntry struct {
 	Entry
 	line  int
 	lines map[string]int
 }
 
-func (p *placed) locate(err error) error {
+func (p *locatedEntry) locate(err error) error {
 	if p.line == 0 {
 		return err
 	}
@@ -48,11 +48,11 @@ func atLine(n *yaml.Node, format string, args ...any) error {
 type waitsReader struct {
 	inputs []Input
 	top    values
-	// spent counts the text that has been taken, which aliases can make more than was written.
+	// spent counts the bytes and nodes read so far. Aliases can make this larger than the input.
 	spent int
 }
 
-func parseWaits(text string, top values) ([]placed, error) {
+func parseWaits(text string, top values) ([]locatedEntry, error) {
 	if text == "" {
 		return nil, nil
 	}
@@ -60,7 +60,7 @@ func parseWaits(text string, top values) ([]placed, error) {
 		return nil, invalid("waits", "it is larger than %d MiB, which is the limit", maxWaitsBytes>>20)
 	}
 	r := waitsReader{top: top, inputs: slices.DeleteFunc(Declared(), func(in Input) bool { return !in.inEntry })}
-	var entries []placed
+	var entries []locatedEntry
 	for dec := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var doc yaml.Node
 		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
@@ -81,8 +81,8 @@ func parseWaits(text string, top values) ([]placed, error) {
 	}
 }
 
-func (r *waitsReader) entry(n *yaml.Node) (placed, error) {
-	p := placed{line: n.Line, lines: map[string]int{}}
+func (r *waitsReader) entry(n *yaml.Node) (locatedEntry, error) {
+	p := locatedEntry{line: n.Line, lines: map[string]int{}}
 	own := values{}
 	if err := r.keys(n, own, p.lines, 0); err != nil {
 		return p, err
@@ -99,7 +99,7 @@ func (r *waitsReader) entry(n *yaml.Node) (placed, error) {
 	return p, nil
 }
 
-// keys reads an entry's mapping. What it merges with << is read first, so that its own keys win.
+// keys reads an entry's mapping. Mappings merged with << are read first, so that the entry's own keys win.
 func (r *waitsReader) keys(n *yaml.Node, own values, lines map[string]int, depth int) error {
 	if r.spent += len(n.Content); n.Kind != yaml.MappingNode || depth > 10 || r.spent > 8*maxWaitsBytes {
 		return atLine(n, "an entry is a map of inputs; %s", waitsForm)
@@ -140,7 +140,7 @@ func (r *waitsReader) keys(n *yaml.Node, own values, lines map[string]int, depth
 		case in.Name == "url" && strings.TrimSpace(text) == "":
 			return atLine(key, "%v", errEmptyURL)
 		case in.isNone(text):
-			delete(own, in.Name) // which it may have merged from another entry
+			delete(own, in.Name) // drop a value that was merged from another entry
 		}
 		own.set(in, items...)
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// checkKeys refuses a key that is given twice where that changes which object is meant: in an object itself, and in
-// its metadata. Two objects that were joined without --- look like that, and the second would hide the first. Charts
-// often repeat a label, which kubectl accepts, so deeper mappings are not checked.
+// checkKeys refuses a duplicate key at an object's top level, and a duplicate name or namespace in its metadata. Two
+// objects that were joined without --- look like that, and the second would hide the first. Deeper mappings are not
+// checked, since charts often repeat a label and kubectl accepts that. before is added to each line number.
 func (r *Reader) checkKeys(n *yaml.Node, before int) error {
 	if r.Lenient {
 		return nil

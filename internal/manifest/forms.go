@@ -17,9 +17,9 @@ const kubectlVerbs = `created|configured|unchanged|serverside-applied|replaced|r
 	`(?:not )?labeled|unlabeled|annotated|patched(?: \(no change\))?|(?:image|env|selector|serviceaccount|resource requirements) updated|` +
 	`rolled back|skipped rollback \(.*\)`
 
-// names reads the output of `kubectl apply` and the like, with or without `-o name`, and reports whether the text is that.
-// Objects that were pruned or deleted are left out.
-func (r *Reader) names(name string, text []byte) bool {
+// parseNames reads the output of `kubectl apply` and similar commands, with or without `-o name`. It reports whether
+// the text has that form. Objects that were pruned or deleted are left out.
+func (r *Reader) parseNames(name string, text []byte) bool {
 	form := regexp.MustCompile(`^([A-Za-z][A-Za-z0-9.-]*)/([^\s/]*[^\s/:])(?:\s+(?:` + kubectlVerbs + `))?$`)
 	removed := regexp.MustCompile(`^[A-Za-z][A-Za-z0-9.-]*(?:/\S+| "[^"]+")\s+(?:pruned|(?:force )?deleted(?: from \S+ namespace)?)$`)
 	var entries []Entry
@@ -46,7 +46,8 @@ type jsonValue struct {
 	data []byte
 }
 
-// jsonValues splits JSON documents that follow one another, as `kubectl -o json` and `jq` print them. YAML cannot.
+// jsonValues splits concatenated JSON documents, as `kubectl -o json` and `jq` print them. The YAML parser cannot read
+// that form.
 func jsonValues(text []byte) (values []jsonValue, ok bool) {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(text), object.Tolerant())
 	line, counted := 1, 0
@@ -66,8 +67,8 @@ func jsonValues(text []byte) (values []jsonValue, ok bool) {
 	return values, true
 }
 
-// listItems cuts a large List, as `kubectl get -o yaml` prints it, into its items: parsed whole, it would take twenty
-// times its size. before is the number of lines ahead of the first.
+// listItems splits a large List, as `kubectl get -o yaml` prints it, into its items. Parsing the List whole would take
+// twenty times its size in memory. before is the number of lines before the first item.
 func listItems(text []byte) (items [][]byte, before int, ok bool) {
 	if len(text) < MaxNodes {
 		return nil, 0, false

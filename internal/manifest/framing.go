@@ -5,8 +5,9 @@ import (
 	"slices"
 )
 
-// unframe blanks what Helm and kubectl print around their manifests. Every line keeps its number.
-func unframe(text []byte) []byte {
+// blankToolOutput blanks the lines that Helm and kubectl print around manifests, such as warnings and release notes.
+// Line numbers do not change.
+func blankToolOutput(text []byte) []byte {
 	release := hasLine(text, "NAME: ") && hasLine(text, "MANIFEST:") // helm --dry-run, or helm get all
 	remarks := []string{"Pulled: ", "Digest: ", "Warning: ", "WARNING: "}
 	if !release && !slices.ContainsFunc(remarks, func(prefix string) bool { return hasLine(text, prefix) }) {

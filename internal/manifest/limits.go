@@ -14,16 +14,16 @@ const (
 	MaxBytes   = 64 << 20
 	MaxObjects = 50_000
 	MaxDepth   = 200
-	// MaxNodes bounds the memory that one document or object takes, and MaxTotalNodes the time that all YAML does.
+	// MaxNodes bounds the memory for one document or object. MaxTotalNodes bounds the time to parse all the YAML.
 	MaxNodes      = 2_000_000
 	MaxTotalNodes = 6_000_000
 )
 
 var (
-	errTooMany  = fmt.Errorf("there are more than %d objects, which is the limit", MaxObjects)
-	errTooDeep  = fmt.Errorf("it is nested more than %d levels deep, which is the limit", MaxDepth)
-	errTooDense = fmt.Errorf("a document has more than %d values, which is the limit; split it with ---", MaxNodes)
-	errExpands  = fmt.Errorf("with what aliases expand to, the YAML has more than %d values or %d MiB, which is the limit", MaxTotalNodes, 2*MaxBytes>>20)
+	errTooMany       = fmt.Errorf("there are more than %d objects, which is the limit", MaxObjects)
+	errTooDeep       = fmt.Errorf("it is nested more than %d levels deep, which is the limit", MaxDepth)
+	errTooManyValues = fmt.Errorf("a document has more than %d values, which is the limit; split it with ---", MaxNodes)
+	errExpands       = fmt.Errorf("with what aliases expand to, the YAML has more than %d values or %d MiB, which is the limit", MaxTotalNodes, 2*MaxBytes>>20)
 )
 
 // expansion counts what YAML becomes once its aliases are followed.
@@ -46,8 +46,9 @@ func tooDeep(data []byte) bool {
 	return true
 }
 
-// tooDense reports whether a JSON object has more than MaxNodes values, apart from those under one of its fields.
-func tooDense(data []byte, except string) bool {
+// hasTooManyValues reports whether a JSON object has more than MaxNodes values. Values under the top-level field except
+// are not counted.
+func hasTooManyValues(data []byte, except string) bool {
 	if len(data) <= MaxNodes {
 		return false
 	}

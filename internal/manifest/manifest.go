@@ -15,7 +15,8 @@ import (
 	"github.com/kubewait/kubewait/internal/object"
 )
 
-// Entry is one object of a manifest.
+// Entry is one object of a manifest. Unless Reader.Whole is set, only the object's identity, its labels, its images and
+// a Job's TTL are read.
 type Entry struct {
 	// APIVersion is empty for a line of `-o name`, whose Kind is as kubectl prints it.
 	APIVersion, Kind string
@@ -31,14 +32,14 @@ type Entry struct {
 	JSON []byte
 }
 
-// Reader reads manifests. Its limits hold for all that it reads together.
+// Reader reads manifests. The limits apply to the total of everything that one Reader reads.
 type Reader struct {
 	Stdin io.Reader
-	// Whole keeps each object's JSON, and takes objects that have no name.
+	// Whole keeps each object's JSON, and accepts objects that have no name.
 	Whole bool
-	// Lenient lets the last of two equal keys win, as it did when the manifests were applied.
+	// Lenient accepts duplicate keys and lets the last value win. It is for manifests that Helm has already applied.
 	Lenient bool
-	// Notes tell of documents that were skipped, and Warnings of folders.
+	// Notes describe skipped documents, and Warnings describe skipped folders.
 	Notes, Warnings []string
 	// Kustomizations are the folders that were read as plain files although they have a kustomization.
 	Kustomizations []string
@@ -47,11 +48,13 @@ type Reader struct {
 	bytes, objects int
 	expanded       expansion
 	stdinRead      bool
-	// gathering is set within a folder or a glob, where files such as values.yaml stand beside the manifests.
-	gathering bool
+	// inFolderOrGlob is true while a folder or a glob is read. Documents that are not Kubernetes objects, such as
+	// values.yaml, are then skipped with a note.
+	inFolderOrGlob bool
 }
 
-// Read returns the objects of files, folders, globs, URLs and "-".
+// Read returns the objects of files, folders, globs, URLs and "-". Finding no object is an error, so that a failed
+// command earlier in a pipe cannot make the wait pass.
 func (r *Reader) Read(ctx context.Context, sources []string, recursive bool) ([]Entry, error) {
 	r.entries = nil
 	before := r.objects
@@ -67,7 +70,7 @@ func (r *Reader) Read(ctx context.Context, sources []string, recursive bool) ([]
 }
 
 func (r *Reader) parse(name string, text []byte) error {
-	if r.names(name, text) {
+	if r.parseNames(name, text) {
 		if r.objects > MaxObjects {
 			return errTooMany
 		}
@@ -127,7 +130,7 @@ func (r *Reader) document(where string, data []byte) error {
 	return r.object(where, data, header{})
 }
 
-// object takes one object, or a List's. An item of a typed List, such as a PodList, gets its kind from list.
+// object reads one object, or the items of a List. An item of a typed List, such as a PodList, gets its kind from list.
 func (r *Reader) object(where string, data []byte, list header) error {
 	switch kind := jsontext.Value(data).Kind(); {
 	case kind == 'n' || string(data) == "{}":
@@ -137,8 +140,8 @@ func (r *Reader) object(where string, data []byte, list header) error {
 	case kind != '{':
 		return fmt.Errorf("%s: this is not a Kubernetes object, which has apiVersion, kind and metadata.name", where)
 	}
-	if tooDense(data, "items") {
-		return fmt.Errorf("%s: %w", where, errTooDense)
+	if hasTooManyValues(data, "items") {
+		return fmt.Errorf("%s: %w", where, errTooManyValues)
 	}
 	var h header
 	if err := object.Unmarshal(data, &h); err != nil {
@@ -182,7 +185,7 @@ func (r *Reader) add(where string, data []byte, h header) error {
 		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is kustomize's own; for what it makes, use -k", where))
 		return nil
 	}
-	if r.gathering && e.Name+h.Meta.Generate == "" && (e.Kind == "" || e.APIVersion == "") {
+	if r.inFolderOrGlob && e.Name+h.Meta.Generate == "" && (e.Kind == "" || e.APIVersion == "") {
 		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is not a Kubernetes object", where))
 		return nil
 	}
@@ -196,8 +199,8 @@ func (r *Reader) add(where string, data []byte, h header) error {
 	switch {
 	case e.Kind == "" || e.APIVersion == "":
 		return fmt.Errorf("%s: the document has no apiVersion or no kind; an object starts like `apiVersion: apps/v1`, `kind: Deployment`", where)
-	case r.Whole && tooDense(data, ""):
-		return fmt.Errorf("%s: %w", where, errTooDense)
+	case r.Whole && hasTooManyValues(data, ""):
+		return fmt.Errorf("%s: %w", where, errTooManyValues)
 	case r.Whole:
 		e.Name, e.JSON = cmp.Or(e.Name, h.Meta.Generate, "unnamed"), bytes.Clone(data)
 	case len(hooks) > 0 && (!e.Hook || e.Name == ""):
@@ -213,7 +216,8 @@ func (r *Reader) add(where string, data []byte, h header) error {
 	return nil
 }
 
-// ReadText returns the objects of YAML that is already in memory, such as a Helm release's manifest. It may have none.
+// ReadText returns the objects in YAML that is already in memory, such as a Helm release's manifest. Finding no object
+// is not an error.
 func (r *Reader) ReadText(text string) ([]Entry, error) {
 	r.entries = nil
 	err := r.yaml("the manifest", []byte(text), 0)

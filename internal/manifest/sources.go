@@ -54,8 +54,8 @@ func (r *Reader) source(ctx context.Context, source string, recursive bool) erro
 	}
 	paths := []string{source}
 	info, err := os.Stat(source)
-	r.gathering = err != nil || info.IsDir()
-	defer func() { r.gathering = false }()
+	r.inFolderOrGlob = err != nil || info.IsDir()
+	defer func() { r.inFolderOrGlob = false }()
 	if err != nil {
 		switch paths, _ = doublestar.FilepathGlob(source); {
 		case len(paths) > 0:
@@ -136,11 +136,11 @@ func (r *Reader) read(name string, from io.Reader) error {
 	if r.bytes += len(text); r.bytes > MaxBytes {
 		return fmt.Errorf("%s: the manifests are larger than %d MiB, which is the limit", name, MaxBytes>>20)
 	}
-	// The last of these is where files with byte order marks were joined by cat.
+	// "\n\uFEFF" occurs where cat has joined files that start with a byte order mark.
 	for _, lineEnd := range []string{"\r\n", "\r", "\n\uFEFF"} {
 		if bytes.Contains(text, []byte(lineEnd)) {
 			text = bytes.ReplaceAll(text, []byte(lineEnd), []byte("\n"))
 		}
 	}
-	return r.parse(name, unframe(text))
+	return r.parse(name, blankToolOutput(text))
 }

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// yaml reads a stream of documents that starts after that many lines of its file.
+// yaml reads a stream of YAML documents. before is the number of lines in the file that precede text.
 func (r *Reader) yaml(name string, text []byte, before int) error {
 	meter := &nodeMeter{Reader: bytes.NewReader(text)}
 	dec := yaml.NewDecoder(meter)
@@ -22,7 +22,7 @@ func (r *Reader) yaml(name string, text []byte, before int) error {
 		var doc yaml.Node
 		switch err := dec.Decode(&doc); {
 		case meter.nodes > MaxNodes:
-			return fmt.Errorf("%s: %w", name, errTooDense)
+			return fmt.Errorf("%s: %w", name, errTooManyValues)
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
@@ -50,7 +50,8 @@ func (r *Reader) yaml(name string, text []byte, before int) error {
 	return fmt.Errorf("%s: there are more than %d documents, which is the limit", name, 4*MaxObjects)
 }
 
-// syntaxError gives the parser's error a line of the file, which for some is only that of the last good document.
+// syntaxError adds the file's line number to a parser error. If the parser gives no line, the error names the line of
+// the last good document.
 func syntaxError(name string, err error, before, lastLine int) error {
 	text, where := strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d or later", lastLine)
 	var line int
@@ -59,7 +60,7 @@ func syntaxError(name string, err error, before, lastLine int) error {
 		where = fmt.Sprint("line ", before+line)
 	}
 	switch {
-	case strings.Contains(text, "unknown anchor"): // its name may be a password
+	case strings.Contains(text, "unknown anchor"): // the "anchor" may be a password that starts with *
 		text = "a value starts with * and is not an alias; put it in quotes"
 	case strings.Contains(text, "max depth"):
 		text = errTooDeep.Error()
@@ -71,8 +72,9 @@ func syntaxError(name string, err error, before, lastLine int) error {
 	return fmt.Errorf("%s, %s: %s", name, where, text)
 }
 
-// nodeMeter stops the parser before it has made too many nodes, each of which takes a hundred times its text.
-// Every node needs one of the marks that it counts.
+// nodeMeter stops the parser before it has made too many nodes, since a node takes about a hundred times the memory of
+// its text. The meter estimates the nodes from the punctuation that each node needs. It does not parse, so a comma
+// counts as two nodes even inside a string.
 type nodeMeter struct {
 	io.Reader
 	nodes, kept int
@@ -142,7 +144,7 @@ func (c *converter) end(closer byte) {
 	c.out = append(bytes.TrimSuffix(c.out, []byte(",")), closer)
 }
 
-// pairs writes merged mappings (<<) first, since of two equal names the later one counts.
+// pairs writes a mapping's keys and values. Merged mappings (<<) come first, since the later of two equal keys wins.
 func (c *converter) pairs(n *yaml.Node, depth int) error {
 	for _, merged := range []bool{true, false} {
 		for i := 0; i+1 < len(n.Content); i += 2 {

@@ -11,7 +11,7 @@ import (
 // Follow returns what an alias stands for, and any other node as it is.
 func Follow(n *yaml.Node) *yaml.Node { return cmp.Or(n.Alias, n) }
 
-// Items takes a single value for a list of one, and leaves out empty items.
+// Items returns the items of a sequence, without nulls. Any other node is treated as a sequence of one item.
 func Items(n *yaml.Node) (items []*yaml.Node) {
 	all := []*yaml.Node{n}
 	if n = Follow(n); n.Kind == yaml.SequenceNode {
