@@ -29,7 +29,7 @@ import (
 const (
 	// MaxBytes is the most that is written in all.
 	MaxBytes = 20_000_000
-	// maxLogLines is how much of the end of one log is kept, and maxPods how many pods of one object are.
+	// maxLogLines is how many of a log's last lines are saved. maxPods is how many pods are saved for one object.
 	maxLogLines, maxPods = 5000, 5
 )
 
@@ -56,7 +56,7 @@ type saver struct {
 	err    error
 }
 
-// newSaver writes nothing if the options have no folder.
+// newSaver returns a saver, which writes nothing if options.Dir is empty.
 func newSaver(ctx context.Context, readers map[string]explain.Reader, options Options) *saver {
 	s := &saver{Options: options, readers: readers, ctx: ctx, pods: map[string]bool{}}
 	if options.Dir != "" {
@@ -92,8 +92,8 @@ func Save(ctx context.Context, readers map[string]explain.Reader, unmet []*resul
 	return nil
 }
 
-// folderOf is that of an object, or of another in its namespace. Those of other contexts, and of each
-// Application that is read through Argo CD's API, are in folders of their own.
+// folderOf returns the folder for the object with this kind and name in o's namespace and context. Each context other
+// than the top-level context has its own parent folder, and so does each Application read through Argo CD's API.
 func folderOf(o *result.Object, kind, name string) string {
 	folder := filepath.Join(fileName(cmp.Or(o.Namespace, "cluster")), fileName(kind), fileName(name))
 	if application := o.Context.Application; application.Name != "" {
@@ -105,7 +105,7 @@ func folderOf(o *result.Object, kind, name string) string {
 	return folder
 }
 
-// saveVerdict saves what the result has of an object.
+// saveVerdict saves an object's verdict and its last seen YAML. It makes no request.
 func (s *saver) saveVerdict(o *result.Object) {
 	folder := folderOf(o, o.Kind.Singular(), o.Name)
 	s.write(filepath.Join(folder, "verdict.txt"), []string{strings.TrimPrefix(o.Reason.String()+": "+o.Message, ": ")})
@@ -138,7 +138,7 @@ func (s *saver) saveObject(o *result.Object) {
 
 func (s *saver) savePod(reader explain.Reader, folder, namespace string, p verdict.Problem) {
 	s.tasks.Go(func() { s.saveEvents(reader, folder, namespace, p.PodUID, nil) })
-	tails := []cluster.Tail{{Container: p.Container}} // all that may be left of a pod that is gone
+	tails := []cluster.Tail{{Container: p.Container}} // if the pod is deleted, only this container's lines may have been kept
 	if pod, err := reader.Pod(s.ctx, object.Key{Namespace: namespace, Name: p.Pod}); err == nil && pod.Pod != nil {
 		s.saveYAML(folder, pod, kinds.Pod)
 		tails = nil
@@ -170,13 +170,13 @@ func (s *saver) writeLog(folder string, tail cluster.Tail, lines []string) {
 	s.write(filepath.Join(folder, name), lines)
 }
 
-// saveEvents saves those of a pod, or of the object that it is given.
+// saveEvents saves the events for a UID. of is the object that the events are about, or nil for a pod.
 func (s *saver) saveEvents(reader explain.Reader, folder, namespace, uid string, of *object.Object) {
 	events, _ := reader.Events(s.ctx, namespace, uid)
 	s.writeEvents(folder, events, of)
 }
 
-// messageOf is fit to be shown. of is nil for an event of a pod.
+// messageOf returns an event's message with secrets removed. of is the event's object, or nil for a pod.
 func messageOf(e object.Event, of *object.Object) string {
 	if of != nil {
 		return of.Quote(e.Message)
@@ -219,7 +219,8 @@ func (s *saver) write(name string, lines []string) {
 	s.err = cmp.Or(s.err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, text.Bytes(), 0o666))
 }
 
-// fileName keeps a name from the cluster inside the folder, and valid on every system and in an artifact.
+// fileName turns a name from the cluster into a file name that cannot escape the folder, and that is valid on every
+// operating system and in a CI artifact.
 func fileName(name string) string {
 	name = strings.Map(func(r rune) rune {
 		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '.') {

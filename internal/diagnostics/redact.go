@@ -15,8 +15,8 @@ const leftOut = "(left out)"
 // header starts each saved object.
 const header = "# Only fields that are known to hold no secret are saved. Every other has the value " + leftOut + "."
 
-// The fields that are saved, by their own names. A field is reached only through fields that are in structures, so nothing
-// below Helm values, a patch or a Secret's data is, whatever its name.
+// The allowlist of fields to save, by field name. A field is saved only if all its ancestors are listed in structures.
+// So nothing under Helm values, a patch or a Secret's data is saved, whatever its name.
 const (
 	// structures hold maps, or lists of them, whose fields are judged in turn.
 	structures = `metadata spec status ownerReferences template jobTemplate selector matchExpressions strategy updateStrategy
@@ -37,22 +37,22 @@ const (
 		timeout prune wait selfHeal targetNamespace releaseName chart chartName chartVersion reconcileStrategy branch tag semver
 		commit digest revision revisions targetRevision project hookType hookPhase syncPhase requiresPruning setWeight duration
 		currentStepIndex abort`
-	// plainEndings are those of the names of more such fields.
+	// plainEndings are suffixes. A field whose name ends in one of them is plain too.
 	plainEndings = "Replicas Seconds Timestamp Time At Revision Generation Scheduled"
 	// labelled fields are maps of labels or of quantities.
 	labelled = "labels matchLabels nodeSelector limits requests capacity"
-	// keyed are the structures in which the field key is a name.
+	// keyed are the structures in which the field "key" holds a name, and not a secret.
 	keyed = "secretKeyRef configMapKeyRef matchExpressions tolerations"
-	// addresses are saved in part.
+	// addresses are fields that are saved in part, by safeAddress.
 	addresses = "url repoURL server path"
-	// annotations are the ones that are saved.
+	// annotations lists the annotations that are saved.
 	annotations = `deployment.kubernetes.io/revision kubectl.kubernetes.io/restartedAt meta.helm.sh/release-name
 		meta.helm.sh/release-namespace helm.sh/hook argocd.argoproj.io/hook argocd.argoproj.io/sync-wave argocd.argoproj.io/tracking-id`
 )
 
 func among(names, name string) bool { return slices.Contains(strings.Fields(names), name) }
 
-// safePart returns what may be saved of one field of an object. The whole object is its field "spec".
+// safePart returns the part of a field's value that may be saved. For a whole object, pass the name "spec".
 func safePart(o *object.Object, name string, value any) any {
 	switch node := value.(type) {
 	case []any:
@@ -80,7 +80,8 @@ func safePart(o *object.Object, name string, value any) any {
 	return leftOut
 }
 
-// safeAddress keeps an address's scheme and host. A path can be a secret, as a webhook's is, so only a repository's is kept.
+// safeAddress keeps an address's scheme and host. A URL's path can be a secret, as it is for a webhook, so the path is
+// kept only in the fields repoURL and path.
 func safeAddress(name, text string) string {
 	address, err := url.Parse(text)
 	switch {

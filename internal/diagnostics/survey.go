@@ -39,7 +39,7 @@ type subject struct {
 type surveyor struct {
 	*saver
 	logLines int
-	// logBytes is what each run may have in the report, so that one that logs much leaves room for the others.
+	// logBytes is each container run's equal share of the report, so that a noisy container leaves room for the rest.
 	logBytes int
 
 	warningsMu sync.Mutex
@@ -63,7 +63,7 @@ func Survey(ctx context.Context, readers map[string]explain.Reader, res *result.
 	var tasks errgroup.Group
 	tasks.SetLimit(logsAtOnce)
 	s.addEvents(&tasks, subjects, sections)
-	for i, each := range subjects { // what is wrong comes first, in case the time runs out
+	for i, each := range subjects { // unhealthy objects come first, in case the time runs out
 		if each.isJudged {
 			s.saveVerdict(each.Object)
 		}
@@ -92,7 +92,8 @@ func (s *surveyor) warn(text string) {
 	}
 }
 
-// subjectsOf gives each object and each pod once, with what is wrong first. A pod goes to the lowest object that has it.
+// subjectsOf lists each object and each pod once, with unhealthy objects first. A pod is listed under the deepest
+// object that has it. Pods that belong to no judged object are grouped by their controller.
 func subjectsOf(res *result.Result) (subjects []subject) {
 	seen := map[string]bool{}
 	isNew := func(in result.Context, o *object.Object) bool {
@@ -146,21 +147,21 @@ type rank int
 const (
 	hasFailed rank = iota
 	isPending
-	isUnwell
+	isNotReady
 	hasRestarted
-	isWell
+	isHealthy
 )
 
 func podRank(pod *object.Object) rank {
 	if !pod.Pod.Ready() && pod.Pod.Status.Phase != "Succeeded" {
-		return isUnwell
+		return isNotReady
 	}
 	for run := range pod.Pod.Runs() {
 		if run.Restarts > 0 {
 			return hasRestarted
 		}
 	}
-	return isWell
+	return isHealthy
 }
 
 func (s subject) rank() rank {
@@ -172,7 +173,7 @@ func (s subject) rank() rank {
 	case len(s.pods) > 0:
 		return podRank(s.pods[0])
 	}
-	return isWell
+	return isHealthy
 }
 
 func sectionOf(s subject) status.Section {
@@ -180,7 +181,7 @@ func sectionOf(s subject) status.Section {
 	if s.isJudged {
 		section.State, section.Message = explain.StateOf(s.State), s.Message
 	}
-	section.HasUnreadyPod = len(s.pods) > 0 && podRank(s.pods[0]) == isUnwell
+	section.HasUnreadyPod = len(s.pods) > 0 && podRank(s.pods[0]) == isNotReady
 	if problem, ok := s.WorstProblem(); ok {
 		section.Message += fmt.Sprintf("; %s: %s", problem.Reason, problem.Summary)
 	} else if section.HasUnreadyPod {
@@ -191,7 +192,7 @@ func sectionOf(s subject) status.Section {
 	for _, pod := range s.pods {
 		surveyed := status.SurveyedPod{Name: pod.Name, Phase: pod.Pod.Status.Phase}
 		for run := range pod.Pod.Runs() {
-			// While a container waits to restart, the kubelet serves the log of its last run as the present one.
+			// While a container waits to restart, the kubelet serves its last run's log as the current log.
 			if last := run.Last.Terminated; last != nil && run.State.Waiting == nil {
 				surveyed.Runs = append(surveyed.Runs, status.Run{Container: run.Name, State: endOf(last), IsPrevious: true})
 			}
@@ -264,7 +265,7 @@ func (s *surveyor) addLog(o *result.Object, pod *object.Object, run *status.Run)
 	slices.Reverse(run.Logs)
 }
 
-// addEvents reads the Warning events of each namespace at once.
+// addEvents reads the Warning events, with one task for each context and namespace.
 func (s *surveyor) addEvents(tasks *errgroup.Group, subjects []subject, sections []status.Section) {
 	type place struct {
 		in        result.Context

@@ -27,7 +27,7 @@ type Options struct {
 
 // Printer prints objects in one format.
 type Printer struct {
-	// suffix follows an object's name, where render is nil.
+	// suffix is printed after an object's name. It is used only if render is nil.
 	suffix    string
 	render    func(io.Writer, map[string]any) error
 	separator string
@@ -79,7 +79,7 @@ func compile(format, text string, allowMissing bool) (render func(io.Writer, map
 	if strings.HasPrefix(format, "jsonpath") {
 		_, err := jsonpath.Parse("output", text)
 		return func(w io.Writer, fields map[string]any) error {
-			path := jsonpath.New("output").AllowMissingKeys(allowMissing) // a range uses up its parse tree
+			path := jsonpath.New("output").AllowMissingKeys(allowMissing) // parse each time: executing a range changes the parse tree
 			path.EnableJSONOutput(format == "jsonpath-as-json")
 			return cmp.Or(path.Parse(text), path.Execute(w, fields))
 		}, err
@@ -119,7 +119,7 @@ func renderYAML(w io.Writer, fields map[string]any) error {
 // Whole reports whether the format prints more of an object than its name.
 func (p *Printer) Whole() bool { return p.render != nil }
 
-// Print writes the objects. One that has been deleted is printed as it was last seen.
+// Print writes the objects. A deleted object is printed as it was last seen.
 func (p *Printer) Print(w io.Writer, objects iter.Seq[result.Object]) (err error) {
 	separator := ""
 	for o := range objects {
@@ -129,7 +129,7 @@ func (p *Printer) Print(w io.Writer, objects iter.Seq[result.Object]) (err error
 		} else {
 			err = p.renderOne(w, o)
 		}
-		if err != nil && o.Kind.Is(kinds.Secret) { // a template's error quotes the value that it stumbled on
+		if err != nil && o.Kind.Is(kinds.Secret) { // a template's error can quote the Secret's data
 			return fmt.Errorf("output: %s: the template does not fit this Secret; the error is not shown, since it can quote the data", o.String())
 		}
 		if err != nil {

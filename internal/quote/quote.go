@@ -1,5 +1,5 @@
-// Package quote makes text from outside fit to be shown. A controller's message can hold what it was about:
-// a Helm value, a generator's literal, a patch, or an address with a password.
+// Package quote removes secrets from external text, and shortens the text for display. A controller's message can quote
+// its input: a Helm value, a generator's literal, a patch, or an address with a password.
 package quote
 
 import (
@@ -13,8 +13,8 @@ import (
 // Longest is how many characters of a message are kept.
 const Longest = 220
 
-// rule replaces what a pattern matches. One with words is tried only on a text that has one of them, which saves compiling
-// most patterns in most runs.
+// rule replaces what a pattern matches. The pattern is tried only on text that contains one of the words, so most runs
+// never compile most patterns.
 type rule struct {
 	words       []string
 	pattern     func() *regexp.Regexp
@@ -45,7 +45,9 @@ const (
 	quoted = `"(?:[^"\\]|\\.)*"`
 )
 
-// values are the places where Helm, kustomize, the API server and their parsers repeat their input.
+// values are the places where Helm, kustomize, the API server and their parsers repeat their input. An error of another
+// form, such as a chart's own `fail` message, can still show a secret from a Secret in valuesFrom or from a file in
+// git. kubewait reads neither, so it cannot recognise such a secret.
 var values = []rule{
 	newRule("Last Helm logs", ` ?Last Helm logs:.*`, ""),
 	newRule("`", "`((?:helm|kustomize|git) [a-z]+)[^`]*`", "$1"),
@@ -94,25 +96,26 @@ var (
 	refused = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`denied (?:the )?request: |forbidden: `) })
 )
 
-// Message is WithoutData, cut around the cause.
+// Message applies WithoutData, removes noise, and shortens a long message by cutting out its middle.
 func Message(text string, secrets ...string) string {
-	return aroundCause(apply(noise, WithoutData(text, secrets...)))
+	return cutMiddle(apply(noise, WithoutData(text, secrets...)))
 }
 
-// WithoutData is Scrub for the message of a controller or a tool. It puts that on one line, and drops the input that it quotes.
+// WithoutData is Scrub for a message from a controller or a tool. It also joins the message into one line, and drops
+// the input that the message quotes.
 func WithoutData(text string, secrets ...string) string {
 	if text == "" {
 		return ""
 	}
 	text = strings.Join(strings.Fields(Without(text, secrets...)), " ")
 	if strings.Contains(text, `"`) {
-		text = quotedText().ReplaceAllStringFunc(text, onlyIfName)
+		text = quotedText().ReplaceAllStringFunc(text, hideUnlessName)
 	}
 	return apply(values, withoutBraces(Scrub(text)))
 }
 
-// onlyIfName keeps a quoted string that is the name of an object or a file, or a short phrase.
-func onlyIfName(text string) string {
+// hideUnlessName replaces a quoted string with "…", unless the string looks like a name, an address or a short phrase.
+func hideUnlessName(text string) string {
 	const longestName = 256
 	if strings.ContainsAny(harmless().ReplaceAllString(text, ""), `\={`) && !strings.Contains(text, "://") || len(text) > longestName {
 		return `"…"`
@@ -143,9 +146,9 @@ func withoutBraces(text string) string {
 	return kept.String()
 }
 
-// aroundCause cuts the middle out. Go wraps errors from the left, so the start says what failed and the end says why.
-// A refusal by admission control can have its cause at either end, so that gets twice the room.
-func aroundCause(text string) string {
+// cutMiddle shortens a long message. Go wraps errors from the left, so the start says what failed and the end says why.
+// A refusal by admission control can have its cause at either end, so it may be twice as long.
+func cutMiddle(text string) string {
 	if utf8.RuneCountInString(text) <= Longest {
 		return text
 	}
@@ -155,7 +158,7 @@ func aroundCause(text string) string {
 	return cut(text, Longest/4, Longest*3/4)
 }
 
-// cut keeps the whole words among so many characters at the start and at the end of a text.
+// cut keeps the whole words within the first atStart and the last atEnd characters of a text.
 func cut(text string, atStart, atEnd int) string {
 	runes := []rune(text)
 	if len(runes) <= atStart+atEnd {

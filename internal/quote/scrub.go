@@ -10,9 +10,9 @@ import (
 // Hidden stands for a secret.
 const Hidden = "***"
 
-// Scrub takes the secrets out of a text: those that are given, and whatever has the form of a credential. It is the only
-// code that does so. Everything that kubewait writes passes through it, and so does a text that is about to be cut, since
-// half of a secret could not be recognised later.
+// Scrub removes the given secrets from a text, and anything that has the form of a credential. Every message and log
+// line that kubewait writes passes through Scrub, but what -o prints does not. Call Scrub before shortening a text,
+// since half of a secret cannot be recognised later. A secret of any other form, as in a pod's log, is not removed.
 func Scrub(text string, secrets ...string) string {
 	if isLineOfAKey(text) {
 		return Hidden
@@ -24,11 +24,11 @@ func Scrub(text string, secrets ...string) string {
 	return namedValue().ReplaceAllStringFunc(text, withoutCredential)
 }
 
-// Without is the part of Scrub that hides the given secrets, which have to come longest first. A short word is hidden only
-// where it stands alone, since it may well be a part of a name.
+// Without is the part of Scrub that hides the given secrets, which must be sorted longest first. A secret that is a
+// short word is hidden only where it stands alone, since the same letters may be part of a name.
 func Without(text string, secrets ...string) string {
 	for _, secret := range secrets {
-		if len(secret) >= shortestGuess || !isWord(secret) {
+		if len(secret) >= shortestLikelySecret || !isWord(secret) {
 			text = strings.ReplaceAll(text, secret, Hidden)
 			continue
 		}
@@ -46,10 +46,12 @@ var wholeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // credentials are the forms that are always taken for a credential.
 var credentials = []rule{
-	// A password can have a slash. What follows a port is a path, as in oci://registry:5000/shop@sha256:…, unless a host follows.
+	// A password can contain a slash. Text after a port is read as a path, as in oci://registry:5000/shop@sha256:…,
+	// unless a host follows the @.
 	newRule("://", `://(?:[^\s/]*|[^\s/:@]*:\d*[^\s\d/@][^\s@]*)@`, "://***@"),
 	newRule("://", `://[^\s/:@]*:\d*/[^\s@]*@([\w.-]+(?:/|:\d{2,5}\b|\.[A-Za-z]{2,}\b))`, "://***@$1"),
-	// With no scheme, only what follows the @ tells a host from an image's digest, which has a colon after its algorithm.
+	// Without a scheme, user:password@host looks like image:tag@digest. The text after the @ tells them apart: a digest
+	// has a colon after its algorithm.
 	newRule("@", `(^|[\s'"(=\[<\x60])[\w.%+@-]*:[^\s'"/][^\s'"]*@(\*\*\*|[A-Za-z][\w.-]*(?:$|[^\w.:-]|:$|:\s|:\d{2,5}\b)|[\w-]+\.[\w.-]+:|\d+\.\d+\.\d+\.\d+)`, "$1***@$2"),
 	newRule("?", `(://[^\s?]*\?)[^\s"']*`+secretName+`[^\s"'=&]*=[^\s"']*`, "$1***"),
 	newRule("Bearer ", `(Bearer )[\w.~+/=-]*[\dA-Z][\w.~+/=-]*`, "$1***"),
@@ -60,7 +62,8 @@ var credentials = []rule{
 	newRule("toomanyrequests", `(toomanyrequests.*? as )'[^']*'(?:: dckr\S*)?`, "$1***"),
 }
 
-// credentialName is the name of a field, a variable or a header that holds a credential. credentialWords has a part of each.
+// credentialName matches the name of a field, a variable or a header that holds a credential. Every such name contains
+// one of credentialWords, which Scrub uses as a quick filter.
 const credentialName = `(?i:[\w.-]*(?:pass(?:word|wd|phrase)\w*|secret_?key\w*|secret|token|credentials?|signature|authorization|(?:api|access|private|[_-])key)|` +
 	`(?:[\w.-]*[_.-])?(?:pass|pwd|pw|pin|auth|dsn))`
 
@@ -70,13 +73,13 @@ var credentialWords = strings.Fields("pass pw pin secret token key credential si
 const scheme = `(?i:basic |bearer |token |digest |apikey |negotiate )?`
 
 var (
-	// namedValue matches a credential's name, what joins it to its value, and the value. After a slash the name is that
-	// of an object, as in job/reset-password.
+	// namedValue matches a credential's name, a separator and the value. A name that follows a slash is not matched,
+	// since it is an object's name, as in job/reset-password.
 	namedValue = sync.OnceValue(func() *regexp.Regexp {
 		const value = quoted + `|\\"(?:[^\\]|\\[^"])*\\"|'[^']*'|[^\s,;\])"']+`
 		return regexp.MustCompile(`((?:^|[^\w./-])(` + credentialName + `)(['"]? ?=> ?|=| = |'?:\s*)\[?)(` + scheme + `)(` + value + `)`)
 	})
-	// noCredential matches the words that follow even a password's name without being one.
+	// noCredential matches words that are not credentials even after a name like password, as in "password: Required".
 	noCredential = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:Required|Invalid|not|must|YES|NO|true|false|enabled|disabled)$`)
 	})
@@ -84,18 +87,18 @@ var (
 
 func withoutCredential(match string) string {
 	parts := namedValue().FindStringSubmatch(match)
-	start, name, joint, kind, value := parts[1], strings.ToLower(parts[2]), parts[3], parts[4], parts[5]
+	start, name, separator, kind, value := parts[1], strings.ToLower(parts[2]), parts[3], parts[4], parts[5]
 	isHeader := strings.HasSuffix(name, "authorization") && kind != ""
-	// An error goes on with its cause, as in "cannot get the token: connection refused".
-	isCause := joint == ": " && !strings.Contains(name, "passw") && (plainValue().MatchString(value) || strings.HasSuffix(value, ":") || value == "i/o")
-	isImageTag := joint == ":" && strings.Contains(name, "-")
+	// In an error, a colon is often followed by the cause, as in "cannot get the token: connection refused".
+	isCause := separator == ": " && !strings.Contains(name, "passw") && (plainValue().MatchString(value) || strings.HasSuffix(value, ":") || value == "i/o")
+	isImageTag := separator == ":" && strings.Contains(name, "-")
 	if strings.Trim(value, "}") == Hidden || !isHeader && (isCause || isImageTag || noCredential().MatchString(value)) {
 		return match
 	}
 	return start + kind + Hidden
 }
 
-// isLineOfAKey reports whether a text has the form of one line of a PEM block, as a log has that prints a private key.
+// isLineOfAKey reports whether a text looks like one line of a PEM block, as in a log that prints a private key.
 func isLineOfAKey(text string) bool {
 	const pemLine = 64
 	if text = strings.TrimSpace(text); len(text) != pemLine || text == strings.ToLower(text) {

@@ -10,19 +10,21 @@ import (
 	"sync"
 )
 
-// shortestGuess is the length from which a value is taken for a secret by its looks alone.
-const shortestGuess = 6
+// shortestLikelySecret is the shortest length at which a value is treated as a secret whatever its key's name.
+const shortestLikelySecret = 6
 
 var (
 	isSecretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretName) })
-	// isNameKey matches the keys whose values name something that a message has to be able to name too.
+	// isNameKey matches keys whose values are names, images or versions. Messages need those values, so they are not
+	// treated as secrets.
 	isNameKey = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(name|override|namespace|image|repository|registry|tag|digest|version|revision|existingSecret)$`)
 	})
 )
 
-// SecretsIn returns what may be a secret among decoded Helm values, the longest first. That is any value of a key with
-// a name like password, and any other of six or more characters that is neither a name nor a plain word.
+// SecretsIn returns the possible secrets among decoded Helm values, longest first, each also in base64. A value counts
+// if its key has a name like password, or if it has six or more characters and is not a lower-case word. Values of
+// under four characters never count, and nor do the values of keys that isNameKey matches.
 func SecretsIn(values any) []string {
 	secrets := collect(nil, "", values)
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
@@ -57,11 +59,12 @@ func collect(secrets []string, key string, at any) []string {
 		}
 		return secrets
 	}
-	// Charts name the key of a Secret by a value such as password. Hiding that word would hide which values are secret.
+	// Charts often have a value such as "password" that names a key in a Secret. Hiding that word would also remove it
+	// from key names, and Scrub could no longer recognise the credentials that follow those names.
 	lower := strings.ToLower(text)
 	namesKey := slices.Contains([]string{"password", "secret", "token", "credentials"}, lower) ||
 		strings.HasSuffix(strings.ToLower(key), "passwordkey") && strings.HasSuffix(lower, "password")
-	if len(text) >= 4 && !namesKey && !isNameKey().MatchString(key) && (isSecretKey().MatchString(key) || len(text) >= shortestGuess && !isWord(text)) {
+	if len(text) >= 4 && !namesKey && !isNameKey().MatchString(key) && (isSecretKey().MatchString(key) || len(text) >= shortestLikelySecret && !isWord(text)) {
 		secrets = append(secrets, text, base64.StdEncoding.EncodeToString([]byte(text)))
 	}
 	return secrets
@@ -75,7 +78,8 @@ var plainValue = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\d{1,5}|` + word + `(?:[A-Z][a-z]{1,14}|[ _-]` + word + `){0,4})$`)
 })
 
-// IsPlain reports whether a value of an unknown field can be shown: it is no secret by its form, nor by the field's name.
+// IsPlain reports whether the value of an unknown field is safe to show. It must be a boolean, or else a count or a few
+// plain words in a field that is not named like a secret.
 func IsPlain(field, value string) bool {
 	return value == "true" || value == "false" || plainValue().MatchString(value) && !isSecretKey().MatchString(field)
 }

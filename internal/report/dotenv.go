@@ -10,10 +10,10 @@ import (
 // These keep the file under GitLab's 5 KB.
 const longestDotenvValue, longestDotenvURL = 4000, 500
 
-// dotenv is read by GitLab, which knows no quoting and expands $, and by shells. No quoting suits both, so whatever
-// either would act on is percent-encoded.
+// dotenv returns the dotenv report. GitLab reads the file with no quoting and expands $, and shells source it too. No
+// quoting suits both, so any character that either would interpret is percent-encoded.
 func dotenv(s *status.Status) (data []byte, warnings []string) {
-	value := inert(s.Value())
+	value := percentEncode(s.Value())
 	switch {
 	case len(value) > longestDotenvValue:
 		value, warnings = "", []string{"WAIT_VALUE is left empty, as the value is too long for a dotenv report; the status JSON has it"}
@@ -21,10 +21,10 @@ func dotenv(s *status.Status) (data []byte, warnings []string) {
 		warnings = []string{"WAIT_VALUE is percent-encoded, as the value has characters that a dotenv report cannot hold safely"}
 	}
 	return fmt.Appendf(nil, "WAIT_RESULT=%s\nWAIT_REASON=%s\nWAIT_COUNT=%d\nWAIT_EXIT_CODE=%s\nWAIT_VALUE=%s\nWAIT_URL=%s\n",
-		s.Result, inert(cut(s.Reason, 200)), len(s.Matched()), s.ExitCode(), value, cut(inert(s.URL()), longestDotenvURL)), warnings
+		s.Result, percentEncode(cut(s.Reason, 200)), len(s.Matched()), s.ExitCode(), value, cut(percentEncode(s.URL()), longestDotenvURL)), warnings
 }
 
-func inert(text string) string {
+func percentEncode(text string) string {
 	safe := func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune("_.,:/@+=-", r) }
 	if !strings.ContainsFunc(strings.TrimSuffix(text, "%"), func(r rune) bool { return !safe(r) }) {
 		return text

@@ -11,14 +11,14 @@ import (
 	"github.com/kubewait/kubewait/internal/status"
 )
 
-// Files are the paths of the reports. An empty one is not written.
+// Files holds the paths of the reports. A report with an empty path is not written.
 type Files struct {
 	Status, JUnit, Dotenv, Summary string
 	// outputs and summary belong to a GitHub step, and are appended to.
 	outputs, summary string
 }
 
-// WithGitHub adds the step's files, and a place for the status if it has none.
+// WithGitHub adds the GitHub step's output and summary files, and a default path for the status file.
 func (f Files) WithGitHub(environment map[string]string) Files {
 	if !OnGitHub(environment) {
 		return f
@@ -29,7 +29,8 @@ func (f Files) WithGitHub(environment map[string]string) Files {
 		if folder == "" {
 			folder = filepath.Dir(f.outputs)
 		}
-		// Under `uses: docker://` only the workspace is the same folder for later steps, by a relative path.
+		// With `uses: docker://`, later steps share only the workspace, and see it at another path. So the path is
+		// relative.
 		if environment["GITHUB_WORKSPACE"] == "/github/workspace" {
 			folder = ".kubewait"
 		}
@@ -38,7 +39,7 @@ func (f Files) WithGitHub(environment map[string]string) Files {
 	return f
 }
 
-// WriteReports writes the reports that the user asked for, each whether or not another could be.
+// WriteReports writes the reports that the user asked for. A failure to write one report does not stop the rest.
 func (f Files) WriteReports(s *status.Status) (warnings []string, err error) {
 	var faults []error
 	if f.Status != "" {
@@ -49,7 +50,7 @@ func (f Files) WriteReports(s *status.Status) (warnings []string, err error) {
 		faults = append(faults, write("junit-file", f.JUnit, junit(s), os.O_TRUNC))
 	}
 	if f.Summary != "" {
-		faults = append(faults, write("summary-file", f.Summary, []byte(comment(s)), os.O_TRUNC))
+		faults = append(faults, write("summary-file", f.Summary, []byte(pullRequestComment(s)), os.O_TRUNC))
 	}
 	if f.Dotenv != "" {
 		var data []byte
@@ -67,7 +68,8 @@ func (f Files) WriteSummary(s *status.Status) (warnings []string, err error) {
 	return nil, write("the step's summary", f.summary, []byte(summary(s)), os.O_APPEND)
 }
 
-// WriteOutputs appends to a GitHub step's outputs. Of two values with one name, the runner keeps the later.
+// WriteOutputs appends to a GitHub step's outputs. It can be called again, since the runner keeps an output's last
+// value.
 func (f Files) WriteOutputs(s *status.Status) (warnings []string, err error) {
 	if f.outputs == "" {
 		return nil, nil

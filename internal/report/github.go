@@ -16,7 +16,7 @@ const (
 // OnGitHub reports whether this is a step of a GitHub Actions job.
 func OnGitHub(environment map[string]string) bool { return environment["GITHUB_ACTIONS"] == "true" }
 
-// github writes workflow commands. This file is all that knows their syntax.
+// github writes workflow commands. No other file knows their syntax.
 type github struct {
 	out  io.Writer
 	used map[string]int
@@ -30,7 +30,7 @@ func (g *github) command(name, title, data string) {
 	_, _ = fmt.Fprintf(g.out, "::%s::%s\n", name, escape(data))
 }
 
-// fold makes no group of lines that must be seen, since a group always starts closed.
+// fold starts a group. If open is true it does nothing, since GitHub always shows a group collapsed.
 func (g *github) fold(title string, open bool) func() {
 	if open {
 		return func() {}
@@ -59,7 +59,8 @@ func (g *github) verbatim() func() {
 	return func() { g.command(token, "", "") }
 }
 
-// outputLine is one output in the syntax of the GITHUB_OUTPUT file.
+// outputLine formats one output for the GITHUB_OUTPUT file. A value that is not plain one-line text gets a random
+// delimiter, so that the value cannot end itself and set another output.
 func outputLine(name, value string) string {
 	if !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' }) && !strings.Contains(value, "<<") {
 		return name + "=" + value + "\n"

@@ -37,7 +37,9 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// junit has a test case for each object, and one for the wait itself when no object accounts for a bad result.
+// junit returns a report with a test case for each object. An object is marked as skipped if it was still pending when
+// another object failed, or when a quorum was met. If the wait did not pass and no object's case shows that, the wait
+// itself gets a failing case.
 func junit(s *status.Status) []byte {
 	seconds := func(d status.Seconds) string { return fmt.Sprintf("%.3f", time.Duration(d).Seconds()) }
 	suite := junitSuite{Name: "kubewait", Time: seconds(s.Elapsed)}
@@ -59,7 +61,7 @@ func junit(s *status.Status) []byte {
 		}
 		switch {
 		case blamed[o]:
-			a := accountOf(o, s)
+			a := explanationOf(o, s)
 			c.Failure, suite.Failures = &junitProblem{o.Reason, a.headline, a.text()}, suite.Failures+1
 		case o.State != status.Met && broke:
 			c.Error, suite.Errors = &junitProblem{s.Reason, s.Message, o.Message}, suite.Errors+1
@@ -90,7 +92,7 @@ func junit(s *status.Status) []byte {
 func junitOutput(o *status.Object) string {
 	const maxLines = 500
 	var lines []string
-	if running := runs(o); running != "" {
+	if running := describeServing(o); running != "" {
 		lines = append(lines, "serving: "+running)
 	}
 	var addChildren func(o *status.Object, indent string)

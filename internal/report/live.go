@@ -8,9 +8,9 @@ import (
 	"github.com/kubewait/kubewait/internal/status"
 )
 
-// runs says what an object serves, as in "commit 4f2a9c1, ghcr.io/acme/api:1.4.2". The images are those of its Ready
-// pods, and of those that it manages. A deployer's version is named only once that is live.
-func runs(o *status.Object) string {
+// describeServing says what an object serves, as in "commit 4f2a9c1, ghcr.io/acme/api:1.4.2". The images come from the
+// Ready pods of the object and of its descendants. A deployer's version is included only if the deployer is met.
+func describeServing(o *status.Object) string {
 	const maxImages = 5
 	var images []string
 	for each := range o.All {
@@ -29,8 +29,8 @@ func runs(o *status.Object) string {
 	return strings.Join(images, ", ")
 }
 
-// live says what the targets serve, in one line. It is empty if none has a version or an image.
-func live(s *status.Status) string {
+// servingSummary says in one line what the targets serve. It is empty if no target has a version or an image.
+func servingSummary(s *status.Status) string {
 	const maxNamed = 3
 	var parts []string
 	more := 0
@@ -40,9 +40,9 @@ func live(s *status.Status) string {
 		case len(parts) == maxNamed:
 			more++
 		case len(s.Objects) == 1:
-			return runs(o)
+			return describeServing(o)
 		default:
-			if text := runs(o); text != "" {
+			if text := describeServing(o); text != "" {
 				parts = append(parts, o.Label+" "+text)
 			}
 		}

@@ -25,9 +25,10 @@ const (
 
 // platform is what a CI system adds to plain lines. It gets text that has been through the sanitiser.
 type platform interface {
-	// fold starts lines that are shown on demand, or with open from the start, and returns the function that ends them.
+	// fold starts a collapsible section, which is expanded if open is true. It returns the function that ends the
+	// section.
 	fold(title string, open bool) (end func())
-	// annotate raises a message above the log. It reports whether that also put it in the log.
+	// annotate shows a message in the CI system's interface. It reports whether the message also appears in the log.
 	annotate(level level, title, message string) bool
 }
 
@@ -77,7 +78,9 @@ func NewLog(out io.Writer, environment map[string]string, quiet bool) *Log {
 	return l
 }
 
-// Hide keeps credentials out of all that follows. On GitHub, those that came in inputs are masked for later steps too.
+// Hide removes these credentials from all later output. given are credentials from inputs and variables, which on
+// GitHub are also masked for later steps. stored are credentials from files and plugins. The runner prints a step's
+// inputs before kubewait starts, so Hide cannot protect an input that does not come from `secrets`.
 func (l *Log) Hide(given, stored []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -93,7 +96,7 @@ func (l *Log) Hide(given, stored []string) {
 	}
 }
 
-// EndProgress takes the live view off the screen, and shuts out what other goroutines still have to say.
+// EndProgress erases the live view. Notes and pod log lines that other goroutines send afterwards are dropped.
 func (l *Log) EndProgress() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -101,7 +104,7 @@ func (l *Log) EndProgress() {
 	l.live.erase()
 }
 
-// Sanitiser returns the one that the log uses.
+// Sanitiser returns the log's sanitiser.
 func (l *Log) Sanitiser() Sanitiser {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -142,15 +145,15 @@ func (l *Log) warn(text string) {
 	}
 }
 
-// Warnings returns those that have been logged.
+// Warnings returns the first warnings that were logged.
 func (l *Log) Warnings() []string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.warnings
 }
 
-// Verbatim runs write, which sends cluster text unchanged to standard output. With openLine, that text does not end
-// its last line, and the log must not go on in it.
+// Verbatim runs write, which sends cluster text unchanged to standard output. On GitHub, workflow commands are turned
+// off meanwhile. openLine says that the text has no final newline, so the log must start a new line.
 func (l *Log) Verbatim(write func(), openLine bool) {
 	g, onGitHub := l.platform.(*github)
 	if onGitHub {
@@ -176,7 +179,7 @@ func (l *Log) Error(err error) {
 // widestLine is the most characters on a line of kubewait's own.
 const widestLine = 300
 
-// line writes text to the log. What is too long goes on in the next line, from the end of a clause where there is one.
+// line writes text to the log. Long text is wrapped, at the end of a clause if possible.
 func (l *Log) line(c colour, format string, args ...any) {
 	const indent, room = "        ", widestLine - 20 // defuse can add a few characters
 	text := l.clean.Line(fmt.Sprintf(format, args...))
@@ -194,7 +197,7 @@ func (l *Log) line(c colour, format string, args ...any) {
 	l.wholeLine(c, text)
 }
 
-// wholeLine sanitises one line and writes it unbroken, as a container's line or a command to paste has to be.
+// wholeLine sanitises one line and writes it without wrapping, for a container's log line or a command to paste.
 func (l *Log) wholeLine(c colour, text string) {
 	l.live.erase()
 	_, _ = io.WriteString(l.out, l.paint(c, defuse(l.clean.Line(text)))+"\n")

@@ -18,7 +18,7 @@ const LongestOutput = 99_000
 // Output is one output of the action.
 type Output struct {
 	Name, Help string
-	// value also reports whether it had to be cut.
+	// value returns the output's text, and whether the text had to be cut.
 	value func(s *status.Status, statusFile string) (string, bool)
 }
 
@@ -54,14 +54,15 @@ func githubOutputs(s *status.Status, statusFile string) (text string, warnings [
 	return text, warnings
 }
 
-// oneLine is JSON that a later step can also echo, since no runner finds a command in it.
+// oneLine encodes v as one line of JSON. It escapes "##[", so that a later step can echo the JSON without the runner
+// finding a workflow command in it.
 func oneLine[T any](v T) string {
 	data, _ := json.Marshal(v) // plain structs always encode
 	return string(bytes.ReplaceAll(data, []byte("##["), []byte(`#\u0023[`)))
 }
 
-// fitting returns the first of the items that fit a JSON array of that size.
-func fitting[T any](items []T, room int) []T {
+// itemsThatFit returns the longest prefix of items whose JSON array fits in room bytes.
+func itemsThatFit[T any](items []T, room int) []T {
 	for i := range items {
 		if room -= len(oneLine(items[i])) + len(","); room < len("[]") {
 			return items[:i]
@@ -75,7 +76,7 @@ func matchedOutput(s *status.Status, _ string) (string, bool) {
 	for _, o := range s.Matched() {
 		refs = append(refs, o.Ref)
 	}
-	kept := fitting(refs, LongestOutput)
+	kept := itemsThatFit(refs, LongestOutput)
 	return oneLine(kept), len(kept) < len(refs)
 }
 
@@ -90,16 +91,16 @@ func failedOutput(s *status.Status, _ string) (string, bool) {
 			failures = append(failures, failure{o.Ref, o.Reason})
 		}
 	}
-	kept := fitting(failures, LongestOutput)
+	kept := itemsThatFit(failures, LongestOutput)
 	return oneLine(kept), len(kept) < len(failures)
 }
 
 func uncheckedOutput(s *status.Status, _ string) (string, bool) {
-	kept := fitting(append([]status.Unchecked{}, s.Unchecked...), LongestOutput)
+	kept := itemsThatFit(append([]status.Unchecked{}, s.Unchecked...), LongestOutput)
 	return oneLine(kept), len(kept) < len(s.Unchecked)
 }
 
-// valuesOutput leaves out a value that does not fit. Of two objects with one kind and name, the first counts.
+// valuesOutput leaves out any value that does not fit. If two objects have the same key, the first object wins.
 func valuesOutput(s *status.Status, _ string) (text string, wasCut bool) {
 	values, room, seen := map[string]string{}, LongestOutput-len("{}"), map[string]bool{}
 	for o := range s.All {
@@ -118,23 +119,24 @@ func valuesOutput(s *status.Status, _ string) (text string, wasCut bool) {
 }
 
 func valueOutput(s *status.Status, _ string) (string, bool) {
-	value := strings.ReplaceAll(s.Value(), "\x00", "") // no environment can hold one
+	value := strings.ReplaceAll(s.Value(), "\x00", "") // an environment variable cannot hold a NUL
 	return cut(value, LongestOutput), len(value) > LongestOutput
 }
 
-// statusOutput drops long values and evidence first, then the objects that passed, and then the others from the end.
+// statusOutput returns the status JSON. To fit LongestOutput it first drops long values and evidence, and then whole
+// objects: met objects first, then pending objects, then failed objects.
 func statusOutput(s *status.Status, _ string) (string, bool) {
 	if text := oneLine(s); len(text) <= LongestOutput {
 		return text, false
 	}
 	short := *s
 	short.Truncated, short.LeftOut, short.Warnings, short.Objects = true, nil, nil, []status.Object{}
-	short.Unchecked = fitting(s.Unchecked, LongestOutput/4)
+	short.Unchecked = itemsThatFit(s.Unchecked, LongestOutput/4)
 	room := LongestOutput - len(oneLine(short))
 	for _, o := range slices.Concat(s.In(status.Failed), s.In(status.Pending), s.In(status.Met)) {
 		short.Objects = append(short.Objects, abridged(*o))
 	}
-	short.Objects = fitting(short.Objects, room)
+	short.Objects = itemsThatFit(short.Objects, room)
 	return oneLine(short), false
 }
 

@@ -13,18 +13,18 @@ import (
 )
 
 const (
-	// maxChildren is how many children of one object a path has. The others are counted.
+	// maxChildren is how many children of one object are shown in a path. The rest are only counted.
 	maxChildren = 5
 	// widestColumn is the most that a label, or the text before a time, is padded to.
 	widestColumn = 48
 )
 
-// path is the way of a change from its source to its pods, with a row for each object.
+// path shows how a change travels from its source to the pods, with a row for each object.
 type path struct {
 	rows []pathRow
 	// said is all the text so far, so that no error is given twice.
 	said string
-	// blamed gets a cross, if the wait has ended on it.
+	// blamed is marked as failed if endedWait is true, which it is unless the wait was cancelled.
 	blamed    *status.Object
 	endedWait bool
 }
@@ -38,7 +38,7 @@ func (p *path) has(label string) bool {
 	return slices.ContainsFunc(p.rows, func(row pathRow) bool { return row.Label == label })
 }
 
-// add gives the object its row, after those of what is upstream of it and of its source.
+// add appends a row for the object, after rows for its upstream objects and for its source.
 func (p *path) add(o *status.Object) *pathRow {
 	for i := range o.Children {
 		switch child := &o.Children[i]; {
@@ -53,15 +53,15 @@ func (p *path) add(o *status.Object) *pathRow {
 		p.rows = append(p.rows, pathRow{Step: *o.Source})
 	}
 	row := pathRow{Step: o.Step}
-	if row.Text = p.once(row.Text); o == p.blamed && p.endedWait {
+	if row.Text = p.withoutRepeats(row.Text); o == p.blamed && p.endedWait {
 		row.State = status.Failed
 	}
 	p.rows = append(p.rows, row)
 	return &p.rows[len(p.rows)-1]
 }
 
-// once shortens each long clause that has been said before to its start.
-func (p *path) once(text string) string {
+// withoutRepeats shortens or drops each long clause of text that the path has already shown.
+func (p *path) withoutRepeats(text string) string {
 	var kept []string
 	for _, clause := range splitOutsideBrackets(text, "; ") {
 		if len(clause) > verdict.LongClause && verdict.Repeats(p.said, clause) {
@@ -87,7 +87,7 @@ func splitOutsideBrackets(text, separator string) (parts []string) {
 	return parts
 }
 
-// addUnmet adds an object and the children that are not met, the cause first. It counts the others.
+// addUnmet adds an object and its unmet children, with the cause first. The other children are only counted.
 func (p *path) addUnmet(o *status.Object) {
 	row := p.add(o)
 	if row.details = detailsOf(o, p.said); o.OnlyExplains && !o.IsCause {
@@ -116,7 +116,8 @@ func (p *path) addUnmet(o *status.Object) {
 	}
 }
 
-// addMet adds an object that has passed, and of its children those that have changed or have taken longest.
+// addMet adds an object that has passed, and up to maxChildren of its children. It prefers children that have changed,
+// and then children that took longest.
 func (p *path) addMet(o *status.Object) {
 	row := p.add(o)
 	if len(o.Changes) > 0 {
@@ -153,7 +154,7 @@ func (p *path) lines(headline string) (lines []string) {
 	for _, row := range p.rows {
 		mark := map[string]string{status.Met: "✓", status.Failed: "✗"}[row.State]
 		text := row.Text
-		if row.State == status.Met && time.Duration(row.After) >= time.Second/2 { // anything sooner was so before the wait
+		if row.State == status.Met && time.Duration(row.After) >= time.Second/2 { // a faster step was already done when the wait began
 			text = fmt.Sprintf("%-*s %6s", min(textWidth, widestColumn), text, row.After)
 		}
 		lines = append(lines, fmt.Sprintf("%s %-*s  %s", cmp.Or(mark, "…"), min(labelWidth, widestColumn), row.Label, text))

@@ -13,11 +13,12 @@ import (
 
 const (
 	heartbeat = 30 * time.Second
-	// A Progress gets at most maxAtOnce lines. After maxLines in all, only the heartbeat is left: GitLab cuts a job's
-	// log at 4 MiB, and the explanation comes last.
+	// One Progress prints at most maxAtOnce rows. After maxLines in all, only the heartbeat is printed, since GitLab
+	// cuts a job's log at 4 MiB and the explanation comes last.
 	maxAtOnce = 10
 	maxLines  = 1000
-	// fleeting is how long such a row must last, and maxRemembered bounds the memory of what has been said.
+	// fleeting is how long a row marked Fleeting must last before it is printed. maxRemembered bounds the size of
+	// progressLines.said.
 	fleeting      = 2 * time.Second
 	maxRemembered = 20_000
 )
@@ -27,12 +28,13 @@ type progressLines struct {
 	lines     int
 	lastAt    time.Duration
 	shortfall string
-	// said has the meanings that have had their line, and under its own name each target whose last row was met.
+	// said has two kinds of key. A key made of target, label and meaning records that such a row has been printed. A
+	// key that is only a target records whether that target's last row was met.
 	said map[string]bool
 	held []heldRow
 }
 
-// heldRow is a fleeting one, which is printed only if it lasts.
+// heldRow is a row marked Fleeting, which is printed only if the state lasts.
 type heldRow struct {
 	result.Row
 	since time.Duration
@@ -58,7 +60,7 @@ func (l *Log) printChanges(p result.Progress) {
 		state.lines, state.lastAt = state.lines+1, p.Elapsed
 	}
 	if state.lines < maxLines {
-		rows := state.news(p)
+		rows := state.newRows(p)
 		for _, o := range rows[:min(len(rows), maxAtOnce)] {
 			say("%s %s", glyph(o.State), describeRow(o))
 		}
@@ -75,9 +77,9 @@ func (l *Log) printChanges(p result.Progress) {
 	}
 }
 
-// news returns the rows that say something which has not been said of their target. A controller that retries, and a
-// container that crashes, go through the same states again and again.
-func (state *progressLines) news(p result.Progress) (rows []result.Row) {
+// newRows returns the rows that have not yet been printed for their target, or that change whether the target is met.
+// Repeats are dropped because a retrying controller or a crashing container cycles through the same states.
+func (state *progressLines) newRows(p result.Progress) (rows []result.Row) {
 	changed := map[string]bool{}
 	for _, row := range p.Changed {
 		changed[row.Target] = true
@@ -109,7 +111,7 @@ func (state *progressLines) news(p result.Progress) (rows []result.Row) {
 	return rows
 }
 
-// describeRow names the stage at which an object holds the change up.
+// describeRow formats a row. For an object that is not met, it includes the stage that the change has reached.
 func describeRow(row result.Row) string {
 	if row.Stage == "" || row.State == result.RowMet {
 		return row.Label + ": " + row.Text
@@ -120,7 +122,7 @@ func describeRow(row result.Row) string {
 // firstPending describes what holds up the first target that is not met.
 func firstPending(p result.Progress) string {
 	if p.HeldBy.Label != "" {
-		row := p.HeldBy // the rest of it has had its line
+		row := p.HeldBy // shortened, since the full text has been printed before
 		if row.Text, _, _ = strings.Cut(row.Text, "; "); len(row.Text) > 2*verdict.LongClause {
 			row.Text, _, _ = strings.Cut(row.Text, ": ")
 		}

@@ -230,7 +230,7 @@ func TestSummaryOfManyObjectsCountsThoseThatAreDone(t *testing.T) {
 func TestRepeatedErrorIsCutOutsideBrackets(t *testing.T) {
 	const text = `it has Ready=False (Nope: the bucket "shop-assets" exists already; it is in another region); it is paused`
 	p := path{said: text}
-	if got := p.once(text); got != text {
+	if got := p.withoutRepeats(text); got != text {
 		t.Errorf("got %q", got)
 	}
 }
@@ -239,7 +239,7 @@ func TestTheProbesLatestOutputIsQuoted(t *testing.T) {
 	o := status.Object{FromPods: true, Pods: []status.Pod{{}}, Events: []status.Event{
 		{Reason: "Unhealthy", Message: "connection refused"}, {Reason: "Unhealthy", Message: "statuscode: 503"}, {Reason: "BackOff"},
 	}}
-	if got := accountOf(&o, &status.Status{Result: result.Timeout}).quoted; got != "> statuscode: 503" {
+	if got := explanationOf(&o, &status.Status{Result: result.Timeout}).quoted; got != "> statuscode: 503" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -260,7 +260,7 @@ func TestSummaryFileFitsAComment(t *testing.T) {
 		ref := status.Ref{Name: fmt.Sprint(n)}
 		s.Objects = append(s.Objects, status.Object{Ref: ref, State: status.Failed, Message: strings.Repeat("<", 300), Pods: []status.Pod{pod}})
 	}
-	if text := comment(s); len(text) > 65_536 || strings.Count(text, "<details") != strings.Count(text, "</details>") {
+	if text := pullRequestComment(s); len(text) > 65_536 || strings.Count(text, "<details") != strings.Count(text, "</details>") {
 		t.Errorf("it has %d bytes, or an open block", len(text))
 	}
 }

@@ -1,4 +1,5 @@
-// Package report tells people and later steps how a wait went: one reporter a file, and one sanitiser for all text.
+// Package report tells people and later steps how a wait went. Each reporter has its own file, and all text goes
+// through one sanitiser.
 package report
 
 import (
@@ -17,14 +18,16 @@ import (
 // longestLine is how many bytes of a message or a log line are kept.
 const longestLine = 2000
 
-// Sanitiser makes text from a cluster or a user safe to show. The zero value hides no secrets.
+// Sanitiser makes text from a cluster or a user safe to show. Anyone who can run a pod controls its logs, events and
+// messages, so control characters and terminal escapes are removed. The zero value knows no specific secrets, but still
+// hides text that has the form of a credential.
 type Sanitiser struct{ secrets []string }
 
-// NewSanitiser returns one that also hides these credentials, wherever they turn up.
+// NewSanitiser returns a Sanitiser that also hides these credentials wherever they appear.
 func NewSanitiser(secrets []string) Sanitiser { return Sanitiser{worthHiding(secrets)} }
 
-// worthHiding returns the secrets, longest first, without those so short that they would be found in ordinary words.
-// One of several lines is hidden line by line, if those are base64 and not a kubeconfig's keys.
+// worthHiding returns the secrets, longest first. It drops secrets so short that they would match ordinary words. A
+// multi-line secret is split into lines, and only lines that look like base64 are kept, not a kubeconfig's YAML keys.
 func worthHiding(secrets []string) (kept []string) {
 	for _, secret := range secrets {
 		for line := range strings.Lines(secret) {
@@ -69,7 +72,8 @@ func (s Sanitiser) Lines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Status cleans all the text of a status in place. Values stay as they are, apart from credentials: later steps use them.
+// Status sanitises all the text of a status in place. An object's Value only has known credentials removed, since later
+// steps need the exact value.
 func (s Sanitiser) Status(st *status.Status) {
 	clean := func(fields ...*string) {
 		for _, field := range fields {
@@ -139,8 +143,8 @@ func cut(text string, n int) string {
 	return strings.ToValidUTF8(text[:n-len(mark)], "") + mark
 }
 
-// markdown writes as character references all that Markdown, HTML or an autolink would act on. It is good in a table
-// cell, a heading and a <pre>.
+// markdown replaces with character references everything that Markdown, HTML or autolinking would interpret. The result
+// is safe in a table cell, a heading and a <pre>.
 func markdown(text string) string {
 	var out strings.Builder
 	for i, r := range text {
@@ -154,7 +158,7 @@ func markdown(text string) string {
 	return out.String()
 }
 
-// plainWord keeps only what no format gives a meaning to, for a Mermaid label.
+// plainWord makes text safe for a Mermaid label, by replacing everything but letters, digits and ./- with underscores.
 func plainWord(text string) string {
 	return strings.Map(func(r rune) rune {
 		if isAlphanumeric(r) || strings.ContainsRune("./-", r) {

@@ -13,7 +13,7 @@ import (
 
 // These keep a summary readable, and far below the 1 MiB past which GitHub drops it whole.
 const (
-	// fewObjects is the most for which the table also has those that are done.
+	// With more than fewObjects objects, the table leaves out the objects that are met.
 	fewObjects      = 10
 	maxTableRows    = 50
 	maxTimelines    = 15
@@ -28,8 +28,8 @@ const (
 // summary is the step summary, in GitHub's Markdown.
 func summary(s *status.Status) string { return summaryWith(s, status.MaxExplained) }
 
-// comment is the summary, with fewer explanations and rows if it would not fit a comment on a pull request.
-func comment(s *status.Status) string {
+// pullRequestComment returns the summary, shortened if necessary to fit in a comment on a pull request.
+func pullRequestComment(s *status.Status) string {
 	text := summary(s)
 	if len(text) > longestComment {
 		text = summaryWith(s, 1)
@@ -53,7 +53,7 @@ func summaryWith(s *status.Status, maxExplained int) string {
 		fmt.Fprintf(&out, "**%s**: %s\n\n", markdown(s.Reason), markdown(s.Message))
 	}
 	for i, o := range all[:min(len(all), maxExplained)] {
-		a, details := accountOf(o, s), "<details>"
+		a, details := explanationOf(o, s), "<details>"
 		if a.text() == "" {
 			fmt.Fprintf(&out, "<b>%s</b>\n\n", markdown(a.headline))
 			continue
@@ -62,10 +62,10 @@ func summaryWith(s *status.Status, maxExplained int) string {
 			details = "<details open>"
 		}
 		fmt.Fprintf(&out, "%s<summary><b>%s</b></summary>\n\n<pre>\n%s\n</pre>\n\n</details>\n\n",
-			details, markdown(a.headline), markdown(ends(a.text(), longestEvidence)))
+			details, markdown(a.headline), markdown(cutMiddle(a.text(), longestEvidence)))
 	}
 	if paths := pathsOfPass(s); paths != "" {
-		fmt.Fprintf(&out, "<pre>\n%s</pre>\n\n", markdown(ends(paths, longestEvidence)))
+		fmt.Fprintf(&out, "<pre>\n%s</pre>\n\n", markdown(cutMiddle(paths, longestEvidence)))
 	}
 	unmet, met := slices.Concat(s.In(status.Failed), s.In(status.Pending)), s.Matched()
 	objects := slices.Concat(unmet, met)
@@ -84,8 +84,8 @@ func summaryWith(s *status.Status, maxExplained int) string {
 	return out.String()
 }
 
-// ends drops the middle of a long text: its start has the cause, and its end the last lines of log.
-func ends(text string, n int) string {
+// cutMiddle drops the middle of a long text, since the start has the cause and the end has the last log lines.
+func cutMiddle(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}
@@ -112,7 +112,7 @@ func table(out *strings.Builder, objects []*status.Object) {
 	out.WriteString("\n")
 }
 
-// tableRows writes an object, and below it the children that are not met or that have changed. Its own row counts the rest.
+// tableRows writes an object's row, and below it the rows of the children that are not met or that have changed.
 func tableRows(out *strings.Builder, o *status.Object, indent string, room *int) {
 	seen := []string{o.Message}
 	if len(o.Pods) > 0 {
@@ -129,7 +129,7 @@ func tableRows(out *strings.Builder, o *status.Object, indent string, room *int)
 	if o.Page != "" {
 		label = `<a href="` + markdown(o.Page) + `">` + label + "</a>"
 	}
-	fmt.Fprintf(out, "| %s | %s%s | %s | %s | %s | %s |\n", stateIcon(o), indent, label, cell(o.Namespace), o.Elapsed, cell(runs(o)), cell(strings.Join(seen, "; ")))
+	fmt.Fprintf(out, "| %s | %s%s | %s | %s | %s | %s |\n", stateIcon(o), indent, label, cell(o.Namespace), o.Elapsed, cell(describeServing(o)), cell(strings.Join(seen, "; ")))
 	*room--
 	for i := range o.Children {
 		if child := &o.Children[i]; *room > 0 && (child.State != status.Met || len(child.Changes) > 0) {

@@ -11,8 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// survey writes the report of report-only: a line for each object, then each one's events and logs, and last the count
-// again, where a person looks first.
+// survey writes the report of report-only: a line for each object, then each object's events and logs. The headline is
+// repeated at the end of the log, where a person looks first.
 func (l *Log) survey(s *status.Status) {
 	const maxRows, maxBytes = 200, 3 << 20
 	sections := s.Survey.Sections
@@ -90,7 +90,7 @@ func surveyHeadline(s *status.Status) string {
 	return fmt.Sprintf("report: %d of %s are not ready: %s", count, objects, strings.Join(unmet, ", "))
 }
 
-// section writes one object's events and logs. Those of a healthy object are folded away.
+// section writes one object's events and logs. For a healthy object the section is collapsed.
 func (l *Log) section(section status.Section, title string) {
 	l.line(plain, "")
 	isOpen := isUnmet(section) || section.HasUnreadyPod

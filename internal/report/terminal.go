@@ -94,15 +94,15 @@ func bar(ready, wanted int) string {
 	return strings.Repeat("█", full) + strings.Repeat("░", cells-full)
 }
 
-// fitRow lays a row out for the terminal's width. The reason comes before the rest of the text, and to make room for it
-// the bar is dropped first, and then the start of the name.
+// fitRow lays a row out for the terminal's width. The reason comes before the rest of the text. To make room for the
+// reason, the progress bar is dropped first, and then the start of the name.
 func fitRow(row result.Row, nameWidth, width int) string {
 	const barColumns, leastText = 11, 20
 	start, text := branch(row.Depth)+glyph(row.State)+" ", row.Text
 	if row.Reason != "" {
 		text = row.Reason + ": " + strings.Replace(text, row.Reason+": ", "", 1)
 	}
-	room := width - utf8.RuneCountInString(start) - len(" ") - len(row.Reason) - 1 // the last is for the … of a row that is cut
+	room := width - utf8.RuneCountInString(start) - len(" ") - len(row.Reason) - 1 // 1 for the … that ends a cut row
 	name := fmt.Sprintf("%-*s", nameWidth-2*row.Depth, row.Label)
 	switch label := []rune(row.Label); {
 	case len(name)+barColumns+leastText <= room:

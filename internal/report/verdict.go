@@ -11,8 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Verdict writes how the wait ended, and last what is live. detail is the message of an invalid input with its line
-// breaks, which may point at a column.
+// Verdict writes how the wait ended, and then what is being served. detail is the result's message with its line breaks
+// intact, since the message for an invalid input may point at a column.
 func (l *Log) Verdict(s *status.Status, detail string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -21,7 +21,7 @@ func (l *Log) Verdict(s *status.Status, detail string) {
 		return
 	}
 	l.remarks(s)
-	running := live(s)
+	running := servingSummary(s)
 	switch s.Result {
 	case result.Met:
 		if !l.quiet {
@@ -44,14 +44,14 @@ func (l *Log) Verdict(s *status.Status, detail string) {
 		for _, line := range lines[1:] {
 			l.line(plain, "  %s", line)
 		}
-		l.accounts(s)
+		l.explanations(s)
 	}
 	if running != "" {
 		l.line(faint, "still serving: %s", running)
 	}
 }
 
-// remarks tells of passes that came with a note, of what was left out, and of the paths of a pass.
+// remarks logs the changes and notes of objects that passed, the objects that were left out, and the paths of a pass.
 func (l *Log) remarks(s *status.Status) {
 	if l.quiet {
 		return
@@ -84,7 +84,7 @@ func (l *Log) remarks(s *status.Status) {
 	}
 }
 
-// pathsOfPass has the paths of the first few targets of a pass, a row a line.
+// pathsOfPass returns the paths of the first few targets, one row on each line. It is empty unless the wait passed.
 func pathsOfPass(s *status.Status) (text string) {
 	const maxPaths = 3
 	if s.Result != result.Met {
@@ -116,27 +116,28 @@ func pathsOfPass(s *status.Status) (text string) {
 
 func (l *Log) explain(s *status.Status) {
 	all := s.Explained()
-	// Annotations go first: a problem matcher that fires on a pod's log would use up the step's ten.
+	// Annotations go first. GitHub allows a step ten error annotations, and a problem matcher that fires on a pod's log
+	// could use them up.
 	for _, o := range all[:min(len(all), status.MaxExplained)] {
-		a := accountOf(o, s)
+		a := explanationOf(o, s)
 		l.platform.annotate(failure, o.Label+": "+o.Reason, a.headline+"\n"+a.text())
 	}
 	if len(all) == 0 {
 		l.platform.annotate(failure, "kubewait: "+s.Reason, s.Message)
 		l.line(red, "✗ %s", s.Message)
 	}
-	l.accounts(s)
+	l.explanations(s)
 	if len(all) > 0 && s.Shortfall != "" {
 		l.line(red, "✗ %s", s.Shortfall)
 	}
 }
 
-// accounts explains the first of the objects that the result is about, and gives a line to each of the others.
-func (l *Log) accounts(s *status.Status) {
+// explanations explains up to MaxExplained of the targets that the result is about, and lists the rest briefly.
+func (l *Log) explanations(s *status.Status) {
 	all := s.Explained()
 	explained := min(len(all), status.MaxExplained)
 	for i, o := range all[:explained] {
-		l.account(accountOf(o, s), o.Label, i == 0)
+		l.explanation(explanationOf(o, s), o.Label, i == 0)
 	}
 	if s.Result == result.Failed {
 		all = append(all, s.In(status.Pending)...)
@@ -144,8 +145,8 @@ func (l *Log) accounts(s *status.Status) {
 	l.list(all[explained:])
 }
 
-// account writes one explanation. The path to the result's cause is in plain view, and those of other targets are folded away.
-func (l *Log) account(a account, label string, isCause bool) {
+// explanation writes one explanation. Its details are collapsed unless isCause marks it as the result's cause.
+func (l *Log) explanation(a explanation, label string, isCause bool) {
 	l.line(red, "✗ %s", a.headline)
 	if a.quoted != "" {
 		l.wholeLine(plain, "    "+a.quoted)

@@ -31,12 +31,12 @@ type Note struct {
 type Progress struct {
 	Elapsed, Left time.Duration
 	Met, Total    int
-	// Changed has a row for each target in which something has changed since the last Progress. Unless the target is
-	// met, the row is that of the object that holds it up.
+	// Changed has a row for each target in which something has changed since the last Progress. For a target that is
+	// not met, the row describes the object that the target is waiting for.
 	Changed []Row
 	// HeldBy is the row of the object that holds up the first target that is not met.
 	HeldBy Row
-	// Rows are the objects in order. When there are many, it has only the first that are not met.
+	// Rows are the objects in order. With many objects, Rows has only the first objects that are not met.
 	Rows []Row
 	// Shortfall is as in Result.
 	Shortfall string
@@ -57,13 +57,13 @@ const (
 // Row is one object's progress in one line.
 type Row struct {
 	Label, Namespace string
-	// Target tells apart the targets whose rows are in Changed. Stage is the name of the object's stage, if it has one.
+	// Target identifies the row's target, for rows in Progress.Changed. Stage names the object's stage, if it has one.
 	Target, Stage string
-	// Meaning is equal for two rows that say the same, apart from a count of restarts. Fleeting marks a state that most
-	// objects pass through within a moment.
+	// Meaning is a key for dropping repeated rows: it is equal for rows that differ only in details such as a restart
+	// count. Fleeting marks a state that most objects leave within a moment.
 	Meaning  string
 	Fleeting bool
-	// Depth is 0 for a target, and counts the levels below it for an object that it manages.
+	// Depth is 0 for a target, 1 for its children, and so on.
 	Depth int
 	State RowState
 	// Reason is set for a troubled or failed object. Text has it too.

@@ -31,17 +31,17 @@ type Result struct {
 	Reason  verdict.Reason
 	Message string
 	Elapsed time.Duration
-	// Timeout is that of the wait which has timed out, if one has. For a timeout of 0 it is connect-timeout.
+	// Timeout is the timeout of the wait that timed out, if any did. For a timeout of 0 it is connect-timeout.
 	Timeout time.Duration
 	// Objects are in the targets' order, and include those that were left out.
 	Objects []Object
-	// Unchecked is what a pass has left out, or what a strict wait has failed for.
+	// Unchecked lists the checks that were skipped in a pass. With strict, they are why the wait failed.
 	Unchecked []Unchecked
-	// Pods are all those of the namespace, in a report of everything.
+	// Pods are all the pods in the namespace. They are set only for report-only with no target.
 	Pods []Pod
-	// Empty is where a selection has matched nothing.
+	// Empty is the context and namespace of a selection that matched nothing.
 	Empty struct{ Context, Namespace string }
-	// Shortfall says what a wait lacked beyond any one object, such as enough matches for min-count.
+	// Shortfall describes an unmet requirement that is not about any one object, such as too few matches for min-count.
 	Shortfall string
 }
 
@@ -53,17 +53,18 @@ type Pod struct {
 
 // Context is the kubeconfig context that an object is read through.
 type Context struct {
-	// Name is empty for the top-level context, unless an input names it or there are others to tell it from.
+	// Name is empty for the top-level context, unless an input names that context or the waits use other contexts too.
 	Name string
-	// IsOther marks one that is not the top-level context. IsOneOfSeveral says that a message has to name it.
+	// IsOther is true for any context but the top-level context. IsOneOfSeveral is true if the waits use several
+	// contexts, so that messages have to name the context.
 	IsOther, IsOneOfSeveral bool
-	// ArgoCD is the address of Argo CD, if its API is read in place of a cluster's. There is then no kubeconfig, and the
-	// objects that an Application manages have a context of their own, with that Application's key.
+	// ArgoCD is Argo CD's address, for a wait through Argo CD's API. No kubeconfig is used then. The objects that an
+	// Application manages have their own context, in which Application is that Application's key.
 	ArgoCD      string
 	Application object.Key
 }
 
-// Label adds the context to the name of something in it, where there are several.
+// Label appends the context's name to a name, if the waits use several contexts.
 func (c Context) Label(name string) string {
 	if !c.IsOneOfSeveral || c.Name == "" {
 		return name
@@ -71,7 +72,8 @@ func (c Context) Label(name string) string {
 	return name + " (context " + c.Name + ")"
 }
 
-// Flag is what a command needs to work in the context, after a space. It is "" for a context with no name.
+// Flag returns the flag that selects this context in a suggested command, as in " --context prod". It returns "" if the
+// context has no name or is read through Argo CD's API.
 func (c Context) Flag(flag string) string {
 	if c.Name == "" || c.ArgoCD != "" {
 		return ""
@@ -79,7 +81,7 @@ func (c Context) Flag(flag string) string {
 	return " " + flag + " " + quote.ShellWord(c.Name)
 }
 
-// Says starts a message about the context's cluster with its name, where there are several.
+// Says prefixes a message with the context's name, if the waits use several contexts.
 func (c Context) Says(message string) string {
 	if !c.IsOneOfSeveral || c.Name == "" {
 		return message
@@ -87,7 +89,7 @@ func (c Context) Says(message string) string {
 	return "context " + c.Name + ": " + message
 }
 
-// Unchecked is a gap, and the object that it is about. One that is about an input has no Kind.
+// Unchecked is a skipped check, and the object that it is about. Kind is empty if the check is about an input.
 type Unchecked struct {
 	Context Context
 	Kind    kinds.Resource
@@ -115,31 +117,35 @@ type Object struct {
 	Virtual *kinds.Virtual
 	object.Key
 	verdict.Verdict
-	// Elapsed is when the object became met or failed. For a pending one it is the present.
+	// Elapsed is when the object became met or failed. For a pending object it is the time waited so far.
 	Elapsed time.Duration
 	// Last is the last version that was seen, if any was.
 	Last *object.Object
-	// Pods are set for a report.
+	// Pods are the object's pods. They are set only for report-only.
 	Pods []*object.Object
-	// ArrivedAfter is when the expected change was first seen. It is 0 if the change was there at the first look.
+	// ArrivedAfter is when the expected change was first seen. It is 0 if the object had the change from the start.
 	ArrivedAfter time.Duration
-	// Own is its verdict apart from those of its children.
+	// Own is the object's verdict without its children's verdicts.
 	Own Own
-	// Stage is how far the expected change has come in it and its children, and Stages when it was seen to get to each.
+	// Stage is how far the expected change has come in the object and its children. Stages records when each stage was
+	// first seen.
 	Stage  change.Stage
 	Stages []Reached
-	// FetchedAfter is when its source was seen to have the expected revision, and DoneAfter when a deployer was
-	// seen to have done what it has last done.
+	// FetchedAfter is when the object's source was seen to have the expected revision. DoneAfter is when a deployer was
+	// seen to finish its latest operation.
 	FetchedAfter, DoneAfter time.Duration
-	// ChangeBegan is when the change came to it, by its cluster's clock. It is zero if that was before the wait.
+	// ChangeBegan is when the change reached the object, by the cluster's clock. It is zero if the change came before
+	// the wait.
 	ChangeBegan time.Time
-	// AsksLive says that the wait is for a change or for readiness, and not only for some other condition.
+	// AsksLive is true if the wait expects a change, or waits for the readiness of an object that is not a Job.
 	AsksLive bool
 	// IsDeployer marks an object whose events only repeat its status.
 	IsDeployer bool
-	// Children are the objects that it manages, with the cause of its own verdict first.
+	// Children are the objects that this object manages or gets the change through. If a child caused this object's
+	// verdict, that child comes first.
 	Children []Object
-	// Role is a child's effect on its parent, and IsCause marks the child whose failure or reason is its parent's.
+	// Role is how a child affects its parent's verdict. IsCause marks the child that the parent's failure or reason
+	// comes from.
 	Role    verdict.Role
 	IsCause bool
 	// IsUpstream marks a child that comes before its parent on the change's path.
@@ -148,7 +154,7 @@ type Object struct {
 	Blamed bool
 }
 
-// Own is an object's part in the verdict on it and what it manages.
+// Own is an object's own verdict, before it is combined with the verdicts of its children.
 type Own struct {
 	State   verdict.State
 	Stage   change.Stage
@@ -167,7 +173,7 @@ func (o Object) String() string { return qualified(o.Kind.Singular(), o.Kind, o.
 // Resource is the object's name as kubectl's timeout gives it, as in "deployments/web".
 func (o Object) Resource() string { return o.Context.Label(qualified(o.Kind.Plural, o.Kind, o.Name)) }
 
-// qualified puts a name for the kind before the name of an object. An address stands alone.
+// qualified returns "prefix/name", or only the name for a URL.
 func qualified(prefix string, kind kinds.Resource, name string) string {
 	if kind == kinds.URL {
 		return name
@@ -183,7 +189,7 @@ func ShortName(kind kinds.Resource, name string) string {
 // Label is the object's name in a message.
 func (o Object) Label() string { return o.Context.Label(ShortName(o.Kind, o.Name)) }
 
-// Cause follows the causes down from the object, and returns the path. It starts with the object itself.
+// Cause returns the chain from the object down through each child marked IsCause. The object itself comes first.
 func (o *Object) Cause() []*Object {
 	path := []*Object{o}
 	for len(o.Children) > 0 && o.Children[0].IsCause {

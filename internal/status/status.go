@@ -11,7 +11,8 @@ import (
 	"github.com/kubewait/kubewait/internal/result"
 )
 
-// SchemaVersion changes only with a change that breaks readers; docs/status.schema.json describes it.
+// SchemaVersion changes only with a change that breaks readers. Within a version, fields may be added, but no field is
+// removed or changes its meaning. docs/status.schema.json describes the JSON.
 const SchemaVersion = 1
 
 // MaxExplained is how many objects get logs and events, the failed ones first.
@@ -32,7 +33,7 @@ type Status struct {
 	Message       string         `json:"message"`
 	Elapsed       Seconds        `json:"elapsedSeconds"`
 	Objects       []Object       `json:"objects"`
-	// Unchecked is what a pass has left out, or what a strict wait has failed for.
+	// Unchecked lists the checks that were skipped in a pass. With strict, they are why the wait failed.
 	Unchecked []Unchecked `json:"unchecked"`
 	// LeftOut are objects that did not count, such as evicted pods and absent hooks.
 	LeftOut  []LeftOut `json:"leftOut,omitempty"`
@@ -40,7 +41,7 @@ type Status struct {
 	// Truncated says that detail was dropped to fit a size limit.
 	Truncated bool `json:"truncated,omitempty"`
 
-	// Shortfall is what the wait lacked beyond any one object.
+	// Shortfall describes an unmet requirement that is not about any one object, such as too few matches for min-count.
 	Shortfall string `json:"-"`
 	// Survey is set under report-only.
 	Survey *Survey `json:"-"`
@@ -52,7 +53,7 @@ type Ref struct {
 	Kind       string `json:"kind"`
 	Namespace  string `json:"namespace"`
 	Name       string `json:"name"`
-	// Context is empty for the top-level one.
+	// Context is empty for the top-level context.
 	Context string `json:"context,omitempty"`
 }
 
@@ -72,37 +73,39 @@ type Object struct {
 	Images       []string `json:"images,omitempty"`
 	Revision     string   `json:"revision,omitempty"`
 	ArrivedAfter Seconds  `json:"arrivedSeconds,omitempty"`
-	// Stages are those of the expected change that it was seen to reach.
+	// Stages are the stages of the expected change that the object was seen to reach.
 	Stages []Stage `json:"stages,omitempty"`
 	// Rule says which rule has judged a custom resource.
 	Rule string `json:"rule,omitempty"`
-	// Changes are how its pod template differs from that of the rollout before.
+	// Changes describe how the object's pod template differs from the previous rollout's.
 	Changes []string `json:"changes,omitempty"`
 	// URL is where a person would open an Ingress or a route.
 	URL string `json:"url,omitempty"`
 	// Page is an Application's address in Argo CD's web interface, for a wait through Argo CD's API.
 	Page string `json:"page,omitempty"`
-	// Upstream marks a child that its parent does not manage, but gets the change through.
+	// Upstream marks a child that the parent does not manage. The change reaches the parent through this child.
 	Upstream bool `json:"upstream,omitempty"`
-	// Children are the objects that it manages and those upstream of it, with the cause of its own verdict first.
+	// Children are the objects that this object manages, and the objects upstream of it. If a child caused this
+	// object's verdict, that child comes first.
 	Children []Object `json:"children,omitempty"`
 
-	// Step is its line in the path of the change, and Source that of the source which has fetched the change for it.
+	// Step is the object's row in the path of the change. Source is the row of the source that fetched the change.
 	Step   Step  `json:"-"`
 	Source *Step `json:"-"`
 	// Version names what a deployer has applied, and Serving are the images that a workload's Ready pods have.
 	Version string   `json:"-"`
 	Serving []string `json:"-"`
-	// Awaited says that the change has not come to it. AsksLive is as in
-	// result.Object. FromPods says that its reason is that of its first pod's problem, or follows from it.
+	// Awaited is true if the change has not reached the object yet. AsksLive is as in result.Object. FromPods is true
+	// if the problem in Pods[0] explains the object's reason.
 	Awaited, AsksLive, FromPods bool `json:"-"`
-	// IsCause marks the child whose failure or reason is its parent's. OnlyExplains marks one that the wait does not need.
+	// IsCause marks the child that the parent's failure or reason comes from. OnlyExplains marks a child that is shown
+	// as evidence, but is not waited for.
 	IsCause, OnlyExplains bool `json:"-"`
-	// Priority orders the objects that did not pass. The one that the result is about has the highest.
+	// Priority orders the objects that did not pass. The object that the result is about has the highest priority.
 	Priority int `json:"-"`
 
-	// Label is as in "deployment/web", and Resource as in "deployments/web". Where there are several contexts, both
-	// name the object's.
+	// Label is as in "deployment/web", and Resource as in "deployments/web". If the waits use several contexts, both
+	// include the context's name.
 	Label    string `json:"-"`
 	Resource string `json:"-"`
 	// FullName is as in "deployment.apps/web", with the context too.
@@ -117,10 +120,10 @@ type Stage struct {
 	After Seconds `json:"afterSeconds"`
 }
 
-// Step is what one object has done for the change, apart from what it manages.
+// Step is one object's own progress with the change, without its children's progress.
 type Step struct {
 	Label, Text string
-	// State is Met once its own part is done, which was After the start.
+	// State is Met once the object's own part is done. After is how long after the start of the wait that happened.
 	State string
 	After Seconds
 }
@@ -139,7 +142,7 @@ type Unchecked struct {
 	Message string `json:"message"`
 }
 
-// Pod is one problem, and stands for all the pods that have it.
+// Pod describes one pod problem. Name is one pod with the problem, and Alike counts the other pods that have it.
 type Pod struct {
 	Name      string `json:"name"`
 	Container string `json:"container"`
@@ -201,7 +204,7 @@ func (s *Status) Value() string {
 	return ""
 }
 
-// URL is that of the first matched object that has one, or else of the first such object that one of them manages.
+// URL returns the URL of the first matched target that has a URL, or else of the first met descendant that has a URL.
 func (s *Status) URL() string {
 	for _, o := range slices.Concat(s.Matched(), slices.Collect(s.All)) {
 		if o.URL != "" && o.State == Met {
@@ -211,8 +214,8 @@ func (s *Status) URL() string {
 	return ""
 }
 
-// Culprits returns the targets that a result is about, the deepest cause first: those that failed, or after a timeout
-// or a cancellation all that are not met.
+// Culprits returns the targets that a result is about, highest Priority first. After a failure they are the failed
+// targets. After a timeout or a cancellation they are all the targets that are not met.
 func (s *Status) Culprits() (objects []*Object) {
 	switch s.Result {
 	case result.Failed:
@@ -225,8 +228,8 @@ func (s *Status) Culprits() (objects []*Object) {
 	return objects
 }
 
-// Explained is Culprits without the failed targets that have the same cause as one before them, so that a person reads
-// of each failure once.
+// Explained is Culprits without any failed target that has the same cause as an earlier target, so that each failure is
+// explained once.
 func (s *Status) Explained() []*Object {
 	causes := map[Ref]bool{}
 	return slices.DeleteFunc(s.Culprits(), func(o *Object) bool {
@@ -260,7 +263,7 @@ func (o *Object) walk(yield func(*Object) bool) bool {
 	return true
 }
 
-// Cause follows the causes down from the object, to the one that its reason comes from.
+// Cause follows the children marked IsCause, and returns the object that this object's reason comes from.
 func (o *Object) Cause() *Object {
 	for len(o.Children) > 0 && o.Children[0].IsCause {
 		o = &o.Children[0]
@@ -268,8 +271,8 @@ func (o *Object) Cause() *Object {
 	return o
 }
 
-// Blamed is the object whose words say best why this one is not met: the deepest cause, unless an object on the way has
-// failed by itself while that one is only not ready.
+// Blamed returns the object whose message best explains why o is not met. That is normally the deepest cause. But if
+// the deepest cause is merely not ready, the first object on the way that has itself failed is blamed instead.
 func (o *Object) Blamed() *Object {
 	cause := o.Cause()
 	for o != cause && (o.Step.State != Failed || cause.State == Failed || cause.FromPods && cause.Pods[0].IsFault) {
@@ -278,8 +281,9 @@ func (o *Object) Blamed() *Object {
 	return o
 }
 
-// LastLogLine is the last line with any text in the log of the container that the object's reason comes from, or "".
-// If its cause has no pods, it is that of a container below the cause that has exited, as the Job of a failed analysis has.
+// LastLogLine returns the last non-blank log line of the container that the object's reason comes from, or "". If
+// neither the object nor its cause has pods, the line comes from a child of the cause whose container has exited, such
+// as the Job of a failed analysis.
 func (o *Object) LastLogLine() string {
 	if len(o.Pods) > 0 && !o.Pods[0].Earlier {
 		for _, line := range slices.Backward(o.Pods[0].Logs) {
@@ -298,7 +302,7 @@ func (o *Object) LastLogLine() string {
 	return ""
 }
 
-// ExitCode is that of the container that the result blames, if it blames one that has exited.
+// ExitCode returns the exit code of the container that the result blames, or "" if there is no such code.
 func (s *Status) ExitCode() string {
 	if culprits := s.Culprits(); len(culprits) > 0 && s.Result != result.Cancelled {
 		if pods := culprits[0].Cause().Pods; len(pods) > 0 && pods[0].ExitCode != nil {

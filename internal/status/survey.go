@@ -2,7 +2,7 @@ package status
 
 // Survey is what report-only adds to a status: each object with its pods, their logs and their Warning events.
 type Survey struct {
-	// Sections have what is wrong first.
+	// Sections are sorted with unhealthy objects first.
 	Sections []Section
 }
 
@@ -27,10 +27,10 @@ type SurveyedPod struct {
 // Run is the present or the previous run of a container.
 type Run struct {
 	Container string
-	// State is as in "running and ready", or "exited with code 1".
+	// State is a phrase such as "is ready" or "exited with code 1".
 	State      string
 	IsPrevious bool
-	// Logs are its last lines, and Missing says why there are none to show.
+	// Logs are the run's last lines. If there are no lines, Missing says why.
 	Logs    []string
 	Missing string
 }

@@ -12,17 +12,17 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// account is the explanation of one target, which every reporter lays out in its own way.
-type account struct {
-	// headline has the cause, and quoted is the line of a log or of the kubelet that goes with that.
+// explanation says why one target did not pass. Each reporter lays it out in its own way.
+type explanation struct {
+	// headline states the cause. quoted is the log line or the kubelet message that supports the headline.
 	headline, quoted string
 	// lines are the path of the change, with each object's problems, logs and events.
 	lines []string
-	// after is what to do next.
+	// after holds the closing lines: a hint, a command to run next, and an Argo CD page.
 	after []string
 }
 
-func accountOf(o *status.Object, s *status.Status) account {
+func explanationOf(o *status.Object, s *status.Status) explanation {
 	outcome := s.Result
 	blamed := o.Blamed()
 	cause := causeOf(blamed)
@@ -36,7 +36,7 @@ func accountOf(o *status.Object, s *status.Status) account {
 	default:
 		cause += " (" + o.Reason + ")"
 	}
-	a := account{headline: fmt.Sprintf("timed out waiting for the condition on %s after %s: %s", o.Resource, o.Elapsed, cause)}
+	a := explanation{headline: fmt.Sprintf("timed out waiting for the condition on %s after %s: %s", o.Resource, o.Elapsed, cause)}
 	switch {
 	case s.Survey != nil:
 		a.headline = o.Label + ": " + cause
@@ -62,7 +62,7 @@ func accountOf(o *status.Object, s *status.Status) account {
 	if hint := cmp.Or(blamed.Hint, deepest.Hint, o.Hint); hint != "" {
 		a.after = append(a.after, "hint: "+hint)
 	}
-	if next := cmp.Or(worthALook(o, blamed).Next, deepest.Next, o.Next); next != "" {
+	if next := cmp.Or(objectToInspect(o, blamed).Next, deepest.Next, o.Next); next != "" {
 		a.after = append(a.after, "next: "+next)
 	}
 	if page := pageOf(o); page != "" {
@@ -71,7 +71,7 @@ func accountOf(o *status.Object, s *status.Status) account {
 	return a
 }
 
-// pageOf is that of the last Application on the way from a target to the cause of its verdict.
+// pageOf returns the Argo CD page of the deepest Application between a target and the cause of its verdict.
 func pageOf(o *status.Object) string {
 	if len(o.Children) > 0 && o.Children[0].IsCause {
 		return cmp.Or(pageOf(&o.Children[0]), o.Page)
@@ -79,8 +79,9 @@ func pageOf(o *status.Object) string {
 	return o.Page
 }
 
-// worthALook is the blamed object or, if the change has not come to that, the last deployer on the way to it.
-func worthALook(o, blamed *status.Object) *status.Object {
+// objectToInspect returns the object for the "next:" command. That is normally the blamed object. If the blamed object
+// is not a deployer and the change has not reached it, it is the last deployer on the way there.
+func objectToInspect(o, blamed *status.Object) *status.Object {
 	found := blamed
 	for ; blamed.Awaited && blamed.Version == "" && o != blamed; o = &o.Children[0] {
 		if o.Version != "" {
@@ -105,8 +106,8 @@ func causeOf(o *status.Object) string {
 
 func describeChanges(o *status.Object) string { return "changed: " + strings.Join(o.Changes, ", ") }
 
-// detailsOf returns the lines below an object's own: what has changed in it, its pods' problems, and its events.
-// said is what the account has said so far.
+// detailsOf returns the lines below an object's row: what has changed in the object, its pods' problems, and its
+// events. said is the explanation's text so far, which is not repeated.
 func detailsOf(o *status.Object, said string) (lines []string) {
 	add := func(format string, args ...any) {
 		text := fmt.Sprintf(format, args...)
@@ -124,7 +125,7 @@ func detailsOf(o *status.Object, said string) (lines []string) {
 			where += ", " + verdict.EarlierPod
 		}
 		add("%s (%s)", p.Message, where)
-		if !slices.Contains(p.Logs, lastLine(p.Detail)) && !strings.Contains(said, p.Detail) { // FallbackToLogsOnError makes it a copy of the log
+		if !slices.Contains(p.Logs, lastLine(p.Detail)) && !strings.Contains(said, p.Detail) { // FallbackToLogsOnError copies the log into Detail
 			for line := range strings.Lines(p.Detail) {
 				add("  > %s", strings.TrimSuffix(line, "\n"))
 			}
@@ -154,8 +155,8 @@ func describeEvent(e status.Event) string {
 
 func lastLine(text string) string { return text[strings.LastIndex(text, "\n")+1:] }
 
-// text is the account without its headline.
-func (a account) text() string {
+// text returns the explanation without its headline.
+func (a explanation) text() string {
 	var lines []string
 	if a.quoted != "" {
 		lines = append(lines, "  "+a.quoted, "")
