@@ -5,8 +5,10 @@ RACE ?= $(if $(CI)$(filter 1,$(shell go env CGO_ENABLED)),-race)
 TOOLS := hack/with-tools
 HISTORIES ?= 1000000
 FUZZTIME ?= 3m
-# The tests share their cores with the cluster. With more at once, a request takes a second or longer on two cores.
-FEW_AT_ONCE ?= -p=1 -parallel=3
+# The packages that start goroutines. The race detector would make the others several times slower, and find nothing.
+CONCURRENT := $(addprefix ./internal/,argoapi cli diagnostics explain git kube transport web) ./test/virtual
+# Most tests wait for a server or a pod, so more of them run at once than there are cores.
+PARALLEL ?= -parallel=8
 
 .PHONY: build demo record-demo record golden test test-e2e test-clients test-gitops lint release-check generate bench bench-gitops simulate mutate fuzz
 
@@ -20,19 +22,17 @@ demo: build
 record-demo: build
 	$(CLUSTER) go run ./hack/demo bin/kubewait hack/demo/recording.json
 
-# Unit and end-to-end tests, with the race detector in the tests and in the binary that they run.
-# A replay has one goroutine, so it runs without the detector, which would make it eight times slower.
-# Outside CI it leaves out what this machine cannot run, and says so.
+# Unit tests, replays and end-to-end tests. Outside CI it leaves out what this machine cannot run, and says so.
 test:
-	go test $(RACE) $$(go list ./... | grep -v -e /e2e -e /replay)
-	go test ./test/replay
+	go test $$(go list ./... | grep -vxF "$$(go list $(CONCURRENT) ./test/e2e)")
+	go test $(RACE) $(PARALLEL) $(CONCURRENT)
 	@[ -n "$(RACE)" ] || echo "LEFT OUT: the race detector, which needs a C compiler."
 	@if [ -n "$$CI" ] || $(POSSIBLE); then $(MAKE) --no-print-directory test-e2e; else \
 		echo "LEFT OUT: the end-to-end tests in test/e2e. They need a cluster: Docker, or root on Debian with cgroup v1 and micromamba."; fi
 
 # `make test-e2e KUBERNETES=1.28.15` runs them on another version.
 test-e2e:
-	$(CLUSTER) go test $(RACE) -count=1 $(FEW_AT_ONCE) -timeout=20m ./test/e2e
+	$(CLUSTER) go test $(RACE) -count=1 $(PARALLEL) -timeout=20m ./test/e2e
 
 # The action under act, the template under gitlab-ci-local, the image under podman, and Helm.
 test-clients:
@@ -41,7 +41,7 @@ test-clients:
 # Real Flux, Argo CD, Argo Rollouts, Flagger and the Prometheus operator, and the recipes that need them. The first run
 # builds five controllers.
 test-gitops:
-	$(TOOLS) clients $(CLUSTER) $(CONTROLLERS) go test -tags=gitops -count=1 $(FEW_AT_ONCE) -timeout=20m ./test/gitops ./test/clients
+	$(TOOLS) clients $(CLUSTER) $(CONTROLLERS) go test -tags=gitops -count=1 -p=1 -parallel=3 -timeout=20m ./test/gitops ./test/clients
 
 # Makes the recordings in test/replay/testdata anew. `make record ONLY=flux-fix` makes those whose names match.
 record:

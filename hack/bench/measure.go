@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"log"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,22 +12,19 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/client-go/rest"
-
 	"github.com/kubewait/kubewait/test/testcluster"
 )
 
 type bench struct {
 	*testcluster.Cluster
 	binary, server, dir string
-	http                *http.Client
 	bars                strings.Builder
 }
 
 func newBench(c *testcluster.Cluster, binary string) *bench {
 	return &bench{
 		Cluster: c, binary: must(filepath.Abs(binary)), server: c.Config.Host,
-		dir: must(os.MkdirTemp(filepath.Dir(c.Kubeconfig), "bench")), http: must(rest.HTTPClientFor(c.Config)),
+		dir: must(os.MkdirTemp(filepath.Dir(c.Kubeconfig), "bench")),
 	}
 }
 

@@ -2,10 +2,7 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"log"
 	"net"
-	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -13,20 +10,7 @@ import (
 	tc "github.com/kubewait/kubewait/test/testcluster"
 )
 
-func (b *bench) send(method, path string, body tc.Fields) {
-	request := must(http.NewRequest(method, b.Config.Host+path, strings.NewReader(body.String())))
-	if request.Header.Set("Content-Type", "application/json"); method == http.MethodPatch {
-		request.Header.Set("Content-Type", "application/merge-patch+json")
-	}
-	response, err := b.http.Do(request)
-	if err != nil {
-		log.Fatal(err)
-	}
-	text := must(io.ReadAll(response.Body))
-	if _ = response.Body.Close(); response.StatusCode >= 300 && response.StatusCode != http.StatusConflict {
-		log.Fatalf("%s %s: %s", method, path, text)
-	}
-}
+func (b *bench) send(method, path string, body tc.Fields) { must(0, b.Send(method, path, body)) }
 
 func (b *bench) each(n int, do func(int)) {
 	const workers = 8
@@ -100,32 +84,8 @@ func delayed(server string, roundTrip time.Duration) string {
 	go func() {
 		for {
 			client, upstream := must(listener.Accept()), must(net.Dial("tcp", strings.TrimPrefix(server, "https://")))
-			go copyLate(client, upstream, roundTrip/2)
-			go copyLate(upstream, client, roundTrip/2)
+			tc.Relay(client, upstream, roundTrip)
 		}
 	}()
 	return "https://" + listener.Addr().String()
-}
-
-func copyLate(to, from net.Conn, delay time.Duration) {
-	type packet struct {
-		data []byte
-		due  time.Time
-	}
-	packets := make(chan packet, 4096)
-	go func() {
-		for p := range packets {
-			time.Sleep(time.Until(p.due))
-			_, _ = to.Write(p.data)
-		}
-		_ = to.Close()
-	}()
-	defer close(packets)
-	for {
-		data := make([]byte, 64<<10)
-		n, err := from.Read(data)
-		if packets <- (packet{data[:n], time.Now().Add(delay)}); err != nil {
-			return
-		}
-	}
 }

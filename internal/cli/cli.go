@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"slices"
 	"time"
 
@@ -28,6 +29,8 @@ type Process struct {
 	Args, Environ  []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Dial, if it is set, opens the connections to clusters in place of the network.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // ExitCode returns the process's exit code for an outcome. An unknown outcome gives the code for an error, never 0.

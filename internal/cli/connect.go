@@ -71,6 +71,7 @@ func (in *invocation) connectToClusters(ctx context.Context, events chan<- clust
 	clients := clusters{}
 	for _, settings := range in.contexts {
 		named := result.Context{Name: settings.Name, IsOneOfSeveral: len(in.plan.OtherContexts) > 0}
+		settings.Dial = in.Dial
 		client, err := kube.Connect(ctx, settings, kube.Listeners{
 			Events:       events,
 			Tails:        in.tailOptions(named),

@@ -63,6 +63,7 @@ func (t *tokenReporter) RoundTrip(r *http.Request) (*http.Response, error) {
 func Connect(ctx context.Context, s Settings, listeners Listeners) (*Client, error) {
 	config := rest.CopyConfig(s.rest)
 	config.UserAgent = "kubewait/" + version.String()
+	config.Dial = s.Dial
 	base, _, err := rest.DefaultServerUrlFor(config)
 	if err != nil {
 		return nil, fmt.Errorf("server: %w", err)

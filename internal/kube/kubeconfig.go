@@ -2,10 +2,12 @@ package kube
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,6 +37,8 @@ type Settings struct {
 	InCluster bool
 	// Given are the credentials that came in inputs. Stored are the credentials from kubeconfig files.
 	Given, Stored []string
+	// Dial, if it is set, opens the connections in place of the network.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 
 	rest     *rest.Config
 	fromData bool

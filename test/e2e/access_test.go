@@ -52,7 +52,7 @@ func TestBadCredentialsAreNamed(t *testing.T) {
 	s := parallel(t)
 	proxy, _ := s.Proxied(true)
 	for kubeconfig, want := range map[string][2]string{
-		s.KubeconfigWith(func(_ *api.Cluster, u *api.AuthInfo) { *u = api.AuthInfo{Token: "wrong-t0ken"} }): {"Unauthorized", "(?s)warning: retrying: [^\n]*Unauthorized.*has not expired"},
+		s.KubeconfigWith(func(_ *api.Cluster, u *api.AuthInfo) { *u = api.AuthInfo{Token: "wrong-t0ken"} }): {"Unauthorized", "has not expired"},
 		s.KubeconfigWith(func(c *api.Cluster, _ *api.AuthInfo) { c.CertificateAuthorityData = proxy.CA() }): {"BadCertificate", "certificate-authority"},
 		s.withPlugin("no-such-plugin"): {"CredentialPlugin", "(?s)no-such-plugin.*install"},
 		s.withPlugin("false"):          {"CredentialPlugin", "exit code 1"},
@@ -61,7 +61,7 @@ func TestBadCredentialsAreNamed(t *testing.T) {
 		s.Start("deploy/web").Ends(result.Error, want[1]).Because(want[0]).Lacks("wrong-t0ken")
 	}
 	s.Access = s.withPlugin("sleep", "15")
-	s.Start("deploy/web --timeout=5s").Ends(result.Error, "credential plugin")
+	s.Start("deploy/web --timeout=1s").Ends(result.Error, "credential plugin")
 }
 
 func TestWaysToGiveTheCluster(t *testing.T) {

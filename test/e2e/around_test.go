@@ -116,9 +116,3 @@ func TestReportHasEveryLogAndExitsWithZero(t *testing.T) {
 	}
 	s.Start("deploy/web --report-only").EndsReport(result.Met, "order 17").Lacks("job/seed")
 }
-
-func TestTypoIsHintedAtBeforeTheTimeout(t *testing.T) {
-	s := parallel(t)
-	s.Apply(ConfigMap("settings"))
-	s.Start("cm/setings").Reports("the nearest name is configmap/settings")
-}

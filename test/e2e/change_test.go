@@ -2,23 +2,12 @@ package e2e
 
 import (
 	"testing"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/test/testcluster"
 )
 
 func image(tag string) Fields { return Fields{"image": "busybox:" + tag} }
-
-func TestExpectImageDoesNotBlameWhatItReplaces(t *testing.T) {
-	s := parallel(t)
-	s.Apply(Deployment("web", Container(Crash, 30)))
-	s.Start("deploy/web" + quick).Ends(result.Failed)
-	s.Start("deploy/web --expect-image=busybox:1.37 --timeout=0").Ends(result.Timeout, "busybox:1.36").Because("AwaitingChange")
-	p := s.Start("deploy/web --expect-image=docker.io/library/busybox:1.37" + quick).Reports("busybox:1.36").Outlasts(5 * time.Second)
-	s.Apply(Deployment("web", Container(Idle, 0, image("1.37"))))
-	p.Ends(result.Met, "live: busybox:1.37")
-}
 
 func TestChangeThatIsTakenBack(t *testing.T) {
 	t.Parallel()
@@ -43,14 +32,6 @@ func TestStatusOfAnOlderGenerationDecidesNothing(t *testing.T) {
 		s.Start(w+" --timeout=0", flag).Ends(result.Timeout, "generation 1")
 	}
 	s.Start(w + " --timeout=0 --for=jsonpath=.spec.size=2").Ends(result.Met)
-}
-
-func TestLostLabelIsNoDeletion(t *testing.T) {
-	s := parallel(t)
-	s.Apply(ConfigMap("a"))
-	p := s.Start("cm -l app=a --for=jsonpath=.data.x --fail-on=delete").Reports("configmap/a")
-	s.Kubectl("label cm/a app-")
-	p.Reports("nothing matches").Outlasts(2 * time.Second)
 }
 
 func TestQuorumWaitsForTheLogsOfFailOn(t *testing.T) {

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"net/http"
 	"testing"
 
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -17,15 +16,15 @@ func TestObjectsOfTheSameNameInTwoClusters(t *testing.T) {
 	const waits = "--waits=[{targets: deploy/web}, {targets: deploy/web, context: spoke}]"
 	web := Deployment("web", Container(Idle, 1))
 	s.RollOut(web)
-	s.Start(brief, waits).Ends(result.Timeout, `deployments/web \(context spoke\)`).Because("NotFound")
+	s.Start("--timeout=0", waits).Ends(result.Timeout, `deployments/web \(context spoke\)`).Because("NotFound")
 
 	second.Apply(web)
-	p := s.Start(brief, waits).Ends(result.Timeout, "next: kubectl --context spoke -n "+s.Namespace)
+	p := s.Start("--timeout=0", waits).Ends(result.Timeout, "next: kubectl --context spoke -n "+s.Namespace)
 	p.Objects("met", "pending in spoke")
 
 	// The kind is served in the first cluster only.
 	widget := s.Widget("w", Fields{"conditions": []Fields{{"type": "Ready", "status": "True"}}})
-	s.Start(brief, "--waits=[{targets: "+widget+"}, {targets: "+widget+", context: spoke}]").
+	s.Start("--timeout=0", "--waits=[{targets: "+widget+"}, {targets: "+widget+", context: spoke}]").
 		Ends(result.Timeout, "context spoke: the server has no kind").Objects("met", "pending in spoke")
 
 	p = s.Start("", "--waits=[{targets: cm/flag}, {targets: cm/flag, context: spoke}]")
@@ -36,23 +35,6 @@ func TestObjectsOfTheSameNameInTwoClusters(t *testing.T) {
 
 	// The top-level token is another cluster's, and is not sent there.
 	s.Start("--token=for-another-cluster", "--waits=[{targets: cm/flag, context: spoke}]").Ends(result.Met)
-}
-
-func TestClusterThatIsDownStallsNoOther(t *testing.T) {
-	s := parallel(t)
-	proxy, hanging := s.Proxied(true)
-	proxy.Inject(func(_ http.ResponseWriter, r *http.Request) bool {
-		<-r.Context().Done()
-		return true
-	})
-	s.Access = s.WithContexts(map[string]string{"down": hanging, "refusing": s.Role(Allow("get", "pods"))})
-	s.Apply(ConfigMap("flag"), Deployment("web", Container(Crash, 30)))
-	s.Start("--connect-timeout=3m"+quick, "--waits=[{targets: cm/flag, context: down}, {targets: deploy/web}]").
-		Ends(result.Failed, `deployment/web \(context test\)`, "kubectl --context test")
-	s.Start("--connect-timeout=10s", "--waits=[{targets: cm/flag, context: down}, {targets: cm/flag}]").
-		Ends(result.Error, "context down: the API server was not reached").Objects("pending in down", "met")
-	s.Start("", "--waits=[{targets: cm/flag, context: refusing}, {targets: cm/flag}]").
-		Ends(result.Error, "context refusing: no permission").Objects("pending in refusing", "met")
 }
 
 func TestContextsThatNoWaitNeedsGetNoRequest(t *testing.T) {

@@ -43,19 +43,6 @@ func TestLiveLogsHaveEachLineOnce(t *testing.T) {
 	}
 }
 
-func TestSlowLogStillExplainsTheFailure(t *testing.T) {
-	s := parallel(t)
-	s.Apply(Job("migrate", "echo the table is locked; exit 1"))
-	s.Until("job/migrate", "{.status.failed}", "1")
-	var proxy *Proxy
-	proxy, s.Access = s.Proxied(true)
-	proxy.Inject(When(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/log") }, func(http.ResponseWriter, *http.Request) bool {
-		time.Sleep(3 * time.Second)
-		return false
-	}))
-	s.Start("job/migrate"+quick).Ends(result.Failed, "│ the table is locked")
-}
-
 func TestChangesAndDiagnosticsShowNoValues(t *testing.T) {
 	s := parallel(t)
 	s.RollOut(Deployment("web", Container(Idle, 0)))

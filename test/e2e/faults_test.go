@@ -1,24 +1,16 @@
 package e2e
 
 import (
-	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"k8s.io/client-go/tools/clientcmd/api"
-
 	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/test/testcluster"
 )
-
-func isWatch(r *http.Request) bool { return r.URL.Query().Has("watch") }
 
 // TestAPIServerRestart is not parallel, so it runs before the others begin.
 func TestAPIServerRestart(t *testing.T) {
@@ -44,86 +36,6 @@ func TestAPIServerRestart(t *testing.T) {
 	deleted.Ends(result.Met)
 	rollout()
 	ready.Ends(result.Met, "answers again")
-}
-
-func TestOutage(t *testing.T) {
-	t.Parallel()
-	for _, code := range []int{500, 502, 503, 429} {
-		t.Run(fmt.Sprint(code), func(t *testing.T) {
-			s := parallel(t)
-			release := s.held()
-			var proxy *Proxy
-			proxy, s.Access = s.Proxied(code%2 == 0)
-			p := s.Start("deploy/web").Reports("0 of 1 pods")
-			proxy.Inject(Refuse(code, 0))
-			proxy.Cut()
-			release()
-			p.Reports("retrying").Outlasts(2 * time.Second)
-			proxy.Inject(nil)
-			if log := p.Ends(result.Met).Log(); strings.Count(log, "retrying") != 1 {
-				t.Error("an outage should cost one warning")
-			}
-		})
-	}
-}
-
-func TestRetryAfterIsObeyed(t *testing.T) {
-	s := parallel(t)
-	var proxy *Proxy
-	proxy, s.Access = s.Proxied(true)
-	proxy.Inject(Refuse(429, time.Hour))
-	s.Start("cm/a --timeout=4s").Ends(result.Error, "429")
-	if requests := proxy.Requests(); len(requests) != 1 {
-		t.Errorf("the requests were %q", requests)
-	}
-}
-
-func TestChangeInAGapIsNotMissed(t *testing.T) {
-	t.Parallel()
-	expired := func(w http.ResponseWriter, _ *http.Request) bool {
-		_, _ = fmt.Fprint(w, Fields{"type": "ERROR", "object": Fields{"kind": "Status", "code": 410}})
-		return true
-	}
-	cutWith := func(fault Fault) func(*Proxy) {
-		return func(p *Proxy) { p.Inject(fault); p.Cut() }
-	}
-	for name, c := range map[string]struct {
-		http2 bool
-		then  func(*Proxy)
-	}{
-		"cut":                 {true, (*Proxy).Cut},
-		"silent HTTP/1.1":     {false, func(*Proxy) {}},
-		"silent HTTP/2":       {true, func(*Proxy) {}},
-		"expired watch":       {false, cutWith(When(isWatch, expired))},
-		"410 for a watch":     {true, cutWith(When(isWatch, Refuse(410, 0)))},
-		"watches break":       {true, cutWith(When(isWatch, Refuse(502, 0)))},
-		"watches end at once": {true, cutWith(When(isWatch, func(http.ResponseWriter, *http.Request) bool { return true }))},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := parallel(t)
-			s.Apply(ConfigMap("lock"))
-			var proxy *Proxy
-			proxy, s.Access = s.Proxied(c.http2)
-			p := s.Start("cm/lock --for=delete").Reports("not been requested")
-			proxy.Freeze()
-			s.Kubectl("delete cm/lock")
-			c.then(proxy)
-			if p.Ends(result.Met).Status.Elapsed > 170 {
-				t.Error("only the look at the deadline found it")
-			}
-		})
-	}
-}
-
-func TestNoGreenOnAStaleView(t *testing.T) {
-	s := parallel(t)
-	s.Apply(ConfigMap("flag", Fields{"data": Fields{"state": "on"}}))
-	var proxy *Proxy
-	proxy, s.Access = s.Proxied(false)
-	p := s.Start("cm/flag --for=jsonpath=.data.state=on --stable-for=15s").Reports("✓ configmap/flag")
-	proxy.Freeze()
-	s.Patch("cm/flag", Fields{"data": Fields{"state": "off"}})
-	p.Reports(`is "off"`)
 }
 
 func TestExpiredContinueToken(t *testing.T) {
@@ -186,67 +98,24 @@ func TestBrokenAPIGroup(t *testing.T) {
 	})
 	for _, s.Access = range []string{s.Kubeconfig, legacy} {
 		s.Start(w).Ends(result.Met).Lacks("broken")
-		s.Start("gadgets."+group+"/g --for=delete"+brief).Ends(result.Timeout, "fails discovery")
+		s.Start("gadgets."+group+"/g --for=delete --timeout=0").Ends(result.Timeout, "fails discovery")
 		s.Start("gadgets/g --for=delete --timeout=0").Ends(result.Timeout, "fails discovery")
 		s.Start("gadgets.elsewhere.example.com/g --for=delete").Ends(result.Met)
 	}
 }
 
-func TestWhatIsNotAClusterDeletesNothing(t *testing.T) {
+func TestManifestURLThatNeverAnswers(t *testing.T) {
 	s := parallel(t)
-	var proxy *Proxy
-	proxy, s.Access = s.Proxied(true)
-	for _, fault := range []Fault{Refuse(404, 0), func(w http.ResponseWriter, _ *http.Request) bool { _, _ = io.WriteString(w, "{}"); return true }} {
-		proxy.Inject(fault)
-		s.Start("cm/lock widgets/w --for=delete"+brief).Ends(result.Error, "check the server's address")
-		s.Start("cm/lock --for=delete"+brief).Ends(result.Error, "check the server's address")
-	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { Hang(w, r) }))
+	defer server.Close()
+	s.Start("--timeout=1s -f " + server.URL + "/app.yaml").Ends(result.Timeout).Because("InputNotRead")
 }
 
-func TestDeadlineIsAbsolute(t *testing.T) {
-	t.Parallel()
-	t.Run("no answer", func(t *testing.T) {
-		s := parallel(t)
-		var proxy *Proxy
-		proxy, s.Access = s.Proxied(true)
-		proxy.Inject(Hang)
-		s.Start("widgets/w --timeout=5s").Ends(result.Error, "not reached before the deadline")
-		s.Start("cm/a --connect-timeout=1s").Ends(result.Error, "connect-timeout")
-		s.Start("cm/a --timeout=0 --connect-timeout=5s").Ends(result.Error)
-	})
-	t.Run("out of reach at the end", func(t *testing.T) {
-		s := parallel(t)
-		var proxy *Proxy
-		proxy, s.Access = s.Proxied(false)
-		p := s.Start("cm/a --timeout=10s").Reports("does not exist")
-		proxy.Inject(Hang)
-		proxy.Freeze()
-		p.Ends(result.Error, "out of reach at the deadline")
-	})
-	t.Run("evidence", func(t *testing.T) {
-		s := parallel(t)
-		s.held()
-		var proxy *Proxy
-		proxy, s.Access = s.Proxied(true)
-		proxy.Inject(When(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/events") }, Hang))
-		s.Start("deploy/web --timeout=0 --diagnostics-dir=evidence").
-			Ends(result.Timeout, "fetching logs and events", "did not come in time", "diagnostics-dir: .* not saved in time", "SchedulingGated")
-	})
-	t.Run("inputs", func(t *testing.T) {
-		s := parallel(t)
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { Hang(w, r) }))
-		defer server.Close()
-		s.Start("--timeout=1s -f " + server.URL + "/app.yaml").Ends(result.Timeout).Because("InputNotRead")
-		r, w, _ := os.Pipe()
-		defer func() { _ = w.Close() }()
-		s.Stdin = r
-		s.Start("--timeout=1s -f -").Ends(result.Timeout, "standard input")
-	})
-	t.Run("nothing listens", func(t *testing.T) {
-		s := parallel(t)
-		listener, _ := net.Listen("tcp", "127.0.0.1:0")
-		_ = listener.Close()
-		s.Access = s.KubeconfigWith(func(c *api.Cluster, _ *api.AuthInfo) { c.Server = "https://" + listener.Addr().String() })
-		s.Start("deploy/web --timeout=5s").Ends(result.Error, listener.Addr().String(), "refused")
-	})
+func TestPodsAreListedAsJSONWhereProtobufFails(t *testing.T) {
+	s := parallel(t)
+	s.RollOut(Deployment("web", Container(Idle, 0)))
+	var proxy *Proxy
+	proxy, s.Access = s.Proxied(true)
+	proxy.Inject(When(func(r *http.Request) bool { return strings.Contains(r.Header.Get("Accept"), "protobuf") }, Refuse(406, 0)))
+	s.Start("deploy/web --strict").Ends(result.Met)
 }

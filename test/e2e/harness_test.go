@@ -12,9 +12,6 @@ func TestMain(m *testing.M) { harness.Main(m) }
 
 const quick = harness.Quick
 
-// brief is a timeout that a test sits out. A busy machine must be able to read the cluster within it.
-const brief = " --timeout=10s"
-
 // scene runs kubewait in a test's namespace.
 type scene struct{ *harness.Runner }
 

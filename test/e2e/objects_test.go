@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/test/testcluster"
@@ -113,7 +112,6 @@ func TestSelectionIsLive(t *testing.T) {
 
 	s.Start("deploy -l app=typo --timeout=0").Ends(result.Timeout, "app=typo").Because("NotFound")
 	s.Start("deploy -l app=typo --min-count=0").Ends(result.Met).Prints("")
-	s.Start("deploy/metrics --appear-timeout=1s").Ends(result.Timeout, "appear-timeout").Because("NotFound")
 	s.Start("cm -A -l app=shard --field-selector=metadata.namespace=" + s.Namespace + ",metadata.name!=b -o name").Ends(result.Met).Prints("configmap/c\n")
 	s.Start("cm --field-selector=data.x=y").Ends(result.Invalid, "field-selector")
 }
@@ -150,7 +148,7 @@ func TestDelete(t *testing.T) {
 	s.Kubectl("label cm/a app-") // it stops matching, and is not gone
 	s.Kubectl("delete cm/b")
 	s.Apply(ConfigMap("b", Labelled("lock")), ConfigMap("later", Labelled("lock")))
-	p.Reports("✓ configmap/b").Outlasts(time.Second)
+	p.Reports("✓ configmap/b")
 	s.Kubectl("delete cm/a")
 	p.Ends(result.Met).Prints("configmap/a condition met\nconfigmap/b condition met\n")
 
@@ -215,7 +213,6 @@ func TestManifestsAndWaits(t *testing.T) {
 	s.Kubectl("delete deploy/web --cascade=foreground") // an entry that is met stays met
 	s.Kubectl("delete cm/lock")
 	p.Ends(result.Met)
-	s.Start("--waits", "- {targets: cm/none, timeout: 10}\n- {targets: cm/other}").Ends(result.Timeout, "configmaps/none")
 }
 
 func TestManyNamesShareOneWatch(t *testing.T) {

@@ -3,7 +3,6 @@ package e2e
 import (
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/test/testcluster"
@@ -101,42 +100,18 @@ func TestCrashStates(t *testing.T) {
 	}
 }
 
-func TestTransientStatesClear(t *testing.T) {
-	t.Parallel()
-	t.Run("two crashes", func(t *testing.T) {
-		s := parallel(t)
-		s.Apply(Deployment("web", Container(FailsFirst(2), 3)))
-		s.Start("deploy/web").Ends(result.Met, "its containers have restarted 2 times")
-	})
-	t.Run("a late secret", func(t *testing.T) {
-		s := parallel(t)
-		s.Apply(Deployment("web", Container(Idle, 0, Fields{"envFrom": []Fields{{"secretRef": Fields{"name": "db"}}}})))
-		p := s.Start("deploy/web --error-grace=3m").Reports("CreateContainerConfigError") // a busy kubelet retries late
-		s.Apply(Object("v1", "Secret", "db"))
-		p.Ends(result.Met)
-	})
-	t.Run("no node", func(t *testing.T) {
-		s := parallel(t)
-		s.Apply(Deployment("web", Container(Idle, 0), PodSpec(Fields{"nodeSelector": Fields{s.Namespace: "yes"}})))
-		p := s.Start("deploy/web" + quick).Reports("Unschedulable").Outlasts(6 * time.Second)
-		s.Start("deploy/web --fail-on=unschedulable").Ends(result.Failed, "node affinity/selector").Because("Unschedulable")
-		s.Kubectl("label nodes --all " + s.Namespace + "=yes")
-		p.Ends(result.Met)
-	})
+func TestSecretThatComesLateFailsNothing(t *testing.T) {
+	s := parallel(t)
+	s.Apply(Deployment("web", Container(Idle, 0, Fields{"envFrom": []Fields{{"secretRef": Fields{"name": "db"}}}})))
+	p := s.Start("deploy/web --error-grace=3m").Reports("CreateContainerConfigError") // a busy kubelet retries late
+	s.Apply(Object("v1", "Secret", "db"))
+	p.Ends(result.Met)
 }
 
-func TestOldRevisionsAndNeighboursAreNotBlamed(t *testing.T) {
+func TestUnschedulablePodHasTheSchedulersMessage(t *testing.T) {
 	s := parallel(t)
-	s.Apply(Deployment("web", Container(Crash, 30)), Pod("lookalike", Container(Crash, 30), Labelled("web")))
-	// A single look could find either container running between two crashes.
-	patient := s.Start("deploy/web --fail-fast=false" + quick).Reports("CrashLoopBackOff")
-	for _, crashing := range []string{"deploy/web", "pod/lookalike"} {
-		s.Start(crashing + quick).Ends(result.Failed).Because("CrashLoopBackOff")
-	}
-	patient.Outlasts(0)
-	s.Apply(Deployment("web", Container(Idle, 8)))
-	s.Start("deploy/web" + quick).Ends(result.Met).Lacks("CrashLoopBackOff")
-	patient.Ends(result.Met)
+	s.Apply(Deployment("web", Container(Idle, 0), PodSpec(Fields{"nodeSelector": Fields{"no": "node"}})))
+	s.Start("deploy/web --fail-on=unschedulable").Ends(result.Failed, "node affinity/selector").Because("Unschedulable")
 }
 
 func TestCrashStateIsTheReasonOfATimeout(t *testing.T) {
@@ -152,27 +127,8 @@ func TestTimeoutShowsTheFailingProbe(t *testing.T) {
 	s.Apply(Deployment("web", Container("echo warming up; "+Idle, 0, probe)))
 	s.Until("events", "{.items[*].message}", "no backend")
 	s.Until("pods", "{.items[*].status.phase}", "Running")
-	s.Start("deploy/web"+brief).Ends(result.Timeout, "has not passed its probes", "│ warming up", "> Readiness probe failed: no backend")
+	s.Start("deploy/web --timeout=0").Ends(result.Timeout, "has not passed its probes", "│ warming up", "> Readiness probe failed: no backend")
 	s.Start("deploy/web --timeout=0 --log-lines=0").Ends(result.Timeout).Lacks("warming up")
-}
-
-func TestStableFor(t *testing.T) {
-	s := parallel(t)
-	s.Apply(Deployment("brief", Container("sleep 5; exit 1", 0)), Deployment("web", Container(Idle, 0)))
-	flapping := s.Start("deploy/brief --stable-for=40s --max-restarts=1")
-	if p := s.Start("deploy/web --stable-for=3s").Ends(result.Met); p.Status.Elapsed < 3 {
-		t.Errorf("it passed after %vs", p.Status.Elapsed)
-	}
-	flapping.Ends(result.Failed)
-}
-
-func TestQuorumOfAWorkloadsPods(t *testing.T) {
-	s := parallel(t)
-	script := `[ "$HOSTNAME" != db-2 ] || exit 1; ` + Idle
-	s.Apply(Workload("StatefulSet", "db", Container(script, 8), Spec(Fields{"replicas": 3, "podManagementPolicy": "Parallel"})))
-	all := s.Start("sts/db --quorum=67%" + quick)
-	s.Start("sts/db --quorum=2" + quick).Ends(result.Met)
-	all.Ends(result.Failed, "pod/db-2")
 }
 
 func TestJobs(t *testing.T) {

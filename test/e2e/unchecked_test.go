@@ -1,10 +1,7 @@
 package e2e
 
 import (
-	"net/http"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/kubewait/kubewait/internal/result"
 	. "github.com/kubewait/kubewait/test/testcluster"
@@ -51,49 +48,6 @@ func TestRulesSeeWholeObjects(t *testing.T) {
 	s.Start("cm/a pod/a", `--rules=
 - {apiVersion: v1, kind: ConfigMap, current: "data.state == 'done'"}
 - {apiVersion: v1, kind: Pod, current: "status.podIP != ''"}`).Ends(result.Met)
-}
-
-func TestCrashingChildThatIsDeletedIsNotReady(t *testing.T) {
-	s := parallel(t)
-	p := s.Start(s.operator(Container(Crash, 30)) + " --max-restarts=-1").Reports("CrashLoopBackOff")
-	s.Kubectl("delete deploy/db")
-	p.Reports("deleted").Outlasts(3 * time.Second)
-	s.operator(Container(Idle, 0))
-	p.Ends(result.Met)
-}
-
-func TestCrashingChildThatIsScaledToZeroIsNotReady(t *testing.T) {
-	s := parallel(t)
-	w := s.operator(Container(Crash, 30))
-	p := s.Start(w + " --max-restarts=-1").Reports("CrashLoopBackOff")
-	s.Kubectl("scale deploy/db --replicas=0")
-	p.Reports("scaled to 0")
-	s.SetStatus(w, Fields{"observedGeneration": 1})
-	s.Patch(w, Spec(Fields{"size": 2})) // the child is not followed while this is unobserved
-	p.Reports("its status is of generation 1")
-	s.SetStatus(w, Fields{"observedGeneration": 2})
-	s.Eventually("the child is judged again", func() bool { return strings.Count(p.Log(), "scaled to 0") > 1 || !p.Running() })
-	p.Outlasts(0)
-	s.Patch("deploy/db", Spec(Fields{"replicas": 1}).With(PodSpec(Fields{"containers": []Fields{Container(Idle, 0)}})))
-	p.Ends(result.Met)
-}
-
-func TestCrashingChildThatMayNoLongerBeReadIsAnError(t *testing.T) {
-	s := parallel(t)
-	w := s.operator(Container(Crash, 30))
-	proxy, kubeconfig := s.Proxied(true)
-	s.Access = kubeconfig
-	p := s.Start(w + " --max-restarts=-1").Reports("CrashLoopBackOff")
-	proxy.Inject(When(func(r *http.Request) bool { return strings.Contains(r.URL.Path, "/deployments") }, Refuse(http.StatusForbidden, 0)))
-	proxy.Cut()
-	p.Ends(result.Error, "was not done when it was last seen").Because("Forbidden")
-}
-
-func TestExpectedImageMayBeInWhatIsForbidden(t *testing.T) {
-	s := parallel(t)
-	w := s.operator(Container(Idle, 0))
-	s.Access = s.Role(Allow("list watch", "widgets"))
-	s.Start(w+" --expect-image=busybox:1.36"+brief).Ends(result.Error, "no object that may be read").Because("Forbidden")
 }
 
 func TestWorkloadWithNoPodsMakesNoQuorum(t *testing.T) {

@@ -2,7 +2,6 @@
 package harness
 
 import (
-	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
@@ -55,26 +54,21 @@ func New(s *testcluster.Scene) *Runner { return &Runner{Scene: s, Access: s.Kube
 // Start runs a line of arguments, split at spaces, and then more as they are.
 func (r *Runner) Start(line string, more ...string) *Process {
 	r.T.Helper()
-	p := &Process{scene: r.Scene, ended: make(chan struct{}), statusFile: "status-" + rand.Text()[:6] + ".json"}
-	p.cmd = exec.Command(binary, append(strings.Fields(line), more...)...)
-	p.cmd.Dir, p.cmd.WaitDelay = r.Dir, time.Second
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = r.Stdin, &p.stdout, &p.stderr
-	p.cmd.Env = append([]string{
+	p, environ := newProcess(r.T)
+	cmd := exec.Command(binary, append(strings.Fields(line), more...)...)
+	cmd.Dir, cmd.WaitDelay = r.Dir, time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Stdin, &p.stdout, &p.stderr
+	cmd.Env = slices.Concat(environ, []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + r.Dir, "KUBECONFIG=" + r.Access, "GORACE=atexit_sleep_ms=0",
-		"KUBEWAIT_NAMESPACE=" + r.Namespace, "KUBEWAIT_TIMEOUT=3m", "KUBEWAIT_STATUS_FILE=" + p.statusFile,
-	}, r.Env...)
-	if err := p.cmd.Start(); err != nil {
+		"KUBEWAIT_NAMESPACE=" + r.Namespace,
+	}, r.Env)
+	if err := cmd.Start(); err != nil {
 		r.T.Fatal(err)
 	}
-	go func() {
-		_ = p.cmd.Wait()
-		close(p.ended)
-	}()
-	r.T.Cleanup(func() {
-		_ = p.cmd.Process.Kill()
-		if <-p.ended; r.T.Failed() {
-			r.T.Logf("kubewait %s\n%s%s", line, &p.stderr, &p.stdout)
-		}
+	p.signal = func(signal os.Signal) { _ = cmd.Process.Signal(signal) }
+	p.await(cmd.Args[1:], func() int {
+		_ = cmd.Wait()
+		return cmd.ProcessState.ExitCode()
 	})
 	return p
 }

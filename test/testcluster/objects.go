@@ -2,7 +2,6 @@ package testcluster
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 )
 
@@ -35,11 +34,6 @@ const (
 	Crash    = "echo cannot reach the database; exit 1"
 	SlowExit = "trap 'sleep 6; exit 0' TERM; sleep 100000 & wait"
 )
-
-// FailsFirst is a script that exits 1 on its first runs in a pod, and then stays up.
-func FailsFirst(times int) string {
-	return fmt.Sprintf("echo x >>/keep/runs; [ $(wc -l </keep/runs) -gt %d ] || exit 1; %s", times, Idle)
-}
 
 // Object is labelled app=name.
 func Object(apiVersion, kind, name string, more ...Fields) Fields {

@@ -45,13 +45,23 @@ func ProxyTo(config *rest.Config, http2 bool) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	quiet := log.New(io.Discard, "", 0)
-	forward := &httputil.ReverseProxy{Transport: transport, FlushInterval: -1, ErrorLog: quiet, Rewrite: func(r *httputil.ProxyRequest) {
+	forward := &httputil.ReverseProxy{Transport: transport, FlushInterval: -1, ErrorLog: quiet(), Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(upstream)
 		r.Out.Header.Del("Authorization")
 	}}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	return NewProxy(listener, forward, http2), nil
+}
+
+func quiet() *log.Logger { return log.New(io.Discard, "", 0) }
+
+// NewProxy starts one on a listener, in front of a handler.
+func NewProxy(listener net.Listener, forward http.Handler, http2 bool) *Proxy {
 	p := &Proxy{}
-	p.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p.mu.Lock()
 		fault := p.fault
 		p.requests = append(p.requests, r.Method+" "+r.URL.String())
@@ -59,10 +69,13 @@ func ProxyTo(config *rest.Config, http2 bool) (*Proxy, error) {
 		if fault == nil || !fault(w, r) {
 			forward.ServeHTTP(w, r)
 		}
-	}))
-	p.Listener, p.EnableHTTP2, p.Config.ErrorLog = tracking{p.Listener, p}, http2, quiet
+	})
+	p.Server = &httptest.Server{
+		Listener: tracking{listener, p}, EnableHTTP2: http2,
+		Config: &http.Server{Handler: handler, ErrorLog: quiet(), ReadHeaderTimeout: time.Minute},
+	}
 	p.StartTLS()
-	return p, nil
+	return p
 }
 
 // CA is the PEM text of the proxy's certificate.

@@ -3,6 +3,7 @@ package testcluster
 import (
 	"crypto/rand"
 	"errors"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,10 +33,11 @@ func NewScene(t *testing.T) *Scene {
 		t.Fatal(err)
 	}
 	s := &Scene{Cluster: c, T: t, Namespace: "test-" + strings.ToLower(rand.Text()[:8]), Dir: t.TempDir()}
-	// The service account is made here too, as no pod is admitted before it exists.
-	s.Apply(Object("v1", "Namespace", s.Namespace))
-	_, _ = s.Cluster.Kubectl("", "-n", s.Namespace, "create", "serviceaccount", "default")
-	s.DeleteAfter("namespace/" + s.Namespace)
+	const namespaces = "/api/v1/namespaces"
+	s.must("", c.Send(http.MethodPost, namespaces, Object("v1", "Namespace", s.Namespace)))
+	t.Cleanup(func() { _ = c.Send(http.MethodDelete, namespaces+"/"+s.Namespace, Fields{}) })
+	// No pod is admitted before the service account exists, so the test does not wait for its controller.
+	s.must("", c.Send(http.MethodPost, namespaces+"/"+s.Namespace+"/serviceaccounts", Object("v1", "ServiceAccount", "default")))
 	return s
 }
 
@@ -85,12 +87,18 @@ func (s *Scene) Until(what, path, text string) {
 	})
 }
 
-// Eventually polls for up to three minutes.
+// Eventually polls until something holds.
 func (s *Scene) Eventually(what string, holds func() bool) {
 	s.T.Helper()
-	for deadline, pause := time.Now().Add(3*time.Minute), 20*time.Millisecond; !holds(); pause = min(2*pause, time.Second) {
+	Eventually(s.T, what, holds)
+}
+
+// Eventually polls until something holds, and ends the test if that takes longer than any test's wait.
+func Eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline, pause := time.Now().Add(4*time.Minute), 20*time.Millisecond; !holds(); pause = min(2*pause, time.Second) {
 		if time.Now().After(deadline) {
-			s.T.Fatalf("it never came about that %s", what)
+			t.Fatalf("it never came about that %s", what)
 		}
 		time.Sleep(pause)
 	}

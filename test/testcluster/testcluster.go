@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,6 +59,33 @@ func (c *Cluster) Kubectl(stdin string, args ...string) (string, error) {
 		err = fmt.Errorf("kubectl %s: %w: %s", strings.Join(args, " "), err, &stderr)
 	}
 	return string(out), err
+}
+
+// Send makes one write with no kubectl, which takes a tenth of a second to start. A PATCH is a merge patch. An object
+// that exists already is no error.
+func (c *Cluster) Send(method, path string, body Fields) error {
+	client, err := rest.HTTPClientFor(c.Config)
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequest(method, c.Config.Host+path, strings.NewReader(body.String()))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/merge-patch+json")
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, err := io.ReadAll(response.Body)
+	if response.StatusCode >= 300 && response.StatusCode != http.StatusConflict {
+		return fmt.Errorf("%s %s: %s", method, path, text)
+	}
+	return err
 }
 
 // StopAPI kills the API server, and keeps it down until StartAPI.

@@ -1,0 +1,1 @@
+{apiVersion: example.com/v1, kind: Database, metadata: {name: a}, status: {phase: Serving}}
