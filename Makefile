@@ -25,7 +25,7 @@ record-demo: build
 # Unit tests, replays and end-to-end tests. Outside CI it leaves out what this machine cannot run, and says so.
 test:
 	go test $$(go list ./... | grep -vxF "$$(go list $(CONCURRENT) ./test/e2e)")
-	go test $(RACE) $(PARALLEL) $(CONCURRENT)
+	go test $(RACE) $(PARALLEL) -p=4 $(CONCURRENT)
 	@[ -n "$(RACE)" ] || echo "LEFT OUT: the race detector, which needs a C compiler."
 	@if [ -n "$$CI" ] || $(POSSIBLE); then $(MAKE) --no-print-directory test-e2e; else \
 		echo "LEFT OUT: the end-to-end tests in test/e2e. They need a cluster: Docker, or root on Debian with cgroup v1 and micromamba."; fi

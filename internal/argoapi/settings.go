@@ -140,7 +140,7 @@ func parseAddress(address string, plaintext bool, rootPath string) (*url.URL, er
 	base, err := url.Parse(address)
 	switch {
 	case err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" || base.RawQuery != "":
-		return nil, errors.New("argocd-server: it is no address; give one such as argocd.example.com, or https://example.com/argocd")
+		return nil, errors.New("argocd-server: it is not an address; give one such as argocd.example.com, or https://example.com/argocd")
 	case base.User != nil:
 		return nil, errors.New("argocd-server: it has a user or a password; give the address alone, and a token in argocd-token")
 	}

@@ -95,7 +95,7 @@ func TestBadSettingsAreNamedAndNotQuoted(t *testing.T) {
 	for _, c := range []struct{ server, token, opts, file, want string }{
 		{want: "there is no address"},
 		{server: "bot:" + secret + "@a", want: "a user or a password"},
-		{server: "grpc://a", want: "no address"},
+		{server: "grpc://a", want: "not an address"},
 		{server: "a", token: secret + "\nmore", want: "line break"},
 		{server: "a", opts: "--header 'X: " + secret, want: "check its quotes"},
 		{server: "a", opts: "--header " + secret, want: "not a name and a value"},

@@ -109,3 +109,12 @@ func TestReleaseNumberIsNoBranch(t *testing.T) {
 		t.Errorf("%+v is not named by its number alone", r)
 	}
 }
+
+func TestCommitOfASHA256RepositoryIsNoArtifact(t *testing.T) {
+	digits := strings.Repeat("4f2a", 16)
+	for text, want := range map[string]string{digits: "commit 4f2a4f2", "latest@sha256:" + digits: "artifact latest@sha256:4f2a4f2"} {
+		if have, expected := NewRevision(text).String(), (ExpectedRevision{Text: text}).String(); have != want || expected != want {
+			t.Errorf("%s is called %q and %q, want %q", text, have, expected, want)
+		}
+	}
+}

@@ -34,7 +34,7 @@ func (r Revision) String() string {
 		case isVersion(text) && !isHash(text):
 			text = "chart " + text
 		case len(own) == 0:
-		case len(own[0]) == 40:
+		case len(own[0]) == 40, isHex(text): // a digest has its algorithm before it, and a SHA-256 commit has none
 			text = "commit " + own[0][:shortestCommit]
 		case commit >= 0 && text == r.Text:
 			text = "commit " + r.commits[commit][:shortestCommit]

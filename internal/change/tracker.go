@@ -238,7 +238,7 @@ func (t *Tracker) becomeReplaced(o *Observation, want Expectation, r *Report) {
 	case r.Reused || slices.Contains(t.earlier, r.Applied.content()) && r.Applied.content() != t.held.content || r.Applied.Number < t.held.number:
 		o.Verdict = verdict.Failedf(verdict.RolledBack, "%s", o.Change)
 		if r.Applied.Origin == "" {
-			o.Verdict.Message += ", which is an earlier one"
+			o.Verdict.Message += ", which is older"
 		}
 	default:
 		o.Verdict = verdict.Failedf(verdict.Superseded, "%s", o.Change).
@@ -251,7 +251,7 @@ func rolledBackFrom(expected Images, r *Report) verdict.Verdict {
 	if r.Undone.Origin != "" {
 		v.Message += ": " + r.Undone.Origin
 	}
-	return v.WithAdvice("to wait for another try that has not begun yet, give its number in expect-revision too")
+	return v.WithAdvice("to wait for a later upgrade, give its number in expect-revision too")
 }
 
 // supersededInFile is the verdict on an object whose later commit has changed a file of the expected one.
@@ -300,7 +300,7 @@ func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []
 	switch {
 	case len(revisions) == 0 || r.Applied.Number > 0:
 	case len(revisions) == 1 && len(r.Applied.Revision.commits) > 0:
-		v.Advice = "no new commit has come to it during the wait; check that yours is on its branch; it comes at a refresh or at the next poll" +
+		v.Advice = "it has seen no new commit during the wait; check that your commit is on the branch that it follows, then set refresh or wait for its next poll" +
 			laterAdvice(want.Revision, r)
 	default:
 		v.Advice = "during the wait it has had " + strings.Join(revisions, ", ") + laterAdvice(want.Revision, r)

@@ -97,5 +97,9 @@ func earlierRunNote(in *Input, result object.Condition) string {
 	if in.Local || in.Managed || in.History.tracker.Stage() == change.Applied || finished.IsZero() || finished.After(in.Began.Add(-margin)) {
 		return ""
 	}
-	return fmt.Sprintf("it had finished at %s, before the wait began; if you expected a new run, delete the Job before you apply it", result.Changed)
+	advice := "if you expected a new run, delete the Job before you apply it"
+	if in.Object.Annotation("helm.sh/hook") != "" {
+		advice = "if this hook is left from an earlier release, delete it or exclude it"
+	}
+	return fmt.Sprintf("it had finished at %s, before the wait began; %s", result.Changed, advice)
 }

@@ -58,7 +58,7 @@ func TestBadConditionsShowACorrectForm(t *testing.T) {
 		"condition=A==True": "TYPE", "jsonpath=": "{.status.phase}=Running", "jsonpath={.a": "pair of braces", "jsonpath={.a}=": "{.status.phase}",
 		"jsonpath={.a}{.b}": "single path", "jsonpath={.a}==1": `one "="`, "jsonpath={.a}>=1": "cel=", "jsonpath={.a}>1": "cel=",
 		`jsonpath={.a[?(@.b="c")]}`: "no operator", "jsonpath={range .a[*]}": "use jsonpath", "jsonpath={.a[?(@.b==c)]}": "quoted string",
-		"cel=": "cel=status", "cel=status.a >> 1": "column 11", "cel=1 + 1": "gives a int", "cel=stats.a": "stats", "log=(": "log=listening", "log=": "RE2",
+		"cel=": "cel=status", "cel=status.a >> 1": "column 11", "cel=1 + 1": "of type int", "cel=stats.a": "stats", "log=(": "log=listening", "log=": "RE2",
 		"log=" + strings.Repeat("x", condition.MaxLength): "limited to",
 	} {
 		if _, err := condition.Parse(text); err == nil || !strings.Contains(err.Error(), want) {

@@ -89,9 +89,9 @@ func statusCondition(in *Input, want condition.Status) verdict.Verdict {
 			return outdated
 		}
 	case v.Reason == verdict.ConditionMissing && strings.EqualFold(want.Type, "Ready") && !in.Kind.Custom() && in.Kind.Kind != "Pod" && in.Kind.Kind != "Node":
-		v.Hint = fmt.Sprintf("a %s never has a Ready condition; use --for=ready", in.Kind.Kind)
+		v.Hint = fmt.Sprintf("the kind %s never has a Ready condition; use --for=ready", in.Kind.Kind)
 	case v.Reason == verdict.ConditionMissing && strings.EqualFold(want.Type, "Available") && in.rule.Pods != nil && !in.Kind.Custom() && !in.Kind.Is(kinds.Deployment):
-		v.Hint = fmt.Sprintf("a %s never has an Available condition; use --for=ready", in.Kind.Kind)
+		v.Hint = fmt.Sprintf("the kind %s never has an Available condition; use --for=ready", in.Kind.Kind)
 	case v.State == verdict.Met && in.Kind.Is(kinds.Deployment) && condition.IsTrue("Available")(want) &&
 		!in.wants(condition.Is[condition.Ready]) && decoded(in.rule.status)(in).State != verdict.Met:
 		v.Hint = "condition=Available holds in mid-rollout, while old pods still serve; --for=ready waits for the new pods"

@@ -51,7 +51,7 @@ func TestCrashLoopThatWasAlreadyThere(t *testing.T) {
 
 	f = captured(t, "deployment-crashing")
 	f.rules.Once = true
-	f.requires(t, verdict.Failed, "CrashLoopBackOff", "single look")
+	f.requires(t, verdict.Failed, "CrashLoopBackOff", "checked only once")
 	f.rules.FailFast = false
 	f.requires(t, verdict.Pending, "CrashLoopBackOff", "")
 }

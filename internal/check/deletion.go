@@ -49,7 +49,7 @@ func notYetDeleted(in *Input) verdict.Verdict {
 	}
 	v := verdict.Pendingf(verdict.Terminating, "it is being deleted")
 	if finalizers := in.Object.Finalizers; len(finalizers) > 0 {
-		v.Message += ", held by the finalizers " + strings.Join(finalizers, ", ")
+		v.Message += ", held by " + verdict.Count(len(finalizers), "finalizer") + ": " + strings.Join(finalizers, ", ")
 	}
 	if in.Kind.ID() == "Namespace" { // its conditions name the remaining objects and their finalizers
 		for _, c := range in.Object.Status().Conditions {
@@ -88,7 +88,7 @@ func departingPods(in *Input, gone bool) verdict.Verdict {
 	case d.loading:
 		return lookup.Reading("pods")
 	case len(left) > 0:
-		return verdict.Pendingf(verdict.PodsRemain, "it is gone, but not %s", namePods(left))
+		return verdict.Pendingf(verdict.PodsRemain, "it is deleted; still waiting for %s", namePods(left))
 	}
 	return verdict.Metf("its pods are gone")
 }

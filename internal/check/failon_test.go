@@ -111,7 +111,7 @@ func TestFailOnSupersededTellsARollback(t *testing.T) {
 	w.Patch("ReplicaSet/web-0", `metadata: {creationTimestamp: "2029-01-01T00:00:00Z"}`)
 	w.Requires(verdict.Met, "", "")
 	setImage(w, "web:0")
-	w.Requires(verdict.Failed, "RolledBack", "an earlier one")
+	w.Requires(verdict.Failed, "RolledBack", "which is older")
 }
 
 func TestFailOnSupersededHasTheGrace(t *testing.T) {

@@ -84,12 +84,12 @@ func readCustom(in *Input) *custom.Resource {
 func judgeAbsent(in *Input) Output {
 	neverSeen := !in.History.Seen() && !in.Deletes() && !in.AppliedAt.IsZero()
 	if neverSeen && !in.AppliedAt.Before(in.Began.Truncate(time.Second)) {
-		const why = "it is not there though its controller has just applied the list, so that is taken to ignore it"
+		const why = "it is missing although its controller has just applied everything, so the controller is assumed to skip it"
 		return Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: why}}
 	}
 	out, _ := judgeConditions(in, change.Observation{})
 	if neverSeen && out.Reason == verdict.NotFound {
-		out.Advice = "its controller's next reconciliation will create it, or show that it is told not to; in that case exclude it"
+		out.Advice = "its controller should create it at the next reconciliation; if the controller is set to skip it, exclude it"
 	}
 	return out
 }

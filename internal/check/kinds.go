@@ -72,7 +72,7 @@ func decoded[T any](rule func(*Input, *T) verdict.Verdict) func(*Input) verdict.
 	return func(in *Input) verdict.Verdict {
 		v, err := object.As[T](in.Object)
 		if err != nil {
-			return verdict.Pendingf(verdict.Malformed, "it does not have the form of a %s: %s", in.Kind.Kind, verdict.Brief(err.Error()))
+			return verdict.Pendingf(verdict.Malformed, "it is not a valid %s: %s", in.Kind.Kind, verdict.Brief(err.Error()))
 		}
 		return rule(in, v)
 	}

@@ -89,7 +89,7 @@ func settledReady(in *Input, c *custom.Resource) verdict.Verdict {
 	held := in.History.lasted(fmt.Sprint("Ready at generation ", in.Object.Generation.N), v.State == verdict.Met, in.Now)
 	if v.State == verdict.Met && held < c.Settle() {
 		v.State, v.Reason, v.Recheck = verdict.Pending, verdict.NotReady, c.Settle()-held
-		v.Message += fmt.Sprintf("; that has to hold for %s, since its controller also says so while it tries a spec", c.Settle())
+		v.Message += fmt.Sprintf("; it must stay ready for %s, since its controller briefly reports ready while it tries a spec", c.Settle())
 	}
 	return v
 }
@@ -153,7 +153,7 @@ func checkCustomPods(in *Input, v verdict.Verdict) verdict.Verdict {
 	case ready < want.Ready:
 		return verdict.Pendingf(verdict.RollingOut, "%d of %d pods are ready", ready, want.Ready)
 	case len(outdated) > 0:
-		return verdict.Pendingf(verdict.RollingOut, "%s does not have the image %s yet", namePods(outdated), want.Image)
+		return verdict.Pendingf(verdict.RollingOut, "the image %[2]s has not reached %[1]s yet", namePods(outdated), want.Image)
 	}
 	return v
 }

@@ -21,7 +21,7 @@ import (
 func podReady(in *Input) verdict.Verdict {
 	pod := in.Object.Pod
 	if pod == nil {
-		return verdict.Pendingf(verdict.Malformed, "it does not have the form of a Pod")
+		return verdict.Pendingf(verdict.Malformed, "it is not a valid Pod")
 	}
 	if pod.Status.Phase == "Succeeded" {
 		return verdict.Metf("it has succeeded")

@@ -42,7 +42,7 @@ func withSecretMaker(in *Input, out Output) Output {
 			child := ownedChild(kind, o, verdict.CanFail)
 			child.Link, child.Generations, child.IsCause = in.linkTo(change.Delivered), in.Generations, true
 			out.Children = append(out.Children, child)
-			out.Advice = fmt.Sprintf("%s is to write that Secret", object.Ref{Kind: kind.Ref(), Key: o.Key()})
+			out.Advice = fmt.Sprintf("%s should write that Secret", object.Ref{Kind: kind.Ref(), Key: o.Key()})
 			return out
 		}
 	}

@@ -28,7 +28,7 @@ func withServingObject(in *Input, out Output, stage change.Stage) (_ Output, isS
 	for _, serves := range in.Kinds.servingFinders {
 		server, access := serves(in.view(), served)
 		if access == lookup.Denied && (stage == change.Applied || served.HasRolloutPods) {
-			out.Verdict = out.WithGap(verdict.Forbidden, "another object may serve for it, and that may not be read")
+			out.Verdict = out.WithGap(verdict.Forbidden, "a Canary or a Rollout may run its pods, and kubewait may not read those kinds")
 		}
 		if server.IsValid() && !in.excludesChild(server) {
 			return addServingObject(in, out, server), true

@@ -87,12 +87,12 @@ func checkServingPods(in *Input, images change.ImageMatch, ready bool, v verdict
 		serving = max(w.Status.Available, w.Status.NodesAvailable) - max(0, max(w.Status.Replicas, w.Status.NodesWanted)-updated)
 	}
 	const has = "its template has the expected change, and "
-	pending := verdict.Pendingf(verdict.RollingOut, has+"%d of its pods with that are Ready, of the %d that are needed", max(0, serving), needed)
+	pending := verdict.Pendingf(verdict.RollingOut, has+"%d/%d required pods are Ready with it", max(0, serving), needed)
 	switch {
 	case pods.Access == lookup.Loading:
 		return lookup.Reading("pods").WithCountsOf(v)
 	case all && len(outdated) > 0:
-		pending.Message = fmt.Sprintf(has+"%s still has another image", namePods(outdated))
+		pending.Message = fmt.Sprintf(has+"another image still runs in %s", namePods(outdated))
 	case all && unread && updated < wanted && in.rule.Revision != nil:
 		pending.Message = fmt.Sprintf(has+"%d of %d pods are updated", updated, wanted)
 	case serving >= needed:

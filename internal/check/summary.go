@@ -117,7 +117,7 @@ func witnessVerdict(in *Input, v verdict.Verdict) Output {
 		v = verdict.Verdict{State: verdict.LeftOut, Note: label + ": " + v.Message + ", before your change"}
 	default:
 		v.State, v.Gaps = verdict.Pending, nil
-		v.Advice = "its controller counts it toward the health of what applies it; if the wait need not, leave it out with exclude"
+		v.Advice = "it counts toward its parent's health; to ignore it, leave it out with exclude"
 	}
 	return Output{Verdict: v}
 }

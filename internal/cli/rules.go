@@ -51,7 +51,7 @@ func rulesHelp(name string) (string, error) {
 	rule := builtin.For(kind)
 	if rule == nil {
 		nearest := slices.MinFunc(all, func(a, b string) int { return distance(name, a) - distance(name, b) })
-		return "", fmt.Errorf("help rules: %q has no rule, so the general rule judges it; the nearest that has one is %s", name, nearest)
+		return "", fmt.Errorf("help rules: %q has no rule, so the general rule judges it; the nearest kind with a rule is %s", name, nearest)
 	}
 	return rule.Text(kind)
 }

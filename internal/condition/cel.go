@@ -85,7 +85,7 @@ func Check(env *cel.Env, text string, variables []string, result *cel.Type, usag
 		if result != cel.BoolType {
 			wanted = "a " + result.String()
 		}
-		return nil, nil, fmt.Errorf("it gives a %s, not %s; %s", t, wanted, usage)
+		return nil, nil, fmt.Errorf("it gives a value of type %s, not %s; %s", t, wanted, usage)
 	}
 	return env, checked, nil
 }
@@ -182,7 +182,7 @@ func Misuse(out ref.Val, err error, readsNull bool) string {
 	case err != nil && strings.Contains(err.Error(), "no such overload") && !readsNull:
 		return "uses a value as the wrong type; convert it, as in int(status.count) > 3"
 	case err == nil && out.Type() != types.BoolType:
-		return fmt.Sprintf("gives a %s, not true or false; compare it with something", out.Type().TypeName())
+		return fmt.Sprintf("gives a value of type %s, not true or false; compare it with something", out.Type().TypeName())
 	}
 	return ""
 }

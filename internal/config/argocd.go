@@ -24,7 +24,7 @@ func (c *Config) ArgoConnection() argoapi.Connection {
 // checkForArgoCD refuses a wait for what Argo CD's API cannot show.
 func checkForArgoCD(e *locatedEntry, w *wait.Wait) error {
 	if w.Local {
-		return invalid("local", "it reads no cluster, so it cannot stand beside argocd or argocd-server")
+		return invalid("local", "it reads no cluster, so it cannot be combined with argocd or argocd-server")
 	}
 	if e.line > 0 && e.Context != "" {
 		return invalid("context", "no kubeconfig is read through Argo CD's API, which reaches every cluster that it deploys to; leave the key out")
@@ -38,7 +38,7 @@ func checkForArgoCD(e *locatedEntry, w *wait.Wait) error {
 	selector, _ := fields.ParseSelector(w.Fields) // it has been parsed before
 	for _, term := range selector.Requirements() {
 		if term.Field != "metadata.name" && term.Field != "metadata.namespace" {
-			return invalid("field-selector", "%.300q is no field that selects Applications; use metadata.name or metadata.namespace", term.Field)
+			return invalid("field-selector", "%.300q cannot select Applications; use metadata.name or metadata.namespace", term.Field)
 		}
 	}
 	return nil

@@ -37,7 +37,7 @@ func TestClusterContextsAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestLaterCommitsNeedACommitAndACheckout(t *testing.T) {
-	for flag, want := range map[string]string{"--timeout=1s": "it needs a git commit", "--expect-revision=4f2a9c1": "is no git checkout"} {
+	for flag, want := range map[string]string{"--timeout=1s": "it needs a git commit", "--expect-revision=4f2a9c1": "is not a git checkout"} {
 		_, err := plan(t, nil, "kustomization/a", "--allow-later-commits", "--checkout="+t.TempDir(), flag)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", flag, err, want)

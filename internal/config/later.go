@@ -51,7 +51,7 @@ func findCommit(ctx context.Context, checkout *git.Checkout, expected change.Exp
 	}
 	commit, found := checkout.Resolve(ctx, expected.GitName())
 	if !found {
-		return "", invalid(laterInput, "expect-revision %.300q is no commit in the git checkout %s; give 7 or more digits of "+
+		return "", invalid(laterInput, "expect-revision %.300q is not a commit in the git checkout %s; give 7 or more digits of "+
 			"a commit that is there, or set checkout to a clone of the repository that is deployed", expected.Text, checkout)
 	}
 	return commit, nil

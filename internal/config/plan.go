@@ -63,7 +63,7 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 			return plan, nil, e.locate(err)
 		}
 		if bool(e.Refresh.Value) && w.Once {
-			notes = append(notes, result.Note{Level: result.Warning, Text: "refresh does nothing in a single look, which cannot wait for an answer"})
+			notes = append(notes, result.Note{Level: result.Warning, Text: "refresh is ignored, since kubewait checks only once"})
 		}
 		w.IsAfterOthers = e.line == 0 && !e.hasObjects()
 		w.KindRules, notes = kindRules, append(notes, c.warnOfMergeCommit(w.ExpectRevision)...)
@@ -86,11 +86,11 @@ func (c *Config) Plan(ctx context.Context, stdin io.Reader) (plan wait.Plan, not
 		notes = append(notes, result.Note{Level: result.Warning, Text: "argocd-token is not used, since argocd-server is empty and argocd is not set"})
 	}
 	c.Kustomizations = reader.Kustomizations
-	for _, text := range reader.Notes {
-		notes = append(notes, result.Note{Text: "note: " + text})
-	}
 	for _, text := range reader.Warnings {
 		notes = append(notes, result.Note{Level: result.Warning, Text: text})
+	}
+	for _, text := range reader.Notes {
+		notes = append(notes, result.Note{Text: "note: " + text})
 	}
 	return plan, notes[:min(len(notes), maxNotes)], nil
 }
@@ -110,7 +110,7 @@ func (c *Config) entries() ([]locatedEntry, error) {
 	case len(top.URL) > 0:
 		return append(entries, top), nil
 	case top.needsObjects() || top.ExpectText != "":
-		return nil, errors.New("waits: its entries inherit no condition, selector or expected change, and the top level has no targets for those; move them into the entries")
+		return nil, errors.New("waits: the top level has a condition, a selector or an expected change but no targets, and entries do not inherit those inputs; move them into the entries")
 	}
 	return entries, nil
 }
@@ -226,7 +226,7 @@ func (e *Entry) checkTargets(w *wait.Wait) error {
 		kind := w.Targets[selection].Kind.Kind
 		return invalid("targets", "%q names no object; use %s/NAME, or add a selector (-l app=web) or all (--all)", kind, kind)
 	case selection < 0 && (len(e.FieldSelector) > 0 || narrowed && (len(w.Targets) > 0 || !e.hasManifests())):
-		return invalid("selector", "it cannot stand beside names; give only the kind, as in deploy -l app=web")
+		return invalid("selector", "it cannot be combined with names; give only the kind, as in deploy -l app=web")
 	case selection < 0 && w.AllNamespaces && len(w.Targets) > 0:
 		return invalid("all-namespaces", "an object cannot be named across namespaces; give its namespace, or use --field-selector=metadata.name=NAME")
 	}

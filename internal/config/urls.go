@@ -22,7 +22,7 @@ func (e *Entry) addURLs(w *wait.Wait) error {
 		for _, text := range strings.Fields(commaBeforeAddress.Replace(strings.TrimPrefix(line, "- "))) {
 			address, err := url.Parse(strings.Trim(strings.TrimSuffix(text, ","), `"'`))
 			if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
-				return invalid("url", "address %d is no http or https address; give one such as https://shop.example.com/version", len(w.URLs)+1)
+				return invalid("url", "address %d is not an http or https address; give one such as https://shop.example.com/version", len(w.URLs)+1)
 			}
 			w.URLs = append(w.URLs, address)
 		}
@@ -32,7 +32,7 @@ func (e *Entry) addURLs(w *wait.Wait) error {
 	case len(w.URLs) > MaxURLs:
 		return invalid("url", "it has more than %d addresses, which is the limit", MaxURLs)
 	case len(w.URLs) == 0 && e.ExpectText != "":
-		return invalid("expect-text", "it is looked for in the answers of url, and that is empty; check what fills it")
+		return invalid("expect-text", "it needs url, which is empty; check what fills url")
 	case len(w.URLs) > 0 && w.Local:
 		return invalid("url", "local judges saved objects, and asks no address")
 	case len(w.URLs) > 0 && !e.hasObjects() && e.needsObjects():

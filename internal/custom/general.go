@@ -187,7 +187,7 @@ func (c *Resource) offerRule() string {
 	case len(names) > 0:
 		current = fmt.Sprintf("status.%s == '%s'", names[0], c.Status.Get(names[0]).Text())
 	}
-	return fmt.Sprintf(`if this state means ready, give rules this line: - {apiVersion: %s, kind: %s, current: "%s"}`, c.Kind.APIVersion(), c.Kind.Kind, current)
+	return fmt.Sprintf(`if this state means ready, add this line to the rules input: - {apiVersion: %s, kind: %s, current: "%s"}`, c.Kind.APIVersion(), c.Kind.Kind, current)
 }
 
 // isCrossplaneResource reports whether the object is a Crossplane managed or composite resource. Such a resource is

@@ -233,7 +233,7 @@ func (c *Resource) noStatus() verdict.Verdict {
 
 // OfferStaticRule is the advice for a kind that may never get a status.
 func (c *Resource) OfferStaticRule() string {
-	const form = `if it only has to exist, give rules this line: - {apiVersion: %s, kind: %s, current: "true"}`
+	const form = `if it only has to exist, add this line to the rules input: - {apiVersion: %s, kind: %s, current: "true"}`
 	return fmt.Sprintf(form, c.Kind.APIVersion(), c.Kind.Kind)
 }
 

@@ -30,7 +30,7 @@ func database(t *testing.T, fields string) *Resource {
 func TestOfferedRuleHoldsForTheObject(t *testing.T) {
 	for _, status := range []string{"{mode: Open}", "{sealed: false}", "{conditions: [{type: Sharded, status: 'True'}]}"} {
 		c := database(t, "status: "+status)
-		_, line, _ := strings.Cut(c.Ready().Advice, "line: ")
+		_, line, _ := strings.Cut(c.Ready().Advice, "rules input: ")
 		var sources []Source
 		err := yaml.UnmarshalStrict([]byte(line), &sources)
 		rules, compileErr := CompileRules(sources)

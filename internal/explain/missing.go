@@ -47,7 +47,7 @@ func findNear(ctx context.Context, reader Reader, o *result.Object) string {
 		return hint
 	}
 	if elsewhere, _ := reader.Metadata(ctx, cluster.Scope{Kind: o.Kind, Name: o.Name}); len(elsewhere) > 0 && elsewhere[0].Namespace != o.Namespace {
-		return fmt.Sprintf("there is a %s in namespace %s", o, elsewhere[0].Namespace)
+		return fmt.Sprintf("%s exists in namespace %s", o, elsewhere[0].Namespace)
 	}
 	return ""
 }

@@ -63,7 +63,7 @@ func (c *Checkout) Open(ctx context.Context, owner Owner) error {
 	case failedWith(err, "dubious ownership", "unsafe repository"):
 		return fmt.Errorf("git does not trust %s, which belongs to another user; add it to safe.directory, or set allow-later-commits: true", c)
 	case err != nil:
-		return fmt.Errorf("%s is no git checkout; check the repository out before this step, or set checkout to its folder", c)
+		return fmt.Errorf("%s is not a git checkout; check the repository out before this step, or set checkout to its folder", c)
 	case len(fields) < 3 || strings.HasPrefix(fields[0], "--"): // rev-parse repeats an option that it does not know
 		return errors.New("git is older than 2.31; install a later one")
 	}

@@ -40,7 +40,7 @@ func lines(text string) []string {
 var (
 	errNoRemote    = errors.New("the checkout lacks that history, and has no remote to fetch it from")
 	errNotOnRemote = errors.New("it does not have that commit, which may be of another repository")
-	errTooDeep     = fmt.Errorf("its last %d commits, which is the limit, do not reach back to yours", maxDepth)
+	errTooDeep     = fmt.Errorf("your commit is not among its last %d commits, which is the limit", maxDepth)
 )
 
 // isFinal reports whether another try would fail in the same way.

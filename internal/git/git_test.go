@@ -251,7 +251,7 @@ func TestDoubts(t *testing.T) {
 	for _, test := range []struct{ dir, commit, want string }{
 		{dir, strings.Repeat("ab", 20), "remote origin: it does not have that commit"},
 		{alone, o.commit("README", "2"), "has no remote"},
-		{dir, "--upload-pack=touch injected", "it is no commit's hash"},
+		{dir, "--upload-pack=touch injected", "it is not a commit hash"},
 	} {
 		if got := start(t, test.dir)(test.commit); got.Relation == change.Contains || !strings.Contains(got.Doubt, test.want) {
 			t.Errorf("%s: got %+v, want the doubt %q", test.commit, got, test.want)
@@ -359,7 +359,7 @@ func TestResolve(t *testing.T) {
 			t.Errorf("%s: got %q and %t, want %t", text, commit, found, want)
 		}
 	}
-	if err := At(t.TempDir()).Open(t.Context(), AnyOwner); err == nil || !strings.Contains(err.Error(), "is no git checkout") {
+	if err := At(t.TempDir()).Open(t.Context(), AnyOwner); err == nil || !strings.Contains(err.Error(), "is not a git checkout") {
 		t.Errorf("an empty folder: got %v", err)
 	}
 }

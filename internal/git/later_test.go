@@ -43,7 +43,7 @@ func TestByDefaultOnlyATrustedCheckoutWithYourCommitIsAsked(t *testing.T) {
 	o := newOrigin(t)
 	without := o.clone()
 	mine := o.commit("app", "2")
-	reasons := map[string]string{t.TempDir(): "is no git checkout", without: "does not have yours"}
+	reasons := map[string]string{t.TempDir(): "is not a git checkout", without: "does not have the expected commit"}
 	if foreign := o.clone(); exec.Command("chown", "-R", "12345", foreign).Run() == nil { // only root can give a folder away
 		reasons[foreign] = "does not trust"
 	}

@@ -30,7 +30,7 @@ type pair struct {
 // relate answers a question from the local commits, and fetches only if those are not enough.
 func (s *scratch) relate(ctx context.Context, q change.Question) (change.Answer, error) {
 	if !hash.MatchString(q.Commit) {
-		return change.Answer{}, errors.New("it is no commit's hash")
+		return change.Answer{}, errors.New("it is not a commit hash")
 	}
 	p, err := s.find(ctx, q)
 	if err != nil {
@@ -70,7 +70,7 @@ func (s *scratch) find(ctx context.Context, q change.Question) (p pair, err erro
 	expected, found := s.Resolve(ctx, q.Expected)
 	object, err := s.Checkout.git(ctx, "cat-file", "commit", expected)
 	if !found || err != nil {
-		return p, fmt.Errorf("the checkout %s does not have yours; check that commit out, or set checkout to a clone that has it", s.Checkout)
+		return p, fmt.Errorf("the checkout %s does not have the expected commit; check that commit out, or set checkout to a clone that has it", s.Checkout)
 	}
 	p.expected, p.other = expected, q.Commit
 	header, _, _ := strings.Cut(object, "\n\n")

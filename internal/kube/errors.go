@@ -43,7 +43,7 @@ func (kubernetes) Diagnose(d transport.Diagnosis) transport.Diagnosis {
 		d.IsFinal = strings.Contains(text, "not found") || strings.Contains(text, "no such file")
 	}
 	if strings.HasPrefix(text, "getting credentials: decoding stdout") { // the parse error can quote the token
-		d.Err = errors.New("getting credentials: what the plugin prints is no ExecCredential of the kubeconfig's apiVersion")
+		d.Err = errors.New("getting credentials: what the plugin prints is not an ExecCredential of the kubeconfig's apiVersion")
 	}
 	return d
 }

@@ -88,14 +88,14 @@ func entryMistake(list string, entries []*yaml.Node) error {
 func checkAddresses(cluster *api.Cluster) error {
 	proxy, err := url.Parse(cluster.ProxyURL)
 	if cluster.ProxyURL != "" && (err != nil || !slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme)) {
-		return errors.New("proxy-url is no http, https or socks5 address; write special characters of a password as %XX")
+		return errors.New("proxy-url is not an http, https or socks5 address; write special characters of a password as %XX")
 	}
 	server := cluster.Server
 	if !strings.Contains(server, "://") {
 		server = "https://" + server
 	}
 	if _, err := url.Parse(server); err != nil {
-		return errors.New("server is no address; give one such as https://api.example.com:6443")
+		return errors.New("server is not an address; give one such as https://api.example.com:6443")
 	}
 	return nil
 }
@@ -105,7 +105,7 @@ func checkAddresses(cluster *api.Cluster) error {
 func checkPath(field, path, inlineField string) error {
 	_, err := os.Stat(path)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && path != "" {
-		return fmt.Errorf("the user's %s is no file that can be read (%w); if it is the credential itself, give it as %s", field, cause.Err, inlineField)
+		return fmt.Errorf("the user's %s is not a readable file (%w); if it is the credential itself, give it as %s", field, cause.Err, inlineField)
 	}
 	return nil
 }

@@ -31,10 +31,10 @@ users:
 		{token, "client-key-data: hunter2!\n", "wrong form in client-key-data"},
 		{token, "token: @hunter2\n", "line 13 it is not valid YAML"},
 		{token, "client-certificate-data: YQ==\n    client-key: hunter2\n", "give it as client-key-data"},
-		{token, "tokenFile: hunter2\n", "tokenFile is no file"},
-		{server, server + "\n    proxy-url: http://bot:hunter2%x y@127.0.0.1:1", "proxy-url is no http"},
-		{server, server + "\n    proxy-url: bot:hunter2@127.0.0.1:1", "proxy-url is no http"},
-		{server, "server: https://bot:hunter2 x@127.0.0.1:1", "server is no address"},
+		{token, "tokenFile: hunter2\n", "tokenFile is not a readable file"},
+		{server, server + "\n    proxy-url: http://bot:hunter2%x y@127.0.0.1:1", "proxy-url is not an http"},
+		{server, server + "\n    proxy-url: bot:hunter2@127.0.0.1:1", "proxy-url is not an http"},
+		{server, "server: https://bot:hunter2 x@127.0.0.1:1", "server is not an address"},
 		{good, "kind: hunter2", "a kubeconfig"},
 	} {
 		text, path := strings.Replace(good, c.old, c.new, 1), filepath.Join(t.TempDir(), "config")

@@ -182,7 +182,7 @@ func (r *Reader) add(where string, data []byte, h header) error {
 		Namespace: strings.TrimSpace(h.Meta.Namespace), Name: strings.TrimSpace(h.Meta.Name), Labels: h.Meta.Labels,
 	}
 	if strings.HasPrefix(e.APIVersion, "kustomize.config.k8s.io/") || e.Kind == "" && strings.Contains(where, "kustomization.y") {
-		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is kustomize's own; for what it makes, use -k", where))
+		r.Notes = append(r.Notes, fmt.Sprintf("skipped %s: it is a kustomize file; use -k to build it", where))
 		return nil
 	}
 	if r.inFolderOrGlob && e.Name+h.Meta.Generate == "" && (e.Kind == "" || e.APIVersion == "") {

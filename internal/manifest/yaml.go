@@ -198,7 +198,7 @@ func (c *converter) merge(key, from *yaml.Node, depth int) error {
 		}
 		return nil
 	default:
-		return fmt.Errorf("<< on line %d merges what is not a mapping", key.Line)
+		return fmt.Errorf("<< on line %d must merge a mapping", key.Line)
 	}
 }
 

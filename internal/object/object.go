@@ -189,7 +189,7 @@ func Decode(data []byte, kind kinds.Resource, whole bool) (*Object, error) {
 			} `json:"metadata"`
 		}
 		if err := Unmarshal(data, &doc); err != nil {
-			return nil, fmt.Errorf("read a %s's metadata: %w", kind.Kind, err)
+			return nil, fmt.Errorf("read the metadata of the %s: %w", kind.Kind, err)
 		}
 		o.Meta, unread = doc.Meta.Meta, doc.Meta.Managed
 		o.NamesServiceAccount = kind.Is(kinds.Secret) && bytes.Contains(data, []byte(`"kubernetes.io/service-account.name"`))

@@ -82,7 +82,9 @@ var noise = []rule{
 	newRule("regex used", ` \(e\.g\. '.*?regex used for validation is '[^']*'\)`, ""),
 	newRule("--debug", ` Use --debug flag to render out invalid YAML`, ""),
 	newRule("server-side apply", `server-side apply failed for object \S+/(\S+) \S+, Kind=(\w+): (?:\w[\w.]* "[^"]*" is invalid: )?`, "$2 $1: "),
-	newRule("accumulat", `accumulating resources(?:: accumulation err='| from '[^']*': )`, ""),
+	newRule("exit status", `(?:failed to [^:]*: )*((?:helm|kustomize) [a-z]+) failed exit status \d+: (?:Error: )?`, "$1 failed: "),
+	newRule("YAML", `(?:MalformedYAMLError|error converting YAML to JSON): `, ""),
+	newRule("accumulat", `accumulating resources(?:: accumulation err='| from '[^']*': |: )`, ""),
 	newRule("no such file", `(?:evalsymlink failure on '[^']*' : )?(lstat|open|stat) (\S+: no such file or directory).*`, "$2"),
 	newRule("", `(^|[\s'"(]|sha1:|sha256:)([0-9a-f]{7})[0-9a-f]{33}(?:[0-9a-f]{24})?\b`, "$1$2"),
 }

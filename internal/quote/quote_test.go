@@ -77,6 +77,20 @@ func TestWhatExplainsIsKept(t *testing.T) {
 	}
 }
 
+func TestYAMLErrorIsNotBuried(t *testing.T) {
+	const cause = "yaml: line 4: did not find expected key"
+	for message, want := range map[string]string{
+		"`kustomize build <path to cached source>/app` failed exit status 1: Error: accumulating resources: " +
+			"accumulating resources from 'a.yaml': MalformedYAMLError: " + cause + " in File: a.yaml": "kustomize build failed: " + cause + " in File: a.yaml",
+		"failed to execute helm template command: failed to get command args to log: `helm template . --name-template shop` failed exit status 1: " +
+			"Error: YAML parse error on a.yaml: error converting YAML to JSON: " + cause: "helm template failed: YAML parse error on a.yaml: " + cause,
+	} {
+		if got := Message(message); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
 func TestLongErrorKeepsWhatFailedAndWhy(t *testing.T) {
 	got := Message("build of main@sha1:" + strings.Repeat("4f2a", 10) + " failed:\n  " + strings.Repeat("é: ", 500) + "it is empty")
 	if !strings.HasPrefix(got, "build of main@sha1:4f2a4f2 failed: é") || !strings.HasSuffix(got, "it is empty") || utf8.RuneCountInString(got) > Longest+3 {

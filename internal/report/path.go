@@ -108,7 +108,7 @@ func (p *path) addUnmet(o *status.Object) {
 		row.details = append(row.details, fmt.Sprintf("ready: %d of the %d objects that it manages", met, met+len(unmet)))
 	}
 	if more := len(unmet) - maxChildren; more > 0 {
-		row.details = append(row.details, fmt.Sprintf("%d more than these are not ready, which the status JSON has", more))
+		row.details = append(row.details, fmt.Sprintf("and %d more not ready; see the status JSON", more))
 	}
 	slices.SortStableFunc(unmet, func(a, b *status.Object) int { return cmp.Compare(b.Priority, a.Priority) })
 	for _, child := range unmet[:min(len(unmet), maxChildren)] {
@@ -133,7 +133,7 @@ func (p *path) addMet(o *status.Object) {
 		return cmp.Or(cmp.Compare(min(1, len(b.Changes)), min(1, len(a.Changes))), cmp.Compare(b.Elapsed, a.Elapsed))
 	})
 	if more := len(shown) - maxChildren; more > 0 {
-		row.details = append(row.details, fmt.Sprintf("%d more than these are done too", more))
+		row.details = append(row.details, fmt.Sprintf("and %d more done", more))
 	}
 	for _, child := range shown[:min(len(shown), maxChildren)] {
 		p.addMet(child)

@@ -65,7 +65,7 @@ func (l *Log) printChanges(p result.Progress) {
 			say("%s %s", glyph(o.State), describeRow(o))
 		}
 		if more := len(rows) - maxAtOnce; more > 0 {
-			say("and %d more changed; %d of %d are met", more, p.Met, p.Total)
+			say("and %d more changed; %d of %d done", more, p.Met, p.Total)
 		}
 		if p.Shortfall != state.shortfall && p.Shortfall != "" {
 			say("… %s", p.Shortfall)
@@ -73,7 +73,7 @@ func (l *Log) printChanges(p result.Progress) {
 	}
 	state.shortfall = p.Shortfall
 	if p.Elapsed-state.lastAt >= heartbeat {
-		say("still waiting, %s left: %d of %d are met%s", status.Seconds(p.Left), p.Met, p.Total, firstPending(p))
+		say("still waiting, %s left: %d of %d done%s", status.Seconds(p.Left), p.Met, p.Total, firstPending(p))
 	}
 }
 

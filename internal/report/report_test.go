@@ -192,7 +192,7 @@ func TestProgressPrintsOnChangeAndOnAHeartbeat(t *testing.T) {
 	for elapsed := range 40 {
 		l.Progress(result.Progress{Elapsed: time.Duration(elapsed) * time.Second, Left: time.Minute, Total: 1, HeldBy: web[0]})
 	}
-	if want := "[ 1.0s] … deployment.apps/web: 0/1\n[  31s] still waiting, 1m0s left: 0 of 1 are met; deployment.apps/web: 0/1\n"; out.String() != want {
+	if want := "[ 1.0s] … deployment.apps/web: 0/1\n[  31s] still waiting, 1m0s left: 0 of 1 done; deployment.apps/web: 0/1\n"; out.String() != want {
 		t.Errorf("got %q", &out)
 	}
 }
@@ -222,7 +222,7 @@ func TestSummaryOfManyObjectsCountsThoseThatAreDone(t *testing.T) {
 		s.Objects = append(s.Objects, status.Object{State: status.Met, Label: "punctual"})
 	}
 	page, _, _ := strings.Cut(summary(s), "```mermaid")
-	if !strings.Contains(page, "| late |") || strings.Contains(page, "punctual") || !strings.Contains(page, "30 of 31 objects are done") {
+	if !strings.Contains(page, "| late |") || strings.Contains(page, "punctual") || !strings.Contains(page, "Done: 30 of 31 objects") {
 		t.Error(page)
 	}
 }

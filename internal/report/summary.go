@@ -73,7 +73,7 @@ func summaryWith(s *status.Status, maxExplained int) string {
 		table(&out, objects)
 	} else {
 		table(&out, unmet)
-		fmt.Fprintf(&out, "%d of %d objects are done.\n\n", len(met), len(objects))
+		fmt.Fprintf(&out, "Done: %d of %d objects.\n\n", len(met), len(objects))
 	}
 	if time.Duration(s.Elapsed) >= quickWait {
 		timeline(&out, objects)

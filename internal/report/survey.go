@@ -33,7 +33,7 @@ func (l *Log) survey(s *status.Status) {
 		l.line(plain, "  %s %-*s  %s", markOf(section), min(width, widestColumn), title(section), section.Message)
 	}
 	if more := len(sections) - maxRows; more > 0 {
-		l.line(plain, "  and %d more, which the status JSON has", more)
+		l.line(plain, "  and %d more; see the status JSON", more)
 	}
 	for i, section := range sections {
 		if l.podLines.total > maxBytes {

@@ -71,7 +71,7 @@ func (v *liveView) draw(l *Log, p result.Progress) {
 	for _, o := range rows {
 		add(rowColour(o.State), fitRow(o, nameWidth, width))
 	}
-	footer := fmt.Sprintf("%d of %d met · %s elapsed · %s left", p.Met, p.Total, status.Seconds(p.Elapsed), status.Seconds(p.Left))
+	footer := fmt.Sprintf("%d of %d done · %s elapsed · %s left", p.Met, p.Total, status.Seconds(p.Elapsed), status.Seconds(p.Left))
 	if p.Shortfall != "" {
 		footer += " · " + p.Shortfall
 	}

@@ -77,7 +77,7 @@ func (l *Log) remarks(s *status.Status) {
 		l.line(faint, "%s", remark)
 	}
 	if len(remarks) > maxRemarks {
-		l.line(faint, "and %d more notes, which the status JSON has", len(remarks)-maxRemarks)
+		l.line(faint, "and %d more; see the status JSON", len(remarks)-maxRemarks)
 	}
 	for line := range strings.Lines(paths) {
 		l.line(plain, "  %s", strings.TrimSuffix(line, "\n"))
@@ -178,6 +178,6 @@ func (l *Log) list(objects []*status.Object) {
 		l.line(plain, "… %s: %s", o.Cause().Label, o.Cause().Step.Text)
 	}
 	if len(objects) > maxAtOnce {
-		l.line(plain, "… and %d more, which the status JSON has", len(objects)-maxAtOnce)
+		l.line(plain, "… and %d more; see the status JSON", len(objects)-maxAtOnce)
 	}
 }

@@ -73,7 +73,7 @@ func (p *Position) blame(in *Input, arrival change.Arrival, mayBring object.Ref)
 		p.Other = cmp.Or(p.Other, describe(f, owner, arrival))
 	}
 	if mayBring.Name != "" && p.Other.Cause != "" {
-		p.Other.Advice = mayBring.String() + " applies its spec and has yet to see your commit, which may fix that error there; refresh would have it look"
+		p.Other.Advice = mayBring.String() + " applies its spec and has yet to see your commit, which may fix this error; set refresh to fetch it now"
 	}
 }
 
@@ -89,7 +89,7 @@ func (p *Position) fail(f deploy.Fault, arrival change.Arrival) {
 	case f.Of == change.OfVersion && f.Version.Name != "":
 		v.Message = f.Version.Name + " has failed: " + v.Message
 	case f.Of == change.OfBranch:
-		v.Message = fmt.Sprintf("it cannot get to %s: %s", arrival.Wanted.ExpectedRevision, v.Message)
+		v.Message = fmt.Sprintf("it cannot apply %s: %s", arrival.Wanted.ExpectedRevision, v.Message)
 	}
 	if !arrival.ByImage {
 		p.Stage = change.Failed
@@ -106,16 +106,16 @@ func describe(f deploy.Fault, owner change.Owner, arrival change.Arrival) OtherF
 	r := OtherFault{Subject: subject + " has " + f.Reason.String(), Cause: f.Message}
 	switch {
 	case arrival.ByImage:
-		r.Advice = "nothing ties that error to the expected image, so it does not end the wait; expect-revision would show whose it is"
+		r.Advice = "nothing ties this error to the expected image, so it does not end the wait; set expect-revision to fail on it"
 	case arrival.Phase > change.Partial:
 	case f.Of == change.OfBranch && arrival.Wanted.Is(&f.After):
-		r.Advice = "that error has come after your commit, so it is a later commit's"
+		r.Advice = "this error came after your commit, so a later commit caused it"
 	case owner != change.Unknown:
 	case f.Of == change.OfBranch:
-		r.Advice = "that error is older than the wait and names no commit, so it may be an earlier one's; " +
-			"with refresh, the wait would show whose it is"
+		r.Advice = "this error is older than the wait and names no commit, so an earlier commit may have caused it; " +
+			"set refresh to find out"
 	default:
-		r.Advice = "that error is older than your change, and the controller's next try will show whether your change has fixed it"
+		r.Advice = "this error is older than your change, and the controller's next try will show whether your change has fixed it"
 	}
 	return r
 }

@@ -100,7 +100,7 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	if l.isAdopted && (!hasImages || l.isFinal) || in.State.Stale.Reason == verdict.Loading {
 		return
 	}
-	const unasked = "its source cannot be asked to look"
+	const unasked = "its source cannot be refreshed"
 	s, above := in.State, readParents(in)
 	take := func(newest Newest) {
 		// Only the image can show that a revision from before the wait is the change. Until the image appears, that
@@ -125,7 +125,7 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	case in.Reports == deploy.RelayedRevisions:
 		take(Newest{})
 		if in.answer.IsRefused {
-			l.doubt = "its generators cannot be asked to look"
+			l.doubt = "its generators cannot be refreshed"
 		}
 	case s.Poller != nil && !in.answer.IsRefused, s.Poller == nil && (troubleOf(s) != "" || above.IsLooking):
 	case hasImages:
@@ -146,7 +146,7 @@ func (l *latest) gaps(up *upstream) []verdict.Gap {
 		doubt = l.doubtAbove
 	}
 	if doubt == "" && up.unasked.Name != "" {
-		doubt = up.unasked.String() + ", which applies its spec, cannot be asked to look"
+		doubt = up.unasked.String() + ", which applies its spec, cannot be refreshed"
 	}
 	if doubt == "" || l.hasLackedImage {
 		return nil
@@ -210,7 +210,7 @@ func (h *History) offerNewest(in *Input, p *Position) {
 		return
 	default:
 		answer.AwaitsNewest = troubleOf(s) != "" && len(in.Want.Images) == 0
-		doubt(cmp.Or(troubleOf(s), "cannot be asked to look"))
+		doubt(cmp.Or(troubleOf(s), "cannot be refreshed"))
 		return
 	}
 	switch {
@@ -236,6 +236,8 @@ func (p *Position) describeLatest(in *Input, up *upstream) {
 		p.Verdict = verdict.Pendingf(verdict.AwaitingChange, "the latest revision of what applies its spec is not known yet")
 	case !p.Behind.Reason.IsSet():
 		p.Verdict = verdict.Pendingf(verdict.AwaitingChange, "the latest revision of its source is not known yet")
+	default:
+		return
 	}
 	if up.trouble != "" {
 		p.Verdict.Message += "; " + up.trouble

@@ -25,7 +25,7 @@ func (g Grace) IsOver(lasted time.Duration, v *Verdict) bool {
 // Advice explains why a single check fails on a state that a wait would have given time to clear.
 func (g Grace) Advice() string {
 	if g.Once {
-		return "nothing can clear in a single look; a wait with a timeout tolerates this for error-grace"
+		return "kubewait checked only once; a wait with a timeout tolerates this for error-grace"
 	}
 	return ""
 }

@@ -3,6 +3,7 @@ package verdict
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kubewait/kubewait/internal/quote"
 )
@@ -21,7 +22,7 @@ func Brief(text string) string { return Cut(text, 200) }
 // Cut shortens text to limit characters. It hides credentials first, because a credential that is cut in half could not
 // be recognised later.
 func Cut(text string, limit int) string {
-	if text = quote.Scrub(text); len(text) <= limit {
+	if text = quote.Scrub(text); utf8.RuneCountInString(text) <= limit {
 		return text
 	}
 	return fmt.Sprintf("%.*s…", limit, text)

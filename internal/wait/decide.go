@@ -23,7 +23,7 @@ func (m *member) decide() (out check.Output) {
 		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "exclude names it"}}
 	}
 	if m.isUpstream() && m.asChild.parent.descendsFrom(m.identity()) {
-		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is on the path already"}}
+		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is already checked elsewhere on the path"}}
 	}
 	m.readOwn()
 	switch {
@@ -54,7 +54,7 @@ func (m *member) decide() (out check.Output) {
 	case v.Reason == verdict.NotFound && m.asChild != nil && m.asChild.crashGeneration != nil && m.role() == verdict.Required:
 		v.Message = "it was deleted while it was crashing, and nothing has taken its place"
 	case v.Reason == verdict.NotFound && m.target.Optional:
-		*v = verdict.Verdict{State: verdict.LeftOut, Message: "it is a hook that is not there"}
+		*v = verdict.Verdict{State: verdict.LeftOut, Message: "it is optional, and does not exist"}
 	case v.Reason == verdict.NotFound && m.target.kind != nil && m.target.kind.state == kindAbsent:
 		v.Message = m.target.kind.whyMissing()
 	}

@@ -67,7 +67,7 @@ func (r *run) describeUnused(want change.Image) string {
 	if nearest == "" {
 		return text + elsewhere
 	}
-	return text + "; the nearest that is there is " + byRepository[nearest]
+	return text + "; the nearest image in use is " + byRepository[nearest]
 }
 
 func (e *Engine) checkExpectations() {

@@ -92,7 +92,7 @@ func (k *kubeContext) gapFor(kind kinds.Resource, name string) verdict.Gap {
 	if k.isTree() {
 		return verdict.Gapf(verdict.OutsideTree, "%s could not be read, since %s", label, outsideTree)
 	}
-	return verdict.Gapf(verdict.Forbidden, "the token lacks `%s, get` for %s, or that does not exist", kind.Plural, label)
+	return verdict.Gapf(verdict.Forbidden, "the token lacks `%s, get` for %s, or it does not exist", kind.Plural, label)
 }
 
 // isProbablyHidden reports whether a child that has never been seen is more likely hidden by the gateway than missing.

@@ -244,7 +244,7 @@ func (m *member) denied(s *cache.Stream, why lookup.Purpose) {
 		text := fmt.Sprintf("%s; %s is not waited for, though the change may come through it", missingPermission(s), m.label())
 		m.run.engine.noteOnce(m.context.Says("upstream"), result.Warning, m.context.Says(text))
 	case why.Followed || m.asChild != nil:
-		text := fmt.Sprintf("%s; what %s manages is skipped where it may not be read, and follow=false turns following off",
+		text := fmt.Sprintf("%s; unreadable objects that %s manages are skipped, and follow=false skips them all",
 			missingPermission(s), m.root().label())
 		m.run.engine.noteOnce(m.context.Says("following"), result.Warning, m.context.Says(text))
 	default:

@@ -251,9 +251,9 @@ func (r *run) shortfall() (reason verdict.Reason, message string) {
 	case n == 0:
 		return verdict.NotFound, fmt.Sprintf("nothing matches %s %s", r.describe(), r.where())
 	case n < r.MinCount:
-		return tooFew, fmt.Sprintf("%d match %s, and min-count is %d", n, r.describe(), r.MinCount)
+		return tooFew, fmt.Sprintf("%[2]s matches only %[1]d, and min-count is %[3]d", n, r.describe(), r.MinCount)
 	case r.Quorum.N > 0:
-		return tooFew, fmt.Sprintf("%d of %d meet the conditions, and the quorum is %d", r.bySelector[verdict.Met], n, r.Quorum.Of(n))
+		return tooFew, fmt.Sprintf("the conditions hold for %d of %d, and the quorum is %d", r.bySelector[verdict.Met], n, r.Quorum.Of(n))
 	}
 	return verdict.NotMet, ""
 }

@@ -113,7 +113,7 @@ func (r *run) awaitsCatalog() (awaits bool) {
 }
 
 func needsExpectation(kind kinds.Resource) verdict.Gap {
-	return verdict.Gapf(verdict.EmptyExpectation, "strict: a %s is also ready on the previous commit, so it needs "+
+	return verdict.Gapf(verdict.EmptyExpectation, "strict: this %s may be ready on the previous commit, so it needs "+
 		"expect-revision, expect-image or refresh", kind.Kind)
 }
 

@@ -105,7 +105,7 @@ func TestSelectionIsLive(t *testing.T) {
 	s := parallel(t)
 	p := s.Start("cm,secret -l app=shard --min-count=3").Reports("nothing matches configmaps,secrets -l app=shard")
 	s.Apply(ConfigMap("a", Labelled("shard")), ConfigMap("b", Labelled("shard")))
-	p.Reports("2 match")
+	p.Reports("matches only 2")
 	s.Kubectl("label cm/a app-")
 	s.Apply(ConfigMap("c", Labelled("shard")), Object("v1", "Secret", "d", Labelled("shard")))
 	p.Ends(result.Met).Prints("configmap/b condition met\nconfigmap/c condition met\nsecret/d condition met\n")

@@ -59,7 +59,7 @@ func TestPausedDeploymentSaysSo(t *testing.T) {
 	s.Start("deploy/web --timeout=0").Ends(result.Timeout, "timed out waiting for the condition on deployments/web", "rollout resume").Because("Paused")
 	s.Start("deploy/web --for=condition=progressing=unknown,reason=deploymentpaused").Ends(result.Met)
 	s.Start("deploy/web --for=condition=Available").Ends(result.Met, "hint: condition=Available holds in mid-rollout")
-	s.Start("deploy/web --for=condition=Ready --timeout=0").Ends(result.Timeout, "a Deployment never has a Ready condition")
+	s.Start("deploy/web --for=condition=Ready --timeout=0").Ends(result.Timeout, "Deployment never has a Ready condition")
 }
 
 func TestCrashLoopIsExplained(t *testing.T) {

@@ -38,7 +38,7 @@ func TestWhatIsLeftUncheckedIsListedAndFailsStrict(t *testing.T) {
 	s.leavesUnchecked("NoRule", s.Widget("w", Fields{"phase": "Running"}))
 	s.Access = s.Role(Allow("list watch", "deployments"))
 	s.leavesUnchecked("Forbidden", "deploy/web")
-	s.Start("deploy/web --expect-image=busybx:1.36 --timeout=0").Ends(result.Timeout, "the nearest that is there is busybox:1.36")
+	s.Start("deploy/web --expect-image=busybx:1.36 --timeout=0").Ends(result.Timeout, "the nearest image in use is busybox:1.36")
 	s.Start("deploy/web --strict --expect-image=").Ends(result.Invalid, "--expect-image is empty")
 }
 

@@ -64,7 +64,7 @@ var (
 	promoted   = met("Flagger has promoted it")
 	crashed    = failed("CrashLoopBackOff", "exited with code 1").logging("cannot reach the database")
 	superseded = failed("Superseded", "was replaced by")
-	rolledBack = failed("RolledBack", "which is an earlier")
+	rolledBack = failed("RolledBack", "which is older")
 )
 
 const (
@@ -155,7 +155,7 @@ var outcomes = map[string]map[string]outcome{
 	"argocd-has-no-auto-sync":       either(stuck("AwaitingSync", "auto-sync is off")),
 	"argocd-prune-is-refused":       either(updated),
 	"argocd-waits-behind-a-sync":    {byRevision: stuck("BlockedByEarlierSync", "waiting for healthy state"), byImage: timedOut("CrashLoopBackOff", "an earlier sync")},
-	"argocd-prune-is-held":          either(timedOut("NotReady", "held by the finalizers example.com/hold")),
+	"argocd-prune-is-held":          either(timedOut("NotReady", "held by 1 finalizer: example.com/hold")),
 	"argocd-canary-pauses":          either(timedOut("AwaitingPromotion", "it waits for a promotion")),
 	"argocd-canary-crashes":         either(crashed),
 

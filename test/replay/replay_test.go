@@ -67,7 +67,7 @@ func (c *checkout) answer(engine *wait.Engine) bool {
 	for _, q := range open {
 		answer := c.knows[q.Commit]
 		if c.knows == nil {
-			answer = change.Answer{Relation: change.NoCheckout, Doubt: `"." is no git checkout; check the repository out before this step, or set checkout to its folder`}
+			answer = change.Answer{Relation: change.NoCheckout, Doubt: `"." is not a git checkout; check the repository out before this step, or set checkout to its folder`}
 		}
 		answer.Question = q
 		engine.Learn(answer)

@@ -101,7 +101,7 @@ func TestChildWaitsWhileItsParentEndsAnEarlierHealthCheck(t *testing.T) {
 	s := childIsFirst()
 	s.checksHealth("root", "1")
 	crash(s.Script, "web", 0, 9)
-	requires(t, s.Script, child+yours, timesOut("", "it must first end an earlier health check"))
+	requires(t, s.Script, child+yours, timesOut("", "it must first finish an earlier health check"))
 
 	s.At(3 * time.Minute)
 	s.applies("root", "2")

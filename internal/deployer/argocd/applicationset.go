@@ -78,7 +78,7 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 	}
 	if slices.ContainsFunc(s.Sources, feedsNoApplication) {
 		s.Holds = append(s.Holds, deploy.Hold{
-			Blocks: deploy.Fetching, Message: "nothing ever will if only a generator reads that commit, so then use expect-image",
+			Blocks: deploy.Fetching, Message: "if only a generator reads that commit, no Application will ever report it; then use expect-image",
 		})
 	}
 	return s

@@ -72,7 +72,7 @@ func withHydration(c *custom.Resource, s deploy.State, first *object.Value) depl
 		return key != "repoURL" && key != "targetRevision" && !was.Key(key).SameAs(is.Key(key), freeForm...)
 	}
 	if slices.ContainsFunc(append(was.Keys(), is.Keys()...), changesManifests) {
-		text := "its new drySource may not be live: " + hydrated.String() + " was hydrated before that came, and Argo CD does not hydrate a commit twice"
+		text := "its new drySource may not be live: " + hydrated.String() + " was hydrated before drySource changed, and Argo CD does not hydrate a commit twice"
 		s.Holds = append(s.Holds, deploy.Stuck(verdict.AwaitingSync, deploy.Applying|deploy.Passing, text, "push another commit; an empty one will do"))
 	}
 	return s

@@ -60,7 +60,7 @@ func TestRenderErrorFromBeforeTheWaitIsTheCommitsAfterTwoPolls(t *testing.T) {
 		w.Patch("Application/a", fmt.Sprintf(`status: {reconciledAt: %q}`, w.Now.Add(-ago).Format(time.RFC3339)))
 	}
 	poll(time.Second)
-	requiresInTheEnd(w, verdict.Pending, "AwaitingChange", "with refresh, the wait would show whose it is")
+	requiresInTheEnd(w, verdict.Pending, "AwaitingChange", "set refresh to find out")
 	poll(0)
 	requiresInTheEnd(w, verdict.Pending, "AwaitingChange", "no such file")
 	poll(0)

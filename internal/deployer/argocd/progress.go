@@ -51,7 +51,7 @@ func withSync(c *custom.Resource, s deploy.State, op operation, unsynced differe
 		s.Faults = append(s.Faults, fault)
 	case strings.HasPrefix(message, "waiting for pruning confirmation"):
 		s.Holds = append(s.Holds, deploy.Stuck(verdict.AwaitingSync, deploy.Finishing|deploy.NewImages, "its sync is "+message,
-			"argocd app confirm-deletion lets it go on"))
+			"confirm it with argocd app confirm-deletion"))
 	case strings.HasPrefix(message, "waiting for "):
 		s.Holds = append(s.Holds, deploy.Busy("its sync is "+message))
 	}
@@ -135,7 +135,7 @@ func whyNoSync(v *deploy.View, op operation, unsynced differences) string {
 	case refusal.Type != "":
 		return refusal.Said()
 	case unsynced.toPrune > 0 && unsynced.toPrune == len(unsynced.names) && !automated.Key("prune").True():
-		return "that has to be pruned, and auto-sync does not prune"
+		return "it needs pruning, and auto-sync does not prune"
 	case attempted && !automated.Key("selfHeal").True():
 		return "it has been synced, and selfHeal is off"
 	}

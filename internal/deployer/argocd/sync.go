@@ -141,7 +141,7 @@ func (op operation) describeFailure() string {
 
 // describeEarlierFailure describes a failed sync of an Application that is in sync, so no new sync will replace it.
 func (op operation) describeEarlierFailure() string {
-	return fmt.Sprintf("its last sync, of %s, has failed, and stays the last until a manifest changes or you sync by hand: %s",
+	return fmt.Sprintf("its last sync, of %s, has failed, and no new sync starts until a manifest changes or you sync by hand: %s",
 		cmp.Or(op.version.Name, "an unknown commit"), op.message())
 }
 

@@ -75,7 +75,7 @@ func byPhase(c *custom.Resource) verdict.Verdict {
 	case "Initializing":
 		return verdict.Pendingf(verdict.RollingOut, "Flagger is setting it up")
 	case "Failed":
-		return verdict.Pendingf(verdict.NotObserved, "its last analysis failed; Flagger's next look will show whether that was of this change")
+		return verdict.Pendingf(verdict.NotObserved, "its last analysis failed; Flagger's next check will show whether it analysed this change")
 	default:
 		return verdict.Pendingf(verdict.NotReady, "its phase is %s", verdict.Brief(cmp.Or(phase, "not set")))
 	}
@@ -86,7 +86,7 @@ func analysisSoFar(c *custom.Resource) (text string) {
 		text += fmt.Sprintf(", with %d%% of the traffic", weight)
 	}
 	if failed, _ := c.Status.Key("failedChecks").Int(); failed > 0 {
-		text += fmt.Sprintf(", with %s of a threshold of %d", verdict.Count(int(failed), "failed check"), thresholdOf(c))
+		text += fmt.Sprintf(", with %s (the threshold is %d)", verdict.Count(int(failed), "failed check"), thresholdOf(c))
 	}
 	return text
 }

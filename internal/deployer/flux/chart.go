@@ -104,9 +104,9 @@ func (ch *chart) behind(c *custom.Resource) verdict.Verdict {
 	case ch.rebuilding():
 		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s is being fetched or built", ch.ref)
 	case ch.hasFailed():
-		v = verdict.Pendingf(verdict.StaleStatus, "its release is of the last chart that could be had")
+		v = verdict.Pendingf(verdict.StaleStatus, "its release still uses the previous chart")
 	case !ch.isAttemptedBy(c):
-		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s has %s, which it has not begun on; its last attempt was of %s",
+		v = verdict.Pendingf(verdict.StaleStatus, "its chart %s has %s, which it has not started to apply; its last attempt was of %s",
 			ch.ref, ch.version().Name, cmp.Or(change.NewRevision(c.Status.Key("lastAttemptedRevision").Text()).String(), "no chart"))
 	case known && !c.IgnoreGeneration && generation < c.Object.Generation.N:
 		v = verdict.Pendingf(verdict.StaleStatus, "its last attempt was of generation %d, and its spec is of generation %d", generation, c.Object.Generation.N)

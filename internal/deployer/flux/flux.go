@@ -163,7 +163,7 @@ func hasNewSpec(o *object.Object) bool { return o.Status().Observed.Behind(o.Gen
 
 // suspended is the hold of a suspended object, or of one that waits for such an object.
 func suspended(subject string, blocks deploy.Steps) deploy.Hold {
-	return deploy.Stuck(verdict.SuspendedOnPath, blocks, subject+" is suspended", "flux resume lets it go on")
+	return deploy.Stuck(verdict.SuspendedOnPath, blocks, subject+" is suspended", "resume it with flux resume")
 }
 
 // reference is how one of Flux's objects names another.

@@ -66,7 +66,7 @@ func readRelease(v *deploy.View) deploy.State {
 	running := c.Conditions.Get("Reconciling").Message
 	s.AtWork = strings.HasPrefix(running, "Running 'upgrade'")
 	if strings.HasPrefix(running, "Running '") && s.Stale.Reason.IsSet() {
-		s.Holds = append(s.Holds, deploy.Busy("it must first end the action that is under way: "+c.Object.Quote(running)))
+		s.Holds = append(s.Holds, deploy.Busy("it must first finish its current action: "+c.Object.Quote(running)))
 	}
 	return s
 }
@@ -76,7 +76,7 @@ func withChart(s deploy.State, ch *chart) deploy.State {
 	s.Offered = ch.version().Revision
 	switch src := ch.revisionSource(); {
 	case ch.Spec.Suspend:
-		s.Gaps = append(s.Gaps, verdict.Gapf(verdict.Suspended, "its chart %s is suspended, so a change to that is not waited for", ch.ref))
+		s.Gaps = append(s.Gaps, verdict.Gapf(verdict.Suspended, "its chart %s is suspended, so the wait does not cover a change to the chart", ch.ref))
 	case src != nil:
 		s.Sources = []deploy.Source{src.feed(change.NewRevision(ch.commit()))}
 		s.Offered = s.Offered.With(src.version().Revision)

@@ -36,7 +36,7 @@ func readKustomization(v *deploy.View) deploy.State {
 	case src.busy() && hasNewSpec(src.Object):
 		s.Lag = verdict.Pendingf(verdict.StaleStatus, "its source %s has a new spec, and has not fetched that yet", src.ref)
 	case s.Overtaken && !c.Current("Stalled").True():
-		s.Lag = verdict.Pendingf(verdict.StaleStatus, "its source %s has %s, which it has not begun on", src.ref, offered.Name)
+		s.Lag = verdict.Pendingf(verdict.StaleStatus, "its source %s has %s, which it has not started to apply", src.ref, offered.Name)
 	}
 	s.Faults = append(kustomizationFaults(c, &s, &src), src.specFaults("its source")...)
 	s.Holds = slices.Concat(s.Holds, src.holds(c, "its source", blockedBySource(c, &s, &src)), dependencyHolds(v), healthCheckHolds(c, offered))
@@ -119,7 +119,7 @@ func healthCheckHolds(c *custom.Resource, offered change.Version) []deploy.Hold 
 	_, newSpec := c.StatusIsStale()
 	running := isUnknown(healthy) && isUnknown(c.Conditions.Get("Ready")) && healthy.Message == c.Conditions.Get("Reconciling").Message
 	if running && (newSpec || offered.ID != "" && !strings.Contains(healthy.Message, offered.ID)) {
-		return []deploy.Hold{deploy.Busy("it must first end an earlier health check: " + healthy.Said())}
+		return []deploy.Hold{deploy.Busy("it must first finish an earlier health check: " + healthy.Said())}
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ func TestTheBranchIsNotDoubtedWhenTheSourceHasTheCommit(t *testing.T) {
 	for fetched, doubted := range map[string]bool{"1": true, "2": false} {
 		w := waitForCommit(t, kustomizationAt("a", "", "1"))
 		w.Patch("GitRepository/repo", fmt.Sprintf(`status: {artifact: {revision: %q}}`, commit(fetched)))
-		if got := w.Judge(); strings.Contains(got.Advice, "on its branch") != doubted {
+		if got := w.Judge(); strings.Contains(got.Advice, "on the branch") != doubted {
 			t.Errorf("the source has commit %s, and the advice is %q", fetched, got.Advice)
 		}
 	}
@@ -114,7 +114,7 @@ func releaseOf(t *testing.T, kind, revision string) *judge.Wait {
 
 func TestReleaseIsOfItsExternalArtifact(t *testing.T) {
 	releaseOf(t, "ExternalArtifact", "latest@sha256:abc").RequiresGaps()
-	releaseOf(t, "ExternalArtifact", "latest@sha256:def").Requires(verdict.Pending, "StaleStatus", "which it has not begun on")
+	releaseOf(t, "ExternalArtifact", "latest@sha256:def").Requires(verdict.Pending, "StaleStatus", "which it has not started to apply")
 	for revision, want := range map[string]verdict.State{"1.0.0": verdict.Met, "1.1.0": verdict.Pending, "nightly": verdict.Met} {
 		w := releaseOf(t, "ExternalArtifact", revision)
 		if w.Patch("HelmRelease/a", `status: {lastAttemptedRevisionDigest: null}`); w.Judge().State != want {

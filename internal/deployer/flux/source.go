@@ -200,7 +200,7 @@ func readSourceItself(v *deploy.View) deploy.State {
 	case v.ReadsObject && ch.origin.access == lookup.Loading:
 		s.Stale = lookup.Reading("source")
 	case failed && ch.rebuilding():
-		s.Stale = verdict.Pendingf(verdict.StaleStatus, "it is to be fetched or built again; its last try has failed: %s", fault.Message)
+		s.Stale = verdict.Pendingf(verdict.StaleStatus, "it will be fetched or built again; its last attempt failed: %s", fault.Message)
 	case failed:
 		s.Holds = append(s.Holds, deploy.Stuck(verdict.SourceNotReady, deploy.Fetching|deploy.Applying, fault.Message, ""))
 		s.Faults = ch.faults()
