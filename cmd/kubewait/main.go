@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -15,8 +16,8 @@ import (
 )
 
 func main() {
-	debug.SetMemoryLimit(450 << 20) // soft: the collector works harder near it, which only the largest inputs reach
-	klog.SetLogger(logr.Discard())  // client-go would write past the sanitiser
+	tuneGarbageCollector()
+	klog.SetLogger(logr.Discard()) // client-go would write past the sanitiser
 	cancelling := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		cancelling = append(cancelling, syscall.SIGHUP)
@@ -26,4 +27,12 @@ func main() {
 	code := cli.Run(ctx, cli.Process{Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
 	stop()
 	os.Exit(code)
+}
+
+// tuneGarbageCollector puts the first collection off until the heap has 16 MB, since most waits end before that. It also
+// sets a soft limit, which only the largest inputs come near.
+func tuneGarbageCollector() {
+	debug.SetMemoryLimit(450 << 20)
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -2,12 +2,12 @@
 package ansi
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/kubewait/kubewait/internal/pattern"
 )
 
-var sequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\(B`) })
+var sequence = pattern.Lazy(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\(B`)
 
 // Strip returns the text without colour codes and other control sequences.
 func Strip(text string) string {

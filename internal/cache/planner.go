@@ -38,12 +38,18 @@ type Need struct {
 	Next cluster.Scope
 }
 
-// WithSelector returns the need with the selector of its labels.
-func (n Need) WithSelector() Need {
-	if n.Selector = labels.Set(n.Labels).String(); n.Or.Key != "" {
+// ServeLabelled is Serve for a need that has Labels in place of a selector.
+func (c *Cache) ServeLabelled(n Need, subscriber Subscriber) *Stream {
+	wide := unfiltered(n.Scope)
+	switch s := c.served[wide]; {
+	case s != nil && s.state == Live && c.narrowed[wide] == nil && !n.Alone:
+		// One stream serves all the needs, as in a wait for many workloads, so the selector is not worth building.
+	case n.Or.Key != "":
 		n.Selector = merge([]Need{n})
+	default:
+		n.Selector = labels.Set(n.Labels).String()
 	}
-	return n
+	return c.Serve(n, subscriber)
 }
 
 // planner decides which streams serve which needs.
@@ -82,6 +88,10 @@ func clusterWide(s cluster.Scope) cluster.Scope {
 // just-abandoned shortcut that covered the need.
 func (c *Cache) Serve(n Need, subscriber Subscriber) *Stream {
 	s := c.serving(n)
+	if ahead := c.prefetched[unfiltered(n.Scope)]; s == nil && ahead != nil && ahead.Loaded() && !n.Alone {
+		s = c.claimOrOpen(ahead.Scope) // it has arrived, so no narrower stream could be quicker
+		c.alias(s.Scope, s)
+	}
 	if s == nil {
 		c.requests, s = append(c.requests, request{n, subscriber}), c.abandoned[clusterWide(n.Scope)]
 	}

@@ -104,7 +104,7 @@ func (i index) keysOf(o *object.Object) []Key {
 type store struct {
 	objects    map[object.Key]*object.Object // nil until the stream is Loaded
 	indexes    []index
-	entries    map[Key]map[object.Key]*object.Object
+	entries    map[Key]map[*object.Object]struct{}
 	ownerKinds []kinds.Ref
 }
 
@@ -127,7 +127,7 @@ func (s *Stream) Find(key Key) []*object.Object {
 		return nil
 	default:
 		s.ensureIndex(key.index)
-		return slices.Collect(maps.Values(s.entries[key]))
+		return slices.Collect(maps.Keys(s.entries[key]))
 	}
 }
 
@@ -154,12 +154,12 @@ func (s *Stream) ensureIndex(i index) {
 
 func (s *Stream) addEntry(key Key, o *object.Object) {
 	if s.entries == nil {
-		s.entries = map[Key]map[object.Key]*object.Object{}
+		s.entries = map[Key]map[*object.Object]struct{}{}
 	}
 	if s.entries[key] == nil {
-		s.entries[key] = map[object.Key]*object.Object{}
+		s.entries[key] = map[*object.Object]struct{}{}
 	}
-	s.entries[key][o.Key()] = o
+	s.entries[key][o] = struct{}{}
 }
 
 // put stores an object, or removes it if gone is set, and notifies its subscribers. It reports whether any subscriber
@@ -171,7 +171,7 @@ func (s *Stream) put(o *object.Object, gone bool) (matters bool) {
 	for _, i := range s.indexes {
 		if old := s.objects[name]; old != nil {
 			for _, key := range i.keysOf(old) {
-				delete(s.entries[key], name)
+				delete(s.entries[key], old)
 				if len(s.entries[key]) == 0 {
 					delete(s.entries, key)
 				}

@@ -105,7 +105,7 @@ func (f *fixture) judge() verdict.Verdict {
 	if in.Kind = kind; !f.absent {
 		in.Object = o
 	}
-	out := Judge(in)
+	out := Judge(&in)
 	f.children = out.Children
 	return out.Verdict
 }

@@ -13,8 +13,9 @@ import (
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
-// Judge gives the verdict on one object.
-func Judge(in Input) Output {
+// Judge gives the verdict on one object. It changes the input and keeps no reference to it, so a caller may fill the
+// same Input again.
+func Judge(in *Input) Output {
 	in.IgnoreGeneration, in.rule, in.delivery = in.AcceptStale, in.Kinds.For(in.Kind), in.Link.Delivery
 	if user := cmp.Or(in.KindRules.For(in.Kind), in.HealthChecks.For(in.Kind)); user != nil {
 		in.rule = in.rule.withUserRule(user)
@@ -24,9 +25,9 @@ func Judge(in Input) Output {
 		in.Around = noNeighbours{}
 	}
 	if in.Witness != NoWitness {
-		return witnessVerdict(&in, judge(&in).Verdict)
+		return witnessVerdict(in, judge(in).Verdict)
 	}
-	return judge(&in)
+	return judge(in)
 }
 
 func judge(in *Input) Output {

@@ -107,6 +107,9 @@ func ownerIsUpdating(in *Input) (verdict.Verdict, bool) {
 // workloadOfPod returns the Deployment, StatefulSet or DaemonSet that the pod belongs to, if it has one.
 func workloadOfPod(in *Input) (kinds.Resource, *object.Object) {
 	owner := in.Object.Controller()
+	if owner.Kind == "" {
+		return kinds.Resource{}, nil
+	}
 	kind, name := kinds.Of(owner.APIVersion, owner.Kind), owner.Name
 	if deployment, ok := strings.CutSuffix(name, "-"+in.Object.Labels[object.TemplateHashLabel]); ok && kind == kinds.ReplicaSet {
 		kind, name = kinds.Deployment, deployment

@@ -42,7 +42,11 @@ func (c *Config) parseFlags(declared []Input, args []string, lenient bool) error
 	})
 	given := make([][]string, len(declared))
 	for i, in := range declared {
-		if flags.StringArrayVarP(&given[i], in.Name, in.Short, nil, ""); in.Switch {
+		flags.FuncP(in.Name, in.Short, "", func(text string) error {
+			given[i] = append(given[i], text)
+			return nil
+		})
+		if in.Switch {
 			flags.Lookup(in.Name).NoOptDefVal = "true"
 		}
 	}

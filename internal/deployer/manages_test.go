@@ -45,7 +45,7 @@ func TestManages(t *testing.T) {
 		{"Canary.flagger.app", "{spec: {targetRef: {kind: Deployment, name: web}}, status: {phase: Promoting}}", "Deployment/apps/web Deployment/apps/web-primary?"},
 		{"Subscription.operators.coreos.com", "status: {installedCSV: a, currentCSV: b}", "ClusterServiceVersion/apps/b"},
 	} {
-		if got := describeChildren(check.Judge(fromYAML(t, c[0], c[1]).Input)); got != c[2] {
+		if got := describeChildren(check.Judge(new(fromYAML(t, c[0], c[1]).Input))); got != c[2] {
 			t.Errorf("%s %s: got %q, want %q", c[0], c[1], got, c[2])
 		}
 	}

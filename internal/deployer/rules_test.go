@@ -107,13 +107,13 @@ func (f fixture) check(t *testing.T, kind string, givenBack *custom.Set) {
 		for _, patch := range patches {
 			s := resource(t, kind, patched(patched(fields{}, f.Ready), patch))
 			s.KindRules = givenBack
-			v := check.Judge(s.Input)
+			v := check.Judge(new(s.Input))
 			if atOnce == verdict.Met && v.Recheck > 0 { // the rule has a settle
 				s.Now = s.Now.Add(v.Recheck)
-				v = check.Judge(s.Input)
+				v = check.Judge(new(s.Input))
 			}
 			s.Now = s.Now.Add(s.ErrorGrace)
-			later := check.Judge(s.Input)
+			later := check.Judge(new(s.Input))
 			switch {
 			case v.State != atOnce || later.State != afterGrace || v.Rule != author:
 				t.Errorf("%s, %s %v, by the %s rule: got the states %d and %d, %s: %s", kind, state, patch, author, v.State, later.State, v.Reason, v.Message)
@@ -222,7 +222,7 @@ func TestRolloutProgress(t *testing.T) {
 	const canary = `{spec: {replicas: 3, strategy: {canary: {steps: [setWeight: 20, pause: {duration: 1m}, pause: {}]}}},
 		status: {phase: Paused, replicas: 6, updatedReplicas: 3, availableReplicas: 6, pauseConditions: [reason: CanaryPauseStep], currentStepIndex: %d}}`
 	for step, want := range map[int]string{1: "RollingOut step 2 of 3 (pause 1m): 3 of 3 new", 2: "AwaitingPromotion step 3 of 3 (pause): 3 of 3 new"} {
-		if v := check.Judge(fromYAML(t, "Rollout.argoproj.io", fmt.Sprintf(canary, step)).Input); !strings.HasPrefix(v.Reason.String()+" "+v.Message, want) || v.Ready != 3 {
+		if v := check.Judge(new(fromYAML(t, "Rollout.argoproj.io", fmt.Sprintf(canary, step)).Input)); !strings.HasPrefix(v.Reason.String()+" "+v.Message, want) || v.Ready != 3 {
 			t.Errorf("step %d: got %+v", step, v)
 		}
 	}

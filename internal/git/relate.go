@@ -4,19 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
+	"github.com/kubewait/kubewait/internal/pattern"
 )
 
 // firstDepth is how much history is fetched at first, and maxDepth how much if that does not reach the expected commit.
 const firstDepth, maxDepth = 50, 2000
 
 var (
-	hash     = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-	parentOf = regexp.MustCompile(`(?m)^parent (\w+)$`)
+	hash     = pattern.Lazy(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	parentOf = pattern.Lazy(`(?m)^parent (\w+)$`)
 )
 
 // pair is the expected commit and another one, as whole hashes.
@@ -29,7 +29,7 @@ type pair struct {
 
 // relate answers a question from the local commits, and fetches only if those are not enough.
 func (s *scratch) relate(ctx context.Context, q change.Question) (change.Answer, error) {
-	if !hash.MatchString(q.Commit) {
+	if !hash().MatchString(q.Commit) {
 		return change.Answer{}, errors.New("it is not a commit hash")
 	}
 	p, err := s.find(ctx, q)
@@ -74,7 +74,7 @@ func (s *scratch) find(ctx context.Context, q change.Question) (p pair, err erro
 	}
 	p.expected, p.other = expected, q.Commit
 	header, _, _ := strings.Cut(object, "\n\n")
-	for _, match := range parentOf.FindAllStringSubmatch(header, -1) {
+	for _, match := range parentOf().FindAllStringSubmatch(header, -1) {
 		p.parents = append(p.parents, match[1])
 	}
 	return p, nil

@@ -3,13 +3,14 @@ package git
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kubewait/kubewait/internal/pattern"
 )
 
 // revertOf is what git revert writes into its message.
-var revertOf = regexp.MustCompile(`This reverts commit ([0-9a-f]{7,64})\b`)
+var revertOf = pattern.Lazy(`This reverts commit ([0-9a-f]{7,64})\b`)
 
 // logFormat prints three parts: a commit with its parents, its author date and subject (which a cherry-pick keeps), and
 // its message.
@@ -70,7 +71,7 @@ func byMessages(own []string, between string, isPick func(commit, authorship str
 		if isPick(commit, authorship) && !slices.ContainsFunc(mergesOf(commit, entries), isReverted) {
 			break
 		}
-		for _, match := range revertOf.FindAllStringSubmatch(message, -1) {
+		for _, match := range revertOf().FindAllStringSubmatch(message, -1) {
 			reverted = append(reverted, match[1])
 		}
 	}
@@ -107,7 +108,7 @@ func mergesOf(commit string, entries []string) (merges []string) {
 // just before the expected commit are assumed to be part of the push. Any other way of undoing those commits is not
 // seen.
 func (c *comparison) addRevertedEarlierCommits(between string) {
-	reverts := revertOf.FindAllStringSubmatch(between, -1)
+	reverts := revertOf().FindAllStringSubmatch(between, -1)
 	if len(reverts) == 0 {
 		return
 	}

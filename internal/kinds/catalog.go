@@ -84,9 +84,13 @@ func (c *Catalog) Resolve(ref Ref) []Resource {
 func (c *Catalog) manifestKind(ref Ref) []Resource {
 	group, version := ref.groupVersion()
 	var found []Resource
-	for _, e := range c.Entries {
+	for i := range c.Entries {
+		e := &c.Entries[i]
+		if len(e.Kind) != len(ref.Kind) || !strings.EqualFold(e.Kind, ref.Kind) {
+			continue
+		}
 		sameGroup := strings.EqualFold(e.Group, group) || group == "extensions" && leftExtensions(e.Resource)
-		if sameGroup && strings.EqualFold(e.Kind, ref.Kind) && (found == nil || e.Version == version) {
+		if sameGroup && (found == nil || e.Version == version) {
 			found = []Resource{e.Resource}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -15,11 +16,12 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/transport"
+	"github.com/kubewait/kubewait/internal/workload"
 )
 
 // pageSize bounds what the server has to hold for one response. The client decodes items as they arrive, whatever the
-// page size.
-const pageSize = "2500"
+// page size. It is large because the server takes several times longer to begin a later page than the first.
+const pageSize = "10000"
 
 // shortcutSilence is how long a shortcut's list (see cluster.Scope.IsShortcut) may send nothing before it is abandoned.
 // Other lists may take any time while data keeps arriving.
@@ -103,9 +105,14 @@ func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (ne
 		} `json:"metadata"`
 		Items transport.Items `json:"items"`
 	}
+	decodeAhead, finish := inBackground(func(o *object.Object) { workload.DecodeAhead(w.scope.Kind, o) })
+	defer finish()
 	page.Items.Each = func(item jsontext.Value) error {
 		o, err := object.Decode(item, w.scope.Kind, w.scope.Whole)
-		got.objects = append(got.objects, o)
+		if err == nil {
+			got.objects = append(got.objects, o)
+			decodeAhead(o)
+		}
 		return err
 	}
 	if err := json.UnmarshalRead(r, &page, object.Tolerant()); err != nil {
@@ -116,6 +123,21 @@ func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (ne
 	}
 	got.version = page.Meta.Version
 	return page.Meta.Continue, nil
+}
+
+// inBackground runs do on each submitted object, in one goroutine. finish waits until all have been done.
+func inBackground(do func(*object.Object)) (submit func(*object.Object), finish func()) {
+	queue := make(chan *object.Object, 256)
+	var worker sync.WaitGroup
+	worker.Go(func() {
+		for o := range queue {
+			do(o)
+		}
+	})
+	return func(o *object.Object) { queue <- o }, func() {
+		close(queue)
+		worker.Wait()
+	}
 }
 
 func (w *watcher) getOne(ctx context.Context) (snapshot, error) {

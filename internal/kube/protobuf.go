@@ -69,6 +69,7 @@ func readPods(body io.Reader, got *snapshot) (next string, err error) {
 }
 
 func readPodList(list *io.LimitedReader, got *snapshot) (next string, err error) {
+	pods := object.NewPodDecoder()
 	for m := (&messageReader{Reader: bufio.NewReaderSize(list, 64<<10)}); ; {
 		number, size, err := m.next()
 		if errors.Is(err, io.EOF) && list.N == 0 { // a list truncated between two pods must not look complete
@@ -84,7 +85,7 @@ func readPodList(list *io.LimitedReader, got *snapshot) (next string, err error)
 		case number == 1:
 			got.version, next = object.DecodeListMeta(data)
 		case number == 2:
-			pod, err = object.DecodePod(data)
+			pod, err = pods.Decode(data)
 			got.objects = append(got.objects, pod)
 		}
 		if err != nil {

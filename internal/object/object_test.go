@@ -53,7 +53,7 @@ func TestPodIsFoundByItsDeployment(t *testing.T) {
 func FuzzDecodePod(f *testing.F) {
 	f.Add([]byte("\x0a\x05\x0a\x03web\x1a\x06\x42\x04\x12\x02\x1a\x00"))
 	f.Fuzz(func(t *testing.T, message []byte) {
-		if o, err := DecodePod(message); err == nil && (o.Name == "" || o.Pod == nil) {
+		if o, err := NewPodDecoder().Decode(message); err == nil && (o.Name == "" || o.Pod == nil) {
 			t.Errorf("got %+v", o)
 		}
 	})

@@ -2,6 +2,8 @@ package object
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -29,7 +31,21 @@ func (f field) integer() int { return int(int64(f.n)) }
 func (f field) generation() Generation { return Generation{N: int64(f.n), Known: f.n != 0} }
 
 // wire reads protobuf messages, and remembers whether any was malformed.
-type wire struct{ malformed bool }
+type wire struct {
+	malformed bool
+	// texts has one copy of each value that many pods repeat.
+	texts map[string]string
+}
+
+// repeated is field.text for a value that many pods repeat, such as an image.
+func (w *wire) repeated(f field) string {
+	text, ok := w.texts[string(f.data)]
+	if !ok {
+		text = f.text()
+		w.texts[text] = text
+	}
+	return text
+}
 
 func (w *wire) each(message []byte, visit func(field)) {
 	for len(message) > 0 {
@@ -64,15 +80,6 @@ func (w *wire) find(message []byte, number protowire.Number) (found field) {
 	return found
 }
 
-func (w *wire) count(message []byte, number protowire.Number) (n int) {
-	w.each(message, func(f field) {
-		if f.number == number {
-			n++
-		}
-	})
-	return n
-}
-
 func (w *wire) timestamp(f field) Timestamp {
 	if len(f.data) == 0 {
 		return ""
@@ -80,25 +87,51 @@ func (w *wire) timestamp(f field) Timestamp {
 	return Timestamp(time.Unix(int64(w.find(f.data, 1).n), 0).UTC().Format(time.RFC3339))
 }
 
-// DecodePod reads a pod's protobuf, and gives what Decode gives for its JSON when whole is not set.
-func DecodePod(message []byte) (*Object, error) {
-	var w wire
+// PodDecoder reads the pods of one list. The pods of a workload are neighbours in a list and are much alike, so they
+// share their labels and conditions, which are never modified.
+type PodDecoder struct {
+	wire
+	// labels and conditions collect those of the pod that is being read, and previous is the pod before it.
+	labels     map[string]string
+	conditions Conditions
+	previous   *Object
+}
+
+// NewPodDecoder returns a decoder for one list.
+func NewPodDecoder() *PodDecoder {
+	return &PodDecoder{wire: wire{texts: map[string]string{}}, labels: map[string]string{}, previous: &Object{Pod: &Pod{}}}
+}
+
+// share gives a pod the collected labels and conditions, or the previous pod's if those are the same.
+func (d *PodDecoder) share(o *Object) {
+	o.Labels, o.Pod.Status.Conditions = d.previous.Labels, d.previous.Pod.Status.Conditions
+	if !maps.Equal(d.labels, o.Labels) {
+		o.Labels = maps.Clone(d.labels)
+	}
+	if !slices.Equal(d.conditions, o.Pod.Status.Conditions) {
+		o.Pod.Status.Conditions = slices.Clone(d.conditions)
+	}
+	clear(d.labels)
+	d.conditions, d.previous = d.conditions[:0], o
+}
+
+// Decode reads a pod's protobuf, and gives what the function Decode gives for its JSON when whole is not set.
+func (d *PodDecoder) Decode(message []byte) (*Object, error) {
+	w := &d.wire
 	var meta []byte
 	o := &Object{Pod: &Pod{}}
 	w.each(message, func(f field) {
 		switch f.number {
 		case 1:
 			meta = f.data
-			w.each(f.data, func(f field) { w.meta(&o.Meta, f) })
+			w.each(f.data, func(f field) { d.meta(&o.Meta, f) })
 		case 2:
 			w.each(f.data, func(f field) { w.podSpec(&o.Pod.Spec, f) })
 		case 3:
-			if n := w.count(f.data, 2); n > 0 { // preallocate, since growing would double the garbage
-				o.Pod.Status.Conditions = make(Conditions, 0, n)
-			}
-			w.each(f.data, func(f field) { w.podStatus(o.Pod, f) })
+			w.each(f.data, func(f field) { d.podStatus(o.Pod, f) })
 		}
 	})
+	d.share(o)
 	if o.mayHaveNewImage() {
 		var managed []managedFields
 		w.each(meta, func(f field) {
@@ -121,12 +154,13 @@ func DecodePod(message []byte) (*Object, error) {
 	return o, nil
 }
 
-func (w *wire) meta(m *Meta, f field) {
+func (d *PodDecoder) meta(m *Meta, f field) {
+	w := &d.wire
 	switch f.number {
 	case 1:
 		m.Name = f.text()
 	case 3:
-		m.Namespace = f.text()
+		m.Namespace = w.repeated(f)
 	case 5:
 		m.UID = f.text()
 	case 6:
@@ -140,14 +174,11 @@ func (w *wire) meta(m *Meta, f field) {
 	case 10:
 		m.GracePeriod = new(f.integer())
 	case 11:
-		if m.Labels == nil {
-			m.Labels = map[string]string{}
-		}
-		m.Labels[w.find(f.data, 1).text()] = w.find(f.data, 2).text()
+		d.labels[w.repeated(w.find(f.data, 1))] = w.repeated(w.find(f.data, 2))
 	case 13:
 		m.Owners = append(m.Owners, Owner{
-			Kind: w.find(f.data, 1).text(), Name: w.find(f.data, 3).text(), UID: w.find(f.data, 4).text(),
-			APIVersion: w.find(f.data, 5).text(), Controller: w.find(f.data, 6).n != 0,
+			Kind: w.repeated(w.find(f.data, 1)), Name: w.repeated(w.find(f.data, 3)), UID: w.repeated(w.find(f.data, 4)),
+			APIVersion: w.repeated(w.find(f.data, 5)), Controller: w.find(f.data, 6).n != 0,
 		})
 	case 14:
 		m.Finalizers = append(m.Finalizers, f.text())
@@ -163,7 +194,7 @@ func (w *wire) podSpec(s *PodSpec, f field) {
 	case 2:
 		s.Containers = append(s.Containers, w.container(f.data))
 	case 3:
-		s.RestartPolicy = f.text()
+		s.RestartPolicy = w.repeated(f)
 	case 4:
 		s.GracePeriod = f.integer()
 	case 20:
@@ -177,9 +208,9 @@ func (w *wire) container(message []byte) (c Container) {
 	w.each(message, func(f field) {
 		switch f.number {
 		case 1:
-			c.Name = f.text()
+			c.Name = w.repeated(f)
 		case 2:
-			c.Image = f.text()
+			c.Image = w.repeated(f)
 		case 11:
 			c.ReadinessProbe = &struct{}{}
 		case 24:
@@ -189,12 +220,13 @@ func (w *wire) container(message []byte) (c Container) {
 	return c
 }
 
-func (w *wire) podStatus(p *Pod, f field) {
+func (d *PodDecoder) podStatus(p *Pod, f field) {
+	w := &d.wire
 	switch s := &p.Status; f.number {
 	case 1:
-		s.Phase = f.text()
+		s.Phase = w.repeated(f)
 	case 2:
-		s.Conditions = append(s.Conditions, w.condition(f.data))
+		d.conditions = append(d.conditions, w.condition(f.data))
 	case 3:
 		s.Message = f.text()
 	case 4:
@@ -212,11 +244,11 @@ func (w *wire) condition(message []byte) (c Condition) {
 	w.each(message, func(f field) {
 		switch f.number {
 		case 1:
-			c.Type = f.text()
+			c.Type = w.repeated(f)
 		case 2:
-			c.Status = f.text()
+			c.Status = w.repeated(f)
 		case 5:
-			c.Reason = f.text()
+			c.Reason = w.repeated(f)
 		case 6:
 			c.Message = f.text()
 		case 7:
@@ -230,7 +262,7 @@ func (w *wire) containerStatus(message []byte) (c ContainerStatus) {
 	w.each(message, func(f field) {
 		switch f.number {
 		case 1:
-			c.Name = f.text()
+			c.Name = w.repeated(f)
 		case 2:
 			c.State = w.state(f.data)
 		case 3:
@@ -240,9 +272,9 @@ func (w *wire) containerStatus(message []byte) (c ContainerStatus) {
 		case 5:
 			c.Restarts = f.integer()
 		case 6:
-			c.Image = f.text()
+			c.Image = w.repeated(f)
 		case 7:
-			c.ImageID = f.text()
+			c.ImageID = w.repeated(f)
 		}
 	})
 	return c

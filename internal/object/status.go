@@ -3,6 +3,7 @@ package object
 import (
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 )
 
@@ -30,8 +31,29 @@ func (o *Object) Status() Status {
 	return view.Status
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
+// usualStatus is a status whose fields have the types that the API conventions give them.
+type usualStatus struct {
+	Observed   Generation `json:"observedGeneration"`
+	Phase      string     `json:"phase"`
+	Conditions []struct {
+		Condition
+		Updated      Timestamp `json:"lastUpdateTime"`
+		Transitioned Timestamp `json:"lastTransitionTime"`
+	} `json:"conditions"`
+}
+
+// UnmarshalJSON implements json.Unmarshaler. Only an unusual status is decoded into maps, which is several times slower.
 func (s *Status) UnmarshalJSON(data []byte) error {
+	var usual usualStatus
+	if json.Unmarshal(data, &usual, Tolerant()) == nil {
+		conditions := make(Conditions, len(usual.Conditions))
+		for i, c := range usual.Conditions {
+			conditions[i] = c.Condition
+			conditions[i].Changed = max(c.Updated, c.Transitioned)
+		}
+		*s = Status{Observed: usual.Observed, Phase: usual.Phase, Conditions: conditions.newestOfEachType()}
+		return nil
+	}
 	var status Value
 	err := kjson.Unmarshal(data, &status.v)
 	*s = Status{
@@ -91,25 +113,15 @@ func (c Condition) String() string {
 // Conditions is a list of conditions with one entry for each type.
 type Conditions []Condition
 
-// ConditionsOf reads a list of conditions, or a map of them by type. Where an operator keeps a history, the newest
-// entry of each type counts.
+// ConditionsOf reads a list of conditions, or a map of them by type.
 func ConditionsOf(field Value) Conditions {
 	var list Conditions
-	position := map[string]int{}
 	add := func(kind string, entry Value) {
-		c := Condition{
+		list = append(list, Condition{
 			Type: kind, Status: entry.Key("status").Text(), Reason: entry.Key("reason").Text(),
 			Message: entry.Key("message").Text(), Observed: ParseGeneration(entry.Key("observedGeneration").Text()),
 			Changed: Timestamp(max(entry.Key("lastUpdateTime").Text(), entry.Key("lastTransitionTime").Text())),
-		}
-		switch i, repeated := position[strings.ToLower(kind)]; {
-		case kind == "":
-		case !repeated:
-			position[strings.ToLower(kind)] = len(list)
-			list = append(list, c)
-		case c.Changed >= list[i].Changed:
-			list[i] = c
-		}
+		})
 	}
 	for _, entry := range field.List() {
 		add(entry.Key("type").Text(), entry)
@@ -117,7 +129,26 @@ func ConditionsOf(field Value) Conditions {
 	for _, kind := range field.Keys() {
 		add(kind, field.Key(kind))
 	}
-	return list
+	return list.newestOfEachType()
+}
+
+// newestOfEachType drops the older entries of an operator that keeps a history, and entries with no type. It reuses the
+// list's memory.
+func (list Conditions) newestOfEachType() Conditions {
+	kept, position := list[:0], map[string]int{}
+	for _, c := range list {
+		kind := strings.ToLower(c.Type)
+		i, repeated := position[kind]
+		switch {
+		case kind == "":
+		case !repeated:
+			position[kind] = len(kept)
+			kept = append(kept, c)
+		case c.Changed >= kept[i].Changed:
+			kept[i] = c
+		}
+	}
+	return kept
 }
 
 // Get returns the condition of that type, in any letter case. A missing condition has an empty Type.

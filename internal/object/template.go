@@ -35,7 +35,8 @@ type Template struct {
 	} `json:"metadata"`
 	Spec jsontext.Value `json:"spec"`
 
-	images []string
+	images      []string
+	fingerprint uint64
 }
 
 // Images returns the distinct images of the template's containers, and then those of its init containers.
@@ -50,8 +51,11 @@ func (t *Template) Images() []string {
 
 // Fingerprint is equal for two templates that one API server wrote, if they make the same pods.
 func (t *Template) Fingerprint() uint64 {
-	hash := fnv.New64a()
-	_, _ = fmt.Fprint(hash, t.Meta.Labels, t.Meta.Annotations) // maps are printed in the order of their keys
-	_, _ = hash.Write(t.Spec)
-	return hash.Sum64()
+	if t.fingerprint == 0 {
+		hash := fnv.New64a()
+		_, _ = fmt.Fprint(hash, t.Meta.Labels, t.Meta.Annotations) // maps are printed in the order of their keys
+		_, _ = hash.Write(t.Spec)
+		t.fingerprint = hash.Sum64()
+	}
+	return t.fingerprint
 }

@@ -6,8 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/kubewait/kubewait/internal/pattern"
 )
 
 // Longest is how many characters of a message are kept.
@@ -21,8 +22,8 @@ type rule struct {
 	replacement string
 }
 
-func newRule(words, pattern, replacement string) rule {
-	return rule{strings.Split(words, "|"), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), replacement}
+func newRule(words, expression, replacement string) rule {
+	return rule{strings.Split(words, "|"), pattern.Lazy(expression), replacement}
 }
 
 func apply(rules []rule, text string) string {
@@ -90,12 +91,10 @@ var noise = []rule{
 }
 
 var (
-	quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quoted) })
+	quotedText = pattern.Lazy(quoted)
 	// harmless matches the braces that hold only names: a variable that was not substituted, and the labels that a policy asks for.
-	harmless = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\{\w+\}|(?:label|annotation)\S*: \{"[\w./-]+"(?:, "[\w./-]+")*\}`)
-	})
-	refused = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`denied (?:the )?request: |forbidden: `) })
+	harmless = pattern.Lazy(`\$\{\w+\}|(?:label|annotation)\S*: \{"[\w./-]+"(?:, "[\w./-]+")*\}`)
+	refused  = pattern.Lazy(`denied (?:the )?request: |forbidden: `)
 )
 
 // Message applies WithoutData, removes noise, and shortens a long message by cutting out its middle.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/kubewait/kubewait/internal/pattern"
 )
 
 // Hidden stands for a secret.
@@ -17,7 +19,11 @@ func Scrub(text string, secrets ...string) string {
 	if isLineOfAKey(text) {
 		return Hidden
 	}
-	text = apply(credentials, Without(text, secrets...))
+	text = Without(text, secrets...)
+	if !strings.ContainsAny(text, " :=") { // most texts are names, and every form of a credential has one of these
+		return text
+	}
+	text = apply(credentials, text)
 	if !strings.ContainsAny(text, ":=") || !hasAny(strings.ToLower(text), credentialWords) {
 		return text
 	}
@@ -42,7 +48,7 @@ func Without(text string, secrets ...string) string {
 	return text
 }
 
-var wholeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+`) })
+var wholeName = pattern.Lazy(`[\w-]+`)
 
 // credentials are the forms that are always taken for a credential.
 var credentials = []rule{
@@ -80,9 +86,7 @@ var (
 		return regexp.MustCompile(`((?:^|[^\w./-])(` + credentialName + `)(['"]? ?=> ?|=| = |'?:\s*)\[?)(` + scheme + `)(` + value + `)`)
 	})
 	// noCredential matches words that are not credentials even after a name like password, as in "password: Required".
-	noCredential = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:Required|Invalid|not|must|YES|NO|true|false|enabled|disabled)$`)
-	})
+	noCredential = pattern.Lazy(`^(?:Required|Invalid|not|must|YES|NO|true|false|enabled|disabled)$`)
 )
 
 func withoutCredential(match string) string {

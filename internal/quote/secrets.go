@@ -8,18 +8,18 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/kubewait/kubewait/internal/pattern"
 )
 
 // shortestLikelySecret is the shortest length at which a value is treated as a secret whatever its key's name.
 const shortestLikelySecret = 6
 
 var (
-	isSecretKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretName) })
+	isSecretKey = pattern.Lazy(secretName)
 	// isNameKey matches keys whose values are names, images or versions. Messages need those values, so they are not
 	// treated as secrets.
-	isNameKey = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(name|override|namespace|image|repository|registry|tag|digest|version|revision|existingSecret)$`)
-	})
+	isNameKey = pattern.Lazy(`(?i)(name|override|namespace|image|repository|registry|tag|digest|version|revision|existingSecret)$`)
 )
 
 // SecretsIn returns the possible secrets among decoded Helm values, longest first, each also in base64. A value counts

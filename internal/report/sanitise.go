@@ -45,6 +45,9 @@ func (s Sanitiser) Line(text string) string { return cut(s.Text(text), longestLi
 
 // Text is Line with no bound on the length.
 func (s Sanitiser) Text(text string) string {
+	if text == "" {
+		return ""
+	}
 	return quote.Scrub(strings.Map(printable, ansi.Strip(text)), s.secrets...)
 }
 

@@ -42,7 +42,9 @@ func (m *member) decide() (out check.Output) {
 	if m.asChild != nil && m.asChild.Exemption != nil {
 		m.asChild.exempt = m.object != nil && m.asChild.Exemption.Exempts(m.kind, m.object)
 	}
-	out = check.Judge(m.input())
+	in := &m.run.engine.input
+	*in = m.input()
+	out = check.Judge(in)
 	m.last = cmp.Or(out.Object, m.last)
 	m.state = missingState
 	if m.history.Seen() {

@@ -80,6 +80,8 @@ type Engine struct {
 	// unmetAt is when a wait with a timeout of 0 was first known not to be met.
 	unmetAt time.Time
 	result  *result.Result
+	// input is reused by every judgement, since a new one for each would be most of the garbage.
+	input check.Input
 }
 
 // New prepares the plan's waits, with deadlines counted from start.

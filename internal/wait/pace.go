@@ -87,7 +87,7 @@ func (m *member) isRoutine(o *object.Object) bool {
 func (m *member) judgeAlone(o *object.Object) verdict.Verdict {
 	in := m.input()
 	in.Object, in.History, in.Related, in.Around = o, &check.History{}, lookup.Nothing{}, nil
-	return check.Judge(in).Verdict
+	return check.Judge(&in).Verdict
 }
 
 // catchUp marks the postponed members if the run may be about to pass, fail, time out or start stable-for, and reports

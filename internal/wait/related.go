@@ -129,7 +129,7 @@ func (m *member) open(q lookup.Query, key cache.Key) (*cache.Stream, lookup.Acce
 		scope.Fields = "type=Warning"
 	}
 	scope.Owner = m.context.ownerToNarrowBy(q)
-	s := m.context.cache.Serve(cache.Need{Scope: scope, Labels: q.Labels, Or: q.Or, Alone: q.Whole}.WithSelector(), (*relatedSubscriber)(m))
+	s := m.context.cache.ServeLabelled(cache.Need{Scope: scope, Labels: q.Labels, Or: q.Or, Alone: q.Whole}, (*relatedSubscriber)(m))
 	switch {
 	case s == nil:
 		return nil, m.await(q.Purpose, true)

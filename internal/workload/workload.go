@@ -4,6 +4,7 @@ package workload
 
 import (
 	"github.com/kubewait/kubewait/internal/condition"
+	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
 	"github.com/kubewait/kubewait/internal/verdict"
@@ -87,6 +88,17 @@ type Replicated struct {
 		NodesUpdated   int `json:"updatedNumberScheduled"`
 		NodesAvailable int `json:"numberAvailable"`
 	} `json:"status"`
+}
+
+// DecodeAhead decodes what every judgement of a workload reads. The engine has one goroutine, so a list does this on
+// another core while the rest of its items arrive.
+func DecodeAhead(kind kinds.Resource, o *object.Object) {
+	if kind.Is(kinds.Deployment) || kind.Is(kinds.StatefulSet) || kind.Is(kinds.DaemonSet) {
+		w, _ := object.As[Replicated](o) // the judgement reports a malformed object
+		w.Spec.Template.Images()
+		w.Spec.Template.Fingerprint()
+		o.Status()
+	}
 }
 
 type labelSelector struct {

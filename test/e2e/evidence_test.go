@@ -94,7 +94,7 @@ func TestPodsReadTheSameInBothEncodings(t *testing.T) {
 			var envelope runtime.Unknown
 			want, err = object.Decode(get(name, "application/json"), kinds.Pod, false)
 			if err = errors.Join(err, envelope.Unmarshal(get(name, runtime.ContentTypeProtobuf)[4:])); err == nil {
-				got, err = object.DecodePod(envelope.Raw)
+				got, err = object.NewPodDecoder().Decode(envelope.Raw)
 			}
 			return err != nil || want.ResourceVersion == got.ResourceVersion
 		})

@@ -140,7 +140,7 @@ func (w *Wait) Judge() check.Output {
 	in := w.Input
 	in.Now, in.Object, w.Queries = w.Now, w.objects[in.Kind.Kind+"/"+in.Key.Name].object, nil
 	in.Around = w
-	out, answered := check.Judge(in), w.links
+	out, answered := check.Judge(&in), w.links
 	w.links = nil
 	for _, child := range out.Children {
 		if child.Link.IsUpstream() {

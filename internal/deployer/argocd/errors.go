@@ -3,7 +3,6 @@ package argocd
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/pattern"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -30,16 +30,16 @@ func errorOf(c *custom.Resource) object.Condition {
 
 var (
 	// errorPrefixes matches what the controller and gRPC put before the repo server's or the API server's own error.
-	errorPrefixes = regexp.MustCompile(`Failed to load target state: |failed to generate manifest for source 1 of 1: |Manifest generation error \(cached\): |rpc error: code = \w+ desc = |one or more objects failed to apply(?: \(dry run\))?, reason: `)
+	errorPrefixes = pattern.Lazy(`Failed to load target state: |failed to generate manifest for source 1 of 1: |Manifest generation error \(cached\): |rpc error: code = \w+ desc = |one or more objects failed to apply(?: \(dry run\))?, reason: `)
 	// destinationDown is in the errors of a cluster that could not be read.
-	destinationDown = regexp.MustCompile(`Failed to load live state|failed to get cluster (info|version)`)
+	destinationDown = pattern.Lazy(`Failed to load live state|failed to get cluster (info|version)`)
 	// unreachable and unresolved are in the errors of a source that could not be fetched.
-	unreachable = regexp.MustCompile(`(?i)failed to list refs|failed to fetch|failed to get git client|code = (Unavailable|DeadlineExceeded)|repository not accessible`)
-	unresolved  = regexp.MustCompile(`unable to resolve '|failed to fetch chart.*not found`)
+	unreachable = pattern.Lazy(`(?i)failed to list refs|failed to fetch|failed to get git client|code = (Unavailable|DeadlineExceeded)|repository not accessible`)
+	unresolved  = pattern.Lazy(`unable to resolve '|failed to fetch chart.*not found`)
 )
 
 func causeOf(c *custom.Resource, cond object.Condition) string {
-	return c.Object.Quote(errorPrefixes.ReplaceAllString(cond.Message, ""))
+	return c.Object.Quote(errorPrefixes().ReplaceAllString(cond.Message, ""))
 }
 
 // hasError is errorOf as a custom.Test.
@@ -104,15 +104,15 @@ func withError(v *deploy.View, s deploy.State, compared change.Version, seen *co
 		s.Holds = slices.Insert(s.Holds, 0, deploy.Stuck(reason, deploy.AllWork, cause, ""))
 	}
 	switch dry := c.Status.Get("sourceHydrator.currentOperation.drySHA").Text(); {
-	case unresolved.MatchString(cond.Message):
+	case unresolved().MatchString(cond.Message):
 		// A revision that does not exist is the fault of the change that names it.
 		outage(verdict.SourceNotReady)
 		fault.Of, fault.Version = change.OfVersion, compared
-	case destinationDown.MatchString(cond.Message):
+	case destinationDown().MatchString(cond.Message):
 		outage(verdict.DestinationNotReady)
 		s.Faults = slices.DeleteFunc(s.Faults, func(sync deploy.Fault) bool { return !sync.GaveUp }) // its retries cannot succeed either
 		return s
-	case unreachable.MatchString(cond.Message):
+	case unreachable().MatchString(cond.Message):
 		outage(verdict.SourceNotReady)
 		return s
 	case cond.Type == hydrationFailed && dry != "":

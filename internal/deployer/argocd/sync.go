@@ -132,7 +132,7 @@ func (op operation) message() string {
 			break
 		}
 	}
-	return op.of.Quote(errorPrefixes.ReplaceAllString(text, ""))
+	return op.of.Quote(errorPrefixes().ReplaceAllString(text, ""))
 }
 
 func (op operation) describeFailure() string {

@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deploy"
@@ -15,6 +13,7 @@ import (
 	"github.com/kubewait/kubewait/internal/kinds"
 	"github.com/kubewait/kubewait/internal/lookup"
 	"github.com/kubewait/kubewait/internal/object"
+	"github.com/kubewait/kubewait/internal/pattern"
 	"github.com/kubewait/kubewait/internal/verdict"
 	"github.com/kubewait/kubewait/internal/workload"
 )
@@ -77,8 +76,8 @@ func readTemplate(v *deploy.View, w custom.Managed) (*object.Template, lookup.Ac
 // These patterns find Flagger's -primary suffix in a pod spec. A name may end in -primary to begin with, so they match
 // every repetition.
 var (
-	suffixes      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:-primary)+"`) })
-	renamedConfig = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("(?:name|secretName)":"[^"]*?)(?:-primary)+"`) })
+	suffixes      = pattern.Lazy(`(?:-primary)+"`)
+	renamedConfig = pattern.Lazy(`("(?:name|secretName)":"[^"]*?)(?:-primary)+"`)
 )
 
 // withoutFlaggersChanges makes a primary's template comparable with its target's. Flagger appends -primary to the names

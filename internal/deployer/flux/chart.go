@@ -2,13 +2,13 @@ package flux
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/kubewait/kubewait/internal/change"
 	"github.com/kubewait/kubewait/internal/custom"
 	"github.com/kubewait/kubewait/internal/deploy"
 	"github.com/kubewait/kubewait/internal/lookup"
+	"github.com/kubewait/kubewait/internal/pattern"
 	"github.com/kubewait/kubewait/internal/verdict"
 )
 
@@ -76,7 +76,7 @@ func (ch *chart) rebuilding() bool {
 		latest != "" && !ch.origin.hasNoArtifacts() && ch.Status.OriginRevision != "" && latest != ch.Status.OriginRevision)
 }
 
-var versionOrDigest = regexp.MustCompile(`^v?\d+\.\d+\.\d+|:`)
+var versionOrDigest = pattern.Lazy(`^v?\d+\.\d+\.\d+|:`)
 
 // isAttemptedBy reports whether helm-controller has started on the chart's artifact. The HelmRelease reports only the
 // version in Chart.yaml. If the tag in a HelmRepository or the version of an ExternalArtifact differs from that
@@ -93,7 +93,7 @@ func (ch *chart) isAttemptedBy(c *custom.Resource) bool {
 	attempted := strings.TrimPrefix(c.Status.Key("lastAttemptedRevision").Text(), "v")
 	rest, ok := strings.CutPrefix(attempted, strings.TrimPrefix(revision, "v"))
 	return ok && (rest == "" || rest[0] == '+' && !ch.inRepository()) ||
-		ch.ref.Kind == "ExternalArtifact" && !versionOrDigest.MatchString(revision) // the status does not repeat free text
+		ch.ref.Kind == "ExternalArtifact" && !versionOrDigest().MatchString(revision) // the status does not repeat free text
 }
 
 // behind says why the HelmRelease's status does not reflect the chart that it should have.
