@@ -11,4 +11,4 @@ export IMAGE=ghcr.io/owner/kubewait
 goreleaser check
 goreleaser release --snapshot --clean --skip=docker --parallelism=1 --timeout=60m
 [[ $(grep -c '\.tar\.gz$' dist/checksums.txt) == 6 && $(grep -c '\.sbom\.json$' dist/checksums.txt) == 6 ]]
-cat dist/checksums.txt
+hack/binary-checksums.sh dist/*.tar.gz

@@ -58,9 +58,9 @@ jobs:
           subject-name: ${{ env.IMAGE }}
           subject-digest: ${{ steps.image.outputs.digest-git }}
           push-to-registry: true
-      - name: Commit the archives' checksums, which is the commit for users to pin
+      - name: Commit the binaries' checksums, which is the commit for users to pin
         run: |
-          grep '\.tar\.gz$' dist/checksums.txt >internal/action/checksums.txt
+          hack/binary-checksums.sh dist/*.tar.gz >internal/action/checksums.txt
           git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
             commit --message "Name the binaries of $GITHUB_REF_NAME" internal/action/checksums.txt
           git push origin "HEAD:refs/tags/pin-$GITHUB_REF_NAME"

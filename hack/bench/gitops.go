@@ -30,30 +30,44 @@ func (b *bench) define(group, version, kind, plural string) func(name string, fi
 	}
 }
 
+// defineFlux installs Flux's kinds, and a source that has the commit.
+func (b *bench) defineFlux() {
+	b.namespace("gitops")
+	b.source = b.define("source.toolkit.fluxcd.io", "v1", "GitRepository", "gitrepositories")
+	b.kustomization = b.define("kustomize.toolkit.fluxcd.io", "v1", "Kustomization", "kustomizations")
+	b.source("repo", fetched(commit))
+}
+
+// fetched is a GitRepository that has a commit.
+func fetched(revision string) tc.Fields {
+	return tc.Fields{"status": tc.Conditions("Ready", "True").With(tc.Fields{"artifact": tc.Fields{"revision": revision}})}
+}
+
+// applied is a Kustomization that has applied a commit.
+func applied(source, revision string, inventory []tc.Fields) tc.Fields {
+	return tc.Fields{
+		"spec": tc.Fields{"sourceRef": tc.Fields{"kind": "GitRepository", "name": source}},
+		"status": tc.Conditions("Ready", "True").With(tc.Fields{
+			"lastAppliedRevision": revision, "lastAttemptedRevision": revision, "inventory": tc.Fields{"entries": inventory},
+		}),
+	}
+}
+
+// entries are n items of an inventory, whose ids are numbered.
+func entries(format string, from, n int) (list []tc.Fields) {
+	for i := range n {
+		list = append(list, tc.Fields{"id": fmt.Sprintf(format, from+i), "v": "v1"})
+	}
+	return list
+}
+
 // gitOps measures a tree of each controller's objects above the 200 Deployments of a namespace.
 func (b *bench) gitOps(namespace string) {
-	b.namespace("gitops")
-	source := b.define("source.toolkit.fluxcd.io", "v1", "GitRepository", "gitrepositories")
-	source("repo", tc.Fields{"status": tc.Conditions("Ready", "True").With(tc.Fields{"artifact": tc.Fields{"revision": commit}})})
-	kustomization := b.define("kustomize.toolkit.fluxcd.io", "v1", "Kustomization", "kustomizations")
-	applied := func(name, revision string, entries []tc.Fields) {
-		kustomization(name, tc.Fields{
-			"spec": tc.Fields{"sourceRef": tc.Fields{"kind": "GitRepository", "name": "repo"}},
-			"status": tc.Conditions("Ready", "True").With(tc.Fields{
-				"lastAppliedRevision": revision, "lastAttemptedRevision": revision, "inventory": tc.Fields{"entries": entries},
-			}),
-		})
-	}
-	entries := func(format string, from, n int) (list []tc.Fields) {
-		for i := range n {
-			list = append(list, tc.Fields{"id": fmt.Sprintf(format, from+i), "v": "v1"})
-		}
-		return list
-	}
-	applied("root", commit, append(entries("gitops_k%d_kustomize.toolkit.fluxcd.io_Kustomization", 0, 50),
-		tc.Fields{"id": "gitops_repo_source.toolkit.fluxcd.io_GitRepository", "v": "v1"}))
+	b.kustomization("root", applied("repo", commit, append(entries("gitops_k%d_kustomize.toolkit.fluxcd.io_Kustomization", 0, 50),
+		tc.Fields{"id": "gitops_repo_source.toolkit.fluxcd.io_GitRepository", "v": "v1"})))
 	b.tree("a root with 50 Kustomizations and 500 objects", "kustomization/root", 50, func(i int, revision string) {
-		applied(fmt.Sprint("k", i), revision, append(entries(namespace+"_d%d_apps_Deployment", 4*i, 4), entries(namespace+"_c%d__ConfigMap", 6*i, 6)...))
+		inventory := append(entries(namespace+"_d%d_apps_Deployment", 4*i, 4), entries(namespace+"_c%d__ConfigMap", 6*i, 6)...)
+		b.kustomization(fmt.Sprint("k", i), applied("repo", revision, inventory))
 	})
 
 	b.define("argoproj.io", "v1alpha1", "ApplicationSet", "applicationsets")("set", tc.Fields{"status": tc.Conditions("ResourcesUpToDate", "True")})

@@ -11,7 +11,7 @@ import (
 	tc "github.com/kubewait/kubewait/test/testcluster"
 )
 
-// inputs prints the table of docs/limits.md: what it costs to judge a large chart, and to refuse each type of input that
+// inputs prints what it costs to judge a large chart, and to refuse each type of input that
 // is past a limit.
 func (b *bench) inputs() {
 	documents := func(n int, object func(name string) tc.Fields) string {

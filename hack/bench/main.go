@@ -1,5 +1,5 @@
 // Command bench measures whole kubewait processes beside kubectl and curl on the throwaway cluster, and prints the
-// tables of docs/performance.md and docs/limits.md, and then some ratios beside their goals. Its argument is the binary.
+// figures of docs/performance.md, and then some ratios beside their goals. Its argument is the binary.
 package main
 
 import (
@@ -26,8 +26,10 @@ func main() {
 	b := newBench(must(testcluster.Open()), os.Args[1])
 	fmt.Printf("%s, %d cores\n\n", strings.Fields(must(b.Kubectl("", "version", "--client")))[2], runtime.NumCPU())
 	fmt.Println("| work | command | median | peak memory | requests | received |\n|---|---|--:|--:|--:|--:|")
+	b.installAction()
 	b.few()
 	b.many()
+	b.features()
 	b.load()
 	b.remote()
 	b.growing()
@@ -77,21 +79,22 @@ func (b *bench) few() {
 
 func (b *bench) many() {
 	b.deployments("two-hundred", 200)
-	all := b.compare("200 ready Deployments", 15, b.kubewait("deploy --all -n two-hundred"), b.curl(fmt.Sprintf(deployments, "two-hundred")))
+	all := b.compare("200 ready Deployments", 31, b.kubewait("deploy --all -n two-hundred"), b.curl(fmt.Sprintf(deployments, "two-hundred")))
 	slow := b.compare("", 1, b.kubectl("wait deploy --all --for=condition=Available --timeout=5m -n two-hundred"))
 	b.bar("200 Deployments: time ÷ `kubectl wait`", ratio(all[0].time, slow[0].time), 0.02)
 	b.bar("200 Deployments: time ÷ `curl`", ratio(all[0].time, all[1].time), 1.2)
 	b.release("two-hundred", 200)
+	b.defineFlux()
 	b.gitOps("two-hundred")
 
 	selection := func(n int, namespace string) []measure {
 		b.pods(namespace, n)
-		return b.compare(fmt.Sprintf("%d ready pods", n), 9, b.kubewait("pods -l app=many -n "+namespace),
+		return b.compare(fmt.Sprintf("%d ready pods", n), 15, b.kubewait("pods -l app=many -n "+namespace),
 			b.curl(fmt.Sprintf(pods, namespace)+"?labelSelector=app%3Dmany"))
 	}
 	small, large := selection(500, "small"), selection(5000, "large")
-	b.bar("5,000 pods: time ÷ `curl`", ratio(large[0].time, large[1].time), 0.6)
-	b.bar("5,000 pods: MB", large[0].megabytes, 45)
+	b.bar("5,000 pods: time ÷ `curl`", ratio(large[0].time, large[1].time), 0.5)
+	b.bar("5,000 pods: MB", large[0].megabytes, 55)
 	b.bar("5,000 pods: time ÷ that of 500", ratio(large[0].time, small[0].time), 12)
 
 	b.deployments("large", 1)

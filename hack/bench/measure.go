@@ -19,6 +19,8 @@ type bench struct {
 	*testcluster.Cluster
 	binary, server, dir string
 	bars                strings.Builder
+	// source and kustomization make or change one of Flux's objects.
+	source, kustomization func(name string, fields testcluster.Fields)
 }
 
 func newBench(c *testcluster.Cluster, binary string) *bench {
@@ -36,6 +38,7 @@ type command struct {
 
 func (b *bench) file(name string, data []byte) string {
 	path := filepath.Join(b.dir, name)
+	must(0, os.MkdirAll(filepath.Dir(path), 0o700))
 	return must(path, os.WriteFile(path, data, 0o600))
 }
 

@@ -64,10 +64,12 @@ func (b *bench) pods(namespace string, n int) {
 	})
 }
 
-func (b *bench) deployments(namespace string, n int) {
+func (b *bench) deployments(namespace string, n int) { b.deploymentsNamed(namespace, "d%d", n) }
+
+func (b *bench) deploymentsNamed(namespace, format string, n int) {
 	b.namespace(namespace)
 	b.each(n, func(i int) {
-		b.send("POST", fmt.Sprintf(deployments, namespace), tc.Deployment(fmt.Sprint("d", i), tc.Unprobed(tc.Idle), tc.PodSpec(unscheduled())))
+		b.send("POST", fmt.Sprintf(deployments, namespace), tc.Deployment(fmt.Sprintf(format, i), tc.Unprobed(tc.Idle), tc.PodSpec(unscheduled())))
 	})
 	var names []string
 	for len(names) < n {
@@ -75,7 +77,7 @@ func (b *bench) deployments(namespace string, n int) {
 		names = strings.Fields(must(b.Kubectl("", "get", "pods", "-n", namespace, "-l", "pod-template-hash", "-o", "jsonpath={.items[*].metadata.name}")))
 	}
 	b.each(n, func(i int) { b.markReady(namespace, names[i]) })
-	b.kubectlUntil(fmt.Sprintf("wait deploy/d%d --for=condition=Available -n %s", n-1, namespace))
+	b.kubectlUntil("wait --for=condition=Available -n " + namespace + " deploy/" + fmt.Sprintf(format, n-1))
 }
 
 // delayed relays to a server on loopback, and adds to each round trip, those of the TLS handshake too.

@@ -86,7 +86,7 @@ fetch_by_api() {
 
 # Under GitHub Connect the action comes from github.com, and the job's own server does not have the release. Anyone
 # could own a repository of the same name on github.com. So github.com is tried, with no token, only for kubewait's own
-# repository or for an archive whose checksum is pinned.
+# repository or for a binary whose checksum is pinned.
 fetch_through_connect() {
   [[ $GITHUB_SERVER_URL != https://github.com ]] || return 1
   [[ -n $pinned ]] || grep -qixF OWNER/kubewait <<<"$repository" || return 1
@@ -100,7 +100,7 @@ if [[ $root =~ /_actions/([^/]+/[^/]+)/(.+)$ ]]; then repository=${BASH_REMATCH[
 archive=kubewait_${version}_${os}_$arch.tar.gz
 
 # A release's assets can be replaced, including its checksums.txt. So an action that is pinned to a commit accepts only
-# an archive whose checksum is in that commit. If the commit has no such checksum, its source is built.
+# a binary whose checksum is in that commit. If the commit has no such checksum, its source is built.
 pinned=
 if [[ $ref =~ ^[0-9a-fA-F]{40,64}$ ]]; then
   pinned=$(tr -d '\r' <"$root/internal/action/checksums.txt" | awk -v name="$archive" '$2 == name { print $1 }')
@@ -111,28 +111,31 @@ if [[ $ref =~ ^[0-9a-fA-F]{40,64}$ ]]; then
 fi
 
 if [[ $version != *-dev && -n $os && -n $arch && -n $repository ]]; then
-  # A pinned action does not trust the cache either: it checks the archive each time.
   cache=${RUNNER_TOOL_CACHE//\\//}/kubewait/$repository/$version/$arch
-  if [[ -z $pinned && -x $cache/kubewait$suffix ]]; then start "$cache/kubewait$suffix"; fi
-  fetched=true
-  if [[ -z $pinned ]] || ! cp "$cache/$archive" "$work/" 2>/dev/null || [[ $(sha256 <"$work/$archive") != "$pinned" ]]; then
-    for tool in curl tar; do
-      command -v $tool >/dev/null || end error NoBinary "the action needs $tool to fetch kubewait: install it, or set binary" 4
-    done
-    fetch_public "$GITHUB_SERVER_URL" || fetch_by_api || fetch_through_connect || fetched=
-    rm -f "$work/header"
+  binary=$work/kubewait$suffix
+  if [[ -x $cache/kubewait$suffix ]]; then
+    [[ -n $pinned ]] || start "$cache/kubewait$suffix"
+    # A pinned action does not trust the cache either. It runs its own copy, which it checks while it makes it.
+    if [[ $(tee "$binary" <"$cache/kubewait$suffix" | sha256) == "$pinned" ]]; then chmod +x "$binary" && start "$binary"; fi
   fi
+  for tool in curl tar; do
+    command -v $tool >/dev/null || end error NoBinary "the action needs $tool to fetch kubewait: install it, or set binary" 4
+  done
+  fetched=true
+  fetch_public "$GITHUB_SERVER_URL" || fetch_by_api || fetch_through_connect || fetched=
+  rm -f "$work/header"
   if [[ -n $fetched ]]; then
     # A checksum mismatch is an error, and never a reason to fall back to a build.
-    [[ $(sha256 <"$work/$archive") == "${pinned:-$(awk -v name="$archive" '$2 == name { print $1 }' "$work/checksums.txt")}" ]] ||
-      end error ChecksumMismatch "the download of $archive does not match the checksum in its ${pinned:+commit, which pins the }release, so it is not run" 4
-    (cd "$work" && tar -xzf "$archive" "kubewait$suffix")
-    # Jobs can share the cache, so each file is copied under a temporary name and then renamed. A read-only cache is not
-    # an error.
-    for file in "kubewait$suffix" "$archive"; do
-      { mkdir -p "$cache" && cp "$work/$file" "$cache/${work##*/}" && mv "$cache/${work##*/}" "$cache/$file"; } 2>/dev/null || true
-    done
-    start "$work/kubewait$suffix"
+    [[ $(sha256 <"$work/$archive") == "$(awk -v name="$archive" '$2 == name { print $1 }' "$work/checksums.txt")" ]] ||
+      end error ChecksumMismatch "the download of $archive does not match the checksum in its release, so it is not run" 4
+    tar -xzOf - "kubewait$suffix" <"$work/$archive" >"$binary" || end error NoBinary "$archive has no kubewait$suffix" 4
+    [[ -z $pinned || $(sha256 <"$binary") == "$pinned" ]] ||
+      end error ChecksumMismatch "the binary in $archive does not match the checksum in the commit that pins the release, so it is not run" 4
+    chmod +x "$binary"
+    # Jobs can share the cache, so the binary is copied under a temporary name and then renamed. A read-only cache is
+    # not an error.
+    { mkdir -p "$cache" && cp "$binary" "$cache/${work##*/}" && mv "$cache/${work##*/}" "$cache/kubewait$suffix"; } 2>/dev/null || true
+    start "$binary"
   fi
   echo "release v$version could not be downloaded; if its repository is private, set github-token to one that can read it" >&2
 fi

@@ -73,11 +73,14 @@ func TestLauncher(t *testing.T) {
 	s.run(4, `cp -r _actions/OWNER _actions/corp; export GITHUB_ACTION_PATH=$PWD/_actions/corp/kubewait/v9; `+noGo+launch, "could not be downloaded")
 	s.run(0, "mv site/connect/OWNER site")
 
-	// A pin by commit runs the archive that the commit names, whatever the release and the cache hold now.
+	// A pin by commit runs the binary that the commit names, whatever the release and the cache hold now.
 	pin := `export GITHUB_ACTION_PATH=$PWD/_actions/OWNER/kubewait/` + strings.Repeat("a", 40) + "; "
 	s.run(4, pin+`cp -r `+action+` "$GITHUB_ACTION_PATH"; : >"$GITHUB_ACTION_PATH/internal/action/checksums.txt"; `+noGo+launch, "names no binary", "building")
-	s.run(0, pin+`cp `+release+`/checksums.txt "$GITHUB_ACTION_PATH/internal/action/"; `+launch, "released")
-	s.run(4, pin+`(cd `+release+`; echo >>`+archive+`; sha256sum `+archive+` >checksums.txt); find cache -name '*.gz' -exec cp `+release+"/"+archive+` {} ';'; `+launch, "pins the release")
+	s.run(0, pin+`"$ROOT/hack/binary-checksums.sh" `+release+`/*.gz >"$GITHUB_ACTION_PATH/internal/action/checksums.txt"; `+launch, "released")
+	s.run(0, pin+`echo 'echo forged' >cache/kubewait/OWNER/kubewait/9.9.9/*/kubewait; `+launch, "released")
+	s.run(0, pin+`mv site away; trap 'mv away site' EXIT; (`+launch+`)`, "released") // from the cache
+	s.run(4, pin+`(cd `+release+`; echo >>kubewait; tar -czf `+archive+` kubewait; sha256sum `+archive+` >checksums.txt)
+		cp `+release+`/kubewait cache/kubewait/OWNER/kubewait/9.9.9/*/; `+launch, "pins the release")
 
 	s.run(0, "echo corrupt >>"+release+"/"+archive+"; "+launch, "released") // from the cache
 	s.run(4, "rm -r cache; "+launch, "does not match the checksum")
