@@ -3,7 +3,6 @@
 package clients
 
 import (
-	"strings"
 	"testing"
 
 	. "github.com/kubewait/kubewait/test/testcluster"
@@ -43,14 +42,13 @@ func TestActionUnderAct(t *testing.T) {
 	s.act(0, steps, "from the action's source", "serving at lb.example.com", "later: failed BackoffLimitExceeded 0 3")
 }
 
-// The README's third example is that of the recipes for Flux and Argo CD.
-func TestReadmeUnderAct(t *testing.T) {
+func TestFirstRecipesUnderAct(t *testing.T) {
 	s := newShell(t)
 	s.Write("repo/k8s/web.json", Deployment("web", Container(Idle, 0)).String())
 	s.run(0, `cp -r "$ROOT/test/clients/testdata/chart" repo`)
 	s.checkout()
 	s.env = append(s.env, "KUBEWAIT_BINARY=kubewait")
-	s.act(0, s.example("README.md", "**With kubectl**")+s.example("README.md", "**With Helm**"),
+	s.act(0, s.recipe("With kubectl")+s.recipe("With Helm"),
 		"deployment.apps/web condition met", "release.helm.sh/shop condition met")
 }
 
@@ -58,9 +56,14 @@ func TestDiagnosticsUnderAct(t *testing.T) {
 	s := newShell(t)
 	s.Apply(Job("migrate", "echo column exists; exit 3"))
 	s.checkout()
-	steps, _, _ := strings.Cut(s.recipe("Keep the evidence"), "uses: actions/upload-artifact")
+	const steps = `
+- uses: ./
+  with: {targets: job/migrate, diagnostics-dir: diagnostics}
+- if: failure()
+  run: grep -r 'column exists' diagnostics
+`
 	s.env = append(s.env, "KUBEWAIT_BINARY=kubewait")
-	s.act(1, steps+"run: grep -r 'column exists' diagnostics\n", `diagnostics/\S+:column exists`)
+	s.act(1, steps, `diagnostics/\S+:column exists`)
 }
 
 func TestEmptyExpectationUnderAct(t *testing.T) {

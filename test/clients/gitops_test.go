@@ -76,7 +76,7 @@ func (s *shell) leastRole(namespaces ...string) string {
 func TestBootstrappedFluxRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
 	bootstrap(r)
-	s.goodThenCrashing(r, "shop", s.underAct(s.recipe("A bootstrapped Flux repository")))
+	s.goodThenCrashing(r, "shop", s.underAct(s.recipe("With Flux")))
 }
 
 // manifestsElsewhere gives the workflow a repository of its own. It returns that one's commit, and a function that pushes
@@ -110,14 +110,13 @@ func TestTokenRecipeUnderActAndGitLab(t *testing.T) {
 	s.act(1, recipe, "CrashLoopBackOff", gitops.CrashLog, "next: argocd app logs")
 }
 
-// The README's example is this recipe's, but for fail-on.
 func TestManifestsElsewhereRecipeUnderAct(t *testing.T) {
 	s, r := newGitOpsShell(t)
 	r.StartArgo(r.Application("shop"))
 	own := strings.NewReplacer("argoproj.io/shop", "argoproj.io/"+r.AppName("shop"))
 	tag, push := s.manifestsElsewhere(r)
 	push(gitops.Web(tag))
-	s.act(0, own.Replace(s.example("README.md", "after the push to the manifests' repository")), "condition met")
+	s.act(0, own.Replace(s.recipe("Manifests in another repository")), "condition met")
 	r.RequireServing(tag, 1)
 	push(gitops.Crashing(tag)) // the image stays the same
 	s.act(1, own.Replace(s.recipe("Manifests in another repository")), "CrashLoopBackOff", gitops.CrashLog)

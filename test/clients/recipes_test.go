@@ -17,7 +17,7 @@ func TestHelmRelease(t *testing.T) {
 	s.run(0, `cp -r "$ROOT/test/clients/testdata/chart" .`)
 	const rendered = `helm template shop ./chart | kubewait -f - --max-restarts=1 --error-grace=5s`
 	healthy := []string{"statefulset.apps/shop condition met", "service/shop condition met", "job.batch/shop-migrate condition met", "skipped pod/shop-test"}
-	s.run(0, s.recipe("After `helm upgrade`"), "release.helm.sh/shop condition met", "live: release 1")
+	s.run(0, s.example("docs/helm.md", "# Helm releases"), "release.helm.sh/shop condition met", "live: release 1")
 	s.run(0, rendered, healthy...)
 	s.run(0, `{ helm get manifest shop; helm get hooks shop; } | kubewait -f -`, healthy...)
 	s.run(0, `helm upgrade shop ./chart --dry-run=client 2>&1 | kubewait -f -`, healthy...)
@@ -25,7 +25,7 @@ func TestHelmRelease(t *testing.T) {
 	s.env = append(s.env, "KUBEWAIT_MAX_RESTARTS=1", "KUBEWAIT_ERROR_GRACE=5s")
 	broken := []string{"statefulset/shop is not live after .*CrashLoopBackOff", "│ the schema is too new"}
 	const lateExit = "export KUBEWAIT_NO_PROBE_DELAY=30s\n" // the chart has no probe, and a busy kubelet reports an exit late
-	s.run(3, lateExit+strings.Replace(s.recipe("After `helm upgrade`"), "--install", "--install --set broken=true", 1), "release/shop is not live after .*CrashLoopBackOff", "✗ statefulset/shop", broken[1])
+	s.run(3, lateExit+strings.Replace(s.example("docs/helm.md", "# Helm releases"), "--install", "--install --set broken=true", 1), "release/shop is not live after .*CrashLoopBackOff", "✗ statefulset/shop", broken[1])
 	s.run(3, lateExit+rendered, broken...)
 
 	s.run(3, `! helm upgrade shop ./chart --set migration=false --wait=hookOnly; kubewait --helm-release shop`, "ReleaseFailed", "│ the migration ran")
@@ -41,6 +41,7 @@ func TestRecipes(t *testing.T) {
 	s := newShell(t)
 	s.Write("k8s/web.json", List(Deployment("web", Container(Idle, 1)), Service("web")).String())
 	s.run(0, s.recipe("After `kubectl apply`"), "deployment.apps/web condition met", "service/web condition met")
+	s.run(0, "kubectl apply -f k8s -o name | kubewait -f - --strict", "deployment.apps/web condition met", "service/web condition met")
 	s.Write("k8s/kustomization.yaml", "resources: [web.json]\n")
 	s.run(0, "kustomize build k8s | kubewait -f -; kubewait -f k8s", "(?s)2 objects met.*2 objects met")
 	s.Write("k8s/kustomization.yaml", "resources: [web.json]\nnamePrefix: blue-\n")

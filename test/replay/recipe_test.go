@@ -7,6 +7,20 @@ import (
 	"testing"
 )
 
+func TestExamplesOfTheReadmeAreRecipes(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	recipes, recipesErr := os.ReadFile("../../docs/recipes.md")
+	examples := regexp.MustCompile("(?s)\\*\\*(With [^*]*)\\*\\*(\n```yaml\n.*?```)").FindAllStringSubmatch(string(readme), -1)
+	if err != nil || recipesErr != nil || len(examples) != 4 {
+		t.Fatalf("found %d examples: %v, %v", len(examples), err, recipesErr)
+	}
+	for _, example := range examples {
+		if !strings.Contains(string(recipes), "### "+example[1]+example[2]) {
+			t.Errorf("the recipe %q differs from the README's", example[1])
+		}
+	}
+}
+
 // The other recipes run against real controllers, in test/clients.
 func TestHelmReleaseRecipe(t *testing.T) {
 	page, err := os.ReadFile("../../docs/recipes.md")
