@@ -7,7 +7,7 @@ import (
 
 // The words of the general rule. Unless a comment says otherwise, each is compared whole,
 // without letter case, spaces, dashes and underscores.
-// docs/custom-resources.md describes them for users.
+// docs/custom-resources.md points users to this file.
 const (
 	// troubleTypes are the conditions that hold a resource back while they are True, also beside Ready=True.
 	troubleTypes = `Degraded Failed Failure Error ReconcileError InvalidSpec NotReady Fallback Hibernation Reconciling
