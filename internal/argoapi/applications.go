@@ -141,7 +141,7 @@ func (c *Client) eachListed(ctx context.Context, scope cluster.Scope, yield func
 	if err := json.UnmarshalRead(body, &list, object.Tolerant()); err != nil {
 		return err
 	}
-	if list.Meta == nil && !list.Items.WereThere { // otherwise any JSON with a 200 would mean "all deleted"
+	if list.Meta == nil && !list.Items.IsPresent { // otherwise any JSON with a 200 would mean "all deleted"
 		return errNotArgoCD
 	}
 	return nil
@@ -226,7 +226,7 @@ func (c *Client) Annotate(a cluster.Annotation) {
 		}
 		r := requestFor(application, a.Key)
 		r.Query.Set("refresh", "normal")
-		r.Lasting = true
+		r.IsLongRunning = true
 		answer, err := get[struct {
 			Meta object.Meta `json:"metadata"`
 		}](ctx, c.Server, r)

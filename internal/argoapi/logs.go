@@ -29,7 +29,7 @@ func (r *Resources) LogsForbidden(string) error {
 func (r *Resources) ReadLog(ctx context.Context, q transport.LogQuery, yield func(at time.Time, line []byte) bool) error {
 	values := map[string]string{
 		"namespace": q.Namespace, "container": q.Container,
-		"previous": strconv.FormatBool(q.Previous), "follow": strconv.FormatBool(q.Request.Lasting),
+		"previous": strconv.FormatBool(q.Previous), "follow": strconv.FormatBool(q.Request.IsLongRunning),
 	}
 	if !q.Since.IsZero() {
 		const margin = 10 * time.Second // the node's clock may differ from Argo CD's

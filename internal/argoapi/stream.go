@@ -101,7 +101,7 @@ func (s subscription[T]) receive(ctx context.Context, c *Client, messages chan<-
 	}
 	defer release()
 	r := s.request
-	r.Lasting, r.HeaderWait, r.Silence = true, 2*streamLife, 2*streamLife // streamLife ends the request first
+	r.IsLongRunning, r.HeaderWait, r.Silence = true, 2*streamLife, 2*streamLife // streamLife ends the request first
 	return eachMessage(ctx, c.Server, r, func(message *T) bool {
 		select {
 		case messages <- message:

@@ -26,9 +26,9 @@ type Cache struct {
 	// Discovery has no objects. It holds the state of the requests for the server's kinds.
 	Discovery *Stream
 	Health    *Health
-	// NamesAlone gives each need that names an object its own stream. It is for a source that reads objects one by one
-	// anyway, as Argo CD's API does.
-	NamesAlone bool
+	// StreamPerName gives each need that names an object its own stream. It is for a source that reads objects one by
+	// one anyway, as Argo CD's API does.
+	StreamPerName bool
 
 	source cluster.Cluster
 	clock  *Clock

@@ -102,7 +102,7 @@ func (c *Cache) Serve(n Need, subscriber Subscriber) *Stream {
 // allowed, since RBAC can grant a single namespace or a single name.
 func (c *Cache) serving(n Need) *Stream {
 	scopes := []cluster.Scope{n.Scope, unfiltered(n.Scope), clusterWide(n.Scope)}
-	if c.NamesAlone && n.Name != "" {
+	if c.StreamPerName && n.Name != "" {
 		scopes = scopes[:1]
 	}
 	for _, scope := range scopes {
@@ -159,7 +159,7 @@ func (c *Cache) openAcrossNamespaces(needs []Need) {
 		}
 	}
 	key := clusterWide(needs[0].Scope)
-	if len(namespaces) >= manyNamespaces && !c.NamesAlone && !namespaces[""] && !key.Kind.Is(kinds.Secret) && c.served[key] == nil {
+	if len(namespaces) >= manyNamespaces && !c.StreamPerName && !namespaces[""] && !key.Kind.Is(kinds.Secret) && c.served[key] == nil {
 		scope := key
 		scope.Limit = 500 + 10*len(needs)
 		c.alias(key, c.open(scope))
@@ -177,7 +177,7 @@ func (c *Cache) openInNamespace(needs []Need) {
 	}
 	var shared []Need
 	for _, n := range needs {
-		if n.Alone || separately || c.NamesAlone && n.Name != "" {
+		if n.Alone || separately || c.StreamPerName && n.Name != "" {
 			s := c.open(n.Scope)
 			s.transient = n.Alone
 			c.alias(n.Scope, s)

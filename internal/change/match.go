@@ -67,7 +67,7 @@ func (list Images) match(r *Report, matchedBefore, provenBefore []string) (m Ima
 			continue
 		}
 		m.repositories = withRepositories(m.repositories, wanted)
-		if slices.Contains(r.NeverRun, text) {
+		if slices.Contains(r.UnusedImages, text) {
 			m.Other, m.wanted = append(m.Other, text), append(m.wanted, wanted...)
 			continue
 		}

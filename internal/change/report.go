@@ -15,8 +15,8 @@ type Report struct {
 	Unsettled verdict.Verdict
 	// ImageIDs has the imageID of each started container, by the image in its spec.
 	ImageIDs map[string][]string
-	// NeverRun are images that were set in a pod's spec after the pod had finished, so the pod never ran them.
-	NeverRun []string
+	// UnusedImages are images that were set in a pod's spec after the pod had finished, so the pod never ran them.
+	UnusedImages []string
 	// Idle says that the object wants no pods at present, like a CronJob.
 	Idle bool
 	// Manifest says that the images come from a manifest, so other objects run them.
@@ -38,8 +38,8 @@ type Version struct {
 	// Manifests identifies the object's manifests: two versions with equal values have the same manifests. It is empty
 	// if the deployer cannot tell.
 	Manifests string
-	// Keeps is an earlier revision that is known to have the same manifests as this version.
-	Keeps Revision
+	// SameManifestsAs is an earlier revision that is known to have the same manifests as this version.
+	SameManifestsAs Revision
 	// Number is set where the deployer counts its versions, as Helm does.
 	Number int
 }

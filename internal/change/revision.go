@@ -131,7 +131,7 @@ type ExpectedRevision struct {
 	Later *Ancestry
 	// IsLatest is set in what Latest returns.
 	IsLatest bool
-	// AdoptedAt is set by Become. A refresh of the same place that is requested after this time finds this revision or
+	// AdoptedAt is set by Adopt. A refresh of the same place that is requested after this time finds this revision or
 	// a later revision.
 	AdoptedAt time.Time
 }
@@ -139,8 +139,8 @@ type ExpectedRevision struct {
 // Latest stands for the revision that a source will turn out to have after a refresh. No revision matches it.
 func Latest() ExpectedRevision { return ExpectedRevision{Text: "the latest revision", IsLatest: true} }
 
-// Become turns Latest into the revision that a refresh has found. With an empty text, no revision is expected.
-func (e ExpectedRevision) Become(text string, now time.Time) ExpectedRevision {
+// Adopt turns Latest into the revision that a refresh has found. With an empty text, no revision is expected.
+func (e ExpectedRevision) Adopt(text string, now time.Time) ExpectedRevision {
 	if text == "" {
 		return ExpectedRevision{}
 	}

@@ -126,7 +126,7 @@ func (w Wanted) Is(v *Version) bool {
 	if !w.IsSet() || v.Revision.Reverts(w.ExpectedRevision) {
 		return false
 	}
-	return v.Revision.Is(w.ExpectedRevision) || v.Keeps.Is(w.ExpectedRevision) || v.Revision.Is(ExpectedRevision{Text: w.standIn}) ||
+	return v.Revision.Is(w.ExpectedRevision) || v.SameManifestsAs.Is(w.ExpectedRevision) || v.Revision.Is(ExpectedRevision{Text: w.standIn}) ||
 		w.id != "" && w.id == v.ID || w.manifests != "" && w.manifests == v.Manifests
 }
 
@@ -273,7 +273,7 @@ func describeChange(held string, r *Report) string {
 }
 
 func awaitedVerdict(want Expectation, r *Report, images ImageMatch, revisions []string) verdict.Verdict {
-	if len(images.Other) > 0 && slices.Contains(r.NeverRun, images.Other[0]) {
+	if len(images.Other) > 0 && slices.Contains(r.UnusedImages, images.Other[0]) {
 		return verdict.Pendingf(verdict.AwaitingChange, "it was given the image %s too late: it has finished, and will not run again", images.Other[0]).
 			WithAdvice("delete the pod and create it again, or use a Job")
 	}

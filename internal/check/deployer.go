@@ -45,7 +45,7 @@ func judgeDeployer(in *Input) Output {
 	out.RunBegan, out.Changes = in.state.RunBegan, append(out.Changes, in.state.Changes...)
 	out.Questions, out.Standing, out.Seen = in.position.Questions, in.position.Standing, h.path.Seen()
 	for _, link := range in.position.Upstream {
-		child := Child{Kind: link.Edge.To.Kind, Key: link.Edge.To.Key, Role: verdict.Required, Origin: Managed, OtherImages: true, Dispensable: true}
+		child := Child{Kind: link.Edge.To.Kind, Key: link.Edge.To.Key, Role: verdict.Required, Origin: Managed, OtherImages: true, MayBeAbsent: true}
 		child.Link, child.IsSearched = link, in.position.SearchesUpstream
 		if link.Edge.Awaited {
 			child.Role = verdict.CanFail

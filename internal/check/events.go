@@ -65,7 +65,7 @@ func eventNotices(in *Input, pods []*object.Object, said string) (notices []verd
 			if o == in.Object && in.Custom != nil {
 				message = o.Quote(event.Message)
 			} else {
-				message = verdict.Cut(event.Said(), 500)
+				message = verdict.Cut(event.SafeMessage(), 500)
 			}
 			if message != "" && verdict.Repeats(said, message) {
 				continue

@@ -32,7 +32,7 @@ func failOn(in *Input) verdict.Verdict {
 			continue
 		}
 		trigger := verdict.Failedf(cmp.Or(v.Reason, verdict.Fault("FailOn")), "fail-on holds: %s", v.Message)
-		trigger.FromFailOn, trigger.Witnessed = true, in.FailOnGrace == 0 && readsOnlyTheObject(c)
+		trigger.FromFailOn, trigger.SkipsConfirmation = true, in.FailOnGrace == 0 && readsOnlyTheObject(c)
 		return trigger
 	}
 	return none

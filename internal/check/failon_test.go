@@ -32,7 +32,7 @@ func TestFailOnMustHoldUnbrokenForItsGrace(t *testing.T) {
 
 	w.Patch("Widget/w", degraded("True"))
 	requireRecheck(t, w.After(time.Second).Requires(verdict.Pending, "FailOnGrace", ""), 10*time.Second)
-	if out := w.After(10*time.Second).Requires(verdict.Failed, "FailOn", "Degraded"); !out.FromFailOn || out.Witnessed {
+	if out := w.After(10*time.Second).Requires(verdict.Failed, "FailOn", "Degraded"); !out.FromFailOn || out.SkipsConfirmation {
 		t.Errorf("want a failure of fail-on that is still to be confirmed, got %+v", out.Verdict)
 	}
 }
@@ -59,7 +59,7 @@ func TestOnlyWhatTheObjectItselfShowsIsWitnessed(t *testing.T) {
 		"unschedulable": false,
 	} {
 		out := waitFor(t, pod("web", "", unschedulablePod("0/1 nodes"))).FailOn(failOn).Judge()
-		if out.State != verdict.Failed || !out.FromFailOn || out.Witnessed != witnessed {
+		if out.State != verdict.Failed || !out.FromFailOn || out.SkipsConfirmation != witnessed {
 			t.Errorf("fail-on %s gives %+v", failOn, out.Verdict)
 		}
 	}

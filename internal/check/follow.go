@@ -31,8 +31,8 @@ type Child struct {
 	Optional bool
 	// OtherImages is set when the child is known to use none of the expected repositories.
 	OtherImages bool
-	// Dispensable children do not hold up the parent if they do not exist.
-	Dispensable bool
+	// MayBeAbsent children do not hold up the parent if they do not exist.
+	MayBeAbsent bool
 	// Exemption, if set, recognises a child that the controller is told to leave alone. Such a child is only shown.
 	Exemption custom.Exemption
 	Inherited
@@ -247,7 +247,7 @@ func namedChildren(in *Input, m custom.Management) (children []Child) {
 		required := listed == deploy.MustBeReady || listed == deploy.ReadyIfThere || listed == deploy.MustHaveImage && len(in.ExpectImages) > 0
 		if (required || m.Manifest && in.wants(condition.Is[condition.Ready])) && !m.OnlyExplains {
 			child := namedChild(in, m, managed, verdict.Required)
-			child.Dispensable, child.Exemption, child.AppliedAt = listed == deploy.ReadyIfThere && !m.Manifest, m.Exemption, m.AppliedAt
+			child.MayBeAbsent, child.Exemption, child.AppliedAt = listed == deploy.ReadyIfThere && !m.Manifest, m.Exemption, m.AppliedAt
 			children = append(children, child)
 		} else if required || listed == deploy.OnlyExplains {
 			children = append(children, namedChild(in, m, managed, verdict.Explains))

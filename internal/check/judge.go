@@ -155,7 +155,7 @@ func judgeAtStage(in *Input, report *change.Report, seen change.Observation) (ou
 	}
 	h.wasPending = h.wasPending || out.State == verdict.Pending && out.Reason != verdict.Loading
 	notRunning := slices.ContainsFunc(out.Gaps, func(gap verdict.Gap) bool { return gap.Reason == verdict.Paused })
-	if !report.Manifest && !notRunning && len(report.NeverRun) == 0 && out.Images == nil {
+	if !report.Manifest && !notRunning && len(report.UnusedImages) == 0 && out.Images == nil {
 		out.Images = report.Applied.Images
 	}
 	return out

@@ -45,7 +45,7 @@ func autoscalerConditions(o *object.Object) object.Conditions {
 
 func autoscalerStuck(in *Input, _ workload.PodSet) verdict.Verdict {
 	if c := autoscalerConditions(in.Object).Get("AbleToScale"); c.False() && c.Reason == "FailedGetScale" {
-		return verdict.Pendingf(verdict.Fault(c.Reason), "it cannot find its target: %s", c.Said()).
+		return verdict.Pendingf(verdict.Fault(c.Reason), "it cannot find its target: %s", c.SafeMessage()).
 			WithAdvice("check the kind and the name in its scaleTargetRef")
 	}
 	return verdict.Verdict{}

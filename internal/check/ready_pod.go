@@ -50,7 +50,7 @@ func podOutdated(in *Input) (verdict.Verdict, bool) {
 	pod := in.Object.Pod
 	// The kubelet stops all the containers that have a new image before it starts one of them.
 	if changed := pod.ImageWrittenAt.Time(); !changed.IsZero() && !restartedAfter(pod, changed) {
-		left := pod.ReplacedBy().Sub(in.Now)
+		left := pod.RestartDeadline().Sub(in.Now)
 		for run := range pod.Runs() {
 			if run.State.Running != nil && !run.ReportsSpecImage() && (left > 0 || in.Local) {
 				v := verdict.Pendingf(verdict.RollingOut, "container %q still runs %s, and its spec has %s", run.Name, run.Image, run.Spec.Image)

@@ -118,14 +118,14 @@ func workloadFailure(in *Input) verdict.Verdict {
 	var lasted time.Duration
 	switch {
 	case exceeded && deadline.Changed.Time().After(in.Began):
-		crash = verdict.Failedf(verdict.Fault(deadline.Reason), "it has made no progress within its deadline: %s", deadline.Said())
+		crash = verdict.Failedf(verdict.Fault(deadline.Reason), "it has made no progress within its deadline: %s", deadline.SafeMessage())
 		return crash
 	case quotaHeld && !exceeded:
 		return verdict.Pendingf(verdict.RollingOut, "its terminating pods still hold the quota that new ones need")
 	case replicas.True():
 		crash, lasted = verdict.Pendingf(verdict.Fault("ReplicaFailure"), "it cannot create pods: %s", quote.WithoutData(replicas.Message)), refusedFor-allowance
 	case exceeded:
-		crash, lasted = verdict.Pendingf(verdict.Fault(deadline.Reason), "it has made no progress within its deadline: %s", deadline.Said()), exceededFor
+		crash, lasted = verdict.Pendingf(verdict.Fault(deadline.Reason), "it has made no progress within its deadline: %s", deadline.SafeMessage()), exceededFor
 	default:
 		return crash
 	}

@@ -259,7 +259,7 @@ func cannotCreate(in *Input, pods workload.PodSet) verdict.Verdict {
 		at := event.Time().Truncate(time.Second)
 		outdated := in.blame(at, in.Now) != change.Yours || slices.ContainsFunc(all, func(pod *object.Object) bool { return !pod.Created.Time().Before(at) })
 		if event.Reason == "FailedCreate" && !outdated {
-			message := event.Said()
+			message := event.SafeMessage()
 			// The text before this has a generated name.
 			if _, cause, found := strings.Cut(message, "is forbidden: "); found {
 				message = cause

@@ -49,11 +49,11 @@ func withSummary(in *Input, v verdict.Verdict) verdict.Verdict {
 		return v
 	}
 	below := in.Around.Below()
-	if below.Excuse != "" && !below.Accused {
-		return v.WithNote(strings.TrimPrefix(v.Note+"; it is "+summary.Health+" because of "+below.Excuse, "; "))
+	if below.HarmlessCause != "" && !below.HasOtherCause {
+		return v.WithNote(strings.TrimPrefix(v.Note+"; it is "+summary.Health+" because of "+below.HarmlessCause, "; "))
 	}
 	v = verdict.Verdict{Reason: verdict.NotReady, Message: "it is " + summary.Health, Rule: v.Rule}
-	if below.Ready && !below.Accused {
+	if below.Ready && !below.HasOtherCause {
 		v.Reason, v.Message = verdict.Unexplained, v.Message+", though all that it manages looks ready"
 		v.Advice = "if this lasts, argocd app get shows which resource its own health check objects to"
 	}
@@ -75,7 +75,7 @@ func withWitnesses(in *Input, m custom.Management, children []Child) []Child {
 	for _, managed := range slices.Concat(m.Listed, m.Explaining) {
 		kind := in.Kinds.For(managed.Kind.Guess())
 		child := namedChild(in, m, managed, verdict.Explains)
-		child.Exemption, child.Dispensable, child.Summary = m.Exemption, true, in.state.Summary.Health
+		child.Exemption, child.MayBeAbsent, child.Summary = m.Exemption, true, in.state.Summary.Health
 		switch {
 		case kind.Listed == deploy.NotFollowed:
 			continue

@@ -22,7 +22,7 @@ func templateReport(in *Input) (r change.Report) {
 		return r
 	}
 	if applied.Name = strings.Join(applied.Images, ", "); in.Object.Pod != nil {
-		r.NeverRun = in.Object.Pod.NeverRun()
+		r.UnusedImages = in.Object.Pod.UnusedImages()
 	}
 	var behind bool
 	if r.Unsettled, behind = controllerBehind(in); !behind && applied.Revision.Text != "" {

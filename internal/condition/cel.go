@@ -139,7 +139,7 @@ func (e *Expression) Evaluate(s Subject) verdict.Verdict {
 		text, saw = "the expression", ""
 	}
 	readsNull := err != nil && slices.ContainsFunc(e.reads, func(path string) bool { return IsOrHasNull(root.Get(path)) })
-	if misuse := Misuse(out, err, readsNull); misuse != "" {
+	if misuse := EvaluationError(out, err, readsNull); misuse != "" {
 		return verdict.Failedf(verdict.InvalidInput, "%s %s%s", text, misuse, saw)
 	}
 	if err == nil && out.Value() == true {
@@ -171,10 +171,10 @@ func Variables(fields map[string]any) map[string]any {
 	return variables
 }
 
-// Misuse tells a broken expression from an expression that reads a field that is not set yet. For a broken expression
-// it returns the rest of a sentence about it, and otherwise "". It matches the error's text, because cel-go gives these
-// errors no types.
-func Misuse(out ref.Val, err error, readsNull bool) string {
+// EvaluationError tells a broken expression from an expression that reads a field that is not set yet. For a broken
+// expression it returns the rest of a sentence about it, and otherwise "". It matches the error's text, because cel-go
+// gives these errors no types.
+func EvaluationError(out ref.Val, err error, readsNull bool) string {
 	_, isCostly := errors.AsType[interpreter.EvalCancelledError](err)
 	switch {
 	case isCostly:

@@ -70,7 +70,7 @@ func (e *expression) ask(c *Resource) verdict.Verdict {
 	// A type error is invalid input only in a user's rule. In a built-in rule it means that the object has a field of
 	// an unexpected type.
 	if c.rule.userName != "" && !holds {
-		if misuse := condition.Misuse(out, err, readsNull(c, code.root)); misuse != "" {
+		if misuse := condition.EvaluationError(out, err, readsNull(c, code.root)); misuse != "" {
 			return verdict.Failedf(verdict.InvalidInput, "%s %s", e.field, misuse)
 		}
 	}

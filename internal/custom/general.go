@@ -134,7 +134,7 @@ func (c *Resource) weighFields(f *findings, ready bool) {
 		case hasWord(readyPhases+" "+c.Kind.Kind+"Ready", phase) || hasWord(runningPhases, phase) && !c.runsToCompletion():
 			f.add(true, "status.%s is %q", name, phase)
 		case hasWord(troublePhases, phase) || !ready && (hasWord(runningPhases, phase) || namesTrouble(phase)):
-			f.add(false, "status.%s is %q%s", name, c.Object.Quote(phase), c.OwnWords())
+			f.add(false, "status.%s is %q%s", name, c.Object.Quote(phase), c.OperatorMessage())
 		case name == "phase": // an unknown phase may be an intermediate step
 			understood = false
 		}

@@ -83,8 +83,8 @@ const (
 	Final HookFailure = iota
 	// Retried means that the controller may retry the hook, so the failure gets error-grace.
 	Retried
-	// Weighed means that the controller may tolerate the failure, so only the controller's own verdict counts.
-	Weighed
+	// MayBeTolerated means that the controller may tolerate the failure, so only the controller's own verdict counts.
+	MayBeTolerated
 )
 
 // Exemption recognises, from an object's metadata, that its controller is told to leave it alone. Implementations must

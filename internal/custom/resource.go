@@ -105,7 +105,7 @@ func (c *Resource) applyRule() judgement {
 	if v, stale := c.StatusIsStale(); stale {
 		// Some controllers update observedGeneration only after a success, so their message may already be about the
 		// new spec.
-		if words := c.OwnWords(); words != "" && rule.message != nil {
+		if words := c.OperatorMessage(); words != "" && rule.message != nil {
 			v.Message += "; its controller last said" + words
 		}
 		return judgement{Verdict: v}
@@ -237,9 +237,9 @@ func (c *Resource) OfferStaticRule() string {
 	return fmt.Sprintf(form, c.Kind.APIVersion(), c.Kind.Kind)
 }
 
-// OwnWords returns ": " and the operator's free-text explanation, or "" if there is none. The rule's message
+// OperatorMessage returns ": " and the operator's free-text explanation, or "" if there is none. The rule's message
 // expression, if there is one, selects the text.
-func (c *Resource) OwnWords() string {
+func (c *Resource) OperatorMessage() string {
 	text := cmp.Or(c.Status.Key("message").Text(), c.Status.Key("failureMessage").Text(), c.Status.Key("reason").Text())
 	if c.rule.message != nil {
 		text = c.rule.message.text(c)
@@ -251,7 +251,7 @@ func (c *Resource) OwnWords() string {
 }
 
 func (c *Resource) withOwnWords(seen string) string {
-	if words := c.OwnWords(); !strings.Contains(seen, strings.TrimPrefix(words, ": ")) {
+	if words := c.OperatorMessage(); !strings.Contains(seen, strings.TrimPrefix(words, ": ")) {
 		return seen + words
 	}
 	return seen

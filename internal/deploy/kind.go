@@ -93,8 +93,8 @@ const (
 	MustHaveImage
 )
 
-// OftenSlowToDelete returns the kinds to search for a deleted deployer's leftovers, once its inventory is gone.
-func OftenSlowToDelete() []kinds.Resource {
+// LeftoverKinds returns the kinds to search for a deleted deployer's leftovers, once its inventory is gone.
+func LeftoverKinds() []kinds.Resource {
 	return []kinds.Resource{
 		kinds.Deployment, kinds.StatefulSet, kinds.DaemonSet, kinds.Job, kinds.CronJob,
 		kinds.Service, kinds.PVC, kinds.Ingress, kinds.ConfigMap,

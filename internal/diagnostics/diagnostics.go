@@ -181,7 +181,7 @@ func messageOf(e object.Event, of *object.Object) string {
 	if of != nil {
 		return of.Quote(e.Message)
 	}
-	return e.Said()
+	return e.SafeMessage()
 }
 
 func (s *saver) writeEvents(folder string, events []object.Event, of *object.Object) {

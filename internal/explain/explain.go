@@ -87,7 +87,7 @@ func Object(o result.Object) status.Object {
 		Label: o.Label(), Resource: o.Resource(), URL: o.URL,
 		Images: slices.Clone(o.Images), Revision: o.Revision, ArrivedAfter: status.Seconds(o.ArrivedAfter), Changes: slices.Clone(o.Changes),
 		Upstream: o.IsUpstream, IsCause: o.IsCause, OnlyExplains: o.Role == verdict.Explains, Priority: priority(o),
-		FullName: o.Context.Label(o.String()), Rule: o.Rule, Serving: slices.Clone(o.Serving), Awaited: o.Stage == change.Awaited, AsksLive: o.AsksLive,
+		FullName: o.Context.Label(o.String()), Rule: o.Rule, Serving: slices.Clone(o.Serving), Awaited: o.Stage == change.Awaited, WantsRollout: o.WantsRollout,
 		Page: pageOf(o),
 	}
 	addPath(&out, o)
@@ -106,7 +106,7 @@ func Object(o result.Object) status.Object {
 		})
 	}
 	if len(folds) > 0 && !folds[0].Earlier && !o.FromFailOn {
-		out.FromPods = out.Pods[0].IsFault || folds[0].Reason != verdict.NoFault && o.Reason.Depth() == verdict.InProgress && o.AsksLive
+		out.FromPods = out.Pods[0].IsFault || folds[0].Reason != verdict.NoFault && o.Reason.Depth() == verdict.InProgress && o.WantsRollout
 	}
 	out.Next = nextCommand(o, folds)
 	return out

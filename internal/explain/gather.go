@@ -165,7 +165,7 @@ func requestsFor(ctx context.Context, reader Reader, o result.Object, out *statu
 // a restart after a failed liveness probe.
 func addEvents(out *status.Object, events []object.Event) {
 	for _, event := range events {
-		e := status.Event{Reason: event.Reason, Message: event.Said(), Count: event.Times()}
+		e := status.Event{Reason: event.Reason, Message: event.SafeMessage(), Count: event.Times()}
 		if event.Reason == "Killing" && strings.Contains(e.Message, "probe") && out.Hint == "" {
 			out.Hint = "the kubelet stopped the container, since its probe failed; correct the probe, or give a slow start a startupProbe"
 		}

@@ -40,7 +40,7 @@ func addPath(out *status.Object, o result.Object) {
 		}
 	}
 	isRunningPod := o.Last != nil && o.Last.Pod != nil && !o.Last.Pod.Finished()
-	if o.State == verdict.Met && o.AsksLive && (o.Ready > 0 && !o.Kind.Is(kinds.Job) || isRunningPod) {
+	if o.State == verdict.Met && o.WantsRollout && (o.Ready > 0 && !o.Kind.Is(kinds.Job) || isRunningPod) {
 		out.Serving = out.Images
 	}
 	out.Step = step

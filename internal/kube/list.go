@@ -118,7 +118,7 @@ func (w *watcher) page(ctx context.Context, query url.Values, got *snapshot) (ne
 	if err := json.UnmarshalRead(r, &page, object.Tolerant()); err != nil {
 		return "", err
 	}
-	if !page.Items.WereThere { // otherwise any 200 would read as "all deleted"
+	if !page.Items.IsPresent { // otherwise any 200 would read as "all deleted"
 		return "", errNotKubernetes
 	}
 	got.version = page.Meta.Version

@@ -58,7 +58,7 @@ func (c *Client) ReadLog(ctx context.Context, q transport.LogQuery, yield func(a
 
 func logParameters(q transport.LogQuery) url.Values {
 	query := url.Values{"container": {q.Container}}
-	for name, isSet := range map[string]bool{"timestamps": q.IsTimed, "follow": q.Request.Lasting, "previous": q.Previous} {
+	for name, isSet := range map[string]bool{"timestamps": q.IsTimed, "follow": q.Request.IsLongRunning, "previous": q.Previous} {
 		if isSet {
 			query.Set(name, "true")
 		}

@@ -80,7 +80,7 @@ func (w *watcher) receive(ctx context.Context) (heard bool, err error) {
 	query.Set("timeoutSeconds", watchSeconds)
 	res, err := w.Client.Get(ctx, transport.Request{
 		Path: collectionPath(w.scope.Kind, w.scope.Namespace), Query: query, Accept: w.accept(acceptMetadata),
-		Lasting: true, HeaderWait: min(transport.MaxSilence, watchHeaderWait+2*w.listTook),
+		IsLongRunning: true, HeaderWait: min(transport.MaxSilence, watchHeaderWait+2*w.listTook),
 	})
 	if err != nil {
 		return false, err

@@ -33,10 +33,10 @@ func (o *Object) Event() *Event {
 	return event
 }
 
-// Said returns the message in a form that is safe to show. Quoted data is removed, since a controller's event can quote
-// the spec of a rejected pod. The events of a Pod, a Service or a PersistentVolumeClaim are kept whole, since their
-// braces hold a taint, a probe's output or a cloud provider's answer.
-func (e *Event) Said() string {
+// SafeMessage returns the message in a form that is safe to show. Quoted data is removed, since a controller's event
+// can quote the spec of a rejected pod. The events of a Pod, a Service or a PersistentVolumeClaim are kept whole, since
+// their braces hold a taint, a probe's output or a cloud provider's answer.
+func (e *Event) SafeMessage() string {
 	if kind := e.Subject.Kind; kind == "Pod" || kind == "Service" || kind == "PersistentVolumeClaim" {
 		return strings.TrimSpace(e.Message)
 	}

@@ -31,21 +31,21 @@ func (r Run) ReportsSpecImage() bool {
 	return strings.HasSuffix("/"+r.Image, "/"+r.Spec.Image) || strings.HasSuffix("/"+r.Image, "/"+r.Spec.Image+":latest")
 }
 
-// ReplacedBy is when the kubelet has surely stopped a container whose image was changed at ImageWrittenAt.
-func (p *Pod) ReplacedBy() time.Time {
+// RestartDeadline is when the kubelet has surely stopped a container whose image was changed at ImageWrittenAt.
+func (p *Pod) RestartDeadline() time.Time {
 	return p.ImageWrittenAt.Time().Add(time.Duration(p.Spec.GracePeriod)*time.Second + time.Minute)
 }
 
-// NeverRun returns the images that were written to a finished pod's spec after its containers had started, and so never
-// ran. A container that kept running past ReplacedBy is left out: the write did not affect it, so the node merely knows
-// its image by another name.
-func (p *Pod) NeverRun() (images []string) {
+// UnusedImages returns the images that were written to a finished pod's spec after its containers had started, and so
+// never ran. A container that kept running past RestartDeadline is left out: the write did not affect it, so the node
+// merely knows its image by another name.
+func (p *Pod) UnusedImages() (images []string) {
 	if !p.Finished() || p.ImageWrittenAt == "" {
 		return nil
 	}
 	for run := range p.Runs() {
 		ended := run.State.Terminated
-		if ended != nil && ended.StartedAt <= p.ImageWrittenAt && ended.FinishedAt.Time().Before(p.ReplacedBy()) && !run.ReportsSpecImage() {
+		if ended != nil && ended.StartedAt <= p.ImageWrittenAt && ended.FinishedAt.Time().Before(p.RestartDeadline()) && !run.ReportsSpecImage() {
 			images = append(images, run.Spec.Image)
 		}
 	}

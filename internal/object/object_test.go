@@ -62,7 +62,7 @@ func FuzzDecodePod(f *testing.F) {
 func TestBracesInAnEventStayOnlyWhereTheyCannotHoldAManifest(t *testing.T) {
 	for kind, stay := range map[string]bool{"Pod": true, "Service": true, "PersistentVolumeClaim": true, "ReplicaSet": false, "Job": false} {
 		o := decode(t, `{"metadata":{"name":"e"},"involvedObject":{"kind":"`+kind+`"},"message":"refused: {Code: QuotaExceeded}"}`, kinds.Event, false)
-		if said := o.Event().Said(); strings.Contains(said, "QuotaExceeded") != stay {
+		if said := o.Event().SafeMessage(); strings.Contains(said, "QuotaExceeded") != stay {
 			t.Errorf("the event of a %s says %q", kind, said)
 		}
 	}

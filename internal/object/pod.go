@@ -155,12 +155,13 @@ func (p *Pod) measureReportLag(now time.Time, previous *Pod) {
 	}
 }
 
-// Lasting reports whether the container is a regular container or a sidecar, and not an init container that runs once.
-func (r Run) Lasting() bool { return !r.Init || r.Spec.RestartPolicy == "Always" }
+// IsLongRunning reports whether the container is a regular container or a sidecar, and not an init container that runs
+// once.
+func (r Run) IsLongRunning() bool { return !r.Init || r.Spec.RestartPolicy == "Always" }
 
 // Completed reports whether the container is an init container that has succeeded, and so will not run again.
 func (r Run) Completed() bool {
-	return !r.Lasting() && r.State.Terminated != nil && r.State.Terminated.ExitCode == 0
+	return !r.IsLongRunning() && r.State.Terminated != nil && r.State.Terminated.ExitCode == 0
 }
 
 // Ready reports whether the pod's Ready condition is True.

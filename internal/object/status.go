@@ -74,25 +74,25 @@ type Condition struct {
 	// Changed is lastUpdateTime where the kind has one, and else lastTransitionTime. It is not read for pods.
 	Changed Timestamp `json:"-"`
 
-	// of is the object that the condition belongs to, if known. Said hides that object's secrets.
+	// of is the object that the condition belongs to, if known. SafeMessage hides that object's secrets.
 	of *Object
 }
 
-// About returns a copy of the condition that belongs to o, so that Said hides o's secrets.
+// About returns a copy of the condition that belongs to o, so that SafeMessage hides o's secrets.
 func (c Condition) About(o *Object) Condition {
 	c.of = o
 	return c
 }
 
-// Said is the message as it may be shown.
-func (c Condition) Said() string { return c.of.Quote(c.Message) }
+// SafeMessage is the message as it may be shown.
+func (c Condition) SafeMessage() string { return c.of.Quote(c.Message) }
 
 // Why is the message and then the reason, as in "renew it (Expired)".
 func (c Condition) Why() string {
 	if c.Message == "" || c.Reason == "" {
-		return c.Said() + c.Reason
+		return c.SafeMessage() + c.Reason
 	}
-	return c.Said() + " (" + c.Reason + ")"
+	return c.SafeMessage() + " (" + c.Reason + ")"
 }
 
 // True reports whether the status is True, in any letter case.
@@ -104,7 +104,7 @@ func (c Condition) False() bool { return strings.EqualFold(c.Status, "False") }
 // String gives the condition with its reason and message, as in "Ready=False (Expired: renew it)".
 func (c Condition) String() string {
 	text := c.Type + "=" + c.Status
-	if why := strings.Trim(c.Reason+": "+c.Said(), ": "); why != "" {
+	if why := strings.Trim(c.Reason+": "+c.SafeMessage(), ": "); why != "" {
 		text += " (" + why + ")"
 	}
 	return text

@@ -153,7 +153,7 @@ func lastRunBegan(run object.Run) time.Time {
 // stoppedAfterOthers reports whether a container is a sidecar that the kubelet has stopped because the pod's work had
 // ended.
 func stoppedAfterOthers(pod *object.Pod, run object.Run) bool {
-	if !run.Init || !run.Lasting() || run.State.Terminated == nil || pod.Spec.RestartPolicy == "Always" {
+	if !run.Init || !run.IsLongRunning() || run.State.Terminated == nil || pod.Spec.RestartPolicy == "Always" {
 		return false
 	}
 	return pod.Finished() || !slices.ContainsFunc(pod.Status.Containers, func(c object.ContainerStatus) bool { return c.State.Terminated == nil })

@@ -38,7 +38,7 @@ func inspect(pod *object.Object, run object.Run) (verdict.Problem, containerStat
 	p := verdict.Problem{Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts, Severity: verdict.Reported}
 	p.Finished = pod.Pod.Finished()
 	who := fmt.Sprintf("container %q", run.Name)
-	if !run.Lasting() {
+	if !run.IsLongRunning() {
 		who = "init " + who
 	}
 	ended, waiting := run.State.Terminated, run.State.Waiting
@@ -54,7 +54,7 @@ func inspect(pod *object.Object, run object.Run) (verdict.Problem, containerStat
 		return waitingProblem(p, who, run)
 	default:
 		p.Reason, p.Logs, p.Severity = verdict.NotReady, verdict.CurrentLogs, verdict.Routine
-		if p.Summary = who + " is running, and has not passed its probes"; !run.Lasting() {
+		if p.Summary = who + " is running, and has not passed its probes"; !run.IsLongRunning() {
 			p.Summary = who + " is still running"
 		}
 		if last := run.Last.Terminated; last != nil {
@@ -67,7 +67,7 @@ func inspect(pod *object.Object, run object.Run) (verdict.Problem, containerStat
 
 func restartsOnSuccess(pod *object.Pod, run object.Run) bool {
 	policy := cmp.Or(run.Spec.RestartPolicy, pod.Spec.RestartPolicy, "Always")
-	return run.Lasting() && policy == "Always" && !pod.Finished()
+	return run.IsLongRunning() && policy == "Always" && !pod.Finished()
 }
 
 func waitingProblem(p verdict.Problem, who string, run object.Run) (verdict.Problem, containerState) {
@@ -154,7 +154,7 @@ func RunningContainers(pods []*object.Object, known []verdict.Problem, onlyRunni
 	}
 	for _, pod := range pods {
 		for run := range pod.Pod.Runs() {
-			if run.Lasting() && run.State.Waiting == nil && (run.State.Running != nil || !onlyRunning) && !hasProblem[containerKey{pod.UID, run.Name}] {
+			if run.IsLongRunning() && run.State.Waiting == nil && (run.State.Running != nil || !onlyRunning) && !hasProblem[containerKey{pod.UID, run.Name}] {
 				problems = append(problems, verdict.Problem{
 					Pod: pod.Name, PodUID: pod.UID, Container: run.Name, Restarts: run.Restarts,
 					Reason: verdict.NoFault, Summary: fmt.Sprintf("container %q was running, with no fault of its own", run.Name), Logs: verdict.CurrentLogs,

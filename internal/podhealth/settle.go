@@ -29,7 +29,7 @@ func (j *Judge) StillStarting(pod *object.Object) (v verdict.Verdict, starting b
 		return v, false
 	}
 	for run := range pod.Pod.Runs() {
-		if run.State.Running == nil || !run.Lasting() {
+		if run.State.Running == nil || !run.IsLongRunning() {
 			continue
 		}
 		// startedAt is truncated to the second, and comes from the node's clock. Round it up, but not past the time

@@ -40,7 +40,7 @@ func explanationOf(o *status.Object, s *status.Status) explanation {
 	switch {
 	case s.Survey != nil:
 		a.headline = o.Label + ": " + cause
-	case o.State == status.Failed && o.AsksLive:
+	case o.State == status.Failed && o.WantsRollout:
 		a.headline = fmt.Sprintf("%s is not live after %s: %s", o.Label, o.Elapsed, cause)
 	case o.State == status.Failed:
 		a.headline = fmt.Sprintf("%s failed after %s: %s", o.Label, o.Elapsed, cause)

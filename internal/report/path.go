@@ -64,7 +64,7 @@ func (p *path) add(o *status.Object) *pathRow {
 func (p *path) withoutRepeats(text string) string {
 	var kept []string
 	for _, clause := range splitOutsideBrackets(text, "; ") {
-		if len(clause) > verdict.LongClause && verdict.Repeats(p.said, clause) {
+		if len(clause) > verdict.ErrorSuffixLength && verdict.Repeats(p.said, clause) {
 			parts := splitOutsideBrackets(clause, ": ")
 			if clause = parts[0]; len(parts) == 1 && len(kept) > 0 {
 				continue

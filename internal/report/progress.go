@@ -123,7 +123,7 @@ func describeRow(row result.Row) string {
 func firstPending(p result.Progress) string {
 	if p.HeldBy.Label != "" {
 		row := p.HeldBy // shortened, since the full text has been printed before
-		if row.Text, _, _ = strings.Cut(row.Text, "; "); len(row.Text) > 2*verdict.LongClause {
+		if row.Text, _, _ = strings.Cut(row.Text, "; "); len(row.Text) > 2*verdict.ErrorSuffixLength {
 			row.Text, _, _ = strings.Cut(row.Text, ": ")
 		}
 		return "; " + describeRow(row)

@@ -137,8 +137,8 @@ type Object struct {
 	// ChangeBegan is when the change reached the object, by the cluster's clock. It is zero if the change came before
 	// the wait.
 	ChangeBegan time.Time
-	// AsksLive is true if the wait expects a change, or waits for the readiness of an object that is not a Job.
-	AsksLive bool
+	// WantsRollout is true if the wait expects a change, or waits for the readiness of an object that is not a Job.
+	WantsRollout bool
 	// IsDeployer marks an object whose events only repeat its status.
 	IsDeployer bool
 	// Children are the objects that this object manages or gets the change through. If a child caused this object's

@@ -95,9 +95,9 @@ type Object struct {
 	// Version names what a deployer has applied, and Serving are the images that a workload's Ready pods have.
 	Version string   `json:"-"`
 	Serving []string `json:"-"`
-	// Awaited is true if the change has not reached the object yet. AsksLive is as in result.Object. FromPods is true
-	// if the problem in Pods[0] explains the object's reason.
-	Awaited, AsksLive, FromPods bool `json:"-"`
+	// Awaited is true if the change has not reached the object yet. WantsRollout is as in result.Object. FromPods is
+	// true if the problem in Pods[0] explains the object's reason.
+	Awaited, WantsRollout, FromPods bool `json:"-"`
 	// IsCause marks the child that the parent's failure or reason comes from. OnlyExplains marks a child that is shown
 	// as evidence, but is not waited for.
 	IsCause, OnlyExplains bool `json:"-"`

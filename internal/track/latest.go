@@ -109,7 +109,7 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 			newest.Text = ""
 		}
 		if !l.isAdopted || newest.Text != l.revision.Text {
-			l.isAdopted, l.revision = true, in.Want.Revision.Become(newest.Text, in.Now)
+			l.isAdopted, l.revision = true, in.Want.Revision.Adopt(newest.Text, in.Now)
 		}
 		l.doubtAbove = above.Doubt
 	}
@@ -127,7 +127,7 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 		if in.answer.IsRefused {
 			l.doubt = "its generators cannot be refreshed"
 		}
-	case s.Poller != nil && !in.answer.IsRefused, s.Poller == nil && (troubleOf(s) != "" || above.IsLooking):
+	case s.Poller != nil && !in.answer.IsRefused, s.Poller == nil && (troubleOf(s) != "" || above.IsRefreshing):
 	case hasImages:
 		take(Newest{})
 		l.doubt = unasked
@@ -176,7 +176,7 @@ func readParents(in *Input) (above Standing) {
 			continue
 		}
 		answer := in.Around.Upstream(edge)
-		above.IsLooking, above.Doubt = above.IsLooking || answer.IsLooking || answer.To == Link{}, cmp.Or(above.Doubt, answer.Doubt)
+		above.IsRefreshing, above.Doubt = above.IsRefreshing || answer.IsRefreshing || answer.To == Link{}, cmp.Or(above.Doubt, answer.Doubt)
 		if !above.AwaitsNewest && above.Newest.Text == "" {
 			above.Newest, above.AwaitsNewest = answer.Newest, answer.AwaitsNewest || answer.To == Link{}
 		}
@@ -202,11 +202,11 @@ func (h *History) offerNewest(in *Input, p *Position) {
 	switch {
 	case !s.Newest.CarriesChanges:
 		answer.Newest, answer.AwaitsNewest = above.Newest, above.AwaitsNewest
-		answer.IsUnasked = in.Reports == deploy.RelayedRevisions && in.answer.IsRefused && !s.Poller.ListsFolders
+		answer.IsRefreshRefused = in.Reports == deploy.RelayedRevisions && in.answer.IsRefused && !s.Poller.ListsFolders
 	case isNewestFresh(in):
 		answer.Newest = h.newest(in)
 	case in.isUnanswered() || s.Poller != nil && !in.answer.IsRefused && troubleOf(s) == "":
-		answer.AwaitsNewest, answer.IsLooking = true, answer.IsLooking || in.Want.Revision.IsLatest
+		answer.AwaitsNewest, answer.IsRefreshing = true, answer.IsRefreshing || in.Want.Revision.IsLatest
 		return
 	default:
 		answer.AwaitsNewest = troubleOf(s) != "" && len(in.Want.Images) == 0
@@ -218,7 +218,7 @@ func (h *History) offerNewest(in *Input, p *Position) {
 	case isStuck || len(s.Faults) > 0 && !p.Behind.Reason.IsSet():
 		doubt(cmp.Or(troubleOf(s), "has not applied its latest revision"))
 	case in.Want.Revision.IsLatest:
-		answer.IsLooking = true
+		answer.IsRefreshing = true
 	}
 }
 

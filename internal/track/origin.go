@@ -167,7 +167,7 @@ func (h *History) questions(in *Input) []change.Question {
 // change.
 func standIn(in *Input) string {
 	s, expected := in.State, in.Want.Revision
-	if s.Applied.Keeps.Is(expected) && !s.Applied.Revision.Is(expected) {
+	if s.Applied.SameManifestsAs.Is(expected) && !s.Applied.Revision.Is(expected) {
 		for _, source := range s.Sources {
 			if source.Taken.Is(expected) && s.Applied.Revision.Is(change.ExpectedRevision{Text: source.Revision.Text}) {
 				return source.Revision.Text

@@ -71,7 +71,7 @@ func (h *History) planRefresh(in *Input, p *Position, up *upstream, hadChange bo
 	s := in.State
 	p.SearchesUpstream = (in.IsTarget || in.IsSearched) && in.Want.Revision.IsLatest
 	if p.Behind.Reason == verdict.Loading || up.waiting.Reason == verdict.Loading || p.Stage == change.Replaced {
-		p.Standing.IsLooking = true
+		p.Standing.IsRefreshing = true
 		return
 	}
 	isCandidate := !in.From.IsUpstream() || in.IsSearched || isFedFrom(s, in.From.Presumed)
@@ -101,7 +101,7 @@ func (h *History) planRefresh(in *Input, p *Position, up *upstream, hadChange bo
 	// source.
 	isNext := up.looking.Name == "" && !up.waiting.Reason.IsSet() && in.From.Delivery.Phase <= change.Partial
 	p.Asks = p.LacksChange && isNext && in.Refresh
-	p.Standing.IsLooking = up.looking.Name != "" || p.LacksChange && in.isUnanswered()
+	p.Standing.IsRefreshing = up.looking.Name != "" || p.LacksChange && in.isUnanswered()
 
 	// An upstream object that is fed from another place is refreshed only once the nearer objects are known not to have
 	// the change. With no expect-revision that can never be known, so the refresh does not wait for it.

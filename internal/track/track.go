@@ -76,10 +76,10 @@ type Below struct {
 	ShowsImage, LacksImage bool
 	// Origin is the Origin of the first child that has seen the expected revision.
 	Origin Origin
-	// Excuse explains a controller's unhealthy summary by a cause that does not hold up the wait. Accused says that
-	// another child may be a cause too.
-	Excuse  string
-	Accused bool
+	// HarmlessCause explains a controller's unhealthy summary by a cause that does not hold up the wait. HasOtherCause
+	// says that another child may be a cause too.
+	HarmlessCause string
+	HasOtherCause bool
 }
 
 // History is what is kept about a deployer between judgements. The zero value has seen nothing.

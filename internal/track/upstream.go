@@ -26,20 +26,20 @@ type Standing struct {
 	Lost Remark
 	// Trouble is the object's error. It is set only while the object is not known to be on the path.
 	Trouble string
-	// MayBring says that the object or its parent is fed from the link's Presumed place, and may yet see the revision
+	// MayDeliver says that the object or its parent is fed from the link's Presumed place, and may yet see the revision
 	// there.
-	MayBring bool
-	// IsLooking says that the object, or an object upstream of it, has yet to answer a refresh or to apply what it
+	MayDeliver bool
+	// IsRefreshing says that the object, or an object upstream of it, has yet to answer a refresh or to apply what it
 	// found.
-	IsLooking bool
+	IsRefreshing bool
 	// Newest is the revision for a target to adopt. AwaitsNewest says that such a revision is still to come.
 	Newest       Newest
 	AwaitsNewest bool
 	// Doubt says why a push to the object's source, or to a source further upstream, may have been missed.
 	Doubt string
-	// IsUnasked marks an ApplicationSet that could not be refreshed. It reports no revision, so it cannot be waited
-	// for.
-	IsUnasked bool
+	// IsRefreshRefused marks an ApplicationSet that could not be refreshed. It reports no revision, so it cannot be
+	// waited for.
+	IsRefreshRefused bool
 }
 
 // Remark is a reason with its message and advice.
@@ -60,7 +60,7 @@ type upstream struct {
 	trouble string
 	// mayBring names a parent that may be about to see the revision, while no object has seen it yet.
 	mayBring object.Ref
-	// looking names an object whose Standing has IsLooking, and unasked one whose Standing has IsUnasked.
+	// looking names an object whose Standing has IsRefreshing, and unasked one whose Standing has IsRefreshRefused.
 	looking, unasked object.Ref
 }
 
@@ -110,10 +110,10 @@ func (up *upstream) add(link Link, answer Standing, expected change.ExpectedRevi
 	if link.Edge.Relation == deploy.AppliedBy {
 		subject = link.Edge.To.String() + ", which applies its spec,"
 	}
-	if answer.IsLooking {
+	if answer.IsRefreshing {
 		up.looking = link.Edge.To
 	}
-	if answer.IsUnasked {
+	if answer.IsRefreshRefused {
 		up.unasked = link.Edge.To
 	}
 	switch {
@@ -124,7 +124,7 @@ func (up *upstream) add(link Link, answer Standing, expected change.ExpectedRevi
 		if up.trouble == "" && answer.Trouble != "" {
 			up.trouble = subject + " " + answer.Trouble
 		}
-		if answer.MayBring {
+		if answer.MayDeliver {
 			up.mayBring = link.Edge.To
 		}
 		return
@@ -180,8 +180,8 @@ func (h *History) setStanding(in *Input, p *Position, up *upstream, wanted chang
 	if !p.Standing.OnPath {
 		if p.origin.Where == Sought && (listed || !in.From.Edge.IfListed) {
 			p.Standing.Trouble = troubleOf(s)
-			hasBrought := in.Want.Revision.IsLatest && !in.answer.AskedAt.IsZero() && !p.Standing.IsLooking
-			p.Standing.MayBring = p.Standing.Trouble == "" && !hasBrought && (isFedFrom(s, in.From.Presumed) || up.mayBring.Name != "")
+			hasBrought := in.Want.Revision.IsLatest && !in.answer.AskedAt.IsZero() && !p.Standing.IsRefreshing
+			p.Standing.MayDeliver = p.Standing.Trouble == "" && !hasBrought && (isFedFrom(s, in.From.Presumed) || up.mayBring.Name != "")
 		}
 		return
 	}

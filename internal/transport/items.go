@@ -9,13 +9,13 @@ import (
 // Items decodes a list's items one by one and passes each to Each, so that the whole response is never in memory.
 type Items struct {
 	Each func(jsontext.Value) error
-	// WereThere is true if the response had an items field, even if the field was null.
-	WereThere bool
+	// IsPresent is true if the response had an items field, even if the field was null.
+	IsPresent bool
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (list *Items) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	list.WereThere = true
+	list.IsPresent = true
 	if dec.PeekKind() == 'n' {
 		return dec.SkipValue()
 	}

@@ -38,7 +38,7 @@ type Logs interface {
 type LogQuery struct {
 	Namespace, Pod, Container string
 	Previous                  bool
-	// Request holds the timeouts of the read. Request.Lasting asks to follow the log.
+	// Request holds the timeouts of the read. Request.IsLongRunning asks to follow the log.
 	Request Request
 	// Since skips earlier lines, and is rounded down to a whole second. If Since is zero, LastLines can limit the read
 	// to the end of the log.
@@ -79,7 +79,7 @@ func (l *logReader) read(ctx context.Context, c *Client, mode logMode, yield fun
 		if c.connections.currentLimits().http2 {
 			silence = quietLogHTTP2
 		}
-		query.Request = Request{Lasting: true, Silence: silence, HeaderWait: silence} // a quiet log may send no headers until its first line
+		query.Request = Request{IsLongRunning: true, Silence: silence, HeaderWait: silence} // a quiet log may send no headers until its first line
 	}
 	if err := c.logRequests.Wait(ctx); err != nil {
 		return err

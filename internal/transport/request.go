@@ -29,9 +29,9 @@ type Request struct {
 	Accept string
 	// MergePatch is set only for an annotation through the Kubernetes API.
 	MergePatch []byte
-	// Lasting marks a long-running request, such as a watch or a followed log. It takes no slot for short requests, so
-	// the caller must limit how many are open.
-	Lasting bool
+	// IsLongRunning marks a long-running request, such as a watch or a followed log. It takes no slot for short
+	// requests, so the caller must limit how many are open.
+	IsLongRunning bool
 	// HeaderWait and Silence replace MaxSilence, for the response's headers and for each read of its body.
 	HeaderWait, Silence time.Duration
 }
@@ -64,7 +64,7 @@ func (w *watchdog) Read(p []byte) (int, error) {
 // Get sends one request. It is used in place of client-go's rest.Request, which throttles, retries on its own and
 // hides the Date header.
 func (s *Server) Get(ctx context.Context, r Request) (*Response, error) {
-	ctx, release, err := s.connections.admit(ctx, r.Lasting)
+	ctx, release, err := s.connections.admit(ctx, r.IsLongRunning)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (s *Server) do(ctx context.Context, r Request) (*http.Response, error) {
 		sent.Header.Set("Content-Type", "application/merge-patch+json")
 	}
 	sent.Header.Set("Accept", cmp.Or(r.Accept, "application/json"))
-	if s.options.Compress && !r.Lasting {
+	if s.options.Compress && !r.IsLongRunning {
 		sent.Header.Set("Accept-Encoding", "gzip")
 	}
 	sentAt := time.Now()

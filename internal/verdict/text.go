@@ -28,11 +28,11 @@ func Cut(text string, limit int) string {
 	return fmt.Sprintf("%.*s…", limit, text)
 }
 
-// LongClause is how many bytes at the end of an error message are enough to identify the error.
-const LongClause = 60
+// ErrorSuffixLength is how many bytes at the end of an error message are enough to identify the error.
+const ErrorSuffixLength = 60
 
 // Repeats reports whether text already contains the error message. Controllers wrap each other's errors, so only the
 // end of the message is compared.
 func Repeats(text, message string) bool {
-	return strings.Contains(text, message[max(0, len(message)-LongClause):])
+	return strings.Contains(text, message[max(0, len(message)-ErrorSuffixLength):])
 }

@@ -77,9 +77,9 @@ type Verdict struct {
 	LooksFailed bool
 	// KeepsReason marks a failure that keeps its own reason and message, even when a child's failure explains it.
 	KeepsReason bool
-	// Witnessed marks a fail-on condition that was seen to hold on the object itself. That failure is final whatever
-	// the object shows next, so it is the only failure that the engine does not confirm with a new list.
-	Witnessed bool
+	// SkipsConfirmation marks a fail-on condition that was seen to hold on the object itself. That failure is final
+	// whatever the object shows next, so it is the only failure that the engine does not confirm with a new list.
+	SkipsConfirmation bool
 }
 
 // Live is what an object runs.

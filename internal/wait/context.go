@@ -43,7 +43,7 @@ func (e *Engine) context(name string) *kubeContext {
 		k.server, k.ArgoCD = gateway, gateway.Address()
 	}
 	k.cache = cache.New(name, k.server, &e.clock)
-	k.cache.NamesAlone = k.isPartial()
+	k.cache.StreamPerName = k.isPartial()
 	e.addContext(k)
 	return k
 }

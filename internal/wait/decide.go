@@ -14,7 +14,7 @@ import (
 // decide judges the member's own object.
 func (m *member) decide() (out check.Output) {
 	if m.asChild != nil {
-		if v, ok := m.resolveChild(); !ok && !m.excluded() && (!m.asChild.Dispensable || v.Reason != verdict.NotFound) {
+		if v, ok := m.resolveChild(); !ok && !m.excluded() && (!m.asChild.MayBeAbsent || v.Reason != verdict.NotFound) {
 			return check.Output{Verdict: v}
 		}
 	}
@@ -32,7 +32,7 @@ func (m *member) decide() (out check.Output) {
 	case m.isProbablyHidden():
 		gap := m.context.gapFor(m.kind, m.key.Name)
 		return check.Output{Verdict: verdict.Skipped(gap.Reason, gap.Message)}
-	case m.asChild != nil && m.asChild.Dispensable && (m.source == forbidden && !m.leavesGapIfForbidden() || m.kind.Kind == "" || m.known() && m.object == nil):
+	case m.asChild != nil && m.asChild.MayBeAbsent && (m.source == forbidden && !m.leavesGapIfForbidden() || m.kind.Kind == "" || m.known() && m.object == nil):
 		return check.Output{Verdict: verdict.Verdict{State: verdict.LeftOut, Message: "it is not there, or may not be read"}}
 	case m.source == forbidden:
 		return check.Output{Verdict: verdict.Skipped(verdict.Forbidden, "it may not be read")}
@@ -82,7 +82,7 @@ func (m *member) leavesGapIfForbidden() bool {
 	if m.isUpstream() {
 		return m.role() == verdict.Required
 	}
-	return m.role() != verdict.Explains && !m.asChild.Dispensable
+	return m.role() != verdict.Explains && !m.asChild.MayBeAbsent
 }
 
 // excluded reports whether the exclude input leaves the member out. An object that is named in targets is never

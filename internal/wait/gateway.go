@@ -41,7 +41,7 @@ func (m *member) treeContext() *kubeContext {
 	if e.byName[name] == nil {
 		k := &kubeContext{engine: e, server: server, Context: result.Context{Name: name, ArgoCD: top.ArgoCD, Application: m.key}}
 		k.cache = cache.New(name, server, &e.clock)
-		k.cache.Health, k.cache.NamesAlone = top.cache.Health, true // same server, so same outages
+		k.cache.Health, k.cache.StreamPerName = top.cache.Health, true // same server, so same outages
 		e.addContext(k)
 	}
 	return e.byName[name]

@@ -52,7 +52,7 @@ func (e *Engine) Run(ctx context.Context, events <-chan cluster.Event, observer 
 		case answer := <-answers:
 			e.Learn(answer)
 		case answer := <-heard:
-			e.Hear(answer, time.Now())
+			e.ApplyURLAnswer(answer, time.Now())
 		case ev := <-events:
 			for n := 0; !e.Apply(ev, time.Now()) && len(events) > 0 && n < maxUnjudged; n++ {
 				ev = <-events

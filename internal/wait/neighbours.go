@@ -67,7 +67,7 @@ func (m *member) noteBelow(all *summary) {
 	passing := all.required[verdict.Met] + all.required[verdict.Unchecked]
 	below := track.Below{
 		Stage: all.progress.Stage, Ready: passing > 0 && all.required[verdict.Pending]+all.required[verdict.Failed] == 0,
-		Accused: all.unhealthyWitness != nil,
+		HasOtherCause: all.unhealthyWitness != nil,
 	}
 	for _, image := range m.run.ExpectImages {
 		isShown := slices.Contains(all.progress.Shown, image.Repository)
@@ -78,9 +78,9 @@ func (m *member) noteBelow(all *summary) {
 		below.Origin = all.sawRevision.asChild.seen
 	}
 	if excuse := all.excuse; excuse != nil && excuse.isWitness() {
-		below.Excuse = excuse.verdict.Note
+		below.HarmlessCause = excuse.verdict.Note
 	} else if excuse != nil {
-		below.Excuse = excuse.label() + ": " + excuse.verdict.Message
+		below.HarmlessCause = excuse.label() + ": " + excuse.verdict.Message
 	}
 	if below != m.tree.below && m.readsBelow {
 		m.run.engine.mark(m)

@@ -28,7 +28,7 @@ func (m *member) describe() result.Object {
 		Role: m.role(), IsUpstream: m.isUpstream(), Blamed: m == e.blamed, Pods: m.pods,
 	}
 	kind := e.plan.Kinds.For(o.Kind)
-	o.Virtual, o.IsDeployer, o.AsksLive = kind.Virtual, kind.ReportsRevision(), m.run.Expects() || m.run.WantsHealth() && !o.Kind.Is(kinds.Job)
+	o.Virtual, o.IsDeployer, o.WantsRollout = kind.Virtual, kind.ReportsRevision(), m.run.Expects() || m.run.WantsHealth() && !o.Kind.Is(kinds.Job)
 	if o.Stage, o.Own = m.stage(), (result.Own{State: o.State, Stage: m.trackedStage(), Message: o.Message}); m.tree != nil && (m.tree.cause != nil || o.State != verdict.Failed) {
 		o.Own.State, o.Own.Message = m.tree.own.State, m.tree.own.Message
 	}

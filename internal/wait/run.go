@@ -127,7 +127,7 @@ func (r *run) step() (unmet bool) {
 // fail ends the wait once the culprit's failure is confirmed. A fail-on condition on the object itself needs no
 // confirmation, since fail-on asks whether the condition ever held.
 func (r *run) fail(culprit *member) {
-	if culprit.verdict.Witnessed || r.confirm(result.Failed, func() []*cache.Stream { return r.streamsOfFailure(culprit) }) {
+	if culprit.verdict.SkipsConfirmation || r.confirm(result.Failed, func() []*cache.Stream { return r.streamsOfFailure(culprit) }) {
 		r.engine.finish(r.failure(culprit))
 	}
 }

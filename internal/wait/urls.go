@@ -28,7 +28,7 @@ const (
 
 var notAnswering = verdict.NewReason("URLNotReady", verdict.InProgress)
 
-// Web sends the requests to the waits' URLs. Its answers go to Engine.Hear.
+// Web sends the requests to the waits' URLs. Its answers go to Engine.ApplyURLAnswer.
 type Web interface {
 	Ask(web.Question)
 	Answers() <-chan web.Answer
@@ -96,20 +96,20 @@ func (r *run) requestURLs() {
 	}
 }
 
-// Hear records the answer from a URL.
-func (e *Engine) Hear(answer web.Answer, now time.Time) {
+// ApplyURLAnswer records the answer from a URL.
+func (e *Engine) ApplyURLAnswer(answer web.Answer, now time.Time) {
 	s := e.urlChecks[answer.ID]
 	isOutdated := s.isOutdated
 	s.isOpen, s.isOutdated, s.answeredAt = false, false, now
 	switch {
 	case isOutdated:
 	case answer.Holds:
-		s.streak, s.lastGood = s.streak+1, answer.Said
+		s.streak, s.lastGood = s.streak+1, answer.SafeMessage
 		if s.streak == answersNeeded {
 			s.heldAt, s.rowChanged = now, true
 		}
 	default:
-		s.streak, s.lastBad, s.rowChanged = 0, answer.Said, true
+		s.streak, s.lastBad, s.rowChanged = 0, answer.SafeMessage, true
 	}
 }
 

@@ -40,9 +40,9 @@ func (s *scriptedSite) answers(t *testing.T, script string) {
 		if len(s.open) != 1 || s.result != nil {
 			t.Fatalf("%d requests are open, and the result is %+v", len(s.open), s.result)
 		}
-		answer := web.Answer{ID: s.open[0].ID, Holds: sign == '+', Said: "it answered " + string(sign)}
+		answer := web.Answer{ID: s.open[0].ID, Holds: sign == '+', SafeMessage: "it answered " + string(sign)}
 		s.open = nil
-		s.engine.Hear(answer, s.now)
+		s.engine.ApplyURLAnswer(answer, s.now)
 		s.step()
 		if len(s.open) > 0 {
 			t.Fatal("it has asked again at once")

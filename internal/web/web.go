@@ -40,8 +40,8 @@ type Question struct {
 type Answer struct {
 	ID    int
 	Holds bool
-	// Said describes the HTTP status or the error. If Holds is false, it also has the start of the body.
-	Said string
+	// SafeMessage describes the HTTP status or the error. If Holds is false, it also has the start of the body.
+	SafeMessage string
 }
 
 // Client answers questions in the background.
@@ -82,9 +82,9 @@ func (c *Client) get(q Question) Answer {
 	response, err := c.http.Do(request)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return Answer{Said: fmt.Sprintf("it gave no answer within %s", limit)}
+		return Answer{SafeMessage: fmt.Sprintf("it gave no answer within %s", limit)}
 	case err != nil: // unwrap the url.Error, which repeats the whole address
-		return Answer{Said: "it gave no answer: " + verdict.Brief(hide(cmp.Or(errors.Unwrap(err), err).Error(), q.Address))}
+		return Answer{SafeMessage: "it gave no answer: " + verdict.Brief(hide(cmp.Or(errors.Unwrap(err), err).Error(), q.Address))}
 	}
 	defer func() { _ = response.Body.Close() }()
 	said := strings.TrimSpace(fmt.Sprintf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
@@ -103,11 +103,11 @@ func (c *Client) get(q Question) Answer {
 	case !bytes.Contains(body, []byte(q.Text)):
 		said += fmt.Sprintf(" without %.100q", q.Text)
 	case q.Text != "":
-		return Answer{Holds: true, Said: said + fmt.Sprintf(" with %.100q", q.Text)}
+		return Answer{Holds: true, SafeMessage: said + fmt.Sprintf(" with %.100q", q.Text)}
 	default:
-		return Answer{Holds: true, Said: said}
+		return Answer{Holds: true, SafeMessage: said}
 	}
-	return Answer{Said: strings.TrimSuffix(said+": "+startOf(body, q.Address), ": ")}
+	return Answer{SafeMessage: strings.TrimSuffix(said+": "+startOf(body, q.Address), ": ")}
 }
 
 // startOf returns the first words of a body on one line. It scrubs secrets before it shortens the text, since a secret

@@ -76,7 +76,7 @@ func TestAnswers(t *testing.T) {
 		{closed.URL + "/new?key=hunter2", false, "connection refused"},
 	} {
 		got := ask(t, New(t.Context()), c.address, "4f2a9c1", time.Minute)
-		if got.Holds != c.holds || !strings.Contains(got.Said, c.said) || strings.Contains(got.Said, "hunter2") || len(got.Said) > 400 {
+		if got.Holds != c.holds || !strings.Contains(got.SafeMessage, c.said) || strings.Contains(got.SafeMessage, "hunter2") || len(got.SafeMessage) > 400 {
 			t.Errorf("%s: got %+v", c.address, got)
 		}
 	}
@@ -88,7 +88,7 @@ func TestAnswerThatStallsIsGivenUp(t *testing.T) {
 		<-r.Context().Done()
 	}))
 	defer server.Close()
-	if got := ask(t, New(t.Context()), server.URL, "", 300*time.Millisecond); got.Holds || !strings.Contains(got.Said, "within 300ms") {
+	if got := ask(t, New(t.Context()), server.URL, "", 300*time.Millisecond); got.Holds || !strings.Contains(got.SafeMessage, "within 300ms") {
 		t.Errorf("got %+v", got)
 	}
 }

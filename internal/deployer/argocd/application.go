@@ -77,7 +77,7 @@ func versions(c *custom.Resource, op operation, compared change.Version, inSync 
 		r.Applied.Manifests = "those of " + lastGoodSync(c, op).ID + ", and of an attempt at " + op.version.ID
 	}
 	if inSync && op.appliedAll() {
-		r.Applied.Keeps = op.version.Revision
+		r.Applied.SameManifestsAs = op.version.Revision
 	}
 	history := c.Status.Key("history").List()
 	r.Reused = slices.ContainsFunc(history[:max(0, len(history)-1)], func(entry object.Value) bool {

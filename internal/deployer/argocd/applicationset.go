@@ -66,10 +66,10 @@ func readApplicationSet(v *deploy.View) (s deploy.State) {
 		s = withTemplate(s, apps)
 	case failed.Reason == "ApplicationGenerationFromParamsError":
 		// This error is treated as an outage of the service that the generator queries.
-		s.Holds = append(s.Holds, deploy.Stuck(verdict.SourceNotReady, deploy.AllWork, failed.Said(), ""))
+		s.Holds = append(s.Holds, deploy.Stuck(verdict.SourceNotReady, deploy.AllWork, failed.SafeMessage(), ""))
 	default:
 		s.Faults = append(s.Faults, deploy.Fault{
-			Reason: verdict.Fault(cmp.Or(failed.Reason, "ErrorOccurred")), Message: failed.Said(),
+			Reason: verdict.Fault(cmp.Or(failed.Reason, "ErrorOccurred")), Message: failed.SafeMessage(),
 			Fault: change.Fault{Of: change.OfBranch, At: failed.Changed.Time(), Unapplied: true},
 		})
 	}

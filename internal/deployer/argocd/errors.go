@@ -85,7 +85,7 @@ func (l *comparisonHistory) observe(v *deploy.View, s *deploy.State, cond object
 	}
 	switch {
 	case cond.Type == "" && !s.Stale.Reason.IsSet():
-		l.good, l.goodWith = change.Version{Revision: s.Offered, Manifests: s.Attempted.Manifests, Keeps: s.Applied.Keeps}, c.Status.Get("sync.comparedTo")
+		l.good, l.goodWith = change.Version{Revision: s.Offered, Manifests: s.Attempted.Manifests, SameManifestsAs: s.Applied.SameManifestsAs}, c.Status.Get("sync.comparedTo")
 	case !l.goodWith.Exists():
 		l.good, l.goodWith = s.Applied, operationOf(c).result
 	}

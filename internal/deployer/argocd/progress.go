@@ -133,7 +133,7 @@ func whyNoSync(v *deploy.View, op operation, unsynced differences) string {
 			return "its ApplicationSet's RollingSync is past this Application for this commit"
 		}
 	case refusal.Type != "":
-		return refusal.Said()
+		return refusal.SafeMessage()
 	case unsynced.toPrune > 0 && unsynced.toPrune == len(unsynced.names) && !automated.Key("prune").True():
 		return "it needs pruning, and auto-sync does not prune"
 	case attempted && !automated.Key("selfHeal").True():

@@ -71,7 +71,7 @@ func conditionWithMessage(conditionType string) custom.Test {
 		case isError(ready):
 			seen = "it is not ready: " + ready.Why()
 		case cond.Message != "":
-			seen, _, _ = strings.Cut(strings.Replace(cond.Said(), " for revision ", " for ", 1), " with a timeout")
+			seen, _, _ = strings.Cut(strings.Replace(cond.SafeMessage(), " for revision ", " for ", 1), " with a timeout")
 			seen = "Flux says: " + seen
 		}
 		return seen, holds
@@ -147,7 +147,7 @@ func faultOf(s condition.Subject, conditionTypes ...string) (fault deploy.Fault,
 	} else if !stalled.True() {
 		return fault, false
 	}
-	fault.Reason, fault.Message = verdict.Fault(cmp.Or(cond.Reason, "ReconciliationFailed")), cmp.Or(cond.Said(), cond.String())
+	fault.Reason, fault.Message = verdict.Fault(cmp.Or(cond.Reason, "ReconciliationFailed")), cmp.Or(cond.SafeMessage(), cond.String())
 	fault.Of, fault.GaveUp, fault.At = change.OfSpec, stalled.True(), cond.Changed.Time()
 	return fault, true
 }

@@ -119,7 +119,7 @@ func healthCheckHolds(c *custom.Resource, offered change.Version) []deploy.Hold 
 	_, newSpec := c.StatusIsStale()
 	running := isUnknown(healthy) && isUnknown(c.Conditions.Get("Ready")) && healthy.Message == c.Conditions.Get("Reconciling").Message
 	if running && (newSpec || offered.ID != "" && !strings.Contains(healthy.Message, offered.ID)) {
-		return []deploy.Hold{deploy.Busy("it must first finish an earlier health check: " + healthy.Said())}
+		return []deploy.Hold{deploy.Busy("it must first finish an earlier health check: " + healthy.SafeMessage())}
 	}
 	return nil
 }

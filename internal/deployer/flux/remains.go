@@ -67,7 +67,7 @@ func stillTerminating(v *deploy.View, known []custom.Managed) []custom.Managed {
 		Labels:  map[string]string{kustomizePrefix + "name": v.Name, kustomizePrefix + "namespace": v.Namespace},
 		Purpose: lookup.Purpose{Optional: true, Followed: true},
 	}
-	candidates := append(deploy.OftenSlowToDelete(), kinds.Of("v1", "Namespace"), v.Kind)
+	candidates := append(deploy.LeftoverKinds(), kinds.Of("v1", "Namespace"), v.Kind)
 	if release, access := v.Related.Resolve(kinds.Ref{Kind: "HelmRelease.helm.toolkit.fluxcd.io"}); access == lookup.Known {
 		candidates = append(candidates, release)
 	}

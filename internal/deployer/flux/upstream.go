@@ -76,5 +76,5 @@ func dependencyHolds(v *deploy.View) (holds []deploy.Hold) {
 			holds = append(holds, suspended("its dependency "+ref.String(), deploy.Fetching|deploy.Applying))
 		}
 	}
-	return append(holds, deploy.Busy(ready.Said()))
+	return append(holds, deploy.Busy(ready.SafeMessage()))
 }

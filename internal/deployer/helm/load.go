@@ -143,7 +143,7 @@ func remainsWithoutRecord(v *deploy.View) (custom.Management, []verdict.Gap) {
 			}
 		}
 	}
-	for _, kind := range deploy.OftenSlowToDelete() {
+	for _, kind := range deploy.LeftoverKinds() {
 		addTerminating(kind, "app.kubernetes.io/managed-by", "Helm")
 	}
 	if !v.WaitForOldPods {

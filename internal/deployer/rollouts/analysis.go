@@ -19,7 +19,7 @@ func ownKind(c *custom.Resource, kind, name string) custom.Managed {
 // analyses returns a Rollout's current AnalysisRuns and its Experiment. The Rollout decides what their results mean, so
 // a failed analysis counts only when the Rollout aborts.
 func analyses(c *custom.Resource) custom.Management {
-	m := custom.Management{HookFailure: custom.Weighed}
+	m := custom.Management{HookFailure: custom.MayBeTolerated}
 	for _, path := range []string{
 		"canary.currentStepAnalysisRunStatus", "canary.currentBackgroundAnalysisRunStatus",
 		"blueGreen.prePromotionAnalysisRunStatus", "blueGreen.postPromotionAnalysisRunStatus",
@@ -36,7 +36,7 @@ func analyses(c *custom.Resource) custom.Management {
 // failed measurement and of the running measurement. A metric may allow some failures, so a failed Job does not fail
 // the wait by itself. Dry-run metrics are skipped.
 func measurements(c *custom.Resource) custom.Management {
-	m := custom.Management{HookFailure: custom.Weighed}
+	m := custom.Management{HookFailure: custom.MayBeTolerated}
 	for _, run := range c.Status.Key("analysisRuns").List() {
 		m.Hooks = append(m.Hooks, ownKind(c, "AnalysisRun", run.Key("analysisRun").Text()))
 	}

@@ -94,7 +94,7 @@ func rolloutProgress(c *custom.Resource, counts string) verdict.Verdict {
 	}
 	// Argo Rollouts 1.9 can miss a promotion that comes just as it pauses. The Rollout then stays in the phase Paused,
 	// and the wait at RollingOut, until any edit, such as an annotation, wakes the controller.
-	return verdict.Pendingf(verdict.RollingOut, "%s; it is %s%s", counts, cmp.Or(verdict.Brief(c.Status.Key("phase").Text()), "in progress"), c.OwnWords())
+	return verdict.Pendingf(verdict.RollingOut, "%s; it is %s%s", counts, cmp.Or(verdict.Brief(c.Status.Key("phase").Text()), "in progress"), c.OperatorMessage())
 }
 
 func awaitingPromotion(c *custom.Resource, counts, sign string) verdict.Verdict {
