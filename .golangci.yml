@@ -12,7 +12,7 @@ linters:
     rules:
       - path: _test\.go
         linters: [unparam]
-      - path: (test/(e2e|clients|gitops)|hack/record)/ # scenarios read better with the object builders unqualified
+      - path: (test/(e2e|virtual|clients|gitops)|hack/record)/ # scenarios read better with the object builders unqualified
         text: dot[- ]imports
 formatters:
   enable: [gofmt, goimports]

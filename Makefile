@@ -5,7 +5,7 @@ RACE ?= $(if $(CI)$(filter 1,$(shell go env CGO_ENABLED)),-race)
 TOOLS := hack/with-tools
 HISTORIES ?= 1000000
 FUZZTIME ?= 3m
-# The packages that start goroutines. The race detector would make the others several times slower, and find nothing.
+# The packages whose own code starts goroutines. The race detector would make the others several times slower, and find nothing.
 CONCURRENT := $(addprefix ./internal/,argoapi cli diagnostics explain git kube transport web) ./test/virtual
 # Most tests wait for a server or a pod, so more of them run at once than there are cores.
 PARALLEL ?= -parallel=8

@@ -4,6 +4,8 @@
 set -euo pipefail
 
 for archive; do
-  checksum=$(tar -xzOf "$archive" --wildcards 'kubewait*' | sha256sum)
+  binary=kubewait
+  [[ $archive != *_windows_* ]] || binary=kubewait.exe
+  checksum=$(tar -xzOf "$archive" "$binary" | sha256sum)
   echo "${checksum%% *}  ${archive##*/}"
 done

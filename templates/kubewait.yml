@@ -40,7 +40,7 @@ spec:
       description: "Read the folders in manifests to any depth. Default: false."
       default: ""
     namespace:
-      description: "The namespace, in place of the context's. A manifest's own wins."
+      description: "The namespace, in place of the context's. A namespace in a manifest takes precedence."
       default: ""
     all-namespaces:
       description: "Select in every namespace. Default: false."
@@ -73,16 +73,16 @@ spec:
       description: "Text that each answer of url must have in its body, such as the commit. It may not be empty: leave it out, or give none."
       default: "none"
     refresh:
-      description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is yes through Argo CD's API, and otherwise no. Default: auto."
+      description: "Ask Flux or Argo CD to look at the repository now. With no expect-revision, wait for the commit that it finds. auto is true only through Argo CD's API. Default: auto."
       default: ""
     allow-later-commits:
-      description: "Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were. Default: auto."
+      description: "Whether a later commit counts as expect-revision. With auto it counts if it leaves your files alone. Default: auto."
       default: ""
     for:
       description: "Conditions that must all hold, on all the objects, at the same moment. One item a line. Default: ready."
       default: ""
     for-any:
-      description: "Conditions of which one must hold. With it, for has no default. One item a line."
+      description: "Conditions of which one must hold, in place of ready. One item a line."
       default: ""
     fail-on:
       description: "Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck. One item a line."
@@ -97,7 +97,7 @@ spec:
       description: "How many objects a selection needs. 0 lets an empty one pass. Default: 1."
       default: ""
     quorum:
-      description: "N or N% that is enough, of a selection's objects or of a named workload's current pods. Default: all."
+      description: "How many of a selection's objects, or of a workload's pods, are enough: N or N%. Default: all."
       default: ""
     stable-for:
       description: "How long the conditions must hold unbroken, with no container restart. Default: 0."
@@ -106,7 +106,7 @@ spec:
       description: "How long a container with no readiness probe must have run to count as ready. Default: 5s."
       default: ""
     wait-for-old-pods:
-      description: "Also wait until departing pods are gone: old revisions' with ready, all the object's with delete. Default: false."
+      description: "Also wait until the old pods are gone. With for: delete, wait until all of the object's pods are gone. Default: false."
       default: ""
     ignore-generation:
       description: "Accept a status whose observedGeneration lags. Default: false."
@@ -166,7 +166,7 @@ spec:
       description: "How many log lines to show for a failing container. 0 reads no logs. Default: 20."
       default: ""
     report-only:
-      description: "Take one look, show each object's state, events and logs, and exit 0. With no target, it takes all. Default: false."
+      description: "Check once, show each object's state, events and logs, and exit 0. With no target, report on the whole namespace. Default: false."
       default: ""
     live-logs:
       description: "Print the logs of the current pods as they come. Default: false."

@@ -55,8 +55,8 @@ func (b *bench) action(ref string, inputs ...string) command {
 }
 
 // bothWays times a wait through the command and through the action. No value may have a space.
-func (b *bench) bothWays(work string, rounds int, inputs ...string) []measure {
-	return b.compare(work, rounds, b.kubewait("--"+strings.Join(inputs, " --")), b.action(byTag, inputs...))
+func (b *bench) bothWays(work string, rounds int, inputs ...string) {
+	b.compare(work, rounds, b.kubewait("--"+strings.Join(inputs, " --")), b.action(byTag, inputs...))
 }
 
 func (b *bench) launcher() {

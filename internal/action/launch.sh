@@ -115,8 +115,9 @@ if [[ $version != *-dev && -n $os && -n $arch && -n $repository ]]; then
   binary=$work/kubewait$suffix
   if [[ -x $cache/kubewait$suffix ]]; then
     [[ -n $pinned ]] || start "$cache/kubewait$suffix"
-    # A pinned action does not trust the cache either. It runs its own copy, which it checks while it makes it.
-    if [[ $(tee "$binary" <"$cache/kubewait$suffix" | sha256) == "$pinned" ]]; then chmod +x "$binary" && start "$binary"; fi
+    # A pinned action does not trust the cache either. It checks a copy of its own, and runs that.
+    if cp "$cache/kubewait$suffix" "$binary" && [[ $(sha256 <"$binary") == "$pinned" ]]; then start "$binary"; fi
+    rm -f "$binary"
   fi
   for tool in curl tar; do
     command -v $tool >/dev/null || end error NoBinary "the action needs $tool to fetch kubewait: install it, or set binary" 4

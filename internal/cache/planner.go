@@ -88,7 +88,7 @@ func clusterWide(s cluster.Scope) cluster.Scope {
 // just-abandoned shortcut that covered the need.
 func (c *Cache) Serve(n Need, subscriber Subscriber) *Stream {
 	s := c.serving(n)
-	if ahead := c.prefetched[unfiltered(n.Scope)]; s == nil && ahead != nil && ahead.Loaded() && !n.Alone {
+	if ahead := c.prefetched[unfiltered(n.Scope)]; s == nil && ahead != nil && ahead.state == Live && !n.Alone {
 		s = c.claimOrOpen(ahead.Scope) // it has arrived, so no narrower stream could be quicker
 		c.alias(s.Scope, s)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/kubewait/kubewait/internal/cluster"
 	"github.com/kubewait/kubewait/internal/kinds"
 )
 
@@ -115,6 +116,17 @@ func TestPodsAreListedAlongsideManyDeployments(t *testing.T) {
 	all.serve(deployment(""))
 	all.serve(pods("web"))
 	all.requiresCalls("list deployments shop", "list pods shop", "stop 2", "list pods shop app=web")
+
+	arrived := newFixture(t)
+	arrived.serve(deployment(""))
+	ahead := arrived.prefetched[deployment("").Next]
+	ahead.Listed(cluster.List{})
+	for _, app := range []string{"web", "api"} {
+		if arrived.ServeLabelled(Need{Scope: ahead.Scope, Labels: map[string]string{"app": app}}, &listener{}) != ahead {
+			t.Errorf("the pods of %s are not served at once by the list that has arrived", app)
+		}
+	}
+	arrived.requiresCalls("list deployments shop", "list pods shop")
 
 	unused := newFixture(t)
 	unused.serve(deployment(""))

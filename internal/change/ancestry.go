@@ -148,7 +148,7 @@ func (a *Ancestry) Advice() string {
 	case a == nil:
 		return "; if a later commit that contains yours will do, set allow-later-commits"
 	case a.noCheckout != "":
-		return "; allow-later-commits would accept a later commit that leaves your files alone, but " + a.noCheckout
+		return "; a later commit that leaves your files alone would count as yours, but " + a.noCheckout
 	}
 	return ""
 }

@@ -90,7 +90,7 @@ func TestStartThatIsReportedLateNeedsALongerRun(t *testing.T) {
 		w.Input.NoProbeDelay = 5 * time.Second
 		w.After(time.Duration(reported)*time.Second).Patch("Pod/a", running)
 		w.After(time.Duration(passes-reported-1)*time.Second).Patch("Pod/a", `metadata: {labels: {later: version}}`)
-		w.Requires(verdict.Pending, "Starting", "not yet known to have run for 5s")
+		w.Requires(verdict.Pending, "Starting", "must first run for 5s")
 		w.After(time.Second).Requires(verdict.Met, "", "")
 	}
 }

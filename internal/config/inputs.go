@@ -16,7 +16,7 @@ type Entry struct {
 	Kustomize     List   `env:"kustomize" short:"k" help:"Folders to build, as manifests, with the kustomize or kubectl on the PATH"`
 	HelmRelease   List   `env:"helm-release" help:"Helm releases to wait for, by name. It needs no Helm binary"`
 	Recursive     Bool   `env:"recursive" short:"R" inherit:"" help:"Read the folders in manifests to any depth"`
-	Namespace     string `env:"namespace" short:"n" inherit:"" help:"The namespace, in place of the context's. A manifest's own wins"`
+	Namespace     string `env:"namespace" short:"n" inherit:"" help:"The namespace, in place of the context's. A namespace in a manifest takes precedence"`
 	AllNamespaces Bool   `env:"all-namespaces" short:"A" inherit:"" help:"Select in every namespace"`
 	Selector      List   `env:"selector" short:"l" help:"Label selectors, all of which must match. Objects join and leave during the wait"`
 	FieldSelector List   `env:"field-selector" help:"Field selectors, all of which must match"`
@@ -28,21 +28,21 @@ type Entry struct {
 	ExpectImage       List   `env:"expect-image" expectation:"" group:"The change that must be live" help:"Images that must be the ones running: repo:tag, repo@digest or both"`
 	ExpectRevision    string `env:"expect-revision" expectation:"" help:"The commit, tag, chart version, digest or release number that must be the one applied"`
 	ExpectText        string `env:"expect-text" expectation:"" help:"Text that each answer of url must have in its body, such as the commit"`
-	Refresh           Auto   `env:"refresh" envDefault:"auto" inherit:"" help:"Ask Flux or Argo CD to look at the repository now. With no expect-revision, what it finds is expected. auto is yes through Argo CD's API, and otherwise no"`
-	AllowLaterCommits Auto   `env:"allow-later-commits" envDefault:"auto" inherit:"" help:"Accept a commit that contains expect-revision, as git in checkout says. auto does if it leaves your files as they were"`
+	Refresh           Auto   `env:"refresh" envDefault:"auto" inherit:"" help:"Ask Flux or Argo CD to look at the repository now. With no expect-revision, wait for the commit that it finds. auto is true only through Argo CD's API"`
+	AllowLaterCommits Auto   `env:"allow-later-commits" envDefault:"auto" inherit:"" help:"Whether a later commit counts as expect-revision. With auto it counts if it leaves your files alone"`
 
 	For    List `env:"for" group:"Conditions" shown:"ready" help:"Conditions that must all hold, on all the objects, at the same moment"`
-	ForAny List `env:"for-any" help:"Conditions of which one must hold. With it, for has no default"`
+	ForAny List `env:"for-any" help:"Conditions of which one must hold, in place of ready"`
 	FailOn List `env:"fail-on" help:"Conditions that fail the wait at once, even if for holds. Also takes unschedulable, superseded and stuck"`
 
 	Strict      Bool     `env:"strict" inherit:"" help:"Fail the wait where a pass would leave something unchecked"`
 	FailOnGrace Duration `env:"fail-on-grace" envDefault:"0" inherit:"" help:"How long a fail-on condition must hold unbroken"`
 
 	MinCount         Count        `env:"min-count" envDefault:"1" inherit:"" help:"How many objects a selection needs. 0 lets an empty one pass"`
-	Quorum           check.Quorum `env:"quorum" envDefault:"all" inherit:"" help:"N or N% that is enough, of a selection's objects or of a named workload's current pods"`
+	Quorum           check.Quorum `env:"quorum" envDefault:"all" inherit:"" help:"How many of a selection's objects, or of a workload's pods, are enough: N or N%"`
 	StableFor        Duration     `env:"stable-for" envDefault:"0" inherit:"" help:"How long the conditions must hold unbroken, with no container restart"`
 	NoProbeDelay     Duration     `env:"no-probe-delay" envDefault:"5s" inherit:"" help:"How long a container with no readiness probe must have run to count as ready"`
-	WaitForOldPods   Bool         `env:"wait-for-old-pods" inherit:"" help:"Also wait until departing pods are gone: old revisions' with ready, all the object's with delete"`
+	WaitForOldPods   Bool         `env:"wait-for-old-pods" inherit:"" help:"Also wait until the old pods are gone. With for: delete, wait until all of the object's pods are gone"`
 	IgnoreGeneration Bool         `env:"ignore-generation" inherit:"" help:"Accept a status whose observedGeneration lags"`
 	Timeout          Deadline     `env:"timeout" group:"Giving up" envDefault:"5m" inherit:"" help:"One deadline for everything. 0 checks once, and a negative one is a week"`
 	AppearTimeout    Duration     `env:"appear-timeout" inherit:"" help:"Give up sooner if a target has still not appeared"`
@@ -74,7 +74,7 @@ type Inputs struct {
 	Rules    Document `env:"rules" help:"A file, or YAML text, of readiness rules for kinds, in the form of Flux's healthCheckExprs"`
 
 	LogLines       Count  `env:"log-lines" group:"Output" envDefault:"20" help:"How many log lines to show for a failing container. 0 reads no logs"`
-	ReportOnly     Bool   `env:"report-only" help:"Take one look, show each object's state, events and logs, and exit 0. With no target, it takes all"`
+	ReportOnly     Bool   `env:"report-only" help:"Check once, show each object's state, events and logs, and exit 0. With no target, report on the whole namespace"`
 	LiveLogs       Bool   `env:"live-logs" help:"Print the logs of the current pods as they come"`
 	DiagnosticsDir string `env:"diagnostics-dir" help:"Where to save objects, events and logs when the wait does not pass"`
 	StatusFile     string `env:"status-file" help:"Where to write the status JSON"`

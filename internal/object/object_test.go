@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
+
 	"github.com/kubewait/kubewait/internal/kinds"
 )
 
@@ -84,6 +86,42 @@ func TestManagedFieldsAreKeptOnlyInAWholeObject(t *testing.T) {
 			if root.Get("metadata.managedFields").Exists() != whole || root.Get("metadata.name").Text() != "web" || root.Get("spec.managedFields").Text() != "3" {
 				t.Errorf("with whole=%t, %s is kept as %s", whole, metadata, root)
 			}
+		}
+	}
+}
+
+func TestNeighboursInAListKeepTheirOwnLabelsAndConditions(t *testing.T) {
+	message := func(number protowire.Number, parts ...string) string {
+		return string(protowire.AppendString(protowire.AppendTag(nil, number, protowire.BytesType), strings.Join(parts, "")))
+	}
+	wanted := [][2]string{{"web", "True"}, {"web", "True"}, {"web", "False"}, {"api", "False"}, {"", ""}, {"api", "True"}}
+	decoder := NewPodDecoder()
+	var pods []*Object
+	for _, want := range wanted {
+		var label, condition string
+		if want[0] != "" {
+			label, condition = message(11, message(1, "app"), message(2, want[0])), message(2, message(1, "Ready"), message(2, want[1]))
+		}
+		pod, err := decoder.Decode([]byte(message(1, message(1, "a"), label) + message(3, condition)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		pods = append(pods, pod)
+	}
+	for i, pod := range pods {
+		if got := [2]string{pod.Labels["app"], pod.Status().Conditions.Get("Ready").Status}; got != wanted[i] {
+			t.Errorf("pod %d has %q, want %q", i, got, wanted[i])
+		}
+	}
+}
+
+func TestNewestConditionCountsInAUsualAndAnUnusualStatus(t *testing.T) {
+	for _, older := range []string{`"status":"True"`, `"status":true`, `"status":"True","lastUpdateTime":{}`} {
+		o := decode(t, `{"status":{"observedGeneration":2,"conditions":[
+			{"type":"Ready","status":"False","lastTransitionTime":"2030-01-02T00:00:00Z"},
+			{"type":"ready",`+older+`,"lastTransitionTime":"2030-01-01T00:00:00Z"}]}}`, kinds.Deployment, false)
+		if s := o.Status(); len(s.Conditions) != 1 || !s.Conditions.Get("Ready").False() || s.Observed.N != 2 {
+			t.Errorf("with %s the status is %+v", older, s)
 		}
 	}
 }

@@ -37,8 +37,8 @@ type usualStatus struct {
 	Phase      string     `json:"phase"`
 	Conditions []struct {
 		Condition
-		Updated      Timestamp `json:"lastUpdateTime"`
-		Transitioned Timestamp `json:"lastTransitionTime"`
+		Updated      string `json:"lastUpdateTime"`
+		Transitioned string `json:"lastTransitionTime"`
 	} `json:"conditions"`
 }
 
@@ -49,7 +49,7 @@ func (s *Status) UnmarshalJSON(data []byte) error {
 		conditions := make(Conditions, len(usual.Conditions))
 		for i, c := range usual.Conditions {
 			conditions[i] = c.Condition
-			conditions[i].Changed = max(c.Updated, c.Transitioned)
+			conditions[i].Changed = Timestamp(max(c.Updated, c.Transitioned))
 		}
 		*s = Status{Observed: usual.Observed, Phase: usual.Phase, Conditions: conditions.newestOfEachType()}
 		return nil

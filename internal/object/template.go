@@ -1,8 +1,9 @@
 package object
 
 import (
-	"fmt"
 	"hash/fnv"
+	"maps"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -35,8 +36,7 @@ type Template struct {
 	} `json:"metadata"`
 	Spec jsontext.Value `json:"spec"`
 
-	images      []string
-	fingerprint uint64
+	images []string
 }
 
 // Images returns the distinct images of the template's containers, and then those of its init containers.
@@ -51,11 +51,13 @@ func (t *Template) Images() []string {
 
 // Fingerprint is equal for two templates that one API server wrote, if they make the same pods.
 func (t *Template) Fingerprint() uint64 {
-	if t.fingerprint == 0 {
-		hash := fnv.New64a()
-		_, _ = fmt.Fprint(hash, t.Meta.Labels, t.Meta.Annotations) // maps are printed in the order of their keys
-		_, _ = hash.Write(t.Spec)
-		t.fingerprint = hash.Sum64()
+	hash := fnv.New64a()
+	for _, pairs := range []map[string]string{t.Meta.Labels, t.Meta.Annotations} {
+		for _, key := range slices.Sorted(maps.Keys(pairs)) {
+			_, _ = hash.Write([]byte(key + "=" + pairs[key] + "\x00"))
+		}
+		_, _ = hash.Write([]byte{0})
 	}
-	return t.fingerprint
+	_, _ = hash.Write(t.Spec)
+	return hash.Sum64()
 }

@@ -43,7 +43,7 @@ func (j *Judge) StillStarting(pod *object.Object) (v verdict.Verdict, starting b
 		lag := max(0, run.State.Running.ReportLag-time.Second)
 		left := min(j.NoProbeDelay+exitLagFactor*lag, unprobedDelayFactor*j.NoProbeDelay) - ran
 		if run.Spec.ReadinessProbe == nil && j.NoProbeDelay > 0 && left > v.Recheck {
-			v = verdict.Pendingf(verdict.Starting, "a container with no readiness probe is not yet known to have run for %s", j.NoProbeDelay).
+			v = verdict.Pendingf(verdict.Starting, "a container has no readiness probe, so it must first run for %s", j.NoProbeDelay).
 				WithAdvice("add a readiness probe, or lower no-probe-delay")
 			v.Recheck = left
 		}

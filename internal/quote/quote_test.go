@@ -82,8 +82,9 @@ func TestYAMLErrorIsNotBuried(t *testing.T) {
 	for message, want := range map[string]string{
 		"`kustomize build <path to cached source>/app` failed exit status 1: Error: accumulating resources: " +
 			"accumulating resources from 'a.yaml': MalformedYAMLError: " + cause + " in File: a.yaml": "kustomize build failed: " + cause + " in File: a.yaml",
-		"failed to execute helm template command: failed to get command args to log: `helm template . --name-template shop` failed exit status 1: " +
+		"failed to execute helm template command: failed running helm: `helm template . --name-template shop` failed exit status 1: " +
 			"Error: YAML parse error on a.yaml: error converting YAML to JSON: " + cause: "helm template failed: YAML parse error on a.yaml: " + cause,
+		`Failed to unmarshal "a.yaml": failed to unmarshal manifest: error converting YAML to JSON: ` + cause: "a.yaml: " + cause,
 	} {
 		if got := Message(message); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)

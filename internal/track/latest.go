@@ -23,6 +23,8 @@ type latest struct {
 	// isFinal is set if the adopted revision has brought the expected image. hasLackedImage is set if the children
 	// lacked the image at some point after a revision was adopted.
 	isFinal, hasLackedImage bool
+	// hasOldError is set while a source has failed to render ever since the wait began. Such an error names no revision.
+	hasOldError bool
 	// doubt says why a push to the object's own source may have been missed. doubtAbove says the same of its parent's
 	// source.
 	doubt, doubtAbove string
@@ -50,7 +52,7 @@ func (h *History) expect(in *Input, tracker *change.Tracker) change.ExpectedRevi
 	expected, l := in.Want.Revision, &h.latest
 	if h.first == nil && in.IsLatest && in.State.Stale.Reason != verdict.Loading {
 		first := in.State.Attempted.Revision
-		h.first = &first
+		h.first, l.hasOldError = &first, failsToRender(in.State)
 	}
 	switch {
 	case adopts(in):
@@ -102,6 +104,13 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	}
 	const unasked = "its source cannot be refreshed"
 	s, above := in.State, readParents(in)
+	isRefreshing := s.Poller != nil && s.Poller.IsOpen // a state has no faults meanwhile
+	switch {
+	case l.hasOldError && showsImage: // the image is there, so the commit that does not render may be a change of config
+		l.hasOldError, l.isAdopted = false, false
+	case !failsToRender(s) && !isRefreshing:
+		l.hasOldError = false
+	}
 	take := func(newest Newest) {
 		// Only the image can show that a revision from before the wait is the change. Until the image appears, that
 		// revision is not adopted, so its faults do not end the wait.
@@ -117,6 +126,8 @@ func (l *latest) adopt(in *Input, own Newest, stage change.Stage) {
 	case s.Newest.CarriesChanges && hasRefreshedLatest(in):
 		take(own)
 	case in.isUnanswered() || !s.Newest.CarriesChanges && above.AwaitsNewest:
+	case hasImages && l.hasOldError && s.Newest.CarriesChanges:
+		take(Newest{IsOld: true})
 	case !s.Newest.CarriesChanges && above.Newest.Text != "":
 		take(above.Newest)
 	case hasRefreshedLatest(in):
@@ -232,6 +243,8 @@ func (p *Position) describeLatest(in *Input, up *upstream) {
 		p.Verdict = verdict.Pendingf(verdict.AwaitingChange, "%s, which applies its spec, has yet to look at its repository and apply that", up.looking)
 	case in.isUnanswered():
 		p.Verdict = unanswered(in)
+	case in.State.Lag.Reason.IsSet() && !p.Behind.Reason.IsSet():
+		p.Verdict = in.State.Lag
 	case !in.State.Newest.CarriesChanges && !p.Behind.Reason.IsSet():
 		p.Verdict = verdict.Pendingf(verdict.AwaitingChange, "the latest revision of what applies its spec is not known yet")
 	case !p.Behind.Reason.IsSet():

@@ -50,7 +50,7 @@ func (in *Input) readAnswer() {
 }
 
 func unanswered(in *Input) verdict.Verdict {
-	return verdict.Pendingf(verdict.AwaitingChange, "%s is being asked to look at its repository, and has not answered", in.State.Poller.Ref()).
+	return verdict.Pendingf(verdict.AwaitingChange, "%s has been asked to refresh, and has not finished yet", in.State.Poller.Ref()).
 		WithAdvice("check that its controller is running")
 }
 

@@ -224,8 +224,13 @@ func (h *History) setStanding(in *Input, p *Position, up *upstream, wanted chang
 // cannotRender reports whether an object cannot work out what to apply, so its list of children may be from an earlier
 // spec.
 func cannotRender(s *deploy.State) bool {
-	return slices.ContainsFunc(s.Faults, func(f deploy.Fault) bool { return f.Of == change.OfBranch }) ||
+	return failsToRender(s) ||
 		!s.Suspended && slices.ContainsFunc(s.Holds, func(h deploy.Hold) bool { return h.Reason.IsSet() && h.Blocks == deploy.AllWork })
+}
+
+// failsToRender reports whether the object has an error that names only its branch, and no revision.
+func failsToRender(s *deploy.State) bool {
+	return slices.ContainsFunc(s.Faults, func(f deploy.Fault) bool { return f.Of == change.OfBranch })
 }
 
 // troubleOf names an object's first error, or else what it is stuck on.

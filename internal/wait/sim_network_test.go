@@ -179,7 +179,11 @@ func (n *network) withoutNewest(f *feed, objects []*object.Object) []*object.Obj
 func (n *network) listLater(f *feed) {
 	epoch := f.epoch
 	n.after(n.upTo(25*time.Second), func() cluster.Event {
-		if f.epoch == epoch {
+		switch {
+		case f.epoch != epoch:
+		case f.listing: // a stream has one request at a time
+			n.listLater(f)
+		default:
 			n.list(f)
 		}
 		return nil

@@ -96,7 +96,6 @@ func DecodeAhead(kind kinds.Resource, o *object.Object) {
 	if kind.Is(kinds.Deployment) || kind.Is(kinds.StatefulSet) || kind.Is(kinds.DaemonSet) {
 		w, _ := object.As[Replicated](o) // the judgement reports a malformed object
 		w.Spec.Template.Images()
-		w.Spec.Template.Fingerprint()
 		o.Status()
 	}
 }

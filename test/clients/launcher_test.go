@@ -79,6 +79,8 @@ func TestLauncher(t *testing.T) {
 	s.run(0, pin+`"$ROOT/hack/binary-checksums.sh" `+release+`/*.gz >"$GITHUB_ACTION_PATH/internal/action/checksums.txt"; `+launch, "released")
 	s.run(0, pin+`echo 'echo forged' >cache/kubewait/OWNER/kubewait/9.9.9/*/kubewait; `+launch, "released")
 	s.run(0, pin+`mv site away; trap 'mv away site' EXIT; (`+launch+`)`, "released") // from the cache
+	s.run(0, pin+`echo 'echo forged' >cache/kubewait/OWNER/kubewait/9.9.9/*/kubewait
+		mv site away; trap 'mv away site' EXIT; (`+launch+`)`, "building", "configmap/a condition met")
 	s.run(4, pin+`(cd `+release+`; echo >>kubewait; tar -czf `+archive+` kubewait; sha256sum `+archive+` >checksums.txt)
 		cp `+release+`/kubewait cache/kubewait/OWNER/kubewait/9.9.9/*/; `+launch, "pins the release")
 

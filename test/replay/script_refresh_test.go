@@ -244,7 +244,7 @@ func TestItAsksAgainAtDoublingIntervals(t *testing.T) {
 func TestOpenRequestIsNotRepeated(t *testing.T) {
 	s := newFluxScript()
 	s.OnRequest(func(recording.Request) {})
-	requires(t, s.Script, "kustomization/root"+refresh, timesOut("AwaitingChange", "gitrepository/repo is being asked to look"))
+	requires(t, s.Script, "kustomization/root"+refresh, timesOut("AwaitingChange", "gitrepository/repo has been asked to refresh"))
 	requiresRequests(t, s.Script, "GitRepository/repo")
 }
 
@@ -349,6 +349,31 @@ func TestAnswerTiesARenderErrorToTheChange(t *testing.T) {
 		s.OnRequest(s.removesRequest)
 		requires(t, s.Script, application+expects+refresh, fails(3*time.Second, "ComparisonError", "no such file"))
 	}
+}
+
+func TestRenderErrorFromBeforeTheWaitEndsNothingWhileTheImageIsAwaited(t *testing.T) {
+	const failure = `status: {sync: {status: Unknown, revision: main}, conditions: [{type: ComparisonError, message: "no such file"}]}`
+	broken := func(since time.Duration) argoScript {
+		s := newArgoScript(withNoParent)
+		s.OnRequest(func(r recording.Request) { s.After(time.Second, func() { s.removesRequest(r) }) })
+		if since < 0 {
+			s.Patch("Application/app", failure)
+		} else {
+			s.After(since, func() { s.Patch("Application/app", failure) })
+		}
+		return s
+	}
+	const awaited, running = application + refresh + " --expect-image=acme/web:2", application + refresh + " --expect-image=acme/web:1"
+	s := broken(anHour)
+	s.After(time.Minute, func() {
+		getsImage(s.Script, "2")
+		s.Patch("Application/app", `status: {conditions: null}`)
+		s.syncs("app", "2")
+	})
+	requires(t, s.Script, awaited, passes(time.Minute))
+	requires(t, broken(anHour).Script, awaited, timesOut("AwaitingChange", "no such file"))
+	requires(t, broken(anHour).Script, running, fails(3*time.Second, "ComparisonError", "no such file"))
+	requires(t, broken(time.Second/2).Script, awaited, fails(3*time.Second, "ComparisonError", "no such file"))
 }
 
 func TestHundredApplicationsAreAskedAFewAtATime(t *testing.T) {

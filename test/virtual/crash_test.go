@@ -92,15 +92,32 @@ func TestStableFor(t *testing.T) {
 }
 
 func TestQuorumOfAWorkloadsPods(t *testing.T) {
+	for _, kind := range []string{"Deployment", "StatefulSet"} {
+		play(t, http2, func(s *scene) {
+			pods := s.statefulSet("db", 3)
+			if kind == "Deployment" {
+				pods = s.deploy("db", 3).pods
+			}
+			all, two := s.Start(kind+"/db --quorum=67%"), s.Start(kind+"/db --quorum=2")
+			pods[2].crashLoop()
+			all.Ends(result.Failed, "pod/"+pods[2].name)
+			pods[0].serve()
+			two.Outlasts(pastTheGrace)
+			pods[1].serve()
+			two.Ends(result.Met)
+		})
+	}
+}
+
+func TestTimeoutShowsTheFailingProbe(t *testing.T) {
 	play(t, http2, func(s *scene) {
-		db := s.deploy("db", 3)
-		all, two := s.Start("deploy/db --quorum=67%"), s.Start("deploy/db --quorum=2")
-		db.pods[2].crashLoop()
-		all.Ends(result.Failed, "pod/db-1-2")
-		db.pods[0].serve()
-		two.Outlasts(pastTheGrace)
-		db.pods[1].serve()
-		two.Ends(result.Met)
+		only := s.deploy("web", 1).pods[0]
+		only.writeStatus(0, Fields{"state": Fields{"running": Fields{"startedAt": now()}}})
+		s.Create(Object("v1", "Event", "probe", Fields{
+			"type": "Warning", "reason": "Unhealthy", "message": "Readiness probe failed: no backend", "lastTimestamp": now(),
+			"involvedObject": Fields{"kind": "Pod", "name": only.name, "uid": "Pod/" + only.name, "fieldPath": "spec.containers{main}"},
+		}))
+		s.Start("deploy/web").Ends(result.Timeout, "has not passed its probes", "│ "+logLine, "> Readiness probe failed: no backend")
 	})
 }
 
@@ -119,7 +136,10 @@ func TestCrashingChildThatIsDeletedIsNotReady(t *testing.T) {
 	play(t, http2, func(s *scene) {
 		s.operator().pods[0].crashLoop()
 		p := s.Start("widget/db --max-restarts=-1").Reports("CrashLoopBackOff")
-		s.Delete("deploy/db", "rs/db-1", "pod/db-1-0")
+		for _, what := range []string{"deploy/db", "rs/db-1", "pod/db-1-0"} { // in the garbage collector's order
+			s.Delete(what)
+			p.Outlasts(time.Second)
+		}
 		p.Reports("deleted").Outlasts(pastTheGrace)
 		s.operator().pods[0].serve()
 		p.Ends(result.Met)

@@ -117,16 +117,26 @@ func TestWhatIsNotAClusterDeletesNothing(t *testing.T) {
 
 func TestGroupThatFailsDiscoveryDeletesNothing(t *testing.T) {
 	play(t, http2, func(s *scene) {
-		s.Inject(When(pathHas("/apis/example.com/"), Refuse(503, 0)))
-		s.Start("widgets.example.com/w --for=delete").Ends(result.Timeout, "fails discovery")
+		stale := Fields{"metadata": Fields{"name": widgets.Group}, "versions": []Fields{{"version": "v1", "freshness": "Stale"}}}
+		aggregated := func(w http.ResponseWriter, r *http.Request) bool {
+			if r.URL.Path == "/apis" {
+				_, _ = fmt.Fprint(w, Fields{"kind": "APIGroupDiscoveryList", "items": []Fields{stale}})
+			}
+			return r.URL.Path == "/apis"
+		}
+		for _, fault := range []Fault{aggregated, When(pathHas("/apis/example.com/"), Refuse(503, 0))} {
+			s.Inject(fault)
+			s.Start("widgets.example.com/w --for=delete").Ends(result.Timeout, "fails discovery")
+		}
 	})
 }
 
 func TestLogThatCannotBeReadIsAnError(t *testing.T) {
 	play(t, http2, func(s *scene) {
 		s.pod("web", "1.36").serve()
+		s.Start("pod/web").Ends(result.Met)
 		s.Inject(When(pathHas("/log"), Refuse(http.StatusInternalServerError, 0)))
-		s.Start("pod/web --fail-on=log=FATAL").Ends(result.Error)
+		s.Start("pod/web --fail-on=log=FATAL").Ends(result.Error).Because("LogUnreadable")
 	})
 }
 
@@ -157,6 +167,15 @@ func TestShortRunOf404sHidesNoWorkload(t *testing.T) {
 		var refused atomic.Int64
 		s.Inject(When(func(r *http.Request) bool { return pathHas("/deployments")(r) && refused.Add(1) <= 2 }, Refuse(404, 0)))
 		s.Start("widget/db").Ends(result.Failed).Because("CrashLoopBackOff")
+	})
+}
+
+func TestTimeoutNamesTheClusterThatIsLate(t *testing.T) {
+	play(t, http2, func(s *scene) {
+		s.addContext("spoke", http2)
+		s.Create(ConfigMap("a"))
+		s.Start("", "--waits=[{targets: cm/a}, {targets: cm/b, context: spoke}]").
+			Ends(result.Timeout, `configmaps/b \(context spoke\)`).Because("NotFound").Objects("met", "pending in spoke")
 	})
 }
 

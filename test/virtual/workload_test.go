@@ -90,6 +90,18 @@ func (d *deployment) writeStatus() {
 	})
 }
 
+// statefulSet creates one, and returns its pods, which have yet to start. Its status does not count them as ready.
+func (s *scene) statefulSet(name string, replicas int) (pods []*pod) {
+	s.Create(Workload("StatefulSet", name, container("1.36"), Spec(Fields{"replicas": replicas}), Fields{"status": Fields{
+		"observedGeneration": 1, "replicas": replicas, "updatedReplicas": replicas, "updateRevision": "1",
+	}}))
+	labelled := Fields{"metadata": Fields{"labels": Fields{"app": name, "controller-revision-hash": "1"}}}
+	for i := range replicas {
+		pods = append(pods, s.pod(fmt.Sprint(name, "-", i), "1.36", labelled, ownedBy("apps/v1", "StatefulSet", name)))
+	}
+	return pods
+}
+
 // pod creates one that has yet to start.
 func (s *scene) pod(name, tag string, more ...Fields) *pod {
 	s.Create(Pod(name, container(tag), more...).With(Fields{"status": Fields{"phase": "Pending"}}))
