@@ -104,7 +104,7 @@ func (b *bench) repository(folder string, later, files int) (second, last string
 			change(file, 0)
 		}
 	}
-	b.runIn(b.dir, "git", "init", "--quiet", "--initial-branch=main", folder)
+	must(exec.Command("git", "init", "--initial-branch=main", folder).Output())
 	load := exec.Command("git", "-C", folder, "fast-import", "--quiet")
 	load.Stdin, load.Stderr = strings.NewReader(history.String()), os.Stderr
 	must(0, load.Run())

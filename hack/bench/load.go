@@ -13,6 +13,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubewait/kubewait/hack/runner"
 	tc "github.com/kubewait/kubewait/test/testcluster"
 )
 
@@ -88,7 +89,7 @@ func (b *bench) report() {
 	run(b.direct(b.kubewait("--all --min-count=20 --timeout=10m -n report")))
 	plain, saving := b.kubewait("--report-only -n report"), b.kubewait("--report-only -n report --diagnostics-dir="+filepath.Join(b.dir, "report"))
 	saving.name = "kubewait --diagnostics-dir"
-	for i, m := range b.compare("a report of 100 pods", 3, plain, saving, b.action(byTag, "report-only=true", "namespace=report")) {
+	for i, m := range b.compare("a report of 100 pods", 3, plain, saving, b.action(runner.ByTag, "report-only=true", "namespace=report")) {
 		name := []string{"a report of 100 pods", "the same with its folder", "the same through the action"}[i]
 		b.bar(name+": seconds", m.time.Seconds(), 5)
 		b.bar(name+": MB", m.megabytes, 60)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/hack/runner"
 	"github.com/kubewait/kubewait/test/testcluster"
 )
 
@@ -26,7 +27,7 @@ func main() {
 	b := newBench(must(testcluster.Open()), os.Args[1])
 	fmt.Printf("%s, %d cores\n\n", strings.Fields(must(b.Kubectl("", "version", "--client")))[2], runtime.NumCPU())
 	fmt.Println("| work | command | median | peak memory | requests | received |\n|---|---|--:|--:|--:|--:|")
-	b.installAction()
+	b.runner = must(runner.New(b.dir))
 	b.few()
 	b.many()
 	b.features()

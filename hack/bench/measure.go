@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubewait/kubewait/hack/runner"
 	"github.com/kubewait/kubewait/test/testcluster"
 )
 
@@ -19,6 +20,7 @@ type bench struct {
 	*testcluster.Cluster
 	binary, server, dir string
 	bars                strings.Builder
+	runner              runner.Runner
 	// source and kustomization make or change one of Flux's objects.
 	source, kustomization func(name string, fields testcluster.Fields)
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/hack/runner"
 	"github.com/kubewait/kubewait/test/gitops"
 	tc "github.com/kubewait/kubewait/test/testcluster"
 )
@@ -63,6 +64,10 @@ func middle(times []time.Duration) time.Duration {
 // TestArgoAPI times whole processes on a healthy Application, in turn.
 func TestArgoAPI(t *testing.T) {
 	const rounds = 21
+	action, err := runner.New(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
 	fmt.Println("| Deployments | command | median | peak memory | requests |\n|--:|---|--:|--:|--:|")
 	for _, count := range []int{1, 50} {
 		t.Run(fmt.Sprint(count), func(t *testing.T) {
@@ -74,6 +79,8 @@ func TestArgoAPI(t *testing.T) {
 			}{
 				{"kubewait with `expect-revision`", named, throughAPI(r, api, named)},
 				{"kubewait, which refreshes first", "-q", throughAPI(r, api, "-q")},
+				{"the same through the action", "", action.Step(runner.ByTag, r.Dir, "targets=app/"+r.AppName("app"),
+					"argocd-server="+api.Address, "argocd-token="+api.Token, "certificate-authority="+api.Authority)},
 				{"`argocd app wait`", "", append(r.ArgoCommand(), "app", "wait", r.AppName("app"))},
 			}
 			times := make([][]time.Duration, len(commands))

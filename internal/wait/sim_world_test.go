@@ -126,13 +126,18 @@ func (t *truth) template() string {
 	return fmt.Sprintf(`"selector":{"matchLabels":{"app":"web"}},"template":{"spec":{"containers":[{"name":"main","image":"web:%d","args":["%d"]}]}}`, t.image, t.revision)
 }
 
+// revisionAnnotation names the newest ReplicaSet. The controller writes it on that ReplicaSet and on the Deployment.
+func (t *truth) revisionAnnotation() string {
+	return fmt.Sprintf(`,"annotations":{"deployment.kubernetes.io/revision":"%d"}`, t.sets)
+}
+
 func ownedBy(kind, name string) string {
 	return fmt.Sprintf(`,"labels":{"app":"web"},"ownerReferences":[{"kind":%q,"name":%q,"uid":%[2]q,"controller":true}]`, kind, name)
 }
 
 func (w *world) writeDeployment() {
 	t := &w.now
-	w.record(kinds.Deployment, "web", "web", fmt.Sprintf(`,"generation":%d`, t.revision), fmt.Sprintf(
+	w.record(kinds.Deployment, "web", "web", fmt.Sprintf(`,"generation":%d`, t.revision)+t.revisionAnnotation(), fmt.Sprintf(
 		`,"spec":{"replicas":%d,%s},"status":{"observedGeneration":%d,"replicas":%d,"updatedReplicas":%d,"availableReplicas":%d}`,
 		simReplicas, t.template(), t.observed, t.total, t.updated, t.available), false)
 }
@@ -204,7 +209,7 @@ func (w *world) reconcile() bool {
 	case t.sets < t.revision:
 		t.sets = t.revision
 		name := fmt.Sprint("web-", t.revision)
-		w.record(kinds.ReplicaSet, name, name, ownedBy("Deployment", "web"), `,"spec":{`+t.template()+`}`, false)
+		w.record(kinds.ReplicaSet, name, name, ownedBy("Deployment", "web")+t.revisionAnnotation(), `,"spec":{`+t.template()+`}`, false)
 	case current < simReplicas:
 		w.serial++
 		t.pods = append(t.pods, simPod{name: fmt.Sprintf("web-%d-%d", t.revision, w.serial), revision: t.revision, image: t.image, createdAt: t.at})
