@@ -21,7 +21,7 @@ func jobReady(in *Input, j *workload.Job) verdict.Verdict {
 	case result.Type == "Complete":
 		v = verdict.Metf("it is complete").WithNote(earlierRunNote(in, result))
 	case result.Type == "Failed":
-		v = verdict.Pendingf(verdict.Fault("JobFailed"), "it has failed: %s (%s)", result.SafeMessage(), result.Reason)
+		v = verdict.Pendingf(verdict.Fault("JobFailed"), "it has given up: %s (%s)", result.SafeMessage(), result.Reason)
 	case j.Spec.Suspend:
 		v = verdict.Pendingf(verdict.Suspended, "it is suspended, with %s", progress)
 	default:
@@ -60,5 +60,5 @@ func jobFailure(in *Input) verdict.Verdict {
 	if !failed {
 		return verdict.Verdict{}
 	}
-	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has failed: %s (%s)", result.SafeMessage(), result.Reason).WithAdvice(earlierRunNote(in, result))
+	return verdict.Failedf(verdict.Fault(cmp.Or(result.Reason, "JobFailed")), "it has given up: %s (%s)", result.SafeMessage(), result.Reason).WithAdvice(earlierRunNote(in, result))
 }

@@ -27,7 +27,7 @@ func podReady(in *Input) verdict.Verdict {
 		return verdict.Metf("it has succeeded")
 	}
 	if pod.Status.Phase == "Failed" {
-		return verdict.Pendingf(verdict.NotReady, "it has failed")
+		return verdict.Pendingf(verdict.NotReady, "its phase is Failed")
 	}
 	if !pod.Ready() {
 		return verdict.Pendingf(verdict.NotReady, "it is %s and not Ready", cmp.Or(pod.Status.Phase, "Pending"))
@@ -128,7 +128,7 @@ func podFailure(in *Input) verdict.Verdict {
 	switch pod := in.Object.Pod; {
 	case pod == nil:
 	case pod.Status.Phase == "Failed" && (in.Origin != Selected || in.Object.Controller().UID == ""):
-		return verdict.Failedf(verdict.Fault(cmp.Or(pod.Status.Reason, "PodFailed")), "it has failed")
+		return verdict.Failedf(verdict.Fault(cmp.Or(pod.Status.Reason, "PodFailed")), "its phase is Failed")
 	case pod.Status.Phase == "Succeeded" && in.Origin != Selected && in.wants(condition.IsTrue("Ready")):
 		return verdict.Failedf(verdict.Fault("PodCompleted"), "it has succeeded, so it will never be Ready").WithAdvice("--for=ready accepts a pod that has succeeded")
 	}

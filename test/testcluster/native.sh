@@ -182,6 +182,9 @@ native_node() {
   until kubectl "${config[@]}" get --raw /readyz >/dev/null 2>&1; do sleep 0.3; done
   keep controllers kube-controller-manager "${config[@]}" "${quick[@]}" --root-ca-file tls.crt
   keep scheduler kube-scheduler "${config[@]}" "${quick[@]}"
-  keep kubelet kubelet "${config[@]}" --config kubelet.yaml --node-ip $NODE_IP --root-dir "$TEST_CLUSTER/kubelet"
+  # If the kubelet collects garbage just as a container restarts, it counts the new container as dead, and drops the
+  # previous run with its log. A minimum age keeps that from happening to a test.
+  keep kubelet kubelet "${config[@]}" --config kubelet.yaml --node-ip $NODE_IP --root-dir "$TEST_CLUSTER/kubelet" \
+    --minimum-container-ttl-duration 1m
   wait
 }
