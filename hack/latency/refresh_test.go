@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubewait/kubewait/hack/runner"
 	"github.com/kubewait/kubewait/test/gitops"
 	tc "github.com/kubewait/kubewait/test/testcluster"
 )
@@ -21,9 +22,17 @@ const refreshRounds = 7
 // TestRefresh times each command from the push to its exit. No controller polls meanwhile.
 func TestRefresh(t *testing.T) {
 	fmt.Println("| layout | command | from the push | of that, beyond the rollout | passed too early |\n|---|---|--:|--:|--:|")
-	refreshing := func(target string) []command {
-		line := filepath.Join(tc.Root(), "bin", "kubewait") + " --strict --refresh " + target
-		return []command{{name: "kubewait", line: line + " --expect-revision=COMMIT"}, {name: "kubewait, with no commit", line: line}}
+	action, err := runner.New(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	// bothWays gives a wait as a command and as a step of the action. Each input is written as NAME=VALUE.
+	bothWays := func(inputs ...string) []command {
+		inputs = append(inputs, "strict=true", "refresh=true", "expect-revision=COMMIT")
+		return []command{
+			{name: "kubewait", line: filepath.Join(tc.Root(), "bin", "kubewait") + " --" + strings.Join(inputs, " --")},
+			{name: "the action", line: strings.Join(action.Step(runner.ByTag, t.TempDir(), inputs...), " ")},
+		}
 	}
 
 	// flux reconcile waits for the pods only under wait: true, with which kubewait waits for Flux's health check too.
@@ -31,11 +40,11 @@ func TestRefresh(t *testing.T) {
 		r := newRepo(t)
 		r.Push(gitops.Folder("root", r.GitRepository("own"), r.Kustomization("app", gitops.FedBy("GitRepository", "own"), tc.Fields{"wait": waits})))
 		r.StartFlux(r.Kustomization("root"))
-		layout, commands := "a Flux root, and a child with its own source", refreshing("-n "+r.Namespace+" kustomization/root")
+		layout, commands := "a Flux root, and a child with its own source", bothWays("namespace="+r.Namespace, "targets=kustomization/root")
 		if waits {
 			reconcile := "flux reconcile kustomization --with-source -n " + r.Namespace
 			layout = "the same with `wait: true`"
-			commands = []command{commands[0], {name: "`flux reconcile --with-source` for each", line: reconcile + " root && " + reconcile + " app"}}
+			commands = append(commands, command{name: "`flux reconcile --with-source` for each", line: reconcile + " root && " + reconcile + " app"})
 		}
 		fromPush(r, layout, commands)
 	}
@@ -46,7 +55,9 @@ func TestRefresh(t *testing.T) {
 	argocd := strings.Join(r.ArgoCommand(), " ")
 	peer := fmt.Sprintf("%s app get %s --refresh && %[1]s app get %[3]s --refresh && %[1]s app wait %[3]s --sync --health --timeout=120",
 		argocd, r.AppName("root"), r.AppName("app"))
-	fromPush(r, "an app of apps", append(refreshing(r.App("root")), command{name: "`argocd app get --refresh` for each, and `argocd app wait`", line: peer}))
+	api := r.ArgoAPI(gitops.CI)
+	commands := bothWays("targets=app/"+r.AppName("root"), "argocd-server="+api.Address, "argocd-token="+api.Token, "certificate-authority="+api.Authority)
+	fromPush(r, "an app of apps, by token", append(commands, command{name: "`argocd app get --refresh` for each, and `argocd app wait`", line: peer}))
 }
 
 // fromPush gives each command commits of its own, in turn. The rollout lasts from the new pod's creation until it is Ready.
