@@ -86,7 +86,7 @@ func fromPush(r *gitops.Repo, layout string, commands []command) {
 		}
 	}
 	for i, c := range commands {
-		if early[i] > 0 && strings.HasPrefix(c.name, "kubewait") {
+		if early[i] > 0 && (c.name == "kubewait" || c.name == "the action") {
 			r.T.Errorf("%s has passed before the pod was ready", c.name)
 		}
 		fmt.Printf("| %s | %s | %s | %s | %d of %d |\n", layout, c.name, median(whole[i]), median(beyond[i]), early[i], refreshRounds)
