@@ -90,7 +90,7 @@ func (b *bench) many() {
 
 	selection := func(n int, namespace string) []measure {
 		b.pods(namespace, n)
-		return b.compare(fmt.Sprintf("%d ready pods", n), 15, b.kubewait("pods -l app=many -n "+namespace),
+		return b.compare(fmt.Sprintf("%d ready pods", n), 31, b.kubewait("pods -l app=many -n "+namespace),
 			b.curl(fmt.Sprintf(pods, namespace)+"?labelSelector=app%3Dmany"))
 	}
 	small, large := selection(500, "small"), selection(5000, "large")

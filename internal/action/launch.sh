@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Finds kubewait and execs it, since the runner sends signals only to this process. It tries, in order: the binary that
 # the user names, the release of this action's own version, and a build of this action's source. It needs bash, and then
-# either curl, tar and sha256sum or shasum, or Go. Inputs reach the binary as environment variables, never as script
+# either curl, tar and openssl or sha256sum, or Go. Inputs reach the binary as environment variables, never as script
 # text.
 set -euo pipefail
 
@@ -54,7 +54,8 @@ case $RUNNER_ARCH in
 esac
 work=$(mktemp -d "${RUNNER_TEMP//\\//}/kubewait.XXXXXX")
 
-sha256() { if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d' ' -f1; }
+# openssl comes first because macOS has no sha256sum, and Debian's is several times slower.
+sha256() { if command -v openssl >/dev/null; then openssl dgst -sha256 -r; else sha256sum; fi | cut -d' ' -f1; }
 
 # get FILE URL [CURL OPTION...]
 get() { interruptible curl --fail --silent --show-error --location --retry 3 --connect-timeout 10 --max-time 120 --output "$work/$1" "${@:3}" "$2"; }
