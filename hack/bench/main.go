@@ -1,5 +1,5 @@
 // Command bench measures whole kubewait processes beside kubectl and curl on the throwaway cluster, and prints the
-// figures of docs/performance.md, and then some ratios beside their goals. Its argument is the binary.
+// figures that docs/performance.md quotes, and then some ratios beside their goals. Its argument is the binary.
 package main
 
 import (
